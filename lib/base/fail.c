@@ -1,0 +1,50 @@
+#include "base/fail.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static const char *name_of_program = "mocksched";
+
+const char *program_name(void)
+{
+    return name_of_program;
+}
+
+void program_set_name(const char *name)
+{
+    name_of_program = name;
+}
+
+__attribute__((format(printf, 2, 0))) static void report(const char *kind, const char *format, va_list args)
+{
+    struct buf message = {0};
+    buf_vformat(&message, format, args);
+    fflush(stdout);
+    fprintf(stderr, "%s: %s: %s\n", name_of_program, kind, buf_text(&message));
+}
+
+void complain(const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    report("error", format, args);
+    va_end(args);
+}
+
+void die(const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    report("error", format, args);
+    va_end(args);
+    exit(1);
+}
+
+void bug(const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    report("bug in mocksched", format, args);
+    va_end(args);
+    abort();
+}

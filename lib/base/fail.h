@@ -1,0 +1,18 @@
+/* Failures that are mocksched's own. A scheduler's refusal is data, and its dialect words it. */
+#ifndef BASE_FAIL_H
+#define BASE_FAIL_H
+
+#include "base/text.h"
+
+/* The name that this process was started under, such as "sbatch". */
+const char *program_name(void);
+void program_set_name(const char *name);
+
+/* Prints "NAME: error: ..." on stderr. */
+void complain(const char *format, ...) PRINTF_LIKE(1);
+/* The same, then exits with status 1. An open transaction is lost with the process. */
+_Noreturn void die(const char *format, ...) PRINTF_LIKE(1);
+/* A broken invariant: aborts. */
+_Noreturn void bug(const char *format, ...) PRINTF_LIKE(1);
+
+#endif

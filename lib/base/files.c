@@ -1,0 +1,151 @@
+#include "base/files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/fail.h"
+
+bool file_read_descriptor(int descriptor, size_t limit, struct buf *content)
+{
+    char block[16384];
+    for (size_t total = 0;;) {
+        ssize_t length = read(descriptor, block, sizeof block);
+        if (length < 0 && errno == EINTR)
+            continue;
+        if (length <= 0)
+            return length == 0;
+        total += (size_t)length;
+        if (total > limit) {
+            errno = EFBIG;
+            return false;
+        }
+        buf_add_bytes(content, block, (size_t)length);
+    }
+}
+
+/* Keeps the errno of the earlier failure. */
+static bool close_after(int descriptor, bool succeeded)
+{
+    int cause = errno;
+    if (close(descriptor) < 0 && succeeded)
+        return false;
+    errno = cause;
+    return succeeded;
+}
+
+bool file_read(const char *path, size_t limit, struct buf *content)
+{
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    return descriptor >= 0 && close_after(descriptor, file_read_descriptor(descriptor, limit, content));
+}
+
+bool file_write_descriptor(int descriptor, const void *bytes, size_t length)
+{
+    for (size_t done = 0; done < length;) {
+        ssize_t written = write(descriptor, (const char *)bytes + done, length - done);
+        if (written < 0 && errno != EINTR)
+            return false;
+        done += written < 0 ? 0 : (size_t)written;
+    }
+    return true;
+}
+
+static bool put_text(const char *path, const char *text, int flags, mode_t mode)
+{
+    int descriptor = open(path, O_WRONLY | O_CREAT | O_CLOEXEC | flags, mode);
+    return descriptor >= 0 && close_after(descriptor, file_write_descriptor(descriptor, text, strlen(text)));
+}
+
+bool file_write(const char *path, const char *text, mode_t mode)
+{
+    return put_text(path, text, O_TRUNC, mode);
+}
+
+bool file_append(const char *path, const char *text, mode_t mode)
+{
+    return put_text(path, text, O_APPEND, mode);
+}
+
+static bool make_one_folder(const char *path, mode_t mode)
+{
+    struct stat status;
+    if (mkdir(path, mode) == 0)
+        return true;
+    if (errno != EEXIST || stat(path, &status) < 0)
+        return false;
+    errno = ENOTDIR;
+    return S_ISDIR(status.st_mode);
+}
+
+bool folder_make(const char *path, mode_t mode)
+{
+    if (make_one_folder(path, mode))
+        return true;
+    if (errno != ENOENT)
+        return false;
+    const char *parent = path_folder(path);
+    return !text_equal(parent, path) && folder_make(parent, mode) && make_one_folder(path, mode);
+}
+
+enum { OPEN_FOLDERS = 16 };
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
+{
+    (void)status, (void)type, (void)place;
+    return remove(path) < 0 && errno != ENOENT;
+}
+
+static int open_up(const char *path, const struct stat *status, int type, struct FTW *place)
+{
+    (void)place;
+    if (!S_ISDIR(status->st_mode) || type == FTW_NS || (status->st_mode & S_IRWXU) == S_IRWXU)
+        return 0;
+    /* One that could not be read was not entered. */
+    if (chmod(path, S_IRWXU) == 0 && type == FTW_DNR)
+        nftw(path, open_up, OPEN_FOLDERS, FTW_PHYS);
+    return 0;
+}
+
+bool folder_remove(const char *path)
+{
+    if (nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS) == 0 || errno == ENOENT)
+        return true;
+    /* Jobs leave read-only folders behind: Go's module cache is one. */
+    nftw(path, open_up, OPEN_FOLDERS, FTW_PHYS);
+    return nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS) == 0 || errno == ENOENT;
+}
+
+const char *path_join(const char *folder, const char *path)
+{
+    if (*path == '/')
+        return path;
+    return text_format("%s%s%s", folder, text_ends_with(folder, "/") ? "" : "/", path);
+}
+
+const char *path_base(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+const char *path_folder(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    if (!slash)
+        return ".";
+    return slash == path ? "/" : text_slice(path, (size_t)(slash - path));
+}
+
+const char *path_current(void)
+{
+    char path[PATH_MAX];
+    if (!getcwd(path, sizeof path))
+        die("getcwd failed: %s", strerror(errno));
+    return text_copy(path);
+}

@@ -1,0 +1,27 @@
+/* Whole files and paths. A false result leaves the cause in errno. */
+#ifndef BASE_FILES_H
+#define BASE_FILES_H
+
+#include <sys/types.h>
+
+#include "base/text.h"
+
+/* Appends to `content`. Fails with EFBIG past `limit` bytes. */
+bool file_read(const char *path, size_t limit, struct buf *content);
+bool file_read_descriptor(int descriptor, size_t limit, struct buf *content);
+bool file_write_descriptor(int descriptor, const void *bytes, size_t length);
+bool file_write(const char *path, const char *text, mode_t mode);
+bool file_append(const char *path, const char *text, mode_t mode);
+/* With missing parents. */
+bool folder_make(const char *path, mode_t mode);
+/* With all that it holds. Follows no link. */
+bool folder_remove(const char *path);
+
+/* `path` itself if it is absolute. */
+const char *path_join(const char *folder, const char *path);
+const char *path_base(const char *path);
+const char *path_folder(const char *path);
+/* Dies if the current folder is gone. */
+const char *path_current(void);
+
+#endif

@@ -1,0 +1,126 @@
+#include "base/json.h"
+
+#include <math.h>
+#include <stdio.h>
+
+#include "base/markup.h"
+
+static void add_quoted(struct buf *out, const char *text)
+{
+    buf_add_char(out, '"');
+    for (text = markup_utf8(text); *text; text++) {
+        if (*text == '"' || *text == '\\')
+            buf_format(out, "\\%c", *text);
+        else if (*text == '\n')
+            buf_add(out, "\\n");
+        else if ((unsigned char)*text < ' ')
+            buf_format(out, "\\u%04x", *text);
+        else
+            buf_add_char(out, *text);
+    }
+    buf_add_char(out, '"');
+}
+
+static void start_line(struct json *json)
+{
+    buf_add_char(&json->text, '\n');
+    buf_repeat(&json->text, ' ', 2 * (size_t)json->depth);
+}
+
+/* Returns where the value goes. */
+static struct buf *start_value(struct json *json, const char *key)
+{
+    if (json->has_sibling)
+        buf_add_char(&json->text, ',');
+    if (json->depth)
+        start_line(json);
+    if (key) {
+        add_quoted(&json->text, key);
+        buf_add(&json->text, ": ");
+    }
+    json->has_sibling = true;
+    return &json->text;
+}
+
+static void open_container(struct json *json, const char *key, char bracket)
+{
+    buf_add_char(start_value(json, key), bracket);
+    json->depth++;
+    json->has_sibling = false;
+}
+
+static void close_container(struct json *json, char bracket)
+{
+    json->depth--;
+    if (json->has_sibling)
+        start_line(json);
+    buf_add_char(&json->text, bracket);
+    json->has_sibling = true;
+}
+
+void json_open_object(struct json *json, const char *key)
+{
+    open_container(json, key, '{');
+}
+
+void json_close_object(struct json *json)
+{
+    close_container(json, '}');
+}
+
+void json_open_array(struct json *json, const char *key)
+{
+    open_container(json, key, '[');
+}
+
+void json_close_array(struct json *json)
+{
+    close_container(json, ']');
+}
+
+void json_text(struct json *json, const char *key, const char *text)
+{
+    if (text)
+        add_quoted(start_value(json, key), text);
+    else
+        buf_add(start_value(json, key), "null");
+}
+
+void json_texts(struct json *json, const char *key, const struct strings *texts)
+{
+    json_open_array(json, key);
+    list_each(text, texts)
+        json_text(json, NULL, *text);
+    json_close_array(json);
+}
+
+void json_number(struct json *json, const char *key, int64_t number)
+{
+    buf_add_number(start_value(json, key), number);
+}
+
+void json_number_or_null(struct json *json, const char *key, int64_t number, bool is_known)
+{
+    if (is_known)
+        json_number(json, key, number);
+    else
+        json_text(json, key, NULL);
+}
+
+void json_real(struct json *json, const char *key, double number)
+{
+    if (isfinite(number))
+        buf_format(start_value(json, key), "%.12g", number);
+    else
+        json_text(json, key, NULL);
+}
+
+void json_bool(struct json *json, const char *key, bool truth)
+{
+    buf_add(start_value(json, key), truth ? "true" : "false");
+}
+
+void json_print(const struct json *json)
+{
+    puts(buf_text(&json->text));
+}

@@ -1,0 +1,89 @@
+/* What mocksched needs from the operating system beyond POSIX. A port is one more os_NAME.c. */
+#ifndef BASE_OS_H
+#define BASE_OS_H
+
+#include <signal.h>
+#include <sys/types.h>
+
+#include "base/text.h"
+
+/* Milliseconds since the epoch. */
+int64_t os_real_time(void);
+/* Milliseconds on a clock that is never set. */
+int64_t os_steady_time(void);
+/* For poll(): the milliseconds until a steady time, or -1 for UNLIMITED. */
+int os_time_until(int64_t deadline);
+
+/* The executable's own path, with links resolved. */
+const char *os_executable(void);
+/* The path that this process was started by, which may be a link. */
+const char *os_invoked_path(void);
+/* Replaces this process with its own executable, even if that file has been removed. Returns on failure. */
+void os_execute_self(char *const *argv, char *const *environment);
+
+/* What ps and pgrep call this process. */
+void os_set_process_name(const char *name);
+
+/* Closes every descriptor above 2 but `kept`. */
+void os_close_descriptors(int kept);
+/* Gives every signal its default action, and blocks none. */
+void os_reset_signals(void);
+/* Blocks the signals (a list that ends with 0) and returns a descriptor that is readable while one waits. */
+int os_catch_signals(const int *signals);
+/* The next signal that was caught, or 0. `from_terminal` may be NULL. */
+int os_take_signal(int descriptor, bool *from_terminal);
+
+/* A descriptor that becomes readable when the folder or one of its entries is removed or moved, or -1. */
+int os_watch_removals(const char *folder);
+
+/* On NFS, Lustre and the like, where processes cannot share a mapped file. */
+bool os_is_network_folder(const char *path);
+
+/* ---- Processes ---- */
+
+/* As setrlimit() takes it. Neither bound is raised above this process's own hard one. */
+struct process_limit {
+    int resource;
+    int64_t soft, hard; /* or UNLIMITED */
+};
+
+struct process_limits {
+    LIST_OF(struct process_limit);
+};
+
+struct spawn {
+    const char *program;
+    struct strings argv, environment;
+    const char *pid_variable; /* set to the new process's id, or NULL */
+    int streams[3];           /* its standard descriptors, each above 2 or already in its place */
+    struct process_limits limits;
+    bool own_session;
+    bool takes_terminal; /* streams[0] becomes its controlling terminal; needs own_session */
+};
+
+/* Starts a program with no signal blocked and SIGPIPE and SIGXFSZ at their defaults. -1 leaves the cause in
+ * errno. */
+pid_t os_spawn(const struct spawn *spawn);
+
+/* Orphans among this process's descendants become its children. */
+void os_adopt_orphans(void);
+
+struct process {
+    pid_t id, parent;
+    bool busy;                                      /* computing or waiting for a disk, not asleep */
+    int64_t user_microseconds, system_microseconds; /* with those of the children that it has reaped */
+    int64_t minor_faults, major_faults;
+    int64_t rss_kb, vmem_kb;
+};
+
+struct processes {
+    LIST_OF(struct process);
+};
+
+/* All that are alive and visible. */
+struct processes os_processes(void);
+/* A variable of the environment that the process was started with. NULL if it is not set or not ours to read.
+ */
+const char *os_process_variable(pid_t process, const char *name);
+
+#endif

@@ -1,0 +1,50 @@
+/* Packs a struct into text and back, driven by a table of its members. Members are stored by name and
+ * zero ones are left out, so adding a member needs no migration. Renaming one does. */
+#ifndef BASE_RECORD_H
+#define BASE_RECORD_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum member_kind {
+    MEMBER_NUMBER, /* bool, enum, int or int64_t */
+    MEMBER_REAL,   /* double */
+    MEMBER_TEXT,   /* const char *, where NULL and "" differ */
+    MEMBER_RECORD, /* a nested struct */
+};
+
+/* A table ends with a zeroed row. */
+struct member {
+    const char *name;
+    enum member_kind kind;
+    bool is_list; /* a LIST_OF that kind */
+    size_t offset;
+    size_t size; /* of one value */
+    const struct member *members;
+};
+
+#define MEMBER_ROW(type, field, kind, nested)                                          \
+    {                                                                                  \
+#field, kind, false, offsetof(type, field), sizeof(((type *)0)->field), nested \
+    }
+#define MEMBER_LIST_ROW(type, field, kind, nested)                                           \
+    {                                                                                        \
+#field, kind, true, offsetof(type, field), sizeof(*((type *)0)->field.items), nested \
+    }
+
+#define NUMBER_MEMBER(type, field) MEMBER_ROW(type, field, MEMBER_NUMBER, NULL)
+#define REAL_MEMBER(type, field) MEMBER_ROW(type, field, MEMBER_REAL, NULL)
+#define TEXT_MEMBER(type, field) MEMBER_ROW(type, field, MEMBER_TEXT, NULL)
+#define RECORD_MEMBER(type, field, nested) MEMBER_ROW(type, field, MEMBER_RECORD, nested)
+#define NUMBERS_MEMBER(type, field) MEMBER_LIST_ROW(type, field, MEMBER_NUMBER, NULL)
+#define TEXTS_MEMBER(type, field) MEMBER_LIST_ROW(type, field, MEMBER_TEXT, NULL)
+#define RECORDS_MEMBER(type, field, nested) MEMBER_LIST_ROW(type, field, MEMBER_RECORD, nested)
+
+const char *record_pack(const struct member *members, const void *record);
+/* Fills a zeroed struct with pool memory. NULL is an empty record. Dies on damaged text. */
+void record_unpack(const struct member *members, void *record, const char *packed);
+
+/* Replaces every text and list that the struct points at with a copy in the current pool. */
+void record_own(const struct member *members, void *record);
+
+#endif

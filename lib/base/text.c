@@ -1,0 +1,144 @@
+#include "base/text.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "base/pool.h"
+
+char *text_slice(const char *text, size_t length)
+{
+    char *copy = pool_alloc(length + 1);
+    return length ? memcpy(copy, text, length) : copy;
+}
+
+char *text_copy(const char *text)
+{
+    return text ? text_slice(text, strlen(text)) : NULL;
+}
+
+char *text_format(const char *format, ...)
+{
+    struct buf buf = {0};
+    va_list args;
+    va_start(args, format);
+    buf_vformat(&buf, format, args);
+    va_end(args);
+    return buf.bytes;
+}
+
+static char *convert(const char *text, int (*change)(int))
+{
+    char *copy = text_copy(text);
+    for (char *at = copy; at && *at; at++)
+        *at = (char)change((unsigned char)*at);
+    return copy;
+}
+
+char *text_lower(const char *text)
+{
+    return convert(text, tolower);
+}
+
+char *text_upper(const char *text)
+{
+    return convert(text, toupper);
+}
+
+char *text_trim(const char *text)
+{
+    while (isspace((unsigned char)*text))
+        text++;
+    size_t length = strlen(text);
+    while (length && isspace((unsigned char)text[length - 1]))
+        length--;
+    return text_slice(text, length);
+}
+
+const char *text_shell_quote(const char *text)
+{
+    struct strings pieces = strings_fields(text, '\'');
+    return text_format("'%s'", strings_join(&pieces, "'\\''"));
+}
+
+const char *text_or(const char *text, const char *fallback)
+{
+    return text ? text : fallback;
+}
+
+bool text_empty(const char *text)
+{
+    return !text || !*text;
+}
+
+bool text_equal(const char *one, const char *other)
+{
+    return one == other || (one && other && strcmp(one, other) == 0);
+}
+
+bool text_equal_nocase(const char *one, const char *other)
+{
+    return one == other || (one && other && strcasecmp(one, other) == 0);
+}
+
+const char *text_after(const char *text, const char *prefix)
+{
+    size_t length = strlen(prefix);
+    return text && strncmp(text, prefix, length) == 0 ? text + length : NULL;
+}
+
+const char *text_after_nocase(const char *text, const char *prefix)
+{
+    size_t length = strlen(prefix);
+    return text && strncasecmp(text, prefix, length) == 0 ? text + length : NULL;
+}
+
+bool text_ends_with(const char *text, const char *suffix)
+{
+    size_t length = strlen(text);
+    size_t suffix_length = strlen(suffix);
+    return length >= suffix_length && strcmp(text + length - suffix_length, suffix) == 0;
+}
+
+bool text_matches(const char *text, const char *pattern)
+{
+    return text && fnmatch(pattern, text, 0) == 0;
+}
+
+bool text_to_number(const char *text, int64_t *number)
+{
+    if (text_empty(text) || isspace((unsigned char)*text))
+        return false;
+    char *end;
+    errno = 0;
+    long long value = strtoll(text, &end, 10);
+    if (*end || errno)
+        return false;
+    *number = value;
+    return true;
+}
+
+/* FNV-1a, with the final NUL, so that a chain of calls tells "ab","c" from "a","bc". Hashes are stored. */
+uint64_t text_hash(uint64_t seed, const char *text)
+{
+    uint64_t hash = seed ^ 0xcbf29ce484222325U;
+    text = text_or(text, "");
+    do
+        hash = (hash ^ (unsigned char)*text) * 0x100000001b3U;
+    while (*text++);
+    return hash;
+}
+
+const char *text_replace(const char *text, const char *old, const char *new)
+{
+    struct buf result = {0};
+    for (const char *found; (found = strstr(text, old)); text = found + strlen(old)) {
+        buf_add_bytes(&result, text, (size_t)(found - text));
+        buf_add(&result, new);
+    }
+    buf_add(&result, text);
+    return buf_text(&result);
+}

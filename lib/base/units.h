@@ -1,0 +1,42 @@
+/* Durations and sizes, and arithmetic that cannot overflow. Durations are in seconds everywhere. */
+#ifndef BASE_UNITS_H
+#define BASE_UNITS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* An unbounded count, duration or time. */
+#define UNLIMITED INT64_MAX
+
+enum { MINUTE = 60, HOUR = 3600, DAY = 86400, MILLISECONDS = 1000 };
+
+/* Saturating: UNLIMITED stays UNLIMITED. */
+int64_t sum_of(int64_t one, int64_t other);
+int64_t product_of(int64_t one, int64_t other);
+
+static inline int64_t smaller_of(int64_t one, int64_t other)
+{
+    return one < other ? one : other;
+}
+
+static inline int64_t larger_of(int64_t one, int64_t other)
+{
+    return one > other ? one : other;
+}
+
+/* Rounds up. `divisor` is positive. */
+int64_t divide_up(int64_t dividend, int64_t divisor);
+
+/* slurm.conf's forms: M, M:S, H:M:S, D-H, D-H:M, D-H:M:S, and UNLIMITED, INFINITE or -1. Not rounded. */
+bool duration_parse_clock(const char *text, int64_t *seconds);
+/* mocksched's own: 90s, 15m, 2h, 3d, 1h30m, H:M:S or D-H:M:S. A bare number has no unit and is refused. */
+bool duration_parse(const char *text, int64_t *seconds);
+/* [D-]HH:MM:SS, or UNLIMITED. */
+const char *duration_clock(int64_t seconds);
+/* For people: 45s, 2h30m, 3d. */
+const char *duration_brief(int64_t seconds);
+
+/* A whole number with an optional K, M, G or T (and B), in either case; megabytes if bare. Rounds up. */
+bool megabytes_parse(const char *text, int64_t *megabytes);
+
+#endif

@@ -1,0 +1,17 @@
+/* Between a row of the job table and struct job, for this folder alone. */
+#ifndef STORE_JOB_ROWS_H
+#define STORE_JOB_ROWS_H
+
+#include "store/db.h"
+#include "store/job.h"
+
+#define SELECT_JOB \
+    "SELECT key,id,array_id,task,superseded,due,lane,rank,reason,blocker,request,progress FROM job "
+#define ACTIVE "ended=9223372036854775807"
+
+struct job *job_from_row(sqlite3_stmt *row);
+/* NULL if there is no row. */
+struct job *job_from_first_row(struct store *store, sqlite3_stmt *rows);
+struct jobs jobs_from_rows(struct store *store, sqlite3_stmt *rows);
+
+#endif

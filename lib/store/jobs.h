@@ -1,0 +1,40 @@
+/* Reading the job table. Results are private copies in the current pool; only the engine writes. */
+#ifndef STORE_JOBS_H
+#define STORE_JOBS_H
+
+#include "store/job.h"
+#include "store/store.h"
+
+/* A zeroed filter takes every row but superseded ones. Whatever else a command selects by, it does itself. */
+struct job_filter {
+    struct numbers ids; /* rows with one of these as id or array_id */
+    bool active_only;
+    int64_t ended_since;    /* active rows, and those that ended at or after this */
+    bool without_successes; /* leaves out those that are COMPLETED */
+    bool with_superseded;
+    const char *user;
+    const char *name;
+};
+
+/* Ordered by family, then task (unsplit tasks last), then attempt. */
+struct jobs store_find_jobs(struct store *store, const struct job_filter *filter);
+/* The rows of one job or array, without superseded ones. */
+struct jobs store_find_family(struct store *store, int64_t id);
+/* The row that holds an array's task, which may be the one with the unsplit tasks. With NO_TASK, the row
+ * with that id. NULL if there is none. */
+struct job *store_find_job(struct store *store, int64_t id, int64_t task);
+struct job *store_load_job(struct store *store, int64_t key);
+/* Running, suspended and completing jobs. */
+struct jobs store_allocated_jobs(struct store *store);
+bool store_has_active_jobs(struct store *store);
+/* Jobs with a dependency on this one that is still open. */
+struct jobs store_find_dependents(struct store *store, int64_t family);
+
+/* What is kept once for a job or a whole array. */
+struct payload {
+    const char *script;         /* NULL if there is none */
+    struct strings environment; /* empty for a simulated job, and once the job can no longer be requeued */
+};
+struct payload store_load_payload(struct store *store, int64_t family);
+
+#endif

@@ -1,0 +1,82 @@
+#include "store/queue.h"
+
+#include "store/job_rows.h"
+
+int64_t store_next_due(struct store *store)
+{
+    return db_number(store, db_query(store, "SELECT due FROM job WHERE due NOTNULL ORDER BY due", ""),
+                     UNLIMITED);
+}
+
+struct job *store_first_due(struct store *store, int64_t time)
+{
+    return job_from_first_row(store, db_query(store, SELECT_JOB "WHERE due<=? ORDER BY due,key", "i", time));
+}
+
+int64_t store_next_lane(struct store *store, int64_t lane)
+{
+    return db_number(store, db_query(store, "SELECT lane FROM job WHERE lane>? ORDER BY lane", "i", lane),
+                     LANE_NONE);
+}
+
+static int64_t visit_rows(struct store *store, sqlite3_stmt *rows, int64_t most, lane_visitor *visit,
+                          void *context)
+{
+    int64_t count = 0;
+    for (; count < most && db_next(store, rows); count++) {
+        struct pool *pool = pool_create();
+        struct pool *earlier = pool_use(pool);
+        struct job *job = job_from_row(rows);
+        pool_use(earlier);
+        visit(context, job, pool);
+    }
+    sqlite3_reset(rows);
+    return count;
+}
+
+int64_t store_read_lane(struct store *store, int64_t lane, const struct lane_position *after, int64_t most,
+                        lane_visitor *visit, void *context)
+{
+    int64_t count = 0;
+    /* Two queries, because one could not seek in an index whose columns sort in opposite directions. */
+    if (after) {
+        sqlite3_stmt *same_rank = db_query(
+            store, SELECT_JOB "WHERE lane=?1 AND rank=?2 AND id>=?3 AND(id>?3 OR key>?4)ORDER BY id,key",
+            "iiii", lane, after->rank, after->id, after->key);
+        count = visit_rows(store, same_rank, most, visit, context);
+    }
+    sqlite3_stmt *lower_ranks =
+        db_query(store, SELECT_JOB "WHERE lane=? AND rank<? ORDER BY rank DESC,id,key", "ii", lane,
+                 after ? after->rank : UNLIMITED);
+    return count + visit_rows(store, lower_ranks, most - count, visit, context);
+}
+
+struct numbers store_active_keys(struct store *store)
+{
+    return db_numbers(store, db_query(store, "SELECT key FROM job WHERE " ACTIVE, ""));
+}
+
+bool store_array_is_active(struct store *store, int64_t array_id)
+{
+    return db_number(
+        store,
+        db_query(store, "SELECT 1 FROM job INDEXED BY job_array WHERE array_id=? AND " ACTIVE, "i", array_id),
+        0);
+}
+
+bool store_has_namesake_ahead(struct store *store, const struct job *job)
+{
+    return db_number(
+        store,
+        db_query(store,
+                 "SELECT 1 FROM job WHERE " ACTIVE " AND user=? AND name=? AND key!=? AND(id<? OR lane=?)",
+                 "ttiii", job->request.user, job->request.name, job->key, job->id, (int64_t)LANE_ALLOCATED),
+        0);
+}
+
+struct numbers store_ended_tasks(struct store *store, int64_t array_id)
+{
+    return db_numbers(store,
+                      db_query(store, "SELECT task FROM job WHERE array_id=? AND ended<? AND NOT superseded",
+                               "ii", array_id, UNLIMITED));
+}

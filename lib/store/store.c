@@ -1,0 +1,253 @@
+#include "store/store.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <uuid/uuid.h>
+
+#include "base/fail.h"
+#include "base/files.h"
+#include "base/os.h"
+#include "base/record.h"
+#include "base/units.h"
+#include "store/db.h"
+#include "store/schema.h"
+
+enum { BUSY_TIMEOUT_MS = 60000, PRIVATE_FILE = 0600 };
+
+static const struct member clock_members[] = {
+    NUMBER_MEMBER(struct cluster_clock, origin),
+    NUMBER_MEMBER(struct cluster_clock, real_origin),
+    REAL_MEMBER(struct cluster_clock, speed),
+    {0},
+};
+
+static const struct member cluster_members[] = {
+    TEXT_MEMBER(struct cluster, uuid),
+    NUMBER_MEMBER(struct cluster, created),
+    RECORD_MEMBER(struct cluster, clock, clock_members),
+    NUMBER_MEMBER(struct cluster, simulate),
+    NUMBER_MEMBER(struct cluster, site_version),
+    NUMBER_MEMBER(struct cluster, time),
+    NUMBER_MEMBER(struct cluster, next_id),
+    NUMBER_MEMBER(struct cluster, next_event),
+    NUMBER_MEMBER(struct cluster, next_pass),
+    NUMBER_MEMBER(struct cluster, next_purge),
+    NUMBER_MEMBER(struct cluster, real_active),
+    NUMBER_MEMBER(struct cluster, real_running),
+    NUMBER_MEMBER(struct cluster, fault_count),
+    NUMBER_MEMBER(struct cluster, last_fault_id),
+    {0},
+};
+
+const char *new_uuid(void)
+{
+    uuid_t uuid;
+    char text[UUID_STR_LEN];
+    uuid_generate_random(uuid);
+    uuid_unparse_lower(uuid, text);
+    return text_copy(text);
+}
+
+/* Writers queue on an fcntl lock: it has no time-out, keeps checkpoints apart from writes, and unlike flock
+ * is not inherited by a forked child. */
+static void set_lock(struct store *store, bool locked)
+{
+    if (!store->folder || store->is_locked == locked)
+        return;
+    if (store->lock < 0)
+        store->lock = open(store->lock_path, O_RDWR | O_CREAT | O_CLOEXEC, PRIVATE_FILE);
+    struct flock whole_file = {.l_type = locked ? F_WRLCK : F_UNLCK, .l_whence = SEEK_SET};
+    while (store->lock < 0 || fcntl(store->lock, F_SETLKW, &whole_file) < 0)
+        if (store->lock < 0 || errno != EINTR)
+            die("cannot lock %s/%s: %s", store->folder, STORE_LOCK_FILE, strerror(errno));
+    store->is_locked = locked;
+}
+
+static struct store *new_store(const char *folder)
+{
+    struct pool *pool = pool_create();
+    struct pool *earlier = pool_use(pool);
+    struct store *store = pool_new(struct store);
+    *store = (struct store){.pool = pool, .folder = text_copy(folder), .lock = -1};
+    store->lock_path = folder ? path_join(folder, STORE_LOCK_FILE) : NULL;
+    pool_use(earlier);
+    return store;
+}
+
+static void open_connection(struct store *store)
+{
+    /* These fail, harmlessly, once SQLite is in use. */
+    sqlite3_config(SQLITE_CONFIG_SINGLETHREAD);
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+    /* By default it reserves twenty pages at once, which a short command pays for in page faults. */
+    sqlite3_config(SQLITE_CONFIG_PAGECACHE, NULL, 0, 0);
+
+    const char *path = store->folder ? path_join(store->folder, STORE_FILE) : ":memory:";
+    if (sqlite3_open_v2(path, &store->connection, SQLITE_OPEN_READWRITE, NULL) != SQLITE_OK)
+        db_fail(store);
+    sqlite3_busy_timeout(store->connection, BUSY_TIMEOUT_MS);
+    /* Without syncing the file survives any killed process, though not a power cut. */
+    db_script(store, "PRAGMA synchronous=OFF;PRAGMA secure_delete=ON");
+}
+
+static void fill(struct store *store, const struct cluster *start, const char *site_text)
+{
+    struct cluster cluster = *start;
+    cluster.uuid = new_uuid();
+    cluster.time = cluster.clock.origin;
+    cluster.created = cluster.time / MILLISECONDS;
+    cluster.site_version = 1;
+    cluster.next_event = cluster.next_pass = cluster.next_purge = UNLIMITED;
+
+    store_begin_write(store);
+    schema_upgrade(store);
+    store_save_cluster(store, &cluster);
+    store_save_site(store, site_text);
+    store_commit(store);
+}
+
+bool store_create(const char *folder, const struct cluster *cluster, const char *site_text)
+{
+    struct store *store = new_store(folder);
+    const char *path = path_join(folder, STORE_FILE);
+
+    set_lock(store, true);
+    /* Made here so that it, and the files that SQLite gives its mode, are the owner's alone. */
+    if (access(path, F_OK) < 0 && !file_append(path, "", PRIVATE_FILE))
+        die("cannot create %s: %s", path, strerror(errno));
+    open_connection(store);
+    bool is_new = schema_version(store) == 0;
+    if (is_new) {
+        /* A write-ahead log needs shared memory, which a network file system does not give. */
+        if (!os_is_network_folder(folder))
+            db_script(store, "PRAGMA journal_mode=WAL");
+        fill(store, cluster, site_text);
+    }
+    store_close(store);
+    return is_new;
+}
+
+struct store *store_open(const char *folder)
+{
+    if (access(path_join(folder, STORE_FILE), F_OK) < 0 && (errno == ENOENT || errno == ENOTDIR))
+        return NULL;
+    struct store *store = new_store(folder);
+    open_connection(store);
+    int64_t version = schema_version(store);
+    if (version == 0) {
+        store_close(store);
+        return NULL;
+    }
+    if (!schema_is_current(version)) {
+        store_begin_write(store);
+        schema_upgrade(store);
+        store_commit(store);
+    }
+    return store;
+}
+
+struct store *store_open_scratch(const struct cluster *cluster, const char *site_text)
+{
+    struct store *store = new_store(NULL);
+    open_connection(store);
+    fill(store, cluster, site_text);
+    return store;
+}
+
+void store_close(struct store *store)
+{
+    if (!store)
+        return;
+    list_each(statement, &store->statements)
+        sqlite3_finalize(statement->prepared);
+    sqlite3_close(store->connection);
+    if (store->lock >= 0)
+        close(store->lock);
+    pool_free(store->pool);
+}
+
+void store_begin_read(struct store *store)
+{
+    db_run(store, db_query(store, "BEGIN", ""));
+}
+
+void store_begin_write(struct store *store)
+{
+    set_lock(store, true);
+    db_run(store, db_query(store, "BEGIN IMMEDIATE", ""));
+}
+
+/* What was erased stays in the files until the write-ahead log is emptied, which a reader or a kill can
+ * prevent. The lock file is one byte long for as long as that is owed. */
+static void mark_log(struct store *store, bool holds_secret)
+{
+    if (ftruncate(store->lock, holds_secret) < 0)
+        die("cannot write %s/%s: %s", store->folder, STORE_LOCK_FILE, strerror(errno));
+}
+
+static bool is_log_marked(const struct store *store)
+{
+    struct stat status;
+    return store->lock_path && stat(store->lock_path, &status) == 0 && status.st_size > 0;
+}
+
+/* Every transaction ends here, so the last reader that was in the way empties the log. */
+static void end_transaction(struct store *store)
+{
+    store->has_erased = false;
+    if (is_log_marked(store)) {
+        set_lock(store, true);
+        sqlite3_busy_timeout(store->connection, 0);
+        if (sqlite3_wal_checkpoint_v2(store->connection, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL) ==
+            SQLITE_OK)
+            mark_log(store, false);
+        sqlite3_busy_timeout(store->connection, BUSY_TIMEOUT_MS);
+    }
+    set_lock(store, false);
+}
+
+void store_commit(struct store *store)
+{
+    if (store->has_erased && store->folder)
+        mark_log(store, true);
+    db_end_transaction(store, "COMMIT");
+    end_transaction(store);
+}
+
+void store_rollback(struct store *store)
+{
+    if (!sqlite3_get_autocommit(store->connection))
+        db_end_transaction(store, "ROLLBACK");
+    end_transaction(store);
+}
+
+void store_load_cluster(struct store *store, struct cluster *cluster, int64_t known_site_version,
+                        const char **site_text)
+{
+    sqlite3_stmt *rows = db_query(store, "SELECT value FROM cluster", "");
+    *cluster = (struct cluster){0};
+    if (!db_next(store, rows))
+        die("the cluster in %s has lost its description; `mocksched destroy` removes it", store->folder);
+    record_unpack(cluster_members, cluster, db_text(rows, 0));
+    if (site_text && cluster->site_version != known_site_version)
+        *site_text = db_next(store, rows) ? text_copy(db_text(rows, 0)) : "";
+    sqlite3_reset(rows);
+}
+
+static void save_row(struct store *store, int64_t key, const char *value)
+{
+    db_run(store, db_query(store, "REPLACE INTO cluster VALUES(?,?)", "it", key, value));
+}
+
+void store_save_cluster(struct store *store, const struct cluster *cluster)
+{
+    save_row(store, 1, record_pack(cluster_members, cluster));
+}
+
+void store_save_site(struct store *store, const char *site_text)
+{
+    save_row(store, 2, site_text);
+}
