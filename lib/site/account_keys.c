@@ -1,0 +1,264 @@
+/* The lines for what Slurm keeps in its accounting database, under sacctmgr's names. */
+#include "site/keys.h"
+
+#define LIMIT(name_, scope_, measure_, aliases_)                                                        \
+    {                                                                                                   \
+        name_, &key_limit, AT(limits), aliases_, .scope = SCOPE_##scope_, .measure = MEASURE_##measure_ \
+    }
+#define LIMIT_OF_ONE(name_, scope_, measure_, resource_, aliases_)                                          \
+    {                                                                                                       \
+        name_, &key_limit_of_one, AT(limits), aliases_, NULL, SCOPE_##scope_, MEASURE_##measure_, resource_ \
+    }
+
+/* What a QoS and an association can both have. */
+// clang-format off
+#define SHARED_LIMITS                                                     \
+    LIMIT("GrpTRES", GROUP, TRES, NULL),                                  \
+    LIMIT("GrpTRESMins", GROUP, TRES_MINUTES, NULL),                      \
+    LIMIT("GrpTRESRunMins", GROUP, TRES_RUN_MINUTES, NULL),               \
+    LIMIT("GrpJobs", GROUP, RUNNING_JOBS, NULL),                          \
+    LIMIT("GrpSubmitJobs", GROUP, SUBMITTED_JOBS, "GrpSubmit"),           \
+    LIMIT("GrpWall", GROUP, WALL, NULL),                                  \
+    LIMIT("MaxWall", JOB, WALL, "MaxWallDurationPerJob"),                 \
+    LIMIT("MaxTRESPerJob", JOB, TRES, "MaxTRES"),                         \
+    LIMIT("MaxTRESPerNode", NODE, TRES, NULL),                            \
+    LIMIT("MaxTRESMinsPerJob", JOB, TRES_MINUTES, "MaxTRESMins"),         \
+    LIMIT_OF_ONE("GrpCPUs", GROUP, TRES, "cpu", NULL),                    \
+    LIMIT_OF_ONE("GrpMemory", GROUP, TRES, "mem", "GrpMem"),              \
+    LIMIT_OF_ONE("GrpNodes", GROUP, TRES, "node", NULL),                  \
+    LIMIT_OF_ONE("GrpCPUMins", GROUP, TRES_MINUTES, "cpu", NULL),         \
+    LIMIT_OF_ONE("GrpCPURunMins", GROUP, TRES_RUN_MINUTES, "cpu", NULL),  \
+    LIMIT_OF_ONE("MaxCPUsPerJob", JOB, TRES, "cpu", "MaxCPUs"),           \
+    LIMIT_OF_ONE("MaxNodesPerJob", JOB, TRES, "node", "MaxNodes"),        \
+    LIMIT_OF_ONE("MaxCPUMinsPerJob", JOB, TRES_MINUTES, "cpu", "MaxCPUMins")
+// clang-format on
+
+/* ---- QoS ---- */
+
+static const char *const qos_flags[] = {
+    "DenyOnLimit",       "EnforceUsageThreshold", "NoReserve",          "PartitionMaxNodes",
+    "PartitionMinNodes", "OverPartQOS",           "PartitionTimeLimit", "RequiresReservation",
+    "NoDecay",           "UsageFactorSafe",       "Relative",           NULL};
+
+static bool parse_qos_flags(const struct key_row *row, const char *value, void *item)
+{
+    struct qos *qos = item;
+    struct strings given = strings_split(key_says_unlimited(value) ? "" : value, ", ");
+    struct strings known = strings_from((char *const *)row->choices);
+
+    list_each(flag, &given)
+        if (!strings_contain_nocase(&known, *flag))
+            return false;
+    qos->flags = (struct strings){0};
+    list_each(flag, &known)
+        if (strings_contain_nocase(&given, *flag))
+            list_add(&qos->flags, *flag);
+    qos->deny_on_limit = strings_contain(&qos->flags, "DenyOnLimit");
+    qos->overrides_partition_qos = strings_contain(&qos->flags, "OverPartQOS");
+    qos->ignores_partition_time = strings_contain(&qos->flags, "PartitionTimeLimit");
+    qos->ignores_partition_nodes = strings_contain(&qos->flags, "PartitionMaxNodes");
+    return true;
+}
+
+static const char *print_qos_flags(const struct key_row *row, const void *item)
+{
+    return key_list.print(row, item);
+}
+
+static const struct key_type qos_flags_type = {"flags", parse_qos_flags, print_qos_flags};
+
+#define AT(member) offsetof(struct qos, member)
+static const struct key_row qos_keys[] = {
+    {"QOS", &key_name, AT(name)},
+    {"Id", &key_count, AT(id)},
+    {"Description", &key_text, AT(description)},
+    {"Priority", &key_count, AT(priority)},
+    {"UsageFactor", &key_real, AT(usage_factor)},
+    {"Flags", &qos_flags_type, AT(flags), .choices = qos_flags},
+    SHARED_LIMITS,
+    LIMIT("MinTRESPerJob", JOB, TRES_MINIMUM, "MinTRES"),
+    LIMIT("MaxTRESPerUser", USER, TRES, "MaxTRESPU"),
+    LIMIT("MaxTRESPerAccount", ACCOUNT, TRES, "MaxTRESPA"),
+    LIMIT("MaxTRESRunMinsPerUser", USER, TRES_RUN_MINUTES, "MaxTRESRunMinsPU"),
+    LIMIT("MaxTRESRunMinsPerAccount", ACCOUNT, TRES_RUN_MINUTES, "MaxTRESRunMinsPA"),
+    LIMIT("MaxJobsPerUser", USER, RUNNING_JOBS, "MaxJobsPU MaxJobs"),
+    LIMIT("MaxJobsPerAccount", ACCOUNT, RUNNING_JOBS, "MaxJobsPA"),
+    LIMIT("MaxSubmitJobsPerUser", USER, SUBMITTED_JOBS,
+          "MaxSubmitJobsPU MaxSubmitPU MaxSubmitJobs MaxSubmit"),
+    LIMIT("MaxSubmitJobsPerAccount", ACCOUNT, SUBMITTED_JOBS, "MaxSubmitJobsPA MaxSubmitPA"),
+    LIMIT_OF_ONE("MinCPUsPerJob", JOB, TRES_MINIMUM, "cpu", "MinCPUs"),
+    LIMIT_OF_ONE("MaxCPUsPerUser", USER, TRES, "cpu", "MaxCPUsPU"),
+    LIMIT_OF_ONE("MaxNodesPerUser", USER, TRES, "node", "MaxNodesPU"),
+    {"GraceTime", NULL, AT(other)},
+    {"GrpJobsAccrue", NULL, AT(other)},
+    {"LimitFactor", NULL, AT(other)},
+    {"MaxJobsAccruePerAccount", NULL, AT(other), "MaxJobsAccruePA"},
+    {"MaxJobsAccruePerUser", NULL, AT(other), "MaxJobsAccruePU"},
+    {"MinPrioThreshold", NULL, AT(other), "MinPrioThres"},
+    {"Preempt", NULL, AT(other)},
+    {"PreemptExemptTime", NULL, AT(other)},
+    {"PreemptMode", NULL, AT(other)},
+    {"UsageThreshold", NULL, AT(other), "UsageThres"},
+    {0},
+};
+#undef AT
+
+const struct line_kind qos_line = {
+    .noun = "QoS",
+    .keys = qos_keys,
+    .list_offset = offsetof(struct site, qos),
+    .item_size = sizeof(struct qos),
+    .blank = &(const struct qos){.usage_factor = 1},
+    .unique = true,
+};
+
+/* ---- Associations ---- */
+
+static bool parse_shares(const struct key_row *row, const char *value, void *item)
+{
+    int64_t *shares = key_member(row, item);
+
+    if (text_equal_nocase(value, "parent"))
+        *shares = SHARES_OF_PARENT;
+    else if (key_says_unlimited(value))
+        *shares = 1;
+    else
+        return key_read_count(value, shares);
+    return true;
+}
+
+static const char *print_shares(const struct key_row *row, const void *item)
+{
+    return key_count.print(row, item);
+}
+
+static const struct key_type shares_type = {"a whole number or parent", parse_shares, print_shares};
+
+#define AT(member) offsetof(struct association, member)
+static const struct key_row association_keys[] = {
+    {"Account", &key_name, AT(account)},
+    {"User", &key_text, AT(user)},
+    {"Partition", &key_text, AT(partition)},
+    {"Id", &key_count, AT(id)},
+    {"Parent", &key_text, AT(parent), "ParentName"},
+    {"Description", &key_text, AT(description)},
+    {"Organization", &key_text, AT(organization)},
+    {"Fairshare", &shares_type, AT(shares), "Share Shares"},
+    {"QOS", &key_list, AT(qos), "QosLevel"},
+    {"DefaultQOS", &key_text, AT(default_qos)},
+    SHARED_LIMITS,
+    LIMIT("MaxJobs", USER, RUNNING_JOBS, NULL),
+    LIMIT("MaxSubmitJobs", USER, SUBMITTED_JOBS, "MaxSubmit"),
+    {"Comment", NULL, AT(other)},
+    {"Coordinators", NULL, AT(other)},
+    {"MaxTRESRunMins", NULL, AT(other)},
+    {"GrpJobsAccrue", NULL, AT(other)},
+    {"MaxJobsAccrue", NULL, AT(other)},
+    {"MinPrioThreshold", NULL, AT(other), "MinPrioThres"},
+    {"Priority", NULL, AT(other)},
+    {0},
+};
+#undef AT
+
+static const char *finish_association(struct site *site, void *item)
+{
+    struct association *association = item;
+
+    (void)site;
+    if (association->user)
+        return NULL;
+    association->description = text_or(association->description, association->account);
+    association->organization = text_or(association->organization, association->account);
+    if (!text_equal(association->account, "root"))
+        association->parent = text_or(association->parent, "root");
+    else if (association->qos.count == 0)
+        list_add(&association->qos, "normal");
+    return NULL;
+}
+
+static const char *check_ancestors(const struct site *site, const struct association *account)
+{
+    for (size_t steps = 0; account->parent; steps++) {
+        const struct association *parent = site_association(site, account->parent, NULL);
+        if (!parent)
+            return text_format("no account '%s' is defined", account->parent);
+        if (steps > site->associations.count)
+            return text_format("account '%s' is its own ancestor", account->account);
+        account = parent;
+    }
+    return NULL;
+}
+
+static const char *check_association(const struct site *site, const void *item)
+{
+    const struct association *association = item;
+    const struct association *account = site_association(site, association->account, NULL);
+
+    for (const struct association *other = site->associations.items; other < association; other++)
+        if (text_equal_nocase(other->account, association->account) &&
+            text_equal(other->user, association->user) &&
+            text_equal(other->partition, association->partition))
+            return association->user ? text_format("user '%s' is in account '%s' twice", association->user,
+                                                   association->account)
+                                     : text_format("account '%s' is defined twice", association->account);
+    if (!account)
+        return text_format("no account '%s' is defined", association->account);
+    if (association->partition && !site_partition(site, association->partition))
+        return text_format("no partition '%s' is defined", association->partition);
+    if (association->default_qos && !site_qos(site, association->default_qos))
+        return text_format("no QoS '%s' is defined", association->default_qos);
+    list_each(name, &association->qos)
+        if (!site_qos(site, *name))
+            return text_format("no QoS '%s' is defined", *name);
+    return association->user ? NULL : check_ancestors(site, association);
+}
+
+const struct line_kind association_line = {
+    .noun = "account",
+    .keys = association_keys,
+    .list_offset = offsetof(struct site, associations),
+    .item_size = sizeof(struct association),
+    .blank = &(const struct association){.shares = 1},
+    .finish = finish_association,
+    .check = check_association,
+};
+
+/* ---- Users ---- */
+
+static const char *const admin_levels[] = {"None", "Operator", "Administrator", NULL};
+
+static bool parse_admin_level(const struct key_row *row, const char *value, void *item)
+{
+    return key_choice.parse(row, text_equal_nocase(value, "Admin") ? "Administrator" : value, item);
+}
+
+static const char *print_admin_level(const struct key_row *row, const void *item)
+{
+    return key_choice.print(row, item);
+}
+
+static const struct key_type admin_level_type = {"a level", parse_admin_level, print_admin_level};
+
+static const struct key_row user_keys[] = {
+    {"User", &key_name, offsetof(struct user, name)},
+    {"DefaultAccount", &key_text, offsetof(struct user, default_account)},
+    {"AdminLevel", &admin_level_type, offsetof(struct user, admin_level), .choices = admin_levels},
+    {0},
+};
+
+static const char *check_user(const struct site *site, const void *item)
+{
+    const struct user *user = item;
+
+    if (user->default_account && !site_association(site, user->default_account, user->name))
+        return text_format("user '%s' is not in the default account '%s'", user->name, user->default_account);
+    return NULL;
+}
+
+const struct line_kind user_line = {
+    .noun = "user",
+    .keys = user_keys,
+    .list_offset = offsetof(struct site, users),
+    .item_size = sizeof(struct user),
+    .check = check_user,
+};

@@ -1,0 +1,29 @@
+/* Site files: text to a site, and back. A cluster stores its site as the text that site_print() gives, and
+ * every command parses that, so site_parse() must be quick. */
+#ifndef SITE_FILE_H
+#define SITE_FILE_H
+
+#include "site/site.h"
+
+/* NULL after a mistake, with "FILE:LINE: cause" in `error`. */
+struct site *site_parse(const char *text, const char *file_name, const char **error);
+/* A built-in site's name or a file's path, then Key=Value overrides. Also checks what site_parse() takes on
+ * trust, such as expressions. */
+struct site *site_read(const char *name_or_path, const struct strings *overrides, const char **error);
+/* What site_read() would find wrong with a file of this text, or NULL. */
+const char *site_mistake(const char *text);
+/* Parses back to an equal site, changes made to the structs included. */
+const char *site_print(const struct site *site);
+/* A private copy to change and hand to engine_replace_site(). */
+struct site *site_copy(const struct site *site);
+
+struct builtin_site {
+    const char *name;
+    const char *text;
+};
+/* Generated from fixtures/sites; ends with a zeroed row. */
+extern const struct builtin_site builtin_sites[];
+/* NULL if there is no such site. */
+const char *builtin_site_text(const char *name);
+
+#endif

@@ -1,0 +1,88 @@
+#include "site/keys.h"
+
+#include <string.h>
+#include <strings.h>
+
+enum { CASE_BIT = 'a' - 'A' };
+
+void *key_member(const struct key_row *row, const void *item)
+{
+    return (char *)item + row->offset;
+}
+
+static bool has_alias(const struct key_row *row, const char *name)
+{
+    size_t length = strlen(name);
+
+    for (const char *alias = row->aliases; alias && *alias; alias += strspn(alias, " ")) {
+        size_t alias_length = strcspn(alias, " ");
+        if (alias_length == length && strncasecmp(alias, name, length) == 0)
+            return true;
+        alias += alias_length;
+    }
+    return false;
+}
+
+/* Every command looks up every key of its site, so most rows are passed over by their first letter. */
+const struct key_row *key_find(const struct key_row *table, const char *name)
+{
+    for (const struct key_row *row = table; row->name; row++)
+        if ((row->name[0] | CASE_BIT) == (name[0] | CASE_BIT) && strcasecmp(row->name, name) == 0)
+            return row;
+    for (const struct key_row *row = table; row->name; row++)
+        if (has_alias(row, name))
+            return row;
+    return NULL;
+}
+
+static const char *expectation(const struct key_row *row)
+{
+    struct buf choices = {0};
+
+    if (!row->choices)
+        return row->type->expected;
+    for (const char *const *choice = row->choices; *choice; choice++) {
+        buf_separate(&choices, choice[1] ? ", " : " or ");
+        buf_add(&choices, *choice);
+    }
+    return buf_text(&choices);
+}
+
+const char *key_set(const struct key_row *row, const char *value, void *item)
+{
+    if (!row->type && *value)
+        settings_set(key_member(row, item), row->name, value);
+    else if (!row->type)
+        settings_unset(key_member(row, item), row->name);
+    else if (!row->type->parse(row, value, item))
+        return text_format("invalid %s '%s': expected %s", row->name, value, expectation(row));
+    return NULL;
+}
+
+const char *key_get(const struct key_row *row, const void *item)
+{
+    if (!row->type)
+        return settings_get(key_member(row, item), row->name);
+    return row->type->print ? row->type->print(row, item) : NULL;
+}
+
+/* Whether one letter was changed, added, dropped or swapped with the next. */
+static bool is_near(const char *one, const char *other)
+{
+    while (*one && (*one | CASE_BIT) == (*other | CASE_BIT))
+        one++, other++;
+    if (!*one || !*other)
+        return strlen(one) + strlen(other) <= 1;
+    bool swapped = one[1] && other[1] && strncasecmp(one, other + 1, 1) == 0 &&
+                   strncasecmp(one + 1, other, 1) == 0 && text_equal_nocase(one + 2, other + 2);
+    return swapped || text_equal_nocase(one + 1, other + 1) || text_equal_nocase(one + 1, other) ||
+           text_equal_nocase(one, other + 1);
+}
+
+const char *key_unknown(const struct key_row *table, const char *noun, const char *name)
+{
+    for (const struct key_row *row = table; row->name; row++)
+        if (is_near(row->name, name))
+            return text_format("unknown %s key '%s' (did you mean %s?)", noun, name, row->name);
+    return text_format("unknown %s key '%s'", noun, name);
+}

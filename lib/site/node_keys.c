@@ -1,0 +1,198 @@
+#include <inttypes.h>
+
+#include "base/pool.h"
+#include "site/nodes.h"
+
+enum { MAX_NODE_CPUS = 65533, MAX_NODE_GPUS = 63 };
+
+/* NAME[:TYPE][:no_consume][:COUNT] */
+static bool read_gres(const char *text, struct gres *gres)
+{
+    struct strings fields = strings_fields(text, ':');
+
+    *gres = (struct gres){.name = fields.items[0], .count = 1};
+    int64_t count;
+    if (fields.count > 1 && key_read_scaled(fields.items[fields.count - 1], &count)) {
+        gres->count = count;
+        fields.count--;
+    }
+    if (fields.count > 1 && text_equal_nocase(fields.items[fields.count - 1], "no_consume"))
+        fields.count--;
+    if (fields.count > 1)
+        gres->type = fields.items[1];
+    return fields.count <= 2 && *gres->name && (!gres->type || (*gres->type && *gres->type != '-'));
+}
+
+static bool parse_gres(const struct key_row *row, const char *value, void *item)
+{
+    struct strings pieces = strings_split(value, ", ");
+    struct gres_list *list = key_member(row, item);
+
+    *list = (struct gres_list){0};
+    list_each(piece, &pieces) {
+        struct gres gres;
+        if (!read_gres(*piece, &gres))
+            return false;
+        list_add(list, gres);
+    }
+    return true;
+}
+
+static const char *print_gres(const struct key_row *row, const void *item)
+{
+    const struct gres_list *list = key_member(row, item);
+    struct buf out = {0};
+
+    list_each(gres, list) {
+        buf_separate(&out, ",");
+        buf_format(&out, "%s%s%s:%" PRId64, gres->name, gres->type ? ":" : "", text_or(gres->type, ""),
+                   gres->count);
+    }
+    return buf_text(&out);
+}
+
+static const struct {
+    const char *name;
+    bool down, drained, failing;
+} node_states[] = {
+    {"UNKNOWN", false, false},   {"DOWN", true, false},          {"DRAIN", false, true},
+    {"DOWN+DRAIN", true, true},  {"IDLE", false, false},         {"CLOUD", false, false},
+    {"RESUME", false, false},    {"FUTURE", true, false},        {"DRAINED", false, true},
+    {"FAIL", false, true, true}, {"FAILING", false, true, true}, {"DOWN+FAIL", true, true, true},
+};
+
+static bool parse_state(const struct key_row *row, const char *value, void *item)
+{
+    struct node *node = key_member(row, item);
+
+    for (size_t index = 0; index < COUNT_OF(node_states); index++)
+        if (text_equal_nocase(value, node_states[index].name)) {
+            node->down = node_states[index].down;
+            node->drained = node_states[index].drained;
+            node->failing = node_states[index].failing;
+            return true;
+        }
+    return false;
+}
+
+static const char *print_state(const struct key_row *row, const void *item)
+{
+    const struct node *node = key_member(row, item);
+    size_t index = 0;
+
+    while (node_states[index].down != node->down || node_states[index].drained != node->drained ||
+           node_states[index].failing != node->failing)
+        index++;
+    return node_states[index].name;
+}
+
+static const struct key_type gres_type = {"a list of NAME[:TYPE][:COUNT]", parse_gres, print_gres};
+static const struct key_type state_type = {"UNKNOWN, CLOUD, DOWN, DRAIN, FAIL, FAILING or FUTURE",
+                                           parse_state, print_state};
+
+#define AT(member) offsetof(struct node_draft, member)
+const struct key_row node_keys[] = {
+    {"NodeName", &key_name, AT(node.name)},
+    {"CPUs", &key_positive, AT(hardware.cpus), "Procs"},
+    {"Boards", &key_positive, AT(hardware.boards)},
+    {"Sockets", &key_positive, AT(hardware.sockets)},
+    {"SocketsPerBoard", &key_positive, AT(sockets_per_board)},
+    {"CoresPerSocket", &key_positive, AT(hardware.cores_per_socket)},
+    {"ThreadsPerCore", &key_positive, AT(hardware.threads_per_core)},
+    {"RealMemory", &key_memory, AT(hardware.memory)},
+    {"TmpDisk", &key_memory, AT(hardware.tmp_disk)},
+    {"Weight", &key_count, AT(hardware.weight)},
+    {"Features", &key_list, AT(hardware.features), "Feature AvailableFeatures"},
+    {"Gres", &gres_type, AT(hardware.gres)},
+    {"Resources", &key_pairs, AT(hardware.resources)},
+    {"State", &state_type, AT(node)},
+    {"Reason", &key_text, AT(node.reason)},
+    {"ReasonUser", &key_text, AT(node.reason_user)},
+    {"ReasonTime", &key_instant, AT(node.reason_time)},
+    {"Comment", &key_text, AT(node.comment)},
+    {"BcastAddr", &key_ignored},
+    {"CoreSpecCount", &key_ignored},
+    {"CpuBind", &key_ignored},
+    {"CpuSpecList", &key_ignored},
+    {"MemSpecLimit", &key_ignored},
+    {"NodeAddr", &key_ignored},
+    {"NodeHostname", &key_ignored},
+    {"Port", &key_ignored},
+    {"RestrictedCoresPerGPU", &key_ignored},
+    {"TRESWeights", &key_ignored},
+    {0},
+};
+
+const struct node_draft blank_node = {
+    .hardware = {.boards = 1, .cores_per_socket = 1, .threads_per_core = 1, .memory = 1, .weight = 1},
+};
+
+struct node_draft node_draft_of(const struct node *node)
+{
+    return (struct node_draft){.node = *node, .hardware = *node->hardware};
+}
+
+const char *node_draft_set(struct node_draft *draft, const char *key, const char *value)
+{
+    const struct key_row *row = key_find(node_keys, key);
+    return row ? key_set(row, value, draft) : key_unknown(node_keys, "node", key);
+}
+
+/* As slurmctld does, this fills in the sockets or the CPUs, and replaces a CPU count that fits no level. */
+static void settle_layout(struct hardware *hardware, int64_t sockets_per_board)
+{
+    int64_t threads_per_socket = product_of(hardware->cores_per_socket, hardware->threads_per_core);
+
+    if (sockets_per_board)
+        hardware->sockets = product_of(hardware->boards, sockets_per_board);
+    if (!hardware->sockets)
+        hardware->sockets = larger_of(hardware->boards, hardware->cpus / threads_per_socket);
+    if (hardware->cpus != hardware->sockets &&
+        hardware->cpus != product_of(hardware->sockets, hardware->cores_per_socket))
+        hardware->cpus = product_of(hardware->sockets, threads_per_socket);
+}
+
+const char *node_draft_finish(struct node_draft *draft)
+{
+    struct hardware *hardware = pool_new(struct hardware);
+
+    *hardware = draft->hardware;
+    settle_layout(hardware, draft->sockets_per_board);
+    hardware->gpus = 0;
+    list_each(gres, &hardware->gres)
+        if (text_equal(gres->name, "gpu"))
+            hardware->gpus = sum_of(hardware->gpus, gres->count);
+    if (product_of(hardware->sockets, product_of(hardware->cores_per_socket, hardware->threads_per_core)) >
+        MAX_NODE_CPUS)
+        return text_format("a node can have at most %d CPUs", MAX_NODE_CPUS);
+    if (hardware->gpus > MAX_NODE_GPUS)
+        return text_format("a node can have at most %d GPUs", MAX_NODE_GPUS);
+    draft->node.hardware = hardware;
+    return NULL;
+}
+
+static const struct key_row node_set_keys[] = {
+    {"NodeSet", &key_name, offsetof(struct node_set, name)},
+    {"Nodes", &key_text, offsetof(struct node_set, node_names)},
+    {"Feature", &key_text, offsetof(struct node_set, feature)},
+    {0},
+};
+
+static const char *check_node_set(const struct site *site, const void *item)
+{
+    const struct node_set *set = item;
+    struct numbers indexes;
+
+    if (site_node_index(site, set->name) >= 0)
+        return text_format("node set '%s' has the name of a node", set->name);
+    return nodes_select(site, set->name, &indexes);
+}
+
+const struct line_kind node_set_line = {
+    .noun = "node set",
+    .keys = node_set_keys,
+    .list_offset = offsetof(struct site, node_sets),
+    .item_size = sizeof(struct node_set),
+    .unique = true,
+    .check = check_node_set,
+};

@@ -1,0 +1,101 @@
+/* A site as the text of a site file. */
+#include "base/fail.h"
+#include "base/hostlist.h"
+#include "site/file.h"
+#include "site/items.h"
+#include "site/lines.h"
+#include "site/nodes.h"
+#include "site/settings.h"
+
+static void print_named_value(struct buf *out, const char *key, const struct setting *setting)
+{
+    line_add(out, key, text_format("%s=%s", setting->name, setting->value));
+    buf_add_char(out, '\n');
+}
+
+static void print_settings(struct buf *out, const struct site *site)
+{
+    list_each(setting, &site->settings) {
+        if (!key_find(setting_keys, setting->name)) {
+            print_named_value(out, "MockSetting", setting);
+            continue;
+        }
+        line_add(out, setting->name, setting->value);
+        buf_add_char(out, '\n');
+    }
+    list_each(variable, &site->variables)
+        print_named_value(out, "MockVariable", variable);
+    list_each(folder, &site->folders)
+        print_named_value(out, "MockFolder", folder);
+}
+
+static void print_item(struct buf *out, const struct key_row *keys, const void *item, const void *blank)
+{
+    for (const struct key_row *row = keys; row->name; row++) {
+        const char *value = key_get(row, item);
+        if (value && !text_equal(value, key_get(row, blank)))
+            line_add(out, row->name, value);
+    }
+    buf_add_char(out, '\n');
+}
+
+static bool share_a_line(const struct node *one, const struct node *other)
+{
+    return one->hardware == other->hardware && one->down == other->down && one->drained == other->drained &&
+           one->failing == other->failing && one->reason_time == other->reason_time &&
+           text_equal(one->reason, other->reason) && text_equal(one->reason_user, other->reason_user) &&
+           text_equal(one->comment, other->comment);
+}
+
+static void print_nodes(struct buf *out, const struct site *site)
+{
+    const struct node *nodes = site->nodes.items;
+
+    for (size_t first = 0, next = 0; first < site->nodes.count; first = next) {
+        struct node_draft draft = node_draft_of(&nodes[first]);
+        struct strings names = {0};
+        while (next < site->nodes.count && share_a_line(&nodes[first], &nodes[next]))
+            list_add(&names, nodes[next++].name);
+        draft.node.name = hostlist_fold(&names);
+        print_item(out, node_keys, &draft, &blank_node);
+    }
+}
+
+/* A name may bring values of its own, as a stock resource's does, so the rest is compared with those. */
+static void print_kind(struct buf *out, const struct site *site, const struct line_kind *kind)
+{
+    for (size_t index = 0; index < items_count(site, kind); index++) {
+        const void *item = items_at(site, kind, index);
+        if (kind->owns && !kind->owns(item))
+            continue;
+        void *blank = item_blank(kind);
+        const char *first = key_get(kind->keys, item);
+        buf_add(out, text_or(kind->keyword, ""));
+        if (first) {
+            line_add(out, kind->keys->name, first);
+            key_set(kind->keys, first, blank);
+        }
+        print_item(out, kind->keys + 1, item, blank);
+    }
+}
+
+const char *site_print(const struct site *site)
+{
+    struct buf out = {0};
+
+    print_settings(&out, site);
+    print_nodes(&out, site);
+    for (size_t index = 0; line_kind_at(index); index++)
+        print_kind(&out, site, line_kind_at(index));
+    return buf_text(&out);
+}
+
+struct site *site_copy(const struct site *site)
+{
+    const char *error;
+    struct site *copy = site_parse(site_print(site), site->name, &error);
+
+    if (!copy)
+        bug("a printed site does not parse: %s", error);
+    return copy;
+}

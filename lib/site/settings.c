@@ -1,0 +1,100 @@
+#include "site/settings.h"
+
+#include <string.h>
+
+#include "site/edit.h"
+
+enum { MAX_JOB_ID = 67043328, MAX_ARRAY_SIZE = 4000001 };
+
+const struct site blank_site = {
+    .dialect = "slurm",
+    .tasks_take_ids = true,
+    .max_real_jobs = 256,
+    .requeue_delay = INT64_C(2) * MINUTE,
+    .first_job_id = 1,
+    .max_array_size = 1001,
+    .max_job_count = 10000,
+    .min_job_age = 300,
+    .kill_wait = 30,
+    .max_script_size = INT64_C(4) * 1024 * 1024,
+    .requeue_by_default = true,
+    .backfill = true,
+    .backfill_window = DAY,
+    .backfill_depth = 500,
+    .priority = {.multifactor = true, .max_age = INT64_C(7) * DAY, .half_life = INT64_C(7) * DAY},
+};
+
+static const struct setting slot_defaults[] = {
+    {"MockAdministrators", "sgeadmin"},
+    {"MockRequeueDelay", "0"},
+    {"MaxArraySize", "75000"},
+    {"MaxJobCount", "1000000000"},
+    {"JobFileAppend", "yes"},
+    {"JobRequeue", "no"},
+    {"KillWait", "0"},
+    {"SchedulerParameters", "bf_window=0,max_script_size=67108864"},
+};
+
+static bool mentions(const struct site *site, const char *key, const char *word)
+{
+    return strcasestr(text_or(settings_get(&site->settings, key), ""), word);
+}
+
+static void complete_selection(struct site *site)
+{
+    static const char key[] = "SelectTypeParameters";
+    bool given = mentions(site, key, "CR_CPU") || mentions(site, key, "CR_Core") ||
+                 mentions(site, key, "CR_Socket") || mentions(site, key, "CR_Memory");
+
+    site->allocates_cores = !mentions(site, key, "CR_CPU");
+    site->memory_is_consumed = given ? mentions(site, key, "_Memory") : !site->allocates_nodes;
+}
+
+void settings_complete(struct site *site)
+{
+    if (text_equal(site->dialect, "sge")) {
+        site->tasks_take_ids = false;
+        for (const struct setting *row = slot_defaults; row < slot_defaults + COUNT_OF(slot_defaults); row++)
+            if (!settings_get(&site->settings, row->name))
+                key_set(key_find(setting_keys, row->name), row->value, site);
+    }
+    if (site->administrators.count == 0)
+        list_add(&site->administrators, "slurm");
+    if (!site->cluster_name)
+        site->cluster_name = text_lower(site->name);
+    if (!site->login_host) {
+        const char *host = text_or(settings_get(&site->settings, "SlurmctldHost"),
+                                   text_or(settings_get(&site->settings, "ControlMachine"), "login01"));
+        site->login_host = text_slice(host, strcspn(host, "(,"));
+    }
+    if (site->min_job_age == 0)
+        site->min_job_age = UNLIMITED;
+    site->summary = text_or(site->summary, "");
+    site->kill_invalid_dependents = mentions(site, "DependencyParameters", "kill_invalid_depend") ||
+                                    mentions(site, "SchedulerParameters", "kill_invalid_depend");
+    complete_selection(site);
+}
+
+static const char *check_range(const struct site *site)
+{
+    if (site->first_job_id > MAX_JOB_ID)
+        return text_format("FirstJobId can be at most %d", MAX_JOB_ID);
+    if (site->max_array_size > MAX_ARRAY_SIZE)
+        return text_format("MaxArraySize can be at most %d", MAX_ARRAY_SIZE);
+    return NULL;
+}
+
+const char *site_set_setting(struct site *site, const char *key, const char *value)
+{
+    const struct key_row *row = key_find(setting_keys, key);
+
+    if (!row)
+        return key_unknown(setting_keys, "cluster", key);
+    const char *error = key_set(row, value, site);
+    if (error || !row->type || row->type == &key_variable || row->type == &key_folder)
+        return error;
+    /* At the end, so that it still overrules its rival when the site is printed and read again. */
+    settings_unset(&site->settings, row->name);
+    list_add(&site->settings, (struct setting){row->name, value});
+    return check_range(site);
+}

@@ -1,0 +1,17 @@
+/* Cluster-wide settings. */
+#ifndef SITE_SETTINGS_H
+#define SITE_SETTINGS_H
+
+#include "site/keys.h"
+
+/* Its item is the site. */
+extern const struct key_row setting_keys[];
+/* Each use adds a NAME=VALUE to a struct settings. */
+extern const struct key_type key_variable, key_folder;
+/* A site before any line. */
+extern const struct site blank_site;
+
+/* Gives the settings that were not written their defaults, where those depend on others. */
+void settings_complete(struct site *site);
+
+#endif

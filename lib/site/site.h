@@ -1,0 +1,404 @@
+/* A site: the nodes, partitions or queues, accounts, limits and rules of one cluster.
+ * Bounds are UNLIMITED unless set. Durations are seconds and memory is megabytes, unless a name says so. */
+#ifndef SITE_SITE_H
+#define SITE_SITE_H
+
+#include "base/text.h"
+#include "base/units.h"
+
+struct amount {
+    const char *name;
+    int64_t count;
+};
+struct amounts {
+    LIST_OF(struct amount);
+};
+
+struct setting {
+    const char *name;
+    const char *value;
+};
+struct settings {
+    LIST_OF(struct setting);
+};
+
+/* ---- Limits: QoS, association and quota limits are all rows of this one shape ---- */
+
+enum tres_kind {
+    TRES_CPU,
+    TRES_MEMORY,
+    TRES_NODE,
+    TRES_BILLING,
+    TRES_GPU,
+    TRES_OTHER, /* by name: "gres/mic", "gres/gpu:v100", "license/matlab", or a consumable such as "h_vmem" */
+};
+
+enum limit_scope { SCOPE_JOB, SCOPE_NODE, SCOPE_USER, SCOPE_ACCOUNT, SCOPE_GROUP };
+
+enum limit_measure {
+    MEASURE_WALL,
+    MEASURE_TRES,
+    MEASURE_TRES_MINIMUM,
+    MEASURE_TRES_MINUTES,     /* past use plus what running jobs may still use */
+    MEASURE_TRES_RUN_MINUTES, /* only what running jobs may still use */
+    MEASURE_RUNNING_JOBS,
+    MEASURE_SUBMITTED_JOBS,
+};
+
+/* An association's MaxJobs and MaxSubmitJobs have SCOPE_USER. */
+struct limit {
+    enum limit_scope scope;
+    enum limit_measure measure;
+    enum tres_kind resource;
+    const char *resource_name; /* "cpu", "mem", "gres/gpu"...; NULL where the measure has no resource */
+    int64_t bound;
+};
+struct limits {
+    LIST_OF(struct limit);
+};
+
+/* ---- Nodes and partitions. A Grid Engine host is a node, and its queue is a partition with slots ---- */
+
+struct gres {
+    const char *name; /* "gpu" */
+    const char *type; /* "v100", or NULL */
+    int64_t count;
+};
+struct gres_list {
+    LIST_OF(struct gres);
+};
+
+/* What the nodes of one NodeName line share. */
+struct hardware {
+    int64_t cpus; /* threads included */
+    int64_t boards, sockets, cores_per_socket, threads_per_core;
+    int64_t memory;
+    int64_t tmp_disk;
+    int64_t weight;
+    struct strings features;
+    struct gres_list gres;
+    int64_t gpus;              /* the sum of the "gpu" entries */
+    struct settings resources; /* values of site resources on this host, such as h_vmem=64G */
+};
+
+struct node {
+    const char *name;
+    const struct hardware *hardware;
+    bool down, drained;
+    bool failing; /* drained in another name */
+    const char *reason, *reason_user;
+    int64_t reason_time;
+    const char *comment;
+};
+
+/* A name for some nodes, and for all that have a feature. */
+struct node_set {
+    const char *name;
+    const char *node_names;
+    const char *feature;
+};
+
+enum partition_state { PARTITION_UP, PARTITION_DOWN, PARTITION_DRAIN, PARTITION_INACTIVE };
+
+/* Zero where not set. */
+struct memory_policy {
+    int64_t default_per_cpu, default_per_node, default_per_gpu;
+    int64_t max_per_cpu, max_per_node;
+};
+
+struct billing_weight {
+    const char *resource_name; /* as in a limit */
+    double weight;             /* memory's is per megabyte */
+};
+
+struct partition {
+    const char *name;
+    const char *node_names; /* folded */
+    struct numbers nodes;   /* ascending indexes into site.nodes */
+    enum partition_state state;
+    bool is_default, hidden, root_only, needs_reservation, least_loaded_first;
+    bool exclusive;       /* OverSubscribe=EXCLUSIVE */
+    int64_t default_time; /* 0 if none */
+    int64_t max_time;     /* a queue's h_rt */
+    int64_t min_nodes, max_nodes, max_cpus_per_node;
+    int64_t default_cpus_per_gpu; /* 0 if none */
+    int64_t priority_factor, priority_tier;
+    struct memory_policy memory;
+    /* An empty allow list allows all. */
+    struct strings allow_accounts, deny_accounts, allow_qos, deny_qos, allow_groups;
+    const char *qos;
+    const char *billing_text;
+    struct {
+        LIST_OF(struct billing_weight);
+    } billing;
+
+    /* Queues only */
+    int64_t slots; /* on each host; 0 for a partition */
+    int64_t sequence;
+    int64_t soft_time; /* s_rt */
+    int64_t notify_time;
+    struct strings parallel_envs;
+    struct settings resources; /* capacities on each host, such as gpu=2 */
+    struct settings bounds;    /* for each slot, such as h_vmem=4G */
+    struct strings disabled_hosts, suspended_hosts;
+
+    struct settings other; /* keys that only show commands print */
+};
+
+/* ---- Accounting ---- */
+
+struct qos {
+    const char *name;
+    const char *description;
+    int64_t id;
+    int64_t priority;
+    double usage_factor;
+    struct strings flags; /* as sacctmgr prints them */
+    bool deny_on_limit, overrides_partition_qos, ignores_partition_time, ignores_partition_nodes;
+    struct limits limits;
+    struct settings other;
+};
+
+enum { SHARES_OF_PARENT = INT32_MAX }; /* Fairshare=parent */
+
+/* An account (user is NULL), or one user's use of it. `account` and `user` may be wildcard patterns, for
+ * sites that accept any name of a form; limits are still counted for each real name. */
+struct association {
+    const char *account;
+    const char *user;
+    const char *parent;    /* an account's; NULL for "root" */
+    const char *partition; /* NULL: any */
+    const char *description, *organization;
+    int64_t id;
+    int64_t shares;
+    struct strings qos; /* empty: inherited */
+    const char *default_qos;
+    struct limits limits;
+    struct settings other;
+};
+
+enum admin_level { ADMIN_NONE, ADMIN_OPERATOR, ADMIN_FULL };
+
+struct user {
+    const char *name; /* may be a pattern */
+    const char *default_account;
+    enum admin_level admin_level;
+};
+
+struct reservation {
+    const char *name;
+    int64_t start, end;
+    const char *node_names;
+    struct numbers nodes;
+    const char *partition;
+    struct strings users, accounts, flags;
+};
+
+/* ---- Slot scheduling ---- */
+
+enum resource_type {
+    RESOURCE_INT,
+    RESOURCE_DOUBLE,
+    RESOURCE_MEMORY,
+    RESOURCE_TIME,
+    RESOURCE_BOOL,
+    RESOURCE_STRING,
+    RESOURCE_CSTRING,
+    RESOURCE_RESTRING,
+    RESOURCE_HOST
+};
+enum requestable { REQUESTABLE_YES, REQUESTABLE_NO, REQUESTABLE_FORCED };
+enum consumable { CONSUMABLE_NO, CONSUMABLE_PER_SLOT, CONSUMABLE_PER_JOB };
+
+/* What a job may ask for by name. Amounts of memory are in bytes. */
+struct resource {
+    const char *name, *shortcut;
+    enum resource_type type;
+    const char *relation; /* "<=", "==" or ">=" */
+    enum requestable requestable;
+    enum consumable consumable;
+    const char *default_value;
+    int64_t urgency;
+};
+
+enum allocation_rule { ALLOCATE_ONE_HOST, ALLOCATE_FILL_UP, ALLOCATE_ROUND_ROBIN, ALLOCATE_FIXED };
+
+struct parallel_env {
+    const char *name;
+    int64_t slots;
+    enum allocation_rule rule;
+    int64_t slots_per_host; /* for ALLOCATE_FIXED */
+    struct settings other;
+};
+
+/* Empty `patterns` take everything. With `each`, written {...}, the limit holds for each match alone. */
+struct quota_filter {
+    struct strings patterns; /* a leading ! excludes */
+    bool each;
+};
+
+/* Of the rules of one set, the first that matches applies. */
+struct quota_rule {
+    const char *set, *name, *description;
+    bool disabled;
+    struct quota_filter users, projects, parallel_envs, queues, hosts;
+    const char *limit_text; /* "slots=6,h_vmem=24G" */
+    struct limits limits;   /* slots are TRES_CPU; the rest are TRES_OTHER */
+};
+
+/* ---- What centres do in submit plugins and billing scripts ---- */
+
+/* Conditions and rates are SQL, and other texts may hold {SQL}: see site/expression.h. */
+
+/* Whose words refuse the job: the site's, or the scheduler's for such a mistake. */
+enum rule_error { RULE_ERROR_SITE, RULE_ERROR_ACCOUNT, RULE_ERROR_QOS, RULE_ERROR_TIME };
+
+struct rule {
+    const char *condition; /* NULL: always */
+    struct settings defaults, overrides;
+    const char *rejection;
+    enum rule_error error;
+    const char *advice; /* shown by `mocksched check` */
+    int64_t line;
+};
+
+struct charge {
+    const char *condition;
+    const char *per_hour;
+};
+
+enum budget_counts { COUNTS_ENDED, COUNTS_RUNNING, COUNTS_QUEUED };
+enum budget_action { EXHAUSTED_REFUSE, EXHAUSTED_REMOVE };
+
+struct budget {
+    const char *account; /* may be a pattern */
+    double hours;        /* of charge, unless the account has its own; 0 if the bounds are its GrpTRESMins */
+    enum budget_counts counts;
+    enum budget_action on_exhausted;
+    const char *message;
+};
+
+/* ---- The whole ---- */
+
+enum part_limits { PART_LIMITS_NO, PART_LIMITS_ANY, PART_LIMITS_ALL };
+
+struct priority_weights {
+    bool multifactor; /* otherwise first come, first served */
+    int64_t age, fair_share, job_size, partition, qos;
+    int64_t max_age, half_life;
+};
+
+struct enforcement {
+    bool associations, limits, qos, safe;
+};
+
+struct site {
+    const char *name;    /* MockName, else the file's base name */
+    const char *summary; /* MockSummary */
+    const char *dialect; /* MockDialect: "slurm" (the default) or "sge" */
+    const char *cluster_name;
+    const char *login_host;
+    struct strings administrators;
+
+    bool simulate;         /* MockSimulate */
+    bool accepts_any_name; /* MockAcceptAny: of user, account, project or QoS */
+    bool lenient;          /* MockLenient: also takes what other makes of the scheduler take */
+    bool tasks_take_ids;   /* an array task gets a job id of its own */
+    bool enforce_memory;   /* MockEnforceMemory: on a job's real processes */
+    int64_t max_real_jobs; /* MockMaxRealJobs */
+    int64_t requeue_delay; /* MockRequeueDelay */
+
+    int64_t first_job_id, max_array_size, max_job_count, min_job_age, kill_wait, over_time_limit;
+    int64_t max_script_size;
+    bool requeue_by_default, append_by_default, kill_invalid_dependents;
+    bool allocates_cores; /* a CPU brings its core's other threads */
+    bool allocates_nodes; /* select/linear */
+    bool memory_is_consumed;
+    bool backfill;           /* later jobs may pass a blocked one */
+    int64_t backfill_window; /* a blocked job keeps its nodes if it can start this soon; 0: never */
+    int64_t backfill_depth;  /* jobs tried behind it */
+    int64_t default_cpus_per_gpu;
+    enum part_limits enforce_part_limits;
+    struct enforcement enforce;
+    struct memory_policy memory;
+    struct priority_weights priority;
+    struct strings gres_types;
+    struct strings tracked_tres; /* AccountingStorageTRES */
+    struct amounts licenses;
+    struct settings settings; /* every cluster-wide Key=Value as written, whether or not it has an effect */
+
+    struct {
+        LIST_OF(struct node); /* in hostlist order */
+    } nodes;
+    struct {
+        LIST_OF(struct node_set);
+    } node_sets;
+    struct {
+        LIST_OF(struct partition);
+    } partitions;
+    struct {
+        LIST_OF(struct qos);
+    } qos;
+    struct {
+        LIST_OF(struct association);
+    } associations;
+    struct {
+        LIST_OF(struct user);
+    } users;
+    struct {
+        LIST_OF(struct reservation);
+    } reservations;
+
+    struct {
+        LIST_OF(struct resource);
+    } resources;
+    struct {
+        LIST_OF(struct parallel_env);
+    } parallel_envs;
+    struct {
+        LIST_OF(struct quota_rule);
+    } quota_rules;
+    struct strings projects;
+    struct settings host_groups; /* from "@name" to a host list */
+    struct settings global_resources;
+
+    struct {
+        LIST_OF(struct rule);
+    } rules;
+    struct {
+        LIST_OF(struct charge);
+    } charges;
+    struct {
+        LIST_OF(struct budget);
+    } budgets;
+    struct strings commands;   /* MockCommands: extras for the cluster's bin/, from bin/site */
+    struct settings variables; /* MockVariable: given to jobs and printed by `mocksched env` */
+    struct settings folders;   /* MockFolder: variables that name a folder inside the cluster's */
+};
+
+/* Lookups give NULL, or -1 for an index, when there is no such thing. */
+int64_t site_node_index(const struct site *site, const char *name);
+const struct partition *site_partition(const struct site *site, const char *name);
+const struct partition *site_default_partition(const struct site *site);
+const struct qos *site_qos(const struct site *site, const char *name);
+const struct user *site_user(const struct site *site, const char *name);
+/* With a NULL `user`, the account's own. An exact name wins over a pattern. */
+const struct association *site_association(const struct site *site, const char *account, const char *user);
+const struct reservation *site_reservation(const struct site *site, const char *name);
+/* By name or shortcut. */
+const struct resource *site_resource(const struct site *site, const char *name);
+const struct parallel_env *site_parallel_env(const struct site *site, const char *name);
+bool site_is_administrator(const struct site *site, const char *user);
+
+/* Whether a name in a site file stands for many. */
+bool site_is_pattern(const char *name);
+
+/* Names are compared without case. */
+const char *settings_get(const struct settings *settings, const char *name);
+void settings_set(struct settings *settings, const char *name, const char *value);
+void settings_unset(struct settings *settings, const char *name);
+/* 0 if absent. */
+int64_t amounts_get(const struct amounts *amounts, const char *name);
+void amounts_add(struct amounts *amounts, const char *name, int64_t count);
+
+#endif
