@@ -1,0 +1,114 @@
+/* What commands and shepherds do to a job. Each works on the job as it now is, whatever the caller's copy
+ * says. */
+#include <signal.h>
+
+#include "engine/change.h"
+#include "engine/lifecycle.h"
+#include "engine/memory.h"
+
+void engine_cancel(struct engine *engine, struct job *job, const char *by_user)
+{
+    change_reload(engine, job);
+    if (!job_is_active(job) || (job->completing && job->sequel == SEQUEL_END))
+        return;
+    job->cancelled_by = by_user;
+    lifecycle_stop(engine, job, JOB_CANCELLED, SEQUEL_END);
+}
+
+void engine_stop(struct engine *engine, struct job *job, enum job_state state, enum sequel sequel)
+{
+    change_reload(engine, job);
+    if (job_is_active(job))
+        lifecycle_stop(engine, job, state, sequel);
+}
+
+void engine_requeue(struct engine *engine, struct job *job, enum sequel sequel)
+{
+    change_reload(engine, job);
+    if (job->state == JOB_RUNNING || job->state == JOB_SUSPENDED)
+        lifecycle_stop(engine, job, JOB_REQUEUED, sequel);
+    else if (job->state != JOB_PENDING)
+        lifecycle_revive(engine, job, sequel);
+}
+
+void engine_set_holds(struct engine *engine, struct job *job, unsigned holds)
+{
+    change_reload(engine, job);
+    change_begin(engine, job);
+    job->holds = holds;
+    if (job->state == JOB_PENDING) {
+        lifecycle_queue(engine, job);
+        return;
+    }
+    if (!holds && job->completing &&
+        (job->sequel == SEQUEL_REQUEUE_HELD || job->sequel == SEQUEL_SPECIAL_EXIT))
+        job->sequel = SEQUEL_REQUEUE;
+    job->reason = !holds ? REASON_NONE : holds & HOLD_USER ? REASON_HELD_BY_USER : REASON_HELD_BY_ADMIN;
+    change_end(engine, job);
+}
+
+void engine_suspend(struct engine *engine, struct job *job)
+{
+    change_reload(engine, job);
+    lifecycle_set_suspended(engine, job, true);
+}
+
+void engine_resume(struct engine *engine, struct job *job)
+{
+    change_reload(engine, job);
+    lifecycle_set_suspended(engine, job, false);
+}
+
+void engine_signal(struct engine *engine, struct job *job, int signal, enum signal_target target,
+                   int64_t step)
+{
+    if (!job_holds_resources(job))
+        return;
+    if (!job_is_simulated(job)) {
+        store_add_signal(engine->store, &(struct signal_order){job->attempt, signal, target, step});
+        engine->memory->is_disturbed = true;
+    } else if (signal == SIGKILL && target != TARGET_STEPS) {
+        engine_finish(engine, job, &(struct outcome){.signal = SIGKILL}, SEQUEL_END);
+    }
+}
+
+void engine_annotate(struct engine *engine, struct job *job)
+{
+    change_begin(engine, store_load_job(engine->store, job->key));
+    change_end(engine, job);
+}
+
+/* False if the attempt that the caller knows is over. */
+static bool reload_attempt(struct engine *engine, struct job *job)
+{
+    int64_t restarts = job->restarts;
+    change_reload(engine, job);
+    return job->restarts == restarts && job_holds_resources(job);
+}
+
+bool engine_claim(struct engine *engine, struct job *job)
+{
+    if (!reload_attempt(engine, job) || job->claimed)
+        return false;
+    change_begin(engine, job);
+    job->claimed = true;
+    change_end(engine, job);
+    return true;
+}
+
+void engine_finish(struct engine *engine, struct job *job, const struct outcome *outcome, enum sequel sequel)
+{
+    struct outcome result = *outcome;
+    if (reload_attempt(engine, job))
+        lifecycle_finish(engine, job, &result, sequel);
+}
+
+void engine_lose(struct engine *engine, struct job *job)
+{
+    if (!reload_attempt(engine, job))
+        return;
+    if (!job->completing)
+        lifecycle_stop(engine, job, JOB_NODE_FAIL, lifecycle_sequel_of_failure(engine, job));
+    if (job->completing)
+        lifecycle_finish(engine, job, &(struct outcome){0}, SEQUEL_END);
+}

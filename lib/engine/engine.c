@@ -1,0 +1,120 @@
+/* The engine's life, and the frame of a transaction. */
+#include "engine/engine.h"
+
+#include "base/fail.h"
+#include "engine/books.h"
+#include "engine/events.h"
+#include "engine/lifecycle.h"
+#include "engine/memory.h"
+#include "engine/scheduler.h"
+#include "site/file.h"
+#include "store/queue.h"
+
+struct engine *engine_create(struct store *store)
+{
+    struct pool *pool = pool_create();
+    struct pool *earlier = pool_use(pool);
+    struct engine *engine = pool_new(struct engine);
+    engine->store = store;
+    engine->memory = pool_new(struct engine_memory);
+    engine->memory->engine_pool = pool;
+    pool_use(earlier);
+    return engine;
+}
+
+static void forget_transaction(struct engine *engine)
+{
+    struct engine_memory *memory = engine->memory;
+    memory_forget_jobs(engine);
+    memory_free_retired(engine);
+    pool_free(memory->pool);
+    *memory = (struct engine_memory){.engine_pool = memory->engine_pool, .site_pool = memory->site_pool};
+}
+
+void engine_free(struct engine *engine)
+{
+    if (!engine)
+        return;
+    forget_transaction(engine);
+    pool_free(engine->memory->site_pool);
+    pool_free(engine->memory->engine_pool);
+}
+
+/* Earlier sites are kept: a command that waits may still point into one, and they are rarely replaced. */
+static void adopt_site(struct engine *engine, const char *text)
+{
+    const char *error = NULL;
+    if (!engine->memory->site_pool)
+        engine->memory->site_pool = pool_create();
+    struct pool *earlier = pool_use(engine->memory->site_pool);
+    engine->site = site_parse(text_copy(text), "the cluster's site", &error);
+    pool_use(earlier);
+    if (!engine->site)
+        die("%s", error);
+}
+
+void engine_begin(struct engine *engine)
+{
+    const char *site_text = NULL;
+    forget_transaction(engine);
+    engine->memory->pool = pool_create();
+
+    struct pool *earlier = pool_use(engine->memory->pool);
+    store_load_cluster(engine->store, &engine->cluster, engine->site ? engine->cluster.site_version : -1,
+                       &site_text);
+    pool_use(earlier);
+    if (site_text)
+        adopt_site(engine, site_text);
+    engine->now = engine->cluster.time / MILLISECONDS;
+}
+
+void engine_settle(struct engine *engine)
+{
+    scheduler_run(engine, WITH_REASONS);
+    engine->cluster.next_event = events_next(engine);
+    books_save(engine);
+    store_save_cluster(engine->store, &engine->cluster);
+}
+
+bool engine_needs_runner(const struct engine *engine)
+{
+    const struct cluster *cluster = &engine->cluster;
+    return cluster->real_running > 0 ||
+           (cluster->real_active > 0 && cluster->next_event != UNLIMITED && cluster->clock.speed > 0);
+}
+
+bool engine_remembers(const struct engine *engine, const struct job *job)
+{
+    return !job->superseded &&
+           (job_is_active(job) || engine->now < sum_of(job->end_time, engine->site->min_job_age));
+}
+
+static bool is_on_down_node(const struct site *site, const struct job *job)
+{
+    list_each(share, &job->allocation.shares)
+        if (site->nodes.items[share->node].down)
+            return true;
+    return false;
+}
+
+void engine_replace_site(struct engine *engine, const struct site *site)
+{
+    const char *text = site_print(site);
+    memory_forget_jobs(engine);
+    adopt_site(engine, text);
+    store_save_site(engine->store, text);
+    /* Not a count: a rolled-back change must never share a version with a later one. */
+    engine->cluster.site_version = (int64_t)(text_hash(0, text) >> 1);
+
+    struct numbers keys = store_active_keys(engine->store);
+    list_each(key, &keys) {
+        struct pool *pool = pool_enter();
+        struct job *job = store_load_job(engine->store, *key);
+        if (job->state == JOB_PENDING)
+            lifecycle_review(engine, job);
+        else if (job_holds_resources(job) && is_on_down_node(engine->site, job))
+            lifecycle_stop(engine, job, JOB_NODE_FAIL, lifecycle_sequel_of_failure(engine, job));
+        pool_leave(pool);
+    }
+    engine->memory->is_freed = true;
+}

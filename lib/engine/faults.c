@@ -1,0 +1,270 @@
+#include "engine/faults.h"
+
+#include <string.h>
+
+#include "base/random.h"
+#include "engine/change.h"
+#include "engine/lifecycle.h"
+#include "engine/memory.h"
+#include "store/queue.h"
+#include "store/waits.h"
+
+enum return_rule { NEVER_RETURNS, RETURNS_IF_ALLOWED, ALWAYS_RETURNS };
+
+static const struct fate {
+    enum job_state state; /* JOB_PENDING: the kind is no fate */
+    enum return_rule returns;
+    enum sequel sequel;
+    enum launch_failure launch_failure; /* it then strikes before any process starts */
+    const char *message;
+} fates[FAULT_KINDS] = {
+    [FAULT_OUT_OF_MEMORY] = {JOB_OUT_OF_MEMORY},
+    [FAULT_TIMEOUT] = {JOB_TIMEOUT},
+    [FAULT_NODE_FAIL] = {JOB_NODE_FAIL, RETURNS_IF_ALLOWED, SEQUEL_REQUEUE},
+    [FAULT_PREEMPT] = {JOB_PREEMPTED, RETURNS_IF_ALLOWED, SEQUEL_REQUEUE},
+    [FAULT_CANCEL] = {JOB_CANCELLED},
+    [FAULT_EXIT] = {JOB_FAILED},
+    [FAULT_LAUNCH_FAILED] = {JOB_REQUEUED, RETURNS_IF_ALLOWED, SEQUEL_LAUNCH_HELD, LAUNCH_NO_PROCESS},
+    [FAULT_ERROR_STATE] = {JOB_REQUEUED, ALWAYS_RETURNS, SEQUEL_ERROR_STATE, LAUNCH_NO_PROCESS,
+                           "error: the job could not be started on its host"},
+};
+
+const struct faults *engine_faults(struct engine *engine)
+{
+    if (!engine->memory->faults) {
+        struct pool *earlier = pool_use(engine->memory->pool);
+        engine->memory->faults = pool_new(struct faults);
+        if (engine->cluster.fault_count)
+            *engine->memory->faults = store_load_faults(engine->store);
+        pool_use(earlier);
+    }
+    return engine->memory->faults;
+}
+
+static struct fault *find_fault(struct engine *engine, int64_t id)
+{
+    const struct faults *faults = engine_faults(engine);
+    list_each(fault, faults)
+        if (fault->id == id)
+            return fault;
+    return NULL;
+}
+
+bool fault_is_live(const struct engine *engine, const struct fault *fault)
+{
+    return engine->now < fault->until && (!fault->times || fault->fired < fault->times);
+}
+
+bool fault_strikes(struct engine *engine, struct fault *fault)
+{
+    if (!fault_is_live(engine, fault))
+        return false;
+    uint64_t state = (uint64_t)fault->seed;
+    state = random_next(&state) + (uint64_t)++fault->seen;
+    bool strikes = fault->seen > fault->skip && random_fraction(&state) < fault->rate;
+    fault->fired += strikes;
+    store_save_fault(engine->store, fault);
+    return strikes;
+}
+
+static bool selects(const struct fault *fault, const struct job *job)
+{
+    if (fault->job_name && !text_matches(job->request.name, fault->job_name))
+        return false;
+    if (fault->job_id && fault->job_task != NO_TASK)
+        return fault->job_id == job->array_id && fault->job_task == job->task;
+    return !fault->job_id || fault->job_id == job->id || fault->job_id == job->array_id;
+}
+
+/* Unless --times says otherwise a fault strikes a job once, or a requeued job would never get through. */
+static bool strikes_job(struct engine *engine, struct fault *fault, struct job *job)
+{
+    list_each(id, &job->faults)
+        if (*id == fault->id && !fault->times)
+            return false;
+    if (!selects(fault, job) || !fault_strikes(engine, fault))
+        return false;
+    list_add(&job->faults, fault->id);
+    return true;
+}
+
+static void try_delay(struct engine *engine, struct fault *fault, struct job *job)
+{
+    if (fault->kind != FAULT_START_DELAY || job->delay_fault || !strikes_job(engine, fault, job))
+        return;
+    job->delay_fault = fault->id;
+    job->delay_polls = fault->polls;
+    job->delayed_until = fault->delay ? engine->now + fault->delay : fault->polls ? UNLIMITED : fault->until;
+}
+
+bool faults_delay_start(struct engine *engine, struct job *job)
+{
+    if (!job->is_delay_decided && engine->cluster.fault_count) {
+        const struct faults *faults = engine_faults(engine);
+        job->is_delay_decided = true;
+        list_each(fault, faults)
+            try_delay(engine, fault, job);
+    }
+    if (job->delay_fault && (engine->now >= job->delayed_until || !find_fault(engine, job->delay_fault)))
+        job->delay_fault = 0;
+    return job->delay_fault;
+}
+
+void faults_await(struct engine *engine, const struct job *job)
+{
+    if (job->delay_fault)
+        store_add_wait(engine->store, topic_of(TOPIC_FAULT, job->delay_fault), job->key);
+}
+
+static bool counts_polls_of(const struct fault *fault, const char *command)
+{
+    return fault->polls && (!fault->commands.count || strings_contain(&fault->commands, command));
+}
+
+bool faults_want_poll(struct engine *engine, const char *command)
+{
+    const struct faults *faults = engine_faults(engine);
+    list_each(fault, faults)
+        if (counts_polls_of(fault, command) &&
+            store_find_waits(engine->store, topic_of(TOPIC_FAULT, fault->id)).count)
+            return true;
+    return false;
+}
+
+static void revisit_delayed(struct engine *engine, int64_t fault_id, bool is_poll)
+{
+    struct numbers keys = store_take_waits(engine->store, topic_of(TOPIC_FAULT, fault_id));
+    list_each(key, &keys) {
+        struct job *job = store_load_job(engine->store, *key);
+        if (job->state != JOB_PENDING || job->delay_fault != fault_id)
+            continue;
+        change_begin(engine, job);
+        if (is_poll && --job->delay_polls == 0)
+            job->delay_fault = 0;
+        lifecycle_queue(engine, job);
+    }
+}
+
+void faults_count_poll(struct engine *engine, const char *command)
+{
+    const struct faults *faults = engine_faults(engine);
+    list_each(fault, faults)
+        if (counts_polls_of(fault, command))
+            revisit_delayed(engine, fault->id, true);
+}
+
+static void try_fate(struct engine *engine, struct fault *fault, struct job *job)
+{
+    const struct fate *fate = &fates[fault->kind];
+    bool applies = fate->state != JOB_PENDING && !job->fate_fault && !job->request.het_offset &&
+                   (!fate->launch_failure || (job->request.kind == JOB_BATCH && !job->claimed));
+    if (applies && strikes_job(engine, fault, job))
+        job->fate_fault = fault->id;
+}
+
+void faults_choose_fate(struct engine *engine, struct job *job)
+{
+    const struct faults *faults = engine_faults(engine);
+    list_each(fault, faults)
+        try_fate(engine, fault, job);
+}
+
+int64_t faults_fate_time(struct engine *engine, const struct job *job)
+{
+    const struct fault *fault = job->fate_fault ? find_fault(engine, job->fate_fault) : NULL;
+    /* There must be processes for it to end. */
+    if (!fault || (!fates[fault->kind].launch_failure && !job_is_simulated(job) && !job->claimed))
+        return UNLIMITED;
+    return fault->after;
+}
+
+static enum sequel sequel_of(const struct engine *engine, const struct fault *fault, const struct job *job)
+{
+    const struct fate *fate = &fates[fault->kind];
+    const char *preempt_mode = settings_get(&engine->site->settings, "PreemptMode");
+
+    if (fault->kind == FAULT_EXIT)
+        return engine->judge ? engine->judge(engine->site, job, &job->outcome) : SEQUEL_END;
+    if (fault->kind == FAULT_PREEMPT && preempt_mode && strcasestr(preempt_mode, "CANCEL"))
+        return SEQUEL_END;
+    if (fate->returns == RETURNS_IF_ALLOWED && lifecycle_sequel_of_failure(engine, job) == SEQUEL_END)
+        return SEQUEL_END;
+    return fate->sequel;
+}
+
+void faults_meet_fate(struct engine *engine, struct job *job)
+{
+    const struct fault *fault = find_fault(engine, job->fate_fault);
+    const struct fate *fate = &fates[fault->kind];
+    enum job_state state = fate->state;
+
+    if (fault->kind == FAULT_EXIT || fate->launch_failure) {
+        job->has_fixed_outcome = true;
+        job->outcome = (struct outcome){
+            .exit_code = fault->exit_code, .launch_failure = fate->launch_failure, .message = fate->message};
+    }
+    enum sequel sequel = sequel_of(engine, fault, job);
+    if (fault->kind == FAULT_EXIT)
+        state = sequel != SEQUEL_END ? JOB_REQUEUED : fault->exit_code ? JOB_FAILED : JOB_COMPLETED;
+    if (fault->kind == FAULT_LAUNCH_FAILED && sequel == SEQUEL_END)
+        state = JOB_CANCELLED;
+    if (state == JOB_CANCELLED)
+        job->cancelled_by = lifecycle_canceller(engine);
+    lifecycle_stop(engine, job, state, sequel);
+}
+
+static void apply_to(struct engine *engine, struct fault *fault, struct job *job)
+{
+    if (fault->kind == FAULT_START_DELAY && job->array_id == fault->job_id &&
+        ranges_contain(&job->tasks, fault->job_task)) {
+        struct ranges task = ranges_span(fault->job_task, fault->job_task, 1);
+        job = engine_split(engine, job, &task);
+    }
+    if (!selects(fault, job))
+        return;
+    if (job->state == JOB_RUNNING && !fates[fault->kind].launch_failure) {
+        change_begin(engine, job);
+        try_fate(engine, fault, job);
+        change_end(engine, job);
+    } else if (job->state == JOB_PENDING && fault->kind == FAULT_START_DELAY) {
+        change_begin(engine, job);
+        if (job->is_delay_decided)
+            try_delay(engine, fault, job);
+        lifecycle_queue(engine, job);
+    }
+}
+
+void engine_add_fault(struct engine *engine, struct fault *fault)
+{
+    fault->id = ++engine->cluster.last_fault_id;
+    engine->cluster.fault_count++;
+    store_save_fault(engine->store, fault);
+    engine->memory->faults = NULL;
+    if (fault->kind < FAULT_START_DELAY)
+        return;
+
+    struct jobs jobs = store_find_jobs(engine->store, &(struct job_filter){.active_only = true});
+    list_each(job, &jobs)
+        apply_to(engine, find_fault(engine, fault->id), *job);
+    engine_catch_up(engine, engine->cluster.time);
+}
+
+bool engine_remove_fault(struct engine *engine, int64_t id)
+{
+    if (!find_fault(engine, id))
+        return false;
+    store_remove_fault(engine->store, id);
+    engine->cluster.fault_count--;
+    engine->memory->faults = NULL;
+    revisit_delayed(engine, id, false);
+
+    struct jobs running = store_allocated_jobs(engine->store);
+    list_each(job, &running) {
+        if ((*job)->fate_fault != id || (*job)->completing)
+            continue;
+        change_begin(engine, *job);
+        (*job)->fate_fault = 0;
+        change_end(engine, *job);
+    }
+    return true;
+}

@@ -1,0 +1,33 @@
+/* Faults: which commands and jobs they strike, and what becomes of those jobs. */
+#ifndef ENGINE_FAULTS_H
+#define ENGINE_FAULTS_H
+
+#include "engine/engine.h"
+#include "store/faults.h"
+
+const struct faults *engine_faults(struct engine *engine);
+/* Gives it an id, and applies it to the jobs that are already there. */
+void engine_add_fault(struct engine *engine, struct fault *fault);
+/* Jobs that it delayed go on, and those that it would have ended are spared. False if there is none. */
+bool engine_remove_fault(struct engine *engine, int64_t id);
+
+/* Whether it has neither expired nor been used up. */
+bool fault_is_live(const struct engine *engine, const struct fault *fault);
+/* Counts one more command or job that it selects, and says whether it strikes that one. */
+bool fault_strikes(struct engine *engine, struct fault *fault);
+/* Whether some job is waiting for this command to be run a number of times. */
+bool faults_want_poll(struct engine *engine, const char *command);
+void faults_count_poll(struct engine *engine, const char *command);
+
+/* ---- For the rest of the engine ---- */
+
+/* For a job that is otherwise ready, in the middle of a change. */
+bool faults_delay_start(struct engine *engine, struct job *job);
+void faults_await(struct engine *engine, const struct job *job);
+/* For a job that starts, in the middle of a change. */
+void faults_choose_fate(struct engine *engine, struct job *job);
+/* As a run time, or UNLIMITED. */
+int64_t faults_fate_time(struct engine *engine, const struct job *job);
+void faults_meet_fate(struct engine *engine, struct job *job);
+
+#endif

@@ -1,0 +1,132 @@
+#include "runner/collect.h"
+
+#include <unistd.h>
+
+#include "runner/fifo.h"
+#include "runner/processes.h"
+#include "runner/spool.h"
+#include "store/steps.h"
+
+bool job_has_shepherd(const struct job *job)
+{
+    return job_holds_resources(job) && !job_is_simulated(job) && job->request.het_offset == 0;
+}
+
+struct jobs collect_components(struct session *session, struct job *job)
+{
+    struct jobs components = {0};
+    list_add(&components, job);
+    for (int64_t offset = 1; offset < job->request.het_size; offset++) {
+        struct job *component = store_find_job(session->store, job->request.het_leader + offset, NO_TASK);
+        if (component)
+            list_add(&components, component);
+    }
+    return components;
+}
+
+static void end_lost_step(struct session *session, const struct job *job, struct step *step)
+{
+    if (step->end_time)
+        return;
+    /* A shepherd outside the job's own processes is told, so that it can say why. */
+    order_send(spool_of(session->home, job), step->number, &(struct order){.kind = ORDER_STOP});
+    processes_kill_marked(processes_mark(job->attempt, step->number));
+    step->state = JOB_CANCELLED;
+    step->outcome.signal = SIGKILL;
+    step->end_time = session->engine->now;
+    store_save_step(session->store, step);
+}
+
+void collect_step(struct session *session, struct job *job, int64_t number)
+{
+    struct jobs components = collect_components(session, job);
+    list_each(component, &components) {
+        struct steps steps = store_find_steps(session->store, *component);
+        list_each(step, &steps) {
+            if (step->number == number)
+                end_lost_step(session, job, step);
+        }
+    }
+    unlink(spool_pipe(spool_of(session->home, job), number));
+}
+
+/* The script's figures include those of the steps that it waited for. */
+static void discount(struct usage *script, const struct usage *step)
+{
+    script->user_microseconds = larger_of(script->user_microseconds - step->user_microseconds, 0);
+    script->system_microseconds = larger_of(script->system_microseconds - step->system_microseconds, 0);
+}
+
+static void end_steps(struct session *session, const struct job *job, struct usage *script)
+{
+    if (job->steps_started == 0)
+        return;
+    struct steps steps = store_find_steps(session->store, job);
+    list_each(step, &steps) {
+        end_lost_step(session, job, step);
+        discount(script, &step->outcome.usage);
+    }
+}
+
+/* Ending one component may change the others, so each is read when its turn comes. With no outcome they are
+ * lost. */
+static void end_components(struct session *session, struct job *job, struct outcome *outcome)
+{
+    struct engine *engine = session->engine;
+    struct jobs components = collect_components(session, job);
+    enum sequel sequel = outcome ? session->dialect->judge(engine->site, job, outcome) : SEQUEL_END;
+    list_each(listed, &components) {
+        struct job *component = *listed == job ? job : store_load_job(session->store, (*listed)->key);
+        if (!job_holds_resources(component))
+            continue;
+        if (!component->claimed && !engine_claim(engine, component))
+            continue;
+        if (!outcome)
+            engine_lose(engine, component);
+        else
+            engine_finish(engine, component, component == job ? outcome : &(struct outcome){0}, sequel);
+    }
+}
+
+void collect_outcome(struct session *session, struct job *job, struct outcome *outcome)
+{
+    struct jobs components = collect_components(session, job);
+    list_each(component, &components)
+        end_steps(session, *component, &outcome->usage);
+    end_components(session, job, outcome);
+}
+
+bool collect_attempt(struct session *session, struct job *job)
+{
+    struct report report = {0};
+    if (job->request.kind == JOB_ALLOCATION) {
+        /* Its holder records the end itself, unless it is killed. */
+        if (!job->completing)
+            engine_cancel(session->engine, job, job->request.user);
+        if (job_holds_resources(job))
+            collect_outcome(session, job, &report.outcome);
+        return true;
+    }
+    if (!job->claimed || !report_read(spool_of(session->home, job), &report))
+        return false;
+    if (!report.complete) {
+        processes_kill_marked(job->attempt);
+        end_steps(session, job, &report.outcome.usage);
+        end_components(session, job, NULL);
+        return true;
+    }
+    if (report.out_of_memory && !job->completing)
+        engine_stop(session->engine, job, JOB_OUT_OF_MEMORY, SEQUEL_END);
+    collect_outcome(session, job, &report.outcome);
+    return true;
+}
+
+void collect_unattended(struct session *session)
+{
+    struct jobs jobs = store_allocated_jobs(session->store);
+    list_each(job, &jobs) {
+        if (job_has_shepherd(*job) &&
+            !fifo_has_listener(spool_pipe(spool_of(session->home, *job), SCRIPT_STEP)))
+            collect_attempt(session, *job);
+    }
+}

@@ -1,0 +1,21 @@
+/* Recording what became of attempts and steps whose shepherds have gone. All need a write transaction. */
+#ifndef RUNNER_COLLECT_H
+#define RUNNER_COLLECT_H
+
+#include "runner/session.h"
+
+/* Whether the job has, or is about to get, processes of its own. A heterogeneous job's are its leader's. */
+bool job_has_shepherd(const struct job *job);
+/* The rest of a heterogeneous job that this one leads, after the job itself. */
+struct jobs collect_components(struct session *session, struct job *job);
+
+/* Ends the attempt by its report, or as a node failure. False if its script was never started. */
+bool collect_attempt(struct session *session, struct job *job);
+/* Ends the attempt with that outcome, along with any steps that are left. */
+void collect_outcome(struct session *session, struct job *job, struct outcome *outcome);
+/* A step that is still running on the record has lost its shepherd: its tasks are killed. */
+void collect_step(struct session *session, struct job *job, int64_t number);
+/* For a command that finds no runner: collects every attempt whose shepherd has gone. */
+void collect_unattended(struct session *session);
+
+#endif

@@ -1,0 +1,58 @@
+/* The cluster's folder: where it is, what it holds, and making it. */
+#ifndef RUNNER_FOLDER_H
+#define RUNNER_FOLDER_H
+
+#include "runner/command.h"
+
+#define HOME_VARIABLE "MOCKSCHED_HOME"
+#define USER_VARIABLE "MOCKSCHED_USER"
+
+/* What a shell searches when PATH is not set. */
+#define STANDARD_PATH "/usr/local/bin:/usr/bin:/bin"
+
+/* How bash exports the function `module`. */
+#define MODULE_VARIABLE "BASH_FUNC_module%%"
+
+#define FOLDER_BIN "bin"
+#define FOLDER_SPOOL "spool"     /* a folder for each attempt that has processes */
+#define FOLDER_WAITERS "waiters" /* a pipe for each command that waits for a change */
+#define FOLDER_MAILBOX "mailbox"
+#define FOLDER_SETUP_LOCK "setup.lock"
+#define FOLDER_RUNNER_LOCK "runner.lock"
+#define FOLDER_RUNNER_PIPE "runner.pipe"
+#define FOLDER_RUNNER_LOG "runner.log"
+
+/* From MOCKSCHED_HOME, or the bin/ that this command was started from. NULL if neither names a folder. */
+const char *folder_named(void);
+/* With a NULL dialect: the first that holds a cluster, else the first. */
+const char *folder_default(const struct dialect *dialect);
+/* The one that mocksched's own commands mean. */
+const char *folder_current(void);
+
+bool folder_has_cluster(const char *home);
+/* Dies if it belongs to another Unix user. */
+void folder_check_owner(const char *home);
+/* Locks one of the folder's lock files, until the descriptor is closed. -1 if it is held and `wait` is not
+ * set, or if it cannot be opened (errno says why). */
+int folder_lock(const char *home, const char *name, bool wait);
+
+struct cluster_plan {
+    const struct site *site;
+    bool simulate;
+    double speed;
+    int64_t start; /* seconds; 0 for now */
+};
+
+/* Safe against other creators: false if a cluster was there first. */
+bool folder_create(const char *home, const struct cluster_plan *plan);
+
+/* The names in a cluster's bin/. */
+struct strings folder_commands(const struct site *site);
+/* Adds MOCKSCHED_HOME, the site's variables and its `module` function, and puts bin/ first on PATH. `spool`
+ * is a job's own folder, or NULL outside a job. */
+void folder_export(const char *home, const struct site *site, const char *user, const char *spool,
+                   struct strings *environment);
+/* The names in a folder, but for those that start with a dot. */
+struct strings folder_entries(const char *path);
+
+#endif

@@ -1,0 +1,61 @@
+#include "runner/foreground.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/files.h"
+#include "runner/folder.h"
+
+const char *program_find(const char *name, const char *search_path)
+{
+    if (strchr(name, '/'))
+        return name;
+    struct strings folders = strings_fields(text_or(search_path, STANDARD_PATH), ':');
+    list_each(folder, &folders) {
+        const char *path = path_join(**folder ? *folder : ".", name);
+        struct stat status;
+        if (stat(path, &status) == 0 && S_ISREG(status.st_mode) && access(path, X_OK) == 0)
+            return path;
+    }
+    return name;
+}
+
+const char *program_shell(void)
+{
+    const char *shell = getenv("SHELL");
+    return text_empty(shell) ? "/bin/sh" : shell;
+}
+
+pid_t foreground_start(const struct strings *argv, const struct strings *environment)
+{
+    struct spawn spawn = {.program = program_find(argv->items[0], env_get(environment, "PATH")),
+                          .argv = *argv,
+                          .environment = *environment,
+                          .streams = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}};
+    if (!strchr(spawn.program, '/')) {
+        errno = ENOENT;
+        return -1;
+    }
+    fflush(NULL);
+    pid_t child = os_spawn(&spawn);
+    if (child >= 0 || errno != ENOEXEC)
+        return child;
+    /* A file without a #! line is a shell script. */
+    spawn.argv = (struct strings){0};
+    list_add(&spawn.argv, "/bin/sh");
+    list_add(&spawn.argv, spawn.program);
+    for (size_t index = 1; index < argv->count; index++)
+        list_add(&spawn.argv, argv->items[index]);
+    spawn.program = "/bin/sh";
+    return os_spawn(&spawn);
+}
+
+int foreground_exit_status(int status)
+{
+    return WIFSIGNALED(status) ? EXIT_SIGNAL_BASE + WTERMSIG(status) : WEXITSTATUS(status);
+}

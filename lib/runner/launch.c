@@ -1,0 +1,206 @@
+#include "runner/launch.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/files.h"
+#include "runner/folder.h"
+#include "runner/processes.h"
+#include "site/environment.h"
+
+void script_note(const struct script *script, const char *line)
+{
+    if (text_empty(line) || script->errors < 0)
+        return;
+    if (!text_ends_with(line, "\n"))
+        line = text_format("%s\n", line);
+    file_write_descriptor(script->errors, line, strlen(line));
+}
+
+void launch_export(const char *home, const struct site *site, const char *user, const char *spool,
+                   const char *mark, struct strings *environment)
+{
+    folder_export(home, site, user, spool, environment);
+    env_set(environment, USER_VARIABLE, user);
+    env_set(environment, MARK_VARIABLE, mark);
+}
+
+static bool reads_profile(const char *script)
+{
+    const char *first_line = text_slice(script, strcspn(script, "\n"));
+    return strstr(script, "profile") || strstr(first_line, " -l") || strstr(first_line, " --login");
+}
+
+/* /etc/profile resets PATH, but leaves bash's functions alone. `function &` runs in a subshell, though, which
+ * would take the signals that a script sends to its step's `$!`: so that command is a function only at need.
+ */
+static void export_functions(const struct dialect *dialect, const struct launch_context *context,
+                             struct strings *environment)
+{
+    struct strings commands = folder_commands(context->site);
+    list_each(name, &commands) {
+        const char *variable = text_format("BASH_FUNC_%s%%%%", *name);
+        const char *path = text_format("%s/%s/%s", context->home, FOLDER_BIN, *name);
+        const char *body = text_format("() { %s \"$@\"\n}", text_shell_quote(path));
+        const char *inherited = env_get(environment, variable);
+        if (text_equal(*name, dialect->step_command) &&
+            !reads_profile(text_or(context->payload->script, ""))) {
+            if (inherited && strstr(inherited, path))
+                env_unset(environment, variable);
+        } else if (!inherited || (!text_equal(variable, MODULE_VARIABLE) &&
+                                  strstr(inherited, text_format("/%s/%s", FOLDER_BIN, *name)))) {
+            env_set(environment, variable, body);
+        }
+    }
+}
+
+/* Opening a named pipe must not hold up the shepherd. */
+static int open_stream(const char *path, int flags)
+{
+    int descriptor = open(path, flags | O_NONBLOCK | O_NOCTTY | O_CLOEXEC, 0666);
+    if (descriptor >= 0)
+        fcntl(descriptor, F_SETFL, flags & O_APPEND);
+    return descriptor;
+}
+
+int launch_open_output(const char *path, bool keep, bool make_folders)
+{
+    int flags = O_WRONLY | O_CREAT | O_APPEND | (keep ? 0 : O_TRUNC);
+    int descriptor = open_stream(path, flags);
+    if (descriptor >= 0 || errno != ENOENT || !make_folders)
+        return descriptor;
+    return folder_make(path_folder(path), 0777) ? open_stream(path, flags) : -1;
+}
+
+static bool failed(struct launch_error *error, enum launch_failure failure, const char *path)
+{
+    *error = (struct launch_error){.failure = failure, .path = path, .error_number = errno};
+    return false;
+}
+
+static bool fill_spool(const struct launch_context *context, const struct launch *launch,
+                       struct launch_error *error)
+{
+    list_each(folder, &launch->folders) {
+        if (!folder_make(*folder, 0700))
+            return failed(error, LAUNCH_NO_PROCESS, *folder);
+    }
+    list_each(file, &launch->files) {
+        if (!file_write(file->path, file->content, 0600))
+            return failed(error, LAUNCH_NO_PROCESS, file->path);
+    }
+    if (launch->script_path && !file_write(launch->script_path, text_or(context->payload->script, ""), 0700))
+        return failed(error, LAUNCH_NO_PROCESS, launch->script_path);
+    return true;
+}
+
+static bool share_streams(const struct launch *launch, int *streams, struct launch_error *error)
+{
+    streams[STDOUT_FILENO] = STDOUT_FILENO;
+    streams[STDERR_FILENO] = STDERR_FILENO;
+    streams[STDIN_FILENO] = launch->input ? open_stream(launch->input, O_RDONLY) : STDIN_FILENO;
+    return streams[STDIN_FILENO] >= 0 || failed(error, LAUNCH_NO_FILE, launch->input);
+}
+
+static bool open_streams(const struct launch *launch, int *streams, struct launch_error *error)
+{
+    if (!launch->output)
+        return share_streams(launch, streams, error);
+    if (launch->bad_stream.failure) {
+        *error = launch->bad_stream;
+        return false;
+    }
+    const char *input = text_or(launch->input, "/dev/null");
+    streams[STDOUT_FILENO] = launch_open_output(launch->output, launch->append, launch->make_output_folders);
+    if (streams[STDOUT_FILENO] < 0)
+        return failed(error, LAUNCH_NO_FILE, launch->output);
+    streams[STDERR_FILENO] =
+        text_equal(launch->error, launch->output)
+            ? streams[STDOUT_FILENO]
+            : launch_open_output(launch->error, launch->append, launch->make_output_folders);
+    if (streams[STDERR_FILENO] < 0)
+        return failed(error, LAUNCH_NO_FILE, launch->error);
+    list_each(path, &launch->touched) {
+        int descriptor = launch_open_output(*path, true, false);
+        if (descriptor >= 0)
+            close(descriptor);
+    }
+    streams[STDIN_FILENO] = open_stream(input, O_RDONLY);
+    if (streams[STDIN_FILENO] >= 0)
+        return true;
+    failed(error, LAUNCH_NO_FILE, input);
+    error->is_input = true;
+    return false;
+}
+
+/* `detour` says why it went to the fallback, if it did. */
+static bool enter_work_dir(const struct launch *launch, struct launch_error *detour,
+                           struct launch_error *error)
+{
+    if (chdir(launch->work_dir) == 0)
+        return true;
+    if (!launch->fallback_dir)
+        return failed(error, LAUNCH_NO_WORK_DIR, launch->work_dir);
+    failed(detour, LAUNCH_NO_WORK_DIR, launch->work_dir);
+    return chdir(launch->fallback_dir) == 0 || failed(error, LAUNCH_NO_WORK_DIR, launch->fallback_dir);
+}
+
+static bool start(const struct launch *launch, struct spawn *spawn, struct script *script,
+                  struct launch_error *error)
+{
+    spawn->program = launch->program;
+    spawn->argv = launch->argv;
+    spawn->environment = launch->environment;
+    spawn->pid_variable = launch->pid_variable;
+    spawn->limits = launch->limits;
+    script->process = os_spawn(spawn);
+    if (script->process < 0 && errno == ENOEXEC && launch->fallback_shell) {
+        spawn->program = launch->fallback_shell;
+        spawn->argv = (struct strings){0};
+        list_add(&spawn->argv, launch->fallback_shell);
+        list_add(&spawn->argv, launch->program);
+        for (size_t index = 1; index < launch->argv.count; index++)
+            list_add(&spawn->argv, launch->argv.items[index]);
+        script->process = os_spawn(spawn);
+    }
+    if (script->process >= 0)
+        return true;
+    return failed(error, errno == EAGAIN || errno == ENOMEM ? LAUNCH_NO_PROCESS : LAUNCH_NO_PROGRAM,
+                  spawn->program);
+}
+
+bool launch_script(const struct dialect *dialect, const struct launch_context *context, struct script *script,
+                   struct outcome *outcome)
+{
+    struct launch launch = {0};
+    struct launch_error error = {0}, detour = {0};
+    struct spawn spawn = {.streams = {-1, -1, -1}};
+    dialect->prepare_launch(context, &launch);
+    spawn.own_session = launch.output != NULL;
+    launch_export(context->home, context->site, context->job->request.user, context->spool,
+                  context->job->attempt, &launch.environment);
+    export_functions(dialect, context, &launch.environment);
+
+    if (context->payload->script && text_equal(launch.program, launch.script_path))
+        site_adapt_launch(context->site, path_join(context->home, FOLDER_BIN), context->payload->script,
+                          &launch.program, &launch.argv);
+
+    /* Anyone may write to /tmp, so a folder that is there already will not do. */
+    script->has_scratch = launch.needs_scratch && mkdir(context->scratch, 0700) == 0;
+    bool ready =
+        script->has_scratch == launch.needs_scratch || failed(&error, LAUNCH_NO_PROCESS, context->scratch);
+    ready = ready && fill_spool(context, &launch, &error);
+    umask((mode_t)launch.umask);
+    ready = ready && enter_work_dir(&launch, &detour, &error) && open_streams(&launch, spawn.streams, &error);
+    script->errors = spawn.streams[STDERR_FILENO];
+    if (ready && detour.failure)
+        script_note(script, dialect->describe_launch_error(context, &detour, &(struct outcome){0}));
+    if (ready && start(&launch, &spawn, script, &error))
+        return true;
+    outcome->launch_failure = error.failure;
+    script_note(script, dialect->describe_launch_error(context, &error, outcome));
+    return false;
+}

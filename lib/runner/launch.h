@@ -1,0 +1,27 @@
+/* Starting a batch job's script, in its shepherd. */
+#ifndef RUNNER_LAUNCH_H
+#define RUNNER_LAUNCH_H
+
+#include <sys/types.h>
+
+#include "runner/dialect.h"
+
+struct script {
+    pid_t process;
+    bool has_scratch;
+    int errors; /* the job's error file, or -1 */
+};
+
+/* Changes this process's folder and umask. On failure it fills `outcome` and gives false. */
+bool launch_script(const struct dialect *dialect, const struct launch_context *context, struct script *script,
+                   struct outcome *outcome);
+/* Adds a line to the job's error file. NULL or "" adds nothing. */
+void script_note(const struct script *script, const char *line);
+
+/* Adds what every job and task gets, whatever its export options. */
+void launch_export(const char *home, const struct site *site, const char *user, const char *spool,
+                   const char *mark, struct strings *environment);
+/* Opens a job's output file for appending, emptied first unless `keep`. -1 leaves the cause in errno. */
+int launch_open_output(const char *path, bool keep, bool make_folders);
+
+#endif

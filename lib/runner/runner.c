@@ -1,0 +1,365 @@
+#include "runner/runner.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/fail.h"
+#include "base/files.h"
+#include "base/pool.h"
+#include "base/users.h"
+#include "runner/clock.h"
+#include "runner/collect.h"
+#include "runner/fifo.h"
+#include "runner/folder.h"
+#include "runner/processes.h"
+#include "runner/removal.h"
+#include "runner/shepherd.h"
+#include "runner/summon.h"
+#include "runner/watches.h"
+
+struct runner {
+    struct session *session;
+    int pipe, lock, removals;
+    ino_t database;
+    struct rlimit job_file_limit;
+    struct watches watches;
+    bool has_swept;
+};
+
+static const struct outcome not_launched = {.exit_code = 1, .launch_failure = LAUNCH_NO_PROCESS};
+
+/* An attempt that this pass has claimed. */
+struct start {
+    struct launch_context context;
+    struct payload payload;
+};
+
+/* What a pass decides inside its transaction, and does once that is committed. */
+struct pass {
+    struct {
+        LIST_OF(struct start);
+    } starts;
+    struct strings finished_spools;
+    struct signal_orders signals;
+    struct jobs tended;
+    bool lost_a_shepherd;
+};
+
+/* Copies, since the engine's own change with the jobs. */
+static struct jobs tended_jobs(const struct runner *runner)
+{
+    struct jobs tended = {0};
+    list_each(job, engine_allocated(runner->session->engine)) {
+        if (job_is_simulated(*job))
+            continue;
+        struct job *copy = pool_new(struct job);
+        *copy = **job;
+        list_add(&tended, copy);
+    }
+    return tended;
+}
+
+static struct watch *watch_of(struct runner *runner, const struct job *job, int64_t step)
+{
+    return watches_get(&runner->watches, runner->session->home, job, step);
+}
+
+static struct numbers steps_of(const struct runner *runner, const struct job *job)
+{
+    return job->steps_started && job_has_shepherd(job) ? spool_steps(spool_of(runner->session->home, job))
+                                                       : (struct numbers){0};
+}
+
+static bool is_untended(struct runner *runner, const struct job *job)
+{
+    if (!job_has_shepherd(job))
+        return false;
+    return (!job->claimed && job->request.kind == JOB_BATCH) ||
+           watch_of(runner, job, SCRIPT_STEP)->connection < 0;
+}
+
+/* Most commits concern other jobs, and a look costs no lock. */
+static bool has_work(struct runner *runner)
+{
+    list_each(watch, &runner->watches) {
+        if (watch->connection < 0)
+            return true;
+    }
+    session_read(runner->session);
+    list_each(job, engine_allocated(runner->session->engine)) {
+        if (is_untended(runner, *job))
+            return true;
+    }
+    return !runner->has_swept || store_has_signals(runner->session->store);
+}
+
+static void collect_gone(struct runner *runner, const struct job *listed, struct pass *pass)
+{
+    struct session *session = runner->session;
+    const struct watch *watch = watch_of(runner, listed, SCRIPT_STEP);
+    if (watch->connection >= 0)
+        return;
+    bool was_launched = watch->launched;
+    struct job *job = store_load_job(session->store, listed->key);
+    const char *spool = spool_of(session->home, job);
+    if (!collect_attempt(session, job)) {
+        /* An earlier runner was killed between its claim and its fork. */
+        if (!was_launched && !job->completing)
+            return;
+        struct outcome outcome = not_launched;
+        collect_outcome(session, job, &outcome);
+    }
+    pass->lost_a_shepherd |= job->state == JOB_NODE_FAIL || job_is_active(job);
+    list_add(&pass->finished_spools, spool);
+}
+
+static void collect_all_gone(struct runner *runner, struct pass *pass)
+{
+    struct jobs jobs = tended_jobs(runner);
+    list_each(job, &jobs) {
+        struct numbers steps = steps_of(runner, *job);
+        list_each(step, &steps) {
+            if (watch_of(runner, *job, *step)->connection < 0)
+                collect_step(runner->session, *job, *step);
+        }
+        if (job_has_shepherd(*job) && ((*job)->claimed || (*job)->request.kind == JOB_ALLOCATION))
+            collect_gone(runner, *job, pass);
+    }
+}
+
+static void claim(struct runner *runner, const struct job *listed, struct pass *pass)
+{
+    struct session *session = runner->session;
+    struct job *job = store_load_job(session->store, listed->key);
+    struct jobs components = collect_components(session, job);
+    list_each(component, &components) {
+        if (!(*component)->claimed)
+            engine_claim(session->engine, *component);
+    }
+    if (!job->claimed)
+        return;
+    struct start start = {
+        .context = {.home = session->home,
+                    .spool = spool_of(session->home, job),
+                    .scratch = spool_scratch(spool_of(session->home, job)),
+                    .job = job,
+                    .components = job->request.het_size ? components : (struct jobs){0},
+                    .now = session->engine->now},
+    };
+    const struct start *last = pass->starts.count ? &pass->starts.items[pass->starts.count - 1] : NULL;
+    start.payload = last && job_family(last->context.job) == job_family(job)
+                        ? last->payload
+                        : store_load_payload(session->store, job_family(job));
+    list_add(&pass->starts, start);
+}
+
+static void claim_all(struct runner *runner, struct pass *pass)
+{
+    struct jobs jobs = tended_jobs(runner);
+    list_each(job, &jobs) {
+        if ((*job)->request.kind == JOB_BATCH && is_untended(runner, *job))
+            claim(runner, *job, pass);
+    }
+}
+
+/* Commands that collect attempts while there is no runner leave the folders behind. */
+static void find_stale_spools(struct runner *runner, struct pass *pass)
+{
+    const char *folder = path_join(runner->session->home, FOLDER_SPOOL);
+    struct strings names = folder_entries(folder), used = {0};
+    list_each(job, engine_allocated(runner->session->engine)) {
+        if (job_has_shepherd(*job))
+            list_add(&used, spool_of(runner->session->home, *job));
+    }
+    list_each(name, &names) {
+        const char *spool = path_join(folder, *name);
+        if (!strings_contain(&used, spool) && !fifo_has_listener(spool_pipe(spool, SCRIPT_STEP)))
+            list_add(&pass->finished_spools, spool);
+    }
+    runner->has_swept = true;
+}
+
+/* If it fails, the next pass finds the shepherd gone. */
+static void fork_shepherd(struct runner *runner, struct start *start)
+{
+    start->context.site = runner->session->engine->site;
+    start->context.payload = &start->payload;
+    /* Looked up here, it is remembered for every later shepherd. */
+    user_id(start->context.job->request.user);
+    int orders = spool_listen(start->context.spool, SCRIPT_STEP);
+    struct watch *watch = watch_of(runner, start->context.job, SCRIPT_STEP);
+    watch->launched = watch->told = true;
+    watch->last_order = ORDER_RESUME;
+    int receipt[2] = {-1, -1};
+    bool is_begun = orders >= 0 && watch->connection >= 0 && pipe2(receipt, O_CLOEXEC) == 0 &&
+                    report_begin(start->context.spool);
+    pid_t child = is_begun ? fork() : -1;
+    if (child == 0) {
+        dup2(receipt[0], STDIN_FILENO);
+        setrlimit(RLIMIT_NOFILE, &runner->job_file_limit);
+        shepherd_run(runner->session->dialect, &start->context, orders);
+    }
+    if (child < 0)
+        complain("cannot start a shepherd in %s: %s", start->context.spool, strerror(errno));
+    if (child < 0 && is_begun)
+        report_finish(start->context.spool, &(struct report){.outcome = not_launched});
+    watch->receipt = receipt[1];
+    if (receipt[0] >= 0)
+        close(receipt[0]);
+    if (orders >= 0)
+        close(orders);
+}
+
+static struct order order_for_state(const struct session *session, const struct job *job)
+{
+    if (!job->completing)
+        return (struct order){.kind = job->state == JOB_SUSPENDED ? ORDER_SUSPEND : ORDER_RESUME};
+    struct stop_plan plan = session->dialect->plan_stop(session->engine->site, job, session->engine->now);
+    return order_to_stop(&plan);
+}
+
+/* Steps hear first, so that they know why before the job's signals reach their shepherds. */
+static void give_orders(struct runner *runner, const struct job *job, const struct signal_orders *signals)
+{
+    struct order order = order_for_state(runner->session, job);
+    struct numbers steps = steps_of(runner, job);
+    const char *spool = signals->count ? spool_of(runner->session->home, job) : NULL;
+    list_each(step, &steps)
+        watch_tell(watch_of(runner, job, *step), &order);
+    if (job_has_shepherd(job))
+        watch_tell(watch_of(runner, job, SCRIPT_STEP), &order);
+    list_each(signal, signals) {
+        if (!text_equal(signal->attempt, job->attempt))
+            continue;
+        order = (struct order){.kind = ORDER_SIGNAL, .signal = signal->signal, .target = signal->target};
+        list_each(step, &steps) {
+            if (signal->target != TARGET_SCRIPT && (signal->step == EVERY_STEP || signal->step == *step))
+                order_send(spool, *step, &order);
+        }
+        if (signal->target != TARGET_STEPS && job_has_shepherd(job))
+            order_send(spool, SCRIPT_STEP, &order);
+    }
+}
+
+static void make_pass(struct runner *runner)
+{
+    struct session *session = runner->session;
+    struct pass pass = {0};
+    if (has_work(runner)) {
+        session_write(session);
+        collect_all_gone(runner, &pass);
+        engine_settle(session->engine);
+        claim_all(runner, &pass);
+        if (!runner->has_swept)
+            find_stale_spools(runner, &pass);
+        pass.signals = store_take_signals(session->store);
+        pass.tended = tended_jobs(runner);
+        session_commit(session);
+    } else {
+        pass.tended = tended_jobs(runner);
+        session_end(session);
+    }
+    list_each(start, &pass.starts)
+        fork_shepherd(runner, start);
+    list_each(watch, &runner->watches)
+        watch->kept = false;
+    list_each(job, &pass.tended)
+        give_orders(runner, *job, &pass.signals);
+    list_each(spool, &pass.finished_spools)
+        spool_remove(*spool);
+    watches_prune(&runner->watches);
+    /* What a dead shepherd leaves comes to the runner, even a process that has dropped its mark. */
+    if (pass.lost_a_shepherd) {
+        struct processes strays = processes_below(getpid(), KIN_ALL);
+        processes_signal(&strays, SIGKILL);
+    }
+}
+
+static ino_t database_of(const char *home)
+{
+    struct stat status;
+    return stat(path_join(home, STORE_FILE), &status) == 0 ? status.st_ino : 0;
+}
+
+/* It does not close the database, whose files' names may by now be another cluster's. */
+_Noreturn static void leave_removed_cluster(struct runner *runner)
+{
+    list_each(watch, &runner->watches) {
+        if (watch->connection >= 0)
+            removal_stop_shepherd(watch->connection);
+    }
+    _exit(0);
+}
+
+/* False when nothing is left to do. */
+static bool take_turn(struct runner *runner)
+{
+    const struct engine *engine = runner->session->engine;
+    if (database_of(runner->session->home) != runner->database)
+        leave_removed_cluster(runner);
+    make_pass(runner);
+    if (!engine_needs_runner(engine))
+        return false;
+    int64_t deadline = clock_deadline(&engine->cluster, engine->cluster.next_event);
+    list_each(watch, &runner->watches) {
+        if (watch->connection < 0)
+            deadline = 0;
+    }
+    watches_sleep(&runner->watches, runner->pipe, runner->removals, deadline);
+    return true;
+}
+
+/* Whoever brought work in the meantime may have found the runner alive, so it looks once more when it no
+ * longer seems to be. True if it must stay after all. */
+static bool try_to_leave(struct runner *runner)
+{
+    const char *home = runner->session->home;
+    close(runner->pipe);
+    close(runner->lock);
+    session_read(runner->session);
+    session_end(runner->session);
+    if (!engine_needs_runner(runner->session->engine))
+        return false;
+    runner->pipe = fifo_listen(path_join(home, FOLDER_RUNNER_PIPE));
+    runner->lock = folder_lock(home, FOLDER_RUNNER_LOCK, false);
+    return runner->pipe >= 0 && runner->lock >= 0;
+}
+
+static void settle_in(struct runner *runner)
+{
+    os_set_process_name("mocksched");
+    umask(077);
+    if (chdir("/") < 0)
+        die("cannot enter /: %s", strerror(errno));
+    signal(SIGCHLD, SIG_IGN);
+    signal(SIGPIPE, SIG_IGN);
+    os_adopt_orphans();
+    /* It holds a descriptor for each job and step. */
+    getrlimit(RLIMIT_NOFILE, &runner->job_file_limit);
+    setrlimit(RLIMIT_NOFILE,
+              &(struct rlimit){runner->job_file_limit.rlim_max, runner->job_file_limit.rlim_max});
+}
+
+void runner_serve(const struct command *command, const char *home)
+{
+    struct runner runner = {.pipe = RUNNER_PIPE_DESCRIPTOR, .database = database_of(home)};
+    if (!runner.database)
+        return;
+    runner.lock = folder_lock(home, FOLDER_RUNNER_LOCK, false);
+    if (runner.lock < 0)
+        return;
+    settle_in(&runner);
+    runner.removals = os_watch_removals(home);
+    runner.watches.pool = pool_create();
+    runner.session = session_open_at(command, home);
+    runner.session->is_runner = true;
+    for (bool stays = true; stays;) {
+        struct pool *turn = pool_enter();
+        stays = take_turn(&runner) || try_to_leave(&runner);
+        pool_leave(turn);
+    }
+    session_close(runner.session);
+}

@@ -1,0 +1,57 @@
+/* An attempt's folder. Its shepherd listens there for orders, as does the shepherd of each running step, and
+ * a batch job's shepherd leaves its report there. It is removed only after the attempt's end is committed. */
+#ifndef RUNNER_SPOOL_H
+#define RUNNER_SPOOL_H
+
+#include "runner/dialect.h"
+
+/* An allocation's is named after the job, because its holder listens there from submission on. */
+const char *spool_of(const char *home, const struct job *job);
+/* The folder under /tmp that a batch job's attempt may have. */
+const char *spool_scratch(const char *spool);
+/* With its scratch folder. */
+void spool_remove(const char *spool);
+/* `step` is a number, or SCRIPT_STEP for the attempt's own shepherd. */
+const char *spool_pipe(const char *spool, int64_t step);
+/* Makes the folder if need be. -1 leaves the cause in errno. */
+int spool_listen(const char *spool, int64_t step);
+/* The steps that have a pipe. */
+struct numbers spool_steps(const char *spool);
+/* The real time, in milliseconds, at which its script or its newest step began; 0 if it has no folder. */
+int64_t spool_changed_at(const char *spool);
+
+enum order_kind { ORDER_SIGNAL, ORDER_SUSPEND, ORDER_RESUME, ORDER_STOP };
+
+/* Small enough to cross a pipe whole. All but signals may come twice, after a change of runner. */
+struct order {
+    enum order_kind kind;
+    int signal;
+    enum signal_target target;
+    int64_t grace; /* seconds from a stop's signal to SIGKILL */
+    char message[448];
+};
+
+struct order order_to_stop(const struct stop_plan *plan);
+bool order_send(const char *spool, int64_t step, const struct order *order);
+/* False if none is waiting. */
+bool order_receive(int descriptor, struct order *order);
+
+/* Orders the running steps to stop, with SIGTERM first. False if there is none. */
+bool spool_stop_steps(const char *spool, int64_t grace);
+/* False if they have not all ended by that steady time, or when `interrupt` (may be -1) is readable. */
+bool spool_await_steps(const char *spool, int interrupt, int64_t deadline);
+
+struct report {
+    struct outcome outcome;
+    bool out_of_memory;
+    bool complete; /* its shepherd lived to write it */
+};
+
+/* Creates the report, which can be done only once: so no attempt runs twice. It takes its room on the disk
+ * now, so that the job's end can be told even if the disk fills up. False sets errno. */
+bool report_begin(const char *spool);
+void report_finish(const char *spool, const struct report *report);
+/* False if none was begun. */
+bool report_read(const char *spool, struct report *report);
+
+#endif

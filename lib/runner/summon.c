@@ -1,0 +1,69 @@
+#include "runner/summon.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/fail.h"
+#include "base/files.h"
+#include "base/os.h"
+#include "runner/fifo.h"
+#include "runner/folder.h"
+#include "runner/processes.h"
+
+bool runner_is_alive(const char *home)
+{
+    return fifo_has_listener(path_join(home, FOLDER_RUNNER_PIPE));
+}
+
+bool runner_wake(const char *home)
+{
+    return fifo_poke(path_join(home, FOLDER_RUNNER_PIPE));
+}
+
+int runner_connect(const char *home)
+{
+    return fifo_connect(path_join(home, FOLDER_RUNNER_PIPE));
+}
+
+/* It keeps nothing of its starter's: a pipe left open would hang the `$(sbatch ...)` that started it. */
+_Noreturn static void become_runner(const char *home, int pipe)
+{
+    struct strings argv = {0}, environment = strings_from(environ);
+    list_add(&argv, "mocksched");
+    list_add(&argv, "runner");
+    list_add(&argv, home);
+    env_set(&environment, MARK_VARIABLE, RUNNER_MARK);
+
+    dup2(fcntl(pipe, F_DUPFD, RUNNER_PIPE_DESCRIPTOR + 1), RUNNER_PIPE_DESCRIPTOR);
+    int nothing = open("/dev/null", O_RDWR);
+    for (int stream = 0; stream <= STDERR_FILENO; stream++)
+        dup2(nothing, stream);
+    dup2(open(path_join(home, FOLDER_RUNNER_LOG), O_WRONLY | O_CREAT | O_APPEND, 0600), STDERR_FILENO);
+    os_close_descriptors(RUNNER_PIPE_DESCRIPTOR);
+    os_reset_signals();
+    os_execute_self(strings_array(&argv), strings_array(&environment));
+    complain("cannot start the runner: %s", strerror(errno));
+    _exit(1);
+}
+
+void runner_summon(const char *home)
+{
+    int pipe = fifo_listen(path_join(home, FOLDER_RUNNER_PIPE));
+    pid_t child = pipe < 0 ? -1 : fork();
+    if (child == 0) {
+        /* A second fork, so that it is no child for its starter to wait for. */
+        setsid();
+        if (fork() == 0)
+            become_runner(home, pipe);
+        _exit(0);
+    }
+    if (child < 0)
+        complain("cannot start the cluster's runner, so jobs will wait: %s", strerror(errno));
+    else
+        waitpid(child, NULL, 0);
+    if (pipe >= 0)
+        close(pipe);
+}

@@ -1,0 +1,78 @@
+#include "runner/watches.h"
+
+#include <poll.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "base/os.h"
+#include "base/pool.h"
+#include "runner/fifo.h"
+
+static struct watch *find_or_add(struct watches *watches, const char *attempt, int64_t step)
+{
+    list_each(watch, watches) {
+        if (watch->step == step && text_equal(watch->attempt, attempt))
+            return watch;
+    }
+    struct watch watch = {.step = step, .connection = -1, .receipt = -1};
+    snprintf(watch.attempt, sizeof watch.attempt, "%s", attempt);
+    struct pool *outer = pool_use(watches->pool);
+    list_add(watches, watch);
+    pool_use(outer);
+    return &watches->items[watches->count - 1];
+}
+
+struct watch *watches_get(struct watches *watches, const char *home, const struct job *job, int64_t step)
+{
+    struct watch *watch = find_or_add(watches, job->attempt, step);
+    if (watch->connection < 0)
+        watch->connection = fifo_connect(spool_pipe(spool_of(home, job), step));
+    watch->kept = true;
+    return watch;
+}
+
+static void disconnect(struct watch *watch)
+{
+    if (watch->connection >= 0)
+        close(watch->connection);
+    watch->connection = -1;
+}
+
+void watches_prune(struct watches *watches)
+{
+    for (size_t index = watches->count; index-- > 0;) {
+        struct watch *watch = &watches->items[index];
+        if (!watch->kept) {
+            disconnect(watch);
+            if (watch->receipt >= 0)
+                close(watch->receipt);
+            *watch = watches->items[--watches->count];
+        }
+    }
+}
+
+void watches_sleep(struct watches *watches, int one, int other, int64_t deadline)
+{
+    struct pollfd *events = pool_array(watches->count + 2, sizeof *events);
+    for (size_t index = 0; index < watches->count; index++)
+        events[index].fd = watches->items[index].connection;
+    events[watches->count] = (struct pollfd){one, POLLIN};
+    events[watches->count + 1] = (struct pollfd){other, POLLIN};
+    poll(events, watches->count + 2, os_time_until(deadline));
+    for (size_t index = 0; index < watches->count; index++) {
+        if (events[index].revents)
+            disconnect(&watches->items[index]);
+    }
+    for (size_t index = watches->count; index < watches->count + 2; index++) {
+        if (events[index].revents)
+            fifo_drain(events[index].fd);
+    }
+}
+
+void watch_tell(struct watch *watch, const struct order *order)
+{
+    if (watch->told && watch->last_order == order->kind)
+        return;
+    watch->told = fifo_send(watch->connection, order, sizeof *order);
+    watch->last_order = order->kind;
+}

@@ -1,0 +1,33 @@
+/* The shepherds that the runner watches, and what it has told each of them. */
+#ifndef RUNNER_WATCHES_H
+#define RUNNER_WATCHES_H
+
+#include "runner/spool.h"
+
+struct watch {
+    char attempt[ATTEMPT_ID_SIZE];
+    int64_t step;   /* or SCRIPT_STEP */
+    int connection; /* to its pipe; -1 once it has gone */
+    int receipt;    /* closed to let a shepherd of this runner go; or -1 */
+    bool launched;  /* by this runner */
+    bool told;
+    enum order_kind last_order;
+    bool kept; /* set by watches_get() */
+};
+
+struct watches {
+    LIST_OF(struct watch);
+    struct pool *pool;
+};
+
+/* Begins to watch it if need be. The result lasts until the next call. */
+struct watch *watches_get(struct watches *watches, const char *home, const struct job *job, int64_t step);
+/* Forgets those that are not `kept`. */
+void watches_prune(struct watches *watches);
+/* Sleeps until a shepherd goes, one of two descriptors is readable, or that steady time. */
+void watches_sleep(struct watches *watches, int one, int other, int64_t deadline);
+
+/* Sends a suspend, resume or stop order, unless it was the last one sent. */
+void watch_tell(struct watch *watch, const struct order *order);
+
+#endif
