@@ -1,0 +1,113 @@
+#include "base/fail.h"
+#include "slurm/console.h"
+#include "slurm/control/cancel.h"
+#include "slurm/dialect.h"
+#include "slurm/ids.h"
+#include "slurm/names.h"
+#include "slurm/signals.h"
+
+extern const struct command cmd_scancel;
+
+struct scancel {
+    struct cancellation order;
+    const char *state, *signal;
+    bool help, version, mine;
+};
+
+#define FLAG(member) .set = option_set_flag, .offset = offsetof(struct scancel, member)
+#define TEXT(member) .set = option_set_text, .offset = offsetof(struct scancel, member)
+static const struct option_row options[] = {
+    {"account", 'A', "ACCOUNT", .env = "SCANCEL_ACCOUNT", TEXT(order.account),
+     .help = "only this account's jobs"},
+    {"batch", 'b', .env = "SCANCEL_BATCH", FLAG(order.batch),
+     .help = "signal only the batch script's own process"},
+    {"clusters", 'M', "NAMES", .env = "SLURM_CLUSTERS", TEXT(order.controller.clusters),
+     .help = "the cluster to ask: this one, or all"},
+    {"cron", 'c', .support = OPTION_NO_EFFECT, .help = "allow cancelling scrontab's jobs"},
+    {"ctld", .support = OPTION_NO_EFFECT, .help = "let the controller do the filtering"},
+    {"full", 'f', .env = "SCANCEL_FULL", FLAG(order.full),
+     .help = "signal the script and its children as well as the steps"},
+    {"help", FLAG(help), .help = "print this help"},
+    {"hurry", 'H', .support = OPTION_NO_EFFECT, .help = "skip staging out of burst buffers"},
+    {"interactive", 'i', .env = "SCANCEL_INTERACTIVE", FLAG(order.interactive), .help = "ask about each job"},
+    {"jobname", 0, "NAME", TEXT(order.name)},
+    {"me", FLAG(mine), .help = "only your own jobs"},
+    {"name", 'n', "NAME", .env = "SCANCEL_NAME", TEXT(order.name), .help = "only jobs with this name"},
+    {"nodelist", 'w', "HOSTS", TEXT(order.nodes), .help = "only jobs on any of these nodes"},
+    {"partition", 'p', "PARTITION", .env = "SCANCEL_PARTITION", TEXT(order.partition),
+     .help = "only this partition's jobs"},
+    {"qos", 'q', "QOS", .env = "SCANCEL_QOS", TEXT(order.qos), .help = "only jobs with this QoS"},
+    {"quiet", 'Q', FLAG(order.controller.quiet), .help = "say nothing about jobs that have ended"},
+    {"reservation", 'R', "NAME", TEXT(order.reservation), .help = "only this reservation's jobs"},
+    {"sibling", 0, "CLUSTER", .support = OPTION_REFUSED, .help = "remove a federated job's copy"},
+    {"signal", 's', "SIGNAL", TEXT(signal), .help = "send this signal to the steps instead of cancelling"},
+    {"state", 't', "STATE", .env = "SCANCEL_STATE", TEXT(state),
+     .help = "only PENDING, RUNNING or SUSPENDED jobs"},
+    {"usage", FLAG(help)},
+    {"user", 'u', "USER", .env = "SCANCEL_USER", TEXT(order.user), .help = "only this user's jobs"},
+    {"verbose", 'v', .env = "SCANCEL_VERBOSE", FLAG(order.verbose),
+     .help = "name each job, and those that are not found"},
+    {"version", 'V', FLAG(version), .help = "print the version"},
+    {"wckey", 0, "KEY", .env = "SCANCEL_WCKEY", TEXT(order.wckey), .help = "only jobs with this key"},
+    {0},
+};
+
+static bool read_values(struct scancel *scancel)
+{
+    struct cancellation *order = &scancel->order;
+    enum slurm_state state = STATE_PENDING;
+
+    if (scancel->state && !slurm_state_parse(scancel->state, &state))
+        return console_fail(
+            "Invalid job state specified: %s\nValid job states are PENDING, RUNNING, and SUSPENDED",
+            scancel->state);
+    if (scancel->state)
+        order->state = slurm_state_name(state);
+    if (scancel->signal)
+        order->signal = slurm_signal_number(scancel->signal);
+    if (scancel->signal && !order->signal)
+        return console_fail("Unknown job signal: %s", scancel->signal);
+    if (scancel->mine)
+        order->user = session_user();
+    return true;
+}
+
+static int run(const struct strings *arguments)
+{
+    struct scancel scancel = {.order.controller.command = &cmd_scancel};
+    struct cancellation *order = &scancel.order;
+    struct strings operands = {0};
+
+    options_apply_environment(options, &scancel);
+    if (!options_parse(options, arguments, OPTIONS_ANYWHERE, &scancel, &operands))
+        return !console_fail("Try \"scancel --help\" for more information");
+    if (scancel.help)
+        command_print_help(&cmd_scancel);
+    else if (scancel.version)
+        puts(SLURM_VERSION_TEXT);
+    if (scancel.help || scancel.version)
+        return 0;
+    if (!read_values(&scancel))
+        return 1;
+    if (strings_contain(&operands, ""))
+        die("Invalid job id %s", "");
+    order->labels = job_refs_split(strings_join(&operands, " "));
+    list_each(label, &order->labels) {
+        struct job_ref ref = {0};
+        if (!job_ref_parse(*label, &ref) || !ref.id || (ref.step != NO_STEP && ref.step < 0))
+            die("Invalid job id %s", *label);
+    }
+    if (!order->labels.count && !*cancellation_filters(order))
+        die("No job identification provided");
+    return cancellation_run(order);
+}
+
+const struct command cmd_scancel = {
+    .name = "scancel",
+    .synopsis = "[OPTION...] [ID[_TASKS][+COMPONENT][.STEP]...]",
+    .summary = "cancel or signal jobs and their steps",
+    .dialect = &dialect_slurm,
+    .service = SERVICE_CONTROLLER,
+    .options = options,
+    .run = run,
+};

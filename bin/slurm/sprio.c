@@ -1,0 +1,141 @@
+/* sprio: what the priorities of pending jobs are made of. */
+#include "base/fail.h"
+#include "base/pool.h"
+
+#include "slurm/dialect.h"
+#include "slurm/query.h"
+#include "slurm/sprio/fields.h"
+#include "slurm/squeue/selection.h"
+
+extern const struct command cmd_sprio;
+
+struct sprio_options {
+    struct query query;
+    const char *format, *sort, *jobs, *partitions, *users;
+    bool by_job, long_form, normalized, weights;
+};
+
+#define AT(member) .offset = offsetof(struct sprio_options, member)
+
+static bool set_jobs(const struct option_row *row, const char *value, void *target)
+{
+    ((struct sprio_options *)target)->by_job = true;
+    return !value || option_set_text(row, value, target);
+}
+
+static const struct option_row sprio_option_table[] = {
+    {"noheader", 'h', .set = option_set_flag, AT(query.no_header), .help = "leave out the header"},
+    {"jobs", 'j', "LIST", true, .set = set_jobs, AT(jobs),
+     .help = "only these jobs; the list may also follow as an operand"},
+    {"long", 'l', .set = option_set_flag, AT(long_form), .help = "every factor, even those with no weight"},
+    {"clusters", 'M', "LIST", .env = "SLURM_CLUSTERS", .set = option_set_text, AT(query.clusters),
+     .help = "the clusters to ask: this one's name, or all"},
+    {"norm", 'n', .set = option_set_flag, AT(normalized),
+     .help = "factors from 0 to 1, before their weights"},
+    {"format", 'o', "FORMAT", .env = "SPRIO_FORMAT", .set = option_set_text, AT(format),
+     .help = "columns by letter, as in \"%i %Y\""},
+    {"sort", 'S', "KEYS", .set = option_set_text, AT(sort),
+     .help = "order by these --format letters; a minus reverses one"},
+    {"partition", 'p', "LIST", .set = option_set_text, AT(partitions),
+     .help = "only jobs in these partitions"},
+    {"user", 'u', "LIST", .set = option_set_text, AT(users), .help = "only these users' jobs"},
+    {"users", 0, "LIST", .set = option_set_text, AT(users)},
+    {"verbose", 'v', .support = OPTION_NO_EFFECT, .help = "say more"},
+    {"version", 'V', .set = query_set_errand, .tag = ERRAND_VERSION, .help = "print Slurm's version"},
+    {"weights", 'w', .set = option_set_flag, AT(weights), .help = "print the site's weights instead"},
+    {"autocomplete", 0, "WORD", .support = OPTION_REFUSED,
+     .help = "complete an option, for Slurm's shell scripts"},
+    {"federation", .support = OPTION_NO_EFFECT, .help = "also the other clusters of a federation"},
+    {"help", .set = query_set_errand, .tag = ERRAND_HELP, .help = "print this help"},
+    {"helpformat", .set = query_set_errand, .tag = ERRAND_LETTERS, .help = "list the letters for --format"},
+    {"local", .support = OPTION_NO_EFFECT, .help = "only this cluster of a federation"},
+    {"sibling", .support = OPTION_NO_EFFECT, .help = "also a job's copies on other clusters of a federation"},
+    {"usage", .set = query_set_errand, .tag = ERRAND_USAGE, .help = "print the synopsis"},
+    {0},
+};
+
+static int list(struct session *session, const struct sprio_options *options,
+                const struct queue_selection *selection)
+{
+    const struct priority_weights *weights = &session->engine->site->priority;
+    const char *format = options->format ? options->format
+                                         : sprio_usual_format(weights, options->long_form,
+                                                              options->normalized, options->users != NULL);
+    struct layout layout = layout_from_letters(sprio_fields, format, UNKNOWN_LETTERS_DROPPED);
+    struct queue_view view = {.engine = session->engine};
+    struct rows queued = {0}, rows = {0};
+
+    list_each(unknown, &layout.unknown)
+        complain("Invalid job format specification: %s", *unknown);
+    if (!options->query.no_header)
+        layout_print_header(&layout);
+    if (options->weights) {
+        layout_print_row(&layout, &(struct priority_row){.weights = weights});
+        return 0;
+    }
+    queue_select_jobs(session, selection, &view, &queued);
+    list_each(each, &queued) {
+        const struct job *job = ((const struct queue_row *)*each)->job;
+        if (!slurm_accrue_time(job, session->engine->now) || job->request.priority)
+            continue;
+        struct priority_row *row = pool_new(struct priority_row);
+        *row = (struct priority_row){weights, job, engine_priority(session->engine, job),
+                                     priority_factors(session->engine, job)};
+        list_add(&rows, row);
+    }
+    char bad_key = rows_sort(&rows, text_or(options->sort, "i"), sprio_sort_rows);
+    if (bad_key)
+        die("Invalid sort specification: %c", bad_key);
+    list_each(row, &rows)
+        layout_print_row(&layout, *row);
+    return 0;
+}
+
+static int sprio_run(const struct strings *words)
+{
+    struct sprio_options options = {0};
+    struct strings operands = {0};
+    struct queue_selection selection;
+
+    if (!query_parse(&cmd_sprio, words, true, &options.query, &operands))
+        return 1;
+    if (options.query.errand) {
+        if (!query_run_errand(&cmd_sprio, options.query.errand))
+            layout_print_letters(sprio_fields);
+        return 0;
+    }
+    if (operands.count > options.by_job) {
+        query_refuse_operand(&cmd_sprio, operands.items[options.by_job]);
+        return 1;
+    }
+    struct queue_filters filters = {.jobs = operands.count ? operands.items[0] : options.jobs,
+                                    .states = "PD",
+                                    .partitions = options.partitions,
+                                    .users = options.users,
+                                    .with_hidden = true,
+                                    .row_per_partition = true};
+    if (!queue_selection_read(&selection, &filters))
+        return 1;
+    struct session *session = query_open(&cmd_sprio, &options.query);
+    query_check_clusters(session, &options.query, false);
+    if (!queue_selection_resolve(&selection, session))
+        return 1;
+    if (!session->engine->site->priority.multifactor) {
+        fputs("You are not running a supported priority plugin\n(priority/basic).\nOnly "
+              "'priority/multifactor' is supported.\n",
+              stderr);
+        return 1;
+    }
+    return list(session, &options, &selection);
+}
+
+const struct command cmd_sprio = {
+    .name = "sprio",
+    .synopsis = "[OPTION...] [-j JOBS]",
+    .summary = "show what the priorities of pending jobs are made of",
+    .notes = "Jobs that are held, or wait for a time or for another job, are left out.",
+    .dialect = &dialect_slurm,
+    .service = SERVICE_CONTROLLER,
+    .options = sprio_option_table,
+    .run = sprio_run,
+};

@@ -1,0 +1,100 @@
+#include "slurm/control/controller.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/fail.h"
+#include "base/users.h"
+#include "slurm/clusters.h"
+
+static struct engine *begin(struct controller *controller, void (*transaction)(struct session *))
+{
+    if (!controller->session)
+        controller->session = session_open(controller->command);
+    transaction(controller->session);
+    struct engine *engine = controller->session->engine;
+    if (!slurm_clusters_check(engine->site, controller->clusters)) {
+        fprintf(stderr, "%s: fatal: Could not get cluster information\n", program_name());
+        session_end(controller->session);
+        exit(1);
+    }
+    controller->clusters = NULL;
+    if (controller->acting_user && session_is_administrator(controller->session))
+        controller->session->user = controller->acting_user;
+    return engine;
+}
+
+struct engine *controller_read(struct controller *controller)
+{
+    return begin(controller, session_read);
+}
+
+struct engine *controller_write(struct controller *controller)
+{
+    return begin(controller, session_write);
+}
+
+bool controller_is_operator(const struct controller *controller)
+{
+    const struct session *session = controller->session;
+    const struct user *user = site_user(session->engine->site, session->user);
+
+    return session_is_administrator(session) || (user && user->admin_level != ADMIN_NONE);
+}
+
+bool controller_may_change(const struct controller *controller, const struct job *job)
+{
+    return text_equal(job->request.user, controller->session->user) || controller_is_operator(controller);
+}
+
+void controller_save_site(struct controller *controller, const struct site *site)
+{
+    engine_replace_site(controller->session->engine, site);
+    session_commit(controller->session);
+}
+
+bool slurm_user_is_known(const struct site *site, const char *user)
+{
+    return text_equal(user, session_user()) || site->accepts_any_name || !site->enforce.associations ||
+           site_user(site, user) || site_is_administrator(site, user) || user_is_on_host(user);
+}
+
+struct assignment assignment_parse(const char *word)
+{
+    const char *equals = strchr(word, '=');
+    struct assignment assignment = {.word = word, .key = word};
+
+    if (!equals)
+        return assignment;
+    if (equals > word && (equals[-1] == '+' || equals[-1] == '-'))
+        assignment.sign = equals[-1];
+    assignment.key = text_slice(word, (size_t)(equals - word) - (assignment.sign != 0));
+    assignment.value = equals + 1;
+    return assignment;
+}
+
+void record_line(struct record *record, const char *format, ...)
+{
+    va_list args;
+
+    buf_separate(&record->text, record->one_line ? " " : "\n   ");
+    va_start(args, format);
+    buf_vformat(&record->text, format, args);
+    va_end(args);
+}
+
+void record_print(const struct record *record)
+{
+    printf("%s\n%s", buf_text(&record->text), record->one_line ? "" : "\n");
+}
+
+const char *or_null(const char *text)
+{
+    return text_empty(text) ? "(null)" : text;
+}
+
+const char *list_or(const struct strings *list, const char *fallback)
+{
+    return list->count ? strings_join(list, ",") : fallback;
+}

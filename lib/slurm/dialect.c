@@ -1,0 +1,157 @@
+#include "slurm/dialect.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <signal.h>
+#include <string.h>
+
+#include "base/files.h"
+#include "slurm/ids.h"
+#include "slurm/names.h"
+#include "slurm/outages.h"
+#include "slurm/paths.h"
+#include "slurm/submit/environment.h"
+#include "slurm/submit/mail.h"
+#include "slurm/times.h"
+
+/* Slurm files its own code for "could not connect the streams" as if it were a signal. */
+enum { STREAM_FAILURE_SIGNAL = 53 };
+
+#define FALLBACK_FOLDER "/tmp"
+
+static const char *batch_host(const struct site *site, const struct job *job)
+{
+    return site->nodes.items[job->allocation.shares.items[0].node].name;
+}
+
+static const char *stream_path(const struct launch_context *context, enum stream stream)
+{
+    const struct job *job = context->job;
+    struct path_owner owner = {.job = job, .step = BATCH_STEP, .node_name = batch_host(context->site, job)};
+    return path_join(job->request.work_dir, slurm_expand_pattern(slurm_stream_pattern(job, stream), &owner));
+}
+
+static void prepare_launch(const struct launch_context *context, struct launch *launch)
+{
+    const struct request *request = &context->job->request;
+    enum open_mode mode = slurm_details_of(request).open_mode;
+
+    launch->script_path = launch->program = path_join(context->spool, "slurm_script");
+    list_add(&launch->argv, launch->program);
+    list_each(argument, &request->arguments)
+        list_add(&launch->argv, *argument);
+    list_each(variable, &context->payload->environment)
+        list_add(&launch->environment, *variable);
+    slurm_export_batch(&launch->environment, context->site, context->job, &context->components);
+    launch->pid_variable = "SLURM_TASK_PID";
+
+    launch->work_dir = request->work_dir;
+    launch->fallback_dir = FALLBACK_FOLDER;
+    launch->input = stream_path(context, STREAM_INPUT);
+    launch->output = stream_path(context, STREAM_OUTPUT);
+    launch->error = stream_path(context, STREAM_ERROR);
+    launch->append = mode == OPEN_MODE_DEFAULT ? context->site->append_by_default : mode == OPEN_MODE_APPEND;
+    launch->make_output_folders = true;
+    launch->umask = request->umask;
+}
+
+static const char *node_error(const struct site *site, const struct job *job, const char *text)
+{
+    return text_format("slurmstepd-%s: error: %s", batch_host(site, job), text);
+}
+
+static const char *interpreter_of(const char *script)
+{
+    const char *start = script + strlen("#!");
+    return text_slice(start, strcspn(start, "\n"));
+}
+
+static const char *describe_launch_error(const struct launch_context *context,
+                                         const struct launch_error *error, struct outcome *outcome)
+{
+    const char *cause = strerror(error->error_number);
+    const char *text;
+    if (error->failure == LAUNCH_NO_WORK_DIR) {
+        text = text_format("couldn't chdir to `%s': %s: going to " FALLBACK_FOLDER " instead", error->path,
+                           cause);
+    } else if (error->failure == LAUNCH_NO_PROGRAM) {
+        outcome->exit_code = error->error_number;
+        text = error->error_number == ENOENT ? text_format("execve(): bad interpreter(%s): %s",
+                                                           interpreter_of(context->payload->script), cause)
+                                             : text_format("execve(): %s: %s", error->path, cause);
+    } else {
+        outcome->signal = STREAM_FAILURE_SIGNAL;
+        return NULL;
+    }
+    return node_error(context->site, context->job, text);
+}
+
+const char *slurm_stop_cause(const struct job *job)
+{
+    switch (job->state) {
+    case JOB_TIMEOUT:
+    case JOB_DEADLINE:
+        return " DUE TO TIME LIMIT";
+    case JOB_PREEMPTED:
+        return " DUE TO PREEMPTION";
+    case JOB_NODE_FAIL:
+        return " DUE TO NODE FAILURE, SEE SLURMCTLD LOG FOR DETAILS";
+    case JOB_REQUEUED:
+        return " DUE TO JOB REQUEUE";
+    default:
+        return "";
+    }
+}
+
+static struct stop_plan plan_stop(const struct site *site, const struct job *job, int64_t now)
+{
+    if (job->has_fixed_outcome)
+        return (struct stop_plan){0};
+    if (job->state == JOB_OUT_OF_MEMORY) {
+        const char *text = text_format("Detected 1 oom_kill event in StepId=%" PRId64
+                                       ".batch. Some of the step tasks have been OOM Killed.",
+                                       job->id);
+        return (struct stop_plan){.message = node_error(site, job, text)};
+    }
+    const char *text = text_format("*** JOB %" PRId64 " ON %s CANCELLED AT %s%s ***", job->id,
+                                   batch_host(site, job), slurm_time_standard(now), slurm_stop_cause(job));
+    return (struct stop_plan){SIGTERM, site->kill_wait, node_error(site, job, text)};
+}
+
+static bool setting_lists_code(const struct site *site, const char *name, int exit_code)
+{
+    const char *list = settings_get(&site->settings, name);
+    struct ranges codes = {0};
+    return list && task_ranges_parse(list, &codes) && ranges_contain(&codes, exit_code);
+}
+
+static enum sequel judge(const struct site *site, const struct job *job, const struct outcome *outcome)
+{
+    (void)job;
+    if (outcome->launch_failure == LAUNCH_NO_PROCESS)
+        return SEQUEL_LAUNCH_HELD;
+    if (outcome->signal)
+        return SEQUEL_END;
+    if (setting_lists_code(site, "RequeueExit", outcome->exit_code))
+        return SEQUEL_REQUEUE;
+    return setting_lists_code(site, "RequeueExitHold", outcome->exit_code) ? SEQUEL_SPECIAL_EXIT : SEQUEL_END;
+}
+
+const struct dialect dialect_slurm = {
+    .name = "slurm",
+    .title = "Slurm",
+    .administrator = "slurm",
+    .default_site = "default",
+    .step_command = "srun",
+    .outages = &slurm_outages,
+    .prepare_launch = prepare_launch,
+    .describe_launch_error = describe_launch_error,
+    .plan_stop = plan_stop,
+    .judge = judge,
+    .compose_mail = slurm_compose_mail,
+    .compose_array_mail = slurm_compose_array_mail,
+    .job_label = slurm_job_label,
+    .state_name = slurm_job_state_name,
+    .reason_name = slurm_reason_name,
+    .parse_job_label = slurm_parse_job_label,
+};

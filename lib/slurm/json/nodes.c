@@ -1,0 +1,375 @@
+/* Nodes, partitions, and sinfo's groups of nodes. */
+#include <sys/utsname.h>
+
+#include "base/pool.h"
+#include "engine/occupancy.h"
+#include "slurm/dialect.h"
+#include "slurm/json/values.h"
+#include "slurm/sinfo/groups.h"
+#include "slurm/tres.h"
+
+enum { NODE_PORT = 6818 };
+
+/* ---- Partitions ---- */
+
+static void put_access(struct json *json, const struct partition *partition)
+{
+    json_open_object(json, "nodes");
+    put_blanks(json, "allowed_allocation");
+    put_text(json, "configured", partition->node_names);
+    json_number(json, "total", (int64_t)partition->nodes.count);
+    json_close_object(json);
+    json_open_object(json, "accounts");
+    json_text(json, "allowed", strings_join(&partition->allow_accounts, ","));
+    json_text(json, "deny", strings_join(&partition->deny_accounts, ","));
+    json_close_object(json);
+    put_wrapped_text(json, "groups", "allowed", strings_join(&partition->allow_groups, ","));
+    json_open_object(json, "qos");
+    json_text(json, "allowed", strings_join(&partition->allow_qos, ","));
+    json_text(json, "deny", strings_join(&partition->deny_qos, ","));
+    put_text(json, "assigned", partition->qos);
+    json_close_object(json);
+    put_text(json, "alternate", settings_get(&partition->other, "Alternate"));
+}
+
+static void put_memory_policy(struct json *json, int64_t per_cpu, int64_t per_node)
+{
+    /* Slurm marks an amount as per CPU with its highest bit. */
+    json_number(json, "memory_per_cpu", per_cpu ? INT64_MIN + per_cpu : per_node);
+    put_if_given(json, "partition_memory_per_cpu", per_cpu);
+    slurm_json_optional(json, "partition_memory_per_node", per_cpu ? UNSET : per_node);
+}
+
+static void put_bounds(struct json *json, const struct partition *partition)
+{
+    json_open_object(json, "defaults");
+    put_memory_policy(json, partition->memory.default_per_cpu, partition->memory.default_per_node);
+    put_minutes(json, "time", partition->default_time ? partition->default_time : UNSET);
+    put_blanks(json, "job");
+    json_close_object(json);
+    put_zeros(json, "grace_time");
+    json_open_object(json, "maximums");
+    slurm_json_optional(json, "cpus_per_node", partition->max_cpus_per_node);
+    slurm_json_optional(json, "cpus_per_socket", UNLIMITED);
+    put_memory_policy(json, partition->memory.max_per_cpu, partition->memory.max_per_node);
+    slurm_json_optional(json, "nodes", partition->max_nodes);
+    json_number(json, "shares", !partition->exclusive);
+    json_open_object(json, "oversubscribe");
+    json_number(json, "jobs", !partition->exclusive);
+    put_words(json, "flags", "");
+    json_close_object(json);
+    put_minutes(json, "time", partition->max_time);
+    slurm_json_optional(json, "over_time_limit", UNSET);
+    json_close_object(json);
+    json_open_object(json, "minimums");
+    json_number(json, "nodes", partition->min_nodes);
+    json_close_object(json);
+}
+
+static void put_partition(struct json *json, const char *key, const struct site *site,
+                          const struct partition *partition)
+{
+    struct tres tres = slurm_nodes_tres(site, &partition->nodes, partition);
+
+    json_open_object(json, key);
+    put_access(json, partition);
+    json_open_object(json, "tres");
+    put_text(json, "billing_weights", partition->billing_text);
+    json_text(json, "configured", slurm_tres_text(site, &tres, NULL));
+    json_close_object(json);
+    put_blanks(json, "cluster");
+    put_words(json, "select_type", "");
+    json_open_object(json, "cpus");
+    put_zeros(json, "task_binding");
+    json_number(json, "total", tres.cpus);
+    json_close_object(json);
+    put_bounds(json, partition);
+    json_text(json, "name", partition->name);
+    put_blanks(json, "node_sets");
+    json_open_object(json, "priority");
+    json_number(json, "job_factor", partition->priority_factor);
+    json_number(json, "tier", partition->priority_tier);
+    json_close_object(json);
+    json_open_object(json, "timeouts");
+    slurm_json_optional(json, "resume", UNSET);
+    slurm_json_optional(json, "suspend", UNSET);
+    json_close_object(json);
+    json_open_object(json, "partition");
+    put_words(json, "state", slurm_partition_state_name(partition->state));
+    json_close_object(json);
+    slurm_json_optional(json, "suspend_time", UNSET);
+    json_close_object(json);
+}
+
+void slurm_json_print_partitions(struct session *session, const struct numbers *partitions)
+{
+    const struct site *site = session->engine->site;
+    struct json json = {0};
+
+    open_listing(&json, "partitions");
+    list_each(index, partitions)
+        put_partition(&json, NULL, site, &site->partitions.items[*index]);
+    finish_listing(&json, session);
+}
+
+/* ---- Nodes ---- */
+
+struct node_document {
+    const struct engine *engine;
+    const struct node *node;
+    const struct node_load *load;
+    const struct node_status *status;
+    struct strings partitions;
+    struct tres offered; /* with the highest billing of its partitions */
+};
+
+static void put_state(struct json *json, const struct node_status *status)
+{
+    struct strings words = status ? slurm_node_state_words(status) : strings_split("UNKNOWN", "");
+
+    json_texts(json, "state", &words);
+}
+
+static void put_hardware(struct json *json, const struct node_document *document, const struct utsname *host)
+{
+    const struct hardware *hardware = document->node->hardware;
+
+    json_text(json, "architecture", host->machine);
+    put_blanks(json, "burstbuffer_network_address");
+    json_number(json, "boards", hardware->boards);
+    slurm_json_optional(json, "boot_time", document->engine->cluster.created);
+    put_blanks(json, "cluster_name");
+    json_number(json, "cores", hardware->cores_per_socket);
+    put_zeros(json, "specialized_cores cpu_binding cpu_load");
+    slurm_json_optional(json, "free_mem", hardware->memory - document->load->memory);
+    json_number(json, "cpus", hardware->cpus);
+    json_number(json, "effective_cpus", hardware->cpus);
+    put_blanks(json, "specialized_cpus");
+    json_open_object(json, "energy");
+    put_zeros(json, "average_watts base_consumed_energy consumed_energy");
+    put_set_zeros(json, "current_watts");
+    put_zeros(json, "previous_consumed_energy last_collected");
+    json_close_object(json);
+    json_open_object(json, "external_sensors");
+    json_close_object(json);
+    put_blanks(json, "extra");
+    json_open_object(json, "power");
+    json_close_object(json);
+    json_texts(json, "features", &hardware->features);
+    json_texts(json, "active_features", &hardware->features);
+    put_blanks(json, "gpu_spec");
+    put_text(json, "gres", slurm_node_gres_text(hardware));
+    json_text(json, "gres_drained", "N/A");
+    put_text(json, "gres_used", slurm_node_gres_used_text(hardware, document->load));
+}
+
+static void put_condition(struct json *json, const struct node_document *document, const struct utsname *host)
+{
+    const struct node *node = document->node;
+
+    put_blanks(json, "instance_id instance_type");
+    slurm_json_optional(json, "last_busy",
+                        document->load->jobs ? document->engine->now : document->engine->cluster.created);
+    put_blanks(json, "mcs_label");
+    put_zeros(json, "specialized_memory");
+    json_text(json, "name", node->name);
+    put_words(json, "next_state_after_reboot", "INVALID");
+    json_text(json, "address", node->name);
+    json_text(json, "hostname", node->name);
+    put_state(json, document->status);
+    json_text(json, "operating_system", text_format("%s %s %s", host->sysname, host->release, host->version));
+    put_blanks(json, "owner");
+    json_texts(json, "partitions", &document->partitions);
+    json_number(json, "port", NODE_PORT);
+    json_number(json, "real_memory", node->hardware->memory);
+    put_zeros(json, "res_cores_per_gpu");
+    put_text(json, "comment", node->comment);
+    put_text(json, "reason", node->reason);
+    slurm_json_optional(json, "reason_changed_at", node->reason ? node->reason_time : 0);
+    put_text(json, "reason_set_by_user", node->reason ? node->reason_user : NULL);
+    put_set_zeros(json, "resume_after");
+    put_text(json, "reservation", document->status->reservation);
+}
+
+static void put_use(struct json *json, const struct node_document *document)
+{
+    const struct hardware *hardware = document->node->hardware;
+    const struct node_load *load = document->load;
+    struct tres used = {load->cpus, load->memory, .gpus = __builtin_popcountll((uint64_t)load->gpu_mask),
+                        load->other};
+
+    json_number(json, "alloc_memory", load->memory);
+    json_number(json, "alloc_cpus", load->cpus);
+    json_number(json, "alloc_idle_cpus", larger_of(0, hardware->cpus - load->cpus));
+    json_text(json, "tres_used", slurm_tres_text(document->engine->site, &used, NULL));
+    put_whole_real(json, "tres_weighted", load->cpus);
+    slurm_json_optional(json, "slurmd_start_time", document->engine->cluster.created);
+    json_number(json, "sockets", hardware->sockets);
+    json_number(json, "threads", hardware->threads_per_core);
+    json_number(json, "temporary_disk", hardware->tmp_disk);
+    json_number(json, "weight", hardware->weight);
+    json_text(json, "tres", slurm_tres_text(document->engine->site, &document->offered, NULL));
+    json_text(json, "version", SLURM_RELEASE);
+}
+
+static void find_partitions(struct node_document *document, int64_t *index)
+{
+    const struct site *site = document->engine->site;
+    const struct numbers one = {.items = index, .count = 1};
+
+    document->offered = slurm_nodes_tres(site, &one, NULL);
+    document->offered.nodes = document->offered.billing = 0;
+    list_each(partition, &site->partitions) {
+        list_each(member, &partition->nodes) {
+            if (*member != *index)
+                continue;
+            list_add(&document->partitions, partition->name);
+            document->offered.billing =
+                larger_of(document->offered.billing, slurm_nodes_tres(site, &one, partition).billing);
+        }
+    }
+}
+
+void slurm_json_print_nodes(struct session *session, const struct numbers *nodes)
+{
+    struct engine *engine = session->engine;
+    const struct node_status *statuses = slurm_node_statuses(engine);
+    struct json json = {0};
+    struct utsname host;
+
+    uname(&host);
+    open_listing(&json, "nodes");
+    list_each(index, nodes) {
+        struct node_document document = {engine, &engine->site->nodes.items[*index],
+                                         &engine_occupancy(engine)->nodes[*index], &statuses[*index]};
+        find_partitions(&document, index);
+        json_open_object(&json, NULL);
+        put_hardware(&json, &document, &host);
+        put_condition(&json, &document, &host);
+        put_use(&json, &document);
+        json_close_object(&json);
+        slurm_json_flush(&json);
+    }
+    finish_listing(&json, session);
+}
+
+/* ---- sinfo's groups ---- */
+
+static void put_tally(struct json *json, struct node_tally tally)
+{
+    json_number(json, "allocated", tally.allocated);
+    json_number(json, "idle", tally.idle);
+    json_number(json, "other", tally.other);
+    json_number(json, "total", tally.total);
+}
+
+/* Of the hardware member that sinfo's field with that letter shows. */
+static void put_extremes(struct json *json, const struct node_group *group, char letter)
+{
+    const struct field *field = field_by_letter(sinfo_fields, letter);
+    int64_t most = 0;
+
+    list_each(node, &group->nodes)
+        most = larger_of(most, field->number(field, &(struct node_group){group->view,
+                                                                         group->partition,
+                                                                         {.items = node, .count = 1}}));
+    json_number(json, "minimum", field->number(field, group));
+    json_number(json, "maximum", most);
+}
+
+static void put_group_hardware(struct json *json, const struct node_group *group, const struct node *first,
+                               const struct node_load *load)
+{
+    static const struct setting plain[] = {{"sockets", "X"}, {"cores", "Y"}, {"threads", "Z"}, {"disk", "d"}};
+
+    json_open_object(json, "cpus");
+    put_tally(json, sinfo_count_cpus(group));
+    put_extremes(json, group, 'c');
+    json_open_object(json, "load");
+    put_zeros(json, "minimum maximum");
+    json_close_object(json);
+    json_open_object(json, "per_node");
+    slurm_json_optional(json, "max", group->partition->max_cpus_per_node);
+    json_close_object(json);
+    json_close_object(json);
+    for (size_t i = 0; i < COUNT_OF(plain); i++) {
+        json_open_object(json, plain[i].name);
+        put_extremes(json, group, *plain[i].value);
+        json_close_object(json);
+    }
+    json_open_object(json, "memory");
+    put_extremes(json, group, 'm');
+    json_open_object(json, "free");
+    slurm_json_optional(json, "minimum", first->hardware->memory - load->memory);
+    slurm_json_optional(json, "maximum", first->hardware->memory - load->memory);
+    json_close_object(json);
+    json_number(json, "allocated", load->memory);
+    json_close_object(json);
+    json_open_object(json, "weight");
+    put_extremes(json, group, 'w');
+    json_close_object(json);
+}
+
+static void put_group_traits(struct json *json, const struct node *first, const struct node_load *load)
+{
+    json_open_object(json, "features");
+    json_text(json, "total", strings_join(&first->hardware->features, ","));
+    json_text(json, "active", strings_join(&first->hardware->features, ","));
+    json_close_object(json);
+    json_open_object(json, "gres");
+    put_text(json, "total", slurm_node_gres_text(first->hardware));
+    put_text(json, "used", slurm_node_gres_used_text(first->hardware, load));
+    json_close_object(json);
+    put_blanks(json, "cluster");
+    put_text(json, "comment", first->comment);
+    put_blanks(json, "extra");
+    json_open_object(json, "reason");
+    put_text(json, "description", first->reason);
+    json_number(json, "time", first->reason ? first->reason_time : 0);
+    put_text(json, "user", first->reason ? first->reason_user : NULL);
+    json_close_object(json);
+}
+
+static void put_group(struct json *json, const struct node_group *group)
+{
+    static const struct hardware no_hardware;
+    const struct cluster_view *view = group->view;
+    const int64_t *index = group->nodes.count ? group->nodes.items : NULL;
+    const struct node *first =
+        index ? &view->site->nodes.items[*index] : &(struct node){.hardware = &no_hardware};
+    const struct node_load *load = index ? &view->occupancy->nodes[*index] : &(struct node_load){0};
+    struct strings names = sinfo_node_names(group);
+
+    json_number(json, "port", NODE_PORT);
+    json_open_object(json, "node");
+    put_state(json, index ? &view->statuses[*index] : NULL);
+    json_close_object(json);
+    json_open_object(json, "nodes");
+    put_tally(json, sinfo_count_nodes(group));
+    put_words(json, "hostnames", "");
+    put_words(json, "addresses", "");
+    json_texts(json, "nodes", &names);
+    json_close_object(json);
+    put_group_hardware(json, group, first, load);
+    put_group_traits(json, first, load);
+    put_text(json, "reservation", index ? view->statuses[*index].reservation : NULL);
+    json_open_object(json, "resource_spec");
+    put_blanks(json, "cpus");
+    put_zeros(json, "memory");
+    json_close_object(json);
+    put_partition(json, "partition", view->site, group->partition);
+}
+
+void slurm_json_print_node_groups(struct session *session, const struct rows *rows)
+{
+    struct json json = {0};
+
+    open_listing(&json, "sinfo");
+    list_each(row, rows) {
+        json_open_object(&json, NULL);
+        put_group(&json, *row);
+        json_close_object(&json);
+    }
+    json_close_array(&json);
+    slurm_json_finish(&json, session);
+}

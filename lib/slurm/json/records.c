@@ -1,0 +1,334 @@
+/* Jobs and steps as accounting holds them. */
+#include <string.h>
+
+#include "base/hostlist.h"
+#include "base/pool.h"
+#include "base/users.h"
+#include "slurm/details.h"
+#include "slurm/ids.h"
+#include "slurm/json/values.h"
+#include "slurm/names.h"
+#include "slurm/sacct/records.h"
+
+static void put_cpu_time(struct json *json, const char *key, int64_t microseconds)
+{
+    enum { PER_SECOND = 1000000 };
+
+    json_open_object(json, key);
+    json_number(json, "seconds", microseconds / PER_SECOND);
+    json_number(json, "microseconds", microseconds % PER_SECOND);
+    json_close_object(json);
+}
+
+static void put_entry(struct json *json, const struct tres_entry *entry)
+{
+    const char *slash = strchr(entry->name, '/');
+
+    json_open_object(json, NULL);
+    json_text(json, "type", text_slice(entry->name, strcspn(entry->name, "/")));
+    json_text(json, "name", slash ? slash + 1 : "");
+    json_number(json, "id", entry->id);
+    json_number(json, "count", entry->count);
+    json_close_object(json);
+}
+
+static void put_tres(struct json *json, const char *key, const struct site *site, const struct tres *tres)
+{
+    struct tres_entries entries = slurm_tres_entries(site, tres);
+
+    json_open_array(json, key);
+    list_each(entry, &entries)
+        if (entry->count)
+            put_entry(json, entry);
+    json_close_array(json);
+}
+
+/* Slurm's "requested" is what was read or held, and its "consumed" what was written. */
+static void put_usage(struct json *json, const char *key, const struct record *record, bool written)
+{
+    static const struct {
+        const char *name;
+        int64_t id;
+        enum measure measure;
+    } measures[] = {{"cpu", 1, USE_CPU},   {"mem", 2, USE_RSS},     {"fs/disk", 6, USE_DISK_READ},
+                    {"vmem", 7, USE_VMEM}, {"pages", 8, USE_PAGES}, {"fs/disk", 6, USE_DISK_WRITTEN}};
+    static const char *const summaries[] = {"max", "min", "average", "total"};
+
+    json_open_object(json, key);
+    for (size_t summary = 0; summary < COUNT_OF(summaries); summary++) {
+        int64_t tasks = text_equal(summaries[summary], "total") ? record->step->tasks : 1;
+        json_open_array(json, summaries[summary]);
+        for (size_t i = 0; i < COUNT_OF(measures) && usage_was_measured(record); i++)
+            if ((measures[i].measure == USE_DISK_WRITTEN) == written)
+                put_entry(json,
+                          &(struct tres_entry){measures[i].name, measures[i].id,
+                                               usage_of_tasks(record->step, measures[i].measure, tasks)});
+        json_close_array(json);
+    }
+    json_close_object(json);
+}
+
+static void put_step_times(struct json *json, const struct record *record)
+{
+    struct usage usage = record_usage(record);
+
+    json_open_object(json, "time");
+    json_number(json, "elapsed", record_elapsed(record));
+    slurm_json_optional(json, "end", record_end(record));
+    slurm_json_optional(json, "start", record_start(record));
+    json_number(json, "suspended", record_suspended(record));
+    put_cpu_time(json, "system", usage.system_microseconds);
+    put_cpu_time(json, "total", usage.system_microseconds + usage.user_microseconds);
+    put_cpu_time(json, "user", usage.user_microseconds);
+    json_close_object(json);
+}
+
+static void put_step_place(struct json *json, const struct step *step)
+{
+    struct strings nodes = {0};
+    int64_t frequency = step->number == STEP_BATCH ? 0 : UNSET;
+
+    hostlist_expand(text_or(step->allocation.node_names, ""), &nodes, NULL);
+    json_open_object(json, "nodes");
+    json_number(json, "count", (int64_t)nodes.count);
+    put_text(json, "range", step->allocation.node_names);
+    json_texts(json, "list", &nodes);
+    json_close_object(json);
+    json_open_object(json, "tasks");
+    json_number(json, "count", step->tasks);
+    json_close_object(json);
+    put_blanks(json, "pid");
+    json_open_object(json, "CPU");
+    json_open_object(json, "requested_frequency");
+    slurm_json_optional(json, "min", frequency);
+    slurm_json_optional(json, "max", frequency);
+    json_close_object(json);
+    json_text(json, "governor", frequency ? "Unknown" : "0");
+    json_close_object(json);
+}
+
+static void put_step(struct json *json, const struct record *record)
+{
+    const struct step *step = record->step;
+    struct tres allocated = record_allocated(record);
+    struct outcome outcome;
+
+    record_outcome(record, &outcome);
+    json_open_object(json, NULL);
+    put_step_times(json, record);
+    put_outcome(json, "exit_code", &outcome);
+    put_step_place(json, step);
+    put_text(json, "kill_request_user", record_cancelled_by(record));
+    put_words(json, "state", slurm_state_name(slurm_state_of(step->state)));
+    json_open_object(json, "statistics");
+    json_open_object(json, "CPU");
+    put_zeros(json, "actual_frequency");
+    json_close_object(json);
+    json_open_object(json, "energy");
+    put_set_zeros(json, "consumed");
+    json_close_object(json);
+    json_close_object(json);
+    json_open_object(json, "step");
+    json_text(json, "id", text_format("%lld.%s", (long long)record->job->id, step_id_text(step->number)));
+    put_text(json, "name", step->name);
+    json_close_object(json);
+    put_wrapped_text(json, "task", "distribution", slurm_step_distribution(step));
+    json_open_object(json, "tres");
+    put_usage(json, "requested", record, false);
+    put_usage(json, "consumed", record, true);
+    put_tres(json, "allocated", record->view->engine->site, &allocated);
+    json_close_object(json);
+    json_close_object(json);
+}
+
+/* "0x3C": a bit for each task. */
+static const char *task_mask(const struct ranges *tasks)
+{
+    enum { DIGIT_BITS = 4 };
+    struct numbers all = ranges_expand(tasks);
+    size_t length = (size_t)ranges_last(tasks) / DIGIT_BITS + 1;
+    char *digits = pool_alloc(length + 1);
+
+    list_each(task, &all) {
+        char *digit = &digits[length - 1 - (size_t)*task / DIGIT_BITS];
+        *digit = (char)(*digit | 1 << *task % DIGIT_BITS);
+    }
+    for (size_t i = 0; i < length; i++)
+        digits[i] = "0123456789ABCDEF"[(int)digits[i]];
+    return text_format("0x%s", digits);
+}
+
+static void put_array(struct json *json, const struct job *job)
+{
+    static const char *const nesting[] = {"limits", "max", "running"};
+    bool unsplit = job->array_id && job->task == NO_TASK;
+
+    json_open_object(json, "array");
+    json_number(json, "job_id", job->array_id);
+    for (size_t i = 0; i < COUNT_OF(nesting); i++)
+        json_open_object(json, nesting[i]);
+    json_number(json, "tasks", unsplit ? job->request.throttle : 0);
+    for (size_t i = 0; i < COUNT_OF(nesting); i++)
+        json_close_object(json);
+    slurm_json_optional(json, "task_id", job->task);
+    put_text(json, "task", unsplit ? task_mask(&job->tasks) : NULL);
+    json_close_object(json);
+}
+
+static void put_owner(struct json *json, const struct record *record, const struct slurm_details *details)
+{
+    const struct job *job = record->job;
+    const struct site *site = record->view->engine->site;
+
+    put_text(json, "account", job->request.account);
+    json_open_object(json, "comment");
+    put_text(json, "administrator", job->admin_comment);
+    put_text(json, "job", record_comment(record));
+    put_blanks(json, "system");
+    json_close_object(json);
+    json_number(json, "allocation_nodes", job->allocation.tres.nodes);
+    put_array(json, job);
+    json_open_object(json, "association");
+    put_text(json, "account", job->request.account);
+    json_text(json, "cluster", site->cluster_name);
+    put_blanks(json, "partition");
+    json_text(json, "user", job->request.user);
+    json_number(json, "id", slurm_association_id(site, job));
+    json_close_object(json);
+    put_blanks(json, "block");
+    json_text(json, "cluster", site->cluster_name);
+    put_text(json, "constraints", job->request.constraint);
+    put_text(json, "container", details->container);
+}
+
+static void put_job_times(struct json *json, const struct record *record)
+{
+    struct usage usage = record_usage(record);
+
+    json_open_object(json, "time");
+    json_number(json, "elapsed", record_elapsed(record));
+    json_number(json, "eligible", slurm_eligible_time(record->job, record->view->now));
+    json_number(json, "end", record_end(record));
+    slurm_json_optional(json, "planned", record_waited(record));
+    json_number(json, "start", record_start(record));
+    json_number(json, "submission", slurm_submit_time(record->job));
+    json_number(json, "suspended", record_suspended(record));
+    put_cpu_time(json, "system", usage.system_microseconds);
+    put_minutes(json, "limit", record_awaits_partition_limit(record) ? UNSET : job_time_limit(record->job));
+    put_cpu_time(json, "total", usage.system_microseconds + usage.user_microseconds);
+    put_cpu_time(json, "user", usage.user_microseconds);
+    json_close_object(json);
+}
+
+static void put_course(struct json *json, const struct record *record, const struct slurm_details *details)
+{
+    static const struct setting flag_names[] = {{"SchedSubmit", "STARTED_ON_SUBMIT"},
+                                                {"SchedMain", "STARTED_ON_SCHEDULE"},
+                                                {"SchedBackfill", "STARTED_ON_BACKFILL"},
+                                                {"StartReceived", "START_RECEIVED"}};
+    const struct job *job = record->job;
+    struct strings flags = record_flags(job);
+    struct outcome outcome = record_derived_outcome(record);
+    bool is_component = job->request.het_leader && slurm_job_has_run(job);
+
+    put_outcome(json, "derived_exit_code", &outcome);
+    put_job_times(json, record);
+    record_outcome(record, &outcome);
+    put_outcome(json, "exit_code", &outcome);
+    put_text(json, "extra",
+             record_site_stores(record->view->engine->site, "job_extra") ? details->extra : NULL);
+    put_text(json, "failed_node", record_failed_node(record));
+    json_open_array(json, "flags");
+    for (size_t i = 0; i < COUNT_OF(flag_names); i++)
+        if (strings_contain(&flags, flag_names[i].name))
+            json_text(json, NULL, flag_names[i].value);
+    json_close_array(json);
+    json_text(json, "group", user_group(job->request.user));
+    json_open_object(json, "het");
+    json_number(json, "job_id", is_component ? job->request.het_leader : 0);
+    slurm_json_optional(json, "job_offset", is_component ? job->request.het_offset : UNSET);
+    json_close_object(json);
+}
+
+static void put_request(struct json *json, const struct record *record, const struct slurm_details *details)
+{
+    const struct job *job = record->job;
+    const struct site *site = record->view->engine->site;
+
+    json_number(json, "job_id", job->id);
+    put_text(json, "name", job->request.name);
+    put_text(json, "licenses", details->licenses);
+    put_wrapped_text(json, "mcs", "label", details->mcs_label);
+    json_text(json, "nodes", text_or(job->allocation.node_names, "None assigned"));
+    put_text(json, "partition", job_partition(job));
+    json_bool(json, "hold", job->holds != 0);
+    slurm_json_optional(json, "priority", record_priority(record));
+    put_text(json, "qos", job->request.qos);
+    put_text(json, "qosreq", slurm_asked_qos(site, job));
+    json_open_object(json, "required");
+    json_number(json, "CPUs", job->wanted.cpus);
+    put_memory(json, &job->request);
+    json_close_object(json);
+    put_text(json, "kill_request_user", job->cancelled_by);
+    json_number(json, "restart_cnt", job->restarts);
+    json_open_object(json, "reservation");
+    json_number(json, "id", record_reservation_id(record));
+    put_text(json, "name", job->request.reservation);
+    json_close_object(json);
+    put_blanks(json, "script");
+    put_text(json, "stdin_expanded", slurm_stream_path(site, job, STREAM_INPUT, true));
+    put_text(json, "stdout_expanded", slurm_stream_path(site, job, STREAM_OUTPUT, true));
+    put_text(json, "stderr_expanded", slurm_stream_path(site, job, STREAM_ERROR, true));
+    put_text(json, "stdout", slurm_stream_path(site, job, STREAM_OUTPUT, false));
+    put_text(json, "stderr", slurm_stream_path(site, job, STREAM_ERROR, false));
+    put_text(json, "stdin", slurm_stream_path(site, job, STREAM_INPUT, false));
+}
+
+static void put_job(struct json *json, const struct record_view *view, const struct job *job, bool with_steps)
+{
+    struct steps steps = record_steps(view, job);
+    struct record record = {view, job, &steps, NULL};
+    struct slurm_details details = slurm_details_of(&job->request);
+
+    put_owner(json, &record, &details);
+    put_course(json, &record, &details);
+    put_request(json, &record, &details);
+    json_open_object(json, "state");
+    put_words(json, "current", slurm_state_name(slurm_recorded_state(job)));
+    json_text(json, "reason", record_reason(job));
+    json_close_object(json);
+    json_open_array(json, "steps");
+    for (size_t i = 0; with_steps && i < steps.count; i++)
+        put_step(json, &(struct record){view, job, &steps, &steps.items[i]});
+    json_close_array(json);
+    json_text(json, "submit_line", strings_join(&job->request.submit_argv, " "));
+    json_open_object(json, "tres");
+    put_tres(json, "allocated", view->engine->site, &job->allocation.tres);
+    put_tres(json, "requested", view->engine->site, &job->wanted);
+    json_close_object(json);
+    put_blanks(json, "used_gres");
+    json_text(json, "user", job->request.user);
+    json_open_object(json, "wckey");
+    put_text(json, "wckey", details.wckey);
+    put_words(json, "flags", "");
+    json_close_object(json);
+    put_text(json, "working_directory", job->request.work_dir);
+}
+
+void slurm_json_print_records(struct session *session, const struct record_view *view,
+                              const struct jobs *jobs, bool with_steps)
+{
+    struct json json = {0};
+
+    open_listing(&json, "jobs");
+    list_each(job, jobs) {
+        struct pool *pool = pool_enter();
+        json_open_object(&json, NULL);
+        put_job(&json, view, *job, with_steps);
+        json_close_object(&json);
+        slurm_json_flush(&json);
+        pool_leave(pool);
+    }
+    json_close_array(&json);
+    slurm_json_finish(&json, session);
+}

@@ -1,0 +1,192 @@
+#include "slurm/json/values.h"
+
+#include <string.h>
+
+#include "base/pool.h"
+#include "base/users.h"
+#include "slurm/dialect.h"
+#include "slurm/json/yaml.h"
+#include "slurm/signals.h"
+
+/* A command prints one document. */
+static struct strings arguments;
+static struct yaml *yaml;
+
+void slurm_json_print_as_yaml(void)
+{
+    yaml = pool_new(struct yaml);
+}
+
+void slurm_json_note_arguments(const struct strings *words)
+{
+    arguments = *words;
+}
+
+void slurm_json_optional(struct json *json, const char *key, int64_t number)
+{
+    bool is_set = number >= 0 && number != UNLIMITED;
+
+    json_open_object(json, key);
+    json_bool(json, "set", is_set);
+    json_bool(json, "infinite", number == UNLIMITED);
+    json_number(json, "number", is_set ? number : 0);
+    json_close_object(json);
+}
+
+void put_text(struct json *json, const char *key, const char *text)
+{
+    json_text(json, key, text_or(text, ""));
+}
+
+void put_blanks(struct json *json, const char *keys)
+{
+    struct strings each = strings_split(keys, " ");
+
+    list_each(key, &each)
+        json_text(json, *key, "");
+}
+
+void put_zeros(struct json *json, const char *keys)
+{
+    struct strings each = strings_split(keys, " ");
+
+    list_each(key, &each)
+        json_number(json, *key, 0);
+}
+
+void put_set_zeros(struct json *json, const char *keys)
+{
+    struct strings each = strings_split(keys, " ");
+
+    list_each(key, &each)
+        slurm_json_optional(json, *key, 0);
+}
+
+void put_whole_real(struct json *json, const char *key, int64_t number)
+{
+    json_number(json, key, number);
+    buf_add(&json->text, ".0");
+}
+
+void put_if_given(struct json *json, const char *key, int64_t number)
+{
+    slurm_json_optional(json, key, number ? number : UNSET);
+}
+
+void put_minutes(struct json *json, const char *key, int64_t seconds)
+{
+    slurm_json_optional(json, key,
+                        seconds == UNLIMITED || seconds < 0 ? seconds : divide_up(seconds, MINUTE));
+}
+
+void put_words(struct json *json, const char *key, const char *words)
+{
+    struct strings each = strings_split(words, " ");
+
+    json_texts(json, key, &each);
+}
+
+void put_wrapped_text(struct json *json, const char *key, const char *inner_key, const char *text)
+{
+    json_open_object(json, key);
+    put_text(json, inner_key, text);
+    json_close_object(json);
+}
+
+void put_outcome(struct json *json, const char *key, const struct outcome *outcome)
+{
+    json_open_object(json, key);
+    put_words(json, "status", outcome->signal ? "SIGNALED" : outcome->exit_code ? "ERROR" : "SUCCESS");
+    slurm_json_optional(json, "return_code", outcome->signal ? UNSET : outcome->exit_code);
+    json_open_object(json, "signal");
+    put_if_given(json, "id", outcome->signal);
+    put_text(json, "name", outcome->signal ? slurm_signal_name(outcome->signal) : NULL);
+    json_close_object(json);
+    json_close_object(json);
+}
+
+void put_memory(struct json *json, const struct request *request)
+{
+    bool per_cpu = request->memory_basis == MEMORY_PER_CPU;
+
+    slurm_json_optional(json, "memory_per_cpu", per_cpu ? request->memory : UNSET);
+    slurm_json_optional(json, "memory_per_node", per_cpu ? UNSET : request->memory);
+}
+
+void open_listing(struct json *json, const char *key)
+{
+    json_open_object(json, NULL);
+    json_open_array(json, key);
+}
+
+void finish_listing(struct json *json, struct session *session)
+{
+    json_close_array(json);
+    slurm_json_optional(json, "last_update", session->engine->now);
+    slurm_json_finish(json, session);
+}
+
+static void put_meta(struct json *json, const struct session *session)
+{
+    struct strings release = strings_split(SLURM_RELEASE, "."), command = {0};
+
+    json_open_object(json, "meta");
+    json_open_object(json, "plugin");
+    put_blanks(json, "type name");
+    json_text(json, "data_parser", "data_parser/" SLURM_JSON_VERSION);
+    json_text(json, "accounting_storage", "accounting_storage/slurmdbd");
+    json_close_object(json);
+    json_open_object(json, "client");
+    put_blanks(json, "source");
+    json_text(json, "user", session->user);
+    json_text(json, "group", user_group(session->user));
+    json_close_object(json);
+    /* Slurm leaves out the last word. */
+    list_add(&command, session->command->name);
+    for (size_t i = 0; i + 1 < arguments.count; i++)
+        list_add(&command, arguments.items[i]);
+    json_texts(json, "command", &command);
+    json_open_object(json, "slurm");
+    json_open_object(json, "version");
+    json_text(json, "major", release.items[0]);
+    json_text(json, "micro", release.items[2]);
+    json_text(json, "minor", release.items[1]);
+    json_close_object(json);
+    json_text(json, "release", SLURM_RELEASE);
+    json_text(json, "cluster", session->engine->site->cluster_name);
+    json_close_object(json);
+    json_close_object(json);
+}
+
+/* Slurm escapes slashes, which stand only inside strings. */
+static void print_escaped(const char *text)
+{
+    while (*text) {
+        size_t plain = strcspn(text, "/");
+        fwrite(text, 1, plain, stdout);
+        text += plain;
+        if (*text == '/') {
+            fputs("\\/", stdout);
+            text++;
+        }
+    }
+}
+
+void slurm_json_flush(struct json *json)
+{
+    if (yaml)
+        yaml_print_json(yaml, buf_text(&json->text));
+    else
+        print_escaped(buf_text(&json->text));
+    buf_clear(&json->text);
+}
+
+void slurm_json_finish(struct json *json, struct session *session)
+{
+    put_meta(json, session);
+    put_words(json, "errors", "");
+    put_words(json, "warnings", "");
+    json_close_object(json);
+    slurm_json_flush(json);
+    putchar('\n');
+}

@@ -1,0 +1,211 @@
+#include "slurm/query.h"
+
+#include <pwd.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/fail.h"
+#include "base/pool.h"
+#include "base/users.h"
+#include "slurm/clusters.h"
+#include "slurm/dialect.h"
+#include "slurm/json/documents.h"
+#include "slurm/times.h"
+
+void query_fatal(const char *format, ...)
+{
+    struct buf message = {0};
+    va_list arguments;
+
+    va_start(arguments, format);
+    buf_vformat(&message, format, arguments);
+    va_end(arguments);
+    fprintf(stderr, "%s: fatal: %s\n", program_name(), buf_text(&message));
+    exit(1);
+}
+
+bool query_set_errand(const struct option_row *row, const char *value, void *target)
+{
+    (void)value;
+    ((struct query *)target)->errand = (enum errand)row->tag;
+    return true;
+}
+
+bool query_clear_flag(const struct option_row *row, const char *value, void *target)
+{
+    (void)value;
+    *(bool *)option_member(row, target) = false;
+    return true;
+}
+
+bool query_set_json(const struct option_row *row, const char *value, void *target)
+{
+    struct query *query = target;
+    const char *version = value ? text_or(text_after(value, "data_parser/"), value) : "latest";
+
+    query->json = true;
+    if (text_equal(row->name, "yaml"))
+        slurm_json_print_as_yaml();
+    if (text_equal_nocase(value, "list"))
+        query->errand = ERRAND_PARSERS;
+    if (query->errand || text_equal(version, "latest") || text_equal(version, SLURM_JSON_VERSION))
+        return true;
+    complain("--%s=%s is not supported by mocksched, which writes only %s", row->name, value,
+             SLURM_JSON_VERSION);
+    return false;
+}
+
+bool query_set_interval(const struct option_row *row, const char *value, void *target)
+{
+    struct query *query = target;
+
+    query->interval = smaller_of(strtoll(value, NULL, 10), INT32_MAX);
+    if (query->interval <= 0)
+        complain(row->tag ? "Error: invalid entry for --iterate=%s" : "--iterate=%s\n", value);
+    return query->interval > 0;
+}
+
+bool query_parse(const struct command *command, const struct strings *words, bool hints, struct query *query,
+                 struct strings *operands)
+{
+    struct arguments arguments = options_scan(command->options, words, OPTIONS_ANYWHERE);
+
+    slurm_json_note_arguments(words);
+    list_each(use, &arguments.options) {
+        if (!option_apply(use, query))
+            return false;
+        if (query->errand)
+            return true;
+    }
+    *operands = arguments.operands;
+    if (!arguments.error)
+        return true;
+    fprintf(stderr, "%s: %s\n", command->name, arguments.error);
+    if (hints)
+        fprintf(stderr, "Try \"%s --help\" for more information\n", command->name);
+    return false;
+}
+
+static void print_usage(const struct command *command)
+{
+    printf("Usage: %s %s\n", command->name, command->synopsis);
+}
+
+bool query_run_errand(const struct command *command, enum errand errand)
+{
+    switch (errand) {
+    case ERRAND_HELP:
+        command_print_help(command);
+        return true;
+    case ERRAND_USAGE:
+        print_usage(command);
+        return true;
+    case ERRAND_VERSION:
+        puts(SLURM_VERSION_TEXT);
+        return true;
+    case ERRAND_PARSERS:
+        fputs("Possible data_parser plugins:\n", stderr);
+        puts("data_parser/" SLURM_JSON_VERSION);
+        return true;
+    default:
+        return false;
+    }
+}
+
+void query_refuse_operand(const struct command *command, const char *operand)
+{
+    complain("Unrecognized option: %s", operand);
+    print_usage(command);
+}
+
+struct session *query_open(const struct command *command, struct query *query)
+{
+    struct session *session = session_open(command);
+
+    session_read(session);
+    list_each(variable, &session->engine->site->variables)
+        setenv(variable->name, variable->value, 0);
+    for (const struct option_row *row = command->options; row->name || row->letter; row++) {
+        const char *value = row->env && row->set ? getenv(row->env) : NULL;
+        if (value && (!row->value || !*(const char **)option_member(row, query)))
+            row->set(row, value, query);
+    }
+    return session;
+}
+
+void query_check_clusters(const struct session *session, const struct query *query, bool announces)
+{
+    if (!slurm_clusters_check(session->engine->site, query->clusters))
+        query_fatal("Could not get cluster information");
+    if (announces && query->clusters && !query->no_header && !query->json)
+        printf("CLUSTER: %s\n", session->engine->site->cluster_name);
+}
+
+int query_repeat(struct session *session, const struct query *query, bool dated,
+                 int (*list)(struct session *session, const void *context), const void *context)
+{
+    for (;;) {
+        struct pool *pool = pool_enter();
+        if ((dated || query->verbosity || query->interval) && !query->no_header && !query->json)
+            puts(slurm_time_banner(session->engine->now));
+        int status = list(session, context);
+        if (status || !query->interval)
+            return status;
+        session_end(session);
+        pool_leave(pool);
+        putchar('\n');
+        if (fflush(stdout) != 0)
+            return 1;
+        sleep((unsigned)query->interval);
+        session_read(session);
+    }
+}
+
+bool query_user_exists(const struct session *session, const char *user)
+{
+    const struct site *site = session->engine->site;
+    int64_t id = 0;
+
+    if (site->accepts_any_name || text_equal(user, session->user) || site_user(site, user) ||
+        site_is_administrator(site, user) || user_is_on_host(user))
+        return true;
+    if (!text_to_number(user, &id) || id < 0 || id > UINT32_MAX)
+        return false;
+    list_each(known, &site->users)
+        if (user_id(known->name) == id)
+            return true;
+    return user_id(session->user) == id || getpwuid((uid_t)id) != NULL;
+}
+
+bool query_user_listed(const struct strings *users, const char *user)
+{
+    int64_t id = 0;
+
+    list_each(listed, users)
+        if (text_equal(*listed, user) || (text_to_number(*listed, &id) && user_id(user) == id))
+            return true;
+    return false;
+}
+
+struct strings query_known_users(const struct session *session, const char *list)
+{
+    struct strings listed = strings_split(list, ","), known = {0};
+
+    list_each(user, &listed) {
+        if (query_user_exists(session, *user))
+            list_add(&known, *user);
+        else
+            complain("Invalid user: %s\n", *user);
+    }
+    return known;
+}
+
+bool query_partition_is_hidden(const struct session *session, const struct partition *partition)
+{
+    const struct strings *groups = &partition->allow_groups;
+
+    if (!partition->hidden && groups->count == 0)
+        return false;
+    return !session_is_administrator(session) &&
+           (partition->hidden || !strings_contain(groups, user_group(session->user)));
+}

@@ -1,0 +1,66 @@
+/* What squeue, sacct, sinfo, sprio and sstat do alike. */
+#ifndef SLURM_QUERY_H
+#define SLURM_QUERY_H
+
+#include "runner/session.h"
+#include "slurm/layout.h"
+
+/* Asked for in place of a listing. The first on the command line is done, and nothing else. */
+enum errand {
+    ERRAND_NONE,
+    ERRAND_HELP,
+    ERRAND_USAGE,
+    ERRAND_VERSION,
+    ERRAND_PARSERS,
+    /* The command's own: */
+    ERRAND_LETTERS,
+    ERRAND_NAMES,
+    ERRAND_STATES,
+    ERRAND_REASONS,
+};
+
+/* The first member of each command's options. */
+struct query {
+    enum errand errand;
+    bool json, no_header;
+    int verbosity;
+    int64_t interval; /* --iterate, in seconds */
+    const char *clusters;
+};
+
+/* A row's tag is the errand. */
+option_setter query_set_errand;
+option_setter query_clear_flag;
+option_setter query_set_json;
+/* A row with a tag words its complaint as sinfo does. */
+option_setter query_set_interval;
+
+/* Applies `words` up to the first errand. False after an error, with a hint at --help if `hints`. */
+bool query_parse(const struct command *command, const struct strings *words, bool hints, struct query *query,
+                 struct strings *operands);
+/* False for an errand that is the command's own. */
+bool query_run_errand(const struct command *command, enum errand errand);
+/* Prints "NAME: fatal: ..." and exits with status 1. */
+_Noreturn void query_fatal(const char *format, ...) PRINTF_LIKE(1);
+/* For an operand that makes no sense. */
+void query_refuse_operand(const struct command *command, const char *operand);
+
+/* Opens the cluster with a snapshot. Then each text or flag of `query` that is not set yet is taken from its
+ * row's environment variable, for which the site may have a default. */
+struct session *query_open(const struct command *command, struct query *query);
+/* Checks --clusters, and prints the line that names the cluster if `announces`. */
+void query_check_clusters(const struct session *session, const struct query *query, bool announces);
+
+/* Calls `list` once, or with --iterate again and again in new snapshots. Returns its exit status. */
+int query_repeat(struct session *session, const struct query *query, bool dated,
+                 int (*list)(struct session *session, const void *context), const void *context);
+
+/* By name or by id. A user of the host counts, and so does one whom only the site knows. */
+bool query_user_exists(const struct session *session, const char *user);
+bool query_user_listed(const struct strings *users, const char *user);
+/* Those of a list that exist; each other one gets squeue's complaint. */
+struct strings query_known_users(const struct session *session, const char *list);
+/* Left out unless it is asked for by name, or with --all. */
+bool query_partition_is_hidden(const struct session *session, const struct partition *partition);
+
+#endif

@@ -1,0 +1,31 @@
+/* sacct's command line. */
+#ifndef SLURM_SACCT_OPTIONS_H
+#define SLURM_SACCT_OPTIONS_H
+
+#include "slurm/query.h"
+#include "slurm/sacct/selection.h"
+
+/* The first member of the options of sacct and sstat. */
+struct table_options {
+    struct query query;
+    struct strings formats;
+    struct columns columns;
+    struct record_view view;
+};
+
+struct sacct_options {
+    struct table_options table;
+    struct record_selection selection;
+    bool jobs_only, brief, long_form, truncates, scripts, environments, completion_log;
+};
+
+extern const struct option_row sacct_option_table[];
+
+/* The row's tag is an enum column_style. */
+option_setter table_set_style;
+/* Adds to a struct job_refs. */
+option_setter table_add_jobs;
+/* Appends a --format list, in which "ALL" is every column. False after a complaint. */
+bool table_choose_columns(struct columns *columns, const struct column *table, const char *list);
+
+#endif

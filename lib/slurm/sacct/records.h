@@ -1,0 +1,91 @@
+/* Jobs and steps as accounting holds them, and the columns of sacct and sstat. */
+#ifndef SLURM_SACCT_RECORDS_H
+#define SLURM_SACCT_RECORDS_H
+
+#include "slurm/columns.h"
+#include "slurm/job_view.h"
+#include "slurm/tres.h"
+
+struct record_view {
+    struct engine *engine;
+    int64_t now; /* as far as accounting has got */
+    struct size_style sizes;
+    bool expands_patterns;
+    int64_t from, until; /* the window that --truncate cuts times to; 0 without it */
+};
+
+/* A line of output. */
+struct record {
+    const struct record_view *view;
+    const struct job *job;
+    const struct steps *steps; /* all of the job's */
+    const struct step *step;   /* NULL on the job's own line */
+};
+
+extern const struct column sacct_columns[];
+extern const struct column sstat_columns[];
+
+/* The job's steps at the view's time, each with only its own use of the CPUs. */
+struct steps record_steps(const struct record_view *view, const struct job *job);
+
+/* A heterogeneous job's components go by their own ids until they start. */
+const char *record_job_label(const struct job *job);
+/* The last that was not simply other jobs. */
+const char *record_reason(const struct job *job);
+/* False where accounting has none. */
+bool record_outcome(const struct record *record, struct outcome *outcome);
+struct outcome record_derived_outcome(const struct record *record);
+/* NULL if nobody did. A step that only went with its job has nobody. */
+const char *record_cancelled_by(const struct record *record);
+int64_t record_priority(const struct record *record);
+/* It has not started, and has no time limit but its partition's longest. */
+bool record_awaits_partition_limit(const struct record *record);
+/* 0 for none. */
+int64_t record_reservation_id(const struct record *record);
+/* A step's has no billing. */
+struct tres record_allocated(const struct record *record);
+/* Stored when the job ends, and only if the site stores comments. */
+const char *record_comment(const struct record *record);
+const char *record_failed_node(const struct record *record);
+/* "SchedMain", "StartReceived"... */
+struct strings record_flags(const struct job *job);
+/* Whether AccountingStoreFlags has that flag. */
+bool record_site_stores(const struct site *site, const char *flag);
+
+/* Times are 0 where they are not known yet. */
+int64_t record_start(const struct record *record);
+int64_t record_end(const struct record *record);
+int64_t record_elapsed(const struct record *record);
+int64_t record_suspended(const struct record *record);
+/* From eligible to started; negative while its begin time is ahead. */
+int64_t record_waited(const struct record *record);
+/* A step's, or the sum over the job's. */
+struct usage record_usage(const struct record *record);
+
+/* ---- Column getters for what a step used; the tag is one of these ---- */
+
+enum measure {
+    USE_CPU,
+    USE_DISK_READ,
+    USE_RSS,
+    USE_PAGES,
+    USE_VMEM,
+    USE_DISK_WRITTEN,
+    USE_ALL_IN,
+    USE_ALL_OUT
+};
+
+/* What that many of its tasks used: CPU time in milliseconds, pages as a count, and the rest in bytes. */
+int64_t usage_of_tasks(const struct step *step, enum measure measure, int64_t tasks);
+/* Nothing is measured of a simulated job, nor of a running one but by sstat. */
+bool usage_was_measured(const struct record *record);
+
+const char *usage_per_task(const void *row, int tag);
+const char *usage_total(const void *row, int tag);
+const char *usage_node(const void *row, int tag);
+const char *usage_task(const void *row, int tag);
+/* These two ignore the tag. */
+const char *usage_energy(const void *row, int tag);
+const char *usage_asked_frequency(const void *row, int tag);
+
+#endif

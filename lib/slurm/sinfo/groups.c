@@ -1,0 +1,236 @@
+#include "slurm/sinfo/groups.h"
+
+#include <string.h>
+
+#include "base/pool.h"
+#include "engine/occupancy.h"
+
+struct strings sinfo_node_names(const struct node_group *group)
+{
+    struct strings names = {0};
+
+    list_each(node, &group->nodes)
+        list_add(&names, group->view->site->nodes.items[*node].name);
+    return names;
+}
+
+static bool is_busy(const struct node_status *status)
+{
+    return status->use == NODE_ALLOCATED || status->use == NODE_MIXED || status->completing;
+}
+
+static bool is_out_of_service(const struct node_status *status)
+{
+    return status->drain || status->use == NODE_DOWN;
+}
+
+struct node_tally sinfo_count_nodes(const struct node_group *group)
+{
+    struct node_tally tally = {.total = (int64_t)group->nodes.count};
+
+    list_each(node, &group->nodes) {
+        const struct node_status *status = &group->view->statuses[*node];
+        (*(is_busy(status) ? &tally.allocated : is_out_of_service(status) ? &tally.other : &tally.idle))++;
+    }
+    return tally;
+}
+
+struct node_tally sinfo_count_cpus(const struct node_group *group)
+{
+    struct node_tally tally = {0};
+
+    list_each(node, &group->nodes) {
+        int64_t cpus = group->view->site->nodes.items[*node].hardware->cpus;
+        int64_t used = smaller_of(group->view->occupancy->nodes[*node].cpus, cpus);
+        tally.total += cpus;
+        tally.allocated += used;
+        *(is_out_of_service(&group->view->statuses[*node]) ? &tally.other : &tally.idle) += cpus - used;
+    }
+    return tally;
+}
+
+/* ---- Grouping ---- */
+
+/* Finds groups by their keys, so that a line for each of many nodes stays quick. */
+struct group_index {
+    struct group_slot {
+        const char *key;
+        struct node_group *group;
+    } * slots;
+    size_t size;
+};
+
+static struct group_slot *slot_for(struct group_index *index, const char *key)
+{
+    size_t at = text_hash(0, key) % index->size;
+
+    while (index->slots[at].key && strcmp(index->slots[at].key, key) != 0)
+        at = (at + 1) % index->size;
+    return &index->slots[at];
+}
+
+static const char *key_of(const struct grouping *grouping, const struct node_group *single)
+{
+    struct buf key = {0};
+
+    list_each(cell, grouping->layout) {
+        enum splitting splitting = cell->field ? sinfo_field_splitting(cell->field) : SPLITS_NEVER;
+        if (splitting == SPLITS_BY_NODE ||
+            (splitting == SPLITS_BY_PARTITION && !grouping->across_partitions) ||
+            (splitting == SPLITS_IF_EXACT && grouping->exact)) {
+            buf_add(&key, text_or(field_value(cell->field, single), ""));
+            buf_add_char(&key, '\n');
+        }
+    }
+    return buf_text(&key);
+}
+
+static bool shows_partition_names(const struct layout *layout)
+{
+    list_each(cell, layout)
+        if (cell->field && (cell->field->letter == 'P' || cell->field->letter == 'R'))
+            return true;
+    return false;
+}
+
+static struct node_group *add_group(struct node_groups *groups, const struct cluster_view *view,
+                                    const struct partition *partition)
+{
+    struct node_group *group = pool_new(struct node_group);
+
+    *group = (struct node_group){view, partition};
+    list_add(groups, group);
+    return group;
+}
+
+static struct node_group *new_group(struct node_groups *groups, const struct cluster_view *view,
+                                    const struct grouping *grouping, const struct partition *partition)
+{
+    for (size_t i = 0; i < groups->count && i < view->site->partitions.count; i++) {
+        struct node_group *group = groups->items[i];
+        if (group->nodes.count == 0 && (group->partition == partition || grouping->across_partitions))
+            return group;
+    }
+    return add_group(groups, view, partition);
+}
+
+static int compare_indexes(const void *one, const void *other)
+{
+    return (*(const int64_t *)one > *(const int64_t *)other) -
+           (*(const int64_t *)one < *(const int64_t *)other);
+}
+
+/* A node comes once for each of its partitions that the group spans. */
+static void drop_repeats(struct numbers *nodes)
+{
+    size_t kept = 0;
+
+    list_sort(nodes, compare_indexes);
+    for (size_t i = 0; i < nodes->count; i++)
+        if (kept == 0 || nodes->items[kept - 1] != nodes->items[i])
+            nodes->items[kept++] = nodes->items[i];
+    nodes->count = kept;
+}
+
+struct node_groups sinfo_group_nodes(const struct cluster_view *view, const struct grouping *grouping)
+{
+    const struct site *site = view->site;
+    struct node_groups groups = {0};
+    struct group_index index = {.size = 1};
+
+    /* A partition has a line of its own from the start, which stays even if it gets no node. */
+    for (size_t i = 0; i < site->partitions.count; i++) {
+        index.size += 2 * site->partitions.items[i].nodes.count;
+        if (grouping->partitions[i] && !grouping->line_per_node && shows_partition_names(grouping->layout))
+            add_group(&groups, view, &site->partitions.items[i]);
+    }
+    index.slots = pool_array(index.size, sizeof *index.slots);
+    for (size_t i = 0; i < site->partitions.count; i++) {
+        const struct partition *partition = &site->partitions.items[i];
+        list_each(node, &partition->nodes) {
+            if (!grouping->partitions[i] || !grouping->nodes[*node])
+                continue;
+            const char *key =
+                key_of(grouping, &(struct node_group){view, partition, {.items = node, .count = 1}});
+            struct group_slot *slot = slot_for(&index, key);
+            if (!slot->key || grouping->line_per_node)
+                *slot = (struct group_slot){key, new_group(&groups, view, grouping, partition)};
+            list_add(&slot->group->nodes, *node);
+        }
+    }
+    list_each(group, &groups)
+        drop_repeats(&(*group)->nodes);
+    return groups;
+}
+
+/* ---- States ---- */
+
+const char sinfo_state_names[] =
+    "unknown,down,idle,allocated,?,mixed,future,drain,drained,draining,no_respond,reserved,planned,blocked,"
+    "cloud,"
+    "completing,powering_down,powered_down,power_down,powering_up,fail,maint,reboot,reboot^";
+
+/* The full name for a name's first letters, or for a short code. */
+static const char *state_named(const char *word)
+{
+    static const struct setting codes[] = {
+        {"unk", "unknown"},  {"futr", "future"},       {"drng", "draining"},      {"resv", "reserved"},
+        {"plnd", "planned"}, {"pow_dn", "power_down"}, {"pow_up", "powering_up"}, {"boot", "reboot"},
+    };
+    struct strings names = strings_split(sinfo_state_names, ",");
+
+    list_each(name, &names)
+        if (text_after_nocase(*name, word))
+            return *name;
+    for (size_t i = 0; i < COUNT_OF(codes); i++)
+        if (text_after_nocase(codes[i].name, word))
+            return codes[i].value;
+    return NULL;
+}
+
+static bool is_in_state(const struct node_status *status, const char *name)
+{
+    const struct {
+        const char *name;
+        bool holds;
+    } states[] = {
+        {"down", status->use == NODE_DOWN},
+        {"idle", status->use == NODE_IDLE},
+        {"allocated", status->use == NODE_ALLOCATED || status->use == NODE_MIXED},
+        {"mixed", status->use == NODE_MIXED},
+        {"drain", status->drain},
+        {"drained", status->drain && !is_busy(status)},
+        {"draining", status->drain && is_busy(status)},
+        {"fail", status->fail},
+        {"reserved", status->reserved},
+        {"completing", status->completing},
+        {"maint", status->maintenance},
+    };
+
+    for (size_t i = 0; i < COUNT_OF(states); i++)
+        if (text_equal(states[i].name, name))
+            return states[i].holds;
+    return false;
+}
+
+bool node_states_read(const char *list, struct node_states *states, const char **unknown)
+{
+    struct strings words = strings_split(text_equal_nocase(list, "all") ? sinfo_state_names : list, ",&");
+
+    *states = (struct node_states){.needs_all = strchr(list, '&') != NULL};
+    list_each(word, &words) {
+        *unknown = *word;
+        if (!state_named(*word))
+            return false;
+        list_add(&states->names, state_named(*word));
+    }
+    return true;
+}
+
+bool node_states_match(const struct node_states *states, const struct node_status *status)
+{
+    list_each(name, &states->names)
+        if (is_in_state(status, *name) != states->needs_all)
+            return !states->needs_all;
+    return states->needs_all;
+}

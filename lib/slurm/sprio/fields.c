@@ -1,0 +1,156 @@
+#include "slurm/sprio/fields.h"
+
+#include <ctype.h>
+
+#define IN_REQUEST(member) .offset = offsetof(struct request, member)
+
+struct factor {
+    int64_t weight;
+    double value;
+};
+
+static const struct job *job_of(const void *row)
+{
+    return ((const struct priority_row *)row)->job;
+}
+
+/* By its letter, in either case. That of the association is always 0 here. */
+static struct factor factor_of(const struct priority_row *row, char letter)
+{
+    switch (tolower((unsigned char)letter)) {
+    case 'a':
+        return (struct factor){row->weights->age, row->factors.age};
+    case 'f':
+        return (struct factor){row->weights->fair_share, row->factors.fair_share};
+    case 'j':
+        return (struct factor){row->weights->job_size, row->factors.job_size};
+    case 'p':
+        return (struct factor){row->weights->partition, row->factors.partition};
+    case 'q':
+        return (struct factor){row->weights->qos, row->factors.qos};
+    default:
+        return (struct factor){0};
+    }
+}
+
+static int64_t weighted(FIELD_ARGUMENTS)
+{
+    struct factor factor = factor_of(row, field->letter);
+    return job_of(row) ? (int64_t)((double)factor.weight * factor.value) : factor.weight;
+}
+
+static const char *unweighted(FIELD_ARGUMENTS)
+{
+    struct factor factor = factor_of(row, field->letter);
+    return job_of(row) ? text_format("%.7f", factor.weight ? factor.value : 0)
+                       : text_format("%lld", (long long)factor.weight);
+}
+
+static int64_t job_id(FIELD_ARGUMENTS)
+{
+    return job_of(row)->id;
+}
+
+static int64_t priority(FIELD_ARGUMENTS)
+{
+    return ((const struct priority_row *)row)->priority;
+}
+
+static int64_t nice(FIELD_ARGUMENTS)
+{
+    return job_of(row)->request.nice;
+}
+
+static int64_t site_factor(FIELD_ARGUMENTS)
+{
+    return !job_of(row);
+}
+
+/* The line of weights gets a field's `absent` text from these. */
+
+static const char *job_number(FIELD_ARGUMENTS)
+{
+    return job_of(row) ? text_format("%lld", (long long)field->number(field, row)) : NULL;
+}
+
+static const char *job_fraction(FIELD_ARGUMENTS)
+{
+    return job_of(row) ? text_format("%.14f", (double)priority(field, row) / UINT32_MAX) : NULL;
+}
+
+static const char *request_text(FIELD_ARGUMENTS)
+{
+    return job_of(row) ? *(const char *const *)((const char *)&job_of(row)->request + field->offset) : NULL;
+}
+
+static const char *partition(FIELD_ARGUMENTS)
+{
+    return job_of(row) ? job_partition(job_of(row)) : NULL;
+}
+
+static const char *cluster(FIELD_ARGUMENTS)
+{
+    return job_of(row) ? NULL : "";
+}
+
+static const char *tres_factors(FIELD_ARGUMENTS)
+{
+    return job_of(row) ? "" : NULL;
+}
+
+const struct field sprio_fields[] = {
+    {NULL, 'a', "AGE", unweighted, weighted, .sorts = true},
+    {NULL, 'A', "AGE", NULL, weighted, .sorts = true},
+    {NULL, 'b', "ASSOC", unweighted, weighted},
+    {NULL, 'B', "ASSOC", NULL, weighted},
+    {NULL, 'c', "CLUSTER", cluster, .sorts = true},
+    {NULL, 'f', "FAIRSHARE", unweighted, weighted, .sorts = true},
+    {NULL, 'F', "FAIRSHARE", NULL, weighted, .sorts = true},
+    {NULL, 'i', "JOBID", job_number, job_id, .absent = "Weights", .sorts = true},
+    {NULL, 'j', "JOBSIZE", unweighted, weighted, .sorts = true},
+    {NULL, 'J', "JOBSIZE", NULL, weighted, .sorts = true},
+    {NULL, 'n', "QOSNAME", request_text, IN_REQUEST(qos), "", .sorts = true},
+    {NULL, 'N', "NICE", job_number, nice, .absent = "", .sorts = true},
+    {NULL, 'o', "ACCOUNT", request_text, IN_REQUEST(account), "", .sorts = true},
+    {NULL, 'p', "PARTITION", unweighted, weighted, .sorts = true},
+    {NULL, 'P', "PARTITION", NULL, weighted, .sorts = true},
+    {NULL, 'r', "PARTITION", partition, .absent = "", .sorts = true},
+    {NULL, 'S', "SITE", NULL, site_factor},
+    {NULL, 'q', "QOS", unweighted, weighted, .sorts = true},
+    {NULL, 'Q', "QOS", NULL, weighted, .sorts = true},
+    {NULL, 'u', "USER", request_text, IN_REQUEST(user), "", .sorts = true},
+    {NULL, 'y', "PRIORITY", job_fraction, priority, .absent = "", .sorts = true},
+    {NULL, 'Y', "PRIORITY", job_number, priority, .absent = "", .sorts = true},
+    {NULL, 't', "TRES", tres_factors, .absent = "", .sorts = true},
+    {NULL, 'T', "TRES", tres_factors, .sorts = true},
+    {0},
+};
+
+bool sprio_sort_rows(struct rows *rows, char letter, bool descending)
+{
+    const struct field *field = field_by_letter(sprio_fields, letter);
+
+    if (field && field->sorts)
+        rows_sort_by(rows, field, descending, false);
+    return field && field->sorts;
+}
+
+const char *sprio_usual_format(const struct priority_weights *weights, bool long_form, bool normalized,
+                               bool with_user)
+{
+    struct buf format = {0};
+
+    buf_add(&format, "%.15i %9r");
+    if (long_form || with_user)
+        buf_add(&format, long_form ? " %.8u %.8o" : " %.8u");
+    buf_add(&format, normalized ? " %10y" : " %.10Y %.10S");
+    for (const char *letter = "abfjpq"; *letter; letter++) {
+        if (long_form && *letter == 'q')
+            buf_add(&format, normalized ? " %10n" : " %.10n");
+        if (long_form || factor_of(&(struct priority_row){weights}, *letter).weight)
+            buf_format(&format, normalized ? " %%10%c" : " %%.10%c", normalized ? *letter : toupper(*letter));
+    }
+    if (long_form)
+        buf_add(&format, normalized ? " %20t" : " %.11N %.20T");
+    return buf_text(&format);
+}

@@ -1,0 +1,22 @@
+/* squeue's command line. */
+#ifndef SLURM_SQUEUE_OPTIONS_H
+#define SLURM_SQUEUE_OPTIONS_H
+
+#include "slurm/query.h"
+#include "slurm/squeue/selection.h"
+
+struct squeue_options {
+    struct query query;
+    struct queue_filters filters;
+    struct queue_view view;
+    const char *letters, *names; /* -o and -O */
+    const char *sort;
+    bool by_job, by_step, long_form, start_times;
+};
+
+extern const struct option_row squeue_option_table[];
+
+/* What --verbose says before the listing. */
+void squeue_print_options(const struct squeue_options *options);
+
+#endif

@@ -1,0 +1,98 @@
+#include "slurm/ids.h"
+#include "slurm/names.h"
+#include "slurm/squeue/fields.h"
+
+#define IN_STEP(member) .offset = offsetof(struct step, member)
+
+static const struct queue_row *queue_row(const void *row)
+{
+    return row;
+}
+
+static const char *step_text(FIELD_ARGUMENTS)
+{
+    return *(const char *const *)((const char *)queue_row(row)->step + field->offset);
+}
+
+static int64_t step_number(FIELD_ARGUMENTS)
+{
+    return *(const int64_t *)((const char *)queue_row(row)->step + field->offset);
+}
+
+static const char *label(FIELD_ARGUMENTS)
+{
+    return slurm_step_label(queue_row(row)->job, queue_row(row)->step);
+}
+
+/* Numbered steps come before the script. */
+static int64_t label_order(FIELD_ARGUMENTS)
+{
+    enum { STEP_ROOM = 1 << 24 };
+    const struct step *step = queue_row(row)->step;
+
+    return queue_row(row)->job->id * STEP_ROOM + (step->number < 0 ? STEP_ROOM + step->number : step->number);
+}
+
+static const char *task_index(FIELD_ARGUMENTS)
+{
+    return slurm_tasks_text(queue_row(row)->job);
+}
+
+static const char *cpu_frequency(FIELD_ARGUMENTS)
+{
+    return queue_row(row)->step->number == STEP_BATCH ? "0-0:0" : "Unknown-Unknown:Unknown";
+}
+
+static int64_t cpu_count(FIELD_ARGUMENTS)
+{
+    const struct step *step = queue_row(row)->step;
+    return step->number == STEP_BATCH ? 0 : step->allocation.tres.cpus;
+}
+
+static int64_t time_limit(FIELD_ARGUMENTS)
+{
+    int64_t limit = queue_row(row)->step->time_limit;
+    return limit ? limit : UNLIMITED;
+}
+
+static int64_t time_used(FIELD_ARGUMENTS)
+{
+    return slurm_step_run_time(queue_row(row)->job, queue_row(row)->step, queue_row(row)->view->engine->now);
+}
+
+/* Some headers belong to a neighbouring field, as in Slurm. */
+const struct field squeue_step_fields[] = {
+    {"ArrayJobId", 0, "ARRAY_JOB_ID", NULL, squeue_job_number, IN_JOB(array_id)},
+    {"ArrayTaskId", 0, "ARRAY_TASK_ID", task_index, .absent = "N/A"},
+    {"Cluster", 0, "CLUSTER", squeue_cluster},
+    {"Container", 0, "CONTAINER"},
+    {"ContainerId", 0, "CONTAINERID"},
+    {"CPUFreq", 0, "CPU_FREQ", cpu_frequency},
+    {"cpus-per-tres", 0, "CPUS_PER_TRES"},
+    {"JobId", 0, "JOB_ID", NULL, squeue_job_number, IN_JOB(id)},
+    {"mem-per-tres", 0, "MEM_PER_TRES"},
+    {"Network", 0, "NETWORK"},
+    {"Nodes", 'N', "NODELIST", step_text, IN_STEP(allocation.node_names),
+     .overflows = OVERFLOW_VALUE | OVERFLOW_HEADER, .sorts = true},
+    {"NumCPUs", 0, "NUM_CPUS", NULL, cpu_count},
+    {"NumTasks", 'A', "TASKS", NULL, step_number, IN_STEP(tasks)},
+    {"Partition", 'P', "PARTITION", squeue_partition, .sorts = true},
+    {"ResvPorts", 0, "RESERVED_PORTS"},
+    {"StartTime", 'S', "START_TIME", squeue_as_time, step_number, IN_STEP(start_time), .sorts = true},
+    {"StepId", 'i', "STEPID", label, label_order, .sorts = true},
+    {"StepName", 'j', "NAME", step_text, IN_STEP(name)},
+    {"StepState", 0, "STATE", .absent = "RUNNING"},
+    {"TimeLimit", 'l', "TIME_LIMIT", squeue_as_duration, time_limit, .overflows = OVERFLOW_VALUE,
+     .sorts = true},
+    {"TimeUsed", 'M', "TIME", squeue_as_duration, time_used, .overflows = OVERFLOW_VALUE, .sorts = true},
+    {"tres-bind", 0, "TRES_BIND"},
+    {"tres-freq", 0, "TRES_FREQ"},
+    {"tres-per-job", 0, "TRES_PER_STEP"},
+    {"tres-per-node", 'b', "TRES_PER_JOB"},
+    {"tres-per-socket", 0, "TRES_PER_SOCKET"},
+    {"tres-per-step", 0, "TRES_PER_STEP"},
+    {"tres-per-task", 0, "TRES_PER_TASK"},
+    {"UserId", 'U', "UID", NULL, squeue_user_id, .sorts = true},
+    {"UserName", 'u', "USER", squeue_job_text, IN_JOB(request.user), .sorts = true},
+    {0},
+};

@@ -1,0 +1,32 @@
+/* Starting a step's tasks, each with its command, variables and streams. */
+#ifndef SLURM_STEPS_TASKS_H
+#define SLURM_STEPS_TASKS_H
+
+#include "slurm/steps/relay.h"
+#include "slurm/steps/step.h"
+
+/* Each is a process of this machine, with up to three pipes. */
+enum { MAX_REAL_TASKS = 4096 };
+
+struct task {
+    const struct step_part *part;
+    const char *node;
+    int64_t node_id;
+    struct strings command, environment;
+    const char *work_dir;
+    pid_t process;
+    bool ended, reported;
+    struct outcome outcome;
+};
+
+struct tasks {
+    LIST_OF(struct task); /* by rank */
+    struct relay *relay;
+    int errors; /* where the nodes' own messages go */
+    bool has_terminal;
+};
+
+/* False after a message, with no task started. A task whose program cannot be run has ended at once. */
+bool tasks_start(struct step_run *run, struct tasks *tasks);
+
+#endif

@@ -1,0 +1,246 @@
+#include "slurm/submit/batch.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/files.h"
+#include "base/input_limits.h"
+#include "base/pool.h"
+#include "slurm/submit/foreign.h"
+#include "slurm/submit/preamble.h"
+
+enum { MAX_COMPONENTS = 128 };
+
+/* The options that one component of a heterogeneous job hands on to the next. */
+static const char *const carried_options[] = {
+    "account",
+    "acctg-freq",
+    "array",
+    "begin",
+    "chdir",
+    "cluster",
+    "cluster-constraint",
+    "clusters",
+    "comment",
+    "deadline",
+    "delay-boot",
+    "dependency",
+    "error",
+    "exclude",
+    "export",
+    "export-file",
+    "get-user-env",
+    "hold",
+    "ignore-pbs",
+    "input",
+    "job-name",
+    "kill-on-invalid-dep",
+    "mcs-label",
+    "mem",
+    "nice",
+    "no-kill",
+    "no-requeue",
+    "open-mode",
+    "output",
+    "parsable",
+    "priority",
+    "profile",
+    "propagate",
+    "qos",
+    "quiet",
+    "reboot",
+    "requeue",
+    "reservation",
+    "signal",
+    "test-only",
+    "time",
+    "time-min",
+    "verbose",
+    "wait",
+    "wait-all-nodes",
+    "wckey",
+    "wrap",
+};
+
+static const struct origin command_line = {.kind = ORIGIN_COMMAND_LINE};
+
+const struct option_row *batch_option_table(void)
+{
+    return submit_option_table(SUBMITTER_SBATCH, NULL);
+}
+
+bool batch_read_command_line(struct batch *batch, const struct strings *words)
+{
+    *batch = (struct batch){.operands = *words};
+    submission_init(&batch->line, SUBMITTER_SBATCH, batch_option_table());
+    for (;;) {
+        struct arguments segment = options_scan(batch->line.table, &batch->operands, OPTIONS_FIRST);
+        if (!submission_apply_all(&batch->line, &segment, command_line))
+            return false;
+        list_add(&batch->segments, segment);
+        batch->operands = segment.operands;
+        if (batch->operands.count == 0 || !text_equal(batch->operands.items[0], ":"))
+            break;
+        list_remove(&batch->operands, 0);
+    }
+    return !batch->line.wrap || batch->operands.count == 0 ||
+           submission_fail(&batch->line, STATUS_FAILURE, "Script arguments not permitted with --wrap option");
+}
+
+/* ---- The script ---- */
+
+/* Slurm looks in the current folder, then along PATH. */
+static const char *find_script(const char *name)
+{
+    if (name[0] == '/' || name[0] == '.')
+        return name;
+    if (access(name, R_OK) == 0)
+        return path_join(path_current(), name);
+    struct strings folders = strings_split(getenv("PATH"), ":");
+    list_each(folder, &folders)
+        if (access(path_join(*folder, name), R_OK) == 0)
+            return path_join(*folder, name);
+    return name;
+}
+
+bool batch_load_script(struct batch *batch)
+{
+    if (batch->line.wrap) {
+        buf_format(&batch->script, "#!/bin/sh\n# This script was created by sbatch --wrap.\n\n%s\n",
+                   batch->line.wrap);
+        return true;
+    }
+    const char *name = batch->operands.count ? batch->operands.items[0] : NULL;
+    batch->path = name ? find_script(name) : NULL;
+    bool is_read = name ? file_read(batch->path, MAX_SCRIPT_SIZE, &batch->script)
+                        : file_read_descriptor(STDIN_FILENO, MAX_SCRIPT_SIZE, &batch->script);
+    if (!is_read && errno == EFBIG)
+        return submission_fail(&batch->line, STATUS_FAILURE, "Batch script is larger than %d bytes",
+                               MAX_SCRIPT_SIZE);
+    if (!is_read && name && errno != EISDIR)
+        return submission_fail(&batch->line, STATUS_FAILURE, "Unable to open file %s", name);
+    return preamble_check_script(&batch->line, &batch->script);
+}
+
+/* ---- The components ---- */
+
+static const char *script_name(const struct batch *batch)
+{
+    return batch->operands.count ? batch->operands.items[0] : "stdin";
+}
+
+static bool is_carried(const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(carried_options); i++)
+        if (text_equal(name, carried_options[i]))
+            return true;
+    return false;
+}
+
+static bool carry_options(struct submission *component, const struct submission *earlier)
+{
+    list_each(given, &earlier->given) {
+        struct option_use use = {given->row, given->value};
+        if (!is_carried(given->row->name))
+            continue;
+        if (!submission_apply(component, &use, given->origin))
+            return false;
+        component->given.items[component->given.count - 1].is_carried = true;
+    }
+    return true;
+}
+
+static bool apply_directives(struct submission *component, const struct directives *directives)
+{
+    for (size_t next = 0; next < directives->words.count;) {
+        struct origin origin = {.kind = ORIGIN_DIRECTIVE};
+        struct arguments arguments = directives_next(directives, component->table, &next, &origin.line);
+        if (!submission_apply_all(component, &arguments, origin))
+            return false;
+        if (arguments.operands.count) {
+            component->origin = origin;
+            return submission_fail(component, STATUS_BAD_OPTION,
+                                   "Invalid directive found in batch script: %s",
+                                   arguments.operands.items[0]);
+        }
+    }
+    return true;
+}
+
+static bool reads_foreign_directives(const struct batch *batch, const struct submission *component)
+{
+    const char *variable = getenv("SBATCH_IGNORE_PBS");
+    return !batch->line.wrap && !batch->line.ignore_foreign && !component->ignore_foreign &&
+           (!variable || text_equal(variable, "0"));
+}
+
+static void describe_command(const struct batch *batch, struct request *request)
+{
+    if (!request->name)
+        request->name = batch->line.wrap ? "wrap" : batch->path ? path_base(batch->path) : "sbatch";
+    request->command = batch->path;
+    for (size_t i = 1; i < batch->operands.count; i++)
+        list_add(&request->arguments, batch->operands.items[i]);
+}
+
+static bool read_component(struct batch *batch, const struct preamble *preamble, size_t index, size_t count)
+{
+    const struct submission *earlier = batch_last(batch);
+    struct submission *component = pool_new(struct submission);
+    submission_init(component, SUBMITTER_SBATCH, batch->line.table);
+    list_add(&batch->components, component);
+
+    /* Slurm has read the whole command line once by now, so even the first component inherits from it. */
+    if (count > 1 && !carry_options(component, earlier))
+        return false;
+    if (index < preamble->components.count &&
+        !apply_directives(component, &preamble->components.items[index]))
+        return false;
+    if (reads_foreign_directives(batch, component) &&
+        !foreign_apply(component, script_name(batch), buf_text(&batch->script)))
+        return false;
+    if (!submission_read_environment(component))
+        return false;
+    if (index < batch->segments.count &&
+        !submission_apply_all(component, &batch->segments.items[index], command_line))
+        return false;
+    describe_command(batch, &component->request);
+    if (count > 1) {
+        component->request.het_size = (int64_t)count;
+        component->request.het_offset = (int64_t)index;
+    }
+    return submission_check(component);
+}
+
+bool batch_read_options(struct batch *batch)
+{
+    struct preamble preamble = {0};
+    if (!batch->line.wrap &&
+        !preamble_read(&batch->line, script_name(batch), buf_text(&batch->script), &preamble))
+        return false;
+    size_t count =
+        batch->segments.count > preamble.components.count ? batch->segments.count : preamble.components.count;
+    if (count > MAX_COMPONENTS)
+        return submission_fail(&batch->line, STATUS_FAILURE, "A heterogeneous job has at most %d components",
+                               MAX_COMPONENTS);
+    for (size_t index = 0; index < count; index++)
+        if (!read_component(batch, &preamble, index, count))
+            return false;
+    return true;
+}
+
+struct submission *batch_last(struct batch *batch)
+{
+    return batch->components.count ? batch->components.items[batch->components.count - 1] : &batch->line;
+}
+
+int batch_report(struct batch *batch)
+{
+    int status = submission_report(&batch->line);
+    list_each(component, &batch->components) {
+        int own = submission_report(*component);
+        status = status ? status : own;
+    }
+    return status;
+}

@@ -1,0 +1,422 @@
+/* What a submitting command checks and works out before it turns to the controller. */
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "base/files.h"
+#include "base/hostlist.h"
+#include "slurm/clusters.h"
+#include "slurm/submit/resources.h"
+#include "slurm/times.h"
+
+enum { MAX_FILE_SIZE = 16 << 20 };
+
+/* ---- Memory and sharing ---- */
+
+static bool check_memory(struct submission *submission)
+{
+    const struct {
+        const char *name;
+        enum memory_basis basis;
+        int64_t megabytes;
+    } options[] = {
+        {"mem", MEMORY_PER_NODE, submission->memory_per_node},
+        {"mem-per-cpu", MEMORY_PER_CPU, submission->memory_per_cpu},
+        {"mem-per-gpu", MEMORY_PER_GPU, submission->memory_per_gpu},
+    };
+    struct request *request = &submission->request;
+    int typed = 0, inherited = 0;
+    for (size_t i = 0; i < COUNT_OF(options); i++) {
+        const struct given_option *given = submission_given(submission, options[i].name);
+        if (!given)
+            continue;
+        bool is_inherited = given->origin.kind == ORIGIN_ENVIRONMENT;
+        *(is_inherited ? &inherited : &typed) += 1;
+        if (is_inherited && typed)
+            continue;
+        submission->origin = request->origins[ASPECT_MEMORY] = given->origin;
+        request->memory_basis = options[i].basis;
+        request->memory = options[i].megabytes;
+    }
+    if (typed > 1)
+        return submission_fatal(submission,
+                                "--mem, --mem-per-cpu, and --mem-per-gpu are mutually exclusive.");
+    if (typed == 0 && inherited > 1)
+        return submission_fatal(
+            submission,
+            "SLURM_MEM_PER_CPU, SLURM_MEM_PER_GPU, and SLURM_MEM_PER_NODE are mutually exclusive.");
+    if (request->memory_basis == MEMORY_PER_CPU && request->memory == 0)
+        request->memory_basis = MEMORY_PER_NODE;
+    return true;
+}
+
+static bool is_typed(const struct submission *submission, const char *name)
+{
+    const struct given_option *given = submission_given(submission, name);
+    return given && given->origin.kind != ORIGIN_ENVIRONMENT;
+}
+
+static bool check_sharing(struct submission *submission)
+{
+    submission_blame(submission, "thread-spec");
+    if (is_typed(submission, "core-spec") && is_typed(submission, "thread-spec"))
+        return submission_fatal(submission, "-S/--core-spec and --thred-spec options are mutually exclusive");
+    submission_blame(submission, "oversubscribe");
+    return !is_typed(submission, "exclusive") || !is_typed(submission, "oversubscribe") ||
+           submission_fatal(submission, "--exclusive and --oversubscribe options are mutually exclusive");
+}
+
+/* ---- Hints ---- */
+
+static bool apply_hint(struct submission *submission)
+{
+    struct request *request = &submission->request;
+    if (submission_given(submission, "threads-per-core") || submission_given(submission, "ntasks-per-core") ||
+        submission_given(submission, "extra-node-info"))
+        submission->hint = NULL;
+    if (!submission->hint)
+        return true;
+    submission_blame(submission, "hint");
+    struct strings hints = strings_fields(submission->hint, ',');
+    list_each(hint, &hints) {
+        if (text_equal_nocase(*hint, "help")) {
+            submission_note(submission, NOTICE_BARE, "--hint: %s", submission_row(submission, "hint")->help);
+        } else if (text_equal_nocase(*hint, "nomultithread") || text_equal_nocase(*hint, "compute_bound")) {
+            request->threads_per_core = 1;
+        } else if (text_equal_nocase(*hint, "memory_bound")) {
+            request->threads_per_core = request->cores_per_socket = 1;
+        } else if (!text_equal_nocase(*hint, "multithread")) {
+            return submission_fail(submission, STATUS_FAILURE,
+                                   "unrecognized --hint argument \"%s\", see --hint=help", *hint);
+        }
+    }
+    return true;
+}
+
+/* ---- Node lists ---- */
+
+/* Replaces a file's name with the hosts that it lists. */
+static bool read_host_file(struct submission *submission, const char **list)
+{
+    struct buf content = {0};
+    if (!file_read(*list, MAX_FILE_SIZE, &content))
+        return submission_fail(submission, STATUS_FAILURE,
+                               "slurm_allocate_resources error opening file %s, %s", *list, strerror(errno));
+    struct strings lines = strings_split(buf_text(&content), "\r\n"), hosts = {0};
+    list_each(line, &lines) {
+        const char *entry = text_trim(text_slice(*line, strcspn(*line, "#")));
+        if (*entry)
+            list_add(&hosts, entry);
+    }
+    *list = strings_join(&hosts, ",");
+    return true;
+}
+
+static bool read_host_files(struct submission *submission)
+{
+    struct request *request = &submission->request;
+    if (submission->node_file) {
+        submission_blame(submission, "nodefile");
+        request->required_nodes = submission->node_file;
+        if (!read_host_file(submission, &request->required_nodes))
+            return submission_fail(submission, STATUS_BAD_OPTION, "Invalid --nodefile node file");
+    } else if (!request->required_nodes && getenv("SLURM_HOSTFILE")) {
+        request->required_nodes = getenv("SLURM_HOSTFILE");
+        submission->details.distribution = "arbitrary";
+        if (!read_host_file(submission, &request->required_nodes))
+            return false;
+    }
+    const char **const lists[] = {&request->required_nodes, &request->excluded_nodes};
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        if (*lists[i] && strchr(*lists[i], '/') && !read_host_file(submission, lists[i]))
+            return false;
+        if (text_empty(*lists[i]))
+            *lists[i] = NULL;
+    }
+    return true;
+}
+
+static struct strings distinct_hosts(const struct strings *hosts)
+{
+    struct strings sorted = {0}, distinct = {0};
+    list_each(host, hosts)
+        list_add(&sorted, *host);
+    hostlist_sort(&sorted);
+    list_each(host, &sorted)
+        if (distinct.count == 0 || !text_equal(*host, distinct.items[distinct.count - 1]))
+            list_add(&distinct, *host);
+    return distinct;
+}
+
+static bool check_node_lists(struct submission *submission)
+{
+    struct request *request = &submission->request;
+    struct strings hosts = {0}, excluded = {0};
+    if (!read_host_files(submission))
+        return false;
+    if (request->excluded_nodes && hostlist_expand(request->excluded_nodes, &excluded, NULL)) {
+        excluded = distinct_hosts(&excluded);
+        request->excluded_nodes = hostlist_fold(&excluded);
+    }
+    bool is_arbitrary = text_after_nocase(text_or(submission->details.distribution, ""), "arbitrary") != NULL;
+    submission_blame(submission, request->required_nodes ? "nodelist" : "distribution");
+    if (!request->required_nodes)
+        return !is_arbitrary ||
+               submission_fail(submission, STATUS_FAILURE,
+                               "With Arbitrary distribution you need to specify a nodelist or "
+                               "hostfile with the -w option");
+    if (!hostlist_expand(request->required_nodes, &hosts, NULL))
+        return submission_fatal(submission, "Invalid node list specified");
+    struct strings distinct = distinct_hosts(&hosts);
+    request->required_nodes = hostlist_fold(is_arbitrary ? &hosts : &distinct);
+    if (is_arbitrary && !request->tasks)
+        request->tasks = (int64_t)hosts.count;
+    if (!submission->details.nodes_given) {
+        request->min_nodes = (int64_t)distinct.count;
+        request->origins[ASPECT_NODES] = submission->origin;
+    }
+    return true;
+}
+
+/* ---- Tasks ---- */
+
+static bool check_tasks_per_gpu(struct submission *submission)
+{
+    static const char *const rivals[] = {"tres-per-task", "gpus-per-task", "gpus-per-socket",
+                                         "ntasks-per-node"};
+    const struct given_option *per_gpu = submission_given(submission, "ntasks-per-gpu");
+    const struct given_option *per_tres = submission_given(submission, "ntasks-per-tres");
+    if (!per_gpu)
+        return true;
+    submission->origin = per_gpu->origin;
+    if (per_tres && !text_equal(per_gpu->value, per_tres->value))
+        return submission_fatal(submission,
+                                "Inconsistent values set to --ntasks-per-gpu=%s and --ntasks-per-tres=%s ",
+                                per_gpu->value, per_tres->value);
+    for (size_t i = 0; i < COUNT_OF(rivals); i++)
+        if (is_typed(submission, rivals[i]))
+            return submission_fatal(
+                submission, "--%s is mutually exclusive with --ntasks-per-gpu and SLURM_NTASKS_PER_GPU",
+                rivals[i]);
+    return true;
+}
+
+/* The task count that follows from the nodes and their shape, or 0. */
+static int64_t implied_tasks(const struct submission *submission)
+{
+    const struct request *request = &submission->request;
+    int64_t nodes = larger_of(request->min_nodes, 1);
+    bool is_fixed = request->min_nodes && request->min_nodes == request->max_nodes;
+    if (request->tasks_per_node)
+        return is_fixed ? product_of(nodes, request->tasks_per_node) : 0;
+    bool has_shape = request->sockets_per_node || request->cores_per_socket || request->threads_per_core;
+    if (submission->details.nodes_given
+            ? !is_fixed
+            : !request->required_nodes && !submission_given(submission, "extra-node-info"))
+        return 0;
+    int64_t cores =
+        product_of(larger_of(request->sockets_per_node, 1), larger_of(request->cores_per_socket, 1));
+    return has_shape ? product_of(product_of(nodes, cores), larger_of(request->threads_per_core, 1)) : 0;
+}
+
+static void fit_nodes_to_tasks(struct submission *submission)
+{
+    struct request *request = &submission->request;
+    if (!request->tasks)
+        request->tasks = implied_tasks(submission);
+    submission->details.tasks_given = request->tasks != 0;
+    if (!request->tasks)
+        return;
+    if (request->tasks < request->min_nodes) {
+        submission_blame(submission, "ntasks");
+        submission_note(submission, NOTICE_WARNING,
+                        "can't run %" PRId64 " processes on %" PRId64 " nodes, setting nnodes to %" PRId64,
+                        request->tasks, request->min_nodes, request->tasks);
+        request->min_nodes = request->max_nodes = request->tasks;
+        request->node_counts = (struct numbers){0};
+    }
+    request->max_nodes = smaller_of(request->max_nodes, request->tasks);
+}
+
+static bool check_task_layout(struct submission *submission)
+{
+    const struct request *request = &submission->request;
+    int64_t plane = submission->details.plane_size;
+    submission_blame(submission, "ntasks-per-core");
+    if (request->threads_per_core && request->tasks_per_core > request->threads_per_core)
+        return submission_fail(submission, STATUS_FAILURE,
+                               "--ntasks-per-core (%" PRId64
+                               ") can not be bigger than --threads-per-core (%" PRId64 ")",
+                               request->tasks_per_core, request->threads_per_core);
+    submission_blame(submission, "distribution");
+    if (plane && request->tasks && product_of(larger_of(request->min_nodes, 1) - 1, plane) >= request->tasks)
+        return submission_fail(submission, STATUS_FAILURE,
+                               "Too few processes for the requested {plane,node} distribution");
+    return true;
+}
+
+/* ---- The rest ---- */
+
+static bool check_propagate(struct submission *submission)
+{
+    struct strings known =
+        strings_split("ALL NONE AS CORE CPU DATA FSIZE MEMLOCK NOFILE NPROC RSS STACK", " ");
+    struct strings names = strings_split(submission->propagate, ",");
+    submission_blame(submission, "propagate");
+    list_each(name, &names) {
+        if (!strings_contain(&known, text_or(text_after(*name, "RLIMIT_"), *name))) {
+            submission_note(submission, NOTICE_ERROR, "Bad rlimit name: %s", *name);
+            return submission_fail(submission, STATUS_FAILURE, "--propagate=%s is not valid.",
+                                   submission->propagate);
+        }
+    }
+    return true;
+}
+
+static bool read_burst_buffer(struct submission *submission)
+{
+    struct buf content = {0};
+    if (!submission->burst_buffer_file)
+        return true;
+    submission_blame(submission, "bbf");
+    if (!file_read(submission->burst_buffer_file, MAX_FILE_SIZE, &content))
+        return submission_fail(submission, STATUS_FAILURE, "Invalid --bbf specification");
+    submission->details.burst_buffer = buf_text(&content);
+    return true;
+}
+
+static void record_origins(struct submission *submission)
+{
+    static const struct {
+        const char *name;
+        enum aspect aspect;
+    } aspects[] = {
+        {"partition", ASPECT_PARTITION},
+        {"qos", ASPECT_QOS},
+        {"account", ASPECT_ACCOUNT},
+        {"nodes", ASPECT_NODES},
+        {"ntasks", ASPECT_CPUS},
+        {"ntasks-per-node", ASPECT_CPUS},
+        {"tasks-per-node", ASPECT_CPUS},
+        {"cpus-per-task", ASPECT_CPUS},
+        {"cpus-per-gpu", ASPECT_CPUS},
+        {"mincpus", ASPECT_CPUS},
+        {"gres", ASPECT_GPUS},
+        {"gpus", ASPECT_GPUS},
+        {"gpus-per-node", ASPECT_GPUS},
+        {"gpus-per-task", ASPECT_GPUS},
+        {"gpus-per-socket", ASPECT_GPUS},
+        {"time", ASPECT_TIME},
+        {"exclusive", ASPECT_SHARING},
+        {"oversubscribe", ASPECT_SHARING},
+    };
+    list_each(given, &submission->given)
+        for (size_t i = 0; i < COUNT_OF(aspects); i++)
+            if (text_equal(given->row->name, aspects[i].name))
+                submission->request.origins[aspects[i].aspect] = given->origin;
+}
+
+/* An empty value takes back an earlier one. */
+static void drop_empty_values(struct request *request)
+{
+    const char **const values[] = {&request->constraint, &request->preference, &request->reservation};
+    for (size_t i = 0; i < COUNT_OF(values); i++)
+        if (text_empty(*values[i]))
+            *values[i] = NULL;
+}
+
+/* The cluster's clock is not known here, so a date is compared only with a date, and "now" with "now". */
+static bool check_deadline(struct submission *submission)
+{
+    const char *begin = submission->begin, *deadline = submission->deadline;
+    int64_t now = time(NULL), start = 0, end = 0;
+
+    if (!begin || !deadline)
+        return true;
+    bool are_alike =
+        (text_matches(begin, "[0-9][0-9][0-9][0-9]-*") && text_matches(deadline, "[0-9][0-9][0-9][0-9]-*")) ||
+        (text_after_nocase(begin, "now") && text_after_nocase(deadline, "now"));
+    slurm_time_parse(begin, now, LEAN_FUTURE, &start, NULL);
+    slurm_time_parse(deadline, now, LEAN_FUTURE, &end, NULL);
+    if (!are_alike || start <= end)
+        return true;
+    submission_blame(submission, "deadline");
+    return submission_fail(submission, STATUS_FAILURE, "Incompatible begin and deadline time specification");
+}
+
+bool submission_check(struct submission *submission)
+{
+    record_origins(submission);
+    drop_empty_values(&submission->request);
+    submission->details.time_limit_given = submission->request.time_limit != 0;
+    if (submission->quiet && submission->verbosity)
+        return submission_fail(submission, STATUS_FAILURE,
+                               "don't specify both --verbose (-v) and --quiet (-Q)");
+    if (!check_tasks_per_gpu(submission) || !check_memory(submission) || !check_sharing(submission) ||
+        !resources_describe(submission) || !apply_hint(submission) || !check_node_lists(submission) ||
+        !check_task_layout(submission) || !check_propagate(submission) || !check_deadline(submission) ||
+        !read_burst_buffer(submission))
+        return false;
+    fit_nodes_to_tasks(submission);
+    submission->origin = (struct origin){0};
+    return true;
+}
+
+/* ---- Against the site's settings ---- */
+
+static bool setting_has(const struct site *site, const char *name, const char *word)
+{
+    struct strings words = strings_split(settings_get(&site->settings, name), ",");
+    return strings_contain_nocase(&words, word);
+}
+
+static void check_specialised_cores(struct submission *submission, const struct site *site)
+{
+    const char *option = submission_given(submission, "thread-spec") ? "--thread-spec"
+                         : submission_given(submission, "core-spec") ? "-S"
+                                                                     : NULL;
+    if (!option || setting_has(site, "AllowSpecResourcesUsage", "yes") ||
+        setting_has(site, "AllowSpecResourcesUsage", "1"))
+        return;
+    submission_note(submission, NOTICE_ERROR,
+                    "Ignoring %s since it's not allowed by configuration (AllowSpecResourcesUsage = No)",
+                    option);
+    submission->details.core_spec = submission->details.thread_spec = 0;
+}
+
+static bool check_clusters(struct submission *submission, const struct site *site)
+{
+    struct strings errors = {0};
+    bool matches = !submission->clusters || slurm_clusters_match(site, submission->clusters, &errors);
+    submission_blame(submission, "clusters");
+    list_each(error, &errors)
+        submission_note(submission, NOTICE_ERROR, "%s", *error);
+    if (!matches)
+        submission->status = STATUS_FAILURE;
+    return matches;
+}
+
+bool submission_check_site(struct submission *submission, const struct site *site)
+{
+    submission->details.submit_host = site->login_host;
+    submission->details.submit_session = getsid(0);
+    check_specialised_cores(submission, site);
+    if (strings_contain(&submission->details.gres_flags, "one-task-per-sharing") &&
+        !setting_has(site, "SelectTypeParameters", "MULTIPLE_SHARING_GRES_PJ"))
+        return submission_fail(submission, STATUS_BAD_OPTION,
+                               "In order to use --gres-flags=one-task-per-sharing you must also have "
+                               "SelectTypeParameters=MULTIPLE_SHARING_GRES_PJ in your slurm.conf");
+    if (submission->submitter != SUBMITTER_SRUN && submission_given(submission, "resv-ports") &&
+        !submission_given(submission, "stepmgr") &&
+        !setting_has(site, "SlurmctldParameters", "enable_stepmgr"))
+        return submission_fail(
+            submission, STATUS_FAILURE,
+            "Slurmstepd step management must be enabled to use --resv-ports for job allocations");
+    if (!resources_check(submission, site) || !check_clusters(submission, site))
+        return false;
+    submission->origin = (struct origin){0};
+    return true;
+}

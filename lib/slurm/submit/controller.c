@@ -1,0 +1,204 @@
+/* What Slurm's controller reads of a submission before the engine takes over. */
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "engine/forecast.h"
+#include "slurm/refusals.h"
+#include "slurm/submit/setters.h"
+#include "slurm/submit/values.h"
+#include "slurm/times.h"
+
+enum { MAX_FIELD_LENGTH = 1024, MAX_PATH_LENGTH = 4096, DEFAULT_SAMPLE_INTERVAL = 30 };
+
+/* ---- Options that only Slurm has ---- */
+
+static bool is_longer(const char *text, int64_t limit)
+{
+    return text && (int64_t)strlen(text) > limit;
+}
+
+static bool has_long_field(const struct submission *submission, const struct site *site, const char *script)
+{
+    const struct request *request = &submission->request;
+    const char *const fields[] = {
+        request->name,        request->account,         request->qos, request->comment, request->mail_user,
+        request->reservation, submission->details.wckey};
+    const char *const paths[] = {request->input, request->output, request->error, request->work_dir};
+    for (size_t i = 0; i < COUNT_OF(fields); i++)
+        if (is_longer(fields[i], MAX_FIELD_LENGTH))
+            return true;
+    for (size_t i = 0; i < COUNT_OF(paths); i++)
+        if (is_longer(paths[i], MAX_PATH_LENGTH))
+            return true;
+    return is_longer(script, site->max_script_size);
+}
+
+static int64_t task_interval(const char *list, int64_t fallback)
+{
+    struct strings parts = strings_split(list, ",");
+    list_each(part, &parts) {
+        int64_t seconds;
+        if (text_to_number(text_or(text_after_nocase(*part, "task="), *part), &seconds))
+            return seconds;
+    }
+    return fallback;
+}
+
+/* Memory limits rest on sampling, so a job may not be sampled less often than the site's jobs are. */
+static bool samples_too_seldom(const struct submission *submission, const struct site *site)
+{
+    const char *asked = submission->details.accounting_frequency;
+    if (!asked)
+        return false;
+    int64_t usual =
+        task_interval(settings_get(&site->settings, "JobAcctGatherFrequency"), DEFAULT_SAMPLE_INTERVAL);
+    int64_t interval = task_interval(asked, usual);
+    return usual > 0 && (interval == 0 || interval > usual);
+}
+
+static bool batch_is_within_constraint(const struct submission *submission)
+{
+    struct strings wanted = strings_split(submission->details.batch_features, "&|");
+    struct strings offered =
+        strings_split(text_or(submission->request.preference, submission->request.constraint), "&|,()[]*");
+    list_each(feature, &wanted)
+        if (!strings_contain(&offered, *feature))
+            return false;
+    return wanted.count > 0 || !submission->details.batch_features;
+}
+
+static bool has_valid_tres(const struct slurm_details *details)
+{
+    struct strings bindings = strings_split(details->tres_bind, "+");
+    list_each(binding, &bindings) {
+        const char *colon = strchr(*binding, ':');
+        if (!text_after(*binding, "gres/") || !colon || !slurm_is_gpu_binding(colon + 1))
+            return false;
+    }
+    return !details->tres_per_task || !strstr(details->tres_per_task, "license/");
+}
+
+/* Slurm's words for what is wrong, or NULL. */
+static const char *objection(struct submission *submission, const struct site *site, const char *script)
+{
+    const char *preemption = settings_get(&site->settings, "PreemptType");
+    if (has_long_field(submission, site, script))
+        return "Pathname of a file, directory or other parameter too long";
+    if (submission->details.reboot && !site_is_administrator(site, submission->request.user)) {
+        submission_note(submission, NOTICE_ERROR, "rebooting of nodes is only allowed for admins");
+        return "Access/permission denied";
+    }
+    if (!has_valid_tres(&submission->details))
+        return "Invalid Trackable RESource (TRES) specification";
+    if (submission->details.signal_at_reservation && (!preemption || text_ends_with(preemption, "none")))
+        return "Preemption is required but is disabled on this system";
+    if (samples_too_seldom(submission, site))
+        return "Invalid accounting frequency requested";
+    if (!batch_is_within_constraint(submission))
+        return "Job --batch option is invalid or not a subset of --constraint";
+    if (submission->dependency && text_after_nocase(submission->dependency, "expand:"))
+        return "Requested operation not supported on this system";
+    return NULL;
+}
+
+/* ---- Values that the controller parses ---- */
+
+static bool read_array(struct submission *submission, const struct site *site)
+{
+    struct request *request = &submission->request;
+    if (text_empty(submission->array))
+        return true;
+    const char *colon = strchr(submission->array, ':');
+    submission->details.array_step = colon ? strtoll(colon + 1, NULL, 10) : 0;
+    return request->het_size == 0 &&
+           slurm_parse_array(submission->array, site->max_array_size, &request->array, &request->throttle);
+}
+
+static bool read_values(struct submission *submission, const struct engine *engine, struct refusal *why)
+{
+    struct request *request = &submission->request;
+    if (submission->begin)
+        slurm_time_parse(submission->begin, engine->now, LEAN_FUTURE, &request->begin, NULL);
+    if (submission->deadline)
+        slurm_time_parse(submission->deadline, engine->now, LEAN_FUTURE, &request->deadline, NULL);
+    if (!read_array(submission, engine->site))
+        return refusal_set(why, REFUSAL_ARRAY, NULL);
+    if (submission->details.nodes_given && request->min_nodes == 0)
+        return refusal_set(why, REFUSAL_NODE_COUNT, NULL);
+    if (!slurm_parse_licenses(text_or(submission->details.licenses, ""), &request->licenses))
+        return refusal_set(why, REFUSAL_LICENSE, NULL);
+    /* Slurm finds a malformed dependency when it would find one on a job that it does not know. */
+    if (!slurm_parse_dependencies(text_or(submission->dependency, ""), request))
+        list_add(&request->dependencies,
+                 (struct dependency){.kind = AFTER_SUCCESS, .id = -1, .task = NO_TASK});
+    return true;
+}
+
+static bool complete_request(struct submission *submission, struct engine *engine, const char *script,
+                             struct refusal *why)
+{
+    struct request *request = &submission->request;
+    if (!request->work_dir)
+        request->work_dir = request->submit_dir;
+    if (!site_is_administrator(engine->site, request->user))
+        request->priority = 0;
+    const char *words = objection(submission, engine->site, script);
+    if (words)
+        return refusal_set(why, REFUSAL_WORDED, words);
+    if (!read_values(submission, engine, why)) {
+        /* The controller comes to these late: a wrong partition or account is reported first. */
+        struct refusal earlier;
+        if (why->kind != REFUSAL_ARRAY && !engine_dry_run(engine, request, &earlier))
+            *why = earlier;
+        return false;
+    }
+    slurm_details_store(request, &submission->details);
+    return true;
+}
+
+struct job *submission_submit(struct submission *submission, struct engine *engine,
+                              const struct payload *payload, struct refusal *why)
+{
+    if (!complete_request(submission, engine, payload ? payload->script : NULL, why))
+        return NULL;
+    return engine_submit(engine, &submission->request, payload, why);
+}
+
+struct job *submission_dry_run(struct submission *submission, struct engine *engine, const char *script,
+                               struct refusal *why)
+{
+    return complete_request(submission, engine, script, why)
+               ? engine_dry_run(engine, &submission->request, why)
+               : NULL;
+}
+
+bool submission_forecast(struct submission *submission, struct engine *engine, struct forecast *forecast)
+{
+    struct refusal why;
+    submission->request.held = false;
+    const struct job *job = submission_dry_run(submission, engine, NULL, &why);
+    if (job && forecast_newcomer(engine, job, forecast))
+        return true;
+    if (job)
+        refusal_set(&why, REFUSAL_NODE_CONFIGURATION, NULL);
+    const char *detail = slurm_refusal_test_detail(&why);
+    if (detail)
+        submission_note(submission, NOTICE_ERROR, "%s", detail);
+    submission_note(submission, NOTICE_BARE, "allocation failure: %s", slurm_refusal_text(&why));
+    submission->status = STATUS_FAILURE;
+    return false;
+}
+
+bool submission_test(struct submission *submission, struct engine *engine)
+{
+    struct forecast forecast;
+    if (!submission_forecast(submission, engine, &forecast))
+        return false;
+    submission_note(submission, NOTICE_INFO,
+                    "Job %" PRId64 " to start at %s using %" PRId64 " processors on nodes %s in partition %s",
+                    engine_take_id(engine), slurm_time_text(forecast.start_time, engine->now),
+                    forecast.allocation.tres.cpus, forecast.allocation.node_names,
+                    forecast.allocation.partition);
+    return true;
+}

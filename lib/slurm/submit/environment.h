@@ -1,0 +1,38 @@
+/* The SLURM_* variables of a job. */
+#ifndef SLURM_SUBMIT_ENVIRONMENT_H
+#define SLURM_SUBMIT_ENVIRONMENT_H
+
+#include "slurm/submit/submission.h"
+
+/* What echoes the options and the place of submission: SLURM_SUBMIT_DIR, SLURM_JOB_NAME, SLURM_NTASKS,
+ * SLURM_CPUS_PER_TASK, SLURM_GPUS... After submission_check(). `suffix` is "" or "_HET_GROUP_1". */
+void slurm_export_options(struct strings *environment, const struct submission *submission,
+                          const char *suffix);
+
+/* What describes a job that has started, wherever it is read: its id, partition, account, QoS, nodes, CPUs
+ * and tasks per node, memory, and the cluster's name. */
+void slurm_export_allocation(struct strings *environment, const struct site *site, const struct job *job,
+                             const char *suffix);
+
+/* What any process on one of its nodes gets: SLURMD_NODENAME, SLURM_CPUS_ON_NODE, SLURM_JOB_USER, start and
+ * end times, topology, array indexes, GPUs (the share's, as CUDA_VISIBLE_DEVICES and SLURM_GPUS_ON_NODE)...
+ */
+void slurm_export_node(struct strings *environment, const struct site *site, const struct job *job,
+                       const struct share *share);
+
+/* What makes MPI launchers start their processes through srun, unless the user chose otherwise. */
+void slurm_export_launchers(struct strings *environment);
+
+/* All that a batch script gets beyond the first of these. `components` is empty unless it is heterogeneous.
+ */
+void slurm_export_batch(struct strings *environment, const struct site *site, const struct job *job,
+                        const struct jobs *components);
+
+/* A job holds whole cores, but is told only of the threads that it asked to use. */
+int64_t slurm_usable_cpus(const struct site *site, const struct job *job, const struct share *share);
+/* 8, 8, 4 as "8(x2),4". */
+const char *slurm_counts_text(const struct numbers *counts);
+/* A share's gpu_mask as "0,1". */
+const char *slurm_gpu_indexes(int64_t gpu_mask);
+
+#endif

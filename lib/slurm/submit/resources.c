@@ -1,0 +1,328 @@
+#include "slurm/submit/resources.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "slurm/submit/values.h"
+
+/* ---- The texts ---- */
+
+static const char *joined(const char *first, const char *second)
+{
+    return first && second ? text_format("%s,%s", first, second) : first ? first : second;
+}
+
+/* "v100:2,1" as "gres/gpu:v100:2,gres/gpu:1". */
+static const char *gpus_as_tres(const char *text)
+{
+    struct strings pieces = strings_split(text, ",");
+    list_each(piece, &pieces)
+        *piece = text_format("gres/gpu:%s", *piece);
+    return pieces.count ? strings_join(&pieces, ",") : NULL;
+}
+
+/* "v100:2" as "gres/gpu:v100=2". */
+static const char *task_gpus_as_tres(const char *text)
+{
+    const char *colon = text ? strrchr(text, ':') : NULL;
+    int64_t count = text ? strtoll(colon ? colon + 1 : text, NULL, 10) : 0;
+    if (count == 0)
+        return NULL;
+    const char *type = colon ? text_format(":%s", text_slice(text, (size_t)(colon - text))) : "";
+    return text_format("gres/gpu%s=%" PRId64, type, count);
+}
+
+static bool is_from_environment(const struct submission *submission, const char *name)
+{
+    const struct given_option *given = submission_given(submission, name);
+    return given && given->origin.kind == ORIGIN_ENVIRONMENT;
+}
+
+/* Whether `name` and --tres-per-task were both typed, which is an error if they name the same resource. */
+static bool is_typed_twice(const struct submission *submission, const char *name)
+{
+    return submission_given(submission, name) && !is_from_environment(submission, name) &&
+           !is_from_environment(submission, "tres-per-task");
+}
+
+/* Takes the CPUs out of one piece of --tres-per-task. `kept` says whether the piece still stands. */
+static bool read_task_resource(struct submission *submission, const char *piece, bool *kept)
+{
+    const char *name = text_slice(piece, strcspn(piece, ":="));
+    const char *count = piece + strlen(name);
+    bool is_cpu = text_equal(name, "cpu");
+    const char *rival = is_cpu ? "cpus-per-task" : text_equal(name, "gres/gpu") ? "gpus-per-task" : NULL;
+
+    if (*count && !is_cpu && !text_after(name, "gres/") && !text_after(name, "license/"))
+        return submission_fatal(submission, "Invalid TRES for --tres-per-task: %s", name);
+    if (rival && is_typed_twice(submission, rival))
+        return submission_fatal(submission,
+                                "You can not have --tres-per-task=%s= and --%s please use one or the other",
+                                name, rival);
+    *kept = !rival || !submission_given(submission, rival) || is_from_environment(submission, rival);
+    if (!*kept || !rival)
+        return true;
+    if (!is_cpu) {
+        submission->gpus_per_task = NULL;
+        return true;
+    }
+    submission->request.cpus_per_task = *count ? smaller_of(strtoll(count + 1, NULL, 10), INT32_MAX) : 0;
+    return submission->request.cpus_per_task > 0 ||
+           submission_fatal(submission, "Invalid --tres-per-task=%s", piece);
+}
+
+static bool describe_task(struct submission *submission)
+{
+    struct strings pieces = strings_split(submission->tres_per_task, ",");
+    struct strings typed = {0};
+    bool names_cpus = false;
+    submission_blame(submission, "tres-per-task");
+    list_each(piece, &pieces) {
+        bool kept = false;
+        if (!read_task_resource(submission, *piece, &kept))
+            return false;
+        if (kept) {
+            list_add(&typed, *piece);
+            names_cpus |= text_after(*piece, "cpu") != NULL;
+        }
+    }
+    int64_t cpus = names_cpus ? 0 : submission->request.cpus_per_task;
+    submission->details.tres_per_task = joined(
+        cpus ? text_format("cpu=%" PRId64, cpus) : NULL,
+        joined(task_gpus_as_tres(submission->gpus_per_task), typed.count ? strings_join(&typed, ",") : NULL));
+    return true;
+}
+
+static const char *per_gpu(int64_t count)
+{
+    return text_format("gres/gpu:%" PRId64, count);
+}
+
+bool resources_describe(struct submission *submission)
+{
+    struct slurm_details *details = &submission->details;
+    struct request *request = &submission->request;
+    if (!describe_task(submission))
+        return false;
+
+    if (request->cpus_per_task && request->cpus_per_gpu) {
+        submission_blame(submission, "cpus-per-gpu");
+        bool per_gpu_is_inherited = is_from_environment(submission, "cpus-per-gpu");
+        bool per_task_is_inherited = is_from_environment(submission, "cpus-per-task");
+        if (per_gpu_is_inherited == per_task_is_inherited)
+            return submission_fatal(
+                submission,
+                "--cpus-per-task, --tres-per-task=cpu:#, and --cpus-per-gpu are mutually exclusive");
+        *(per_gpu_is_inherited ? &request->cpus_per_gpu : &request->cpus_per_task) = 0;
+    }
+    details->cpus_per_task_given = request->cpus_per_task != 0;
+    details->tres_per_job = gpus_as_tres(submission->gpus);
+    details->tres_per_node =
+        joined(gpus_as_tres(submission->gpus_per_node), slurm_gres_as_tres(text_or(submission->gres, "")));
+    details->tres_per_socket = gpus_as_tres(submission->gpus_per_socket);
+    details->cpus_per_tres = request->cpus_per_gpu ? per_gpu(request->cpus_per_gpu) : NULL;
+    details->memory_per_tres = request->memory_basis == MEMORY_PER_GPU ? per_gpu(request->memory) : NULL;
+    details->tasks_per_tres = request->tasks_per_gpu ? text_format("%" PRId64, request->tasks_per_gpu) : NULL;
+    if (submission->gpu_bind && !details->tres_bind)
+        details->tres_bind = text_format("gres/gpu:%s", submission->gpu_bind);
+    return true;
+}
+
+/* ---- The checks ---- */
+
+/* All that is asked of one kind and type; 0 where nothing is. */
+struct gres_counts {
+    int64_t job, node, socket, task;
+};
+
+static struct gres_counts counts_like(const struct request *request, const struct gres_request *kind)
+{
+    int64_t by_basis[GRES_PER_SOCKET + 1] = {0};
+    list_each(gres, &request->gres)
+        if (text_equal(gres->name, kind->name) && text_equal(gres->type, kind->type))
+            by_basis[gres->basis] = gres->count;
+    return (struct gres_counts){by_basis[GRES_PER_JOB], by_basis[GRES_PER_NODE], by_basis[GRES_PER_SOCKET],
+                                by_basis[GRES_PER_TASK]};
+}
+
+static bool falls_short(int64_t whole, int64_t part)
+{
+    return whole && whole < part;
+}
+
+static bool leaves_remainder(int64_t whole, int64_t part)
+{
+    return whole && part && whole % part;
+}
+
+/* Whether whole / part contradicts a count that was given. */
+static bool contradicts(int64_t whole, int64_t part, int64_t given)
+{
+    return whole && part && given && whole / part != given;
+}
+
+#define NO_NODE_BOUND INT64_C(4294967294)
+#define INVALID_SPEC "Failed to validate job spec"
+#define PER_NODE "--gres=gpu/--gpus-per-node"
+
+static int64_t least_nodes(const struct request *request)
+{
+    return request->min_nodes || !request->tasks_per_node
+               ? request->min_nodes
+               : divide_up(request->tasks, request->tasks_per_node);
+}
+
+static const char *node_conflict(const struct request *request, struct gres_counts asked)
+{
+    if (falls_short(asked.job, larger_of(asked.node, larger_of(asked.socket, asked.task))) ||
+        falls_short(asked.node, asked.socket))
+        return "Failed to ensure --gpus >= " PER_NODE " >= --gpus-per-socket";
+    if (falls_short(asked.node, asked.task))
+        return "Failed to ensure --gpus >= --gpus-per-task";
+    if (asked.socket && !request->sockets_per_node)
+        return "--gpus-per-socket option requires --sockets-per-node specification";
+    if (leaves_remainder(asked.job, asked.node))
+        return INVALID_SPEC ", --gpus is not multiple of " PER_NODE;
+    int64_t nodes = asked.node ? asked.job / asked.node : 0;
+    int64_t least = least_nodes(request), most = request->max_nodes ? request->max_nodes : NO_NODE_BOUND;
+    if (nodes && (nodes < least || nodes > most))
+        return text_format(INVALID_SPEC ". Based on --gpu and " PER_NODE " required nodes (%" PRId64
+                                        ") doesn't fall between min_nodes (%" PRId64
+                                        ") and max_nodes (%" PRId64 ") boundaries.",
+                           nodes, least, most);
+    if (leaves_remainder(asked.node, asked.socket))
+        return INVALID_SPEC ", " PER_NODE " not multiple of --gpus-per-socket.";
+    if (contradicts(asked.node, asked.socket, request->sockets_per_node))
+        return INVALID_SPEC ". Based on " PER_NODE " and --gpus-per-socket required number of sockets differ "
+                            "from --sockets-per-node.";
+    return NULL;
+}
+
+/* One exact -N stands for a task on each node, as long as -c is not given. */
+static int64_t exact_nodes(const struct request *request)
+{
+    return request->min_nodes == request->max_nodes ? request->min_nodes : 0;
+}
+
+static const char *task_conflict(const struct request *request, struct gres_counts asked)
+{
+    int64_t tasks = request->tasks ? request->tasks : request->cpus_per_task ? 0 : exact_nodes(request);
+    if (leaves_remainder(asked.job, asked.task))
+        return INVALID_SPEC ", --gpus not multiple of --gpus-per-task";
+    if (contradicts(asked.job, asked.task, tasks))
+        return INVALID_SPEC ". Based on --gpus and --gpus-per-task number of requested tasks differ from "
+                            "-n/--ntasks.";
+    if (asked.task && !asked.job && !tasks)
+        return INVALID_SPEC
+            ". --gpus-per-task or --tres-per-task used without either --gpus or -n/--ntasks is "
+            "not allowed.";
+    if (leaves_remainder(asked.node, asked.task))
+        return INVALID_SPEC ", " PER_NODE " not multiple of --gpus-per-task.";
+    if (contradicts(asked.node, asked.task, request->tasks_per_node))
+        return INVALID_SPEC ". Based on " PER_NODE " and --gpus-per-task requested number of tasks per node "
+                            "differ from --ntasks-per-node.";
+    if (leaves_remainder(asked.socket, asked.task))
+        return INVALID_SPEC ", --gpus-per-socket not multiple of --gpus-per-task.";
+    return falls_short(asked.job, least_nodes(request)) ? INVALID_SPEC ", --gpus < -N" : NULL;
+}
+
+/* The least that the job gets. */
+static int64_t gpus_asked(const struct request *request)
+{
+    int64_t most = 0;
+    list_each(gres, &request->gres)
+        if (text_equal(gres->name, "gpu"))
+            most = larger_of(
+                most,
+                product_of(gres->count, gres->basis == GRES_PER_NODE ? larger_of(request->min_nodes, 1) : 1));
+    return most;
+}
+
+/* --ntasks-per-gpu without GPUs asks for as many as the tasks need. */
+static const char *imply_gpus(struct submission *submission)
+{
+    struct request *request = &submission->request;
+    int64_t gpus = request->tasks ? request->tasks / request->tasks_per_gpu : exact_nodes(request);
+    if (!request->tasks && !gpus)
+        return "gres_job_state_validate: --ntasks-per-tres needs either a GRES GPU specification or a "
+               "node/ntask specification";
+    if (gpus && request->tasks % request->tasks_per_gpu)
+        return INVALID_SPEC ", -n/--ntasks has to be a multiple of --ntasks-per-gpu.";
+    if (gpus)
+        list_add(&request->gres, (struct gres_request){"gpu", NULL, gpus, GRES_PER_JOB});
+    else
+        submission_note(submission, NOTICE_ERROR,
+                        "gres_job_state_validate: Failed to add generated GRES gres/gpu:0 (via "
+                        "ntasks_per_tres) to gres_list");
+    return NULL;
+}
+
+/* For the options that count by the GPU. */
+static const char *per_gpu_conflict(struct submission *submission)
+{
+    struct request *request = &submission->request;
+    int64_t gpus = gpus_asked(request);
+    if (gpus) {
+        /* The GPUs then decide the tasks, unless -n asks for more. */
+        if (request->tasks < product_of(gpus, request->tasks_per_gpu))
+            request->tasks = 0;
+        return NULL;
+    }
+    if (request->tasks_per_gpu)
+        return imply_gpus(submission);
+    if (request->memory_basis == MEMORY_PER_GPU && request->memory)
+        return text_format("Requested mem_per_tres=%s but did not request any GPU.",
+                           submission->details.memory_per_tres);
+    if (request->cpus_per_gpu)
+        return text_format("Requested cpus_per_tres=%s but did not request any GPU.",
+                           submission->details.cpus_per_tres);
+    return NULL;
+}
+
+static bool mixes_types(const struct request *request)
+{
+    list_each(typed, &request->gres)
+        list_each(plain, &request->gres)
+            if (typed->type && !plain->type && text_equal(typed->name, plain->name))
+                return true;
+    return false;
+}
+
+static bool invalid_gres(struct submission *submission, const char *cause)
+{
+    if (cause)
+        submission_note(submission, NOTICE_ERROR, "%s", cause);
+    return submission_fail(submission, STATUS_FAILURE, "Invalid generic resource (gres) specification");
+}
+
+static void bind_task_gpus(struct submission *submission)
+{
+    list_each(gres, &submission->request.gres)
+        if (gres->basis == GRES_PER_TASK && !submission->details.tres_bind)
+            submission->details.tres_bind = text_format("gres/%s:per_task:%" PRId64, gres->name, gres->count);
+}
+
+bool resources_check(struct submission *submission, const struct site *site)
+{
+    struct request *request = &submission->request;
+    submission->origin = request->origins[ASPECT_GPUS];
+    if (!slurm_read_gres(&submission->details, request))
+        return submission_fail(submission, STATUS_FAILURE, "Invalid Trackable RESource (TRES) specification");
+    list_each(gres, &request->gres)
+        if (!strings_contain(&site->gres_types, gres->name))
+            return invalid_gres(submission, NULL);
+    const char *conflict = per_gpu_conflict(submission);
+    list_each(gres, &request->gres) {
+        struct gres_counts asked = counts_like(request, gres);
+        conflict = conflict ? conflict : node_conflict(request, asked);
+        conflict = conflict ? conflict : task_conflict(request, asked);
+    }
+    if (conflict)
+        return invalid_gres(submission, conflict);
+    if (mixes_types(request))
+        return submission_fail(submission, STATUS_FAILURE,
+                               "Invalid GRES specification (with and without type identification)");
+    bind_task_gpus(submission);
+    return true;
+}

@@ -1,0 +1,169 @@
+#include "slurm/submit/submission.h"
+
+#include <stdlib.h>
+
+#include "base/fail.h"
+
+static const char *const submitter_names[] = {"sbatch", "salloc", "srun"};
+
+void submission_init(struct submission *submission, enum submitter submitter, const struct option_row *table)
+{
+    *submission = (struct submission){.submitter = submitter, .table = table};
+    submission->request.kind = submitter == SUBMITTER_SBATCH ? JOB_BATCH : JOB_ALLOCATION;
+}
+
+/* ---- Notices ---- */
+
+static void add_notice(struct submission *submission, enum notice_level level, const char *format,
+                       va_list args) __attribute__((format(printf, 3, 0)));
+
+static void add_notice(struct submission *submission, enum notice_level level, const char *format,
+                       va_list args)
+{
+    struct buf text = {0};
+    buf_vformat(&text, format, args);
+    list_add(&submission->notices, (struct notice){level, buf_text(&text), submission->origin});
+}
+
+void submission_note(struct submission *submission, enum notice_level level, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    add_notice(submission, level, format, args);
+    va_end(args);
+}
+
+bool submission_fail(struct submission *submission, int status, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    add_notice(submission, NOTICE_ERROR, format, args);
+    va_end(args);
+    submission->status = status;
+    return false;
+}
+
+bool submission_fatal(struct submission *submission, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    add_notice(submission, NOTICE_FATAL, format, args);
+    va_end(args);
+    submission->status = STATUS_FAILURE;
+    return false;
+}
+
+int submission_report(struct submission *submission)
+{
+    static const char *const labels[] = {[NOTICE_INFO] = "",
+                                         [NOTICE_WARNING] = "warning: ",
+                                         [NOTICE_ERROR] = "error: ",
+                                         [NOTICE_FATAL] = "fatal: "};
+    /* Only sbatch's --quiet takes effect soon enough to silence warnings about options. */
+    enum notice_level loud = submission->submitter == SUBMITTER_SBATCH ? NOTICE_ERROR : NOTICE_WARNING;
+    list_each(notice, &submission->notices) {
+        if (notice->level == NOTICE_BARE)
+            fprintf(stderr, "%s\n", notice->text);
+        else if (!submission->quiet || notice->level >= loud)
+            fprintf(stderr, "%s: %s%s\n", submitter_names[submission->submitter], labels[notice->level],
+                    notice->text);
+    }
+    submission->notices.count = 0;
+    return submission->status;
+}
+
+/* ---- Options ---- */
+
+const struct given_option *submission_given(const struct submission *submission, const char *name)
+{
+    for (size_t i = submission->given.count; i-- > 0;)
+        if (text_equal(submission->given.items[i].row->name, name))
+            return &submission->given.items[i];
+    return NULL;
+}
+
+void submission_blame(struct submission *submission, const char *name)
+{
+    const struct given_option *given = submission_given(submission, name);
+    submission->origin = given ? given->origin : (struct origin){0};
+}
+
+const struct option_row *submission_row(const struct submission *submission, const char *name)
+{
+    for (const struct option_row *row = submission->table; row->name || row->letter; row++)
+        if (text_equal(row->name, name))
+            return row;
+    bug("no option --%s", name);
+}
+
+bool submission_apply(struct submission *submission, const struct option_use *use, struct origin origin)
+{
+    const struct option_row *row = use->row;
+    submission->origin = origin;
+    if (row->support == OPTION_REFUSED)
+        return submission_fail(submission, STATUS_FAILURE, "--%s is not supported by mocksched", row->name);
+    if (row->set && !row->set(row, use->value, submission)) {
+        submission->failed_row = row;
+        if (row->invalid)
+            submission_fail(submission, STATUS_BAD_OPTION, "%s", row->invalid);
+        return false;
+    }
+    list_add(&submission->given, (struct given_option){row, use->value, origin});
+    submission->origin = (struct origin){0};
+    return submission->errand == ERRAND_NONE;
+}
+
+/* A variable for a flag counts if it is empty, "yes" or a number other than 0. */
+static bool turns_on(const char *value)
+{
+    int64_t number;
+    return !*value || text_equal_nocase(value, "yes") || (text_to_number(value, &number) && number != 0);
+}
+
+static bool read_variables(struct submission *submission, const struct option_row *row)
+{
+    struct strings names = strings_split(row->env, " ");
+    list_each(name, &names) {
+        struct option_use use = {row, getenv(*name)};
+        if (!use.value || (!row->value && !turns_on(use.value)))
+            continue;
+        if (row->value_optional && !*use.value)
+            use.value = NULL;
+        if (!submission_apply(submission, &use, (struct origin){.kind = ORIGIN_ENVIRONMENT}))
+            return false;
+    }
+    return true;
+}
+
+bool submission_read_environment(struct submission *submission)
+{
+    for (const struct option_row *row = submission->table; row->name || row->letter; row++)
+        if (row->env && !read_variables(submission, row))
+            return false;
+    return true;
+}
+
+bool submission_apply_all(struct submission *submission, const struct arguments *arguments,
+                          struct origin origin)
+{
+    list_each(use, &arguments->options)
+        if (!submission_apply(submission, use, origin))
+            return false;
+    if (!arguments->error)
+        return true;
+    submission->origin = origin;
+    /* getopt speaks whatever --quiet says. */
+    const char *name = submitter_names[submission->submitter];
+    submission_note(submission, NOTICE_BARE, "%s: %s", name, arguments->error);
+    submission_note(submission, NOTICE_BARE, "Try \"%s --help\" for more information", name);
+    submission->status = STATUS_BAD_OPTION;
+    return false;
+}
+
+bool submission_read_words(struct submission *submission, const struct strings *words,
+                           struct strings *operands)
+{
+    struct arguments arguments = options_scan(submission->table, words, OPTIONS_FIRST);
+    *operands = arguments.operands;
+    return submission_apply_all(submission, &arguments, (struct origin){.kind = ORIGIN_COMMAND_LINE});
+}

@@ -1,0 +1,127 @@
+/* From the options of sbatch, salloc or srun to a request. Nothing here prints or exits but
+ * submission_report(): messages are kept, with where their cause came from.
+ *
+ * A command calls submission_init(), submission_read_environment(), submission_read_words() and
+ * submission_check(), and then, in a transaction, submission_submit() or submission_test(). */
+#ifndef SLURM_SUBMIT_SUBMISSION_H
+#define SLURM_SUBMIT_SUBMISSION_H
+
+#include "base/options.h"
+#include "engine/forecast.h"
+#include "slurm/details.h"
+
+enum submitter { SUBMITTER_SBATCH, SUBMITTER_SALLOC, SUBMITTER_SRUN, SUBMITTER_COUNT };
+
+enum notice_level {
+    NOTICE_BARE,    /* the text alone */
+    NOTICE_INFO,    /* "sbatch: text" */
+    NOTICE_WARNING, /* "sbatch: warning: text" */
+    NOTICE_ERROR,   /* "sbatch: error: text", which need not end the command */
+    NOTICE_FATAL,   /* "sbatch: fatal: text" */
+};
+
+/* A line for stderr. */
+struct notice {
+    enum notice_level level;
+    const char *text;
+    struct origin origin;
+};
+
+struct given_option {
+    const struct option_row *row;
+    const char *value;
+    struct origin origin;
+    bool is_carried; /* from an earlier component of a heterogeneous job */
+};
+
+/* Exit statuses */
+enum { STATUS_FAILURE = 1, STATUS_BAD_OPTION = 255 };
+
+/* What a command may be asked to do in place of its work. Reading stops at such an option. */
+enum errand { ERRAND_NONE, ERRAND_HELP, ERRAND_USAGE, ERRAND_VERSION };
+
+/* The setters' target. A command with rows of its own makes this the first member of its struct. */
+struct submission {
+    enum submitter submitter;
+    const struct option_row *table;
+    struct request request;
+    struct slurm_details details;
+
+    /* As typed; submission_check() or the submission itself puts them into the request. */
+    const char *array, *dependency, *begin, *deadline;
+    const char *gres, *gpus, *gpus_per_node, *gpus_per_socket, *gpus_per_task, *tres_per_task;
+    const char *gpu_bind, *gpu_frequency, *hint, *node_file, *burst_buffer_file;
+    int64_t memory_per_node, memory_per_cpu, memory_per_gpu; /* ask submission_given() first */
+
+    const char *export_file, *wrap; /* these five are only sbatch's */
+    bool ignore_foreign, parsable, wait;
+
+    const char *clusters;
+    const char *propagate;
+    bool quiet, test_only;
+    int verbosity;
+    enum errand errand;
+
+    struct {
+        LIST_OF(struct given_option);
+    } given;              /* in the order applied */
+    struct origin origin; /* of the option being applied */
+    struct {
+        LIST_OF(struct notice);
+    } notices;
+    int status;                          /* to exit with, once a function has returned false */
+    const struct option_row *failed_row; /* whose value was not taken */
+};
+
+/* The shared rows that this command has, with its own variables as `env`, merged by name with `own_rows`.
+ * An own row replaces the shared one of its name. `env` may hold several names with spaces between; the last
+ * one that is set wins. */
+const struct option_row *submit_option_table(enum submitter submitter, const struct option_row *own_rows);
+
+void submission_init(struct submission *submission, enum submitter submitter, const struct option_row *table);
+
+/* Each of these gives false when the command must end: call submission_report() then. */
+bool submission_apply(struct submission *submission, const struct option_use *use, struct origin origin);
+bool submission_read_environment(struct submission *submission);
+/* The options in order, then the syntax error if there is one. */
+bool submission_apply_all(struct submission *submission, const struct arguments *arguments,
+                          struct origin origin);
+/* The first operand ends the options. */
+bool submission_read_words(struct submission *submission, const struct strings *words,
+                           struct strings *operands);
+/* What the real command checks and works out by itself, such as memory options that exclude each other.
+ * Afterwards the request is complete but for what needs the cluster. The name's default is the caller's. */
+bool submission_check(struct submission *submission);
+
+/* The last use of the option with this long name, or NULL. */
+const struct given_option *submission_given(const struct submission *submission, const char *name);
+/* Gives later notices the origin of that use. */
+void submission_blame(struct submission *submission, const char *name);
+/* The row must exist. */
+const struct option_row *submission_row(const struct submission *submission, const char *name);
+
+/* For setters. submission_fail() adds an error, sets the status and returns false. */
+void submission_note(struct submission *submission, enum notice_level level, const char *format, ...)
+    PRINTF_LIKE(3);
+bool submission_fail(struct submission *submission, int status, const char *format, ...) PRINTF_LIKE(3);
+/* The same for what Slurm calls fatal, with status 1. */
+bool submission_fatal(struct submission *submission, const char *format, ...) PRINTF_LIKE(2);
+/* Prints and forgets the notices. Returns `status`. */
+int submission_report(struct submission *submission);
+
+/* ---- With the cluster. Call session_stamp_request() first. ---- */
+
+/* What the real command checks against its configuration: -M, kinds of gres, and so on. */
+bool submission_check_site(struct submission *submission, const struct site *site);
+/* As engine_submit() and engine_dry_run(), after reading times, arrays, dependencies and licences, which
+ * may be refused too. `why` is for slurm/refusals.h to word. */
+struct job *submission_submit(struct submission *submission, struct engine *engine,
+                              const struct payload *payload, struct refusal *why);
+struct job *submission_dry_run(struct submission *submission, struct engine *engine, const char *script,
+                               struct refusal *why);
+/* When and where it would start. Notes a failure as --test-only words it. */
+bool submission_forecast(struct submission *submission, struct engine *engine, struct forecast *forecast);
+/* --test-only, in a write transaction: notes "Job N to start at..." or the failure. Commit after true. */
+bool submission_test(struct submission *submission, struct engine *engine);
+
+#endif
