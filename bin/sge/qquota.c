@@ -1,0 +1,58 @@
+#include "runner/session.h"
+#include "sge/dialect.h"
+#include "sge/status/quota_lines.h"
+#include "sge/status/words.h"
+
+extern const struct command cmd_qquota;
+
+static bool add_names(const struct option_row *row, const char *value, void *target)
+{
+    return !value || option_add_list(row, value, target);
+}
+
+#define NAMES(member) .value_optional = true, .set = add_names, .offset = offsetof(struct quota_query, member)
+
+static const struct option_row qquota_options[] = {
+    {"h", .value = "HOSTS", NAMES(hosts), .help = "only limits that apply on these hosts"},
+    {"help", .help = "list these options"},
+    {"l", .value = "RESOURCES", NAMES(resources), .help = "only limits on these resources"},
+    {"P", .value = "PROJECTS", NAMES(projects), .help = "only limits that apply to these projects"},
+    {"pe", .value = "NAMES", NAMES(parallel_envs),
+     .help = "only limits that apply in these parallel environments"},
+    {"q", .value = "QUEUES", NAMES(queues), .help = "only limits that apply in these queues"},
+    {"u", .value = "USERS", NAMES(users),
+     .help = "these users' limits in place of your own; '*' for everyone's"},
+    {"xml", .set = option_set_flag, .offset = offsetof(struct quota_query, as_xml), .help = "write XML"},
+    {0},
+};
+
+static int qquota_run(const struct strings *words)
+{
+    struct status_words scan = status_scan(qquota_options, words, true);
+    struct quota_query query = {0};
+
+    if (scan.arguments.error)
+        return status_misuse(&cmd_qquota, "error: invalid option argument \"%s\"", scan.arguments.error);
+    if (!status_apply(&scan.arguments, &query))
+        return 1;
+    if (status_uses(&scan.arguments, "help")) {
+        sge_print_usage(stdout, &cmd_qquota);
+        return 0;
+    }
+    struct session *session = session_open(&cmd_qquota);
+    session_read(session);
+    if (!query.users.count)
+        list_add(&query.users, session->user);
+    quota_lines_print(session->engine, &query);
+    return 0;
+}
+
+const struct command cmd_qquota = {
+    .name = "qquota",
+    .synopsis = "[options]",
+    .summary = "show how much of each resource quota running jobs use",
+    .dialect = &dialect_sge,
+    .service = SERVICE_CONTROLLER,
+    .options = qquota_options,
+    .run = qquota_run,
+};

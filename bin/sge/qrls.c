@@ -1,0 +1,24 @@
+#include "sge/control/alteration.h"
+#include "sge/dialect.h"
+#include "sge/submit/options.h"
+
+extern const struct command cmd_qrls;
+
+static int run(const struct strings *words)
+{
+    struct sge_alteration alteration = {.draft.holds_removed = HOLD_USER};
+    int status;
+    return sge_read_alteration(&cmd_qrls, words, &alteration, &status) ? sge_alter(&cmd_qrls, &alteration)
+                                                                       : status;
+}
+
+const struct command cmd_qrls = {
+    .name = "qrls",
+    .synopsis = "[options] job_task_list",
+    .summary = "Release jobs from their holds.",
+    .notes = SGE_JOB_LIST_NOTES,
+    .dialect = &dialect_sge,
+    .service = SERVICE_CONTROLLER,
+    .options = sge_qrls_options,
+    .run = run,
+};

@@ -1,0 +1,232 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/files.h"
+#include "runner/session.h"
+#include "sge/dialect.h"
+#include "sge/status/job_text.h"
+#include "sge/status/job_xml.h"
+#include "sge/status/listing_text.h"
+#include "sge/status/listing_xml.h"
+#include "sge/status/scheduling.h"
+#include "sge/status/summary.h"
+#include "sge/status/words.h"
+
+enum { USUAL_QUEUE_WIDTH = 30, LEAST_QUEUE_WIDTH = 10, MOST_QUEUE_WIDTH = 250, MAX_DEFAULTS_SIZE = 1 << 20 };
+
+extern const struct command cmd_qstat;
+
+struct qstat {
+    struct listing_options listing; /* first, for the options that select queues */
+    bool shows_jobs;
+    const char *jobs;
+};
+
+static bool set_feature(const struct option_row *row, const char *value, void *target)
+{
+    struct listing_options *options = target;
+    struct strings names = strings_split(value, ", ");
+
+    options->features |= (unsigned)row->tag;
+    list_each(name, &names)
+        list_add(&options->offer_names, *name);
+    return true;
+}
+
+static bool set_explain(const struct option_row *row, const char *value, void *target)
+{
+    const char *states;
+    return queue_set_states(row, value, &states) && set_feature(row, NULL, target);
+}
+
+static bool set_grouping(const struct option_row *row, const char *value, void *target)
+{
+    static const unsigned features[128] = {
+        ['c'] = SHOW_SUMMARY, ['d'] = SHOW_EACH_TASK, ['t'] = SHOW_EACH_SLOT};
+    struct listing_options *options = target;
+
+    (void)row;
+    for (const unsigned char *letter = (const unsigned char *)value; *letter; letter++) {
+        if (*letter >= COUNT_OF(features) || !features[*letter])
+            return !status_fail("wrong character '%c' for -g option", *letter);
+        options->features |= features[*letter];
+    }
+    return true;
+}
+
+static bool set_selection(const struct option_row *row, const char *value, void *target)
+{
+    (void)row;
+    return listing_parse_selection(value, &((struct listing_options *)target)->selection) ||
+           !status_misuse(&cmd_qstat, "ERROR! wrong argument to -s option");
+}
+
+static bool set_jobs(const struct option_row *row, const char *value, void *target)
+{
+    struct qstat *qstat = target;
+
+    (void)row;
+    qstat->shows_jobs = true;
+    qstat->jobs = value;
+    return true;
+}
+
+static const struct option_row qstat_options[] = {
+    {"ext", .set = set_feature, .tag = SHOW_EXTENDED, .help = "add the project, usage and tickets"},
+    {"explain", .value = "STATES", .set = set_explain, .tag = SHOW_QUEUES,
+     .help = "as -f; no queue here has an alarm or error to explain"},
+    {"f", .set = set_feature, .tag = SHOW_QUEUES,
+     .help = "list every queue instance, with its jobs under it"},
+    {"F", .value = "RESOURCES", .value_optional = true, .set = set_feature, .tag = SHOW_QUEUES | SHOW_OFFERS,
+     .help = "as -f, with what each queue has left of these resources, or of all"},
+    {"g", .value = "c|d|t", .set = set_grouping,
+     .help = "one line for each queue (c), array task (d) or slot (t)"},
+    {"help", .help = "list these options"},
+    {"j", .value = "JOBS", .value_optional = true, .set = set_jobs,
+     .help = "describe jobs by id, name or pattern; alone, say why jobs wait"},
+    {"ncb", .set = set_feature, .tag = SHOW_NO_BINDING, .help = "leave out core binding"},
+    {"ne", .set = set_feature, .tag = SHOW_NO_EMPTY, .help = "with -f, leave out idle queues"},
+    {"pri", .set = set_feature, .tag = SHOW_PRIORITY, .help = "add the parts of each priority"},
+    {"r", .set = set_feature, .tag = SHOW_REQUESTS, .help = "add what each job asked for"},
+    {"s", .value = "STATES", .set = set_selection,
+     .help = "only jobs that are pending (p), running (r), suspended (s), finished (z) or held (h, hu, ho, "
+             "hs, hd, hj, ha); a is prs"},
+    {"t", .set = set_feature, .tag = SHOW_EACH_SLOT | SHOW_TASK_COLUMNS,
+     .help = "as -g t, with headings for parallel tasks"},
+    {"u", .value = "USERS", .set = option_add_list, .offset = offsetof(struct listing_options, users),
+     .help = "these users' jobs in place of your own; '*' for everyone's"},
+    {"urg", .set = set_feature, .tag = SHOW_URGENCY, .help = "add urgency"},
+    {"xml", .set = set_feature, .tag = SHOW_XML, .help = "write XML"},
+    QUEUE_FILTER_OPTIONS,
+    {0},
+};
+
+static struct strings default_words(void)
+{
+    const char *home = getenv("HOME");
+    struct buf content = {0};
+    struct strings words = {0};
+
+    if (!home || !file_read(path_join(home, ".sge_qstat"), MAX_DEFAULTS_SIZE, &content))
+        return words;
+    struct strings lines =
+        strings_split(text_or(text_after(buf_text(&content), "\xEF\xBB\xBF"), buf_text(&content)), "\r\n");
+    list_each(line, &lines) {
+        struct strings pieces = strings_split(**line == '#' ? NULL : *line, " \t\"'");
+        list_each(piece, &pieces)
+            list_add(&words, *piece);
+    }
+    return words;
+}
+
+static bool scan(const struct strings *words, struct arguments *arguments)
+{
+    struct status_words result = status_scan(qstat_options, words, true);
+
+    *arguments = result.arguments;
+    if (result.lacks_value)
+        status_fail("%s option must have argument", arguments->error);
+    else if (arguments->error)
+        status_misuse(&cmd_qstat, "invalid option argument \"%s\"", arguments->error);
+    return !arguments->error;
+}
+
+/* An option on the command line replaces the same one in ~/.sge_qstat. */
+static bool read_options(const struct strings *words, struct arguments *given)
+{
+    struct strings file_words = default_words();
+    struct arguments defaults;
+
+    if (!scan(&file_words, &defaults) || !scan(words, given))
+        return false;
+    struct arguments typed = *given;
+    list_each(use, &defaults.options)
+        if (!status_uses(&typed, use->row->name))
+            list_add(&given->options, *use);
+    return true;
+}
+
+static int queue_width(const struct site *site)
+{
+    int64_t width = USUAL_QUEUE_WIDTH;
+
+    if (text_to_number(text_or(getenv("SGE_LONG_QNAMES"), ""), &width) && width == -1) {
+        struct instances instances = site_instances(site);
+        list_each(instance, &instances)
+            width = larger_of(width, (int64_t)strlen(instance_name(*instance)));
+    }
+    return (int)smaller_of(larger_of(width, LEAST_QUEUE_WIDTH), MOST_QUEUE_WIDTH);
+}
+
+static int show_jobs(struct engine *engine, const struct qstat *qstat)
+{
+    bool as_xml = qstat->listing.features & SHOW_XML;
+    struct strings names = strings_split(qstat->jobs, ",");
+
+    if (!names.count) {
+        scheduling_print_all(engine, as_xml);
+        return 0;
+    }
+    struct job_views views = job_views_find(engine, &names);
+    if (!views.count && !as_xml)
+        return status_fail("Following jobs do not exist: \n%s", strings_join(&names, ", "));
+    if (!views.count) {
+        sge_print_unknown_jobs_xml(&names);
+    } else if (as_xml) {
+        sge_print_jobs_xml(engine, &views);
+    } else {
+        struct sge_messages general = sge_cluster_messages(engine);
+        list_each(view, &views)
+            sge_print_job(view, &general, !(qstat->listing.features & SHOW_NO_BINDING));
+    }
+    return 0;
+}
+
+static int show_listing(const struct session *session, struct listing_options *options)
+{
+    struct listing listing;
+
+    if (!options->users.count)
+        list_add(&options->users, "$user");
+    list_each(user, &options->users)
+        *user = text_equal(*user, "$user") ? session->user : *user;
+    options->queue_width = queue_width(session->engine->site);
+    if (!listing_gather(session->engine, options, &listing))
+        return 1;
+    if (listing_shows(&listing, SHOW_SUMMARY))
+        summary_print(&listing);
+    else if (listing_shows(&listing, SHOW_XML))
+        listing_print_xml(&listing);
+    else
+        listing_print_text(&listing);
+    return 0;
+}
+
+static int qstat_run(const struct strings *words)
+{
+    struct qstat qstat = {.listing.selection = SELECT_ACTIVE};
+    struct arguments arguments;
+
+    if (!read_options(words, &arguments) || !status_apply(&arguments, &qstat))
+        return 1;
+    if (status_uses(&arguments, "help")) {
+        sge_print_usage(stdout, &cmd_qstat);
+        return 0;
+    }
+    struct session *session = session_open(&cmd_qstat);
+    session_read(session);
+    return qstat.shows_jobs ? show_jobs(session->engine, &qstat) : show_listing(session, &qstat.listing);
+}
+
+const struct command cmd_qstat = {
+    .name = "qstat",
+    .synopsis = "[options]",
+    .summary = "show Grid Engine jobs and queues",
+    .notes = "Options in ~/.sge_qstat are defaults. SGE_LONG_QNAMES sets the width of the queue column; -1 "
+             "fits the "
+             "longest name. A job that has ended is known only to qacct and to -s z.",
+    .dialect = &dialect_sge,
+    .service = SERVICE_CONTROLLER,
+    .options = qstat_options,
+    .run = qstat_run,
+};

@@ -1,0 +1,124 @@
+#include "sge/control/alteration.h"
+
+#include "sge/control/holds.h"
+#include "sge/dialect.h"
+#include "sge/submit/scan.h"
+
+static bool scan_words(struct sge_scan *scan, const struct strings *words, struct sge_alteration *alteration)
+{
+    struct sge_changes *changes = &alteration->changes;
+    for (size_t next = 0; next < words->count;) {
+        if (!sge_scan_options(scan, words, &next)) {
+            scan->error.prefix = "qalter: "; /* whatever name it goes by */
+            return false;
+        }
+        if (next < words->count && text_equal(words->items[next], SGE_ARGUMENTS_OPTION)) {
+            changes->has_arguments = true;
+            while (++next < words->count)
+                list_add(&changes->arguments, words->items[next]);
+        }
+        if (next < words->count && !sge_take_targets(words, &next, &alteration->targets, &scan->error))
+            return false;
+    }
+    changes->options = scan->options;
+    return sge_options_are_known(&scan->options, "", &scan->error);
+}
+
+static bool names_tasks(const struct sge_targets *targets)
+{
+    list_each(target, targets) {
+        if (target->has_tasks)
+            return true;
+    }
+    return false;
+}
+
+bool sge_read_alteration(const struct command *command, const struct strings *words,
+                         struct sge_alteration *alteration, int *status)
+{
+    struct sge_scan scan = {.table = command->options, .origin.kind = ORIGIN_COMMAND_LINE};
+    bool understood = scan_words(&scan, words, alteration);
+    list_each(warning, &scan.warnings)
+        printf("qalter: %s\n", *warning);
+    if (understood && names_tasks(&alteration->targets) && !sge_changes_holds(&alteration->changes) &&
+        sge_changes_attributes(&alteration->changes))
+        understood = sge_reject(&scan.error, SGE_UNKNOWN_FAILURE, SGE_NOT_FOR_TASKS);
+    if (!understood) {
+        *status = sge_error_report(&scan.error);
+        return false;
+    }
+    list_each(option, &scan.options)
+        sge_draft_apply(&alteration->draft, option);
+    if (words->count > 0 && !alteration->draft.help)
+        return true;
+    sge_print_usage(words->count > 0 ? stdout : stderr, command);
+    *status = words->count > 0 ? SGE_OK : SGE_FAILED;
+    return false;
+}
+
+static void raise_version(struct session *session, int64_t id)
+{
+    struct jobs rows = sge_active_rows(session, id);
+    list_each(row, &rows) {
+        struct request request = (*row)->request;
+        struct sge_details details = sge_details_of(&request);
+        details.version++;
+        sge_details_store(&request, &details);
+        engine_update(session->engine, *row, &request, &(struct refusal){0});
+    }
+}
+
+static bool alter_job(struct session *session, const struct sge_alteration *alteration, int64_t id,
+                      const struct sge_target *target, struct sge_answers *answers)
+{
+    const struct sge_draft *draft = &alteration->draft;
+    struct jobs rows = sge_active_rows(session, id);
+    if (rows.count > 0 && !sge_may_control(session, rows.items[0]))
+        return sge_answer(answers, SGE_NOT_OWNER,
+                          "denied: \"%s\" must be at least owner of job %lld to change job attributes",
+                          session->user, (long long)id);
+    /* Holds are answered for first, but fall with a refused attribute. A refused hold stops nothing else. */
+    struct sge_answers later = {0};
+    bool is_valid = !sge_changes_attributes(&alteration->changes) ||
+                    sge_change_attributes(session, &alteration->changes, id, &later);
+    bool has_holds = draft->holds_added || draft->holds_removed;
+    bool are_holds_set = has_holds && sge_change_holds(session, draft, id, target, is_valid, answers);
+    sge_answers_add(answers, &later);
+
+    bool is_whole_array = rows.count > 0 && rows.items[0]->array_id && !target->has_tasks;
+    if (is_valid &&
+        (are_holds_set || (has_holds && is_whole_array) || sge_changes_scheduling(&alteration->changes)))
+        raise_version(session, id);
+    return is_valid && are_holds_set == has_holds;
+}
+
+static void alter_target(struct session *session, const struct sge_alteration *alteration,
+                         const struct sge_target *target, struct sge_answers *answers)
+{
+    const struct strings *users = &alteration->draft.users;
+    struct numbers ids = sge_find_targets(session, target, users);
+    list_each(id, &ids) {
+        if (!alter_job(session, alteration, *id, target, answers))
+            break;
+    }
+    if (ids.count == 0 && users->count > 0)
+        sge_answer(answers, SGE_NO_SUCH_JOB, "The job * of user(s) %s does not exist",
+                   strings_join(users, ","));
+    else if (ids.count == 0)
+        sge_answer(answers, SGE_NO_SUCH_JOB, "denied: job \"%s\" does not exist", target->text);
+}
+
+int sge_alter(const struct command *command, const struct sge_alteration *alteration)
+{
+    struct session *session = session_open(command);
+    struct sge_answers answers = {0};
+    session_write(session);
+    /* As in Grid Engine, -u stands for all of those users' jobs even if some are named. */
+    if (alteration->draft.users.count > 0) {
+        alter_target(session, alteration, &(struct sge_target){.text = "*"}, &answers);
+    } else {
+        list_each(target, &alteration->targets)
+            alter_target(session, alteration, target, &answers);
+    }
+    return sge_conclude(session, &answers);
+}

@@ -1,0 +1,414 @@
+#include "sge/control/attributes.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "sge/obstacles.h"
+#include "sge/submit/checks.h"
+#include "sge/submit/setters.h"
+#include "store/payloads.h"
+
+/* One job while it is being changed. */
+struct revision {
+    struct session *session;
+    struct jobs rows;
+    struct sge_inspection inspection;
+    struct sge_answers *answers;
+};
+
+struct attribute;
+typedef bool attribute_reporter(struct revision *revision, const struct attribute *attribute);
+
+struct attribute {
+    const char *options; /* that change it, each between blanks; a soft request is "soft-NAME" */
+    const char *label;
+    size_t offset, size; /* of the list that those options replace, if any */
+    sge_check *check;
+    attribute_reporter *report; /* in place of "modified LABEL of job ID" */
+};
+
+static bool report_modified(struct revision *revision, const struct attribute *attribute)
+{
+    return sge_answer(revision->answers, SGE_OK, "modified %s of job %lld", attribute->label,
+                      (long long)revision->inspection.id);
+}
+
+static bool report_number(struct revision *revision, const struct attribute *attribute, int64_t number)
+{
+    return sge_answer(revision->answers, SGE_OK, "%s sets %s of job %lld to %lld",
+                      sge_requester(revision->session), attribute->label, (long long)revision->inspection.id,
+                      (long long)number);
+}
+
+static bool needs_operator(struct revision *revision, const char *purpose)
+{
+    return session_is_administrator(revision->session) ||
+           sge_answer(revision->answers, SGE_FAILED, "denied: \"%s\" must be operator to %s",
+                      revision->session->user, purpose);
+}
+
+static bool report_priority(struct revision *revision, const struct attribute *attribute)
+{
+    int64_t priority = -revision->inspection.draft->request.nice;
+    bool raised = priority > 0 && priority > -revision->rows.items[0]->request.nice;
+    return (!raised || needs_operator(revision, "increase job priority")) &&
+           report_number(revision, attribute, priority);
+}
+
+static bool report_share(struct revision *revision, const struct attribute *attribute)
+{
+    return report_number(revision, attribute, revision->inspection.draft->details.job_share);
+}
+
+static bool report_tickets(struct revision *revision, const struct attribute *attribute)
+{
+    return needs_operator(revision, "change amount of override tickets") &&
+           report_number(revision, attribute, revision->inspection.draft->details.override_tickets);
+}
+
+static bool report_reservation(struct revision *revision, const struct attribute *attribute)
+{
+    return report_number(revision, attribute, revision->inspection.draft->reservation);
+}
+
+static bool report_concurrency(struct revision *revision, const struct attribute *attribute)
+{
+    if (!revision->rows.items[0]->array_id)
+        return sge_answer(revision->answers, SGE_FAILED, "invalid option argument \"task concurrency\"");
+    return report_modified(revision, attribute);
+}
+
+static bool report_nothing(struct revision *revision, const struct attribute *attribute)
+{
+    (void)revision;
+    (void)attribute;
+    return true;
+}
+
+static const struct job *running_row(const struct revision *revision)
+{
+    list_each(row, &revision->rows) {
+        if (job_holds_resources(*row))
+            return *row;
+    }
+    return NULL;
+}
+
+static bool keeps_consumable(struct revision *revision, const struct request *former,
+                             const struct resource *resource)
+{
+    const struct request *request = &revision->inspection.draft->request;
+    bool was_asked = settings_get(&former->resources, resource->name);
+    bool is_asked = settings_get(&request->resources, resource->name);
+    if (was_asked && !is_asked)
+        return sge_answer(revision->answers, SGE_FAILED,
+                          "denied: former resource request on consumable \"%s\" of running job missing in "
+                          "new resource request",
+                          resource->name);
+    if (is_asked && !was_asked)
+        return sge_answer(revision->answers, SGE_FAILED,
+                          "denied: resource request on consumable \"%s\" of running job was not contained in "
+                          "former resource request",
+                          resource->name);
+    return slots_asked(request, resource) == slots_asked(former, resource) ||
+           sge_answer(revision->answers, SGE_FAILED,
+                      "denied: can't change consumable resource request \"%s\" of running job",
+                      resource->name);
+}
+
+static bool report_resources(struct revision *revision, const struct attribute *attribute)
+{
+    const struct job *running = running_row(revision);
+    list_each(resource, &revision->session->engine->site->resources) {
+        if (running && resource->consumable != CONSUMABLE_NO &&
+            !keeps_consumable(revision, &running->request, resource))
+            return false;
+    }
+    return report_modified(revision, attribute);
+}
+
+/* 8.1.9 takes qalter's -cwd for no folder at all. */
+static bool report_folder(struct revision *revision, const struct attribute *attribute)
+{
+    struct sge_draft *draft = revision->inspection.draft;
+    if (!draft->lenient && text_equal(draft->option->row->name, "cwd"))
+        draft->details.cwd = NULL;
+    return report_modified(revision, attribute);
+}
+
+/* ---- Predecessors ---- */
+
+static bool waits_for(struct session *session, int64_t id, int64_t awaited)
+{
+    struct numbers pending = {0};
+    struct ranges seen = ranges_span(id, id, 1);
+    list_add(&pending, id);
+    while (pending.count > 0 && !ranges_contain(&seen, awaited)) {
+        struct jobs rows = sge_active_rows(session, pending.items[--pending.count]);
+        if (rows.count == 0)
+            continue;
+        list_each(dependency, &rows.items[0]->request.dependencies) {
+            struct ranges one = ranges_span(dependency->id, dependency->id, 1);
+            if (!ranges_contain(&seen, dependency->id))
+                list_add(&pending, dependency->id);
+            seen = ranges_union(&seen, &one);
+        }
+    }
+    return ranges_contain(&seen, awaited);
+}
+
+static const char *or_none(const struct strings *ids)
+{
+    return ids->count > 0 ? strings_join(ids, ",") : "NONE";
+}
+
+static bool report_waiting(struct revision *revision, const struct attribute *attribute,
+                           enum dependency_kind kind, const struct strings *references)
+{
+    int64_t id = revision->inspection.id;
+    struct strings blocking = {0}, exited = {0};
+    list_each(dependency, &revision->inspection.draft->request.dependencies) {
+        if (dependency->kind != kind)
+            continue;
+        if (waits_for(revision->session, dependency->id, id))
+            return sge_answer(revision->answers, SGE_FAILED,
+                              "job %lld dependency change would generate a dependency cycle with job %lld",
+                              (long long)id, (long long)dependency->id);
+        list_add(&blocking, text_format("%lld", (long long)dependency->id));
+    }
+    list_each(reference, references) {
+        if (isdigit((unsigned char)**reference) && !strings_contain(&blocking, *reference))
+            list_add(&exited, *reference);
+    }
+    return report_modified(revision, attribute) &&
+           sge_answer(revision->answers, SGE_OK, "   blocking jobs: %s\n   exited jobs:   %s",
+                      or_none(&blocking), or_none(&exited));
+}
+
+static bool report_predecessors(struct revision *revision, const struct attribute *attribute)
+{
+    return report_waiting(revision, attribute, AFTER_END, &revision->inspection.draft->details.hold_jids);
+}
+
+static bool report_array_predecessors(struct revision *revision, const struct attribute *attribute)
+{
+    return report_waiting(revision, attribute, AFTER_SAME_TASK_END,
+                          &revision->inspection.draft->details.hold_jids_ad);
+}
+
+/* ---- The table, in the order in which Grid Engine works through it ---- */
+
+#define REPLACES(member) offsetof(struct sge_draft, member), sizeof(((struct sge_draft *)0)->member)
+
+static const struct attribute attributes[] = {
+    {" ot ", "override tickets", .report = report_tickets},
+    {" p ", "scheduling priority", .report = report_priority},
+    {" js ", "job share", .report = report_share},
+    {" ar ", "job advance reservation", .report = report_reservation},
+    {" dl ", "deadline time", .check = sge_check_deadline},
+    {" a ", "start time"},
+    {" A ", "account", .check = sge_check_account},
+    {" cwd wd ", "working directory", .report = report_folder},
+    {" ckpt ", "checkpointing environment", .check = sge_check_checkpointing},
+    {" c ", .report = report_nothing},
+    {" e ", "stderr path list", REPLACES(details.stderr_paths), sge_check_paths},
+    {" i ", "stdin path list", REPLACES(details.stdin_paths), sge_check_paths},
+    {" R ", "reservation behaviour"},
+    {" j ", "output merge behaviour"},
+    {" l ", "hard resource list", REPLACES(request.resources), sge_check_resources, report_resources},
+    {" soft-l ", "soft resource list", REPLACES(request.preferred_resources), sge_check_resources},
+    {" m ", "mail options", REPLACES(request.mail_events)},
+    {" M ", "mail list", REPLACES(details.mail_list)},
+    {" N ", "job name", .check = sge_check_name},
+    {" hold_jid ", "job id hold list", REPLACES(details.hold_jids), sge_check_predecessors,
+     report_predecessors},
+    {" hold_jid_ad ", "job id hold array list", REPLACES(details.hold_jids_ad), sge_check_predecessors,
+     report_array_predecessors},
+    {" notify ", "notify behaviour"},
+    {" o ", "stdout path list", REPLACES(details.stdout_paths), sge_check_paths},
+    {" P ", "project", .check = sge_check_project},
+    {" pe ", "parallel environment", .check = sge_check_parallel_env},
+    {" pe ", "slot range", .check = sge_check_slots},
+    {" binding ", "binding", .check = sge_check_binding},
+    {" q ", "hard queue list", REPLACES(request.partitions), sge_check_queues},
+    {" soft-q ", "soft queue list", REPLACES(request.preferred_partitions), sge_check_queues},
+    {" masterq ", "master hard queue list", REPLACES(request.leader_partitions), sge_check_queues},
+    {" r ", "restart behaviour"},
+    {" S ", "shell list", REPLACES(details.shells), sge_check_paths},
+    {" v V ", "environment", REPLACES(details.variables)},
+    {" " SGE_ARGUMENTS_OPTION " ", "script arguments"},
+    {" ac dc sc ", "context"},
+    {" tc ", "task concurrency", .report = report_concurrency},
+    {" w ", .report = report_nothing},
+};
+
+/* 8.1.9 sends nothing for these, so they cannot take a dependency or a project away. */
+static bool is_void(const struct sge_option *option)
+{
+    if (option->row->set == sge_add_predecessors)
+        return text_equal_nocase(option->value, "NONE");
+    return text_equal(option->row->name, "P") && !*option->value;
+}
+
+static bool changes(const struct attribute *attribute, const struct sge_option *option)
+{
+    const char *name = option->row->name;
+    bool soft = option->soft && (text_equal(name, "l") || text_equal(name, "q"));
+    return !is_void(option) &&
+           strstr(attribute->options, text_format(" %s%s ", soft ? "soft-" : "", name)) != NULL;
+}
+
+/* Applies the options that concern it, and says whether there were any. */
+static bool apply(const struct attribute *attribute, const struct sge_changes *asked, struct sge_draft *draft)
+{
+    if (asked->has_arguments && strstr(attribute->options, SGE_ARGUMENTS_OPTION)) {
+        draft->request.arguments = asked->arguments;
+        return true;
+    }
+    bool touched = false;
+    list_each(option, &asked->options) {
+        if (!changes(attribute, option))
+            continue;
+        if (!touched)
+            memset((char *)draft + attribute->offset, 0, attribute->size);
+        touched = true;
+        sge_draft_apply(draft, option);
+    }
+    return touched;
+}
+
+bool sge_changes_attributes(const struct sge_changes *asked)
+{
+    for (size_t index = 0; index < COUNT_OF(attributes); index++) {
+        if (apply(&attributes[index], asked, &(struct sge_draft){0}))
+            return true;
+    }
+    return false;
+}
+
+bool sge_changes_scheduling(const struct sge_changes *asked)
+{
+    static const struct attribute scheduled = {
+        " a binding ckpt dl hold_jid hold_jid_ad l masterq N notify P pe q r R soft-l soft-q tc "};
+    list_each(option, &asked->options) {
+        if (changes(&scheduled, option))
+            return true;
+    }
+    return false;
+}
+
+bool sge_changes_holds(const struct sge_changes *asked)
+{
+    list_each(option, &asked->options) {
+        if (text_equal(option->row->name, "h"))
+            return true;
+    }
+    return false;
+}
+
+static bool revise(struct revision *revision, const struct sge_changes *asked)
+{
+    struct sge_inspection *inspection = &revision->inspection;
+    for (const struct attribute *attribute = attributes; attribute < attributes + COUNT_OF(attributes);
+         attribute++) {
+        if (!apply(attribute, asked, inspection->draft))
+            continue;
+        if (attribute->check == sge_check_predecessors && sge_changes_holds(asked))
+            return sge_answer(revision->answers, SGE_FAILED, "The specified option works only on jobs (%lld)",
+                              (long long)inspection->id);
+        if (attribute->check && !attribute->check(inspection))
+            return sge_answer(revision->answers, SGE_FAILED, "%s", inspection->error.text);
+        if (!(attribute->report ? attribute->report : report_modified)(revision, attribute))
+            return false;
+    }
+    const struct job *running = running_row(revision);
+    return !running ||
+           text_equal(text_or(running->request.account, ""),
+                      text_or(inspection->draft->request.account, "")) ||
+           sge_answer(revision->answers, SGE_FAILED, "job %lld can't modify running jobs",
+                      (long long)inspection->id);
+}
+
+static bool replaces_variables(const struct sge_changes *asked)
+{
+    list_each(option, &asked->options) {
+        if (text_equal(option->row->name, "v") || text_equal(option->row->name, "V"))
+            return true;
+    }
+    return false;
+}
+
+/* For -w. Says whether the change is to be made. */
+static bool validate(struct revision *revision, enum sge_validation level)
+{
+    struct job trial = *revision->rows.items[revision->rows.count - 1];
+    struct strings lines = {0};
+    list_each(row, &revision->rows) {
+        if ((*row)->state == JOB_PENDING && !(*row)->holds)
+            trial = **row;
+    }
+    trial.request = revision->inspection.draft->request;
+    if (trial.state != JOB_PENDING || trial.holds) {
+        sge_answer(revision->answers, SGE_OK, "verification: job is already running or is held");
+    } else if (sge_verify(revision->session->engine, &trial, level == VALIDATE_AS_IS ? VIEW_NOW : VIEW_EMPTY,
+                          &lines)) {
+        if (level >= VALIDATE_EMPTY_CLUSTER)
+            sge_answer(revision->answers, SGE_OK, "verification: found suitable queue(s)");
+    } else if (level >= VALIDATE_EMPTY_CLUSTER) {
+        list_add(&lines, "verification: no suitable queues");
+        sge_answer(revision->answers, SGE_FAILED, "%s", strings_join(&lines, "\n"));
+    } else {
+        return sge_answer(revision->answers, level == VALIDATE_ERROR ? SGE_FAILED : SGE_OK,
+                          "%s: no suitable queues", level == VALIDATE_ERROR ? "error" : "warning");
+    }
+    return level < VALIDATE_EMPTY_CLUSTER;
+}
+
+static void save(struct revision *revision, const struct sge_changes *asked)
+{
+    list_each(row, &revision->rows) {
+        struct request request = revision->inspection.draft->request;
+        struct refusal why = {0};
+        /* What runs keeps its time limit; for what waits, admission derives it from the resources again. */
+        request.time_limit = job_holds_resources(*row) ? (*row)->request.time_limit : 0;
+        if (!engine_update(revision->session->engine, *row, &request, &why)) {
+            sge_answer(revision->answers, SGE_FAILED, "%s", sge_refusal_error(&why).text);
+            return;
+        }
+    }
+    /* Inherited values may be secrets, so they go where they are erased in time. */
+    const struct job *job = revision->rows.items[0];
+    if (replaces_variables(asked) && !job_is_simulated(job))
+        store_replace_environment(revision->session->store, job_family(job),
+                                  &revision->inspection.draft->inherited);
+}
+
+bool sge_change_attributes(struct session *session, const struct sge_changes *asked, int64_t id,
+                           struct sge_answers *answers)
+{
+    struct jobs rows = sge_active_rows(session, id);
+    if (rows.count == 0)
+        return false;
+    struct sge_draft draft = {.request = job_copy(rows.items[rows.count - 1])->request,
+                              .now = session->engine->now,
+                              .lenient = session->engine->site->lenient};
+    draft.details = sge_details_of(&draft.request);
+    enum sge_validation stored = draft.details.validation;
+    draft.details.validation = VALIDATE_NONE;
+
+    struct sge_answers own = {0};
+    struct revision revision = {session, rows, {session->engine, &draft, session->user, id}, &own};
+    bool valid = revise(&revision, asked);
+    enum sge_validation level = draft.details.validation;
+    if (valid && level >= VALIDATE_EMPTY_CLUSTER)
+        buf_clear(&own.text);
+    draft.details.validation = stored;
+    if (draft.export_all)
+        sge_draft_export_all(&draft);
+    sge_draft_finish(&draft);
+    valid = valid && (level == VALIDATE_NONE || validate(&revision, level));
+    if (valid)
+        save(&revision, asked);
+    sge_answers_add(answers, &own);
+    return valid;
+}

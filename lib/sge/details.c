@@ -1,0 +1,93 @@
+#include "sge/details.h"
+
+#include "store/records.h"
+
+static const struct member path_members[] = {
+    TEXT_MEMBER(struct sge_path, host),
+    TEXT_MEMBER(struct sge_path, path),
+    {0},
+};
+
+static const struct member address_members[] = {
+    TEXT_MEMBER(struct sge_address, user),
+    TEXT_MEMBER(struct sge_address, host),
+    {0},
+};
+
+static const struct member submitter_members[] = {
+    TEXT_MEMBER(struct sge_submitter, home), TEXT_MEMBER(struct sge_submitter, log_name),
+    TEXT_MEMBER(struct sge_submitter, path), TEXT_MEMBER(struct sge_submitter, shell),
+    TEXT_MEMBER(struct sge_submitter, tz),   TEXT_MEMBER(struct sge_submitter, mail),
+    TEXT_MEMBER(struct sge_submitter, host), {0},
+};
+
+static const struct member details_members[] = {
+    RECORD_MEMBER(struct sge_details, submitter, submitter_members),
+    TEXT_MEMBER(struct sge_details, account),
+    TEXT_MEMBER(struct sge_details, cwd),
+    TEXT_MEMBER(struct sge_details, directive_prefix),
+    RECORDS_MEMBER(struct sge_details, stdout_paths, path_members),
+    RECORDS_MEMBER(struct sge_details, stderr_paths, path_members),
+    RECORDS_MEMBER(struct sge_details, stdin_paths, path_members),
+    RECORDS_MEMBER(struct sge_details, shells, path_members),
+    NUMBER_MEMBER(struct sge_details, merge),
+    NUMBER_MEMBER(struct sge_details, notify),
+    NUMBER_MEMBER(struct sge_details, reserve),
+    NUMBER_MEMBER(struct sge_details, binary),
+    NUMBER_MEMBER(struct sge_details, no_shell),
+    NUMBER_MEMBER(struct sge_details, immediate),
+    NUMBER_MEMBER(struct sge_details, no_input),
+    NUMBER_MEMBER(struct sge_details, no_mail),
+    RECORDS_MEMBER(struct sge_details, mail_list, address_members),
+    RECORDS_MEMBER(struct sge_details, slot_ranges, range_members),
+    RECORD_MEMBER(struct sge_details, task_range, range_members),
+    TEXTS_MEMBER(struct sge_details, hold_jids),
+    TEXTS_MEMBER(struct sge_details, hold_jids_ad),
+    RECORDS_MEMBER(struct sge_details, context, setting_members),
+    RECORDS_MEMBER(struct sge_details, variables, setting_members),
+    NUMBER_MEMBER(struct sge_details, job_share),
+    NUMBER_MEMBER(struct sge_details, override_tickets),
+    NUMBER_MEMBER(struct sge_details, deadline),
+    TEXT_MEMBER(struct sge_details, checkpoint_when),
+    NUMBER_MEMBER(struct sge_details, checkpoint_interval),
+    TEXT_MEMBER(struct sge_details, binding),
+    NUMBER_MEMBER(struct sge_details, validation),
+    NUMBER_MEMBER(struct sge_details, version),
+    {0},
+};
+
+struct sge_details sge_details_of(const struct request *request)
+{
+    struct sge_details details = {0};
+    record_unpack(details_members, &details, request->details);
+    return details;
+}
+
+void sge_details_store(struct request *request, const struct sge_details *details)
+{
+    request->details = record_pack(details_members, details);
+}
+
+struct settings sge_job_variables(const struct sge_details *details, const struct payload *payload)
+{
+    struct settings variables = {0};
+    list_each(variable, &details->variables) {
+        const char *value =
+            variable->value ? variable->value : env_get(&payload->environment, variable->name);
+        list_add(&variables, (struct setting){variable->name, value});
+    }
+    return variables;
+}
+
+const char *sge_path_on(const struct sge_paths *paths, const char *host)
+{
+    list_each(entry, paths) {
+        if (host && text_equal_nocase(entry->host, host))
+            return entry->path;
+    }
+    list_each(entry, paths) {
+        if (!entry->host)
+            return entry->path;
+    }
+    return NULL;
+}

@@ -1,0 +1,57 @@
+#include "sge/dialect.h"
+
+#include <signal.h>
+
+#include "sge/details.h"
+#include "sge/names.h"
+#include "sge/outages.h"
+#include "sge/submit/launch.h"
+#include "sge/submit/mail.h"
+
+static struct stop_plan plan_stop(const struct site *site, const struct job *job, int64_t now)
+{
+    const struct partition *queue = site_partition(site, job->allocation.partition);
+    (void)now;
+    if (!queue || job->has_fixed_outcome || !sge_details_of(&job->request).notify)
+        return (struct stop_plan){0};
+    return (struct stop_plan){.first_signal = SIGUSR2, .grace = queue->notify_time};
+}
+
+static enum sequel judge(const struct site *site, const struct job *job, const struct outcome *outcome)
+{
+    (void)site;
+    if (job->request.kind == JOB_ALLOCATION)
+        return SEQUEL_END;
+    if (outcome->launch_failure != LAUNCH_OK || outcome->exit_code == SGE_EXIT_ERROR)
+        return SEQUEL_ERROR_STATE;
+    return outcome->exit_code == SGE_EXIT_RESCHEDULE ? SEQUEL_REQUEUE : SEQUEL_END;
+}
+
+const struct dialect dialect_sge = {
+    .name = "sge",
+    .title = "Grid Engine",
+    .administrator = "sgeadmin",
+    .default_site = "default-sge",
+    .single_dash_options = true,
+    .prepare_launch = sge_prepare_launch,
+    .describe_launch_error = sge_describe_launch_error,
+    .plan_stop = plan_stop,
+    .judge = judge,
+    .outages = &sge_outages,
+    .describe_error = sge_error_reason,
+    .compose_mail = sge_compose_mail,
+    .job_label = sge_job_label,
+    .state_name = sge_state_name,
+    .reason_name = sge_reason_name,
+    .parse_job_label = sge_parse_job_label,
+};
+
+void sge_print_usage(FILE *out, const struct command *command)
+{
+    fprintf(out, SGE_VERSION "\nusage: %s %s\n", command->name, command->synopsis);
+    options_print_help(out, command_options(command), true);
+    if (command->notes)
+        fprintf(out, "\n%s\n", text_trim(command->notes));
+    fprintf(out, "\nThis is mocksched %s standing in for %s. No real cluster is involved.\n",
+            MOCKSCHED_VERSION, dialect_sge.title);
+}

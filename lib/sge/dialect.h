@@ -1,0 +1,20 @@
+/* Grid Engine, as the runner and the commands know it. */
+#ifndef SGE_DIALECT_H
+#define SGE_DIALECT_H
+
+#include "runner/command.h"
+
+/* The first line of every command's help. */
+#define SGE_VERSION "SGE 8.1.9"
+#define SGE_CELL "default"
+#define SGE_ARCH "lx-amd64"
+
+/* Exit statuses by which a script asks to be run again, or to be put in the error state. */
+enum { SGE_EXIT_RESCHEDULE = 99, SGE_EXIT_ERROR = 100 };
+
+extern const struct dialect dialect_sge;
+
+/* Starts with the two lines that the real command's help starts with. */
+void sge_print_usage(FILE *out, const struct command *command);
+
+#endif

@@ -1,0 +1,287 @@
+#include "sge/names.h"
+
+#include <signal.h>
+#include <string.h>
+#include <time.h>
+
+#include "runner/foreground.h"
+#include "sge/details.h"
+#include "sge/dialect.h"
+#include "sge/submit/process_limits.h"
+#include "site/resource_value.h"
+
+bool sge_awaits(const struct job *job, enum dependency_kind kind)
+{
+    list_each(dependency, &job->request.dependencies)
+        if (dependency->kind == kind && dependency->state != DEPENDENCY_MET)
+            return job->state == JOB_PENDING;
+    return false;
+}
+
+bool sge_is_held(const struct job *job)
+{
+    bool depends = job->reason == REASON_DEPENDENCY || job->reason == REASON_DEPENDENCY_NEVER;
+    return (job->holds & ~(unsigned)HOLD_ERROR) || (job->state == JOB_PENDING && depends) ||
+           sge_awaits(job, AFTER_END);
+}
+
+bool sge_is_rescheduled(const struct job *job)
+{
+    return job->restarts && !job->error_text && !(job->holds & HOLD_ERROR);
+}
+
+const char *sge_state_name(const struct job *job)
+{
+    bool in_error = job->holds & HOLD_ERROR;
+    bool rescheduled = sge_is_rescheduled(job);
+    const char *activity = job->state == JOB_SUSPENDED ? "s" : "r";
+
+    if (!job_is_active(job))
+        return "z";
+    if (job->state == JOB_PENDING)
+        activity = rescheduled ? "q" : "qw";
+    return text_format("%s%s%s%s%s", job->state == JOB_CANCELLED ? "d" : "", in_error ? "E" : "",
+                       sge_is_held(job) ? "h" : "", rescheduled ? "R" : "", activity);
+}
+
+const char *sge_reason_name(const struct job *job)
+{
+    static const char *const names[] = {
+        [REASON_HELD_BY_USER] = "user hold",
+        [REASON_HELD_BY_ADMIN] = "operator or system hold",
+        [REASON_REQUEUED_HELD] = "hold",
+        [REASON_LAUNCH_FAILED] = "hold",
+        [REASON_ERROR_STATE] = "error state",
+        [REASON_BEGIN_TIME] = "execution time not reached",
+        [REASON_DEPENDENCY] = "job dependencies",
+        [REASON_DEPENDENCY_NEVER] = "job dependencies",
+        [REASON_ARRAY_THROTTLE] = "task concurrency limit",
+        [REASON_LIMIT] = "resource quota",
+        [REASON_BAD_CONSTRAINTS] = "no suitable queues",
+    };
+
+    if (job->state != JOB_PENDING || job->reason == REASON_NONE)
+        return "";
+    return text_or(job->reason < COUNT_OF(names) ? names[job->reason] : NULL, "waiting for slots");
+}
+
+const char *sge_job_label(const struct job *job)
+{
+    long long id = job_family(job);
+
+    if (job->tasks.count)
+        return text_format("%lld.%s", id, sge_task_ranges(&job->tasks));
+    return job->task == NO_TASK ? text_format("%lld", id)
+                                : text_format("%lld.%lld", id, (long long)job->task);
+}
+
+static bool parse_positive(const char *text, int64_t *number)
+{
+    return text[0] >= '0' && text[0] <= '9' && text_to_number(text, number) && *number > 0;
+}
+
+bool sge_parse_job_label(const char *text, int64_t *id, int64_t *task)
+{
+    const char *dot = strchr(text, '.');
+
+    *task = NO_TASK;
+    if (!dot)
+        return parse_positive(text, id);
+    return parse_positive(text_slice(text, (size_t)(dot - text)), id) && parse_positive(dot + 1, task);
+}
+
+/* A run of two is written as a list. */
+static void add_range(struct buf *text, const struct range *range, bool with_step)
+{
+    buf_separate(text, ",");
+    buf_add_number(text, range->first);
+    if (range->last == range->first)
+        return;
+    bool is_pair = range->last - range->first == range->step;
+    buf_add_char(text, is_pair ? ',' : '-');
+    buf_add_number(text, range->last);
+    if (!is_pair && with_step)
+        buf_format(text, ":%lld", (long long)range->step);
+}
+
+const char *sge_task_ranges(const struct ranges *tasks)
+{
+    struct buf text = {0};
+
+    list_each(range, tasks)
+        add_range(&text, range, true);
+    return buf_text(&text);
+}
+
+const char *sge_slot_range(const struct request *request)
+{
+    struct sge_details details = sge_details_of(request);
+    struct buf text = {0};
+
+    list_each(range, &details.slot_ranges)
+        add_range(&text, range, false);
+    return buf_text(&text);
+}
+
+const char *sge_queue_instance(const struct site *site, const struct share *share)
+{
+    return text_format("%s@%s", share->queue, site->nodes.items[share->node].name);
+}
+
+const char *sge_resource_value(const struct site *site, const struct setting *asked)
+{
+    const struct resource *resource = site_resource(site, asked->name);
+    const char *value = text_or(asked->value, "TRUE");
+    double seconds;
+
+    if (resource && resource->type == RESOURCE_TIME && resource_parse(RESOURCE_TIME, value, &seconds) &&
+        resource_whole(seconds) != UNLIMITED)
+        return resource_print(RESOURCE_INT, seconds);
+    return value;
+}
+
+static const char *value_kind(enum resource_type type)
+{
+    switch (type) {
+    case RESOURCE_INT:
+        return "integer";
+    case RESOURCE_TIME:
+        return "time";
+    case RESOURCE_MEMORY:
+        return "memory";
+    case RESOURCE_BOOL:
+        return "boolean";
+    default:
+        return "double";
+    }
+}
+
+const char *sge_wrong_kind_of_value(const struct resource *resource)
+{
+    return text_format("attribute \"%s\" is not a %s value", resource->name, value_kind(resource->type));
+}
+
+const char *sge_resource_list(const struct site *site, const struct settings *resources)
+{
+    struct buf text = {0};
+
+    list_each(asked, resources) {
+        buf_separate(&text, ",");
+        buf_format(&text, "%s=%s", asked->name, sge_resource_value(site, asked));
+    }
+    return buf_text(&text);
+}
+
+static int compare_names(const void *one, const void *other)
+{
+    return strcmp(((const struct setting *)one)->name, ((const struct setting *)other)->name);
+}
+
+struct settings sge_sorted_resources(const struct settings *resources)
+{
+    struct settings sorted = {0};
+
+    list_each(asked, resources)
+        list_add(&sorted, *asked);
+    list_sort(&sorted, compare_names);
+    return sorted;
+}
+
+const char *sge_sorted_resource_list(const struct site *site, const struct settings *resources)
+{
+    struct settings sorted = sge_sorted_resources(resources);
+    return sge_resource_list(site, &sorted);
+}
+
+static const char *local_time(int64_t time, const char *format)
+{
+    time_t instant = (time_t)time;
+    struct tm parts;
+    char text[64];
+
+    return localtime_r(&instant, &parts) && strftime(text, sizeof text, format, &parts) ? text_copy(text)
+                                                                                        : "-/-";
+}
+
+const char *sge_time(int64_t time)
+{
+    return local_time(time, "%m/%d/%Y %H:%M:%S");
+}
+
+const char *sge_time_long(int64_t time)
+{
+    return local_time(time, "%a %b %e %H:%M:%S %Y");
+}
+
+const char *sge_time_xml(int64_t time)
+{
+    return local_time(time, "%Y-%m-%dT%H:%M:%S");
+}
+
+int sge_failure_code(const struct job *job)
+{
+    static const enum sge_failure launch_codes[] = {
+        [LAUNCH_NO_FILE] = FAILED_OPENING_FILE,
+        [LAUNCH_NO_WORK_DIR] = FAILED_CHANGING_FOLDER,
+        [LAUNCH_NO_PROGRAM] = FAILED_FINDING_SHELL,
+        [LAUNCH_NO_PROCESS] = FAILED_BEFORE_JOB,
+    };
+
+    if (job->outcome.launch_failure != LAUNCH_OK)
+        return launch_codes[job->outcome.launch_failure];
+    if (job->state == JOB_NODE_FAIL)
+        return FAILED_HOST_LOST;
+    if (job->sequel == SEQUEL_ERROR_STATE)
+        return FAILED_APPLICATION;
+    if (job->sequel != SEQUEL_END)
+        return FAILED_RESCHEDULING;
+    if (job->state == JOB_TIMEOUT || job->state == JOB_OUT_OF_MEMORY || sge_ran_out_of_cpu(job))
+        return FAILED_LIMIT;
+    return sge_exit_signal(job) ? FAILED_AFTER_JOB : 0;
+}
+
+const char *sge_failure_text(int code)
+{
+    static const char *const texts[] = {
+        [FAILED_BEFORE_JOB] = "assumedly before job",
+        [FAILED_HOST_LOST] = "before writing exit_status",
+        [FAILED_RESCHEDULING] = "rescheduling",
+        [FAILED_OPENING_FILE] = "opening input/output file",
+        [FAILED_FINDING_SHELL] = "searching requested shell",
+        [FAILED_CHANGING_FOLDER] = "changing into working directory",
+        [FAILED_APPLICATION] = "application error returned",
+        [FAILED_LIMIT] = "qmaster enforced h_rt, h_cpu, or h_vmem limit",
+        [FAILED_AFTER_JOB] = "assumedly after job",
+    };
+
+    return code >= 0 && (size_t)code < COUNT_OF(texts) ? text_or(texts[code], "") : "";
+}
+
+bool sge_has_no_result(const struct job *job)
+{
+    return job->outcome.launch_failure != LAUNCH_OK || job->state == JOB_NODE_FAIL ||
+           (job->sequel != SEQUEL_END && job->sequel != SEQUEL_ERROR_STATE &&
+            job->outcome.exit_code != SGE_EXIT_RESCHEDULE);
+}
+
+int sge_exit_signal(const struct job *job)
+{
+    bool ended_by_itself =
+        job->state == JOB_COMPLETED || job->state == JOB_FAILED || job->state == JOB_REQUEUED;
+
+    if (sge_has_no_result(job))
+        return 0;
+    /* Grid Engine ends a job with SIGKILL and nothing else. */
+    if (!ended_by_itself && (job_is_simulated(job) || !job->claimed))
+        return SIGKILL;
+    return job->outcome.signal;
+}
+
+int sge_exit_status(const struct job *job)
+{
+    int signal = sge_exit_signal(job);
+
+    if (sge_has_no_result(job))
+        return 0;
+    return signal ? EXIT_SIGNAL_BASE + signal : job->outcome.exit_code;
+}

@@ -1,0 +1,9 @@
+/* What Grid Engine's commands print when the master does not answer, or there is no accounting file. */
+#ifndef SGE_OUTAGES_H
+#define SGE_OUTAGES_H
+
+#include "runner/outage.h"
+
+extern const struct outage_words sge_outages;
+
+#endif

@@ -1,0 +1,418 @@
+#include "sge/submit/checks.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "sge/names.h"
+#include "sge/obstacles.h"
+#include "site/resource_value.h"
+
+enum { MAX_NAME_LENGTH = 512 };
+
+/* What the command says when the cluster refuses a job and gives no reason. */
+#define NO_ANSWER "Error reading answer list from qmaster"
+
+#define REFUSE(inspection, ...) sge_reject(&(inspection)->error, SGE_FAILED, __VA_ARGS__)
+
+/* ---- Names ---- */
+
+/* A job's name or account; the name of an object of the cell; or a pattern for one. */
+enum name_kind { NAME_OF_JOB = 1, NAME_OF_OBJECT = 2, NAME_PATTERN = 4 };
+
+static bool check_object_name(struct sge_inspection *inspection, const char *name, enum name_kind kind)
+{
+    enum { IN_CELL = NAME_OF_OBJECT | NAME_PATTERN, ANYWHERE = NAME_OF_JOB | IN_CELL };
+    static const struct {
+        char letter;
+        const char *words;
+        unsigned kinds;
+    } forbidden[] = {
+        {'\n', "Return", ANYWHERE},
+        {'\t', "Tab", ANYWHERE},
+        {'\r', "Carriage return", ANYWHERE},
+        {' ', "Space (' ')", IN_CELL},
+        {'/', "Slash ('/')", ANYWHERE},
+        {':', "Colon (':')", ANYWHERE},
+        {'\'', "Quote (''')", IN_CELL},
+        {'"', "Double quote ('\"')", IN_CELL},
+        {'@', "At ('@')", ANYWHERE},
+        {'\\', "Backslash ('\\')", ANYWHERE},
+        {'[', "Brackets ('[')", NAME_OF_OBJECT},
+        {']', "Brackets (']')", NAME_OF_OBJECT},
+        {'{', "Braces ('{')", IN_CELL},
+        {'}', "Braces ('}')", IN_CELL},
+        {'|', "Pipe ('|')", IN_CELL},
+        {'(', "Parenthesis ('(')", IN_CELL},
+        {')', "Parenthesis (')')", IN_CELL},
+        {',', "Comma (',')", IN_CELL},
+        {'*', "Asterisk ('*')", NAME_OF_JOB},
+        {'?', "Questionmark ('?')", NAME_OF_JOB},
+    };
+    static const char *const keywords[] = {"NONE", "ALL", "TEMPLATE"};
+    if (!name)
+        return true;
+    if (kind != NAME_OF_JOB && *name == '.')
+        return REFUSE(inspection, "Dot ('.') not allowed as first character of objectname");
+    for (size_t index = 0; index < COUNT_OF(forbidden); index++) {
+        if (forbidden[index].kinds & kind && strchr(name, forbidden[index].letter))
+            return REFUSE(inspection, "%s not allowed in objectname", forbidden[index].words);
+    }
+    /* The real message for these is lost on its way to the command. */
+    for (const char *letter = name; *letter; letter++) {
+        if (!isgraph((unsigned char)*letter))
+            return REFUSE(inspection, NO_ANSWER);
+    }
+    for (size_t index = 0; index < COUNT_OF(keywords); index++) {
+        if (text_equal_nocase(name, keywords[index]))
+            return REFUSE(inspection, "Keyword (\"%s\") not allowed as objectname", keywords[index]);
+    }
+    return true;
+}
+
+static bool check_name_length(struct sge_inspection *inspection)
+{
+    const char *name = inspection->draft->request.name;
+    if (text_empty(name))
+        return REFUSE(inspection, "job rejected cause there is no job_name in the request");
+    return strlen(name) <= MAX_NAME_LENGTH ||
+           REFUSE(inspection, "job name too long, maximum allowed length is %d characters", MAX_NAME_LENGTH);
+}
+
+bool sge_check_name(struct sge_inspection *inspection)
+{
+    const char *name = inspection->draft->request.name;
+    if (isdigit((unsigned char)*name))
+        return REFUSE(inspection, "denied: \"%s\" is not a valid object name (cannot start with a digit)",
+                      name);
+    return check_name_length(inspection) && check_object_name(inspection, name, NAME_OF_JOB);
+}
+
+bool sge_check_account(struct sge_inspection *inspection)
+{
+    return check_object_name(inspection, inspection->draft->details.account, NAME_OF_JOB);
+}
+
+static bool check_references(struct sge_inspection *inspection)
+{
+    const struct sge_draft *draft = inspection->draft;
+    return check_object_name(inspection, draft->request.account, NAME_OF_OBJECT) &&
+           check_object_name(inspection, draft->request.parallel_env, NAME_PATTERN) &&
+           check_object_name(inspection, draft->checkpoint_env, NAME_OF_OBJECT);
+}
+
+bool sge_check_project(struct sge_inspection *inspection)
+{
+    const struct site *site = inspection->engine->site;
+    const char *project = inspection->draft->request.account;
+    return !project || site->accepts_any_name || strings_contain(&site->projects, project) ||
+           REFUSE(inspection, "job rejected: the requested project \"%s\" does not exist", project);
+}
+
+/* ---- Paths ---- */
+
+static bool has_empty_path(const struct sge_paths *paths)
+{
+    list_each(entry, paths) {
+        if (!*entry->path)
+            return true;
+    }
+    return false;
+}
+
+static bool check_paths_given(struct sge_inspection *inspection)
+{
+    const struct sge_details *details = &inspection->draft->details;
+    bool empty = has_empty_path(&details->stdout_paths) || has_empty_path(&details->stderr_paths) ||
+                 has_empty_path(&details->stdin_paths);
+    return !empty || REFUSE(inspection, "paths may not be empty strings");
+}
+
+static bool check_path_list(struct sge_inspection *inspection, const struct sge_paths *paths)
+{
+    struct strings hosts = {0};
+    list_each(entry, paths) {
+        if (entry->host && !sge_check_host(inspection, entry->host))
+            return false;
+        if (strings_contain_nocase(&hosts, text_or(entry->host, "")))
+            return REFUSE(inspection, "ERROR! two files are specified for the same host");
+        list_add(&hosts, text_or(entry->host, ""));
+    }
+    return true;
+}
+
+bool sge_check_host(struct sge_inspection *inspection, const char *host)
+{
+    const struct site *site = inspection->engine->site;
+    return site_node_index(site, text_lower(host)) >= 0 || text_equal_nocase(host, site->login_host) ||
+           text_equal_nocase(host, "localhost") || REFUSE(inspection, "can't resolve hostname \"%s\"", host);
+}
+
+bool sge_check_paths(struct sge_inspection *inspection)
+{
+    const struct sge_details *details = &inspection->draft->details;
+    return check_paths_given(inspection) && check_path_list(inspection, &details->stdout_paths) &&
+           check_path_list(inspection, &details->stdin_paths) &&
+           check_path_list(inspection, &details->shells) &&
+           check_path_list(inspection, &details->stderr_paths);
+}
+
+/* ---- Arrays ---- */
+
+static bool check_first_task(struct sge_inspection *inspection)
+{
+    const struct sge_draft *draft = inspection->draft;
+    return !draft->is_array || draft->details.task_range.first > 0 ||
+           REFUSE(inspection, "job rejected: 0 is an invalid task id");
+}
+
+static bool check_last_task(struct sge_inspection *inspection)
+{
+    const struct range *tasks = &inspection->draft->details.task_range;
+    return (int32_t)tasks->first <= (int32_t)tasks->last ||
+           REFUSE(inspection, "The input value for an argument is invalid.");
+}
+
+static bool check_array_size(struct sge_inspection *inspection)
+{
+    const struct request *request = &inspection->draft->request;
+    int64_t bound = inspection->engine->site->max_array_size;
+    return ranges_size(&request->array) <= bound ||
+           REFUSE(inspection, "job rejected: you tried to submit a job with more than %lld tasks",
+                  (long long)bound);
+}
+
+static bool check_concurrency(struct sge_inspection *inspection)
+{
+    const struct request *request = &inspection->draft->request;
+    return request->throttle == 0 || request->array.count > 0 ||
+           REFUSE(inspection, "invalid \"task concurrency\" value in job request");
+}
+
+/* ---- Where it runs ---- */
+
+static bool check_queue_list(struct sge_inspection *inspection, const struct strings *queues)
+{
+    struct buf complaints = {0};
+    list_each(queue, queues) {
+        if (**queue != '@' && slots_queue_exists(inspection->engine->site, *queue))
+            continue;
+        buf_separate(&complaints, "\n");
+        if (text_ends_with(*queue, "@"))
+            buf_format(&complaints, "No cluster queue or queue instance matches the phrase \"%s\"\n", *queue);
+        buf_format(&complaints, "Job was rejected because job requests unknown queue \"%s\"", *queue);
+    }
+    return complaints.length == 0 || REFUSE(inspection, "%s", buf_text(&complaints));
+}
+
+static bool check_master_queues(struct sge_inspection *inspection)
+{
+    const struct request *request = &inspection->draft->request;
+    return request->leader_partitions.count == 0 || request->parallel_env ||
+           REFUSE(inspection,
+                  "job rejected: specification of master queue is not allowed for non-parallel jobs");
+}
+
+bool sge_check_queues(struct sge_inspection *inspection)
+{
+    const struct request *request = &inspection->draft->request;
+    return check_queue_list(inspection, &request->partitions) &&
+           check_queue_list(inspection, &request->preferred_partitions) &&
+           check_queue_list(inspection, &request->leader_partitions);
+}
+
+bool sge_check_parallel_env(struct sge_inspection *inspection)
+{
+    const char *pattern = inspection->draft->request.parallel_env;
+    if (!pattern)
+        return true;
+    list_each(known, &inspection->engine->site->parallel_envs) {
+        if (text_matches(known->name, pattern))
+            return true;
+    }
+    if (inspection->id)
+        return REFUSE(inspection, "denied: parallel environment \"%s\" does not exist", pattern);
+    return REFUSE(inspection, "job rejected: the requested parallel environment \"%s\" does not exist",
+                  pattern);
+}
+
+bool sge_check_slots(struct sge_inspection *inspection)
+{
+    const struct sge_draft *draft = inspection->draft;
+    return !draft->request.parallel_env || draft->details.slot_ranges.count == 0 ||
+           ranges_first(&draft->details.slot_ranges) > 0 ||
+           REFUSE(inspection, "\"job\" rejected: pe range must be greater than zero");
+}
+
+bool sge_check_binding(struct sge_inspection *inspection)
+{
+    const char *flaw = inspection->draft->binding_flaw;
+    return !flaw ||
+           REFUSE(inspection, "job rejected: binding parameter not consistent with strategy (%s)", flaw);
+}
+
+/* ---- What no site has, and what takes a privilege ---- */
+
+bool sge_check_checkpointing(struct sge_inspection *inspection)
+{
+    const struct sge_draft *draft = inspection->draft;
+    if (draft->checkpoint_env)
+        return REFUSE(inspection, "%s checkpointing environment \"%s\" does not exist",
+                      inspection->id ? "denied:" : "job rejected: the requested", draft->checkpoint_env);
+    const char *when = text_or(draft->details.checkpoint_when, "");
+    bool asked = draft->details.checkpoint_interval > 0 || when[strspn(when, "n")];
+    return inspection->id || !asked || REFUSE(inspection, "checkpointing denied");
+}
+
+bool sge_check_deadline(struct sge_inspection *inspection)
+{
+    return inspection->draft->details.deadline == 0 ||
+           REFUSE(inspection, "job rejected: the user \"%s\" is not a deadline initiation user",
+                  inspection->user);
+}
+
+static bool check_reservation(struct sge_inspection *inspection)
+{
+    int64_t id = inspection->draft->reservation;
+    return id == 0 || REFUSE(inspection, "the advance reservation id %lld is invalid", (long long)id);
+}
+
+static bool check_priority(struct sge_inspection *inspection)
+{
+    return inspection->draft->request.nice >= 0 ||
+           site_is_administrator(inspection->engine->site, inspection->user) ||
+           REFUSE(inspection, "job rejected: positive submission priority requires operator privileges");
+}
+
+/* ---- A whole submission ---- */
+
+static bool run_checks(struct sge_inspection *inspection, sge_check *const *checks)
+{
+    for (; *checks; checks++) {
+        if (!(*checks)(inspection))
+            return false;
+    }
+    return true;
+}
+
+static bool check_script(struct sge_inspection *inspection, const struct buf *script)
+{
+    if (strlen(buf_text(script)) != script->length)
+        return REFUSE(inspection, "Script length does not match declared length");
+    return script->length > 0 || inspection->draft->details.binary ||
+           REFUSE(inspection, "job rejected: no script in your request");
+}
+
+static bool validate(struct sge_inspection *inspection, struct sge_verdict *verdict)
+{
+    enum sge_validation level = inspection->draft->details.validation;
+    if (level == VALIDATE_NONE)
+        return true;
+    sge_draft_finish(inspection->draft);
+    struct engine *engine = inspection->engine;
+    struct refusal why = {0};
+    struct job *job = engine_dry_run(engine, &inspection->draft->request, &why);
+    if (!job) {
+        inspection->error = sge_refusal_error(&why);
+        return false;
+    }
+    job->id = engine->cluster.next_id;
+    if (sge_verification_sorts(engine, job))
+        inspection->draft->request.resources = sge_sorted_resources(&inspection->draft->request.resources);
+    struct strings lines = {0};
+    if (sge_verify(engine, job, level == VALIDATE_AS_IS ? VIEW_NOW : VIEW_EMPTY, &lines)) {
+        verdict->only_verified = level >= VALIDATE_EMPTY_CLUSTER;
+        return !verdict->only_verified;
+    }
+    if (level == VALIDATE_WARN) {
+        verdict->warning = "warning: no suitable queues";
+        return true;
+    }
+    if (level == VALIDATE_ERROR)
+        return REFUSE(inspection, "error: no suitable queues");
+    list_add(&lines, "verification: no suitable queues");
+    return REFUSE(inspection, "%s", strings_join(&lines, "\n"));
+}
+
+/* The first flaw in the job's form does not stop the checks, so one more complaint may follow it. */
+static bool check_job(struct sge_inspection *inspection, struct sge_verdict *verdict)
+{
+    static sge_check *const of_form[] = {
+        check_master_queues, sge_check_paths, sge_check_binding, sge_check_name, check_array_size, NULL,
+    };
+    static sge_check *const of_needs[] = {
+        sge_check_resources, sge_check_queues,        sge_check_parallel_env,
+        sge_check_slots,     sge_check_checkpointing, sge_check_project,
+        sge_check_deadline,  check_reservation,       NULL,
+    };
+    static sge_check *const of_rank[] = {check_priority, sge_check_predecessors, NULL};
+
+    const char *flaw = run_checks(inspection, of_form) ? NULL : inspection->error.text;
+    inspection->error = (struct sge_error){0};
+    bool passed =
+        run_checks(inspection, of_needs) && validate(inspection, verdict) && run_checks(inspection, of_rank);
+    if (!flaw && !inspection->error.text)
+        return passed;
+    const char *const complaints[] = {text_equal(flaw, NO_ANSWER) ? NULL : flaw, verdict->warning,
+                                      inspection->error.text};
+    struct strings lines = {0};
+    for (size_t index = 0; index < COUNT_OF(complaints); index++) {
+        if (complaints[index])
+            list_add(&lines, complaints[index]);
+    }
+    verdict->only_verified = false;
+    return sge_reject(&inspection->error, flaw ? SGE_FAILED : inspection->error.status, "%s",
+                      lines.count ? strings_join(&lines, "\n") : NO_ANSWER);
+}
+
+struct sge_verdict sge_inspect_submission(struct engine *engine, struct sge_submission *submission)
+{
+    static sge_check *const on_arrival[] = {
+        check_name_length, check_paths_given, check_references,  sge_check_account,
+        check_first_task,  check_last_task,   check_concurrency, NULL,
+    };
+    struct sge_draft *draft = &submission->draft;
+    struct sge_inspection inspection = {.engine = engine, .draft = draft, .user = draft->request.user};
+    struct sge_verdict verdict = {0};
+    verdict.spends_id = run_checks(&inspection, on_arrival) && check_script(&inspection, &submission->script);
+    if (verdict.spends_id && check_job(&inspection, &verdict))
+        sge_draft_finish(draft);
+    verdict.error = inspection.error;
+    return verdict;
+}
+
+struct sge_error sge_refusal_error(const struct refusal *why)
+{
+    struct sge_error error = {0};
+    const char *subject = text_or(why->subject, "");
+    switch (why->kind) {
+    case REFUSAL_UNKNOWN_PARTITION:
+        sge_reject(&error, SGE_FAILED, "Job was rejected because job requests unknown queue \"%s\"", subject);
+        break;
+    case REFUSAL_ACCOUNT:
+        sge_reject(&error, SGE_FAILED, "job rejected: the requested project \"%s\" does not exist", subject);
+        break;
+    case REFUSAL_TOO_MANY_JOBS:
+        sge_reject(&error, SGE_TRY_LATER,
+                   "job rejected: the cluster already holds as many jobs as it allows");
+        break;
+    case REFUSAL_LIMIT:
+        sge_reject(&error, SGE_TRY_LATER,
+                   "job rejected: only %lld jobs are allowed per user (current job count: %lld)",
+                   (long long)why->limit.limit.bound, (long long)why->limit.used);
+        break;
+    case REFUSAL_RULE:
+    case REFUSAL_BUDGET:
+        sge_reject(&error, SGE_FAILED, "%s", subject);
+        break;
+    default:
+        sge_reject(&error, SGE_FAILED, "job rejected: the site does not allow this request");
+    }
+    return error;
+}
+
+struct sge_error sge_unable_to_run(struct sge_error error)
+{
+    error.prefix = "Unable to run job: ";
+    error.text = text_format("%s\nExiting.", error.text);
+    return error;
+}

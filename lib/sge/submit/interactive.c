@@ -1,0 +1,103 @@
+#include "sge/submit/interactive.h"
+
+#include <errno.h>
+#include <string.h>
+
+#include "base/fail.h"
+#include "base/files.h"
+#include "runner/collect.h"
+#include "runner/folder.h"
+#include "runner/foreground.h"
+#include "runner/processes.h"
+#include "runner/shepherd.h"
+#include "runner/spool.h"
+#include "sge/dialect.h"
+#include "sge/submit/draft.h"
+#include "sge/submit/receipt.h"
+
+static struct job *reload(struct sge_interactive *interactive)
+{
+    return interactive->job = store_load_job(interactive->session->store, interactive->job->key);
+}
+
+static bool has_left_queue(struct session *session, void *job)
+{
+    return store_load_job(session->store, ((const struct job *)job)->key)->state != JOB_PENDING;
+}
+
+static void listen_for_orders(struct sge_interactive *interactive)
+{
+    interactive->orders = -1;
+    if (job_is_simulated(interactive->job))
+        return;
+    interactive->spool = spool_of(interactive->session->home, interactive->job);
+    interactive->orders = spool_listen(interactive->spool, SCRIPT_STEP);
+    if (interactive->orders < 0)
+        die("cannot make a pipe in %s: %s", interactive->spool, strerror(errno));
+}
+
+bool sge_interactive_start(struct sge_interactive *interactive, bool patient)
+{
+    struct session *session = interactive->session;
+    listen_for_orders(interactive);
+    engine_settle(session->engine);
+    if (reload(interactive)->state == JOB_PENDING && patient) {
+        sge_catch_interrupts(session);
+        session_commit(session);
+        session_wait(session, has_left_queue, interactive->job, UNLIMITED);
+        session_write(session);
+    }
+    struct job *job = reload(interactive);
+    bool started = job_is_simulated(job) ? job->allocation.shares.count > 0
+                                         : job->state == JOB_RUNNING && engine_claim(session->engine, job);
+    if (!started && job_is_active(job) && !job->completing)
+        engine_cancel(session->engine, job, session->user);
+    session_commit(session);
+    if (!started && interactive->spool)
+        folder_remove(interactive->spool);
+    return started;
+}
+
+static void record_end(struct sge_interactive *interactive, struct report *report)
+{
+    struct session *session = interactive->session;
+    session_write(session);
+    if (report->out_of_memory && !reload(interactive)->completing)
+        engine_stop(session->engine, interactive->job, JOB_OUT_OF_MEMORY, SEQUEL_END);
+    if (job_holds_resources(reload(interactive)))
+        collect_outcome(session, interactive->job, &report->outcome);
+    session_commit(session);
+    folder_remove(interactive->spool);
+}
+
+int sge_interactive_run(struct sge_interactive *interactive)
+{
+    struct session *session = interactive->session;
+    const struct job *job = interactive->job;
+    if (job_is_simulated(job)) {
+        fprintf(stderr, "mocksched simulates job %lld, so nothing is run\n", (long long)job->id);
+        return job->request.simulation.exit_code;
+    }
+    session_read(session);
+    struct payload payload = store_load_payload(session->store, job->id);
+    struct launch_context context = {
+        .site = session->engine->site,
+        .home = session->home,
+        .spool = interactive->spool,
+        .scratch = path_join(interactive->spool, "tmp"),
+        .job = job,
+        .payload = &payload,
+        .now = session->engine->now,
+    };
+    session_end(session);
+
+    fflush(NULL);
+    struct report report = shepherd_attend(&dialect_sge, &context, interactive->orders);
+    if (folder_has_cluster(session->home))
+        record_end(interactive, &report);
+    if (report.outcome.launch_failure != LAUNCH_OK) {
+        fprintf(stderr, "%s\n", report.outcome.message);
+        return SGE_FAILED;
+    }
+    return report.outcome.signal ? EXIT_SIGNAL_BASE + report.outcome.signal : report.outcome.exit_code;
+}

@@ -1,0 +1,369 @@
+#include "sge/submit/launch.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/files.h"
+#include "base/users.h"
+#include "runner/foreground.h"
+#include "sge/details.h"
+#include "sge/dialect.h"
+#include "sge/names.h"
+#include "sge/submit/process_limits.h"
+
+#define DEFAULT_PATH "/usr/local/bin:/bin:/usr/bin"
+#define DEFAULT_SHELL "/bin/bash"
+
+enum { JOB_UMASK = 022 };
+
+/* A job on the host that runs its script. */
+struct placed_job {
+    const struct job *job;
+    struct sge_details details;
+    const char *host, *home;
+    bool lenient;
+};
+
+static struct placed_job place(const struct site *site, const struct job *job, const char *host)
+{
+    struct placed_job placed = {job, sge_details_of(&job->request), host, NULL, site->lenient};
+    placed.home = text_or(placed.details.submitter.home, job->request.submit_dir);
+    return placed;
+}
+
+static const char *number_text(int64_t number)
+{
+    return text_format("%lld", (long long)number);
+}
+
+/* ---- Files ---- */
+
+static const char *expand_path(const struct placed_job *placed, const char *pattern)
+{
+    const struct job *job = placed->job;
+    const struct setting variables[] = {
+        {"$$", "$"},
+        {"$HOME", placed->home},
+        {"$USER", job->request.user},
+        {"$JOB_ID", number_text(job->id)},
+        {"$JOB_NAME", job->request.name},
+        {"$HOSTNAME", placed->host},
+        {"$TASK_ID", number_text(larger_of(job->task, 0))},
+    };
+    struct buf path = {0};
+    const char *rest =
+        text_or(text_after(text_or(text_after(pattern, "~"), ""), job->request.user), pattern + 1);
+    if (*pattern == '~' && (!*rest || *rest == '/')) {
+        buf_add(&path, placed->home);
+        pattern = rest;
+    }
+    while (*pattern) {
+        size_t index = 0;
+        while (index < COUNT_OF(variables) && !text_after(pattern, variables[index].name))
+            index++;
+        if (index == COUNT_OF(variables)) {
+            buf_add_char(&path, *pattern++);
+        } else {
+            buf_add(&path, variables[index].value);
+            pattern += strlen(variables[index].name);
+        }
+    }
+    return buf_text(&path);
+}
+
+static const char *work_dir(const struct placed_job *placed)
+{
+    const char *cwd = placed->details.cwd;
+    return text_empty(cwd) ? placed->home : path_join(placed->home, expand_path(placed, cwd));
+}
+
+static bool is_folder(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+/* 8.1.9 puts -wd before a file's name as it was typed, with its variables unexpanded. */
+static const char *files_folder(const struct placed_job *placed)
+{
+    return placed->lenient || text_empty(placed->details.cwd) ? work_dir(placed) : placed->details.cwd;
+}
+
+static const char *output_file(const struct placed_job *placed, const struct sge_paths *paths,
+                               const char *kind)
+{
+    const struct job *job = placed->job;
+    const char *pattern = sge_path_on(paths, placed->host), *folder = files_folder(placed);
+    const char *path = pattern ? path_join(folder, expand_path(placed, pattern)) : folder;
+    bool is_plain_default = !pattern && text_equal(folder, work_dir(placed));
+    if (!is_plain_default && !is_folder(path_join(work_dir(placed), path)))
+        return path;
+    const char *task = job->task == NO_TASK ? "" : text_format(".%s", number_text(job->task));
+    return path_join(path, text_format("%s.%s%s%s", job->request.name, kind, number_text(job->id), task));
+}
+
+static struct sge_streams streams_of(const struct placed_job *placed)
+{
+    const struct sge_details *details = &placed->details;
+    const char *input = sge_path_on(&details->stdin_paths, placed->host);
+    struct sge_streams streams = {
+        .input = input ? path_join(files_folder(placed), expand_path(placed, input)) : "/dev/null",
+        .output = output_file(placed, &details->stdout_paths, "o"),
+    };
+    streams.error = details->merge ? streams.output : output_file(placed, &details->stderr_paths, "e");
+    return streams;
+}
+
+struct sge_streams sge_job_streams(const struct site *site, const struct job *job, const char *host)
+{
+    struct placed_job placed = place(site, job, host);
+    return streams_of(&placed);
+}
+
+/* 8.1.9 looks for a relative -wd in the job's spool folder, where the job may not write. */
+static bool starts_in_spool(const struct placed_job *placed)
+{
+    return !placed->lenient && !text_empty(placed->details.cwd) &&
+           *expand_path(placed, placed->details.cwd) != '/';
+}
+
+static struct launch_error find_bad_stream(const struct placed_job *placed, const struct launch *launch)
+{
+    const char *input = path_join(launch->work_dir, launch->input);
+    if (access(input, R_OK) != 0)
+        return (struct launch_error){LAUNCH_NO_FILE, launch->input, errno, .is_input = true};
+    if (is_folder(input))
+        return (struct launch_error){LAUNCH_NO_FILE, launch->input, EISDIR, .is_input = true};
+    const char *relative = *launch->output != '/' ? launch->output : launch->error;
+    if (starts_in_spool(placed) && *relative != '/')
+        return (struct launch_error){LAUNCH_NO_FILE, relative, EACCES};
+    return (struct launch_error){0};
+}
+
+/* ---- Environment ---- */
+
+static void set_all(struct strings *environment, const struct setting *variables, size_t count)
+{
+    for (size_t index = 0; index < count; index++) {
+        if (variables[index].value)
+            env_set(environment, variables[index].name, variables[index].value);
+    }
+}
+
+static void describe_job(const struct placed_job *placed, struct launch *launch)
+{
+    const struct job *job = placed->job;
+    const struct request *request = &job->request;
+    const struct sge_submitter *submitter = &placed->details.submitter;
+    const struct range *tasks = &placed->details.task_range;
+    bool is_task = job->task != NO_TASK;
+    const struct setting variables[] = {
+        {"ENVIRONMENT", "BATCH"},
+        {"HOME", placed->home},
+        {"USER", request->user},
+        {"LOGNAME", request->user},
+        {"JOB_ID", number_text(job->id)},
+        {"JOB_NAME", request->name},
+        {"JOB_SCRIPT", text_or(launch->script_path, request->command)},
+        {"REQUEST", request->name},
+        {"REQNAME", request->name},
+        {"RESTARTED", sge_is_rescheduled(job) ? "1" : "0"},
+        {"SGE_ACCOUNT", text_or(placed->details.account, "sge")},
+        {"SGE_TASK_ID", is_task ? number_text(job->task) : "undefined"},
+        {"SGE_TASK_FIRST", is_task ? number_text(tasks->first) : "undefined"},
+        {"SGE_TASK_LAST", is_task ? number_text(tasks->last) : "undefined"},
+        {"SGE_TASK_STEPSIZE", is_task ? number_text(tasks->step) : "undefined"},
+        {"SGE_O_HOME", submitter->home},
+        {"SGE_O_HOST", submitter->host},
+        {"SGE_O_LOGNAME", submitter->log_name},
+        {"SGE_O_MAIL", submitter->mail},
+        {"SGE_O_PATH", submitter->path},
+        {"SGE_O_SHELL", submitter->shell},
+        {"SGE_O_TZ", submitter->tz},
+        {"SGE_O_WORKDIR", request->submit_dir},
+        {"PWD", launch->work_dir},
+        {"SGE_CWD_PATH", launch->work_dir},
+        {"SGE_STDIN_PATH", launch->input},
+        {"SGE_STDOUT_PATH", launch->output},
+        {"SGE_STDERR_PATH", launch->error},
+    };
+    set_all(&launch->environment, variables, COUNT_OF(variables));
+}
+
+static const char *add_host_file(const struct launch_context *context, struct launch *launch)
+{
+    struct buf lines = {0};
+    list_each(share, &context->job->allocation.shares)
+        buf_format(&lines, "%s %lld %s UNDEFINED\n", context->site->nodes.items[share->node].name,
+                   (long long)share->cpus, sge_queue_instance(context->site, share));
+    const char *path = path_join(context->spool, "pe_hostfile");
+    list_add(&launch->files, (struct spool_file){path, buf_text(&lines)});
+    return path;
+}
+
+static void describe_placement(const struct launch_context *context, const char *host, struct launch *launch)
+{
+    const struct job *job = context->job;
+    const struct allocation *allocation = &job->allocation;
+    struct strings hosts = {0};
+    int64_t slots = 0;
+    list_each(share, &allocation->shares) {
+        strings_add_once(&hosts, context->site->nodes.items[share->node].name);
+        slots += share->cpus;
+    }
+    const char *scratch = text_format("%s/%lld.%lld.%s", context->scratch, (long long)job->id,
+                                      (long long)larger_of(job->task, 1), allocation->partition);
+    launch->needs_scratch = true;
+    list_add(&launch->folders, scratch);
+    const struct setting variables[] = {
+        {"ARC", SGE_ARCH},
+        {"SGE_ARCH", SGE_ARCH},
+        {"SGE_ROOT", context->home},
+        {"SGE_CELL", SGE_CELL},
+        {"SGE_BINARY_PATH", path_join(context->home, "bin")},
+        {"SGE_JOB_SPOOL_DIR", context->spool},
+        {"HOSTNAME", host},
+        {"QUEUE", allocation->partition},
+        {"NHOSTS", number_text((int64_t)hosts.count)},
+        {"NQUEUES", number_text((int64_t)allocation->shares.count)},
+        {"NSLOTS", number_text(slots)},
+        {"PE", allocation->parallel_env},
+        {"PE_HOSTFILE", allocation->parallel_env ? add_host_file(context, launch) : NULL},
+        {"TMPDIR", scratch},
+        {"TMP", scratch},
+        {"PATH", text_format("%s:%s", scratch, text_or(env_get(&launch->environment, "PATH"), DEFAULT_PATH))},
+    };
+    set_all(&launch->environment, variables, COUNT_OF(variables));
+}
+
+/* ---- The program ---- */
+
+static const char *queue_setting(const struct launch_context *context, const char *name, const char *fallback)
+{
+    const struct partition *queue = site_partition(context->site, context->job->allocation.partition);
+    return text_or(queue ? settings_get(&queue->other, name) : NULL, fallback);
+}
+
+/* A job's words reach its host in a file that has one line for each. */
+static const char *first_line(const char *word)
+{
+    return text_slice(word, strcspn(word, "\n"));
+}
+
+static void choose_program(const struct launch_context *context, const struct placed_job *placed,
+                           struct launch *launch)
+{
+    const struct request *request = &placed->job->request;
+    const char *asked = sge_path_on(&placed->details.shells, placed->host);
+    const char *shell = asked ? expand_path(placed, asked) : queue_setting(context, "shell", DEFAULT_SHELL);
+    if (!placed->lenient)
+        shell = path_join(files_folder(placed), shell);
+    const char *search_path = env_get(&launch->environment, "PATH");
+    env_set(&launch->environment, "SHELL", shell);
+    struct strings command = {0};
+    list_add(&command, text_or(launch->script_path, first_line(request->command)));
+    list_each(argument, &request->arguments)
+        list_add(&command, first_line(*argument));
+
+    bool binary = placed->details.binary;
+    bool through_shell = binary
+                             ? !placed->details.no_shell
+                             : text_equal(queue_setting(context, "shell_start_mode", ""), "posix_compliant");
+    launch->program = program_find(through_shell ? shell : command.items[0], search_path);
+    launch->fallback_shell = "/bin/sh";
+    if (through_shell)
+        list_add(&launch->argv, path_base(shell));
+    if (through_shell && binary) {
+        list_add(&launch->argv, "-c");
+        list_add(&launch->argv, text_format("%s ", strings_join(&command, " ")));
+        return;
+    }
+    list_each(word, &command)
+        list_add(&launch->argv, *word);
+}
+
+void sge_prepare_launch(const struct launch_context *context, struct launch *launch)
+{
+    const struct job *job = context->job;
+    struct placed_job placed =
+        place(context->site, job, context->site->nodes.items[job->allocation.shares.items[0].node].name);
+    struct sge_streams streams = job->request.kind == JOB_BATCH
+                                     ? streams_of(&placed)
+                                     : (struct sge_streams){placed.details.no_input ? "/dev/null" : NULL};
+    const char *scripts = path_join(context->spool, "job_scripts");
+    *launch = (struct launch){
+        .script_path = placed.details.binary ? NULL : path_join(scripts, number_text(job->id)),
+        .work_dir = work_dir(&placed),
+        .input = streams.input,
+        .output = streams.output,
+        .error = streams.error,
+        .append = true,
+        .umask = JOB_UMASK,
+        .limits = sge_process_limits(job),
+    };
+    if (launch->script_path)
+        list_add(&launch->folders, scripts);
+    if (starts_in_spool(&placed))
+        launch->work_dir = path_join(context->spool, expand_path(&placed, placed.details.cwd));
+    if (launch->output)
+        launch->bad_stream = find_bad_stream(&placed, launch);
+    struct settings variables = sge_job_variables(&placed.details, context->payload);
+    list_each(variable, &variables)
+        env_set(&launch->environment, variable->name, text_or(variable->value, ""));
+    describe_job(&placed, launch);
+    describe_placement(context, placed.host, launch);
+    choose_program(context, &placed, launch);
+}
+
+/* ---- Failures ---- */
+
+const char *sge_error_reason(const struct job *job, int64_t time)
+{
+    const char *cause =
+        text_or(job->outcome.message, text_format("exit_status of job start = %d", SGE_EXIT_ERROR));
+    return text_format("%s [%lld:%lld]: %s", sge_time(time), (long long)user_id(job->request.user),
+                       (long long)getpid(), cause);
+}
+
+static const char *failed_call(const struct launch_context *context, const char *program)
+{
+    struct launch launch;
+    struct buf words = {0};
+    sge_prepare_launch(context, &launch);
+    list_each(word, &launch.argv) {
+        buf_separate(&words, " ");
+        buf_format(&words, "\"%s\"", *word);
+    }
+    return text_format("execvlp(%s, %s)", program, buf_text(&words));
+}
+
+static const char *launch_error_cause(const struct launch_context *context, const struct launch_error *error)
+{
+    const char *cause = strerror(error->error_number);
+    switch (error->failure) {
+    case LAUNCH_NO_WORK_DIR:
+        return text_format("error: can't chdir to %s: %s",
+                           text_or(text_after(error->path, text_format("%s/", context->spool)), error->path),
+                           cause);
+    case LAUNCH_NO_FILE:
+        if (error->is_input && error->error_number == EISDIR)
+            return text_format("\"%s\" is a directory not a file", error->path);
+        return error->is_input ? text_format("error: can't open %s as dummy input file", error->path)
+                               : text_format("error: can't open output file \"%s\": %s", error->path, cause);
+    case LAUNCH_NO_PROGRAM:
+        return text_format("%s failed: %s", failed_call(context, error->path), cause);
+    default:
+        return text_format("error: can't start the job: %s", cause);
+    }
+}
+
+const char *sge_describe_launch_error(const struct launch_context *context, const struct launch_error *error,
+                                      struct outcome *outcome)
+{
+    outcome->launch_failure = error->failure;
+    outcome->exit_code = 0;
+    outcome->message = launch_error_cause(context, error);
+    return NULL;
+}

@@ -1,0 +1,22 @@
+/* How Grid Engine starts a job: its files, its environment, and its words for what went wrong. */
+#ifndef SGE_SUBMIT_LAUNCH_H
+#define SGE_SUBMIT_LAUNCH_H
+
+#include "runner/dialect.h"
+
+struct sge_streams {
+    const char *input, *output, *error;
+};
+
+/* From the job's working folder, with pseudo-variables filled in. A path that is an existing folder gets the
+ * default name. */
+struct sge_streams sge_job_streams(const struct site *site, const struct job *job, const char *host);
+
+void sge_prepare_launch(const struct launch_context *context, struct launch *launch);
+const char *sge_describe_launch_error(const struct launch_context *context, const struct launch_error *error,
+                                      struct outcome *outcome);
+
+/* An "error reason" of qstat -j: the cause behind its time and the shepherd's ids. */
+const char *sge_error_reason(const struct job *job, int64_t time);
+
+#endif

@@ -1,0 +1,134 @@
+#include "sge/submit/receipt.h"
+
+#include <string.h>
+
+#include "base/os.h"
+#include "base/pool.h"
+#include "sge/control/targets.h"
+#include "sge/names.h"
+#include "sge/submit/draft.h"
+
+const char *sge_receipt(int64_t id, const struct request *request, bool terse)
+{
+    const char *tasks = "";
+    if (request->array.count > 0) {
+        struct range range = sge_details_of(request).task_range;
+        tasks = text_format(".%lld-%lld:%lld", (long long)range.first, (long long)range.last,
+                            (long long)range.step);
+    }
+    if (terse)
+        return text_format("%lld%s", (long long)id, tasks);
+    return text_format("Your job%s %lld%s (\"%s\") has been submitted", *tasks ? "-array" : "", (long long)id,
+                       tasks, request->name);
+}
+
+void sge_catch_interrupts(struct session *session)
+{
+    session->interrupt = os_catch_signals((const int[]){SIGINT, SIGTERM, 0});
+}
+
+/* How far qsub -sync has got with a job. */
+struct vigil {
+    int64_t id;
+    bool terse;
+    struct pool *pool;      /* which holds `reported` */
+    struct ranges reported; /* tasks */
+    int64_t looked_at;
+    int status;
+};
+
+static int give_up(struct session *session, int64_t id)
+{
+    fputs("\nInterrupted!\nPlease wait while qsub shuts down.\n", stderr);
+    session_write(session);
+    struct jobs rows = sge_active_rows(session, id);
+    list_each(row, &rows) {
+        if (!(*row)->completing)
+            engine_cancel(session->engine, *row, session->user);
+    }
+    session_commit(session);
+    return SGE_FAILED;
+}
+
+static int compare_ends(const void *one, const void *other)
+{
+    const struct job *first = *(struct job *const *)one, *second = *(struct job *const *)other;
+    if (first->end_time != second->end_time)
+        return first->end_time < second->end_time ? -1 : 1;
+    return (first->task > second->task) - (first->task < second->task);
+}
+
+/* Returns the status that this end stands for. As in 8.1.9, a deletion is not a failure. */
+static int report_end(const struct job *job, bool terse)
+{
+    const char *label = sge_job_label(job);
+    int status = sge_exit_status(job), signal = job->outcome.signal;
+    if (job->tasks.count > 0) {
+        struct numbers tasks = ranges_expand(&job->tasks);
+        list_each(task, &tasks)
+            fprintf(stderr, "Unable to run job %lld.%lld\n", (long long)job->id, (long long)*task);
+        return SGE_OK;
+    }
+    if (job->state == JOB_CANCELLED) {
+        fprintf(stderr, "Unable to run job %s\n", label);
+        return SGE_OK;
+    }
+    if (job->state == JOB_NODE_FAIL) {
+        fprintf(stderr, "No information available on job %s's exit status.\n", label);
+        return SGE_FAILED;
+    }
+    if (signal != 0 || (job->state == JOB_TIMEOUT && status > 128)) {
+        fprintf(stderr, "Job %s exited because of signal SIG%s\n", label,
+                signal == SIGIO ? "IO" : text_or(sigabbrev_np(signal ? signal : SIGKILL), "UNKNOWN"));
+        return SGE_FAILED;
+    }
+    if (status != 0 || !terse)
+        fprintf(status == 0 ? stdout : stderr, "Job %s exited with exit code %d.\n", label, status);
+    return status;
+}
+
+static void remember(struct vigil *vigil, const struct ranges *tasks)
+{
+    struct pool *earlier = vigil->pool;
+    struct pool *turn = pool_use(vigil->pool = pool_create());
+    vigil->reported = ranges_union(&vigil->reported, tasks);
+    pool_use(turn);
+    pool_free(earlier);
+}
+
+/* Reports each end that is new, and says whether that was the last. */
+static bool report_ends(struct session *session, void *context)
+{
+    struct vigil *vigil = context;
+    struct job_filter filter = {.ended_since = vigil->looked_at};
+    list_add(&filter.ids, vigil->id);
+    struct jobs rows = store_find_jobs(session->store, &filter);
+    vigil->looked_at = session->engine->now;
+
+    bool is_over = true;
+    list_sort(&rows, compare_ends);
+    list_each(row, &rows) {
+        struct ranges tasks = sge_tasks_named(*row, &(struct sge_target){0});
+        if (job_is_active(*row)) {
+            is_over = false;
+            /* Its end may have been decided before its processes are gone. */
+            if ((*row)->completing)
+                vigil->looked_at = smaller_of(vigil->looked_at, (*row)->end_time);
+        } else if (!ranges_contain(&vigil->reported, ranges_first(&tasks))) {
+            int status = report_end(*row, vigil->terse);
+            vigil->status = vigil->status == SGE_OK ? status : vigil->status;
+            remember(vigil, &tasks);
+            fflush(stdout);
+        }
+    }
+    return is_over;
+}
+
+int sge_await_job(struct session *session, int64_t id, bool terse)
+{
+    struct vigil vigil = {.id = id, .terse = terse, .pool = pool_create()};
+    fflush(stdout);
+    bool ended = session_wait(session, report_ends, &vigil, UNLIMITED);
+    pool_free(vigil.pool);
+    return ended ? vigil.status : give_up(session, id);
+}
