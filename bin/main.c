@@ -1,0 +1,98 @@
+/* One executable serves every command, and picks it by the name that it was started under. */
+#include <errno.h>
+#include <signal.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/fail.h"
+#include "base/files.h"
+#include "runner/call.h"
+
+enum { EXIT_USAGE = 2 };
+
+static void print_overview(FILE *out)
+{
+    fputs("Usage: mocksched COMMAND [ARGUMENT...]\n"
+          "A Slurm or Grid Engine cluster on one machine, for tests, teaching and dry runs.\n\n",
+          out);
+    for (const struct command *const *command = mocksched_commands; *command; command++)
+        if (!(*command)->hidden)
+            fprintf(out, "  %-10s %s\n", (*command)->name, (*command)->summary);
+    for (const struct dialect *const *dialect = dialects; *dialect; dialect++) {
+        fprintf(out, "\n%s:", (*dialect)->title);
+        for (const struct command *const *command = scheduler_commands; *command; command++)
+            if ((*command)->dialect == *dialect)
+                fprintf(out, " %s", (*command)->name);
+    }
+    fputs("\n\n`mocksched COMMAND --help` describes one command.\n", out);
+}
+
+static bool asks_for_help(const char *word)
+{
+    return text_equal(word, "--help") || text_equal(word, "-h");
+}
+
+/* `words` start with the subcommand. */
+static int run_own_command(char *const *words)
+{
+    if (!words[0]) {
+        print_overview(stderr);
+        return EXIT_USAGE;
+    }
+    if (text_equal(words[0], "--version")) {
+        puts("mocksched " MOCKSCHED_VERSION);
+        return 0;
+    }
+    bool is_help = asks_for_help(words[0]) || text_equal(words[0], "help");
+    if (is_help && !words[1]) {
+        print_overview(stdout);
+        return 0;
+    }
+    const struct command *command = command_named(mocksched_commands, words[is_help]);
+    if (!command) {
+        complain("there is no command '%s'; `mocksched --help` lists them", words[is_help]);
+        return EXIT_USAGE;
+    }
+    if (is_help || asks_for_help(words[1])) {
+        command_print_help(command);
+        return 0;
+    }
+    struct strings arguments = strings_from(words + 1);
+    return command->run(&arguments);
+}
+
+static int run(const char *name, char *const *words)
+{
+    const struct command *command = command_named(scheduler_commands, name);
+    if (!command)
+        command = command_named(site_commands, name);
+    if (!command)
+        return run_own_command(words);
+    program_set_name(command->name);
+    struct strings arguments = strings_from(words);
+    call_begin(command, &arguments);
+    return call_end(command->run(&arguments));
+}
+
+/* A write that failed earlier has dropped its text and its errno, so an empty write asks for the cause again.
+ * Whoever closed the output does not want it. */
+static void check_output(void)
+{
+    if (fflush(stdout) == 0) {
+        if (!ferror(stdout))
+            return;
+        if (write(STDOUT_FILENO, "", 0) == 0)
+            die("cannot write all of the output");
+    }
+    if (errno != EBADF)
+        die("cannot write the output: %s", strerror(errno));
+}
+
+int main(int argc, char **argv)
+{
+    /* A write past `ulimit -f` then fails as on a full disk, with a message. */
+    signal(SIGXFSZ, SIG_IGN);
+    int status = argc ? run(path_base(argv[0]), argv + 1) : EXIT_USAGE;
+    check_output();
+    return status;
+}

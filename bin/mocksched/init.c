@@ -1,0 +1,57 @@
+#include "base/fail.h"
+#include "runner/cluster_options.h"
+#include "runner/removal.h"
+
+struct init {
+    struct cluster_options cluster;
+    bool force;
+};
+
+static const struct option_row init_options[] = {
+    CLUSTER_OPTION_ROWS,
+    {.name = "force",
+     .set = option_set_flag,
+     .offset = offsetof(struct init, force),
+     .help = "first destroy the cluster that is there, with its jobs"},
+    {0},
+};
+
+static int init_run(const struct strings *words)
+{
+    struct init init = {0};
+    struct strings operands = {0};
+    struct cluster_plan plan;
+    if (!options_parse(init_options, words, OPTIONS_ANYWHERE, &init, &operands))
+        return EXIT_USAGE;
+    if (operands.count > 0) {
+        complain("unexpected argument '%s'; --site names the site, and %s the folder", operands.items[0],
+                 HOME_VARIABLE);
+        return EXIT_USAGE;
+    }
+    if (!cluster_options_plan(&init.cluster, &plan))
+        return EXIT_USAGE;
+
+    const struct dialect *dialect = dialect_named(plan.site->dialect);
+    const char *home = folder_named();
+    if (!home)
+        home = folder_default(dialect);
+    folder_check_owner(home);
+    if (init.force && folder_has_cluster(home))
+        removal_remove_cluster(home);
+    if (!folder_create(home, &plan))
+        die("there is already a cluster at %s; --force replaces it", home);
+    printf("Made a %s cluster from the site %s in %s\n", dialect->title, plan.site->name, home);
+    cluster_options_announce(&init.cluster, &plan);
+    return 0;
+}
+
+const struct command cmd_mocksched_init = {
+    .name = "init",
+    .synopsis = "[OPTIONS]",
+    .summary = "make a lasting cluster",
+    .notes =
+        "The cluster is made in the folder that MOCKSCHED_HOME names, or else where the scheduler's commands "
+        "look by default. `eval \"$(mocksched env)\"` then puts its commands on PATH.",
+    .options = init_options,
+    .run = init_run,
+};

@@ -1,0 +1,25 @@
+DESCRIBE := $(BUILD)/describe
+MANUAL := $(BUILD)/man/mocksched.1
+COMPLETION := $(BUILD)/completion/mocksched
+
+.PHONY: docs
+
+test-programs install install-alone dist-binary dist-deb: $(MANUAL) $(COMPLETION)
+
+$(DESCRIBE): $(BUILD)/obj/bin/describe.o $(OBJECTS)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
+
+# Stands for the whole folder of pages.
+$(MANUAL): $(DESCRIBE) lib/make/overview.roff
+	@rm -rf $(@D) && mkdir -p $(@D)
+	$(DESCRIBE) manual lib/make/overview.roff $(@D)
+
+$(COMPLETION): $(DESCRIBE) lib/make/completion.bash
+	@mkdir -p $(@D)
+	{ $(DESCRIBE) completion && cat lib/make/completion.bash; } >$@
+
+docs: $(DESCRIBE)
+	{ sed '/^<!-- Generated /q' docs/compatibility.md && $(DESCRIBE) compatibility; } >$(BUILD)/compatibility.md
+	cp $(BUILD)/compatibility.md docs/compatibility.md
+
+-include $(BUILD)/obj/bin/describe.d

@@ -1,0 +1,36 @@
+C_FILES = $(shell find bin lib tests -name '*.[ch]')
+SHELL_FILES = $(sort $(shell grep -rlE '^.!.*(\bsh|bash|bats)$$' .ci lib/make tests fixtures docs) \
+	$(shell find lib tests -name '*.bats' -o -name '*.bash'))
+# Recorded cases are fragments that the runner sources, and must stay as they were recorded. Fuzz inputs are data.
+LINTED_SHELL_FILES = $(filter-out tests/conformance/slurm/% tests/conformance/sge/% tests/fuzz/inputs/% %.md %.py %.c,\
+	$(SHELL_FILES))
+
+.PHONY: lint lint-format lint-includes lint-tidy lint-shell lint-perl lint-python format
+
+lint: lint-format lint-includes lint-shell lint-perl lint-python lint-tidy
+
+lint-format:
+	@clang-format --dry-run --Werror $(C_FILES)
+
+format:
+	@clang-format -i $(C_FILES)
+
+lint-includes:
+	@sh lib/make/check-includes
+
+lint-tidy: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(shell find bin lib tests -name '*.c')))
+
+$(BUILD)/tidy/%.ok: %.c .clang-tidy $(wildcard lib/*/*.h lib/*/*/*.h tests/*/*.h)
+	@mkdir -p $(@D)
+	@clang-tidy --quiet $< -- $(filter-out -W%,$(COMPILE_FLAGS)) >$@.log 2>&1 || { cat $@.log; exit 1; }
+	@touch $@
+
+lint-shell:
+	@shellcheck --external-sources --source-path=SCRIPTDIR $(LINTED_SHELL_FILES)
+	@shellcheck --shell=bash --severity=error $(wildcard tests/conformance/*/*.sh)
+
+lint-perl:
+	@perlcritic --quiet $(shell find tests -name '*.pl')
+
+lint-python:
+	@flake8 --max-line-length=110 --extend-ignore=E203,W503 $(shell find lib tests docs fixtures -name '*.py')

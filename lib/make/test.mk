@@ -1,0 +1,25 @@
+UNIT_TESTS := $(addprefix $(BUILD)/unit/,$(call names_in,tests/unit/*.c))
+
+.PHONY: test test-slow test-programs
+
+test-programs: all $(UNIT_TESTS)
+
+test: test-programs
+	@BUILD=$(BUILD) tests/run $(TESTS)
+
+# The cases that wait for a real one-minute time limit.
+test-slow: all
+	@BUILD=$(BUILD) tests/run tests/conformance/*/slow-*.sh
+
+$(BUILD)/unit/%: $(BUILD)/obj/tests/unit/%.o $(OBJECTS)
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
+
+-include $(wildcard $(BUILD)/obj/tests/unit/*.d)
+
+# A job's processes have no terminal, so findings go to files, and any file fails the run.
+SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+.PHONY: test-sanitized
+test-sanitized:
+	@$(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g $(SANITIZE)' LDFLAGS='-static-libasan -static-libubsan' test-programs
+	@BUILD=$(BUILD)/sanitized SANITIZED=yes tests/run $(TESTS)

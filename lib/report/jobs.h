@@ -1,0 +1,18 @@
+/* Jobs in the same terms for both dialects. */
+#ifndef REPORT_JOBS_H
+#define REPORT_JOBS_H
+
+#include "base/json.h"
+#include "runner/session.h"
+
+/* The rows that these labels name, or all. False after saying which label is unknown. */
+bool jobs_select(struct session *session, const struct strings *labels, struct jobs *jobs);
+
+/* As the scheduler names it, while the scheduler still shows the job; else COMPLETED, FAILED and so on. */
+const char *jobs_state_name(const struct session *session, const struct job *job);
+/* The members of a job's object. */
+void jobs_write_json(struct json *json, const struct session *session, const struct job *job);
+void jobs_print_json(const struct session *session, const struct jobs *jobs);
+void jobs_print(const struct session *session, const struct jobs *jobs);
+
+#endif
