@@ -1,0 +1,16 @@
+# Brackets, empty pieces and odd throttles pass in --array.
+folded() { submit --hold --array="$1" --wrap true && squeue -h -j $job -o %i; }
+t 'folded ""'
+t 'folded "[1-3]"'
+t 'folded "1,,3,"'
+t 'folded "1, 2"'
+t 'folded "1 "'
+t 'folded "01-03"'
+t 'folded "1:2"'
+t 'folded "1-3:"'
+t 'folded "1-9:20"'
+t 'folded "1-3%0"'
+t 'folded "1-3%x"'
+t 'folded "1-5%2,7"'
+t 'folded "%2"'
+t 'folded "9,1-3,2-5"'

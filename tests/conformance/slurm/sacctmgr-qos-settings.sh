@@ -1,0 +1,15 @@
+# Every QoS setting is echoed when it is added, and shown in the default layout. -1 clears one.
+A() { as slurm sacctmgr -i "$@"; }
+t 'A add qos q1,q2 Description="My Q" Priority=5 GraceTime=60 Flags=DenyOnLimit,NoDecay GrpJobs=1 GrpJobsAccrue=2 GrpSubmit=3 GrpTRES=mem=4G,cpu=2 GrpTRESMins=cpu=5 GrpTRESRunMins=cpu=6 GrpWall=70 MaxJobsPA=4 MaxJobs=5 MaxSubmitJobsPA=6 MaxSubmit=7 MaxTRESPA=node=1 MaxTRES=cpu=3 MaxTRESPerNode=cpu=2 MaxTRESPU=cpu=9 MaxTRESMins=cpu=100 MinTRES=cpu=1 MaxTRESRunMinsPA=cpu=4 MaxTRESRunMinsPU=cpu=3 MaxWall=1-2 MinPrioThresh=3 Preempt=normal PreemptMode=requeue PreemptExemptTime=60 UsageFactor=2 UsageThreshold=0.5 LimitFactor=2'
+t 'sacctmgr show qos q1 normal'
+t 'sacctmgr show qos q1 format=descr,maxcpus,maxnodes,grpcpus,grpmem,grpcpumins,maxcpumins,maxcpuspu,mincpus,maxjobs,limitfactor'
+t 'A add qos q1'
+t 'A modify qos q1 set MaxTRES=node=2,cpu=-1 Flags-=NoDecay maxwall=-1 GrpNodes=3 Priority=-1 UsageFactor=-1'
+t 'A modify qos q1 set Flags+=OverPartQOS'
+t 'A modify qos q2 set GrpTRES+=cpu=3 GrpTRESMins-=cpu=1 Flags=-1 GrpCPURunMins=9 MaxNodesPerUser=2'
+t 'sacctmgr -P show qos q1 q2 format=maxtres,flags,maxwall,grptres,grptresmins,grptresrunmins,maxtrespu,priority,usagefactor'
+t 'A delete qos q1 q2'
+t 'A add qos Q4 MaxCPUs=4 GrpMem=1000 MaxWall=-1'
+t 'A delete qos q4'
+t 'A add qos q5,q6'
+t 'A delete qos where name=q5,q6'

@@ -1,0 +1,15 @@
+# Counts that are each within a node's means can still rule each other out.
+try() { sbatch --begin=2095-01-01 "$@" --wrap true >/dev/null; }
+t 'try --ntasks-per-node=2 --mincpus=6'
+t 'try -c 5 --mincpus=6'
+t 'try -N 1-3 -n 4 --mincpus=6 --mem-per-cpu=8000'
+t 'try -c 5 --ntasks-per-core=2'
+t 'try -c 9 --ntasks-per-core=1'
+t 'try --ntasks-per-socket=5'
+t 'try -n 1 -c 3 --ntasks-per-node=8'
+t 'try -p gpu,debug -N 3 -w gpu01'
+t 'try -p gpu -G 1 --cpus-per-gpu=2 -n 3'
+t 'try -p gpu -G 1 --cpus-per-gpu=2 -n 3 -N 1'
+t 'try -p gpu -G 1 -n 1 --mincpus=2'
+t 'try -p gpu --gres=gpu:1 -n 1 --mincpus=2'
+t 'try -C amd -p nosuch'

@@ -1,0 +1,15 @@
+# With GPUs, a node takes tasks only in whole cores' and sockets' worth.
+gpus() { sbatch -Q -p gpu --begin=2095-01-01 "$@" --wrap true; }
+t 'gpus --gpus-per-task=1 --ntasks-per-core=2 -n 3'
+t 'gpus --gpus-per-task=1 --ntasks-per-core=2 -n 4'
+t 'gpus --gpus-per-task=1 --ntasks-per-socket=2 -n 3'
+t 'gpus --gpus-per-task=1 --ntasks-per-socket=2 -n 2'
+t 'gpus -G 1 --ntasks-per-core=2 -n 3'
+t 'gpus -G 1 --ntasks-per-core=2 -n 4'
+t 'gpus -G 1 --ntasks-per-core=3 -N 1 -n 4'
+t 'gpus --gpus-per-node=1 --ntasks-per-core=3 -n 8'
+t 'gpus --gpus-per-node=1 --ntasks-per-core=3 -n 6'
+t 'gpus -G 3 --ntasks-per-gpu=1 --ntasks-per-core=2'
+t 'gpus -G 2 --ntasks-per-gpu=1 --ntasks-per-core=2'
+t 'gpus -G 1 --cpus-per-gpu=2 -N 1 --ntasks-per-core=1 -n 3'
+t 'gpus -G 1 --cpus-per-gpu=2 -N 1 --ntasks-per-core=1 -n 2'

@@ -1,0 +1,21 @@
+# Errors about an array are grouped by task.
+enqueue -a 1-6%2
+await ${job}_2 RUNNING
+t 'as bob scontrol hold $job'
+t 'scontrol hold "${job}_[5,9]"'
+t 'as slurm scontrol suspend $job'
+t 'as slurm scontrol suspend ${job}_1'
+t 'as slurm scontrol resume $job'
+t 'scontrol requeue ${job}_4'
+t 'scontrol update job=${job}_9 timelimit=5'
+t 'scontrol update job=$job partition=debug timelimit=5'
+t 'scontrol show job ${job}_9'
+t 'scontrol show job "${job}_[1-2]"'
+t 'scontrol hold abc'
+t 'scontrol requeue abc'
+t 'scontrol top $job'
+t 'scancel -v ${job}_4 "${job}_[5-6]"'
+t 'scancel -v ${job}_77'
+t 'scancel -v -n nosuch -p debug'
+t 'scancel -v -t PD $job'
+t 'squeue -h -r -S i -o "%K %T"'

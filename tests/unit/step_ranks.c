@@ -1,0 +1,61 @@
+/* Properties of task distributions, and of --multi-prog files. */
+#include "base/pool.h"
+#include "base/random.h"
+#include "slurm/steps/multi_prog.h"
+#include "slurm/steps/ranks.h"
+#include "unit.h"
+
+enum { ROUNDS = 3000, MOST_NODES = 6, MOST_CPUS = 9, MOST_TASKS = 4, MOST_PIECES = 12 };
+
+static void check_distribution(uint64_t *random)
+{
+    static const char *const distributions[] = {NULL, "block", "cyclic", "block,pack", "plane"};
+    struct slurm_details details = {
+        .distribution = distributions[random_between(random, 0, COUNT_OF(distributions) - 1)]};
+    struct numbers rooms = {0};
+    int64_t counts[MOST_NODES] = {0}, room = 0;
+    const char *name;
+    if (text_equal(details.distribution, "plane"))
+        details.plane_size = random_between(random, 1, MOST_CPUS);
+    for (int64_t nodes = random_between(random, 1, MOST_NODES); nodes > 0; nodes--) {
+        list_add(&rooms, random_between(random, 1, MOST_CPUS));
+        room += rooms.items[rooms.count - 1];
+    }
+    int64_t tasks = random_between(random, (int64_t)rooms.count, 2 * room);
+    struct numbers nodes = ranks_place(&details, tasks, &rooms, &(struct numbers){0}, &name);
+    CHECK((int64_t)nodes.count == tasks, "%s placed %zu tasks", name, nodes.count);
+    list_each(node, &nodes)
+        counts[*node]++;
+    for (size_t node = 0; node < rooms.count; node++) {
+        CHECK(counts[node] > 0, "%s left node %zu empty", name, node);
+        CHECK(tasks > room ? counts[node] >= rooms.items[node] : counts[node] <= rooms.items[node],
+              "%s crowded a node while another had room", name);
+    }
+}
+
+static void check_multi_prog(uint64_t *random)
+{
+    static const char *const pieces[] = {"0",  "1-2",  "3", "*",  ",",  "-", " ", " x",
+                                         "\n", "\r\n", "'", "\\", "%t", "%", "#", "99999999999999999999"};
+    struct strings commands[MOST_TASKS] = {0}, errors = {0};
+    struct buf text = {0};
+    int64_t tasks = random_between(random, 1, MOST_TASKS);
+    for (int64_t count = random_between(random, 0, MOST_PIECES); count > 0; count--)
+        buf_add(&text, pieces[random_between(random, 0, COUNT_OF(pieces) - 1)]);
+    bool parsed = multi_prog_parse(buf_text(&text), "file", tasks, commands, &errors);
+    CHECK(parsed == (errors.count == 0), "'%s'", buf_text(&text));
+    for (int64_t task = 0; parsed && task < tasks; task++)
+        CHECK(commands[task].count > 0, "'%s' leaves a task without a program", buf_text(&text));
+}
+
+int main(void)
+{
+    uint64_t random = test_seed();
+    for (int round = 0; round < ROUNDS; round++) {
+        struct pool *pool = pool_enter();
+        check_distribution(&random);
+        check_multi_prog(&random);
+        pool_leave(pool);
+    }
+    return 0;
+}
