@@ -52,7 +52,7 @@ complains() {
     use_site default-sge
     qsubmit <<<"echo \$TMPDIR >scratch; $UNRULY"
     read -r shepherd daemon < <(meet)
-    kill -KILL "$(parent_of "$shepherd")"
+    kill -KILL "$(runner_of "$shepherd")"
     eventually rm -r "$MOCKSCHED_HOME"
     eventually no_process
     eventually is_dead "$daemon"
@@ -197,7 +197,7 @@ read_only_disk() {
     for file in "$MOCKSCHED_HOME"/cluster.db{,-wal}; do
         dd if="$ROOT/Makefile" of="$file" conv=notrunc status=none
     done
-    kill -KILL "$(parent_of "$shepherd")"
+    kill -KILL "$(runner_of "$shepherd")"
     echo >go
     eventually no_process
     fails 1 "squeue: error: cannot use $MOCKSCHED_HOME/cluster.db: file is not a database; \`mocksched destroy\` removes the cluster" squeue
@@ -275,7 +275,7 @@ stay_asleep() {
     use_site default
     sbatch --wait -t 60 -o out --wrap 'srun sh -c "echo $PPID \$PPID >ready; read x <go"' >/dev/null 3>&- &
     read -r shepherd step < <(meet)
-    eventually stay_asleep $! "$step" "$shepherd" "$(parent_of "$shepherd")"
+    eventually stay_asleep $! "$step" "$shepherd" "$(runner_of "$shepherd")"
     echo >go
     wait $!
 }

@@ -18,9 +18,15 @@ submit() {
 outcome() { sacct -nP -j "$1" -o State,ExitCode | sed 's/ by [0-9]*//' | paste -sd ' '; }
 
 process_state() { sed 's/.*) \(.\).*/\1/' "/proc/$1/stat" 2>/dev/null; }
-parent_of() { sed 's/.*) . \([0-9]*\).*/\1/' "/proc/$1/stat"; }
 is_dead() { [[ $(process_state "$1") == @(|Z|X) ]]; }
 is_stopped() { [[ $(process_state "$1") == T ]]; }
+
+# runner_of SHEPHERD: fails if the runner has gone, since an orphan's parent is not this test's to signal.
+runner_of() {
+    local parent
+    parent=$(sed 's/.*) . \([0-9]*\).*/\1/' "/proc/$1/stat")
+    [[ $(tr '\0' ' ' </proc/"$parent"/cmdline) == "mocksched runner $MOCKSCHED_HOME " ]] && echo "$parent"
+}
 
 # eventually COMMAND...: for what no command waits for, such as the death of a process that was just killed.
 eventually() {

@@ -21,7 +21,7 @@ load processes
 @test "queued jobs start unasked, and the runner leaves when it is idle" {
     use_site default
     submit <<<'echo $PPID >ready; read <go'
-    runner=$(parent_of "$(meet)")
+    runner=$(runner_of "$(meet)")
     submit -d "afterok:$job" <<<'echo second >ready'
     echo >go
     same "$(meet)" second
@@ -71,7 +71,7 @@ load processes
     use_site default
     submit --no-requeue <<<'echo $PPID $$ >ready; read <>never'
     read -r shepherd script < <(meet)
-    runner=$(parent_of "$shepherd")
+    runner=$(runner_of "$shepherd")
     kill -KILL "$runner"
     kill -KILL "$shepherd"
     eventually is_dead "$runner"
@@ -85,7 +85,7 @@ load processes
     submit <<<'echo $PPID >ready; read <go; exit 3'
     shepherd=$(meet)
     submit -d afternotok:1 <<<'echo rescued >ready'
-    kill -KILL "$(parent_of "$shepherd")"
+    kill -KILL "$(runner_of "$shepherd")"
     echo >go
     same "$(meet)" rescued
     same "$(outcome 1)" "FAILED|3:0 FAILED|3:0"
