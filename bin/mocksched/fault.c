@@ -45,10 +45,10 @@ static int list(const struct strings *words)
     const struct faults *faults = engine_faults(session->engine);
     struct table table = table_create("ID KIND STATE FIRED OPTIONS");
     list_each(fault, faults) {
-        table_add(&table, text_format("%lld", (long long)fault->id));
+        table_add(&table, text_of_number(fault->id));
         table_add(&table, fault_kinds[fault->kind].name);
         table_add(&table, fault_is_live(session->engine, fault) ? "active" : "spent");
-        table_add(&table, text_format("%lld", (long long)fault->fired));
+        table_add(&table, text_of_number(fault->fired));
         table_add(&table, report_words(&fault->words));
     }
     if (as_json)
@@ -61,7 +61,7 @@ static int list(const struct strings *words)
 static bool is_named(const struct fault *fault, const char *word)
 {
     return text_equal_nocase(word, fault_kinds[fault->kind].name) ||
-           text_equal(word, text_format("%lld", (long long)fault->id));
+           text_equal(word, text_of_number(fault->id));
 }
 
 static int clear(const struct strings *words)

@@ -163,7 +163,7 @@ static bool is_chosen(const struct qacct *qacct, const struct slot_load *idle, c
 static int report_no_job(const struct qacct *qacct)
 {
     const struct range *tasks = &qacct->tasks;
-    const char *job = qacct->id ? text_format("%lld", (long long)qacct->id) : qacct->job;
+    const char *job = qacct->id ? text_of_number(qacct->id) : qacct->job;
 
     if (!tasks->first)
         return status_fail("error: job %s %s not found", qacct->id ? "id" : "name", job);

@@ -186,6 +186,7 @@ static int squeue_run(const struct strings *words)
         return 1;
     struct session *session = query_open(&cmd_squeue, &options.query);
     options.view.engine = session->engine;
+    /* Again, since the site's SQUEUE_ variables may have added filters. */
     if (!queue_selection_read(&listing.selection, &options.filters) ||
         !queue_selection_resolve(&listing.selection, session))
         return 1;

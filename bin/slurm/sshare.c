@@ -82,11 +82,11 @@ static const char *name(const void *row, int tag)
     case FIELD_CLUSTER:
         return line->engine->site->cluster_name;
     case FIELD_ID:
-        return text_format("%" PRId64, own->id);
+        return text_of_number(own->id);
     case FIELD_SHARES:
         if (own->shares == SHARES_OF_PARENT)
             return "parent";
-        return line->branch->parent ? text_format("%" PRId64, own->shares) : NULL;
+        return line->branch->parent ? text_of_number(own->shares) : NULL;
     case FIELD_BUDGET:
         return limits_text(&own->limits, SCOPE_GROUP, MEASURE_TRES_MINUTES, NULL);
     }

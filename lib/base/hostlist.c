@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/units.h"
+
 enum { MAX_NAME = 1024, MAX_DIGITS = 18, MAX_BRACKETS = 8, MAX_NAME_BYTES = 32 << 20 };
 
 static const char separators[] = ", \t\n";
@@ -214,11 +216,6 @@ const char *hostlist_fold(const struct strings *names)
         buf_add_char(&out, ']');
     }
     return buf_text(&out);
-}
-
-static int order_of(int64_t one, int64_t other)
-{
-    return (one > other) - (one < other);
 }
 
 /* Numbers inside a prefix count as numbers, so that r2n1 comes before r10n1. */

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/pool.h"
+#include "base/units.h"
 
 void *list_reserve(void *items, size_t count, size_t *capacity, size_t item_size)
 {
@@ -34,4 +35,14 @@ void list_sort_items(void *items, size_t count, size_t item_size, int (*compare)
 {
     if (count > 1)
         qsort(items, count, item_size, compare);
+}
+
+static int compare_numbers(const void *one, const void *other)
+{
+    return order_of(*(const int64_t *)one, *(const int64_t *)other);
+}
+
+void numbers_sort(struct numbers *numbers)
+{
+    list_sort(numbers, compare_numbers);
 }

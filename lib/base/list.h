@@ -40,6 +40,8 @@ struct numbers {
     LIST_OF(int64_t);
 };
 
+void numbers_sort(struct numbers *numbers);
+
 struct strings {
     LIST_OF(const char *);
 };

@@ -1,5 +1,7 @@
 #include "base/ranges.h"
 
+#include "base/text.h"
+
 static void add_run(struct ranges *set, int64_t first, int64_t last, int64_t step)
 {
     if (first <= last)
@@ -27,17 +29,10 @@ static void append(struct ranges *set, int64_t number)
         add_run(set, number, number, 1);
 }
 
-static int compare_numbers(const void *one, const void *other)
-{
-    int64_t left = *(const int64_t *)one;
-    int64_t right = *(const int64_t *)other;
-    return (left > right) - (left < right);
-}
-
 struct ranges ranges_from(struct numbers *numbers)
 {
     struct ranges set = {0};
-    list_sort(numbers, compare_numbers);
+    numbers_sort(numbers);
     list_each(number, numbers)
         append(&set, *number);
     return set;
@@ -142,4 +137,18 @@ struct ranges ranges_union(const struct ranges *set, const struct ranges *other)
     struct numbers numbers = ranges_expand(set);
     expand_into(&numbers, other);
     return ranges_from(&numbers);
+}
+
+const char *numbers_fold(const struct numbers *numbers)
+{
+    struct buf text = {0};
+    for (size_t first = 0, last = 0; first < numbers->count; first = ++last) {
+        while (last + 1 < numbers->count && numbers->items[last + 1] == numbers->items[last] + 1)
+            last++;
+        buf_separate(&text, ",");
+        buf_add_number(&text, numbers->items[first]);
+        if (last > first)
+            buf_format(&text, "-%lld", (long long)numbers->items[last]);
+    }
+    return buf_text(&text);
 }

@@ -31,4 +31,7 @@ struct ranges ranges_without(const struct ranges *set, const struct ranges *othe
 struct ranges ranges_common(const struct ranges *set, const struct ranges *other);
 struct ranges ranges_union(const struct ranges *set, const struct ranges *other);
 
+/* "0-2,5": folds neighbours and keeps the order. */
+const char *numbers_fold(const struct numbers *numbers);
+
 #endif

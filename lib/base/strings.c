@@ -116,7 +116,7 @@ void env_set(struct strings *env, const char *name, const char *value)
 
 void env_set_number(struct strings *env, const char *name, int64_t value)
 {
-    env_set(env, name, text_format("%lld", (long long)value));
+    env_set(env, name, text_of_number(value));
 }
 
 void env_unset(struct strings *env, const char *name)

@@ -103,6 +103,17 @@ bool text_ends_with(const char *text, const char *suffix)
     return length >= suffix_length && strcmp(text + length - suffix_length, suffix) == 0;
 }
 
+bool text_is_digits(const char *text)
+{
+    return *text && !text[strspn(text, "0123456789")];
+}
+
+bool text_is_among(const char *text, const char *words)
+{
+    struct strings list = strings_split(words, " ");
+    return strings_contain_nocase(&list, text);
+}
+
 bool text_matches(const char *text, const char *pattern)
 {
     return text && fnmatch(pattern, text, 0) == 0;
@@ -122,6 +133,11 @@ bool text_to_number(const char *text, int64_t *number)
 }
 
 /* FNV-1a, with the final NUL, so that a chain of calls tells "ab","c" from "a","bc". Hashes are stored. */
+const char *text_of_number(int64_t number)
+{
+    return text_format("%lld", (long long)number);
+}
+
 uint64_t text_hash(uint64_t seed, const char *text)
 {
     uint64_t hash = seed ^ 0xcbf29ce484222325U;

@@ -51,10 +51,15 @@ bool text_equal_nocase(const char *one, const char *other);
 const char *text_after(const char *text, const char *prefix);
 const char *text_after_nocase(const char *text, const char *prefix);
 bool text_ends_with(const char *text, const char *suffix);
+/* One or more, and nothing else. */
+bool text_is_digits(const char *text);
+/* `words` has blanks between them. Case does not count. */
+bool text_is_among(const char *text, const char *words);
 /* Shell wildcards. */
 bool text_matches(const char *text, const char *pattern);
 /* The whole text as a decimal integer with an optional sign; false if it is not one or overflows. */
 bool text_to_number(const char *text, int64_t *number);
+const char *text_of_number(int64_t number);
 uint64_t text_hash(uint64_t seed, const char *text);
 
 /* Splits at any of `separators` and drops empty pieces. NULL gives an empty list. */

@@ -28,6 +28,11 @@ int64_t divide_up(int64_t dividend, int64_t divisor)
     return dividend == UNLIMITED ? UNLIMITED : dividend / divisor + (dividend % divisor > 0);
 }
 
+const char *count_or_unlimited(int64_t count)
+{
+    return count == UNLIMITED ? "UNLIMITED" : text_of_number(count);
+}
+
 /* False if there is no digit. */
 static bool take_digits(const char **text, int64_t *number)
 {

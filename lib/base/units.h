@@ -24,8 +24,17 @@ static inline int64_t larger_of(int64_t one, int64_t other)
     return one > other ? one : other;
 }
 
+/* -1, 0 or 1, as a sort wants. */
+static inline int order_of(int64_t one, int64_t other)
+{
+    return (one > other) - (one < other);
+}
+
 /* Rounds up. `divisor` is positive. */
 int64_t divide_up(int64_t dividend, int64_t divisor);
+
+/* "12" or "UNLIMITED". */
+const char *count_or_unlimited(int64_t count);
 
 /* slurm.conf's forms: M, M:S, H:M:S, D-H, D-H:M, D-H:M:S, and UNLIMITED, INFINITE or -1. Not rounded. */
 bool duration_parse_clock(const char *text, int64_t *seconds);

@@ -81,7 +81,7 @@ static void print_count(const char *name, int64_t count, int64_t granted, const 
 {
     print_row(name,
               granted > count ? text_format("%" PRId64 " (gets %" PRId64 ")", count, granted)
-                              : text_format("%" PRId64, count),
+                              : text_of_number(count),
               source);
 }
 
@@ -134,14 +134,6 @@ void check_print(const struct script_check *check, bool in_colour)
 
 /* ---- JSON ---- */
 
-static void add_number(struct json *json, const char *key, int64_t number, bool is_known)
-{
-    if (is_known)
-        json_number(json, key, number);
-    else
-        json_text(json, key, NULL);
-}
-
 /* A heterogeneous job has its first component's names and time limit, and the sums of them all. */
 static void add_request(struct json *json, const struct script_check *check)
 {
@@ -162,12 +154,12 @@ static void add_request(struct json *json, const struct script_check *check)
     json_text(json, "partition", first ? first->partition : NULL);
     json_text(json, "qos", first ? first->job->request.qos : NULL);
     json_text(json, "account", first ? first->job->request.account : NULL);
-    add_number(json, "time_limit_minutes", limit == UNLIMITED ? 0 : divide_up(limit, MINUTE),
-               limit != UNLIMITED);
-    add_number(json, "nodes", sum.nodes, is_known);
-    add_number(json, "cpus", sum.cpus, is_known);
-    add_number(json, "gpus", sum.gpus, is_known);
-    add_number(json, "memory_megabytes", sum.memory, is_known);
+    json_number_or_null(json, "time_limit_minutes", limit == UNLIMITED ? 0 : divide_up(limit, MINUTE),
+                        limit != UNLIMITED);
+    json_number_or_null(json, "nodes", sum.nodes, is_known);
+    json_number_or_null(json, "cpus", sum.cpus, is_known);
+    json_number_or_null(json, "gpus", sum.gpus, is_known);
+    json_number_or_null(json, "memory_megabytes", sum.memory, is_known);
     if (is_bounded)
         json_real(json, "max_charge", total);
     else

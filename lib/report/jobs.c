@@ -115,8 +115,8 @@ void jobs_print(const struct session *session, const struct jobs *jobs)
         table_add(&table, job_partition(job));
         table_add(&table, jobs_state_name(session, job));
         table_add(&table, has_exited(job) ? text_format("%d", exit_code_of(job)) : NULL);
-        table_add(&table, text_format("%lld", (long long)resources_of(job)->cpus));
-        table_add(&table, text_format("%lld", (long long)resources_of(job)->gpus));
+        table_add(&table, text_of_number(resources_of(job)->cpus));
+        table_add(&table, text_of_number(resources_of(job)->gpus));
         table_add(&table, duration_brief(job_run_time(job, session->engine->now)));
         table_add(&table, text_format("%.2f", job_charge(job, session->engine->now)));
         table_add(&table, job->state == JOB_PENDING ? session->dialect->reason_name(job) : NULL);

@@ -84,7 +84,7 @@ static int compare_changes(const void *left, const void *right)
     const struct change *other = right;
     if (one->time != other->time)
         return one->time < other->time ? -1 : 1;
-    return (one->jobs > other->jobs) - (one->jobs < other->jobs);
+    return order_of(one->jobs, other->jobs);
 }
 
 int64_t *timeline_queue_lengths(const struct timeline *timeline, size_t count)

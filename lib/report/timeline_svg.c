@@ -182,7 +182,7 @@ static void add_queue(struct picture *picture)
     add_heading(picture, "Jobs waiting");
     for (size_t x = 0; x < PLOT_WIDTH; x++)
         longest = larger_of(longest, lengths[x]);
-    add_label(picture, picture->y + 4, text_format("%lld", (long long)longest));
+    add_label(picture, picture->y + 4, text_of_number(longest));
     picture->y += QUEUE_HEIGHT;
     add_label(picture, picture->y - 4, "0");
     buf_format(&picture->body, "<path fill=\"#888\" d=\"M%d %.1f", LEFT, picture->y);

@@ -63,7 +63,7 @@ static void shape_slots(struct crowd *crowd, const struct partition *queue, stru
     request->max_slots = request->min_slots;
     if (request->min_slots > 1)
         request->parallel_env = queue->parallel_envs.items[pick(crowd, queue->parallel_envs.count)];
-    settings_set(&request->resources, "h_rt", text_format("%lld", (long long)request->time_limit));
+    settings_set(&request->resources, "h_rt", text_of_number(request->time_limit));
 }
 
 static void shape_tasks(struct crowd *crowd, const struct partition *partition, struct request *request)

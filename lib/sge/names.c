@@ -71,8 +71,7 @@ const char *sge_job_label(const struct job *job)
 
     if (job->tasks.count)
         return text_format("%lld.%s", id, sge_task_ranges(&job->tasks));
-    return job->task == NO_TASK ? text_format("%lld", id)
-                                : text_format("%lld.%lld", id, (long long)job->task);
+    return job->task == NO_TASK ? text_of_number(id) : text_format("%lld.%lld", id, (long long)job->task);
 }
 
 static bool parse_positive(const char *text, int64_t *number)

@@ -62,11 +62,6 @@ bool key_read_minutes(const char *value, int64_t *seconds)
     return true;
 }
 
-const char *key_number_text(int64_t number)
-{
-    return number == UNLIMITED ? "UNLIMITED" : text_format("%" PRId64, number);
-}
-
 /* ---- Text ---- */
 
 static bool parse_text(const struct key_row *row, const char *value, void *item)
@@ -113,14 +108,7 @@ static bool parse_pairs(const struct key_row *row, const char *value, void *item
 
 static const char *print_pairs(const struct key_row *row, const void *item)
 {
-    const struct settings *pairs = key_member(row, item);
-    struct buf out = {0};
-
-    list_each(pair, pairs) {
-        buf_separate(&out, ",");
-        buf_format(&out, "%s=%s", pair->name, pair->value);
-    }
-    return buf_text(&out);
+    return settings_join(key_member(row, item), ",");
 }
 
 static bool parse_nothing(const struct key_row *row, const char *value, void *item)
@@ -221,7 +209,7 @@ static bool parse_memory_policy(const struct key_row *row, const char *value, vo
 
 static const char *print_number(const struct key_row *row, const void *item)
 {
-    return key_number_text(MEMBER(int64_t));
+    return count_or_unlimited(MEMBER(int64_t));
 }
 
 static bool parse_real(const struct key_row *row, const char *value, void *item)

@@ -61,7 +61,6 @@ bool key_read_count(const char *value, int64_t *count);
 bool key_read_scaled(const char *value, int64_t *count);
 bool key_read_real(const char *value, double *number);
 bool key_read_minutes(const char *value, int64_t *seconds);
-const char *key_number_text(int64_t number);
 
 /* One kind of line. It starts with its first key, as in PartitionName=debug, or else with `keyword`. Each
  * line adds an item to one of the site's lists. With a first key of DEFAULT, it gives values to later lines.

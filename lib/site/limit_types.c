@@ -128,7 +128,7 @@ static const char *bound_text(const struct limit *limit)
     if (limit->measure == MEASURE_WALL)
         return duration_clock(bound);
     if (!counts_resources(limit->measure) || limit->resource != TRES_MEMORY || bound == 0)
-        return key_number_text(bound);
+        return count_or_unlimited(bound);
     for (; unit[1] && bound % 1024 == 0; unit++)
         bound /= 1024;
     return text_format("%" PRId64 "%c", bound, *unit);

@@ -52,14 +52,7 @@ static bool parse_changes(const struct key_row *row, const char *value, void *it
 
 static const char *print_changes(const struct key_row *row, const void *item)
 {
-    const struct settings *changes = key_member(row, item);
-    struct buf out = {0};
-
-    list_each(change, changes) {
-        buf_separate(&out, " ");
-        buf_format(&out, "%s=%s", change->name, change->value);
-    }
-    return buf_text(&out);
+    return settings_join(key_member(row, item), " ");
 }
 
 static const struct key_type changes_type = {"NAME=VALUE words, in quotes", parse_changes, print_changes};

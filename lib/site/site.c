@@ -149,6 +149,16 @@ void settings_unset(struct settings *settings, const char *name)
         list_remove(settings, (size_t)(setting - settings->items));
 }
 
+const char *settings_join(const struct settings *settings, const char *separator)
+{
+    struct buf out = {0};
+    list_each(setting, settings) {
+        buf_separate(&out, separator);
+        buf_format(&out, "%s=%s", setting->name, setting->value);
+    }
+    return buf_text(&out);
+}
+
 static struct amount *find_amount(const struct amounts *amounts, const char *name)
 {
     list_each(amount, amounts)

@@ -397,6 +397,8 @@ bool site_is_pattern(const char *name);
 const char *settings_get(const struct settings *settings, const char *name);
 void settings_set(struct settings *settings, const char *name, const char *value);
 void settings_unset(struct settings *settings, const char *name);
+/* NAME=VALUE for each. */
+const char *settings_join(const struct settings *settings, const char *separator);
 /* 0 if absent. */
 int64_t amounts_get(const struct amounts *amounts, const char *name);
 void amounts_add(struct amounts *amounts, const char *name, int64_t count);

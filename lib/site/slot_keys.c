@@ -190,8 +190,7 @@ static bool parse_allocation(const struct key_row *row, const char *value, void 
 
 const char *allocation_rule_text(const struct parallel_env *env)
 {
-    return env->rule == ALLOCATE_FIXED ? text_format("%lld", (long long)env->slots_per_host)
-                                       : allocation_names[env->rule];
+    return env->rule == ALLOCATE_FIXED ? text_of_number(env->slots_per_host) : allocation_names[env->rule];
 }
 
 static const char *print_allocation(const struct key_row *row, const void *item)

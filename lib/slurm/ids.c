@@ -34,7 +34,7 @@ static bool take_char(const char **at, char letter)
 static int compare_spans(const void *first, const void *second)
 {
     const struct range *one = first, *other = second;
-    return (one->first > other->first) - (one->first < other->first);
+    return order_of(one->first, other->first);
 }
 
 /* Only spans with steps that overlap have to be expanded. */
@@ -180,7 +180,7 @@ static int compare_refs(const void *one, const void *other)
 {
     int64_t first = ((const struct job_ref *)one)->id, second = ((const struct job_ref *)other)->id;
 
-    return (first > second) - (first < second);
+    return order_of(first, second);
 }
 
 struct job_refs job_refs_sorted(const struct job_refs *refs)
@@ -250,7 +250,7 @@ const char *step_id_text(int64_t step)
     for (size_t i = 0; i < COUNT_OF(named_steps); i++)
         if (named_steps[i].step == step)
             return named_steps[i].name;
-    return text_format("%lld", (long long)step);
+    return text_of_number(step);
 }
 
 bool slurm_parse_job_label(const char *text, int64_t *id, int64_t *task)

@@ -116,6 +116,15 @@ bool slurm_job_may_requeue(const struct site *site, const struct job *job)
                                                 : job->request.requeue == CHOICE_YES;
 }
 
+bool slurm_is_on_nodes(const struct site *site, const struct strings *nodes,
+                       const struct allocation *allocation)
+{
+    list_each(share, &allocation->shares)
+        if (strings_contain(nodes, site->nodes.items[share->node].name))
+            return true;
+    return false;
+}
+
 const char *slurm_first_node(const struct site *site, const struct job *job)
 {
     return slurm_job_has_run(job) ? site->nodes.items[job->allocation.shares.items[0].node].name : NULL;

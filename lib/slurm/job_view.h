@@ -33,6 +33,9 @@ int64_t slurm_association_id(const struct site *site, const struct job *job);
 /* NULL if it has its association's default. */
 const char *slurm_asked_qos(const struct site *site, const struct job *job);
 bool slurm_job_may_requeue(const struct site *site, const struct job *job);
+/* Whether it has any of them. */
+bool slurm_is_on_nodes(const struct site *site, const struct strings *nodes,
+                       const struct allocation *allocation);
 /* Both are NULL until it runs. The batch host of an allocation is where its srun or salloc runs. */
 const char *slurm_first_node(const struct site *site, const struct job *job);
 const char *slurm_batch_host(const struct site *site, const struct job *job);

@@ -271,7 +271,7 @@ const char *slurm_tasks_text(const struct job *job)
     if (!job->array_id)
         return NULL;
     if (job->task != NO_TASK)
-        return text_format("%lld", (long long)job->task);
+        return text_of_number(job->task);
     const char *text = slurm_ranges_text(&job->tasks);
     size_t room = task_list_room();
     if (room && !strchr(text, ':') && strlen(text) + strlen(ellipsis) > room)

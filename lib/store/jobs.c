@@ -3,22 +3,17 @@
 #include "store/job_rows.h"
 #include "store/waits.h"
 
-static int compare(int64_t one, int64_t other)
-{
-    return (one > other) - (one < other);
-}
-
 static int compare_rows(const void *left, const void *right)
 {
     const struct job *one = *(struct job *const *)left;
     const struct job *other = *(struct job *const *)right;
 
     if (job_family(one) != job_family(other))
-        return compare(job_family(one), job_family(other));
+        return order_of(job_family(one), job_family(other));
     if (one->task != other->task)
-        return one->task == NO_TASK ? 1 : other->task == NO_TASK ? -1 : compare(one->task, other->task);
-    return one->restarts != other->restarts ? compare(one->restarts, other->restarts)
-                                            : compare(one->key, other->key);
+        return one->task == NO_TASK ? 1 : other->task == NO_TASK ? -1 : order_of(one->task, other->task);
+    return one->restarts != other->restarts ? order_of(one->restarts, other->restarts)
+                                            : order_of(one->key, other->key);
 }
 
 static void sort_without_repeats(struct jobs *jobs)

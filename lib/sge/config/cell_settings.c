@@ -97,11 +97,6 @@ static const struct setting scheduler_defaults[] = {
     {0},
 };
 
-static const char *number(int64_t value)
-{
-    return text_format("%lld", (long long)value);
-}
-
 int show_cell_settings(const struct session *session, const char *names)
 {
     const struct site *site = session->engine->site;
@@ -112,7 +107,7 @@ int show_cell_settings(const struct session *session, const char *names)
         return is_host ? status_fail("configuration %s not defined", names)
                        : status_fail("can't resolve hostname \"%s\"", names);
     }
-    settings_set(&attributes, "max_aj_tasks", number(site->max_array_size));
+    settings_set(&attributes, "max_aj_tasks", text_of_number(site->max_array_size));
     config_override(&attributes, &site->settings);
     puts("#global:");
     config_print(&attributes, CELL_COLUMN);
@@ -127,8 +122,8 @@ int show_scheduler_settings(const struct session *session, const char *names)
 
     (void)names;
     if (site->priority.multifactor && site->priority.fair_share) {
-        settings_set(&attributes, "halftime", number(site->priority.half_life / HOUR));
-        settings_set(&attributes, "weight_tickets_share", number(site->priority.fair_share));
+        settings_set(&attributes, "halftime", text_of_number(site->priority.half_life / HOUR));
+        settings_set(&attributes, "weight_tickets_share", text_of_number(site->priority.fair_share));
         settings_set(&attributes, "weight_ticket", "1.000000");
     }
     config_override(&attributes, &site->settings);

@@ -28,7 +28,7 @@ struct settings host_attributes(struct engine *engine, const struct node *host)
         {"load_scaling", "NONE"},
         {"complex_values", config_pairs(host ? &host->hardware->resources : &engine->site->global_resources)},
         {"load_values", host ? load_values(engine, host) : "NONE"},
-        {"processors", text_format("%lld", host ? (long long)host->hardware->cpus : 0)},
+        {"processors", text_of_number(host ? host->hardware->cpus : 0)},
         {"user_lists", "NONE"},
         {"xuser_lists", "NONE"},
         {"projects", "NONE"},

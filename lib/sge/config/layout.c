@@ -67,9 +67,5 @@ const char *config_list(const struct strings *items, const char *separator)
 
 const char *config_pairs(const struct settings *pairs)
 {
-    struct strings items = {0};
-
-    list_each(pair, pairs)
-        list_add(&items, text_format("%s=%s", pair->name, pair->value));
-    return config_list(&items, ",");
+    return pairs->count ? settings_join(pairs, ",") : "NONE";
 }

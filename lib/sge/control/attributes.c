@@ -174,7 +174,7 @@ static bool report_waiting(struct revision *revision, const struct attribute *at
             return sge_answer(revision->answers, SGE_FAILED,
                               "job %lld dependency change would generate a dependency cycle with job %lld",
                               (long long)id, (long long)dependency->id);
-        list_add(&blocking, text_format("%lld", (long long)dependency->id));
+        list_add(&blocking, text_of_number(dependency->id));
     }
     list_each(reference, references) {
         if (isdigit((unsigned char)**reference) && !strings_contain(&blocking, *reference))

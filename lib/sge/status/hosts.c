@@ -104,8 +104,8 @@ static void print_instance(const struct report *report, struct instance instance
     long long used = slot_load_used(report->listing.load, instance), slots = instance_slots(instance);
     const char *name = xml_escape(instance.queue->name);
     const struct setting values[] = {
-        {"qtype_string", instance_type(instance)},  {"slots_used", text_format("%lld", used)},
-        {"slots", text_format("%lld", slots)},      {"slots_resv", "0"},
+        {"qtype_string", instance_type(instance)},  {"slots_used", text_of_number(used)},
+        {"slots", text_of_number(slots)},           {"slots_resv", "0"},
         {"state_string", instance_state(instance)},
     };
 
@@ -132,7 +132,7 @@ static void print_job_xml(const struct report *report, const struct job_line *li
         {"job_name", xml_escape(job->request.name)},
         {"job_owner", xml_escape(job->request.user)},
         {"job_state", line->state},
-        {"start_time", text_format("%lld", (long long)job->start_time)},
+        {"start_time", text_of_number(job->start_time)},
         {"queue_name", report->options->with_queues ? NULL : instance},
         {"pe_master", line->role},
         {"taskid", line->tasks.count ? sge_task_ranges(&line->tasks) : NULL},

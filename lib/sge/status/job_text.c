@@ -22,14 +22,9 @@ static const char *unless_empty(const char *text)
     return text_empty(text) ? NULL : text;
 }
 
-static const char *number(int64_t value)
-{
-    return text_format("%lld", (long long)value);
-}
-
 static const char *unless_zero(int64_t value)
 {
-    return value ? number(value) : NULL;
+    return value ? text_of_number(value) : NULL;
 }
 
 static const char *time_unless_zero(int64_t time)
@@ -102,14 +97,14 @@ static void print_origin(const struct job_view *view)
     const struct sge_submitter *submitter = &view->details.submitter;
     int64_t id = job_family(view->job);
 
-    field("job_number", id ? number(id) : "unassigned");
+    field("job_number", id ? text_of_number(id) : "unassigned");
     field("exec_file", id ? text_format("job_scripts/%lld", (long long)id) : NULL);
     field("submission_time", time_unless_zero(view->job->submit_time));
     field("deadline", time_unless_zero(view->details.deadline));
     field("owner", id ? request->user : "");
-    field("uid", number(id ? user_id(request->user) : 0));
+    field("uid", text_of_number(id ? user_id(request->user) : 0));
     field("group", id ? user_group(request->user) : "");
-    field("gid", number(id ? user_group_id(request->user) : 0));
+    field("gid", text_of_number(id ? user_group_id(request->user) : 0));
     field("sge_o_home", submitter->home);
     field("sge_o_log_name", submitter->log_name);
     field("sge_o_path", submitter->path);
@@ -142,7 +137,7 @@ static void print_request(const struct job_view *view)
     field("stdout_path_list", paths(&details->stdout_paths));
     field("stdin_path_list", paths(&details->stdin_paths));
     field("priority", unless_zero(-request->nice));
-    field("jobshare", number(details->job_share));
+    field("jobshare", text_of_number(details->job_share));
     field("hard_queue_list", texts(&request->partitions));
     field("soft_queue_list", texts(&request->preferred_partitions));
     field("restart", request->requeue == CHOICE_UNSET ? NULL : request->requeue == CHOICE_YES ? "y" : "n");
@@ -151,7 +146,7 @@ static void print_request(const struct job_view *view)
     field("env_list", pairs(&view->variables, is_submitted ? "=NONE" : ""));
     field("job_args", arguments(&request->arguments));
     field("master hard queue_list", texts(&request->leader_partitions));
-    field("script_size", view->script ? number((int64_t)strlen(view->script)) : NULL);
+    field("script_size", view->script ? text_of_number((int64_t)strlen(view->script)) : NULL);
     field("script_file", request->command);
     if (view->script)
         printf("script_ptr:            \n%s\n", view->script);

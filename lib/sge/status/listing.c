@@ -232,7 +232,7 @@ static int compare_pending(const void *one, const void *other)
         return job_family(a->job) < job_family(b->job) ? -1 : 1;
     if (kind_rank(a->job) != kind_rank(b->job))
         return kind_rank(a->job) - kind_rank(b->job);
-    return (a->job->key > b->job->key) - (a->job->key < b->job->key);
+    return order_of(a->job->key, b->job->key);
 }
 
 static struct job_lines one_line_a_task(const struct job_lines *lines)
@@ -259,7 +259,7 @@ static int compare_ends(const void *one, const void *other)
 
     if (a->end_time != b->end_time)
         return a->end_time < b->end_time ? -1 : 1;
-    return (a->key > b->key) - (a->key < b->key);
+    return order_of(a->key, b->key);
 }
 
 static void gather_finished(struct listing *listing)

@@ -72,7 +72,7 @@ static void write_requests(const struct xml *xml, const struct listing *listing,
         xml_text(xml, named("requested_pe", request->parallel_env), sge_slot_range(request));
     if (line->share && job->allocation.parallel_env)
         xml_text(xml, named("granted_pe", job->allocation.parallel_env),
-                 text_format("%lld", (long long)job->allocation.tres.cpus));
+                 text_of_number(job->allocation.tres.cpus));
     list_each(asked, &request->resources)
         xml_text(xml,
                  text_format("%s resource_contribution=\"%f\"", named("hard_request", asked->name),

@@ -33,11 +33,6 @@ static struct placed_job place(const struct site *site, const struct job *job, c
     return placed;
 }
 
-static const char *number_text(int64_t number)
-{
-    return text_format("%lld", (long long)number);
-}
-
 /* ---- Files ---- */
 
 static const char *expand_path(const struct placed_job *placed, const char *pattern)
@@ -47,10 +42,10 @@ static const char *expand_path(const struct placed_job *placed, const char *patt
         {"$$", "$"},
         {"$HOME", placed->home},
         {"$USER", job->request.user},
-        {"$JOB_ID", number_text(job->id)},
+        {"$JOB_ID", text_of_number(job->id)},
         {"$JOB_NAME", job->request.name},
         {"$HOSTNAME", placed->host},
-        {"$TASK_ID", number_text(larger_of(job->task, 0))},
+        {"$TASK_ID", text_of_number(larger_of(job->task, 0))},
     };
     struct buf path = {0};
     const char *rest =
@@ -100,8 +95,8 @@ static const char *output_file(const struct placed_job *placed, const struct sge
     bool is_plain_default = !pattern && text_equal(folder, work_dir(placed));
     if (!is_plain_default && !is_folder(path_join(work_dir(placed), path)))
         return path;
-    const char *task = job->task == NO_TASK ? "" : text_format(".%s", number_text(job->task));
-    return path_join(path, text_format("%s.%s%s%s", job->request.name, kind, number_text(job->id), task));
+    const char *task = job->task == NO_TASK ? "" : text_format(".%s", text_of_number(job->task));
+    return path_join(path, text_format("%s.%s%s%s", job->request.name, kind, text_of_number(job->id), task));
 }
 
 static struct sge_streams streams_of(const struct placed_job *placed)
@@ -164,17 +159,17 @@ static void describe_job(const struct placed_job *placed, struct launch *launch)
         {"HOME", placed->home},
         {"USER", request->user},
         {"LOGNAME", request->user},
-        {"JOB_ID", number_text(job->id)},
+        {"JOB_ID", text_of_number(job->id)},
         {"JOB_NAME", request->name},
         {"JOB_SCRIPT", text_or(launch->script_path, request->command)},
         {"REQUEST", request->name},
         {"REQNAME", request->name},
         {"RESTARTED", sge_is_rescheduled(job) ? "1" : "0"},
         {"SGE_ACCOUNT", text_or(placed->details.account, "sge")},
-        {"SGE_TASK_ID", is_task ? number_text(job->task) : "undefined"},
-        {"SGE_TASK_FIRST", is_task ? number_text(tasks->first) : "undefined"},
-        {"SGE_TASK_LAST", is_task ? number_text(tasks->last) : "undefined"},
-        {"SGE_TASK_STEPSIZE", is_task ? number_text(tasks->step) : "undefined"},
+        {"SGE_TASK_ID", is_task ? text_of_number(job->task) : "undefined"},
+        {"SGE_TASK_FIRST", is_task ? text_of_number(tasks->first) : "undefined"},
+        {"SGE_TASK_LAST", is_task ? text_of_number(tasks->last) : "undefined"},
+        {"SGE_TASK_STEPSIZE", is_task ? text_of_number(tasks->step) : "undefined"},
         {"SGE_O_HOME", submitter->home},
         {"SGE_O_HOST", submitter->host},
         {"SGE_O_LOGNAME", submitter->log_name},
@@ -226,9 +221,9 @@ static void describe_placement(const struct launch_context *context, const char 
         {"SGE_JOB_SPOOL_DIR", context->spool},
         {"HOSTNAME", host},
         {"QUEUE", allocation->partition},
-        {"NHOSTS", number_text((int64_t)hosts.count)},
-        {"NQUEUES", number_text((int64_t)allocation->shares.count)},
-        {"NSLOTS", number_text(slots)},
+        {"NHOSTS", text_of_number((int64_t)hosts.count)},
+        {"NQUEUES", text_of_number((int64_t)allocation->shares.count)},
+        {"NSLOTS", text_of_number(slots)},
         {"PE", allocation->parallel_env},
         {"PE_HOSTFILE", allocation->parallel_env ? add_host_file(context, launch) : NULL},
         {"TMPDIR", scratch},
@@ -294,7 +289,7 @@ void sge_prepare_launch(const struct launch_context *context, struct launch *lau
                                      : (struct sge_streams){placed.details.no_input ? "/dev/null" : NULL};
     const char *scripts = path_join(context->spool, "job_scripts");
     *launch = (struct launch){
-        .script_path = placed.details.binary ? NULL : path_join(scripts, number_text(job->id)),
+        .script_path = placed.details.binary ? NULL : path_join(scripts, text_of_number(job->id)),
         .work_dir = work_dir(&placed),
         .input = streams.input,
         .output = streams.output,

@@ -55,7 +55,7 @@ static int compare_ends(const void *one, const void *other)
     const struct job *first = *(struct job *const *)one, *second = *(struct job *const *)other;
     if (first->end_time != second->end_time)
         return first->end_time < second->end_time ? -1 : 1;
-    return (first->task > second->task) - (first->task < second->task);
+    return order_of(first->task, second->task);
 }
 
 /* Returns the status that this end stands for. As in 8.1.9, a deletion is not a failure. */

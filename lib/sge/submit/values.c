@@ -7,11 +7,6 @@
 
 #include "site/resource_value.h"
 
-static bool is_digits(const char *text)
-{
-    return *text && !text[strspn(text, "0123456789")];
-}
-
 /* ---- Ranges ---- */
 
 /* Grid Engine holds these numbers in 32 bits. */
@@ -73,7 +68,7 @@ static bool parse_range(const char *text, enum range_use use, struct range *rang
         return false;
     range->last = range->first;
     /* Any one character will do between the two ends, if a digit or nothing follows it. */
-    if (*rest && *rest != '-' && rest[1] && !is_digits(text_slice(rest + 1, 1)))
+    if (*rest && *rest != '-' && rest[1] && !text_is_digits(text_slice(rest + 1, 1)))
         return reject_trailer(text, rest, error);
     if (*rest && !parse_range_end(rest + 1, use, range, error))
         return false;
@@ -85,7 +80,7 @@ static bool parse_range(const char *text, enum range_use use, struct range *rang
 static int compare_ranges(const void *one, const void *other)
 {
     int64_t first = ((const struct range *)one)->first, second = ((const struct range *)other)->first;
-    return (first > second) - (first < second);
+    return order_of(first, second);
 }
 
 static bool join_range(struct range *range, const struct range *next)
@@ -185,7 +180,7 @@ const char *sge_parse_date(const char *text, int64_t now, int64_t *time)
 static bool is_core(const char *text)
 {
     struct strings numbers = strings_fields(text, ',');
-    return numbers.count == 2 && is_digits(numbers.items[0]) && is_digits(numbers.items[1]);
+    return numbers.count == 2 && text_is_digits(numbers.items[0]) && text_is_digits(numbers.items[1]);
 }
 
 /* `amounts` numbers follow the strategy's name, and then perhaps the first core. */
@@ -193,12 +188,12 @@ static const char *counted_binding_flaw(const struct strings *fields, size_t amo
 {
     const char *strategy = fields->items[0];
     for (size_t index = 1; index <= amounts; index++) {
-        if (index >= fields->count || !is_digits(fields->items[index]))
+        if (index >= fields->count || !text_is_digits(fields->items[index]))
             return text_format("couldn't parse amount (%s)", strategy);
     }
     if (fields->count == amounts + 1 || is_core(fields->items[amounts + 1]))
         return NULL;
-    bool has_socket = is_digits(fields->items[amounts + 1]);
+    bool has_socket = text_is_digits(fields->items[amounts + 1]);
     return text_format("couldn't parse %s (%s)", has_socket ? "core number" : "amount", strategy);
 }
 

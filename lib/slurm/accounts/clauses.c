@@ -1,5 +1,4 @@
 /* The words after an entity's name: conditions, and after "set", changes. */
-#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -223,7 +222,7 @@ bool clauses_select_branch(const struct clauses *clauses, const struct site *sit
            condition_allows(&clauses->partitions, own->partition) &&
            condition_allows(&clauses->parents, own->user ? NULL : own->parent) &&
            condition_allows(&clauses->default_qos, branch->effective.default_qos) &&
-           condition_allows(&clauses->ids, text_format("%" PRId64, own->id));
+           condition_allows(&clauses->ids, text_of_number(own->id));
 }
 
 bool clauses_select_account(const struct clauses *clauses, const struct association *account)
@@ -246,5 +245,5 @@ bool clauses_select_qos(const struct clauses *clauses, const struct qos *qos)
 {
     return condition_allows(&clauses->names, qos->name) &&
            condition_allows(&clauses->descriptions, text_or(qos->description, qos->name)) &&
-           condition_allows(&clauses->ids, text_format("%" PRId64, qos->id));
+           condition_allows(&clauses->ids, text_of_number(qos->id));
 }

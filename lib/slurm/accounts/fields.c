@@ -1,6 +1,5 @@
 #include "slurm/accounts/fields.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 #include "site/keys.h"
@@ -77,11 +76,6 @@ static const char *const cell_names[] = {
     [CELL_NODES] = "NodeNames",
 };
 
-static const char *number(int64_t value)
-{
-    return text_format("%" PRId64, value);
-}
-
 static const char *cell(const void *item, int tag)
 {
     const struct listing_row *row = item;
@@ -140,7 +134,7 @@ static const char *qos_names(const struct listing_row *row, bool as_ids)
 
     list_each(qos, &row->site->qos)
         if (strings_contain_nocase(&row->association->qos, qos->name))
-            list_add(&names, as_ids ? number(qos->id) : qos->name);
+            list_add(&names, as_ids ? text_of_number(qos->id) : qos->name);
     if (!as_ids)
         strings_sort(&names);
     return strings_join(&names, ",");
@@ -168,7 +162,7 @@ static const char *of_association(const void *item, int tag)
     case ASSOCIATION_PARTITION:
         return association->partition;
     case ASSOCIATION_SHARES:
-        return association->shares == SHARES_OF_PARENT ? "parent" : number(association->shares);
+        return association->shares == SHARES_OF_PARENT ? "parent" : text_of_number(association->shares);
     case ASSOCIATION_QOS:
     case ASSOCIATION_QOS_IDS:
         return qos_names(row, tag == ASSOCIATION_QOS_IDS);
@@ -177,7 +171,7 @@ static const char *of_association(const void *item, int tag)
     case ASSOCIATION_PARENT:
         return association->user ? NULL : association->parent;
     case ASSOCIATION_PARENT_ID:
-        return number(row->branch->parent ? row->branch->parent->own.id : 0);
+        return text_of_number(row->branch->parent ? row->branch->parent->own.id : 0);
     case ASSOCIATION_LINEAGE:
         return branch_lineage(row->branch);
     }
@@ -215,8 +209,8 @@ static const char *user_name(const struct listing_row *row)
 static const char *identifier(const struct listing_row *row)
 {
     if (row->qos)
-        return number(row->qos->id);
-    return row->association ? number(row->association->id) : cell(row, CELL_ID);
+        return text_of_number(row->qos->id);
+    return row->association ? text_of_number(row->association->id) : cell(row, CELL_ID);
 }
 
 static const char *description(const struct listing_row *row)
@@ -243,7 +237,7 @@ static const char *shared(const void *item, int tag)
     case PART_CLUSTER:
         return row->association ? row->site->cluster_name : cell(row, CELL_CLUSTER);
     case PART_PRIORITY:
-        return row->qos ? number(row->qos->priority) : cell(row, CELL_PRIORITY);
+        return row->qos ? text_of_number(row->qos->priority) : cell(row, CELL_PRIORITY);
     case PART_DESCRIPTION:
         return description(row);
     case PART_ORGANIZATION:

@@ -161,7 +161,7 @@ static enum verdict check_count(struct change *change, const char *word)
         complain("Invalid value for %s (%s)", text_or(name, change->property->key), strchr(word, '=') + 1);
         return CHANGE_IGNORED;
     }
-    change->value = text_format("%" PRId64, number < 0 ? -1 : smaller_of(number, UINT32_MAX));
+    change->value = text_of_number(number < 0 ? -1 : smaller_of(number, UINT32_MAX));
     return CHANGE_VALID;
 }
 

@@ -186,7 +186,7 @@ static void list_tres(const struct listing *listing)
         struct listing_row row = {0};
         const char *type = text_slice(entry->name, strcspn(entry->name, "/"));
         const char *name = text_or(text_after(entry->name + strlen(type), "/"), "");
-        const char *id = text_format("%" PRId64, entry->id);
+        const char *id = text_of_number(entry->id);
         settings_set(&row.texts, "Type", type);
         settings_set(&row.texts, "Name", name);
         settings_set(&row.texts, "ID", id);

@@ -236,7 +236,7 @@ static const char *bound_text(const struct limit *limit, bool bare)
     if (limit->measure == MEASURE_WALL)
         return duration_clock(limit->bound);
     if (bare || !limit->resource_name)
-        return text_format("%" PRId64, limit->bound);
+        return text_of_number(limit->bound);
     if (limit->resource == TRES_MEMORY)
         return text_format("%s=%s", limit->resource_name, slurm_memory_text(limit->bound, NULL));
     return text_format("%s=%" PRId64, limit->resource_name, limit->bound);

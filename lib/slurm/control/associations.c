@@ -20,7 +20,7 @@ static const char *bound_or(const struct limits *limits, enum limit_scope scope,
 {
     list_each(limit, limits)
         if (limit->scope == scope && limit->measure == measure && text_equal(limit->resource_name, resource))
-            return text_format("%" PRId64, measure == MEASURE_WALL ? limit->bound / MINUTE : limit->bound);
+            return text_of_number(measure == MEASURE_WALL ? limit->bound / MINUTE : limit->bound);
     return fallback;
 }
 

@@ -9,6 +9,7 @@
 #include "base/users.h"
 #include "slurm/details.h"
 #include "slurm/ids.h"
+#include "slurm/job_view.h"
 #include "slurm/names.h"
 
 /* scancel exits with the low byte of Slurm's error number. */
@@ -50,14 +51,6 @@ const char *cancellation_filters(const struct cancellation *order)
     return buf_text(&text);
 }
 
-static bool is_on_nodes(const struct site *site, const struct job *job, const struct strings *nodes)
-{
-    list_each(share, &job->allocation.shares)
-        if (strings_contain(nodes, site->nodes.items[share->node].name))
-            return true;
-    return false;
-}
-
 static bool is_user(const struct job *job, const char *user)
 {
     int64_t id = 0;
@@ -79,7 +72,8 @@ static bool passes_filters(const struct cancellation *order, const struct job *j
            (!order->state || text_equal(order->state, slurm_state_name(slurm_job_base_state(job)))) &&
            (!order->user || is_user(job, order->user)) &&
            (!order->wckey || text_equal(order->wckey, slurm_details_of(request).wckey)) &&
-           (!order->nodes || is_on_nodes(order->controller.session->engine->site, job, nodes));
+           (!order->nodes ||
+            slurm_is_on_nodes(order->controller.session->engine->site, nodes, &job->allocation));
 }
 
 static bool is_live(const struct job *job)

@@ -216,11 +216,6 @@ static const struct setting defaults[] = {
     {"X11Parameters", "(null)"},
 };
 
-static const char *number(int64_t value)
-{
-    return value == UNLIMITED ? "UNLIMITED" : text_format("%" PRId64, value);
-}
-
 static const char *controller_host(const struct site *site)
 {
     const char *host = text_or(settings_get(&site->settings, "SlurmctldHost"), site->login_host);
@@ -244,13 +239,13 @@ static struct settings live_settings(const struct engine *engine)
                  slurm_time_text(engine->cluster.clock.origin / MILLISECONDS, engine->now));
     settings_set(&live, "ClusterName", site->cluster_name);
     settings_set(&live, "EnforcePartLimits", part_limits[site->enforce_part_limits]);
-    settings_set(&live, "FirstJobId", number(site->first_job_id));
-    settings_set(&live, "KillWait", number(site->kill_wait));
-    settings_set(&live, "MaxArraySize", number(site->max_array_size));
-    settings_set(&live, "MaxJobCount", number(site->max_job_count));
-    settings_set(&live, "MaxNodeCount", number((int64_t)site->nodes.count));
-    settings_set(&live, "MinJobAge", number(site->min_job_age));
-    settings_set(&live, "NEXT_JOB_ID", number(engine->cluster.next_id));
+    settings_set(&live, "FirstJobId", count_or_unlimited(site->first_job_id));
+    settings_set(&live, "KillWait", count_or_unlimited(site->kill_wait));
+    settings_set(&live, "MaxArraySize", count_or_unlimited(site->max_array_size));
+    settings_set(&live, "MaxJobCount", count_or_unlimited(site->max_job_count));
+    settings_set(&live, "MaxNodeCount", count_or_unlimited((int64_t)site->nodes.count));
+    settings_set(&live, "MinJobAge", count_or_unlimited(site->min_job_age));
+    settings_set(&live, "NEXT_JOB_ID", count_or_unlimited(engine->cluster.next_id));
     settings_set(&live, "PriorityType",
                  site->priority.multifactor ? "priority/multifactor" : "priority/basic");
     settings_set(
@@ -265,8 +260,9 @@ static struct settings live_settings(const struct engine *engine)
 static struct setting memory_setting(const char *kind, int64_t per_cpu, int64_t per_node)
 {
     if (per_cpu)
-        return (struct setting){text_format("%sMemPerCPU", kind), number(per_cpu)};
-    return (struct setting){text_format("%sMemPerNode", kind), number(per_node ? per_node : UNLIMITED)};
+        return (struct setting){text_format("%sMemPerCPU", kind), count_or_unlimited(per_cpu)};
+    return (struct setting){text_format("%sMemPerNode", kind),
+                            count_or_unlimited(per_node ? per_node : UNLIMITED)};
 }
 
 static struct setting shown_setting(const struct site *site, const struct settings *live,

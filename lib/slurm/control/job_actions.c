@@ -144,7 +144,7 @@ struct strings job_labels_named(struct controller *controller, const char *name,
 
     list_each(job, &jobs)
         if (job == jobs.items || job_family(*job) != job_family(job[-1]))
-            list_add(&labels, text_format("%" PRId64, job_family(*job)));
+            list_add(&labels, text_of_number(job_family(*job)));
     return labels;
 }
 

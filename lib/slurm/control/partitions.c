@@ -19,11 +19,6 @@ static const char *yes_no(bool truth)
     return truth ? "YES" : "NO";
 }
 
-static const char *bound_text(int64_t bound)
-{
-    return bound == UNLIMITED ? "UNLIMITED" : text_format("%" PRId64, bound);
-}
-
 static const char *other(const struct partition *partition, const char *key, const char *fallback)
 {
     const char *value = settings_get(&partition->other, key);
@@ -41,8 +36,8 @@ static const char *access_text(const char *kind, const struct strings *allowed, 
 static const char *memory_text(const char *kind, int64_t per_cpu, int64_t per_node)
 {
     if (per_cpu)
-        return text_format("%sMemPerCPU=%s", kind, bound_text(per_cpu));
-    return text_format("%sMemPerNode=%s", kind, bound_text(per_node ? per_node : UNLIMITED));
+        return text_format("%sMemPerCPU=%s", kind, count_or_unlimited(per_cpu));
+    return text_format("%sMemPerNode=%s", kind, count_or_unlimited(per_node ? per_node : UNLIMITED));
 }
 
 static const char *job_defaults(const struct partition *partition)
@@ -77,11 +72,11 @@ static void print_partition(const struct controller *controller, const struct si
                 other(partition, "DisableRootJobs", "NO"), other(partition, "ExclusiveUser", "NO"),
                 other(partition, "ExclusiveTopo", "NO"), other(partition, "GraceTime", "0"),
                 yes_no(partition->hidden));
-    record_line(&record,
-                "MaxNodes=%s MaxTime=%s MinNodes=%" PRId64 " LLN=%s MaxCPUsPerNode=%s MaxCPUsPerSocket=%s",
-                bound_text(partition->max_nodes), duration_clock(partition->max_time), partition->min_nodes,
-                yes_no(partition->least_loaded_first), bound_text(partition->max_cpus_per_node),
-                other(partition, "MaxCPUsPerSocket", "UNLIMITED"));
+    record_line(
+        &record, "MaxNodes=%s MaxTime=%s MinNodes=%" PRId64 " LLN=%s MaxCPUsPerNode=%s MaxCPUsPerSocket=%s",
+        count_or_unlimited(partition->max_nodes), duration_clock(partition->max_time), partition->min_nodes,
+        yes_no(partition->least_loaded_first), count_or_unlimited(partition->max_cpus_per_node),
+        other(partition, "MaxCPUsPerSocket", "UNLIMITED"));
     record_line(&record, "Nodes=%s", or_null(partition->node_names));
     record_line(
         &record,

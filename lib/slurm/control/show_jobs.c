@@ -36,7 +36,7 @@ static const char *time_or(const struct view *view, int64_t time, const char *fa
 
 static const char *count_or(int64_t count, const char *fallback)
 {
-    return count ? text_format("%" PRId64, count) : fallback;
+    return count ? text_of_number(count) : fallback;
 }
 
 static void add_if_set(struct view *view, const char *key, const char *value, const char *ending)
@@ -132,27 +132,12 @@ static void add_places(struct view *view)
     add_if_set(view, "BatchHost", slurm_first_node(view->site, job), "");
 }
 
-static const char *index_ranges(const struct numbers *indexes)
-{
-    struct buf text = {0};
-
-    for (size_t first = 0, last = 0; first < indexes->count; first = ++last) {
-        while (last + 1 < indexes->count && indexes->items[last + 1] == indexes->items[last] + 1)
-            last++;
-        buf_separate(&text, ",");
-        buf_add_number(&text, indexes->items[first]);
-        if (last > first)
-            buf_format(&text, "-%" PRId64, indexes->items[last]);
-    }
-    return buf_text(&text);
-}
-
 static const char *node_range(const struct view *view)
 {
     if (slurm_job_has_run(view->job))
         return count_or(view->job->allocation.tres.nodes, "0");
     if (view->request->node_counts.count)
-        return index_ranges(&view->request->node_counts);
+        return numbers_fold(&view->request->node_counts);
     struct node_range range = demand_expected_nodes(view->site, view->job);
     return range.max ? text_format("%" PRId64 "-%" PRId64, smaller_of(range.min, range.max), range.max)
                      : count_or(range.min, "1");
@@ -215,8 +200,8 @@ static const char *share_text(const struct view *view, const struct share *share
         if (share->gpu_mask >> bit & 1)
             list_add(&gpus, bit);
     return text_format(
-        "CPU_IDs=%s Mem=%" PRId64 " GRES=%s", index_ranges(&cpus), share->memory,
-        gpus.count ? text_format("%s(IDX:%s)", gpu_text(hardware, (int64_t)gpus.count), index_ranges(&gpus))
+        "CPU_IDs=%s Mem=%" PRId64 " GRES=%s", numbers_fold(&cpus), share->memory,
+        gpus.count ? text_format("%s(IDX:%s)", gpu_text(hardware, (int64_t)gpus.count), numbers_fold(&gpus))
                    : "");
 }
 
@@ -374,7 +359,7 @@ static int compare_ids(const void *one, const void *other)
     const struct job *first = *(struct job *const *)one;
     const struct job *second = *(struct job *const *)other;
 
-    return (first->id > second->id) - (first->id < second->id);
+    return order_of(first->id, second->id);
 }
 
 /* The row with the array's own id, then the newest task first. */

@@ -53,13 +53,14 @@ static struct settings usable_hardware(const struct settings *fields, const char
     settings_set(&hardware, "Gres", without_sockets(listed_value(fields, "Gres")));
     if (kept_cores && kept_cores < cores) {
         sockets = kept_cores % sockets ? 1 : sockets;
-        settings_set(&hardware, "CPUs", key_number_text(cpus / cores * (cores - kept_cores)));
-        settings_set(&hardware, "Sockets", key_number_text(sockets));
-        settings_set(&hardware, "CoresPerSocket", key_number_text((cores - kept_cores) / sockets));
+        settings_set(&hardware, "CPUs", count_or_unlimited(cpus / cores * (cores - kept_cores)));
+        settings_set(&hardware, "Sockets", count_or_unlimited(sockets));
+        settings_set(&hardware, "CoresPerSocket", count_or_unlimited((cores - kept_cores) / sockets));
         losses_add(losses, name, "CoreSpecCount: the nodes have that many cores fewer");
     }
     if (kept_memory) {
-        settings_set(&hardware, "RealMemory", key_number_text(number_of(fields, "RealMemory") - kept_memory));
+        settings_set(&hardware, "RealMemory",
+                     count_or_unlimited(number_of(fields, "RealMemory") - kept_memory));
         losses_add(losses, name, "MemSpecLimit: the nodes have that much memory less");
     }
     return hardware;

@@ -35,15 +35,10 @@ static const struct site *site_of(const void *row)
     return view_of(row)->engine->site;
 }
 
-static const char *number(int64_t value)
-{
-    return text_format("%lld", (long long)value);
-}
-
 static const char *duration(int64_t seconds, int form)
 {
     if (form == AS_SECONDS)
-        return number(seconds);
+        return text_of_number(seconds);
     return seconds < 0 ? "INVALID" : duration_clock(seconds);
 }
 
@@ -88,7 +83,7 @@ static const char *label(COLUMN_ARGUMENTS)
 
 static const char *raw_label(COLUMN_ARGUMENTS)
 {
-    const char *id = number(job_of(row)->id);
+    const char *id = text_of_number(job_of(row)->id);
     return step_of(row) ? text_format("%s.%s", id, step_id_text(step_of(row)->number)) : id;
 }
 
@@ -107,7 +102,7 @@ static int64_t index_of(const struct job *job)
 
 static const char *database_index(COLUMN_ARGUMENTS)
 {
-    return number(index_of(job_of(row)));
+    return text_of_number(index_of(job_of(row)));
 }
 
 static const char *unique_id(COLUMN_ARGUMENTS)
@@ -124,12 +119,12 @@ static const char *unique_id(COLUMN_ARGUMENTS)
 
 static const char *owner_id(COLUMN_ARGUMENTS)
 {
-    return own(row, number(user_id(job_of(row)->request.user)));
+    return own(row, text_of_number(user_id(job_of(row)->request.user)));
 }
 
 static const char *group_id(COLUMN_ARGUMENTS)
 {
-    return own(row, number(user_group_id(job_of(row)->request.user)));
+    return own(row, text_of_number(user_group_id(job_of(row)->request.user)));
 }
 
 static const char *group_name(COLUMN_ARGUMENTS)
@@ -139,7 +134,7 @@ static const char *group_name(COLUMN_ARGUMENTS)
 
 static const char *association_id(COLUMN_ARGUMENTS)
 {
-    return number(slurm_association_id(site_of(row), job_of(row)));
+    return text_of_number(slurm_association_id(site_of(row), job_of(row)));
 }
 
 static const char *cluster(COLUMN_ARGUMENTS)
@@ -189,12 +184,12 @@ static const char *flags(COLUMN_ARGUMENTS)
 
 static const char *priority(COLUMN_ARGUMENTS)
 {
-    return own(row, number(record_priority(row)));
+    return own(row, text_of_number(record_priority(row)));
 }
 
 static const char *restarts(COLUMN_ARGUMENTS)
 {
-    return own(row, number(job_of(row)->restarts));
+    return own(row, text_of_number(job_of(row)->restarts));
 }
 
 /* ---- Times ---- */
@@ -253,7 +248,7 @@ static const char *time_limit(COLUMN_ARGUMENTS)
     if (!step_of(row) && record_awaits_partition_limit(row))
         return "Partition_Limit";
     return own(row, limit == UNLIMITED || tag == AS_CLOCK ? duration_clock(limit)
-                                                          : number(divide_up(limit, MINUTE)));
+                                                          : text_of_number(divide_up(limit, MINUTE)));
 }
 
 static const char *cpu_used(COLUMN_ARGUMENTS)
@@ -282,12 +277,12 @@ static const char *cpu_time(COLUMN_ARGUMENTS)
 
 static const char *allocated_cpus(COLUMN_ARGUMENTS)
 {
-    return number(allocation_of(row)->tres.cpus);
+    return text_of_number(allocation_of(row)->tres.cpus);
 }
 
 static const char *allocated_nodes(COLUMN_ARGUMENTS)
 {
-    return number(allocation_of(row)->tres.nodes);
+    return text_of_number(allocation_of(row)->tres.nodes);
 }
 
 static const char *allocated_tres(COLUMN_ARGUMENTS)
@@ -298,7 +293,7 @@ static const char *allocated_tres(COLUMN_ARGUMENTS)
 
 static const char *asked_cpus(COLUMN_ARGUMENTS)
 {
-    return number(asked_by(row)->cpus);
+    return text_of_number(asked_by(row)->cpus);
 }
 
 static const char *asked_nodes(COLUMN_ARGUMENTS)
@@ -318,7 +313,7 @@ static const char *asked_tres(COLUMN_ARGUMENTS)
 
 static const char *node_count(COLUMN_ARGUMENTS)
 {
-    return allocation_of(row)->tres.nodes ? allocated_nodes(row, tag) : number(asked_by(row)->nodes);
+    return allocation_of(row)->tres.nodes ? allocated_nodes(row, tag) : text_of_number(asked_by(row)->nodes);
 }
 
 static const char *node_list(COLUMN_ARGUMENTS)
@@ -328,7 +323,7 @@ static const char *node_list(COLUMN_ARGUMENTS)
 
 static const char *task_count(COLUMN_ARGUMENTS)
 {
-    return step_of(row) ? number(step_of(row)->tasks) : NULL;
+    return step_of(row) ? text_of_number(step_of(row)->tasks) : NULL;
 }
 
 static const char *distribution(COLUMN_ARGUMENTS)
@@ -347,7 +342,7 @@ static const char *qos_id(COLUMN_ARGUMENTS)
 {
     const struct qos *qos =
         job_of(row)->request.qos ? site_qos(site_of(row), job_of(row)->request.qos) : NULL;
-    return own(row, number(qos ? qos->id : 1));
+    return own(row, text_of_number(qos ? qos->id : 1));
 }
 
 static const char *asked_qos(COLUMN_ARGUMENTS)
@@ -358,7 +353,7 @@ static const char *asked_qos(COLUMN_ARGUMENTS)
 static const char *reservation_id(COLUMN_ARGUMENTS)
 {
     int64_t id = record_reservation_id(row);
-    return id ? own(row, number(id)) : NULL;
+    return id ? own(row, text_of_number(id)) : NULL;
 }
 
 static const char *comment(COLUMN_ARGUMENTS)

@@ -35,7 +35,7 @@ struct steps record_steps(const struct record_view *view, const struct job *job)
 const char *record_job_label(const struct job *job)
 {
     if (job->request.het_leader && !slurm_job_has_run(job))
-        return text_format("%lld", (long long)job->id);
+        return text_of_number(job->id);
     return slurm_job_label(job);
 }
 

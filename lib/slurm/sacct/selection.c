@@ -173,16 +173,13 @@ static bool listed(const struct strings *list, const char *value)
 
 static bool number_listed(const struct strings *list, int64_t value)
 {
-    return strings_contain(list, text_format("%lld", (long long)value));
+    return strings_contain(list, text_of_number(value));
 }
 
 static bool is_on_nodes(const struct site *site, const struct strings *nodes,
                         const struct allocation *allocation)
 {
-    list_each(share, &allocation->shares)
-        if (strings_contain(nodes, site->nodes.items[share->node].name))
-            return true;
-    return nodes->count == 0;
+    return nodes->count == 0 || slurm_is_on_nodes(site, nodes, allocation);
 }
 
 static bool owner_matches(const struct record_selection *selection, const struct site *site,
@@ -280,20 +277,15 @@ static struct jobs load_jobs(struct session *session, const struct record_select
     return store_find_jobs(session->store, &filter);
 }
 
-static int compare_numbers(int64_t one, int64_t other)
-{
-    return (one > other) - (one < other);
-}
-
 static int compare_jobs(const void *one, const void *other)
 {
     const struct job *first = *(struct job *const *)one, *second = *(struct job *const *)other;
-    int order = compare_numbers(slurm_submit_time(first), slurm_submit_time(second));
+    int order = order_of(slurm_submit_time(first), slurm_submit_time(second));
 
-    order = order ? order : compare_numbers(first->array_id, second->array_id);
-    order = order ? order : compare_numbers(first->task & UINT32_MAX, second->task & UINT32_MAX);
-    order = order ? order : compare_numbers(first->id, second->id);
-    return order ? order : compare_numbers(first->restarts, second->restarts);
+    order = order ? order : order_of(first->array_id, second->array_id);
+    order = order ? order : order_of(first->task & UINT32_MAX, second->task & UINT32_MAX);
+    order = order ? order : order_of(first->id, second->id);
+    return order ? order : order_of(first->restarts, second->restarts);
 }
 
 static void add_job(struct jobs *jobs, const struct record_selection *selection, struct job *job)

@@ -89,8 +89,7 @@ static const char *time_bound(FIELD_ARGUMENTS)
 
 static const char *count_bound(FIELD_ARGUMENTS)
 {
-    int64_t count = partition_number(field, row);
-    return count == UNLIMITED ? "UNLIMITED" : text_format("%lld", (long long)count);
+    return count_or_unlimited(partition_number(field, row));
 }
 
 static const char *job_size(FIELD_ARGUMENTS)
@@ -99,7 +98,7 @@ static const char *job_size(FIELD_ARGUMENTS)
 
     if (most == UNLIMITED)
         return text_format("%lld-infinite", least);
-    return least == most ? text_format("%lld", least) : text_format("%lld-%lld", least, most);
+    return least == most ? text_of_number(least) : text_format("%lld-%lld", least, most);
 }
 
 static const char *allowed_groups(FIELD_ARGUMENTS)
@@ -211,7 +210,7 @@ static const char *free_memory(FIELD_ARGUMENTS)
         low = smaller_of(low, unused);
         high = larger_of(high, unused);
     }
-    return low == high ? text_format("%lld", low) : text_format("%lld-%lld", low, high);
+    return low == high ? text_of_number(low) : text_format("%lld-%lld", low, high);
 }
 
 static const char *tally_text(struct node_tally tally)

@@ -114,18 +114,12 @@ static struct node_group *new_group(struct node_groups *groups, const struct clu
     return add_group(groups, view, partition);
 }
 
-static int compare_indexes(const void *one, const void *other)
-{
-    return (*(const int64_t *)one > *(const int64_t *)other) -
-           (*(const int64_t *)one < *(const int64_t *)other);
-}
-
 /* A node comes once for each of its partitions that the group spans. */
 static void drop_repeats(struct numbers *nodes)
 {
     size_t kept = 0;
 
-    list_sort(nodes, compare_indexes);
+    numbers_sort(nodes);
     for (size_t i = 0; i < nodes->count; i++)
         if (kept == 0 || nodes->items[kept - 1] != nodes->items[i])
             nodes->items[kept++] = nodes->items[i];

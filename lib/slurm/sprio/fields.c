@@ -43,7 +43,7 @@ static const char *unweighted(FIELD_ARGUMENTS)
 {
     struct factor factor = factor_of(row, field->letter);
     return job_of(row) ? text_format("%.7f", factor.weight ? factor.value : 0)
-                       : text_format("%lld", (long long)factor.weight);
+                       : text_of_number(factor.weight);
 }
 
 static int64_t job_id(FIELD_ARGUMENTS)
@@ -70,7 +70,7 @@ static int64_t site_factor(FIELD_ARGUMENTS)
 
 static const char *job_number(FIELD_ARGUMENTS)
 {
-    return job_of(row) ? text_format("%lld", (long long)field->number(field, row)) : NULL;
+    return job_of(row) ? text_of_number(field->number(field, row)) : NULL;
 }
 
 static const char *job_fraction(FIELD_ARGUMENTS)

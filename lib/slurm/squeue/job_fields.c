@@ -92,7 +92,7 @@ static const char *as_memory(FIELD_ARGUMENTS)
 static const char *unless_zero(FIELD_ARGUMENTS)
 {
     int64_t number = field->number(field, row);
-    return number ? text_format("%lld", (long long)number) : NULL;
+    return number ? text_of_number(number) : NULL;
 }
 
 static const char *as_fraction(FIELD_ARGUMENTS)
@@ -137,7 +137,7 @@ static const char *het_id_set(FIELD_ARGUMENTS)
 static const char *het_offset(FIELD_ARGUMENTS)
 {
     const struct request *request = &job_of(row)->request;
-    return request->het_leader ? text_format("%lld", (long long)request->het_offset) : NULL;
+    return request->het_leader ? text_of_number(request->het_offset) : NULL;
 }
 
 int64_t squeue_user_id(FIELD_ARGUMENTS)
@@ -318,7 +318,7 @@ static const char *tres(FIELD_ARGUMENTS)
 
 static const char *count_or_star(int64_t count)
 {
-    return count ? text_format("%lld", (long long)count) : "*";
+    return count ? text_of_number(count) : "*";
 }
 
 static const char *sockets_cores_threads(FIELD_ARGUMENTS)
@@ -334,7 +334,7 @@ static const char *core_spec(FIELD_ARGUMENTS)
 
     if (details.thread_spec)
         return text_format("%lld Threads", (long long)details.thread_spec);
-    return details.core_spec ? text_format("%lld", (long long)details.core_spec) : NULL;
+    return details.core_spec ? text_of_number(details.core_spec) : NULL;
 }
 
 static const char *oversubscribe(FIELD_ARGUMENTS)

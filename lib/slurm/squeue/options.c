@@ -108,7 +108,7 @@ void squeue_print_options(const struct squeue_options *options)
         {"array", truth(filters->row_per_task)},
         {"federation", "false"},
         {"format", options->letters},
-        {"iterate", text_format("%lld", (long long)options->query.interval)},
+        {"iterate", text_of_number(options->query.interval)},
         {"job_flag", options->by_job ? "1" : "0"},
         {"jobs", filters->jobs},
         {"licenses", filters->licenses},

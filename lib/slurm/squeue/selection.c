@@ -116,15 +116,6 @@ bool queue_selection_resolve(struct queue_selection *selection, const struct ses
 
 /* ---- Judging a job ---- */
 
-static bool is_on_nodes(const struct site *site, const struct strings *nodes,
-                        const struct allocation *allocation)
-{
-    list_each(share, &allocation->shares)
-        if (strings_contain(nodes, site->nodes.items[share->node].name))
-            return true;
-    return false;
-}
-
 static bool has_license(const struct strings *licenses, const struct job *job)
 {
     list_each(license, &job->request.licenses)
@@ -180,7 +171,7 @@ static bool job_matches(const struct session *session, const struct queue_select
            (!filters->names || strings_contain_nocase(&selection->names, request->name)) &&
            (!filters->reservation || text_equal(filters->reservation, request->reservation)) &&
            (!filters->licenses || has_license(&selection->licenses, job)) &&
-           (!filters->nodes || is_on_nodes(session->engine->site, &selection->nodes, &job->allocation));
+           (!filters->nodes || slurm_is_on_nodes(session->engine->site, &selection->nodes, &job->allocation));
 }
 
 /* ---- Making rows ---- */
@@ -359,7 +350,7 @@ struct rows queue_select_steps(struct session *session, const struct queue_selec
         struct steps steps = slurm_job_steps(session->engine, *job);
         list_each(step, &steps)
             if (slurm_step_is_active(step) && step_is_named(&selection->steps, *job, step) &&
-                (!selection->filters.nodes || is_on_nodes(site, &selection->nodes, &step->allocation)))
+                (!selection->filters.nodes || slurm_is_on_nodes(site, &selection->nodes, &step->allocation)))
                 add_row(&rows, view, *job, step);
     }
     return rows;

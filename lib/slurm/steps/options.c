@@ -12,12 +12,6 @@
 
 enum { RECOMMENDED_THREADS = 60 };
 
-static bool is_one_of(const char *value, const char *words)
-{
-    struct strings list = strings_split(words, " ");
-    return strings_contain_nocase(&list, value);
-}
-
 static bool set_count(const struct option_row *row, const char *value, void *target)
 {
     int64_t unused;
@@ -47,7 +41,7 @@ static bool set_tree_width(const struct option_row *row, const char *value, void
 static bool set_compression(const struct option_row *row, const char *value, void *target)
 {
     (void)row;
-    if (value && !is_one_of(value, "lz4 none"))
+    if (value && !text_is_among(value, "lz4 none"))
         submission_note(target, NOTICE_ERROR, "Compression type '%s' unknown, disabling compression support.",
                         value);
     return true;
@@ -56,7 +50,7 @@ static bool set_compression(const struct option_row *row, const char *value, voi
 static bool set_send_libs(const struct option_row *row, const char *value, void *target)
 {
     (void)row, (void)target;
-    return !value || is_one_of(value, "yes y no n");
+    return !value || text_is_among(value, "yes y no n");
 }
 
 static bool set_slurmd_debug(const struct option_row *row, const char *value, void *target)
@@ -90,7 +84,7 @@ static bool set_cpu_list(struct component *component, const char *word, const ch
 {
     size_t length = strcspn(word, ":=");
     const char *type = text_lower(text_slice(word, length));
-    if (!is_one_of(type, "map_cpu mapcpu mask_cpu maskcpu map_ldom mapldom mask_ldom maskldom"))
+    if (!text_is_among(type, "map_cpu mapcpu mask_cpu maskcpu map_ldom mapldom mask_ldom maskldom"))
         return submission_fail(&component->submission, STATUS_FAILURE,
                                "unrecognized --cpu-bind argument \"%s\"", word);
     if (!word[length] || !word[length + 1])
@@ -108,16 +102,16 @@ static bool set_cpu_bind(const struct option_row *row, const char *value, void *
     const char *rest = value;
     component->cpu_bind_list = NULL;
     list_each(word, &words) {
-        if (is_one_of(*word, "v verbose q quiet")) {
-            component->cpu_bind_verbose = is_one_of(*word, "v verbose");
-        } else if (is_one_of(*word, "rank")) {
+        if (text_is_among(*word, "v verbose q quiet")) {
+            component->cpu_bind_verbose = text_is_among(*word, "v verbose");
+        } else if (text_is_among(*word, "rank")) {
             submission_note(target, NOTICE_INFO, "Ignoring --cpu-bind=rank. Rank binding is obsolete.");
-        } else if (is_one_of(*word, "help")) {
+        } else if (text_is_among(*word, "help")) {
             submission_note(target, NOTICE_BARE, "--cpu-bind: %s", row->help);
             return false;
-        } else if (is_one_of(*word, "no none rank_ldom sockets cores threads ldoms")) {
-            component->cpu_bind_type = is_one_of(*word, "no") ? "none" : text_lower(*word);
-        } else if (is_one_of(*word, "socket core thread ldom")) {
+        } else if (text_is_among(*word, "no none rank_ldom sockets cores threads ldoms")) {
+            component->cpu_bind_type = text_is_among(*word, "no") ? "none" : text_lower(*word);
+        } else if (text_is_among(*word, "socket core thread ldom")) {
             component->cpu_bind_type = text_format("%ss", text_lower(*word));
         } else if (**word) {
             return set_cpu_list(component, *word, rest) ||
@@ -324,7 +318,7 @@ static bool check_mpi(struct submission *submission, const char *type)
         return false;
     }
     /* Sites have other versions of PMIx than the reference. */
-    if (!type || is_one_of(type, "none pmi2 pmix cray_shasta pmix_v2 pmix_v3 pmix_v4 pmix_v5"))
+    if (!type || text_is_among(type, "none pmi2 pmix cray_shasta pmix_v2 pmix_v3 pmix_v4 pmix_v5"))
         return true;
     submission_note(submission, NOTICE_ERROR,
                     "Couldn't find the specified plugin name for mpi/%s looking at all files", type);

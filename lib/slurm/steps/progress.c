@@ -1,6 +1,5 @@
 #include "slurm/steps/progress.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 #include "base/fail.h"
@@ -11,24 +10,9 @@ int task_exit_status(const struct task *task)
     return task->outcome.signal ? EXIT_SIGNAL_BASE + task->outcome.signal : task->outcome.exit_code;
 }
 
-/* "0-2,5" */
-static const char *ranks_text(const struct numbers *ranks)
-{
-    struct buf text = {0};
-    for (size_t first = 0, last = 0; first < ranks->count; first = ++last) {
-        while (last + 1 < ranks->count && ranks->items[last + 1] == ranks->items[last] + 1)
-            last++;
-        buf_separate(&text, ",");
-        buf_add_number(&text, ranks->items[first]);
-        if (last > first)
-            buf_format(&text, "-%" PRId64, ranks->items[last]);
-    }
-    return buf_text(&text);
-}
-
 static const char *tasks_text(const struct numbers *ranks)
 {
-    return text_format("task%s %s", ranks->count > 1 ? "s" : "", ranks_text(ranks));
+    return text_format("task%s %s", ranks->count > 1 ? "s" : "", numbers_fold(ranks));
 }
 
 static bool is_verbose(const struct step_run *run)
@@ -49,7 +33,7 @@ void progress_report_launch(const struct step_run *run, const struct tasks *task
         const char *node = tasks->items[ranks.items[0]].node;
         invocation_inform(run->invocation, "launching StepId=%s on host %s, %zu tasks: %s", step_label(run),
                           node, ranks.count,
-                          ranks.count > 1 ? text_format("[%s]", ranks_text(&ranks)) : ranks_text(&ranks));
+                          ranks.count > 1 ? text_format("[%s]", numbers_fold(&ranks)) : numbers_fold(&ranks));
         invocation_inform(run->invocation, "Node %s, %zu tasks started", node, ranks.count);
     }
 }

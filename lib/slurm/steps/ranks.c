@@ -34,12 +34,6 @@ static struct numbers deal(int64_t tasks, const struct numbers *rooms, int64_t h
     return nodes;
 }
 
-static int compare_numbers(const void *one, const void *other)
-{
-    int64_t left = *(const int64_t *)one, right = *(const int64_t *)other;
-    return (left > right) - (left < right);
-}
-
 struct numbers ranks_place(const struct slurm_details *details, int64_t tasks, const struct numbers *rooms,
                            const struct numbers *arbitrary, const char **name)
 {
@@ -62,6 +56,6 @@ struct numbers ranks_place(const struct slurm_details *details, int64_t tasks, c
     bool packs = strings_contain_nocase(&parts, "pack");
     *name = packs ? "Block,Pack" : "Block";
     nodes = deal(tasks, rooms, packs ? tasks : 1, true);
-    list_sort(&nodes, compare_numbers);
+    numbers_sort(&nodes);
     return nodes;
 }

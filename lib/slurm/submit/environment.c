@@ -1,7 +1,5 @@
 #include "slurm/submit/environment.h"
 
-#include <inttypes.h>
-
 #include "base/users.h"
 
 enum { GPU_MASK_BITS = 63 };
@@ -23,7 +21,7 @@ static void put(const struct exporter *to, const char *name, const char *value)
 static void put_count(const struct exporter *to, const char *name, int64_t count)
 {
     if (count)
-        put(to, name, text_format("%" PRId64, count));
+        put(to, name, text_of_number(count));
 }
 
 static void put_task_count(const struct exporter *to, int64_t tasks)

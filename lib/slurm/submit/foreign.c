@@ -1,6 +1,5 @@
 #include "slurm/submit/foreign.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -17,7 +16,7 @@ static bool translate(struct submission *submission, const char *name, const cha
 
 static bool translate_count(struct submission *submission, const char *name, int64_t count)
 {
-    return translate(submission, name, text_format("%" PRId64, count));
+    return translate(submission, name, text_of_number(count));
 }
 
 /* For an option that is sbatch's own under another name: the row's tag is that option's letter. */

@@ -1,7 +1,5 @@
 #include "slurm/submit/listing.h"
 
-#include <inttypes.h>
-
 #include "slurm/submit/setters.h"
 #include "slurm/submit/values.h"
 #include "slurm/tres.h"
@@ -11,7 +9,7 @@
 static const char *size_text(int64_t megabytes)
 {
     const char *text = slurm_memory_text(megabytes, NULL);
-    return text_ends_with(text, "M") ? text_format("%" PRId64, megabytes) : text;
+    return text_ends_with(text, "M") ? text_of_number(megabytes) : text;
 }
 
 /* Slurm shows what it made of a value, not what was typed. */
@@ -24,7 +22,7 @@ static const char *value_text(struct submission *submission, const struct given_
     if (row->set == submit_set_megabytes)
         return size_text(*(const int64_t *)member);
     if (row->set == submit_set_nice)
-        return text_format("%" PRId64, submission->request.nice);
+        return text_of_number(submission->request.nice);
     if (row->set == submit_set_verbose)
         return text_format("%d", submission->verbosity);
     if (row->set == submit_set_folder)

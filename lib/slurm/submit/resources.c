@@ -123,7 +123,7 @@ bool resources_describe(struct submission *submission)
     details->tres_per_socket = gpus_as_tres(submission->gpus_per_socket);
     details->cpus_per_tres = request->cpus_per_gpu ? per_gpu(request->cpus_per_gpu) : NULL;
     details->memory_per_tres = request->memory_basis == MEMORY_PER_GPU ? per_gpu(request->memory) : NULL;
-    details->tasks_per_tres = request->tasks_per_gpu ? text_format("%" PRId64, request->tasks_per_gpu) : NULL;
+    details->tasks_per_tres = request->tasks_per_gpu ? text_of_number(request->tasks_per_gpu) : NULL;
     if (submission->gpu_bind && !details->tres_bind)
         details->tres_bind = text_format("gres/gpu:%s", submission->gpu_bind);
     return true;

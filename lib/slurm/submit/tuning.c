@@ -5,18 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* `words` has blanks between them. Case does not count. */
-static bool is_among(const char *text, const char *words)
-{
-    struct strings list = strings_split(words, " ");
-    return strings_contain_nocase(&list, text);
-}
-
-static bool is_digits(const char *text)
-{
-    return *text && !text[strspn(text, "0123456789")];
-}
-
 static struct slurm_details *details_of(void *target)
 {
     return &((struct submission *)target)->details;
@@ -29,7 +17,7 @@ static bool is_layout(const char *text)
     struct strings levels = strings_fields(text, ':');
     for (size_t i = 0; i < levels.count; i++)
         if (!(i > 0 && !*levels.items[i]) &&
-            !is_among(levels.items[i], i == 0 ? "* block cyclic" : "* block cyclic fcyclic"))
+            !text_is_among(levels.items[i], i == 0 ? "* block cyclic" : "* block cyclic fcyclic"))
             return false;
     return levels.count <= 3;
 }
@@ -49,7 +37,7 @@ bool submit_set_distribution(const struct option_row *row, const char *value, vo
     list_each(part, &parts) {
         const char *plane = text_after_nocase(*part, "plane");
         if (plane ? !set_plane(target, plane)
-                  : !is_among(*part, "pack nopack arbitrary hostfile") && !is_layout(*part))
+                  : !text_is_among(*part, "pack nopack arbitrary hostfile") && !is_layout(*part))
             return false;
     }
     return parts.count > 0 && option_set_text(row, value, target);
@@ -63,7 +51,8 @@ bool submit_set_accounting_frequency(const struct option_row *row, const char *v
     list_each(part, &parts) {
         const char *equals = strchr(*part, '=');
         const char *kind = equals ? text_slice(*part, (size_t)(equals - *part)) : "task";
-        if (!is_among(kind, "task energy network filesystem") || !is_digits(equals ? equals + 1 : *part))
+        if (!text_is_among(kind, "task energy network filesystem") ||
+            !text_is_digits(equals ? equals + 1 : *part))
             return submission_fail(target, STATUS_BAD_OPTION, "Invalid --acctg-freq specification: %s",
                                    *part);
     }
@@ -98,7 +87,7 @@ static const char *spelled_as_in(const char *text, const char *words)
 
 static const char *parse_frequency(struct submission *submission, const char *text)
 {
-    if (is_digits(text))
+    if (text_is_digits(text))
         return text[strspn(text, "0")] ? text : NULL;
     const char *name = spelled_as_in(text, "Low Medium High Highm1");
     if (!name && *text && *text != '-')
@@ -123,7 +112,7 @@ static const char *parse_frequency_range(struct submission *submission, const ch
         return low;
     if (!dash)
         submission_note(submission, NOTICE_ERROR, "gov on cpu-frec (%s) illegal without max", governor);
-    else if (is_digits(low) && is_digits(high) && strtoll(low, NULL, 10) > strtoll(high, NULL, 10))
+    else if (text_is_digits(low) && text_is_digits(high) && strtoll(low, NULL, 10) > strtoll(high, NULL, 10))
         submission_note(submission, NOTICE_ERROR, "min cpu-frec (%s) must be < max cpu-freq (%s)", low, high);
     else if (!governor)
         submission_note(
@@ -146,7 +135,7 @@ bool submit_set_cpu_frequency(const struct option_row *row, const char *value, v
     if (!text)
         text = parse_frequency_range(target, range, colon ? governor : NULL);
     /* The others are not among Slurm's default CpuFreqGovernors. */
-    if (text && governor_named(governor) && !is_among(governor, "OnDemand Performance UserSpace"))
+    if (text && governor_named(governor) && !text_is_among(governor, "OnDemand Performance UserSpace"))
         return submission_fail(target, STATUS_BAD_OPTION, "governor of %s is not allowed in slurm.conf",
                                value);
     return text && option_set_text(row, text, target);
@@ -159,11 +148,12 @@ bool slurm_is_gpu_binding(const char *text)
     const char *binding = text_or(text_after_nocase(text, "verbose,"), text);
     const char *colon = strchr(binding, ':');
     if (!colon)
-        return is_among(binding, "closest none verbose");
+        return text_is_among(binding, "closest none verbose");
     const char *kind = text_slice(binding, (size_t)(colon - binding)), *list = colon + 1;
-    if (is_among(kind, "single per_task"))
-        return is_digits(list);
-    return is_among(kind, "map_gpu mask_gpu") && *list && !list[strspn(list, "0123456789abcdefABCDEFxX*,")];
+    if (text_is_among(kind, "single per_task"))
+        return text_is_digits(list);
+    return text_is_among(kind, "map_gpu mask_gpu") && *list &&
+           !list[strspn(list, "0123456789abcdefABCDEFxX*,")];
 }
 
 bool submit_set_gpu_bind(const struct option_row *row, const char *value, void *target)
@@ -179,7 +169,7 @@ bool submit_set_gpu_frequency(const struct option_row *row, const char *value, v
     bool is_valid = parts.count > 0;
     list_each(part, &parts) {
         const char *level = text_or(text_after_nocase(*part, "memory="), *part);
-        is_valid &= is_digits(level) || is_among(level, "low medium high highm1 verbose");
+        is_valid &= text_is_digits(level) || text_is_among(level, "low medium high highm1 verbose");
     }
     if (!is_valid)
         return submission_fail(target, STATUS_BAD_OPTION, "Invalid --gpu-freq argument: gpu:%s", value);
@@ -192,9 +182,9 @@ bool submit_set_gres_flags(const struct option_row *row, const char *value, void
     struct submission *submission = target;
     struct strings flags = strings_split(text_lower(value), ",");
     list_each(flag, &flags)
-        if (!is_among(*flag,
-                      "disable-binding enforce-binding one-task-per-sharing multiple-tasks-per-sharing "
-                      "allow-task-sharing"))
+        if (!text_is_among(*flag,
+                           "disable-binding enforce-binding one-task-per-sharing multiple-tasks-per-sharing "
+                           "allow-task-sharing"))
             return submission_fail(target, STATUS_BAD_OPTION, "Invalid --gres-flags specification: %s",
                                    *flag);
     if (strings_contain(&flags, "allow-task-sharing") && submission->submitter != SUBMITTER_SRUN)
@@ -216,14 +206,14 @@ bool submit_set_memory_bind(const struct option_row *row, const char *value, voi
     bool in_list = false;
     list_each(part, &parts) {
         const char *kind = text_slice(*part, strcspn(*part, ":="));
-        if (is_among(kind, "map_mem mask_mem")) {
+        if (text_is_among(kind, "map_mem mask_mem")) {
             if (strlen(*part) <= strlen(kind) + 1)
                 return submission_fail(target, STATUS_BAD_OPTION, "missing list for \"--mem-bind=%s:<list>\"",
                                        kind);
             in_list = true;
-        } else if (is_among(*part, "v verbose")) {
+        } else if (text_is_among(*part, "v verbose")) {
             *part = "verbose";
-        } else if (!is_among(*part, "q quiet no none rank local p prefer sort nosort help") &&
+        } else if (!text_is_among(*part, "q quiet no none rank local p prefer sort nosort help") &&
                    !(in_list && strspn(*part, "0123456789") > 0)) {
             return submission_fail(target, STATUS_BAD_OPTION, "unrecognized --mem-bind argument \"%s\"",
                                    *part);
