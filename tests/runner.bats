@@ -7,7 +7,7 @@ load processes
 
 @test "a job finds its cluster whatever it exports, even after /etc/profile" {
     use_site default
-    MOCKSCHED_USER=bob submit --export=NONE --wait <<<'echo $MOCKSCHED_USER; PATH=/bin; : /etc/profile; srun squeue -ho %u; squeue -ho %u'
+    MOCKSCHED_USER=bob submit --export=NONE --wait <<<'echo $MOCKSCHED_USER; PATH=/bin; : /etc/profile; srun /bin/sh -c "squeue -ho %u"; squeue -ho %u'
     same "$(<out)" $'bob\nbob\nbob'
 }
 

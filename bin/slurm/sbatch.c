@@ -10,6 +10,7 @@
 #include "slurm/submit/environment.h"
 #include "slurm/submit/export.h"
 #include "slurm/submit/listing.h"
+#include "slurm/submit/propagation.h"
 #include "slurm/times.h"
 
 enum { UMASK_BITS = 0777 };
@@ -45,12 +46,13 @@ static void stamp(struct request *request, const struct strings *words)
         request->umask = (int)(strtol(mask, NULL, 0) & UMASK_BITS);
 }
 
-static bool prepare_payload(struct batch *batch, struct payload *payload)
+static bool prepare_payload(struct batch *batch, const struct site *site, struct payload *payload)
 {
     struct submission *leader = batch->components.items[0];
     *payload = (struct payload){.script = buf_text(&batch->script)};
     if (!export_environment(leader, &payload->environment))
         return false;
+    propagation_pack(&payload->environment, leader->propagate, site);
     slurm_export_options(&payload->environment, leader, "");
     for (size_t i = 0; batch->components.count > 1 && i < batch->components.count; i++) {
         slurm_export_options(&payload->environment, batch->components.items[i],
@@ -66,7 +68,7 @@ static int64_t submit(struct batch *batch, struct engine *engine)
 {
     struct payload payload;
     int64_t id = 0;
-    if (!prepare_payload(batch, &payload))
+    if (!prepare_payload(batch, engine->site, &payload))
         return 0;
     list_each(component, &batch->components) {
         struct refusal why;

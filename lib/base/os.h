@@ -51,12 +51,17 @@ struct process_limits {
     LIST_OF(struct process_limit);
 };
 
+void os_impose_limit(const struct process_limit *limit);
+/* Gives this process every CPU and the usual priorities, as far as it may have them. */
+void os_reset_scheduling(void);
+
 struct spawn {
     const char *program;
     struct strings argv, environment;
-    const char *pid_variable; /* set to the new process's id, or NULL */
-    int streams[3];           /* its standard descriptors, each above 2 or already in its place */
-    struct process_limits limits;
+    const char *pid_variable;     /* set to the new process's id, or NULL */
+    int streams[3];               /* its standard descriptors, each above 2 or already in its place */
+    struct process_limits limits; /* imposed in order */
+    int nice;                     /* 0 leaves it as this process's */
     bool own_session;
     bool takes_terminal; /* streams[0] becomes its controlling terminal; needs own_session */
 };

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/auxv.h>
@@ -12,6 +13,7 @@
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/signalfd.h>
+#include <sys/syscall.h>
 #include <sys/vfs.h>
 #include <sys/wait.h>
 #include <time.h>
@@ -161,7 +163,7 @@ static void write_own_id(char *digits)
         digits[--length] = (char)('0' + id % 10);
 }
 
-static void impose(const struct process_limit *limit)
+void os_impose_limit(const struct process_limit *limit)
 {
     struct rlimit bounds;
     if (getrlimit(limit->resource, &bounds) != 0)
@@ -170,6 +172,17 @@ static void impose(const struct process_limit *limit)
         bounds.rlim_max = (rlim_t)limit->hard;
     bounds.rlim_cur = (rlim_t)limit->soft < bounds.rlim_max ? (rlim_t)limit->soft : bounds.rlim_max;
     setrlimit(limit->resource, &bounds);
+}
+
+void os_reset_scheduling(void)
+{
+    enum { IOPRIO_OF_PROCESS = 1, IOPRIO_BY_NICE = 0 };
+    cpu_set_t all;
+    memset(&all, UINT8_MAX, sizeof all);
+    sched_setaffinity(0, sizeof all, &all);
+    sched_setscheduler(0, SCHED_OTHER, &(struct sched_param){0});
+    setpriority(PRIO_PROCESS, 0, 0);
+    syscall(SYS_ioprio_set, IOPRIO_OF_PROCESS, 0, IOPRIO_BY_NICE);
 }
 
 /* Runs in its parent's memory: it may allocate nothing. */
@@ -185,7 +198,9 @@ _Noreturn static void become(const struct spawn *spawn, char **argv, char **envi
     for (int stream = 0; stream <= STDERR_FILENO; stream++)
         dup2(spawn->streams[stream], stream);
     list_each(limit, &spawn->limits)
-        impose(limit);
+        os_impose_limit(limit);
+    if (spawn->nice)
+        setpriority(PRIO_PROCESS, 0, spawn->nice);
     signal(SIGPIPE, SIG_DFL);
     signal(SIGXFSZ, SIG_DFL);
     unblock_signals();

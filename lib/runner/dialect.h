@@ -50,7 +50,8 @@ struct launch {
     struct strings touched; /* further files to create empty */
     bool append, make_output_folders;
     int umask;
-    struct process_limits limits;
+    struct process_limits limits; /* over a node's own: see inheritance.h */
+    int nice;
     struct launch_error bad_stream; /* one that the scheduler would fail on, before it opens any */
 };
 
@@ -74,6 +75,8 @@ struct dialect {
     const char *step_command;           /* that starts a job's steps, or NULL */
     const struct outage_words *outages; /* see outage.h */
     bool single_dash_options;
+    /* Patterns for the variables that a job is given; the first is its id. */
+    const char *job_variables;
 
     void (*prepare_launch)(const struct launch_context *context, struct launch *launch);
     /* Sets the outcome's status and message as the scheduler would. Returns a line for the job's error

@@ -176,13 +176,37 @@ bool folder_create(const char *home, const struct cluster_plan *plan)
     return created;
 }
 
-/* First, but for a job's own temporary folder, which Grid Engine puts there. */
-static void put_on_path(const char *bin, const char *spool, struct strings *environment)
+static bool is_same_file(const char *path, const struct stat *other)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && status.st_dev == other->st_dev && status.st_ino == other->st_ino;
+}
+
+/* Whether one of the folders has the scheduler's commands from the same executable, as after an install. */
+static bool leads_to_own_commands(const struct strings *folders, const char *bin, const struct site *site)
+{
+    const char *name = folder_commands(site).items[1];
+    struct stat own;
+    if (stat(path_join(bin, name), &own) < 0)
+        return false;
+    list_each(folder, folders) {
+        if (**folder == '/' && is_same_file(path_join(*folder, name), &own))
+            return true;
+    }
+    return false;
+}
+
+/* A PATH that leads to mocksched keeps its order. On any other, bin/ must come before a real scheduler,
+ * though after a job's own temporary folder, which Grid Engine puts first. */
+static void put_on_path(const char *bin, const struct site *site, const char *spool,
+                        struct strings *environment)
 {
     struct strings folders = strings_fields(text_or(env_get(environment, "PATH"), STANDARD_PATH), ':');
-    size_t place = spool && text_equal(folders.items[0], env_get(environment, "TMPDIR")) ? 1 : 0;
-    if (place < folders.count && text_equal(folders.items[place], bin))
+    if (strings_contain(&folders, bin))
         return;
+    size_t place = spool && text_equal(folders.items[0], env_get(environment, "TMPDIR")) ? 1 : 0;
+    if (leads_to_own_commands(&folders, bin, site))
+        place = folders.count;
     list_insert(&folders, place, bin);
     env_set(environment, "PATH", strings_join(&folders, ":"));
 }
@@ -191,7 +215,7 @@ void folder_export(const char *home, const struct site *site, const char *user, 
                    struct strings *environment)
 {
     const char *bin = path_join(home, FOLDER_BIN);
-    put_on_path(bin, spool, environment);
+    put_on_path(bin, site, spool, environment);
     env_set(environment, HOME_VARIABLE, home);
     site_export(site, home, user, spool, environment);
     const char *module = site_module_function(site, bin);

@@ -8,7 +8,7 @@
 #define USER_VARIABLE "MOCKSCHED_USER"
 
 /* What a shell searches when PATH is not set. */
-#define STANDARD_PATH "/usr/local/bin:/usr/bin:/bin"
+#define STANDARD_PATH "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
 
 /* How bash exports the function `module`. */
 #define MODULE_VARIABLE "BASH_FUNC_module%%"
@@ -48,7 +48,7 @@ bool folder_create(const char *home, const struct cluster_plan *plan);
 
 /* The names in a cluster's bin/. */
 struct strings folder_commands(const struct site *site);
-/* Adds MOCKSCHED_HOME, the site's variables and its `module` function, and puts bin/ first on PATH. `spool`
+/* Adds MOCKSCHED_HOME, the site's variables and its `module` function, and sees that bin/ is on PATH. `spool`
  * is a job's own folder, or NULL outside a job. */
 void folder_export(const char *home, const struct site *site, const char *user, const char *spool,
                    struct strings *environment);

@@ -8,6 +8,7 @@
 
 #include "base/files.h"
 #include "runner/folder.h"
+#include "runner/inheritance.h"
 #include "runner/processes.h"
 #include "site/environment.h"
 
@@ -34,9 +35,9 @@ static bool reads_profile(const char *script)
     return strstr(script, "profile") || strstr(first_line, " -l") || strstr(first_line, " --login");
 }
 
-/* /etc/profile resets PATH, but leaves bash's functions alone. `function &` runs in a subshell, though, which
- * would take the signals that a script sends to its step's `$!`: so that command is a function only at need.
- */
+/* /etc/profile resets PATH, but leaves bash's functions alone; until it does, they defer to PATH. `function
+ * &` runs in a subshell, though, which would take the signals that a script sends to its step's `$!`: so that
+ * command is a function only at need. */
 static void export_functions(const struct dialect *dialect, const struct launch_context *context,
                              struct strings *environment)
 {
@@ -44,7 +45,9 @@ static void export_functions(const struct dialect *dialect, const struct launch_
     list_each(name, &commands) {
         const char *variable = text_format("BASH_FUNC_%s%%%%", *name);
         const char *path = text_format("%s/%s/%s", context->home, FOLDER_BIN, *name);
-        const char *body = text_format("() { %s \"$@\"\n}", text_shell_quote(path));
+        const char *body =
+            text_format("() { case :$PATH: in *:%s:*) command %s \"$@\";; *) %s \"$@\";; esac\n}",
+                        text_shell_quote(path_folder(path)), *name, text_shell_quote(path));
         const char *inherited = env_get(environment, variable);
         if (text_equal(*name, dialect->step_command) &&
             !reads_profile(text_or(context->payload->script, ""))) {
@@ -155,7 +158,8 @@ static bool start(const struct launch *launch, struct spawn *spawn, struct scrip
     spawn->argv = launch->argv;
     spawn->environment = launch->environment;
     spawn->pid_variable = launch->pid_variable;
-    spawn->limits = launch->limits;
+    spawn->limits = inheritance_limits(&launch->limits);
+    spawn->nice = launch->nice;
     script->process = os_spawn(spawn);
     if (script->process < 0 && errno == ENOEXEC && launch->fallback_shell) {
         spawn->program = launch->fallback_shell;

@@ -14,6 +14,7 @@
 #include "runner/collect.h"
 #include "runner/fifo.h"
 #include "runner/folder.h"
+#include "runner/inheritance.h"
 #include "runner/processes.h"
 #include "runner/removal.h"
 #include "runner/shepherd.h"
@@ -24,7 +25,6 @@ struct runner {
     struct session *session;
     int pipe, lock, removals;
     ino_t database;
-    struct rlimit job_file_limit;
     struct watches watches;
     bool has_swept;
 };
@@ -199,7 +199,6 @@ static void fork_shepherd(struct runner *runner, struct start *start)
     pid_t child = is_begun ? fork() : -1;
     if (child == 0) {
         dup2(receipt[0], STDIN_FILENO);
-        setrlimit(RLIMIT_NOFILE, &runner->job_file_limit);
         shepherd_run(runner->session->dialect, &start->context, orders);
     }
     if (child < 0)
@@ -328,7 +327,7 @@ static bool try_to_leave(struct runner *runner)
     return runner->pipe >= 0 && runner->lock >= 0;
 }
 
-static void settle_in(struct runner *runner)
+static void settle_in(void)
 {
     os_set_process_name("mocksched");
     umask(077);
@@ -337,10 +336,7 @@ static void settle_in(struct runner *runner)
     signal(SIGCHLD, SIG_IGN);
     signal(SIGPIPE, SIG_IGN);
     os_adopt_orphans();
-    /* It holds a descriptor for each job and step. */
-    getrlimit(RLIMIT_NOFILE, &runner->job_file_limit);
-    setrlimit(RLIMIT_NOFILE,
-              &(struct rlimit){runner->job_file_limit.rlim_max, runner->job_file_limit.rlim_max});
+    inheritance_shed();
 }
 
 void runner_serve(const struct command *command, const char *home)
@@ -351,7 +347,7 @@ void runner_serve(const struct command *command, const char *home)
     runner.lock = folder_lock(home, FOLDER_RUNNER_LOCK, false);
     if (runner.lock < 0)
         return;
-    settle_in(&runner);
+    settle_in();
     runner.removals = os_watch_removals(home);
     runner.watches.pool = pool_create();
     runner.session = session_open_at(command, home);

@@ -9,6 +9,7 @@
 
 #include "runner/fifo.h"
 #include "runner/folder.h"
+#include "runner/inheritance.h"
 #include "runner/launch.h"
 #include "runner/processes.h"
 #include "runner/spool.h"
@@ -264,6 +265,7 @@ static struct shepherd look_after(const struct dialect *dialect, const struct la
 
 struct report shepherd_attend(const struct dialect *dialect, const struct launch_context *context, int orders)
 {
+    inheritance_shed();
     return look_after(dialect, context, orders).report;
 }
 

@@ -12,6 +12,7 @@
 #include "slurm/paths.h"
 #include "slurm/submit/environment.h"
 #include "slurm/submit/mail.h"
+#include "slurm/submit/propagation.h"
 #include "slurm/times.h"
 
 /* Slurm files its own code for "could not connect the streams" as if it were a signal. */
@@ -43,6 +44,9 @@ static void prepare_launch(const struct launch_context *context, struct launch *
     list_each(variable, &context->payload->environment)
         list_add(&launch->environment, *variable);
     slurm_export_batch(&launch->environment, context->site, context->job, &context->components);
+    launch->limits =
+        propagation_take_limits(&launch->environment, context->job->allocation.shares.items[0].memory);
+    launch->nice = propagation_nice(&launch->environment, context->site);
     launch->pid_variable = "SLURM_TASK_PID";
 
     launch->work_dir = request->work_dir;
@@ -143,6 +147,7 @@ const struct dialect dialect_slurm = {
     .administrator = "slurm",
     .default_site = "default",
     .step_command = "srun",
+    .job_variables = "SLURM_JOB_ID SLURM_* SLURMD_* SRUN_DEBUG PMI_* PMIX_* ENVIRONMENT",
     .outages = &slurm_outages,
     .prepare_launch = prepare_launch,
     .describe_launch_error = describe_launch_error,

@@ -26,6 +26,8 @@ static const char *const steps[] = {
     "CREATE TABLE tally(key INTEGER PRIMARY KEY,value);"
     "CREATE TABLE signal(key INTEGER PRIMARY KEY,value);"
     "CREATE TABLE fault(key INTEGER PRIMARY KEY,value);",
+    /* Packed records gain members. */
+    "",
 };
 
 int64_t schema_version(struct store *store)

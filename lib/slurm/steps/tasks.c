@@ -4,23 +4,25 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include "base/fail.h"
 #include "base/files.h"
 #include "base/pool.h"
 #include "runner/foreground.h"
+#include "runner/inheritance.h"
 #include "runner/launch.h"
 #include "slurm/paths.h"
 #include "slurm/steps/gpus.h"
 #include "slurm/steps/hooks.h"
 #include "slurm/steps/multi_prog.h"
 #include "slurm/steps/variables.h"
+#include "slurm/submit/export.h"
+#include "slurm/submit/propagation.h"
 
 #define FALLBACK_FOLDER "/tmp"
 
-enum { MAX_MULTI_PROG_SIZE = 60000, DESCRIPTORS_PER_TASK = 5, SPARE_DESCRIPTORS = 64, STREAM_COUNT = 3 };
+enum { MAX_MULTI_PROG_SIZE = 60000, STREAM_COUNT = 3 };
 
 struct open_file {
     const char *path;
@@ -73,6 +75,8 @@ static bool describe_part(struct step_run *run, const struct step_part *part, in
 {
     const struct layout *layout = &part->layout;
     size_t first = tasks->count;
+    struct strings exported = {0};
+    export_environment(&part->component->submission, &exported);
     for (size_t rank = 0; rank < layout->task_nodes.count; rank++)
         list_add(tasks, (struct task){.part = part, .command = part->component->command});
     for (size_t index = 0; index < layout->allocation.shares.count; index++, (*node_id)++) {
@@ -83,11 +87,14 @@ static bool describe_part(struct step_run *run, const struct step_part *part, in
                 list_add(&ranks, (int64_t)first + (node - layout->task_nodes.items));
         }
         struct strings variables = variables_for_node(run, part, index, *node_id, &ranks);
+        struct process_limits limits = propagation_take_limits(&variables, share->memory);
         list_each(rank, &ranks) {
             struct task *task = &tasks->items[*rank];
             int64_t local_rank = rank - ranks.items;
             task->node = text_copy(run->session->engine->site->nodes.items[share->node].name);
             task->node_id = *node_id;
+            task->limits = limits;
+            task->has_search_path = env_get(&exported, "PATH") != NULL;
             task->environment = variables_for_task(
                 &variables, *rank, local_rank, gpus_of_task(part->component, share->gpu_mask, local_rank));
         }
@@ -105,11 +112,6 @@ static bool describe_tasks(struct step_run *run, struct tasks *tasks)
     if (count > MAX_REAL_TASKS)
         return invocation_fail(run->invocation, "mocksched really runs at most %d tasks in a step, not %zu",
                                MAX_REAL_TASKS, count);
-    struct rlimit limit;
-    rlim_t needed = count * DESCRIPTORS_PER_TASK + SPARE_DESCRIPTORS;
-    if (getrlimit(RLIMIT_NOFILE, &limit) == 0 && limit.rlim_cur < needed)
-        setrlimit(RLIMIT_NOFILE,
-                  &(struct rlimit){needed < limit.rlim_max ? needed : limit.rlim_max, limit.rlim_max});
     list_each(part, &run->parts) {
         if (!describe_part(run, part, &node_id, tasks))
             return false;
@@ -225,7 +227,8 @@ static const char *program_of(const struct task *task)
     const char *name = task->command.items[0];
     if (name[0] == '.' && strchr(name, '/'))
         return text_format("%s/%s", task->work_dir, name);
-    return *name ? program_find(name, text_or(env_get(&task->environment, "PATH"), "")) : name;
+    const char *search_path = task->has_search_path ? env_get(&task->environment, "PATH") : NULL;
+    return *name ? program_find(name, text_or(search_path, "")) : name;
 }
 
 static void enter_work_dir(struct task *task, struct strings *errors)
@@ -261,6 +264,8 @@ static void start_task(struct starter *starter, size_t rank)
     struct strings errors = {0};
     struct spawn spawn = {.argv = task->command,
                           .pid_variable = "SLURM_TASK_PID",
+                          .limits = inheritance_limits(&task->limits),
+                          .nice = propagation_nice(&task->environment, starter->run->session->engine->site),
                           .own_session = !starter->tasks->has_terminal || rank > 0};
     for (enum stream stream = STREAM_INPUT; stream <= STREAM_ERROR; stream++)
         spawn.streams[stream] = connect_stream(starter, rank, stream);
@@ -293,7 +298,10 @@ bool tasks_start(struct step_run *run, struct tasks *tasks)
         complain("ioctl(TIOCGWINSZ): %s", strerror(ENOTTY));
         complain("Not using a pseudo-terminal, disregarding --pty option");
     }
-    if (!describe_tasks(run, tasks) || !find_routes(&starter))
+    if (!describe_tasks(run, tasks))
+        return false;
+    inheritance_shed();
+    if (!find_routes(&starter))
         return false;
     starter.nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
     os_adopt_orphans();

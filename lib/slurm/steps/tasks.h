@@ -13,6 +13,8 @@ struct task {
     const char *node;
     int64_t node_id;
     struct strings command, environment;
+    bool has_search_path; /* PATH was exported; Slurm looks on no other for the program */
+    struct process_limits limits;
     const char *work_dir;
     pid_t process;
     bool ended, reported;

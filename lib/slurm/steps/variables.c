@@ -10,6 +10,7 @@
 #include "runner/processes.h"
 #include "slurm/submit/environment.h"
 #include "slurm/submit/export.h"
+#include "slurm/submit/propagation.h"
 
 /* Nothing listens: srun and its tasks talk through pipes. */
 enum { FIRST_SHOWN_PORT = 32768, SHOWN_PORTS = 28000, USUAL_LOG_LEVEL = 3 };
@@ -169,9 +170,7 @@ struct strings variables_for_node(const struct step_run *run, const struct step_
     const struct job *leader = run->jobs.items[0];
     struct strings environment = {0};
     export_environment(&part->component->submission, &environment);
-    /* Without this a bare name would be found on the standard PATH, which Slurm does not search. */
-    if (!env_get(&environment, "PATH"))
-        env_set(&environment, "PATH", text_format("%s/%s", run->session->home, FOLDER_BIN));
+    propagation_pack(&environment, part->component->submission.propagate, site);
     if (component_typed(part->component, "export"))
         env_unset(&environment, "SLURM_EXPORT_ENV");
     if (run->owns_job) {

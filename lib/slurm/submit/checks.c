@@ -9,6 +9,7 @@
 #include "base/files.h"
 #include "base/hostlist.h"
 #include "slurm/clusters.h"
+#include "slurm/submit/propagation.h"
 #include "slurm/submit/resources.h"
 #include "slurm/times.h"
 
@@ -262,18 +263,12 @@ static bool check_task_layout(struct submission *submission)
 
 static bool check_propagate(struct submission *submission)
 {
-    struct strings known =
-        strings_split("ALL NONE AS CORE CPU DATA FSIZE MEMLOCK NOFILE NPROC RSS STACK", " ");
-    struct strings names = strings_split(submission->propagate, ",");
+    const char *name = propagation_bad_name(submission->propagate);
+    if (!name)
+        return true;
     submission_blame(submission, "propagate");
-    list_each(name, &names) {
-        if (!strings_contain(&known, text_or(text_after(*name, "RLIMIT_"), *name))) {
-            submission_note(submission, NOTICE_ERROR, "Bad rlimit name: %s", *name);
-            return submission_fail(submission, STATUS_FAILURE, "--propagate=%s is not valid.",
-                                   submission->propagate);
-        }
-    }
-    return true;
+    submission_note(submission, NOTICE_ERROR, "Bad rlimit name: %s", name);
+    return submission_fail(submission, STATUS_FAILURE, "--propagate=%s is not valid.", submission->propagate);
 }
 
 static bool read_burst_buffer(struct submission *submission)

@@ -209,7 +209,8 @@ void slurm_export_node(struct strings *environment, const struct site *site, con
     put_count(&to, "SLURM_JOB_END_TIME", sum_of(job->start_time, limit == UNLIMITED ? longest : limit));
     put(&to, "SLURM_JOB_LICENSES", text_empty(details.licenses) ? NULL : details.licenses);
     put(&to, "SLURM_OOM_KILL_STEP", details.oom_kill_step ? "1" : "0");
-    put(&to, "SLURM_PRIO_PROCESS", "0");
+    if (!env_get(environment, "SLURM_PRIO_PROCESS"))
+        put(&to, "SLURM_PRIO_PROCESS", "0");
     put_count(&to, "SLURM_RESTART_COUNT", job->restarts);
     if (!env_get(environment, "TMPDIR"))
         put(&to, "TMPDIR", "/tmp");
