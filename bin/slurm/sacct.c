@@ -50,11 +50,11 @@ static bool check_arguments(const struct sacct_options *options, const struct st
     if (options->long_form && options->table.formats.count)
         query_fatal(
             "Options -o(--format) and -l(--long) are mutually exclusive. Please remove one and retry.");
-    if (options->scripts && options->environments)
-        query_fatal("Options --batch-script and --env-vars are mutually exclusive");
     if ((options->scripts || options->environments) && options->selection.jobs.count == 0)
         query_fatal("When requesting %s you must also request specific jobs with the '-j' option.",
-                    options->scripts ? "job scripts" : "job env");
+                    options->environments ? "job environment" : "job scripts");
+    if (options->scripts && options->environments)
+        query_fatal("Options --batch-script and --env-vars are mutually exclusive");
     if (options->completion_log) {
         fputs("Slurm job completion is disabled\n", stderr);
         return false;
@@ -142,6 +142,15 @@ static void print_jobs(struct session *session, const struct sacct_options *opti
     }
 }
 
+/* For the filters that only the database looks at, after the header is out. NULL if it has none. */
+static const char *database_objection(const struct record_selection *selection)
+{
+    list_each(id, &selection->associations)
+        if (!text_is_digits(*id))
+            return "Failed to unpack DBD_GET_JOBS_COND message";
+    return selection->has_bad_nodes ? "Invalid argument" : NULL;
+}
+
 static int sacct_run(const struct strings *words)
 {
     struct sacct_options options = {0};
@@ -165,6 +174,10 @@ static int sacct_run(const struct strings *words)
     view->until = options.truncates ? options.selection.until : 0;
     if (options.table.query.verbosity)
         describe_window(&options.selection, session->engine->now);
+    if (database_objection(&options.selection)) {
+        print_jobs(session, &options, &(struct jobs){0});
+        die("%s", database_objection(&options.selection));
+    }
     struct jobs jobs = record_select_jobs(session, &options.selection, view->now);
     if (options.table.query.json)
         slurm_json_print_records(session, view, &jobs, !options.jobs_only);

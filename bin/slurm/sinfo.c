@@ -7,6 +7,7 @@
 #include "base/pool.h"
 #include "slurm/dialect.h"
 #include "slurm/json/documents.h"
+#include "slurm/names.h"
 #include "slurm/query.h"
 #include "slurm/sinfo/groups.h"
 #include "slurm/times.h"
@@ -16,7 +17,8 @@ extern const struct command cmd_sinfo;
 struct sinfo_options {
     struct query query;
     const char *format, *sort, *partitions, *node_list, *state_list;
-    bool by_names; /* the format is -O's */
+    bool by_names;     /* the format is read as -O's, once that was given */
+    bool asks_for_all; /* --all was typed, whatever followed */
     bool with_hidden, dead_only, exact, long_form, by_node, reasons, summary, reservations;
     struct strings nodes;
     struct node_states states;
@@ -26,17 +28,26 @@ struct sinfo_options {
 
 static bool set_format(const struct option_row *row, const char *value, void *target)
 {
-    ((struct sinfo_options *)target)->by_names = row->letter == 'O';
+    ((struct sinfo_options *)target)->by_names |= row->letter == 'O';
     return option_set_text(row, value, target);
+}
+
+static bool set_all(const struct option_row *row, const char *value, void *target)
+{
+    ((struct sinfo_options *)target)->asks_for_all = true;
+    return option_set_flag(row, value, target);
 }
 
 static bool set_nodes(const struct option_row *row, const char *value, void *target)
 {
     struct sinfo_options *options = target;
+    const char *bad_range = NULL;
 
     options->nodes = (struct strings){0};
-    if (hostlist_expand(value, &options->nodes, NULL))
+    if (hostlist_expand(value, &options->nodes, &bad_range))
         return option_set_text(row, value, target);
+    if (bad_range)
+        complain("%s", slurm_bad_range_text(bad_range));
     complain("'%s' invalid entry for --nodes", value);
     return false;
 }
@@ -55,8 +66,7 @@ static bool set_states(const struct option_row *row, const char *value, void *ta
 static const struct option_row sinfo_option_table[] = {
     {"autocomplete", 0, "WORD", .support = OPTION_REFUSED,
      .help = "complete an option, for Slurm's shell scripts"},
-    {"all", 'a', .env = "SINFO_ALL", .set = option_set_flag, AT(with_hidden),
-     .help = "also hidden partitions"},
+    {"all", 'a', .env = "SINFO_ALL", .set = set_all, AT(with_hidden), .help = "also hidden partitions"},
     {"dead", 'd', .set = option_set_flag, AT(dead_only),
      .help = "only nodes that do not respond, of which there are none"},
     {"exact", 'e', .set = option_set_flag, AT(exact), .help = "group only nodes with the same hardware"},
@@ -270,12 +280,19 @@ static void run_errand(enum errand errand)
         puts(strings_join(&states, "\n"));
 }
 
+static _Noreturn void refuse_both(const char *one, const char *other)
+{
+    die("Conflicting options, %s and %s, specified. Please choose one or the other.", one, other);
+}
+
 static int sinfo_run(const struct strings *words)
 {
     struct sinfo_options options = {0};
     struct listing listing = {.options = &options};
     struct strings ignored = {0};
 
+    if (getenv("SINFO_ALL") && getenv("SINFO_PARTITION"))
+        refuse_both("SINFO_ALL", "SINFO_PARTITION");
     if (!query_parse(&cmd_sinfo, words, true, &options.query, &ignored))
         return 1;
     if (options.query.errand) {
@@ -285,11 +302,16 @@ static int sinfo_run(const struct strings *words)
     if (options.format && options.long_form)
         query_fatal(
             "Options -o(--format) and -l(--long) are mutually exclusive. Please remove one and retry.");
+    if (options.asks_for_all && options.partitions)
+        refuse_both("-a", "-p");
     if (options.reasons && !options.state_list) {
         options.state_list = "down,drain,fail";
         options.states.names = strings_split(options.state_list, ",");
     }
+    bool overrides_variable = options.asks_for_all;
     struct session *session = query_open(&cmd_sinfo, &options.query);
+    if (overrides_variable)
+        options.partitions = NULL;
     query_check_clusters(session, &options.query, true);
     choose_layout(&listing);
     return query_repeat(session, &options.query, options.long_form, list, &listing);

@@ -1,7 +1,8 @@
 /* sprio: what the priorities of pending jobs are made of. */
+#include <string.h>
+
 #include "base/fail.h"
 #include "base/pool.h"
-
 #include "slurm/dialect.h"
 #include "slurm/query.h"
 #include "slurm/sprio/fields.h"
@@ -25,8 +26,8 @@ static bool set_jobs(const struct option_row *row, const char *value, void *targ
 
 static const struct option_row sprio_option_table[] = {
     {"noheader", 'h', .set = option_set_flag, AT(query.no_header), .help = "leave out the header"},
-    {"jobs", 'j', "LIST", true, .set = set_jobs, AT(jobs),
-     .help = "only these jobs; the list may also follow as an operand"},
+    {"jobs", 'j', "ID", true, .set = set_jobs, AT(jobs),
+     .help = "only this job; the id may also follow as an operand"},
     {"long", 'l', .set = option_set_flag, AT(long_form), .help = "every factor, even those with no weight"},
     {"clusters", 'M', "LIST", .env = "SLURM_CLUSTERS", .set = option_set_text, AT(query.clusters),
      .help = "the clusters to ask: this one's name, or all"},
@@ -54,6 +55,32 @@ static const struct option_row sprio_option_table[] = {
     {0},
 };
 
+static bool has_priority(const struct job *job, int64_t now)
+{
+    return slurm_accrue_time(job, now) && !job->request.priority;
+}
+
+static bool any_has_priority(struct session *session)
+{
+    struct jobs jobs = store_find_jobs(session->store, &(struct job_filter){.active_only = true});
+
+    list_each(job, &jobs)
+        if ((*job)->state == JOB_PENDING && has_priority(*job, session->engine->now))
+            return true;
+    return false;
+}
+
+/* This release takes one id only, although it speaks of a list. */
+static void check_job_id(const char *list)
+{
+    struct strings ids = strings_split(list, ",");
+    struct job_ref ref;
+
+    if (ids.count > 1 || (ids.count == 1 && (!job_ref_parse(text_trim(ids.items[0]), &ref) ||
+                                             ref.id >= UINT32_MAX || strchr(ids.items[0], '['))))
+        die("Invalid job id: %s", ids.items[0]);
+}
+
 static int list(struct session *session, const struct sprio_options *options,
                 const struct queue_selection *selection)
 {
@@ -67,6 +94,10 @@ static int list(struct session *session, const struct sprio_options *options,
 
     list_each(unknown, &layout.unknown)
         complain("Invalid job format specification: %s", *unknown);
+    if (options->by_job && !any_has_priority(session)) {
+        puts("Unable to find jobs matching user/id(s) specified");
+        return 0;
+    }
     if (!options->query.no_header)
         layout_print_header(&layout);
     if (options->weights) {
@@ -76,7 +107,7 @@ static int list(struct session *session, const struct sprio_options *options,
     queue_select_jobs(session, selection, &view, &queued);
     list_each(each, &queued) {
         const struct job *job = ((const struct queue_row *)*each)->job;
-        if (!slurm_accrue_time(job, session->engine->now) || job->request.priority)
+        if (!has_priority(job, session->engine->now))
             continue;
         struct priority_row *row = pool_new(struct priority_row);
         *row = (struct priority_row){weights, job, engine_priority(session->engine, job),
@@ -84,7 +115,7 @@ static int list(struct session *session, const struct sprio_options *options,
         list_add(&rows, row);
     }
     char bad_key = rows_sort(&rows, text_or(options->sort, "i"), sprio_sort_rows);
-    if (bad_key)
+    if (bad_key && any_has_priority(session))
         die("Invalid sort specification: %c", bad_key);
     list_each(row, &rows)
         layout_print_row(&layout, *row);
@@ -114,6 +145,10 @@ static int sprio_run(const struct strings *words)
                                     .users = options.users,
                                     .with_hidden = true,
                                     .row_per_partition = true};
+    check_job_id(filters.jobs);
+    if (options.format && options.long_form)
+        query_fatal(
+            "Options -o(--format) and -l(--long) are mutually exclusive. Please remove one and retry.");
     if (!queue_selection_read(&selection, &filters))
         return 1;
     struct session *session = query_open(&cmd_sprio, &options.query);
@@ -131,7 +166,7 @@ static int sprio_run(const struct strings *words)
 
 const struct command cmd_sprio = {
     .name = "sprio",
-    .synopsis = "[OPTION...] [-j JOBS]",
+    .synopsis = "[OPTION...] [-j JOB]",
     .summary = "show what the priorities of pending jobs are made of",
     .notes = "Jobs that are held, or wait for a time or for another job, are left out.",
     .dialect = &dialect_slurm,

@@ -5,7 +5,9 @@
 #include "slurm/accounts/manager.h"
 #include "slurm/accounts/shares.h"
 #include "slurm/clusters.h"
+#include "slurm/debug_flags.h"
 #include "slurm/dialect.h"
+#include "slurm/query.h"
 #include "slurm/tres.h"
 
 extern const struct command cmd_sshare;
@@ -197,6 +199,7 @@ static int run(const struct strings *arguments)
     struct strings operands = {0};
     const char *unknown = NULL;
 
+    slurm_check_debug_flags();
     if (!options_parse(options, arguments, OPTIONS_ANYWHERE, &sshare, &operands))
         return !console_fail("Try \"sshare --help\" for more information");
     if (sshare.help)
@@ -213,6 +216,9 @@ static int run(const struct strings *arguments)
     session_read(session);
     if (!slurm_clusters_check(session->engine->site, sshare.clusters))
         return 1;
+    list_each(user, &sshare.users)
+        if (text_is_digits(*user) && !query_user_exists(session, *user))
+            return !console_fail("Invalid user id: %s", *user);
     if (!sshare.users.count)
         list_add(&sshare.users, session->user);
     print_shares(&sshare, session->engine);

@@ -250,10 +250,18 @@ static bool find_partitions(struct admission *admission)
     return true;
 }
 
+/* A name that is given but empty, as an unset shell variable leaves it, does not stand for the default. */
 static bool resolve_accounts(struct admission *admission)
 {
-    return accounts_resolve(admission->site, admission->request, first_partition(admission)->name,
-                            admission->why);
+    const struct site *site = admission->site;
+    struct request *request = admission->request;
+    bool has_empty_qos = !admission->is_update && text_equal(request->qos, "");
+
+    if (!admission->is_update && text_equal(request->account, "") && site->enforce.associations)
+        return refusal_set(admission->why, REFUSAL_ACCOUNT, "");
+    if (!accounts_resolve(site, request, first_partition(admission)->name, admission->why))
+        return false;
+    return !has_empty_qos || site->qos.count == 0 || refusal_set(admission->why, REFUSAL_QOS, "");
 }
 
 static bool size_up(struct admission *admission)

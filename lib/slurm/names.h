@@ -100,4 +100,7 @@ struct strings slurm_node_state_words(const struct node_status *status);
 /* "UP", "DOWN", "DRAIN" or "INACTIVE". */
 const char *slurm_partition_state_name(enum partition_state state);
 
+/* What Slurm says first of a host list whose `bad_part` hostlist_expand() gave. */
+const char *slurm_bad_range_text(const char *range);
+
 #endif

@@ -1,4 +1,5 @@
-/* The states of nodes and partitions. */
+/* The states of nodes and partitions, and the words for a bad list of nodes. */
+#include "base/hostlist.h"
 #include "base/pool.h"
 #include "engine/engine.h"
 #include "engine/occupancy.h"
@@ -115,4 +116,15 @@ const char *slurm_partition_state_name(enum partition_state state)
         [PARTITION_INACTIVE] = "INACTIVE",
     };
     return names[state];
+}
+
+const char *slurm_bad_range_text(const char *range)
+{
+    struct strings ends = strings_fields(range, '-');
+    int64_t first = 0, last = 0;
+    bool is_long = ends.count == 2 && text_to_number(ends.items[0], &first) &&
+                   text_to_number(ends.items[1], &last) && last - first >= HOSTLIST_MAX_RANGE;
+
+    return text_format("_parse_single_range: %s `%s'",
+                       is_long ? "Too many hosts in range" : "Invalid range:", range);
 }

@@ -8,6 +8,7 @@
 #include "base/pool.h"
 #include "base/users.h"
 #include "slurm/clusters.h"
+#include "slurm/debug_flags.h"
 #include "slurm/dialect.h"
 #include "slurm/json/documents.h"
 #include "slurm/times.h"
@@ -70,6 +71,7 @@ bool query_parse(const struct command *command, const struct strings *words, boo
 {
     struct arguments arguments = options_scan(command->options, words, OPTIONS_ANYWHERE);
 
+    slurm_check_debug_flags();
     slurm_json_note_arguments(words);
     list_each(use, &arguments.options) {
         if (!option_apply(use, query))

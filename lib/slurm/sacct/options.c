@@ -7,6 +7,7 @@
 #include "base/fail.h"
 #include "base/hostlist.h"
 #include "base/pool.h"
+#include "slurm/submit/values.h"
 
 #define AT(member) .offset = offsetof(struct sacct_options, member)
 
@@ -67,15 +68,30 @@ bool table_choose_columns(struct columns *columns, const struct column *table, c
     return !unknown;
 }
 
+/* Slurm refuses a list of no users or groups without a word. */
+static bool add_names(const struct option_row *row, const char *value, void *target)
+{
+    return value[strspn(value, ",")] && option_add_list(row, value, target);
+}
+
+static bool add_qos(const struct option_row *row, const char *value, void *target)
+{
+    if (!*value || add_names(row, value, target))
+        return true;
+    complain("You gave me an empty qos list");
+    query_fatal("problem processing qos list");
+}
+
 static bool add_users(const struct option_row *row, const char *value, void *target)
 {
     selection_of(target)->all_users = text_equal(value, "-1");
-    return selection_of(target)->all_users || option_add_list(row, value, target);
+    return selection_of(target)->all_users || add_names(row, value, target);
 }
 
 static bool add_nodes(const struct option_row *row, const char *value, void *target)
 {
-    return hostlist_expand(value, option_member(row, target), NULL) || option_add_text(row, value, target);
+    selection_of(target)->has_bad_nodes = !hostlist_expand(value, option_member(row, target), NULL);
+    return true;
 }
 
 static bool add_states(const struct option_row *row, const char *value, void *target)
@@ -125,32 +141,23 @@ static bool add_flags(const struct option_row *row, const char *value, void *tar
     return !unknown && option_add_list(row, value, target);
 }
 
-/* "4", "2-8" or "1k". */
 static bool set_bounds(const struct option_row *row, const char *value, void *target)
 {
-    enum { KIBI = 1024 };
     struct bounds *bounds = option_member(row, target);
-    int64_t *ends[] = {&bounds->low, &bounds->high};
-    char *rest = (char *)value;
+    const char *what = row->letter == 'I' ? "requested cpu range" : "requested node range";
+    const char *complaint = slurm_parse_count_range(value, what, &bounds->low, &bounds->high);
 
-    for (size_t i = 0; i < COUNT_OF(ends) && (i == 0 || *rest == '-'); i++) {
-        *ends[i] = strtoll(rest + i, &rest, 10);
-        if (toupper((unsigned char)*rest) == 'K') {
-            *ends[i] = product_of(*ends[i], KIBI);
-            rest++;
-        }
-    }
-    if (*rest)
-        complain("Invalid numeric value \"%s\" for requested %s range.", value,
-                 row->letter == 'I' ? "cpu" : "node");
-    return !*rest;
+    if (complaint)
+        complain("%s", complaint);
+    return !complaint;
 }
 
 static bool set_time_limit(const struct option_row *row, const char *value, void *target)
 {
     int64_t *limit = option_member(row, target);
 
-    if (!duration_parse_clock(value, limit) || *limit == 0)
+    if (!duration_parse_clock(value, limit) || *limit == 0 ||
+        (*limit != UNLIMITED && *limit > INT32_MAX - MINUTE))
         query_fatal("Invalid time limit specification");
     if (*limit != UNLIMITED)
         *limit = divide_up(*limit, MINUTE) * MINUTE;
@@ -225,9 +232,9 @@ const struct option_row sacct_option_table[] = {
     {"file", 'f', "FILE", .support = OPTION_REFUSED, .help = "read a job completion log"},
     {"flags", 'F', "LIST", .set = add_flags, AT(selection.flags),
      .help = "only jobs with one of these flags, such as SchedBackfill"},
-    {"gid", 'g', "LIST", .set = option_add_list, AT(selection.groups),
+    {"gid", 'g', "LIST", .set = add_names, AT(selection.groups),
      .help = "only these groups' jobs, by name or id"},
-    {"group", 0, "LIST", .set = option_add_list, AT(selection.groups), .help = "the same as --gid"},
+    {"group", 0, "LIST", .set = add_names, AT(selection.groups), .help = "the same as --gid"},
     {"help", 'h', .set = query_set_errand, .tag = ERRAND_HELP, .help = "print this help"},
     {"local", .support = OPTION_NO_EFFECT, .help = "only this cluster of a federation"},
     {"name", 0, "LIST", .set = option_add_list, AT(selection.names), .help = "only jobs with these names"},
@@ -258,7 +265,7 @@ const struct option_row sacct_option_table[] = {
      .help = "the columns, as in JobID,State%20,NodeList%-30 (default: $SACCT_FORMAT)"},
     {"parsable", 'p', .set = table_set_style, .tag = COLUMNS_TERMINATED, .help = "end each field with |"},
     {"parsable2", 'P', .set = table_set_style, .tag = COLUMNS_SEPARATED, .help = "put | between fields"},
-    {"qos", 'q', "LIST", .set = option_add_list, AT(selection.qos), .help = "only jobs with these QoS"},
+    {"qos", 'q', "LIST", .set = add_qos, AT(selection.qos), .help = "only jobs with these QoS"},
     {"partition", 'r', "LIST", .set = option_add_list, AT(selection.partitions),
      .help = "only jobs in these partitions"},
     {"reason", 0, "LIST", .set = add_reasons, AT(selection.reasons),

@@ -110,7 +110,8 @@ bool record_selection_resolve(struct record_selection *selection, const struct s
         }
     }
     list_each(group, &selection->groups) {
-        if (!text_to_number(*group, &id) && !query_user_exists(session, *group) && !getgrnam(*group)) {
+        bool is_known_id = text_to_number(*group, &id) && id >= 0 && id < UINT32_MAX && getgrgid((gid_t)id);
+        if (!is_known_id && !query_user_exists(session, *group) && !getgrnam(*group)) {
             complain("Invalid group id: %s", *group);
             return false;
         }

@@ -17,6 +17,7 @@ struct record_selection {
     struct job_refs jobs;
     struct strings accounts, associations, clusters, constraints, flags, groups, names, nodes, partitions,
         qos, reasons, users, wckeys;
+    bool has_bad_nodes; /* --nodelist is no host list */
     bool all_users;
     bool by_state, states[STATE_COUNT];
     struct bounds cpus, node_counts, time_limits;

@@ -1,14 +1,12 @@
 /* What a submitting command checks and works out before it turns to the controller. */
-#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "base/files.h"
-#include "base/hostlist.h"
 #include "slurm/clusters.h"
+#include "slurm/submit/node_lists.h"
 #include "slurm/submit/propagation.h"
 #include "slurm/submit/resources.h"
 #include "slurm/times.h"
@@ -34,9 +32,9 @@ static bool check_memory(struct submission *submission)
         const struct given_option *given = submission_given(submission, options[i].name);
         if (!given)
             continue;
-        bool is_inherited = given->origin.kind == ORIGIN_ENVIRONMENT;
-        *(is_inherited ? &inherited : &typed) += 1;
-        if (is_inherited && typed)
+        bool is_variable = given->origin.kind == ORIGIN_ENVIRONMENT;
+        *(is_variable ? &inherited : &typed) += 1;
+        if (is_variable && typed)
             continue;
         submission->origin = request->origins[ASPECT_MEMORY] = given->origin;
         request->memory_basis = options[i].basis;
@@ -60,11 +58,19 @@ static bool is_typed(const struct submission *submission, const char *name)
     return given && given->origin.kind != ORIGIN_ENVIRONMENT;
 }
 
+static bool is_inherited(const struct submission *submission, const char *name)
+{
+    return submission_given(submission, name) && !is_typed(submission, name);
+}
+
 static bool check_sharing(struct submission *submission)
 {
     submission_blame(submission, "thread-spec");
     if (is_typed(submission, "core-spec") && is_typed(submission, "thread-spec"))
         return submission_fatal(submission, "-S/--core-spec and --thred-spec options are mutually exclusive");
+    if (is_inherited(submission, "core-spec") && is_inherited(submission, "thread-spec"))
+        return submission_fatal(submission, "Both --core-spec and --thread-spec set using environment "
+                                            "variables. Those options are mutually exclusive.");
     submission_blame(submission, "oversubscribe");
     return !is_typed(submission, "exclusive") || !is_typed(submission, "oversubscribe") ||
            submission_fatal(submission, "--exclusive and --oversubscribe options are mutually exclusive");
@@ -81,127 +87,63 @@ static bool apply_hint(struct submission *submission)
     if (!submission->hint)
         return true;
     submission_blame(submission, "hint");
-    struct strings hints = strings_fields(submission->hint, ',');
+    struct strings hints = strings_fields(text_replace(submission->hint, ";", ","), ',');
+    bool wants_all_threads = false;
     list_each(hint, &hints) {
-        if (text_equal_nocase(*hint, "help")) {
-            submission_note(submission, NOTICE_BARE, "--hint: %s", submission_row(submission, "hint")->help);
-        } else if (text_equal_nocase(*hint, "nomultithread") || text_equal_nocase(*hint, "compute_bound")) {
-            request->threads_per_core = 1;
-        } else if (text_equal_nocase(*hint, "memory_bound")) {
-            request->threads_per_core = request->cores_per_socket = 1;
-        } else if (!text_equal_nocase(*hint, "multithread")) {
+        if (text_equal_nocase(*hint, "help"))
+            return submission_explain(submission, submission_row(submission, "hint"), STATUS_FAILURE);
+        if (!text_is_among(*hint, "multithread nomultithread compute_bound memory_bound"))
             return submission_fail(submission, STATUS_FAILURE,
                                    "unrecognized --hint argument \"%s\", see --hint=help", *hint);
-        }
+        wants_all_threads |= text_equal_nocase(*hint, "multithread");
+        request->threads_per_core = !text_equal_nocase(*hint, "multithread");
+        if (text_equal_nocase(*hint, "memory_bound"))
+            request->cores_per_socket = 1;
     }
-    return true;
-}
-
-/* ---- Node lists ---- */
-
-/* Replaces a file's name with the hosts that it lists. */
-static bool read_host_file(struct submission *submission, const char **list)
-{
-    struct buf content = {0};
-    if (!file_read(*list, MAX_FILE_SIZE, &content))
-        return submission_fail(submission, STATUS_FAILURE,
-                               "slurm_allocate_resources error opening file %s, %s", *list, strerror(errno));
-    struct strings lines = strings_split(buf_text(&content), "\r\n"), hosts = {0};
-    list_each(line, &lines) {
-        const char *entry = text_trim(text_slice(*line, strcspn(*line, "#")));
-        if (*entry)
-            list_add(&hosts, entry);
-    }
-    *list = strings_join(&hosts, ",");
-    return true;
-}
-
-static bool read_host_files(struct submission *submission)
-{
-    struct request *request = &submission->request;
-    if (submission->node_file) {
-        submission_blame(submission, "nodefile");
-        request->required_nodes = submission->node_file;
-        if (!read_host_file(submission, &request->required_nodes))
-            return submission_fail(submission, STATUS_BAD_OPTION, "Invalid --nodefile node file");
-    } else if (!request->required_nodes && getenv("SLURM_HOSTFILE")) {
-        request->required_nodes = getenv("SLURM_HOSTFILE");
-        submission->details.distribution = "arbitrary";
-        if (!read_host_file(submission, &request->required_nodes))
-            return false;
-    }
-    const char **const lists[] = {&request->required_nodes, &request->excluded_nodes};
-    for (size_t i = 0; i < COUNT_OF(lists); i++) {
-        if (*lists[i] && strchr(*lists[i], '/') && !read_host_file(submission, lists[i]))
-            return false;
-        if (text_empty(*lists[i]))
-            *lists[i] = NULL;
-    }
-    return true;
-}
-
-static struct strings distinct_hosts(const struct strings *hosts)
-{
-    struct strings sorted = {0}, distinct = {0};
-    list_each(host, hosts)
-        list_add(&sorted, *host);
-    hostlist_sort(&sorted);
-    list_each(host, &sorted)
-        if (distinct.count == 0 || !text_equal(*host, distinct.items[distinct.count - 1]))
-            list_add(&distinct, *host);
-    return distinct;
-}
-
-static bool check_node_lists(struct submission *submission)
-{
-    struct request *request = &submission->request;
-    struct strings hosts = {0}, excluded = {0};
-    if (!read_host_files(submission))
-        return false;
-    if (request->excluded_nodes && hostlist_expand(request->excluded_nodes, &excluded, NULL)) {
-        excluded = distinct_hosts(&excluded);
-        request->excluded_nodes = hostlist_fold(&excluded);
-    }
-    bool is_arbitrary = text_after_nocase(text_or(submission->details.distribution, ""), "arbitrary") != NULL;
-    submission_blame(submission, request->required_nodes ? "nodelist" : "distribution");
-    if (!request->required_nodes)
-        return !is_arbitrary ||
-               submission_fail(submission, STATUS_FAILURE,
-                               "With Arbitrary distribution you need to specify a nodelist or "
-                               "hostfile with the -w option");
-    if (!hostlist_expand(request->required_nodes, &hosts, NULL))
-        return submission_fatal(submission, "Invalid node list specified");
-    struct strings distinct = distinct_hosts(&hosts);
-    request->required_nodes = hostlist_fold(is_arbitrary ? &hosts : &distinct);
-    if (is_arbitrary && !request->tasks)
-        request->tasks = (int64_t)hosts.count;
-    if (!submission->details.nodes_given) {
-        request->min_nodes = (int64_t)distinct.count;
-        request->origins[ASPECT_NODES] = submission->origin;
-    }
-    return true;
+    return !wants_all_threads || !request->threads_per_core ||
+           submission_fail(submission, STATUS_FAILURE,
+                           "--ntasks-per-core (65535) can not be bigger than --threads-per-core (1)");
 }
 
 /* ---- Tasks ---- */
+
+/* The two names of one option may differ only if one is typed, and then wins. */
+static bool check_tasks_per_tres(struct submission *submission)
+{
+    const struct given_option *per_gpu = submission_given(submission, "ntasks-per-gpu");
+    const struct given_option *per_tres = submission_given(submission, "ntasks-per-tres");
+    if (!per_gpu || !per_tres || strtoll(per_gpu->value, NULL, 10) == strtoll(per_tres->value, NULL, 10) ||
+        is_typed(submission, "ntasks-per-gpu") != is_typed(submission, "ntasks-per-tres"))
+        return true;
+    if (is_typed(submission, "ntasks-per-gpu"))
+        return submission_fatal(submission,
+                                "Inconsistent values set to --ntasks-per-gpu=%s and --ntasks-per-tres=%s ",
+                                per_gpu->value, per_tres->value);
+    return submission_fatal(submission,
+                            "Inconsistent values set by environment variables SLURM_NTASKS_PER_GPU=%s and "
+                            "SLURM_NTASKS_PER_TRES=%s ",
+                            per_gpu->value, per_tres->value);
+}
 
 static bool check_tasks_per_gpu(struct submission *submission)
 {
     static const char *const rivals[] = {"tres-per-task", "gpus-per-task", "gpus-per-socket",
                                          "ntasks-per-node"};
-    const struct given_option *per_gpu = submission_given(submission, "ntasks-per-gpu");
-    const struct given_option *per_tres = submission_given(submission, "ntasks-per-tres");
-    if (!per_gpu)
+    if (!submission->request.tasks_per_gpu)
         return true;
-    submission->origin = per_gpu->origin;
-    if (per_tres && !text_equal(per_gpu->value, per_tres->value))
-        return submission_fatal(submission,
-                                "Inconsistent values set to --ntasks-per-gpu=%s and --ntasks-per-tres=%s ",
-                                per_gpu->value, per_tres->value);
-    for (size_t i = 0; i < COUNT_OF(rivals); i++)
-        if (is_typed(submission, rivals[i]))
-            return submission_fatal(
-                submission, "--%s is mutually exclusive with --ntasks-per-gpu and SLURM_NTASKS_PER_GPU",
-                rivals[i]);
+    submission_blame(submission,
+                     submission_given(submission, "ntasks-per-gpu") ? "ntasks-per-gpu" : "ntasks-per-tres");
+    if (!check_tasks_per_tres(submission))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(rivals); i++) {
+        if (!submission_given(submission, rivals[i]))
+            continue;
+        const char *rival = is_typed(submission, rivals[i])
+                                ? text_format("--%s", rivals[i])
+                                : text_format("SLURM_%s", text_upper(text_replace(rivals[i], "-", "_")));
+        return submission_fatal(
+            submission, "%s is mutually exclusive with --ntasks-per-gpu and SLURM_NTASKS_PER_GPU", rival);
+    }
     return true;
 }
 
@@ -277,7 +219,9 @@ static bool read_burst_buffer(struct submission *submission)
     if (!submission->burst_buffer_file)
         return true;
     submission_blame(submission, "bbf");
-    if (!file_read(submission->burst_buffer_file, MAX_FILE_SIZE, &content))
+    if (submission->details.burst_buffer)
+        return submission_fail(submission, STATUS_FAILURE, "Cannot specify both --burst-buffer and --bbf");
+    if (!file_read(submission->burst_buffer_file, MAX_FILE_SIZE, &content) || content.length == 0)
         return submission_fail(submission, STATUS_FAILURE, "Invalid --bbf specification");
     submission->details.burst_buffer = buf_text(&content);
     return true;
@@ -351,7 +295,7 @@ bool submission_check(struct submission *submission)
         return submission_fail(submission, STATUS_FAILURE,
                                "don't specify both --verbose (-v) and --quiet (-Q)");
     if (!check_tasks_per_gpu(submission) || !check_memory(submission) || !check_sharing(submission) ||
-        !resources_describe(submission) || !apply_hint(submission) || !check_node_lists(submission) ||
+        !resources_describe(submission) || !apply_hint(submission) || !node_lists_check(submission) ||
         !check_task_layout(submission) || !check_propagate(submission) || !check_deadline(submission) ||
         !read_burst_buffer(submission))
         return false;
@@ -370,7 +314,8 @@ static bool setting_has(const struct site *site, const char *name, const char *w
 
 static void check_specialised_cores(struct submission *submission, const struct site *site)
 {
-    const char *option = submission_given(submission, "thread-spec") ? "--thread-spec"
+    bool in_threads = submission_given(submission, "thread-spec") && !is_typed(submission, "core-spec");
+    const char *option = in_threads                                  ? "--thread-spec"
                          : submission_given(submission, "core-spec") ? "-S"
                                                                      : NULL;
     if (!option || setting_has(site, "AllowSpecResourcesUsage", "yes") ||

@@ -5,6 +5,8 @@
 
 #include "engine/forecast.h"
 #include "slurm/refusals.h"
+#include "slurm/submit/binding.h"
+#include "slurm/submit/node_lists.h"
 #include "slurm/submit/setters.h"
 #include "slurm/submit/values.h"
 #include "slurm/times.h"
@@ -36,13 +38,8 @@ static bool has_long_field(const struct submission *submission, const struct sit
 
 static int64_t task_interval(const char *list, int64_t fallback)
 {
-    struct strings parts = strings_split(list, ",");
-    list_each(part, &parts) {
-        int64_t seconds;
-        if (text_to_number(text_or(text_after_nocase(*part, "task="), *part), &seconds))
-            return seconds;
-    }
-    return fallback;
+    int64_t seconds = slurm_task_sampling_interval(list);
+    return seconds < 0 ? fallback : seconds;
 }
 
 /* Memory limits rest on sampling, so a job may not be sampled less often than the site's jobs are. */
@@ -70,13 +67,14 @@ static bool batch_is_within_constraint(const struct submission *submission)
 
 static bool has_valid_tres(const struct slurm_details *details)
 {
-    struct strings bindings = strings_split(details->tres_bind, "+");
-    list_each(binding, &bindings) {
-        const char *colon = strchr(*binding, ':');
-        if (!text_after(*binding, "gres/") || !colon || !slurm_is_gpu_binding(colon + 1))
+    struct strings per_task = strings_split(details->tres_per_task, ",");
+    list_each(piece, &per_task) {
+        const char *cpus = text_after(*piece, "cpu=");
+        const char *unit = cpus ? cpus + strspn(cpus, "+0123456789") : "";
+        if (text_after(*piece, "license/") || (*unit && !text_is_among(unit, "k m g t p")))
             return false;
     }
-    return !details->tres_per_task || !strstr(details->tres_per_task, "license/");
+    return binding_of_tres_is_valid(details->tres_bind);
 }
 
 /* Slurm's words for what is wrong, or NULL. */
@@ -124,7 +122,8 @@ static bool read_values(struct submission *submission, const struct engine *engi
         slurm_time_parse(submission->deadline, engine->now, LEAN_FUTURE, &request->deadline, NULL);
     if (!read_array(submission, engine->site))
         return refusal_set(why, REFUSAL_ARRAY, NULL);
-    if (submission->details.nodes_given && request->min_nodes == 0)
+    if ((submission->details.nodes_given && request->min_nodes == 0) ||
+        node_lists_outnumber_tasks(submission))
         return refusal_set(why, REFUSAL_NODE_COUNT, NULL);
     if (!slurm_parse_licenses(text_or(submission->details.licenses, ""), &request->licenses))
         return refusal_set(why, REFUSAL_LICENSE, NULL);

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/pool.h"
+#include "slurm/submit/binding.h"
 #include "slurm/submit/setters.h"
 
 enum { SBATCH = 1 << SUBMITTER_SBATCH, SALLOC = 1 << SUBMITTER_SALLOC, SRUN = 1 << SUBMITTER_SRUN };
@@ -468,7 +469,8 @@ static const struct shared_option shared_options[] = {
     {.row = {.name = "ntasks-per-tres",
              .value = "N",
              .set = submit_set_positive,
-             .offset = AT(request.tasks_per_gpu)}},
+             .offset = AT(request.tasks_per_gpu)},
+     .variables = {[SUBMITTER_SRUN] = "SLURM_NTASKS_PER_TRES"}},
     {.row = {.name = "oom-kill-step",
              .value = "0|1",
              .value_optional = true,

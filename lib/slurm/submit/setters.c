@@ -11,7 +11,7 @@
 #include "slurm/submit/values.h"
 #include "slurm/times.h"
 
-enum { DEFAULT_NICE = 100, MAX_NICE = INT_MAX - 2, MAX_SEGMENT = 65535, MAX_SWITCH_WAIT = 5 * MINUTE };
+enum { DEFAULT_NICE = 100, MAX_NICE = INT_MAX - 2, MAX_SEGMENT = 65533, MAX_SWITCH_WAIT = 5 * MINUTE };
 
 #define TOP_PRIORITY INT64_C(4294967293)
 
@@ -102,12 +102,11 @@ bool submit_set_errand(const struct option_row *row, const char *value, void *ta
 bool submit_set_verbose(const struct option_row *row, const char *value, void *target)
 {
     struct submission *submission = target;
-    int64_t level;
+    int64_t level = submission->verbosity + 1; /* a variable gives it outright */
     (void)row;
-    if (value && text_to_number(value, &level))
-        submission->verbosity = (int)smaller_of(larger_of(level, 0), CHAR_MAX);
-    else
-        submission->verbosity++;
+    if (value && !parse_count(submission, "--verbose", value, 0, &level))
+        return false;
+    submission->verbosity = (int)smaller_of(level, CHAR_MAX);
     return true;
 }
 
@@ -139,11 +138,10 @@ bool submit_set_node_shape(const struct option_row *row, const char *value, void
     struct strings parts = strings_fields(value, ':');
     (void)row;
     for (size_t i = 0; i < COUNT_OF(places) && i < parts.count; i++) {
-        const char *part = parts.items[i];
-        /* Of a range, only the least counts. */
-        const char *least = isdigit((unsigned char)*part) ? text_slice(part, strcspn(part, "-")) : part;
-        if (*part && *part != '*' && !parse_count(target, places[i], least, 0, members[i]))
-            return false;
+        int64_t most;
+        const char *complaint = slurm_parse_count_range(parts.items[i], places[i], members[i], &most);
+        if (complaint)
+            return submission_fail(target, STATUS_FAILURE, "%s", complaint);
     }
     return true;
 }

@@ -41,13 +41,11 @@ option_setter submit_set_ports;
 option_setter submit_set_distribution;
 option_setter submit_set_accounting_frequency;
 option_setter submit_set_cpu_frequency;
-option_setter submit_set_gpu_bind;
 option_setter submit_set_gpu_frequency;
 option_setter submit_set_gres_flags;
-option_setter submit_set_memory_bind;
 option_setter submit_set_profile;
 
-/* "closest", "verbose,map_gpu:0,1" */
-bool slurm_is_gpu_binding(const char *text);
+/* The seconds for tasks in "task=30,energy=5" or "30". Negative if it names none, or is NULL. */
+int64_t slurm_task_sampling_interval(const char *list);
 
 #endif

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/fail.h"
+#include "slurm/debug_flags.h"
 
 static const char *const submitter_names[] = {"sbatch", "salloc", "srun"};
 
@@ -50,6 +51,13 @@ bool submission_fatal(struct submission *submission, const char *format, ...)
     add_notice(submission, NOTICE_FATAL, format, args);
     va_end(args);
     submission->status = STATUS_FAILURE;
+    return false;
+}
+
+bool submission_explain(struct submission *submission, const struct option_row *row, int status)
+{
+    printf("--%s: %s\n", row->name, row->help);
+    submission->status = status;
     return false;
 }
 
@@ -137,10 +145,16 @@ static bool read_variables(struct submission *submission, const struct option_ro
 
 bool submission_read_environment(struct submission *submission)
 {
+    static const char *const power_variables[] = {"SBATCH_POWER", "SALLOC_POWER", "SLURM_POWER"};
+    slurm_check_debug_flags();
     for (const struct option_row *row = submission->table; row->name || row->letter; row++)
         if (row->env && !read_variables(submission, row))
             return false;
-    return true;
+    /* Slurm still reads the variable of its former --power, and leaves without a word. */
+    if (!getenv(power_variables[submission->submitter]))
+        return true;
+    submission->status = STATUS_BAD_OPTION;
+    return false;
 }
 
 bool submission_apply_all(struct submission *submission, const struct arguments *arguments,

@@ -106,6 +106,8 @@ void submission_note(struct submission *submission, enum notice_level level, con
 bool submission_fail(struct submission *submission, int status, const char *format, ...) PRINTF_LIKE(3);
 /* The same for what Slurm calls fatal, with status 1. */
 bool submission_fatal(struct submission *submission, const char *format, ...) PRINTF_LIKE(2);
+/* For the value "help": prints what the option is for, and ends the command as submission_fail() does. */
+bool submission_explain(struct submission *submission, const struct option_row *row, int status);
 /* Prints and forgets the notices. Returns `status`. */
 int submission_report(struct submission *submission);
 

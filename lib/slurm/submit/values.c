@@ -295,17 +295,36 @@ const char *slurm_mail_types_text(unsigned events)
 
 /* ---- Node counts ---- */
 
-static bool parse_count(const char *text, int64_t *count)
+/* Negative if there is none. */
+static int64_t take_count(const char **at)
+{
+    const char *start = *at;
+    int64_t count = take_number(at);
+    if (*at == start || count < 0)
+        return -1;
+    return product_of(count, take(at, "k") ? KIBI : take(at, "m") ? KIBI * KIBI : 1);
+}
+
+static bool parse_count(const char *at, int64_t *count)
+{
+    *count = take_count(&at);
+    return *count >= 0 && *count < INT_MAX && !at[strspn(at, " \t\n")];
+}
+
+const char *slurm_parse_count_range(const char *text, const char *what, int64_t *least, int64_t *most)
 {
     const char *at = text;
-    *count = take_number(&at);
-    if (at == text || *count < 0)
-        return false;
-    if (take(&at, "k"))
-        *count = product_of(*count, KIBI);
-    else if (take(&at, "m"))
-        *count = product_of(*count, (int64_t)KIBI * KIBI);
-    return *count < INT_MAX && !at[strspn(at, " \t\n")];
+    if (!*text || *text == '*')
+        return NULL;
+    int64_t low = take_count(&at), high = take(&at, "-") ? take_count(&at) : low;
+    if (low < 0 || high < 0 || *at)
+        return text_format("Invalid numeric value \"%s\" for %s.", text, what);
+    if (larger_of(low, high) > INT_MAX)
+        return text_format("Numeric argument (%" PRId64 ") too large for %s.", low > INT_MAX ? low : high,
+                           what);
+    *least = low;
+    *most = high;
+    return NULL;
 }
 
 static const char *not_a_count(const char *text)
@@ -360,6 +379,8 @@ bool slurm_parse_warning(const char *text, struct warning *warning, bool *at_res
     bool for_script = for_both || take(&at, "B:");
     bool for_reservation = for_both || (!for_script && take(&at, "R:"));
 
+    if (at == text)
+        take(&at, ":");
     size_t length = strcspn(at, "@");
     int signal = slurm_signal_number(text_slice(at, length));
     at += length;

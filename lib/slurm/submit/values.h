@@ -21,6 +21,9 @@ const char *slurm_mail_types_text(unsigned events);
  * node_counts. Gives NULL, or Slurm's message. */
 const char *slurm_parse_node_count(const char *text, struct request *request);
 
+/* "4", "2-8", "1k"; "" and "*" set nothing. Gives NULL, or Slurm's message, which calls the value `what`. */
+const char *slurm_parse_count_range(const char *text, const char *what, int64_t *least, int64_t *most);
+
 /* "[R][B]:SIGNAL[@SECONDS]" */
 bool slurm_parse_warning(const char *text, struct warning *warning, bool *at_reservation);
 

@@ -1,0 +1,13 @@
+# Filters that are empty, out of range, or refused only by the database.
+t 'sacct -u ""'
+t 'sacct -g ,'
+t 'sacct -g 99999'
+t 'sacct -g -1'
+t 'sacct -q ,'
+t 'sacct -i -1'
+t 'sacct -i 1--1'
+t 'sacct -I 2147483648'
+t 'sacct -k 35791395'
+t 'sacct -o JobID -N "node["'
+t 'sacct -o JobID -x physics'
+t 'sacct --env-vars'

@@ -1,0 +1,11 @@
+# sprio takes one job id, and minds a bad sort key only when there is something to sort.
+t 'sprio -l -o %i'
+t 'sprio -j 1,2'
+t 'sprio -j 1x'
+t 'sprio -j "1_[1-2]"'
+t 'sprio -j 4294967295'
+t 'sprio -j 1'
+t 'sprio -h -j 1'
+t 'sprio -w -j 1_2'
+t 'sprio -S x'
+t 'sshare -u 99999'
