@@ -2,10 +2,10 @@
 #include <errno.h>
 #include <signal.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/fail.h"
 #include "base/files.h"
+#include "base/output.h"
 #include "runner/call.h"
 
 enum { EXIT_USAGE = 2 };
@@ -74,25 +74,15 @@ static int run(const char *name, char *const *words)
     return call_end(command->run(&arguments));
 }
 
-/* A write that failed earlier has dropped its text and its errno, so an empty write asks for the cause again.
- * Whoever closed the output does not want it. */
-static void check_output(void)
-{
-    if (fflush(stdout) == 0) {
-        if (!ferror(stdout))
-            return;
-        if (write(STDOUT_FILENO, "", 0) == 0)
-            die("cannot write all of the output");
-    }
-    if (errno != EBADF)
-        die("cannot write the output: %s", strerror(errno));
-}
-
 int main(int argc, char **argv)
 {
     /* A write past `ulimit -f` then fails as on a full disk, with a message. */
     signal(SIGXFSZ, SIG_IGN);
+    output_install();
     int status = argc ? run(path_base(argv[0]), argv + 1) : EXIT_USAGE;
-    check_output();
+    session_end_any();
+    /* Whoever closed the output does not want it. */
+    if (!output_finish() && errno != EBADF)
+        die("cannot write the output: %s", strerror(errno));
     return status;
 }

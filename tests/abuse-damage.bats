@@ -82,12 +82,12 @@ complains() {
 }
 
 @test "read-only folders that a job leaves are removed with it, or with the cluster" {
-    use_site default-sge
+    use_site default-sge --set MockFolder=WORK=work
     litter='mkdir -p a/b/c && touch a/b/c/file && chmod 0 a/b/c a/b && chmod 500 a'
     unprivileged qsub -sync y -cwd -o out -j y <<<"echo \$TMPDIR >scratch; cd \$TMPDIR && $litter"
     [[ ! -e $(<scratch) ]]
-    (mkdir -p "$MOCKSCHED_HOME/storage" && cd "$MOCKSCHED_HOME/storage" && eval "$litter")
-    prints "" unprivileged mocksched destroy
+    (cd "$MOCKSCHED_HOME/storage" && eval "$litter")
+    prints "" unprivileged mocksched destroy --remove-storage
     [[ ! -e $MOCKSCHED_HOME ]]
 }
 
@@ -112,7 +112,8 @@ job_ends_on_full_disk() {
 
 init_on_full_disk() {
     fill_disk
-    complains "cannot use $MOCKSCHED_HOME/cluster.db: database or disk is full" mocksched init
+    complains "cannot make a cluster in $MOCKSCHED_HOME: No space left on device" mocksched init
+    [[ ! -e $MOCKSCHED_HOME ]]
     rm disk/filling
     mocksched init
     fill_disk
@@ -125,7 +126,7 @@ init_on_full_disk() {
 read_only_disk() {
     mocksched init
     mount -o remount,bind,ro disk
-    complains "cannot use $MOCKSCHED_HOME/cluster.db: unable to open database file (its folder: Read-only file system)" squeue
+    complains "cannot lock $MOCKSCHED_HOME/write.lock: Read-only file system" sbatch --wrap true
     complains "cannot remove $MOCKSCHED_HOME/cluster.db: Read-only file system" mocksched destroy
 }
 
@@ -134,6 +135,7 @@ read_only_disk() {
 @test "a read-only folder is named as the cause, and loses nothing" {
     use_site default
     sbatch --hold --wrap true
+    sql 'SELECT * FROM job' # which removes the write-ahead log
     chmod 500 "$MOCKSCHED_HOME"
     run -1 unprivileged sbatch --hold --wrap true
     chmod 700 "$MOCKSCHED_HOME"
@@ -167,6 +169,7 @@ read_only_disk() {
 @test "a damaged database is an error, never a crash, and can be destroyed" {
     simulate default
     mocksched load --jobs 40
+    sql 'PRAGMA wal_checkpoint(TRUNCATE)'
     cp -a "$MOCKSCHED_HOME" sound
     database=$MOCKSCHED_HOME/cluster.db
     pages=$(($(stat -c %s "$database") / 4096))

@@ -65,8 +65,7 @@ static struct store *open_site(const char *name, const struct strings *settings)
 
 static struct store *open_cluster(const char *home)
 {
-    folder_check_owner(home);
-    struct store *store = store_open(home);
+    struct store *store = folder_open_store(home);
     if (!store)
         complain("there is no cluster at %s; name a site with --site", home);
     return store;

@@ -3,7 +3,7 @@
 #include "base/fail.h"
 #include "runner/cluster_options.h"
 #include "runner/links.h"
-#include "runner/session.h"
+#include "runner/outer_job.h"
 
 extern const struct command cmd_mocksched_env;
 
@@ -29,6 +29,9 @@ static int env_run(const struct strings *words)
     const char *module = env_get(&environment, MODULE_VARIABLE);
     env_unset(&environment, MODULE_VARIABLE);
     env_unset(&environment, "PATH");
+    struct strings outer = outer_job_variables(session);
+    list_each(name, &outer)
+        printf("unset %s\n", text_shell_quote(*name));
     list_each(entry, &environment)
         print_export(*entry);
     const char *folders = text_format("%s/%s:%s", session->home, FOLDER_BIN,

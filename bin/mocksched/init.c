@@ -4,7 +4,7 @@
 
 struct init {
     struct cluster_options cluster;
-    bool force;
+    bool force, remove_storage;
 };
 
 static const struct option_row init_options[] = {
@@ -13,6 +13,7 @@ static const struct option_row init_options[] = {
      .set = option_set_flag,
      .offset = offsetof(struct init, force),
      .help = "first destroy the cluster that is there, with its jobs"},
+    REMOVE_STORAGE_ROW(struct init),
     {0},
 };
 
@@ -28,6 +29,10 @@ static int init_run(const struct strings *words)
                  HOME_VARIABLE);
         return EXIT_USAGE;
     }
+    if (init.remove_storage && !init.force) {
+        complain("--remove-storage needs --force");
+        return EXIT_USAGE;
+    }
     if (!cluster_options_plan(&init.cluster, &plan))
         return EXIT_USAGE;
 
@@ -36,10 +41,12 @@ static int init_run(const struct strings *words)
     if (!home)
         home = folder_default(dialect);
     folder_check_owner(home);
-    if (init.force && folder_has_cluster(home))
-        removal_remove_cluster(home);
-    if (!folder_create(home, &plan))
+    if (init.force)
+        removal_remove_cluster(home, init.remove_storage ? STORAGE_GOES : STORAGE_STAYS);
+    if (!creation_make_cluster(home, &plan)) {
+        store_close(folder_open_store(home)); /* one that is damaged, or too new, says so */
         die("there is already a cluster at %s; --force replaces it", home);
+    }
     printf("Made a %s cluster from the site %s in %s\n", dialect->title, plan.site->name, home);
     cluster_options_announce(&init.cluster, &plan);
     return 0;

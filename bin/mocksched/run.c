@@ -11,7 +11,10 @@
 #include "runner/cluster_options.h"
 #include "runner/fault_options.h"
 #include "runner/foreground.h"
-#include "runner/removal.h"
+#include "runner/launch.h"
+#include "runner/outer_job.h"
+#include "runner/search_path.h"
+#include "runner/throwaway.h"
 
 extern const struct command cmd_mocksched_run;
 
@@ -19,7 +22,7 @@ enum { MOST_JOBS_NAMED = 5 };
 
 struct run {
     struct cluster_options cluster;
-    bool wait, keep;
+    bool wait, keep, remove_storage;
     struct strings faults;
     struct strings command;
 };
@@ -39,56 +42,63 @@ static const struct option_row run_options[] = {
      .set = option_set_flag,
      .offset = offsetof(struct run, keep),
      .help = "leave the cluster and its jobs in place, and say where"},
+    REMOVE_STORAGE_ROW(struct run),
     {0},
 };
 
-/* Removed at exit, so also after a failure of mocksched's own. */
-static const char *throwaway;
 static struct session *session;
 
-static void remove_throwaway(void)
+/* Orphans come to this process, which reaps them because a container's first process may not. Gives whether
+ * `child` was among them. */
+static bool reap(pid_t child, int *status)
 {
-    const char *home = throwaway;
-    throwaway = NULL;
-    if (!home)
-        return;
-    if (session)
-        session_close(session);
-    removal_remove_cluster(home);
-    folder_remove(home);
-}
-
-static const char *make_throwaway(const struct cluster_plan *plan)
-{
-    const char *chosen = getenv("TMPDIR"), *parent = chosen && *chosen ? chosen : "/tmp";
-    char *home =
-        text_format("%s/mocksched.XXXXXX", parent[0] == '/' ? parent : path_join(path_current(), parent));
-    if (!mkdtemp(home))
-        die("cannot make a folder in %s: %s", parent, strerror(errno));
-    throwaway = home;
-    atexit(remove_throwaway);
-    folder_create(home, plan);
-    return home;
+    bool has_ended = false;
+    int ended_with;
+    for (pid_t ended; (ended = waitpid(-1, &ended_with, WNOHANG)) > 0;) {
+        if (ended == child) {
+            has_ended = true;
+            *status = ended_with;
+        }
+    }
+    return has_ended;
 }
 
 /* Passes on the signals that were meant for the command; a terminal's have reached it already. */
-static int run_command(const struct strings *argv, const struct strings *environment, int signals)
+static int run_command(const struct strings *argv, const struct strings *environment,
+                       const struct search_path *path, int signals)
 {
-    pid_t child = foreground_start(argv, environment);
+    pid_t child = foreground_start_tied(argv, environment);
+    int status = errno == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_EXECUTE;
     if (child < 0) {
-        int status = errno == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_EXECUTE;
         complain("cannot run %s: %s", argv->items[0], strerror(errno));
         return status;
     }
-    int status;
-    while (waitpid(child, &status, WNOHANG) == 0) {
+    while (!reap(child, &status)) {
+        struct pollfd events[] = {{signals, POLLIN}, {path->changes, POLLIN}};
         bool from_terminal = false;
-        poll(&(struct pollfd){signals, POLLIN}, 1, -1);
+        poll(events, COUNT_OF(events), -1);
         int signal = os_take_signal(signals, &from_terminal);
         if (signal && signal != SIGCHLD && (!from_terminal || signal == SIGHUP))
             kill(child, signal);
+        if (events[1].revents) {
+            struct pool *turn = pool_enter();
+            search_path_refresh(path);
+            pool_leave(turn);
+        }
     }
     return foreground_exit_status(status);
+}
+
+/* This process's, without the job or the other cluster that it may be running in. */
+static struct strings command_environment(const struct search_path *path)
+{
+    struct strings environment = strings_from(environ), outer = outer_job_variables(session);
+    list_each(name, &outer)
+        env_unset(&environment, *name);
+    launch_drop_functions(&environment);
+    env_set(&environment, "PATH", path->value);
+    folder_export(session->home, path->site, session->user, NULL, &environment);
+    return environment;
 }
 
 static int wait_for_jobs(int signals)
@@ -102,6 +112,7 @@ static int wait_for_jobs(int signals)
         int signal = os_take_signal(signals, NULL);
         if (signal != SIGCHLD)
             return EXIT_SIGNAL_BASE + signal;
+        reap(0, &signal);
     }
 }
 
@@ -128,17 +139,18 @@ static int run_with_cluster(const struct run *run, const struct cluster_plan *pl
 {
     static const int caught[] = {SIGCHLD, SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGPIPE, 0};
     int signals = os_catch_signals(caught);
-    const char *home = make_throwaway(plan);
-    struct strings environment = strings_from(environ);
-    folder_export(home, plan->site, session_user(), NULL, &environment);
+    os_adopt_orphans();
+    const char *home = throwaway_make(plan, run->remove_storage ? STORAGE_GOES : STORAGE_STAYS);
     session = session_open_at(&cmd_mocksched_run, home);
+    struct search_path path = search_path_make(home, plan->site, getenv("PATH"));
+    struct strings environment = command_environment(&path);
     list_each(fault, &run->faults) {
         if (!fault_add_from_text(session, *fault))
             return EXIT_USAGE;
     }
     cluster_options_announce(&run->cluster, plan);
 
-    int status = run_command(&run->command, &environment, signals);
+    int status = run_command(&run->command, &environment, &path, signals);
     if (!folder_has_cluster(home))
         return status;
     if (run->wait && status < EXIT_SIGNAL_BASE) {
@@ -146,7 +158,7 @@ static int run_with_cluster(const struct run *run, const struct cluster_plan *pl
         status = status ? status : waited;
     }
     if (run->keep) {
-        throwaway = NULL;
+        throwaway_keep();
         fprintf(stderr, "mocksched: kept the cluster: %s=%s\n", HOME_VARIABLE, home);
     } else {
         warn_of_unfinished_jobs(run->wait);
@@ -161,6 +173,11 @@ static int run_run(const struct strings *words)
     if (!options_parse(run_options, words, OPTIONS_FIRST, &run, &run.command) ||
         !cluster_options_plan(&run.cluster, &plan))
         return EXIT_USAGE;
+    if (run.keep && run.remove_storage) {
+        complain("give either --keep or --remove-storage, not both");
+        return EXIT_USAGE;
+    }
+    plan.durability = run.keep ? SURVIVES_POWER_CUTS : SURVIVES_KILLS;
     if (run.command.count == 0)
         list_add(&run.command, program_shell());
     return run_with_cluster(&run, &plan);
@@ -171,8 +188,8 @@ const struct command cmd_mocksched_run = {
     .synopsis = "[OPTIONS] [-- COMMAND...]",
     .summary = "run a command, or a shell, with a throwaway cluster",
     .notes = "COMMAND finds the cluster's commands first on its PATH. When it ends, the cluster is removed "
-             "with all "
-             "its processes, and mocksched exits as COMMAND did.",
+             "with all its processes, and mocksched exits as COMMAND did. Files in the site's folders, such "
+             "as $WORK, stay.",
     .options = run_options,
     .run = run_run,
 };

@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/output.h"
+
 static const char *name_of_program = "mocksched";
 
 const char *program_name(void)
@@ -46,5 +48,6 @@ void bug(const char *format, ...)
     va_start(args, format);
     report("bug in mocksched", format, args);
     va_end(args);
+    output_release();
     abort();
 }

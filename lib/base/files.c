@@ -1,5 +1,6 @@
 #include "base/files.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
@@ -70,6 +71,58 @@ bool file_write(const char *path, const char *text, mode_t mode)
 bool file_append(const char *path, const char *text, mode_t mode)
 {
     return put_text(path, text, O_APPEND, mode);
+}
+
+bool file_sync(const char *path)
+{
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    /* Some file systems cannot sync a folder. */
+    return descriptor >= 0 && close_after(descriptor, fsync(descriptor) == 0 || errno == EINVAL);
+}
+
+bool files_are_same(const char *one, const char *other)
+{
+    struct stat first, second;
+    return stat(one, &first) == 0 && stat(other, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+bool path_exists(const char *path)
+{
+    struct stat status;
+    return lstat(path, &status) == 0;
+}
+
+const char *link_target(const char *link)
+{
+    char target[PATH_MAX];
+    ssize_t length = readlink(link, target, sizeof target);
+    return length < 0 ? NULL : text_slice(target, (size_t)length);
+}
+
+static struct strings entries_of(const char *path, bool with_hidden)
+{
+    struct strings names = {0};
+    DIR *folder = opendir(path);
+    if (!folder)
+        return names;
+    for (const struct dirent *entry; (entry = readdir(folder));) {
+        const char *name = entry->d_name;
+        if (name[0] != '.' || (with_hidden && !text_equal(name, ".") && !text_equal(name, "..")))
+            list_add(&names, text_copy(name));
+    }
+    closedir(folder);
+    return names;
+}
+
+struct strings folder_all_entries(const char *path)
+{
+    return entries_of(path, true);
+}
+
+struct strings folder_entries(const char *path)
+{
+    return entries_of(path, false);
 }
 
 static bool make_one_folder(const char *path, mode_t mode)

@@ -12,6 +12,18 @@ bool file_read_descriptor(int descriptor, size_t limit, struct buf *content);
 bool file_write_descriptor(int descriptor, const void *bytes, size_t length);
 bool file_write(const char *path, const char *text, mode_t mode);
 bool file_append(const char *path, const char *text, mode_t mode);
+/* Of a file or a folder: returns once it is on the disk. */
+bool file_sync(const char *path);
+/* Whether both lead to one file, following links. */
+bool files_are_same(const char *one, const char *other);
+/* Even a link that leads nowhere. */
+bool path_exists(const char *path);
+/* NULL if it is no link. */
+const char *link_target(const char *link);
+/* The names in a folder, but for "." and "..". */
+struct strings folder_all_entries(const char *path);
+/* The same, without any that starts with a dot. */
+struct strings folder_entries(const char *path);
 /* With missing parents. */
 bool folder_make(const char *path, mode_t mode);
 /* With all that it holds. Follows no link. */

@@ -1,4 +1,4 @@
-/* What mocksched needs from the operating system beyond POSIX. A port is one more os_NAME.c. */
+/* What mocksched needs from the operating system beyond POSIX. A port is another set of os_NAME*.c. */
 #ifndef BASE_OS_H
 #define BASE_OS_H
 
@@ -13,6 +13,11 @@ int64_t os_real_time(void);
 int64_t os_steady_time(void);
 /* For poll(): the milliseconds until a steady time, or -1 for UNLIMITED. */
 int os_time_until(int64_t deadline);
+
+/* What tells one machine, and one run of its kernel, from another. Each is empty if it cannot be known. */
+const char *os_host_name(void);
+const char *os_machine_id(void);
+const char *os_boot_id(void);
 
 /* The executable's own path, with links resolved. */
 const char *os_executable(void);
@@ -35,6 +40,9 @@ int os_take_signal(int descriptor, bool *from_terminal);
 
 /* A descriptor that becomes readable when the folder or one of its entries is removed or moved, or -1. */
 int os_watch_removals(const char *folder);
+
+/* The same, for entries that are made or removed in any of the folders. */
+int os_watch_entries(const struct strings *folders);
 
 /* On NFS, Lustre and the like, where processes cannot share a mapped file. */
 bool os_is_network_folder(const char *path);
@@ -62,7 +70,7 @@ struct spawn {
     int streams[3];               /* its standard descriptors, each above 2 or already in its place */
     struct process_limits limits; /* imposed in order */
     int nice;                     /* 0 leaves it as this process's */
-    bool own_session;
+    bool own_session, dies_with_parent;
     bool takes_terminal; /* streams[0] becomes its controlling terminal; needs own_session */
 };
 
@@ -75,7 +83,9 @@ void os_adopt_orphans(void);
 
 struct process {
     pid_t id, parent;
-    bool busy;                                      /* computing or waiting for a disk, not asleep */
+    bool busy; /* computing or waiting for a disk, not asleep */
+    bool stopped;
+    int64_t threads;
     int64_t user_microseconds, system_microseconds; /* with those of the children that it has reaped */
     int64_t minor_faults, major_faults;
     int64_t rss_kb, vmem_kb;
@@ -87,6 +97,12 @@ struct processes {
 
 /* All that are alive and visible. */
 struct processes os_processes(void);
+/* False if it is not among them. */
+bool os_process(pid_t id, struct process *process);
+/* Whether it runs this program, or another copy of it. */
+bool os_is_own_program(pid_t process);
+/* How many more this user could start under that limit and its container's; at most `enough`. */
+int64_t os_spare_processes(int64_t limit, int64_t enough);
 /* A variable of the environment that the process was started with. NULL if it is not set or not ours to read.
  */
 const char *os_process_variable(pid_t process, const char *name);

@@ -1,6 +1,5 @@
 #include "base/os.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -25,7 +24,7 @@
 
 #define OWN_EXECUTABLE "/proc/self/exe"
 
-enum { ENVIRONMENT_LIMIT = 64 << 20, PID_DIGITS = 10, CANNOT_EXECUTE = 127 };
+enum { PID_DIGITS = 10, CANNOT_EXECUTE = 127 };
 
 static int64_t milliseconds_on(clockid_t clock)
 {
@@ -49,6 +48,29 @@ int os_time_until(int64_t deadline)
     if (deadline == UNLIMITED)
         return -1;
     return (int)smaller_of(larger_of(deadline - os_steady_time(), 0), INT_MAX);
+}
+
+static const char *line_in(const char *path)
+{
+    enum { LONGEST = 4096 };
+    struct buf text = {0};
+    return file_read(path, LONGEST, &text) ? text_trim(buf_text(&text)) : "";
+}
+
+const char *os_host_name(void)
+{
+    char name[HOST_NAME_MAX + 1];
+    return gethostname(name, sizeof name) == 0 ? text_copy(name) : "";
+}
+
+const char *os_machine_id(void)
+{
+    return line_in("/etc/machine-id");
+}
+
+const char *os_boot_id(void)
+{
+    return line_in("/proc/sys/kernel/random/boot_id");
 }
 
 const char *os_executable(void)
@@ -129,6 +151,14 @@ int os_watch_removals(const char *folder)
     return descriptor;
 }
 
+int os_watch_entries(const struct strings *folders)
+{
+    int descriptor = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
+    list_each(folder, folders)
+        inotify_add_watch(descriptor, *folder, IN_CREATE | IN_DELETE | IN_MOVE);
+    return descriptor;
+}
+
 bool os_is_network_folder(const char *path)
 {
     static const uint32_t kinds[] = {
@@ -193,6 +223,8 @@ _Noreturn static void become(const struct spawn *spawn, char **argv, char **envi
         write_own_id(pid_digits);
     if (spawn->own_session)
         setsid();
+    if (spawn->dies_with_parent)
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (spawn->takes_terminal)
         ioctl(spawn->streams[0], TIOCSCTTY, 0);
     for (int stream = 0; stream <= STDERR_FILENO; stream++)
@@ -241,86 +273,4 @@ pid_t os_spawn(const struct spawn *spawn)
 void os_adopt_orphans(void)
 {
     prctl(PR_SET_CHILD_SUBREAPER, 1);
-}
-
-/* The fields of /proc/PID/stat, as proc(5) numbers them. */
-enum {
-    STAT_PARENT = 4,
-    STAT_MINOR_FAULTS = 10,
-    STAT_MAJOR_FAULTS = 12,
-    STAT_USER_TICKS = 14,
-    STAT_SYSTEM_TICKS = 15,
-    STAT_CHILD_USER_TICKS = 16,
-    STAT_CHILD_SYSTEM_TICKS = 17,
-    STAT_THREADS = 20,
-    STAT_VMEM_BYTES = 23,
-    STAT_RSS_PAGES = 24,
-};
-
-static bool parse_status(char *line, struct process *process)
-{
-    int64_t field[STAT_RSS_PAGES + 1] = {0};
-    char *rest = strrchr(line, ')'); /* the name before it may hold anything */
-    if (!rest || strlen(rest) < sizeof ") S")
-        return false;
-    char state = rest[2];
-    rest += 3;
-    for (int index = STAT_PARENT; index <= STAT_RSS_PAGES; index++)
-        field[index] = strtoll(rest, &rest, 10);
-    int64_t tick = 1000000 / sysconf(_SC_CLK_TCK);
-    *process = (struct process){
-        .id = (pid_t)strtol(line, NULL, 10),
-        .parent = (pid_t)field[STAT_PARENT],
-        .busy = state == 'R' || state == 'D',
-        .user_microseconds = (field[STAT_USER_TICKS] + field[STAT_CHILD_USER_TICKS]) * tick,
-        .system_microseconds = (field[STAT_SYSTEM_TICKS] + field[STAT_CHILD_SYSTEM_TICKS]) * tick,
-        .minor_faults = field[STAT_MINOR_FAULTS] + field[STAT_MINOR_FAULTS + 1],
-        .major_faults = field[STAT_MAJOR_FAULTS] + field[STAT_MAJOR_FAULTS + 1],
-        .rss_kb = field[STAT_RSS_PAGES] * (sysconf(_SC_PAGESIZE) / 1024),
-        .vmem_kb = field[STAT_VMEM_BYTES] / 1024,
-    };
-    /* A process whose first thread has ended looks dead while the others run. */
-    return (state != 'Z' && state != 'X') || field[STAT_THREADS] > 1;
-}
-
-static bool read_status(const char *id, struct process *process)
-{
-    char line[1024];
-    int descriptor = open(text_format("/proc/%s/stat", id), O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0)
-        return false;
-    ssize_t length = read(descriptor, line, sizeof line - 1);
-    close(descriptor);
-    if (length <= 0)
-        return false;
-    line[length] = '\0';
-    return parse_status(line, process);
-}
-
-struct processes os_processes(void)
-{
-    struct processes all = {0};
-    DIR *folder = opendir("/proc");
-    if (!folder)
-        die("cannot list processes in /proc: %s", strerror(errno));
-    for (const struct dirent *entry; (entry = readdir(folder));) {
-        struct process process;
-        if (entry->d_name[0] >= '1' && entry->d_name[0] <= '9' && read_status(entry->d_name, &process))
-            list_add(&all, process);
-    }
-    closedir(folder);
-    return all;
-}
-
-const char *os_process_variable(pid_t process, const char *name)
-{
-    struct buf block = {0};
-    if (!file_read(text_format("/proc/%d/environ", (int)process), ENVIRONMENT_LIMIT, &block))
-        return NULL;
-    for (size_t at = 0; at < block.length; at += strlen(block.bytes + at) + 1) {
-        const char *rest = text_after(block.bytes + at, name);
-        if (rest && *rest == '=')
-            return rest + 1;
-    }
-    return NULL;
 }

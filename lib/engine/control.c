@@ -103,6 +103,20 @@ void engine_finish(struct engine *engine, struct job *job, const struct outcome 
         lifecycle_finish(engine, job, &result, sequel);
 }
 
+void engine_put_back(struct engine *engine, struct job *job)
+{
+    if (reload_attempt(engine, job) && !job->completing)
+        lifecycle_unstart(engine, job);
+}
+
+void engine_cap_real_jobs(struct engine *engine, int64_t cap, enum shortage shortage)
+{
+    engine->cluster.real_cap = cap;
+    engine->cluster.shortage = shortage;
+    memory_forget_jobs(engine);
+    engine->memory->is_freed = true;
+}
+
 void engine_lose(struct engine *engine, struct job *job)
 {
     if (!reload_attempt(engine, job))

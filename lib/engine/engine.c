@@ -28,6 +28,7 @@ static void forget_transaction(struct engine *engine)
     memory_forget_jobs(engine);
     memory_free_retired(engine);
     pool_free(memory->pool);
+    engine->submitted_name = NULL;
     *memory = (struct engine_memory){.engine_pool = memory->engine_pool, .site_pool = memory->site_pool};
 }
 
@@ -72,14 +73,30 @@ void engine_settle(struct engine *engine)
 {
     scheduler_run(engine, WITH_REASONS);
     engine->cluster.next_event = events_next(engine);
+    if (engine->cluster.real_active == 0)
+        engine->cluster.shortage = SHORT_OF_NOTHING;
     books_save(engine);
     store_save_cluster(engine->store, &engine->cluster);
+}
+
+void engine_save_progress(struct engine *engine)
+{
+    struct cluster saved = engine->cluster;
+    saved.next_pass = engine->now;
+    saved.next_event = saved.time;
+    books_save(engine);
+    store_save_cluster(engine->store, &saved);
+}
+
+bool engine_waits_for_machine(const struct engine *engine)
+{
+    return engine->cluster.shortage && engine->cluster.real_active > engine->cluster.real_running;
 }
 
 bool engine_needs_runner(const struct engine *engine)
 {
     const struct cluster *cluster = &engine->cluster;
-    return cluster->real_running > 0 ||
+    return cluster->real_running > 0 || engine_waits_for_machine(engine) ||
            (cluster->real_active > 0 && cluster->next_event != UNLIMITED && cluster->clock.speed > 0);
 }
 

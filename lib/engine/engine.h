@@ -18,8 +18,8 @@ struct engine {
     struct store *store;
     const struct site *site;
     struct cluster cluster;
-    int64_t now;         /* seconds */
-    int64_t submissions; /* made through this engine */
+    int64_t now;                /* seconds */
+    const char *submitted_name; /* of the first job that this transaction has submitted, or NULL */
     job_observer *observer;
     void *observer_context;
     /* What follows a simulated job's exit code, or NULL for nothing. */
@@ -45,10 +45,17 @@ void engine_catch_up(struct engine *engine, int64_t time);
 /* The same, but stops after an instant at which real processes must start, end or get a signal, and then
  * returns false; cluster.time says where. With UNLIMITED it runs until no event is left. */
 bool engine_run_until(struct engine *engine, int64_t time);
+/* As engine_catch_up(), over time in which no process ran: it does not count against real jobs' limits. */
+void engine_sleep_until(struct engine *engine, int64_t time);
+/* Saves what events have done, for a commit after which this transaction may go on. Anyone else who reads the
+ * cluster then finds a pass due. */
+void engine_save_progress(struct engine *engine);
 /* Schedules what the operations made possible and saves the cluster's row. */
 void engine_settle(struct engine *engine);
 /* Whether a runner is needed: real processes exist, or a timer may start some. */
 bool engine_needs_runner(const struct engine *engine);
+/* Whether real jobs may be waiting for a shortage to pass. */
+bool engine_waits_for_machine(const struct engine *engine);
 
 /* ---- Submission ---- */
 
@@ -97,6 +104,10 @@ void engine_reset_usage(struct engine *engine, const char *account, const char *
 bool engine_claim(struct engine *engine, struct job *job);
 /* The attempt's processes are all gone. `sequel` counts only if the job ended by itself. */
 void engine_finish(struct engine *engine, struct job *job, const struct outcome *outcome, enum sequel sequel);
+/* The attempt could not be started, and the job waits again as if it never had been. */
+void engine_put_back(struct engine *engine, struct job *job);
+/* At most `cap` real jobs run while the machine is short of something. SHORT_OF_NOTHING lifts that. */
+void engine_cap_real_jobs(struct engine *engine, int64_t cap, enum shortage shortage);
 /* Its shepherd died: a node failure. */
 void engine_lose(struct engine *engine, struct job *job);
 

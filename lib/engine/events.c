@@ -177,3 +177,26 @@ bool engine_run_until(struct engine *engine, int64_t time)
 {
     return run_events_until(engine, time, true);
 }
+
+/* With `only_new`, of those that have started at this instant. */
+static void excuse_real_jobs(struct engine *engine, int64_t until, bool only_new)
+{
+    int64_t seconds = divide_up(until - engine->cluster.time, MILLISECONDS);
+    struct jobs jobs = seconds > 0 ? store_allocated_jobs(engine->store) : (struct jobs){0};
+    list_each(entry, &jobs) {
+        struct job *job = *entry;
+        bool is_new = !job->claimed && job->start_time == engine->now && job->suspended_seconds == 0;
+        if (job_is_simulated(job) || job->state != JOB_RUNNING || (only_new && !is_new))
+            continue;
+        change_begin(engine, job);
+        job->suspended_seconds += seconds;
+        change_end(engine, job);
+    }
+}
+
+void engine_sleep_until(struct engine *engine, int64_t time)
+{
+    excuse_real_jobs(engine, time, false);
+    while (!run_events_until(engine, time, true))
+        excuse_real_jobs(engine, time, true);
+}

@@ -168,6 +168,18 @@ void lifecycle_start(struct engine *engine, struct job *job, const struct slot_g
     change_announce(engine, job, EVENT_STARTED);
 }
 
+void lifecycle_unstart(struct engine *engine, struct job *job)
+{
+    change_begin(engine, job);
+    job->state = JOB_PENDING;
+    job->start_time = job->suspend_time = job->suspended_seconds = 0;
+    job->allocation = (struct allocation){0};
+    job->attempt = NULL;
+    job->claimed = job->warned = false;
+    engine->memory->is_freed = true;
+    lifecycle_queue(engine, job);
+}
+
 static const unsigned sequel_holds[] = {[SEQUEL_REQUEUE_HELD] = HOLD_REQUEUED,
                                         [SEQUEL_SPECIAL_EXIT] = HOLD_REQUEUED | HOLD_SPECIAL_EXIT,
                                         [SEQUEL_LAUNCH_HELD] = HOLD_LAUNCH_FAILED,

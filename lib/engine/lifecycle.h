@@ -14,6 +14,8 @@ void lifecycle_review_woken(struct engine *engine);
 
 /* Of a row of unsplit tasks it starts the first; `job` then stands for the rest, if any. */
 void lifecycle_start(struct engine *engine, struct job *job, const struct slot_grant *grant, bool backfilled);
+/* Undoes that, for an attempt that never ran. */
+void lifecycle_unstart(struct engine *engine, struct job *job);
 /* Ends a job in any active state. */
 void lifecycle_stop(struct engine *engine, struct job *job, enum job_state state, enum sequel sequel);
 /* Its processes are gone, or it never had any. */

@@ -70,8 +70,9 @@ static void judge(struct pass *pass, const struct lane *lane, struct job *job, s
                                                  : slots_find(engine, job, &verdict->grant, &verdict->hit);
     else
         judge_on_nodes(pass, lane, job, verdict);
+    int64_t cap = engine->cluster.shortage ? engine->cluster.real_cap : UNLIMITED;
     if (!verdict->reason && !job_is_simulated(job) &&
-        engine->cluster.real_running >= engine->site->max_real_jobs)
+        engine->cluster.real_running >= smaller_of(cap, engine->site->max_real_jobs))
         verdict->reason = REASON_REAL_JOB_CAP;
 }
 

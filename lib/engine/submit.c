@@ -86,7 +86,11 @@ struct job *engine_submit(struct engine *engine, const struct request *request, 
     if (!job)
         return NULL;
     engine_take_id(engine);
-    engine->submissions++;
+    if (!engine->submitted_name) {
+        struct pool *earlier = pool_use(engine->memory->pool);
+        engine->submitted_name = text_copy(text_or(job->request.name, ""));
+        pool_use(earlier);
+    }
 
     struct payload kept = payload ? *payload : (struct payload){0};
     if (job_is_simulated(job))

@@ -218,6 +218,21 @@ static void explain_reservation(struct session *session, struct explanation *exp
 
 static void explain_cap(struct session *session, struct explanation *explanation)
 {
+    static const struct {
+        const char *lack, *advice;
+    } shortages[] = {
+        [SHORT_OF_PROCESSES] = {"is out of processes", "wait, or raise `ulimit -u` or the container's limit"},
+        [SHORT_OF_DESCRIPTORS] = {"is out of file descriptors", "wait, or raise `ulimit -n`"},
+        [SHORT_OF_MEMORY] = {"is out of memory", "wait, or end other programs"},
+        [SHORT_OF_PIPES] = {"cannot make named pipes in the cluster's folder",
+                            "move the folder to another file system"},
+    };
+    enum shortage shortage = session->engine->cluster.shortage;
+    if (shortage) {
+        say(explanation, "The cluster has room for it, but this machine %s.", shortages[shortage].lack);
+        explanation->advice = shortages[shortage].advice;
+        return;
+    }
     say(explanation,
         "The cluster has room for it, but mocksched really runs at most %s at once on this machine "
         "(MockMaxRealJobs).",

@@ -1,9 +1,8 @@
 #include "runner/await.h"
 
-#include <poll.h>
-
 #include "base/fail.h"
 #include "base/os.h"
+#include "runner/clock.h"
 #include "runner/travel.h"
 
 enum { MOST_JOBS_LISTED = 10 };
@@ -145,7 +144,8 @@ static bool stops_waiting(struct session *session, void *context)
         return true;
     /* With a time-out, someone else may be about to advance a frozen clock. */
     bool frozen = waits_on_frozen_clock(engine) && waiting->await->timeout == UNLIMITED;
-    waiting->stuck = !has_live_process(engine) && (engine->cluster.next_event == UNLIMITED || frozen);
+    waiting->stuck = !has_live_process(engine) && !engine_waits_for_machine(engine) &&
+                     (engine->cluster.next_event > LAST_TIME || frozen);
     return waiting->stuck;
 }
 
@@ -256,11 +256,6 @@ static bool find_targets(struct session *session, struct waiting *waiting)
     return true;
 }
 
-static bool is_interrupted(const struct session *session)
-{
-    return poll(&(struct pollfd){session->interrupt, POLLIN}, 1, 0) > 0;
-}
-
 static enum await_result conclude(struct session *session, const struct waiting *waiting)
 {
     if (waiting->finished)
@@ -269,6 +264,8 @@ static enum await_result conclude(struct session *session, const struct waiting 
         complain("timed out after %s", duration_brief(waiting->await->timeout));
     else if (waits_on_frozen_clock(session->engine) && !waiting->await->advance)
         complain("the clock is frozen, so these jobs would wait for ever; --advance moves it");
+    else if (clock_has_run_out(&session->engine->cluster))
+        complain("these jobs would go on past the year 9999, and the clock cannot");
     else
         complain("these jobs cannot go on without outside action");
     list_unfinished(session, waiting);
@@ -279,13 +276,14 @@ enum await_result await_jobs(struct session *session, const struct await *await)
 {
     struct waiting waiting = {.await = await};
     int64_t deadline = sum_of(os_steady_time(), product_of(await->timeout, MILLISECONDS));
+    session->deadline = deadline;
     session_read(session);
     if (!find_targets(session, &waiting))
         return AWAIT_USAGE;
     for (bool in_time = true; in_time && !waiting.finished && !waiting.stuck;) {
         int64_t left = deadline == UNLIMITED ? UNLIMITED : larger_of(deadline - os_steady_time(), 0);
         in_time = session_wait(session, stops_waiting, &waiting, left) && left > 0;
-        if (is_interrupted(session))
+        if (session_is_interrupted(session))
             return AWAIT_INTERRUPTED;
         if (in_time && !waiting.finished && !waiting.stuck)
             travel_skip(session, is_settled, &waiting);

@@ -15,6 +15,7 @@
 #include "runner/fault_kinds.h"
 #include "runner/folder.h"
 #include "runner/outage.h"
+#include "runner/ownership.h"
 
 static struct {
     const struct command *command; /* NULL for mocksched's own, which are not logged */
@@ -25,7 +26,8 @@ static struct {
     const char *home; /* once the entry has been written */
 
     struct session *session;
-    bool counts_as_poll;
+    bool counts_as_poll, has_submitted;
+    struct faults after_commit;
     int64_t accounting_lag;
     bool loses_reply;
     struct outage lost_reply;
@@ -48,6 +50,7 @@ static void log_end(int status, void *unused)
     (void)unused;
     if (call.home && call.process == getpid())
         call_log_add(call.home, &(struct logged_call){.ticket = call.entry.ticket,
+                                                      .faults = call.entry.faults,
                                                       .has_ended = true,
                                                       .exit_code = status & UINT8_MAX});
 }
@@ -105,43 +108,55 @@ static void pause_for(int64_t seconds)
         continue;
 }
 
-static bool selects_call(const struct engine *engine, const struct fault *fault)
+/* A fault with --name is drawn when a job is submitted, and any other on connecting, with a NULL `job_name`.
+ */
+static bool selects_call(const struct engine *engine, const struct fault *fault, const char *job_name)
 {
-    return fault_reaches(fault->kind, call.command) && fault_is_live(engine, fault) &&
+    bool has_name = fault->job_name ? job_name && text_matches(job_name, fault->job_name) : !job_name;
+    return has_name && fault_reaches(fault->kind, call.command) && fault_is_live(engine, fault) &&
            (!fault->commands.count || strings_contain(&fault->commands, call.command->name));
 }
 
-/* Of those that make the command fail, only the first strikes. */
-static struct faults draw_faults(struct session *session)
+/* In a write transaction. Of those that make the command fail, only the first strikes. */
+static struct faults draw_faults(struct session *session, const char *job_name)
+{
+    struct faults struck = {0};
+    bool fails = call.loses_reply;
+    list_each(fault, engine_faults(session->engine)) {
+        bool is_fatal = fault_kinds[fault->kind].is_fatal;
+        if (!selects_call(session->engine, fault, job_name) || (is_fatal && fails) ||
+            !fault_strikes(session->engine, fault))
+            continue;
+        fails |= is_fatal;
+        list_add(&struck, (struct fault){.kind = fault->kind,
+                                         .delay = fault->delay,
+                                         .exit_code = fault->exit_code,
+                                         .output = text_copy(fault->output),
+                                         .error = text_copy(fault->error)});
+    }
+    return struck;
+}
+
+static struct faults draw_on_connecting(struct session *session)
 {
     struct faults struck = {0};
     bool is_selected = false;
-    bool fails = false;
-
     session_read(session);
-    const struct faults *faults = engine_faults(session->engine);
-    list_each(fault, faults)
-        is_selected |= selects_call(session->engine, fault);
+    list_each(fault, engine_faults(session->engine))
+        is_selected |= selects_call(session->engine, fault, NULL);
     if (is_selected) {
         session_write(session);
-        faults = engine_faults(session->engine);
-        list_each(fault, faults) {
-            bool is_fatal = fault_kinds[fault->kind].is_fatal;
-            if (!selects_call(session->engine, fault) || (is_fatal && fails) ||
-                !fault_strikes(session->engine, fault))
-                continue;
-            fails |= is_fatal;
-            list_add(&struck, (struct fault){.kind = fault->kind,
-                                             .delay = fault->delay,
-                                             .exit_code = fault->exit_code,
-                                             .output = text_copy(fault->output),
-                                             .error = text_copy(fault->error)});
-            list_add(&call.entry.faults, fault_kinds[fault->kind].name);
-        }
+        struck = draw_faults(session, NULL);
         session_commit(session);
     }
     session_end(session);
     return struck;
+}
+
+static void note_faults(const struct faults *struck)
+{
+    list_each(fault, struck)
+        list_add(&call.entry.faults, fault_kinds[fault->kind].name);
 }
 
 static void suffer(const struct session *session, const struct fault *fault)
@@ -173,21 +188,27 @@ static void suffer(const struct session *session, const struct fault *fault)
     }
 }
 
+static void suffer_all(const struct session *session, const struct faults *struck)
+{
+    list_each(fault, struck)
+        if (!fault_kinds[fault->kind].is_fatal)
+            suffer(session, fault);
+    list_each(fault, struck)
+        if (fault_kinds[fault->kind].is_fatal)
+            suffer(session, fault);
+}
+
 void call_connect(struct session *session)
 {
     if (!call.command || call.home || call.process != getpid())
         return;
     struct pool *earlier = pool_use(call.pool);
     bool has_faults = session->engine->cluster.fault_count && session->dialect == call.command->dialect;
-    struct faults struck = has_faults ? draw_faults(session) : (struct faults){0};
+    struct faults struck = has_faults ? draw_on_connecting(session) : (struct faults){0};
 
+    note_faults(&struck);
     log_start(session->home, clock_now(&session->engine->cluster) / MILLISECONDS);
-    list_each(fault, &struck)
-        if (!fault_kinds[fault->kind].is_fatal)
-            suffer(session, fault);
-    list_each(fault, &struck)
-        if (fault_kinds[fault->kind].is_fatal)
-            suffer(session, fault);
+    suffer_all(session, &struck);
     if (has_faults && session->dialect->outages->is_queue_query(call.command->name, &call.words)) {
         session_read(session);
         call.counts_as_poll = faults_want_poll(session->engine, call.command->name);
@@ -197,9 +218,39 @@ void call_connect(struct session *session)
     pool_use(earlier);
 }
 
+static bool undoes_submission(const struct faults *struck)
+{
+    list_each(fault, struck) {
+        if (fault_kinds[fault->kind].is_fatal && fault->kind != FAULT_LOST_REPLY)
+            return true;
+    }
+    return false;
+}
+
+void call_note_submission(struct session *session)
+{
+    const char *name = session->engine->submitted_name;
+    if (!name || !session->engine->cluster.fault_count || call.session != session || call.has_submitted)
+        return;
+    struct pool *earlier = pool_use(call.pool);
+    call.has_submitted = true;
+    name = text_copy(name);
+    call.after_commit = draw_faults(session, name);
+    note_faults(&call.after_commit);
+    pool_use(earlier);
+    if (!undoes_submission(&call.after_commit))
+        return;
+    /* The job goes with the transaction, and so does the fault's count, which is drawn again. */
+    session_write(session);
+    draw_faults(session, name);
+}
+
 void call_note_commit(const struct session *session)
 {
-    if (call.loses_reply && session->engine->submissions && call.process == getpid())
+    struct faults struck = call.after_commit;
+    call.after_commit = (struct faults){0};
+    suffer_all(session, &struck);
+    if (call.loses_reply && session->engine->submitted_name && call.process == getpid())
         lose_reply();
 }
 
@@ -208,7 +259,7 @@ static void log_unconnected(void)
 {
     const char *home = folder_named();
     home = home ? home : getenv("HOME") ? folder_default(call.command->dialect) : NULL;
-    if (home && folder_has_cluster(home))
+    if (home && ownership_of(home).state == FOLDER_READY)
         log_start(home, TIME_NOT_KNOWN);
 }
 
@@ -216,6 +267,7 @@ int call_end(int status)
 {
     if (!call.command || call.process != getpid())
         return status;
+    session_end_any();
     if (!call.home)
         log_unconnected();
     if (call.loses_reply)

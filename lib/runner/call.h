@@ -7,7 +7,9 @@
 void call_begin(const struct command *command, const struct strings *words);
 /* The command has reached its cluster. A fault may end the process here. */
 void call_connect(struct session *session);
-/* After each commit. A lost reply ends the process here if a job has been submitted. */
+/* Before each commit. A fault that picks the submitted job by name may undo the submission here. */
+void call_note_submission(struct session *session);
+/* After each commit. Such a fault, or a lost reply, may end the process here. */
 void call_note_commit(const struct session *session);
 /* The command has returned `status`. Gives the status to exit with. */
 int call_end(int status);

@@ -70,6 +70,8 @@ static void note_end(struct logged_calls *calls, const struct logged_call *end)
     for (size_t i = calls->count; i-- > 0;) {
         if (calls->items[i].ticket == end->ticket) {
             calls->items[i].has_ended = true;
+            if (end->faults.count)
+                calls->items[i].faults = end->faults;
             calls->items[i].exit_code = end->exit_code;
             return;
         }

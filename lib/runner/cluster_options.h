@@ -2,6 +2,7 @@
 #ifndef RUNNER_CLUSTER_OPTIONS_H
 #define RUNNER_CLUSTER_OPTIONS_H
 
+#include "runner/creation.h"
 #include "runner/folder.h"
 
 /* The exit status of mocksched's own commands for a mistake in their arguments. */
@@ -32,6 +33,13 @@ struct cluster_options {
                        "what the clock shows at first, as in 2030-01-01T09:00:00"),                \
         CLUSTER_OPTION("set", "KEY=VALUE", option_add_text, settings,                              \
                        "override a setting of the site; may be repeated")
+
+/* For a bool `remove_storage` in that struct. */
+#define REMOVE_STORAGE_ROW(type)                                                                    \
+    {                                                                                               \
+        .name = "remove-storage", .set = option_set_flag, .offset = offsetof(type, remove_storage), \
+        .help = "also remove the files in the site's folders, such as $WORK"                        \
+    }
 
 /* Reads the site. False after saying what is wrong. */
 bool cluster_options_plan(const struct cluster_options *options, struct cluster_plan *plan);

@@ -30,7 +30,7 @@ static void end_lost_step(struct session *session, const struct job *job, struct
         return;
     /* A shepherd outside the job's own processes is told, so that it can say why. */
     order_send(spool_of(session->home, job), step->number, &(struct order){.kind = ORDER_STOP});
-    processes_kill_marked(processes_mark(job->attempt, step->number));
+    processes_kill_marked(session->home, processes_mark(job->attempt, step->number));
     step->state = JOB_CANCELLED;
     step->outcome.signal = SIGKILL;
     step->end_time = session->engine->now;
@@ -96,11 +96,21 @@ void collect_outcome(struct session *session, struct job *job, struct outcome *o
     end_components(session, job, outcome);
 }
 
+void collect_put_back(struct session *session, struct job *job, enum shortage shortage)
+{
+    struct jobs components = collect_components(session, job);
+    list_each(component, &components)
+        engine_put_back(session->engine, *component);
+    engine_cap_real_jobs(session->engine, session->engine->cluster.real_running, shortage);
+}
+
 bool collect_attempt(struct session *session, struct job *job)
 {
     struct report report = {0};
     if (job->request.kind == JOB_ALLOCATION) {
         /* Its holder records the end itself, unless it is killed. */
+        if (job->claimed)
+            processes_kill_marked(session->home, job->attempt);
         if (!job->completing)
             engine_cancel(session->engine, job, job->request.user);
         if (job_holds_resources(job))
@@ -110,9 +120,13 @@ bool collect_attempt(struct session *session, struct job *job)
     if (!job->claimed || !report_read(spool_of(session->home, job), &report))
         return false;
     if (!report.complete) {
-        processes_kill_marked(job->attempt);
+        processes_kill_marked(session->home, job->attempt);
         end_steps(session, job, &report.outcome.usage);
         end_components(session, job, NULL);
+        return true;
+    }
+    if (report.shortage && !job->completing) {
+        collect_put_back(session, job, report.shortage);
         return true;
     }
     if (report.out_of_memory && !job->completing)
@@ -128,5 +142,28 @@ void collect_unattended(struct session *session)
         if (job_has_shepherd(*job) &&
             !fifo_has_listener(spool_pipe(spool_of(session->home, *job), SCRIPT_STEP)))
             collect_attempt(session, *job);
+    }
+}
+
+void collect_disown(struct session *session)
+{
+    struct jobs jobs = store_find_jobs(session->store, &(struct job_filter){.active_only = true});
+    list_each(job, &jobs) {
+        if (!job_is_simulated(*job) && (*job)->state == JOB_PENDING)
+            engine_set_holds(session->engine, *job, (*job)->holds | HOLD_USER);
+    }
+    list_each(listed, &jobs) {
+        struct job *job = store_load_job(session->store, (*listed)->key);
+        if (!job_has_shepherd(job))
+            continue;
+        struct report report;
+        if (job->claimed && report_read(spool_of(session->home, job), &report) && report.complete &&
+            !report.shortage && !job->completing) {
+            collect_attempt(session, job);
+            continue;
+        }
+        engine_stop(session->engine, job, JOB_NODE_FAIL, SEQUEL_END);
+        if (job_holds_resources(job))
+            collect_outcome(session, job, &(struct outcome){0});
     }
 }

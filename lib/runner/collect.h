@@ -17,5 +17,10 @@ void collect_outcome(struct session *session, struct job *job, struct outcome *o
 void collect_step(struct session *session, struct job *job, int64_t number);
 /* For a command that finds no runner: collects every attempt whose shepherd has gone. */
 void collect_unattended(struct session *session);
+/* For a copy of a cluster, which must not run the original's jobs again: those that ran are lost for good,
+ * and those that waited are held. */
+void collect_disown(struct session *session);
+/* The machine cannot start the attempt now, so it waits again, as do others until there is room. */
+void collect_put_back(struct session *session, struct job *job, enum shortage shortage);
 
 #endif

@@ -10,7 +10,7 @@ struct launch_context {
     const char *home;  /* the cluster's folder */
     const char *spool; /* a folder for this attempt alone, removed after it */
     const char
-        *scratch; /* another, under /tmp: its path is short enough for the sockets that programs put there */
+        *scratch; /* another, if possible with a path short enough for the sockets that programs put there */
     const struct job *job;
     const struct payload *payload;
     struct jobs components; /* all of a heterogeneous job's, in order; else empty */
@@ -60,6 +60,7 @@ struct stop_plan {
     int first_signal;
     int64_t grace;
     const char *message; /* written to its error file first, or NULL */
+    bool stays_stopped;  /* a suspended job is not continued to take the first signal */
 };
 
 /* A message for the mailbox file in the cluster's folder. */
@@ -72,11 +73,13 @@ struct dialect {
     const char *title; /* "Slurm" */
     const char *administrator;
     const char *default_site;
+    const char *submit_commands;        /* with blanks between them */
     const char *step_command;           /* that starts a job's steps, or NULL */
     const struct outage_words *outages; /* see outage.h */
     bool single_dash_options;
-    /* Patterns for the variables that a job is given; the first is its id. */
-    const char *job_variables;
+    /* Patterns for the variables that a job is given, of which the first is its id; and for those that
+     * nothing but a job would have. */
+    const char *job_variables, *job_signs;
 
     void (*prepare_launch)(const struct launch_context *context, struct launch *launch);
     /* Sets the outcome's status and message as the scheduler would. Returns a line for the job's error
@@ -85,6 +88,8 @@ struct dialect {
                                          const struct launch_error *error, struct outcome *outcome);
     /* For a job that is `completing`. */
     struct stop_plan (*plan_stop)(const struct site *site, const struct job *job, int64_t now);
+    /* The warning before a suspension, with its grace. May be NULL, for none. */
+    struct stop_plan (*plan_suspension)(const struct site *site, const struct job *job);
     /* For a script that ended by itself, or could not start. */
     enum sequel (*judge)(const struct site *site, const struct job *job, const struct outcome *outcome);
     /* The error text of an attempt that ends in SEQUEL_ERROR_STATE. May be NULL. */

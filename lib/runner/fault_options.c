@@ -38,6 +38,13 @@ static bool set_rate(const struct option_row *row, const char *value, void *targ
     return false;
 }
 
+static bool add_line(const struct option_row *row, const char *value, void *target)
+{
+    const char **text = option_member(row, target);
+    *text = *text ? text_format("%s%s%s", *text, text_ends_with(*text, "\n") ? "" : "\n", value) : value;
+    return true;
+}
+
 #define ROW(option, placeholder, setter, member, bit, text)                          \
     {                                                                                \
         .name = (option), .value = (placeholder), .set = (setter),                   \
@@ -48,7 +55,8 @@ const struct option_row fault_option_rows[] = {
     ROW("command", "NAME", option_add_list, fault.commands, TAKES_COMMAND,
         "only this command; may be repeated"),
     ROW("job", "ID", option_set_text, job, TAKES_JOB, "only this job, array or task"),
-    ROW("name", "GLOB", option_set_text, fault.job_name, TAKES_NAME, "only jobs with such a name"),
+    ROW("name", "GLOB", option_set_text, fault.job_name, TAKES_NAME,
+        "only jobs, or submissions of jobs, with such a name"),
     ROW("skip", "N", set_count, fault.skip, TAKES_SKIP, "spare the first N"),
     ROW("times", "N", set_count, fault.times, TAKES_TIMES, "strike N times in all"),
     ROW("for", "DURATION", option_set_duration, lifetime, TAKES_FOR, "last this long on the cluster's clock"),
@@ -61,8 +69,9 @@ const struct option_row fault_option_rows[] = {
     ROW("polls", "N", set_count, fault.polls, TAKES_POLLS,
         "the number of queue queries that find the job pending"),
     ROW("exit", "N", set_count, exit_code, TAKES_EXIT, "the exit status; by default 1"),
-    ROW("stdout", "TEXT", option_set_text, fault.output, TAKES_STDOUT, "a line for standard output"),
-    ROW("stderr", "TEXT", option_set_text, fault.error, TAKES_STDERR, "a line for standard error"),
+    ROW("stdout", "TEXT", add_line, fault.output, TAKES_STDOUT,
+        "a line for standard output; may be repeated"),
+    ROW("stderr", "TEXT", add_line, fault.error, TAKES_STDERR, "a line for standard error; may be repeated"),
     {0},
 };
 
@@ -112,12 +121,13 @@ static bool check_commands(const struct dialect *dialect, const struct fault *fa
 {
     struct strings valid = {0};
     for (const struct command *const *command = scheduler_commands; *command; command++)
-        if ((*command)->dialect == dialect && fault_reaches(fault->kind, *command))
+        if ((*command)->dialect == dialect && fault_reaches(fault->kind, *command) &&
+            (!fault->job_name || text_is_among((*command)->name, dialect->submit_commands)))
             list_add(&valid, (*command)->name);
     list_each(name, &fault->commands) {
         if (!strings_contain(&valid, *name)) {
-            complain("%s does not apply to '%s'; the commands are: %s", fault_kinds[fault->kind].name, *name,
-                     strings_join(&valid, ", "));
+            complain("%s%s does not apply to '%s'; the commands are: %s", fault_kinds[fault->kind].name,
+                     fault->job_name ? " with --name" : "", *name, strings_join(&valid, ", "));
             return false;
         }
     }
@@ -143,6 +153,10 @@ static bool read_fault(const struct dialect *dialect, const struct strings *word
         return false;
     }
     list_each(use, &arguments.options) {
+        if (given & (unsigned)use->row->tag & ~(unsigned)(TAKES_COMMAND | TAKES_STDOUT | TAKES_STDERR)) {
+            complain("--%s is given twice; add a fault for each value", use->row->name);
+            return false;
+        }
         given |= (unsigned)use->row->tag;
         list_add(&fault->words, text_format("--%s", use->row->name));
         list_add(&fault->words, use->value);

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -10,7 +11,8 @@
 
 int fifo_listen(const char *path)
 {
-    if (mkfifo(path, 0600) < 0 && errno != EEXIST)
+    struct stat status;
+    if (mkfifo(path, 0600) < 0 && (errno != EEXIST || lstat(path, &status) < 0 || !S_ISFIFO(status.st_mode)))
         return -1;
     /* Being a writer too, it never reads an end of file. */
     return open(path, O_RDWR | O_NONBLOCK | O_CLOEXEC);
@@ -18,7 +20,20 @@ int fifo_listen(const char *path)
 
 int fifo_connect(const char *path)
 {
-    return open(path, O_WRONLY | O_NONBLOCK | O_CLOEXEC);
+    struct stat status;
+    int descriptor = open(path, O_WRONLY | O_NONBLOCK | O_CLOEXEC);
+    if (descriptor < 0 || (fstat(descriptor, &status) == 0 && S_ISFIFO(status.st_mode)))
+        return descriptor;
+    /* Somebody's file, or a pipe that was copied as one. */
+    close(descriptor);
+    errno = EINVAL;
+    return -1;
+}
+
+bool fifo_has_unread(int descriptor)
+{
+    int count = 0;
+    return ioctl(descriptor, FIONREAD, &count) == 0 && count > 0;
 }
 
 bool fifo_has_listener(const char *path)

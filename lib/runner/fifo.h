@@ -12,6 +12,7 @@ int fifo_listen(const char *path);
 /* Opens it for writing. -1 if nobody listens. */
 int fifo_connect(const char *path);
 bool fifo_has_listener(const char *path);
+bool fifo_has_unread(int descriptor);
 /* All or nothing, up to 512 bytes. Never blocks. */
 bool fifo_send(int descriptor, const void *message, size_t length);
 /* Sends one byte. False if nobody listens. */

@@ -1,7 +1,8 @@
-/* The cluster's folder: where it is, what it holds, and making it. */
+/* The cluster's folder: where it is, and what it holds. */
 #ifndef RUNNER_FOLDER_H
 #define RUNNER_FOLDER_H
 
+#include "base/files.h"
 #include "runner/command.h"
 
 #define HOME_VARIABLE "MOCKSCHED_HOME"
@@ -21,6 +22,8 @@
 #define FOLDER_RUNNER_LOCK "runner.lock"
 #define FOLDER_RUNNER_PIPE "runner.pipe"
 #define FOLDER_RUNNER_LOG "runner.log"
+#define FOLDER_RUNNER_HOST "runner.host"
+#define FOLDER_PATH_VIEWS "path" /* see search_path.h */
 
 /* From MOCKSCHED_HOME, or the bin/ that this command was started from. NULL if neither names a folder. */
 const char *folder_named(void);
@@ -29,22 +32,16 @@ const char *folder_default(const struct dialect *dialect);
 /* The one that mocksched's own commands mean. */
 const char *folder_current(void);
 
+/* Whether a cluster that this process has used is still there. For proof that one is, see ownership.h. */
 bool folder_has_cluster(const char *home);
 /* Dies if it belongs to another Unix user. */
 void folder_check_owner(const char *home);
-/* Locks one of the folder's lock files, until the descriptor is closed. -1 if it is held and `wait` is not
- * set, or if it cannot be opened (errno says why). */
-int folder_lock(const char *home, const char *name, bool wait);
-
-struct cluster_plan {
-    const struct site *site;
-    bool simulate;
-    double speed;
-    int64_t start; /* seconds; 0 for now */
-};
-
-/* Safe against other creators: false if a cluster was there first. */
-bool folder_create(const char *home, const struct cluster_plan *plan);
+/* Keeps other creators and removers out until the descriptor is closed. -1 leaves the cause in errno. */
+int folder_lock_setup(const char *home);
+/* NULL if the folder holds no cluster. */
+struct store *folder_open_store(const char *home);
+/* Makes a private folder, unless it is there. Dies if it cannot. */
+void folder_ensure(const char *path);
 
 /* The names in a cluster's bin/. */
 struct strings folder_commands(const struct site *site);
@@ -52,7 +49,5 @@ struct strings folder_commands(const struct site *site);
  * is a job's own folder, or NULL outside a job. */
 void folder_export(const char *home, const struct site *site, const char *user, const char *spool,
                    struct strings *environment);
-/* The names in a folder, but for those that start with a dot. */
-struct strings folder_entries(const char *path);
 
 #endif

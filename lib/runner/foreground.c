@@ -31,11 +31,12 @@ const char *program_shell(void)
     return text_empty(shell) ? "/bin/sh" : shell;
 }
 
-pid_t foreground_start(const struct strings *argv, const struct strings *environment)
+static pid_t start(const struct strings *argv, const struct strings *environment, bool is_tied)
 {
     struct spawn spawn = {.program = program_find(argv->items[0], env_get(environment, "PATH")),
                           .argv = *argv,
                           .environment = *environment,
+                          .dies_with_parent = is_tied,
                           .streams = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}};
     if (!strchr(spawn.program, '/')) {
         errno = ENOENT;
@@ -53,6 +54,16 @@ pid_t foreground_start(const struct strings *argv, const struct strings *environ
         list_add(&spawn.argv, argv->items[index]);
     spawn.program = "/bin/sh";
     return os_spawn(&spawn);
+}
+
+pid_t foreground_start(const struct strings *argv, const struct strings *environment)
+{
+    return start(argv, environment, false);
+}
+
+pid_t foreground_start_tied(const struct strings *argv, const struct strings *environment)
+{
+    return start(argv, environment, true);
 }
 
 int foreground_exit_status(int status)

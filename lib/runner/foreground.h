@@ -12,6 +12,8 @@ const char *program_find(const char *name, const char *search_path);
 const char *program_shell(void);
 /* Starts argv with this process's streams. -1 leaves the cause in errno. */
 pid_t foreground_start(const struct strings *argv, const struct strings *environment);
+/* The same, for one that is killed if this process is. */
+pid_t foreground_start_tied(const struct strings *argv, const struct strings *environment);
 /* As a shell reports what wait() gave. */
 int foreground_exit_status(int status);
 

@@ -10,6 +10,7 @@
 #include "runner/folder.h"
 #include "runner/inheritance.h"
 #include "runner/processes.h"
+#include "runner/shortage.h"
 #include "site/environment.h"
 
 void script_note(const struct script *script, const char *line)
@@ -35,6 +36,25 @@ static bool reads_profile(const char *script)
     return strstr(script, "profile") || strstr(first_line, " -l") || strstr(first_line, " --login");
 }
 
+static const char *function_variable(const char *command)
+{
+    return text_format("BASH_FUNC_%s%%%%", command);
+}
+
+static bool is_own_function(const char *body, const char *command)
+{
+    return body && strstr(body, text_format("/%s/%s", FOLDER_BIN, command));
+}
+
+void launch_drop_functions(struct strings *environment)
+{
+    for (const struct command *const *command = scheduler_commands; *command; command++) {
+        const char *variable = function_variable((*command)->name);
+        if (is_own_function(env_get(environment, variable), (*command)->name))
+            env_unset(environment, variable);
+    }
+}
+
 /* /etc/profile resets PATH, but leaves bash's functions alone; until it does, they defer to PATH. `function
  * &` runs in a subshell, though, which would take the signals that a script sends to its step's `$!`: so that
  * command is a function only at need. */
@@ -43,7 +63,7 @@ static void export_functions(const struct dialect *dialect, const struct launch_
 {
     struct strings commands = folder_commands(context->site);
     list_each(name, &commands) {
-        const char *variable = text_format("BASH_FUNC_%s%%%%", *name);
+        const char *variable = function_variable(*name);
         const char *path = text_format("%s/%s/%s", context->home, FOLDER_BIN, *name);
         const char *body =
             text_format("() { case :$PATH: in *:%s:*) command %s \"$@\";; *) %s \"$@\";; esac\n}",
@@ -53,8 +73,8 @@ static void export_functions(const struct dialect *dialect, const struct launch_
             !reads_profile(text_or(context->payload->script, ""))) {
             if (inherited && strstr(inherited, path))
                 env_unset(environment, variable);
-        } else if (!inherited || (!text_equal(variable, MODULE_VARIABLE) &&
-                                  strstr(inherited, text_format("/%s/%s", FOLDER_BIN, *name)))) {
+        } else if (!inherited ||
+                   (!text_equal(variable, MODULE_VARIABLE) && is_own_function(inherited, *name))) {
             env_set(environment, variable, body);
         }
     }
@@ -151,8 +171,39 @@ static bool enter_work_dir(const struct launch *launch, struct launch_error *det
     return chdir(launch->fallback_dir) == 0 || failed(error, LAUNCH_NO_WORK_DIR, launch->fallback_dir);
 }
 
-static bool start(const struct launch *launch, struct spawn *spawn, struct script *script,
-                  struct launch_error *error)
+/* Runs the launch's program as the file that `interpreter` reads. */
+static pid_t spawn_through(struct strings interpreter, const struct launch *launch, struct spawn *spawn)
+{
+    spawn->program = interpreter.items[0];
+    spawn->argv = interpreter;
+    list_add(&spawn->argv, launch->program);
+    for (size_t index = 1; index < launch->argv.count; index++)
+        list_add(&spawn->argv, launch->argv.items[index]);
+    return os_spawn(spawn);
+}
+
+/* As the kernel reads a #! line: a program, and the rest as one word. Empty if there is none. */
+static struct strings interpreter_of(const char *script)
+{
+    struct strings words = {0};
+    const char *line = text_after(script, "#!");
+    if (!line)
+        return words;
+    line += strspn(line, " \t");
+    size_t length = strcspn(line, " \t\n");
+    const char *rest = line + length + strspn(line + length, " \t");
+    size_t rest_length = strcspn(rest, "\n");
+    while (rest_length > 0 && strchr(" \t", rest[rest_length - 1]))
+        rest_length--;
+    if (length > 0)
+        list_add(&words, text_slice(line, length));
+    if (rest_length > 0)
+        list_add(&words, text_slice(rest, rest_length));
+    return words;
+}
+
+static bool start(const struct launch_context *context, const struct launch *launch, struct spawn *spawn,
+                  struct script *script, struct launch_error *error)
 {
     spawn->program = launch->program;
     spawn->argv = launch->argv;
@@ -161,23 +212,22 @@ static bool start(const struct launch *launch, struct spawn *spawn, struct scrip
     spawn->limits = inheritance_limits(&launch->limits);
     spawn->nice = launch->nice;
     script->process = os_spawn(spawn);
-    if (script->process < 0 && errno == ENOEXEC && launch->fallback_shell) {
-        spawn->program = launch->fallback_shell;
-        spawn->argv = (struct strings){0};
-        list_add(&spawn->argv, launch->fallback_shell);
-        list_add(&spawn->argv, launch->program);
-        for (size_t index = 1; index < launch->argv.count; index++)
-            list_add(&spawn->argv, launch->argv.items[index]);
-        script->process = os_spawn(spawn);
+    /* The spool may be on a file system that is mounted noexec. */
+    if (script->process < 0 && errno == EACCES && text_equal(launch->program, launch->script_path)) {
+        struct strings interpreter = interpreter_of(text_or(context->payload->script, ""));
+        errno = ENOEXEC;
+        if (interpreter.count)
+            script->process = spawn_through(interpreter, launch, spawn);
     }
+    if (script->process < 0 && errno == ENOEXEC && launch->fallback_shell)
+        script->process = spawn_through(strings_split(launch->fallback_shell, ""), launch, spawn);
     if (script->process >= 0)
         return true;
-    return failed(error, errno == EAGAIN || errno == ENOMEM ? LAUNCH_NO_PROCESS : LAUNCH_NO_PROGRAM,
-                  spawn->program);
+    return failed(error, shortage_of_error(errno) ? LAUNCH_NO_PROCESS : LAUNCH_NO_PROGRAM, launch->program);
 }
 
 bool launch_script(const struct dialect *dialect, const struct launch_context *context, struct script *script,
-                   struct outcome *outcome)
+                   struct report *report)
 {
     struct launch launch = {0};
     struct launch_error error = {0}, detour = {0};
@@ -192,8 +242,7 @@ bool launch_script(const struct dialect *dialect, const struct launch_context *c
         site_adapt_launch(context->site, path_join(context->home, FOLDER_BIN), context->payload->script,
                           &launch.program, &launch.argv);
 
-    /* Anyone may write to /tmp, so a folder that is there already will not do. */
-    script->has_scratch = launch.needs_scratch && mkdir(context->scratch, 0700) == 0;
+    script->has_scratch = launch.needs_scratch && spool_make_scratch(context->spool, context->scratch);
     bool ready =
         script->has_scratch == launch.needs_scratch || failed(&error, LAUNCH_NO_PROCESS, context->scratch);
     ready = ready && fill_spool(context, &launch, &error);
@@ -202,9 +251,10 @@ bool launch_script(const struct dialect *dialect, const struct launch_context *c
     script->errors = spawn.streams[STDERR_FILENO];
     if (ready && detour.failure)
         script_note(script, dialect->describe_launch_error(context, &detour, &(struct outcome){0}));
-    if (ready && start(&launch, &spawn, script, &error))
+    if (ready && start(context, &launch, &spawn, script, &error))
         return true;
-    outcome->launch_failure = error.failure;
-    script_note(script, dialect->describe_launch_error(context, &error, outcome));
+    report->outcome.launch_failure = error.failure;
+    report->shortage = shortage_of_error(error.error_number);
+    script_note(script, dialect->describe_launch_error(context, &error, &report->outcome));
     return false;
 }

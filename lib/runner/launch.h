@@ -4,7 +4,7 @@
 
 #include <sys/types.h>
 
-#include "runner/dialect.h"
+#include "runner/spool.h"
 
 struct script {
     pid_t process;
@@ -12,15 +12,17 @@ struct script {
     int errors; /* the job's error file, or -1 */
 };
 
-/* Changes this process's folder and umask. On failure it fills `outcome` and gives false. */
+/* Changes this process's folder and umask. On failure it fills `report` and gives false. */
 bool launch_script(const struct dialect *dialect, const struct launch_context *context, struct script *script,
-                   struct outcome *outcome);
+                   struct report *report);
 /* Adds a line to the job's error file. NULL or "" adds nothing. */
 void script_note(const struct script *script, const char *line);
 
 /* Adds what every job and task gets, whatever its export options. */
 void launch_export(const char *home, const struct site *site, const char *user, const char *spool,
                    const char *mark, struct strings *environment);
+/* Takes out the bash functions by which a job finds its cluster's commands. */
+void launch_drop_functions(struct strings *environment);
 /* Opens a job's output file for appending, emptied first unless `keep`. -1 leaves the cause in errno. */
 int launch_open_output(const char *path, bool keep, bool make_folders);
 

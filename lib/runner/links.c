@@ -1,7 +1,6 @@
 #include "runner/links.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -18,13 +17,6 @@ static const char guard[] =
     "'run `eval \"$(mocksched env)\"` with another copy' >&2\n"
     "exit 127\n";
 
-static const char *target_of(const char *link)
-{
-    char target[PATH_MAX];
-    ssize_t length = readlink(link, target, sizeof target);
-    return length < 0 ? NULL : text_slice(target, (size_t)length);
-}
-
 /* In one step, since other commands may be mending or using the link. */
 static void repoint(const char *link, const char *executable)
 {
@@ -33,18 +25,33 @@ static void repoint(const char *link, const char *executable)
         die("cannot mend the link %s: %s", link, strerror(errno));
 }
 
-void links_mend(const char *home)
+void links_make(const char *home, const struct strings *names)
+{
+    const char *bin = path_join(home, FOLDER_BIN), *executable = os_executable();
+    folder_ensure(bin);
+    list_each(name, names) {
+        const char *link = path_join(bin, *name);
+        if (symlink(executable, link) < 0 && errno != EEXIST)
+            die("cannot make the link %s: %s", link, strerror(errno));
+    }
+}
+
+void links_mend(const char *home, const struct site *site)
 {
     const char *bin = path_join(home, FOLDER_BIN), *own = path_join(bin, OWN_NAME);
     if (access(own, F_OK) == 0)
         return;
-    const char *lost = target_of(own), *executable = os_executable();
-    if (!lost || access(executable, F_OK) < 0)
+    const char *lost = link_target(own), *executable = os_executable();
+    struct strings names = folder_commands(site);
+    if (access(executable, F_OK) < 0)
         return;
-    struct strings names = folder_entries(bin);
+    if (!lost) {
+        links_make(home, &names);
+        return;
+    }
     list_each(name, &names) {
         const char *link = path_join(bin, *name);
-        if (!text_equal(*name, OWN_NAME) && text_equal(target_of(link), lost))
+        if (!text_equal(*name, OWN_NAME) && text_equal(link_target(link), lost))
             repoint(link, executable);
     }
     repoint(own, executable); /* last, so that work cut short is taken up again */
@@ -54,12 +61,30 @@ const char *links_make_guards(const char *home, const struct site *site)
 {
     const char *folder = path_join(home, FOLDER_GUARDS);
     struct strings names = folder_commands(site);
-    if (!folder_make(folder, 0700))
-        die("cannot make the folder %s: %s", folder, strerror(errno));
+    folder_ensure(folder);
     list_each(name, &names) {
         const char *path = path_join(folder, *name);
         if (!text_equal(*name, OWN_NAME) && access(path, F_OK) < 0 && !file_write(path, guard, 0700))
             die("cannot write %s: %s", path, strerror(errno));
     }
     return folder;
+}
+
+void links_remove(const char *home, const struct ownership *ownership)
+{
+    const char *bin = path_join(home, FOLDER_BIN);
+    const char *executable = text_or(link_target(path_join(bin, OWN_NAME)), os_executable());
+    struct strings names = ownership->has_tag ? ownership->links : folder_entries(bin);
+    list_each(name, &names) {
+        if (text_equal(link_target(path_join(bin, *name)), executable))
+            unlink(path_join(bin, *name));
+    }
+    if (ownership->owns_bin)
+        rmdir(bin);
+}
+
+bool links_is_guard(const char *path)
+{
+    struct buf text = {0};
+    return file_read(path, sizeof guard, &text) && text_after(guard, buf_text(&text));
 }

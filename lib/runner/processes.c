@@ -7,10 +7,11 @@
 #include <unistd.h>
 
 #include "base/pool.h"
+#include "runner/folder.h"
 #include "store/signals.h"
 
 /* Milliseconds. A process that is stuck in the kernel may never die. */
-enum { KILL_PATIENCE = 10000, LONGEST_KILL_PAUSE = 100 };
+enum { KILL_PATIENCE = 10000, LONGEST_KILL_PAUSE = 100, REAP_PATIENCE = 1000 };
 
 const char *processes_mark(const char *attempt, int64_t step)
 {
@@ -53,13 +54,16 @@ struct processes processes_below(pid_t ancestor, enum kin kin)
     return found;
 }
 
-struct processes processes_marked(const char *mark, enum kin kin)
+/* A copy of a cluster has the same marks, so with a `home` only that cluster's count. */
+static struct processes find_marked(const char *home, const char *mark, enum kin kin)
 {
     struct processes all = os_processes(), found = {0};
     list_each(process, &all) {
         struct pool *scratch = pool_enter();
         const char *rest = text_after(text_or(os_process_variable(process->id, MARK_VARIABLE), ""), mark);
         bool marked = rest && (*rest == '\0' || (*rest == '.' && kin == KIN_ALL));
+        if (marked && home)
+            marked = files_are_same(text_or(os_process_variable(process->id, HOME_VARIABLE), ""), home);
         pool_leave(scratch);
         if (marked && process->id != getpid()) {
             list_add(&found, *process);
@@ -68,6 +72,11 @@ struct processes processes_marked(const char *mark, enum kin kin)
     }
     take_descendants(&all, kin, mark, &found);
     return found;
+}
+
+struct processes processes_marked(const char *mark, enum kin kin)
+{
+    return find_marked(NULL, mark, kin);
 }
 
 static size_t count_signalled(const struct processes *processes, int signal)
@@ -93,12 +102,12 @@ static bool reap_children(void)
 }
 
 /* Again and again, since a process may fork while the others are being killed. */
-static void kill_all(const char *mark)
+static void kill_all(const char *home, const char *mark)
 {
     int64_t deadline = os_steady_time() + KILL_PATIENCE;
     for (int pause = 1; (mark || reap_children()) && os_steady_time() < deadline;) {
         struct pool *turn = pool_enter();
-        struct processes alive = mark ? processes_marked(mark, KIN_ALL) : processes_below(getpid(), KIN_ALL);
+        struct processes alive = mark ? find_marked(home, mark, KIN_ALL) : processes_below(getpid(), KIN_ALL);
         size_t killed = count_signalled(&alive, SIGKILL);
         pool_leave(turn);
         if (killed == 0)
@@ -110,13 +119,39 @@ static void kill_all(const char *mark)
 
 void processes_kill_descendants(void)
 {
-    kill_all(NULL);
+    kill_all(NULL, NULL);
     reap_children();
 }
 
-void processes_kill_marked(const char *mark)
+void processes_kill_marked(const char *home, const char *mark)
 {
-    kill_all(mark);
+    kill_all(home, mark);
+}
+
+static bool has_own_child(void)
+{
+    struct processes all = os_processes();
+    list_each(process, &all) {
+        if (process->parent != getpid())
+            continue;
+        /* One that is starting or ending shows no variables. */
+        const char *mark = os_process_variable(process->id, MARK_VARIABLE);
+        if (text_equal(mark, RUNNER_MARK) || (!mark && process->busy))
+            return true;
+    }
+    return false;
+}
+
+void processes_reap_own(void)
+{
+    int64_t deadline = os_steady_time() + REAP_PATIENCE;
+    for (bool stays = true; stays && reap_children() && os_steady_time() < deadline;) {
+        poll(NULL, 0, 1);
+        struct pool *turn = pool_enter();
+        stays = reap_children() && has_own_child();
+        pool_leave(turn);
+    }
+    reap_children();
 }
 
 struct usage processes_usage(const struct processes *processes)

@@ -28,7 +28,10 @@ struct processes processes_marked(const char *mark, enum kin kin);
 void processes_signal(const struct processes *processes, int signal);
 /* Each returns when they are dead. The first is for a process that adopts orphans, and reaps them too. */
 void processes_kill_descendants(void);
-void processes_kill_marked(const char *mark);
+void processes_kill_marked(const char *home, const char *mark);
+/* Waits a moment for the runners and shepherds among this process's children to end, and reaps them: a
+ * container's first process often reaps no orphans. */
+void processes_reap_own(void);
 
 /* Its memory figures are those of this moment. */
 struct usage processes_usage(const struct processes *processes);

@@ -1,8 +1,9 @@
 #include "runner/removal.h"
 
 #include <errno.h>
-#include <limits.h>
+#include <fcntl.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/fail.h"
@@ -10,32 +11,102 @@
 #include "runner/call_log.h"
 #include "runner/fifo.h"
 #include "runner/folder.h"
+#include "runner/host.h"
 #include "runner/links.h"
 #include "runner/processes.h"
 #include "runner/spool.h"
+#include "runner/storage.h"
 #include "runner/summon.h"
 #include "runner/waiters.h"
-#include "site/environment.h"
 
 enum { PATIENCE = 5000 }; /* milliseconds, for processes that have been told to go */
 
-static const char *const own_entries[] = {
-    (STORE_FILE "-wal"),
-    (STORE_FILE "-shm"),
-    (STORE_FILE "-journal"),
-    STORE_LOCK_FILE,
-    FOLDER_SPOOL,
-    SITE_STORAGE_FOLDER,
-    FOLDER_WAITERS,
-    FOLDER_MAILBOX,
-    FOLDER_RUNNER_LOCK,
-    FOLDER_RUNNER_LOG,
-    FOLDER_RUNNER_PIPE,
-    FOLDER_GUARDS,
-    CALL_LOG,
-    OLD_CALL_LOG,
-    FOLDER_SETUP_LOCK,
+static bool has_type(const char *path, mode_t type)
+{
+    struct stat status;
+    return lstat(path, &status) == 0 && (status.st_mode & S_IFMT) == type;
+}
+
+static bool is_file(const char *path)
+{
+    return has_type(path, S_IFREG);
+}
+
+static bool is_pipe(const char *path)
+{
+    return has_type(path, S_IFIFO);
+}
+
+static bool is_folder(const char *path)
+{
+    return has_type(path, S_IFDIR);
+}
+
+/* Whether the file is empty or starts as ours do. */
+static bool starts_with(const char *path, const char *start, size_t length)
+{
+    char found[32];
+    int descriptor = is_file(path) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    if (descriptor < 0)
+        return false;
+    ssize_t count = read(descriptor, found, length);
+    close(descriptor);
+    return count >= 0 && memcmp(found, start, (size_t)count) == 0;
+}
+
+static bool is_call_log(const char *path)
+{
+    return starts_with(path, "", 1);
+}
+
+static bool is_runner_log(const char *path)
+{
+    return starts_with(path, "mocksched: ", strlen("mocksched: "));
+}
+
+static bool is_mailbox(const char *path)
+{
+    for (const struct dialect *const *dialect = dialects; *dialect; dialect++) {
+        const char *start = text_format("From %s ", (*dialect)->administrator);
+        if (starts_with(path, start, strlen(start)))
+            return true;
+    }
+    return false;
+}
+
+/* Most are made when first needed, so by then the name may be somebody's. In order of removal. */
+static const struct own_entry {
+    const char *name;
+    bool (*is_ours)(const char *path);
+    bool holds_them; /* it is a folder, and the question is put to each of its entries */
+} own_entries[] = {
+    {STORE_FILE, is_file},
+    {STORE_FILE "-wal", is_file},
+    {STORE_FILE "-shm", is_file},
+    {STORE_FILE "-journal", is_file},
+    {FOLDER_SPOOL, spool_is_attempts, true},
+    {FOLDER_WAITERS, is_pipe, true},
+    {FOLDER_GUARDS, links_is_guard, true},
+    {FOLDER_PATH_VIEWS, is_folder},
+    {FOLDER_MAILBOX, is_mailbox},
+    {FOLDER_RUNNER_LOCK, is_file},
+    {FOLDER_RUNNER_HOST, is_file},
+    {FOLDER_RUNNER_LOG, is_runner_log},
+    {FOLDER_RUNNER_PIPE, is_pipe},
+    {CALL_LOG, is_call_log},
+    {OLD_CALL_LOG, is_call_log},
+    {STORE_LOCK_FILE, is_file},
 };
+
+struct strings removal_own_names(void)
+{
+    struct strings names = {0};
+    for (size_t index = 0; index < COUNT_OF(own_entries); index++)
+        list_add(&names, own_entries[index].name);
+    list_add(&names, FOLDER_SETUP_LOCK);
+    list_add(&names, OWNERSHIP_TAG);
+    return names;
+}
 
 void removal_stop_shepherd(int connection)
 {
@@ -48,6 +119,7 @@ static void stop_runner(const char *home, int64_t deadline)
     int connection = runner_connect(home);
     if (connection < 0)
         return;
+    runner_continue(home);
     runner_wake(home);
     fifo_await_hangup(connection, deadline);
     close(connection);
@@ -63,7 +135,7 @@ static struct strings pipes_in(const char *spool)
     return pipes;
 }
 
-static void stop_attempt(const char *spool, int64_t deadline)
+static void stop_attempt(const char *home, const char *spool, int64_t deadline)
 {
     struct strings pipes = pipes_in(spool);
     list_each(pipe, &pipes) {
@@ -76,40 +148,77 @@ static void stop_attempt(const char *spool, int64_t deadline)
     }
     struct report report;
     if (report_read(spool, &report) && !report.complete)
-        processes_kill_marked(path_base(spool));
+        processes_kill_marked(home, path_base(spool));
     spool_remove(spool);
 }
 
-static void remove_links(const char *bin)
+static void remove_if(const char *path, bool (*is_ours)(const char *path))
 {
-    char executable[PATH_MAX], target[PATH_MAX];
-    ssize_t length = readlink(path_join(bin, "mocksched"), executable, sizeof executable);
-    struct strings names = folder_entries(bin);
-    list_each(name, &names) {
-        const char *link = path_join(bin, *name);
-        if (length > 0 && readlink(link, target, sizeof target) == length &&
-            memcmp(target, executable, (size_t)length) == 0)
-            unlink(link);
-    }
-    rmdir(bin);
+    if (is_ours(path) && !folder_remove(path))
+        die("cannot remove %s: %s", path, strerror(errno));
 }
 
-bool removal_remove_cluster(const char *home)
+void removal_clear_remains(const char *home, const struct ownership *ownership)
+{
+    for (const struct own_entry *entry = own_entries; entry < own_entries + COUNT_OF(own_entries); entry++) {
+        const char *path = path_join(home, entry->name);
+        if (!entry->holds_them) {
+            remove_if(path, entry->is_ours);
+        } else if (is_folder(path)) {
+            struct strings names = folder_all_entries(path);
+            list_each(name, &names)
+                remove_if(path_join(path, *name), entry->is_ours);
+            rmdir(path);
+        }
+    }
+    links_remove(home, ownership);
+}
+
+static void stop_processes(const char *home)
 {
     int64_t deadline = os_steady_time() + PATIENCE;
-    const char *database = path_join(home, STORE_FILE), *spools = path_join(home, FOLDER_SPOOL);
-    if (unlink(database) < 0 && errno != ENOENT)
-        die("cannot remove %s: %s", database, strerror(errno));
+    const char *spools = path_join(home, FOLDER_SPOOL);
+    /* The runner and the waiting commands take the loss of the database as the sign to go. */
+    remove_if(path_join(home, STORE_FILE), is_file);
     waiters_wake(home);
     stop_runner(home, deadline);
     struct strings attempts = folder_entries(spools);
-    list_each(attempt, &attempts)
-        stop_attempt(path_join(spools, *attempt), deadline);
-    remove_links(path_join(home, FOLDER_BIN));
-    for (size_t index = 0; index < COUNT_OF(own_entries); index++) {
-        const char *path = path_join(home, own_entries[index]);
-        if (!folder_remove(path) && errno != ENOENT)
-            die("cannot remove %s: %s", path, strerror(errno));
+    list_each(attempt, &attempts) {
+        if (spool_is_attempts(path_join(spools, *attempt)))
+            stop_attempt(home, path_join(spools, *attempt), deadline);
     }
-    return rmdir(home) == 0 || errno == ENOENT;
+}
+
+bool removal_remove_cluster(const char *home, enum storage_choice storage)
+{
+    folder_check_owner(home);
+    struct ownership ownership = ownership_of(home);
+    bool owns_storage = storage_is_ours(home) || (!ownership.has_tag && ownership.owns_folder);
+    if (ownership.state == FOLDER_NOT_OURS) {
+        if (!owns_storage || storage == STORAGE_STAYS)
+            return false;
+        storage_remove(home, true);
+        rmdir(home);
+        return true;
+    }
+    host_check(home, spool_has_unfinished(home));
+    int lock = folder_lock_setup(home);
+    ownership_retract(home);
+    stop_processes(home);
+    if (owns_storage)
+        storage_remove(home, storage == STORAGE_GOES);
+    removal_clear_remains(home, &ownership);
+    remove_if(path_join(home, OWNERSHIP_TAG), is_file);
+    remove_if(path_join(home, FOLDER_SETUP_LOCK), is_file);
+    if (ownership.owns_folder)
+        rmdir(home);
+    if (lock >= 0)
+        close(lock);
+    return true;
+}
+
+void removal_report_rest(const char *home)
+{
+    if (folder_all_entries(home).count > (storage_is_ours(home) ? 1 : 0))
+        fprintf(stderr, "mocksched: kept %s, which holds files that mocksched did not make\n", home);
 }

@@ -2,12 +2,19 @@
 #ifndef RUNNER_REMOVAL_H
 #define RUNNER_REMOVAL_H
 
-#include <stdbool.h>
+#include "runner/ownership.h"
+
+enum storage_choice { STORAGE_STAYS, STORAGE_GOES };
 
 /* Orders the shepherd at the other end to kill its job at once. */
 void removal_stop_shepherd(int connection);
-/* Ends the cluster's processes and removes what mocksched made. False if the folder stays, because it holds
- * something else. */
-bool removal_remove_cluster(const char *home);
+/* Ends the cluster's processes and removes what mocksched made. False if there was nothing of that kind. */
+bool removal_remove_cluster(const char *home, enum storage_choice storage);
+/* Says so on stderr if the folder has stayed for the sake of other files. */
+void removal_report_rest(const char *home);
+/* What a creator or remover that was killed has left, but for its tag and lock. */
+void removal_clear_remains(const char *home, const struct ownership *ownership);
+/* The names that a cluster may come to use in its folder, but for bin/ and the storage. */
+struct strings removal_own_names(void);
 
 #endif

@@ -8,6 +8,7 @@
 
 #include "base/fail.h"
 #include "base/files.h"
+#include "base/locks.h"
 #include "base/pool.h"
 #include "base/users.h"
 #include "runner/clock.h"
@@ -18,6 +19,7 @@
 #include "runner/processes.h"
 #include "runner/removal.h"
 #include "runner/shepherd.h"
+#include "runner/shortage.h"
 #include "runner/summon.h"
 #include "runner/watches.h"
 
@@ -27,7 +29,11 @@ struct runner {
     ino_t database;
     struct watches watches;
     bool has_swept;
+    int64_t retry_at;      /* the steady time at which to look for room again, during a shortage */
+    int64_t process_limit; /* of the job that last had to wait */
 };
+
+enum { RETRY_PAUSE = 500 }; /* milliseconds */
 
 static const struct outcome not_launched = {.exit_code = 1, .launch_failure = LAUNCH_NO_PROCESS};
 
@@ -81,6 +87,11 @@ static bool is_untended(struct runner *runner, const struct job *job)
            watch_of(runner, job, SCRIPT_STEP)->connection < 0;
 }
 
+static bool is_time_to_retry(const struct runner *runner)
+{
+    return runner->session->engine->cluster.shortage && os_steady_time() >= runner->retry_at;
+}
+
 /* Most commits concern other jobs, and a look costs no lock. */
 static bool has_work(struct runner *runner)
 {
@@ -93,7 +104,7 @@ static bool has_work(struct runner *runner)
         if (is_untended(runner, *job))
             return true;
     }
-    return !runner->has_swept || store_has_signals(runner->session->store);
+    return !runner->has_swept || is_time_to_retry(runner) || store_has_signals(runner->session->store);
 }
 
 static void collect_gone(struct runner *runner, const struct job *listed, struct pass *pass)
@@ -103,9 +114,12 @@ static void collect_gone(struct runner *runner, const struct job *listed, struct
     if (watch->connection >= 0)
         return;
     bool was_launched = watch->launched;
+    enum shortage shortage = watch->shortage;
     struct job *job = store_load_job(session->store, listed->key);
     const char *spool = spool_of(session->home, job);
-    if (!collect_attempt(session, job)) {
+    if (shortage && !job->completing) {
+        collect_put_back(session, job, shortage);
+    } else if (!collect_attempt(session, job)) {
         /* An earlier runner was killed between its claim and its fork. */
         if (!was_launched && !job->completing)
             return;
@@ -113,6 +127,8 @@ static void collect_gone(struct runner *runner, const struct job *listed, struct
         collect_outcome(session, job, &outcome);
     }
     pass->lost_a_shepherd |= job->state == JOB_NODE_FAIL || job_is_active(job);
+    if (job->state == JOB_PENDING)
+        runner->retry_at = os_steady_time() + RETRY_PAUSE;
     list_add(&pass->finished_spools, spool);
 }
 
@@ -144,7 +160,7 @@ static void claim(struct runner *runner, const struct job *listed, struct pass *
     struct start start = {
         .context = {.home = session->home,
                     .spool = spool_of(session->home, job),
-                    .scratch = spool_scratch(spool_of(session->home, job)),
+                    .scratch = spool_choose_scratch(spool_of(session->home, job), job),
                     .job = job,
                     .components = job->request.het_size ? components : (struct jobs){0},
                     .now = session->engine->now},
@@ -156,13 +172,54 @@ static void claim(struct runner *runner, const struct job *listed, struct pass *
     list_add(&pass->starts, start);
 }
 
+static int compare_turns(const void *one, const void *other)
+{
+    const struct job *first = *(struct job *const *)one, *second = *(struct job *const *)other;
+    if (job_family(first) != job_family(second))
+        return job_family(first) < job_family(second) ? -1 : 1;
+    return (first->task > second->task) - (first->task < second->task);
+}
+
 static void claim_all(struct runner *runner, struct pass *pass)
 {
-    struct jobs jobs = tended_jobs(runner);
+    struct session *session = runner->session;
+    struct jobs jobs = tended_jobs(runner), waiting = {0};
+    int64_t process_limit = 0;
     list_each(job, &jobs) {
-        if ((*job)->request.kind == JOB_BATCH && is_untended(runner, *job))
-            claim(runner, *job, pass);
+        if ((*job)->request.kind != JOB_BATCH || !is_untended(runner, *job))
+            continue;
+        list_add(&waiting, *job);
+        if ((*job)->request.process_limit)
+            process_limit =
+                smaller_of(process_limit ? process_limit : UNLIMITED, (*job)->request.process_limit);
     }
+    list_sort(&waiting, compare_turns);
+    struct room_for_jobs room = shortage_room((int64_t)waiting.count, (int64_t)(jobs.count - waiting.count),
+                                              (int64_t)runner->watches.count, process_limit);
+    list_each(job, &waiting) {
+        if (job - waiting.items < room.jobs || (*job)->claimed)
+            claim(runner, *job, pass);
+        else
+            collect_put_back(session, store_load_job(session->store, (*job)->key), room.shortage);
+    }
+    if (room.shortage) {
+        runner->process_limit = process_limit;
+        runner->retry_at = os_steady_time() + RETRY_PAUSE;
+    }
+}
+
+/* The shortage is over once no job is left to take the room. */
+static void look_for_room(struct runner *runner)
+{
+    struct engine *engine = runner->session->engine;
+    int64_t running = engine->cluster.real_running;
+    struct room_for_jobs room = shortage_room(engine->site->max_real_jobs, running,
+                                              (int64_t)runner->watches.count, runner->process_limit);
+    engine_cap_real_jobs(engine, running + room.jobs, room.shortage);
+    engine_settle(engine);
+    if (engine->cluster.real_running < running + room.jobs)
+        engine_cap_real_jobs(engine, 0, SHORT_OF_NOTHING);
+    runner->retry_at = os_steady_time() + RETRY_PAUSE;
 }
 
 /* Commands that collect attempts while there is no runner leave the folders behind. */
@@ -176,7 +233,8 @@ static void find_stale_spools(struct runner *runner, struct pass *pass)
     }
     list_each(name, &names) {
         const char *spool = path_join(folder, *name);
-        if (!strings_contain(&used, spool) && !fifo_has_listener(spool_pipe(spool, SCRIPT_STEP)))
+        if (spool_is_attempts(spool) && !strings_contain(&used, spool) &&
+            !fifo_has_listener(spool_pipe(spool, SCRIPT_STEP)))
             list_add(&pass->finished_spools, spool);
     }
     runner->has_swept = true;
@@ -201,10 +259,12 @@ static void fork_shepherd(struct runner *runner, struct start *start)
         dup2(receipt[0], STDIN_FILENO);
         shepherd_run(runner->session->dialect, &start->context, orders);
     }
-    if (child < 0)
+    watch->shortage = child < 0 ? shortage_of_error(errno) : SHORT_OF_NOTHING;
+    if (child < 0 && !watch->shortage)
         complain("cannot start a shepherd in %s: %s", start->context.spool, strerror(errno));
     if (child < 0 && is_begun)
-        report_finish(start->context.spool, &(struct report){.outcome = not_launched});
+        report_finish(start->context.spool,
+                      &(struct report){.outcome = not_launched, .shortage = watch->shortage});
     watch->receipt = receipt[1];
     if (receipt[0] >= 0)
         close(receipt[0]);
@@ -214,8 +274,14 @@ static void fork_shepherd(struct runner *runner, struct start *start)
 
 static struct order order_for_state(const struct session *session, const struct job *job)
 {
-    if (!job->completing)
-        return (struct order){.kind = job->state == JOB_SUSPENDED ? ORDER_SUSPEND : ORDER_RESUME};
+    if (!job->completing && job->state != JOB_SUSPENDED)
+        return (struct order){.kind = ORDER_RESUME};
+    if (!job->completing) {
+        struct stop_plan warning = session->dialect->plan_suspension
+                                       ? session->dialect->plan_suspension(session->engine->site, job)
+                                       : (struct stop_plan){0};
+        return (struct order){.kind = ORDER_SUSPEND, .signal = warning.first_signal, .grace = warning.grace};
+    }
     struct stop_plan plan = session->dialect->plan_stop(session->engine->site, job, session->engine->now);
     return order_to_stop(&plan);
 }
@@ -243,14 +309,32 @@ static void give_orders(struct runner *runner, const struct job *job, const stru
     }
 }
 
+static ino_t inode_of(const char *home, const char *name)
+{
+    struct stat status;
+    return stat(path_join(home, name), &status) == 0 ? status.st_ino : 0;
+}
+
+/* See runner_dismiss(). A pipe that was cleaned away has the same effect, and a shepherd starts the next. */
+static void leave_if_dismissed(const struct runner *runner)
+{
+    struct stat status;
+    if (fstat(runner->pipe, &status) == 0 &&
+        status.st_ino != inode_of(runner->session->home, FOLDER_RUNNER_PIPE))
+        _exit(0);
+}
+
 static void make_pass(struct runner *runner)
 {
     struct session *session = runner->session;
     struct pass pass = {0};
     if (has_work(runner)) {
         session_write(session);
+        leave_if_dismissed(runner);
         collect_all_gone(runner, &pass);
         engine_settle(session->engine);
+        if (is_time_to_retry(runner))
+            look_for_room(runner);
         claim_all(runner, &pass);
         if (!runner->has_swept)
             find_stale_spools(runner, &pass);
@@ -277,12 +361,6 @@ static void make_pass(struct runner *runner)
     }
 }
 
-static ino_t database_of(const char *home)
-{
-    struct stat status;
-    return stat(path_join(home, STORE_FILE), &status) == 0 ? status.st_ino : 0;
-}
-
 /* It does not close the database, whose files' names may by now be another cluster's. */
 _Noreturn static void leave_removed_cluster(struct runner *runner)
 {
@@ -297,12 +375,15 @@ _Noreturn static void leave_removed_cluster(struct runner *runner)
 static bool take_turn(struct runner *runner)
 {
     const struct engine *engine = runner->session->engine;
-    if (database_of(runner->session->home) != runner->database)
+    if (inode_of(runner->session->home, STORE_FILE) != runner->database)
         leave_removed_cluster(runner);
+    leave_if_dismissed(runner);
     make_pass(runner);
     if (!engine_needs_runner(engine))
         return false;
     int64_t deadline = clock_deadline(&engine->cluster, engine->cluster.next_event);
+    if (engine->cluster.shortage)
+        deadline = smaller_of(deadline, runner->retry_at);
     list_each(watch, &runner->watches) {
         if (watch->connection < 0)
             deadline = 0;
@@ -311,20 +392,19 @@ static bool take_turn(struct runner *runner)
     return true;
 }
 
-/* Whoever brought work in the meantime may have found the runner alive, so it looks once more when it no
- * longer seems to be. True if it must stay after all. */
+/* Commands ask whether it is alive while they have the write lock, so it dies under that lock. True if it
+ * must stay after all. */
 static bool try_to_leave(struct runner *runner)
 {
-    const char *home = runner->session->home;
-    close(runner->pipe);
-    close(runner->lock);
-    session_read(runner->session);
-    session_end(runner->session);
-    if (!engine_needs_runner(runner->session->engine))
-        return false;
-    runner->pipe = fifo_listen(path_join(home, FOLDER_RUNNER_PIPE));
-    runner->lock = folder_lock(home, FOLDER_RUNNER_LOCK, false);
-    return runner->pipe >= 0 && runner->lock >= 0;
+    struct session *session = runner->session;
+    session_write(session);
+    bool stays = engine_needs_runner(session->engine);
+    if (!stays) {
+        close(runner->lock);
+        close(runner->pipe);
+    }
+    session_end(session);
+    return stays;
 }
 
 static void settle_in(void)
@@ -341,21 +421,21 @@ static void settle_in(void)
 
 void runner_serve(const struct command *command, const char *home)
 {
-    struct runner runner = {.pipe = RUNNER_PIPE_DESCRIPTOR, .database = database_of(home)};
+    struct runner runner = {.pipe = RUNNER_PIPE_DESCRIPTOR, .database = inode_of(home, STORE_FILE)};
     if (!runner.database)
         return;
-    runner.lock = folder_lock(home, FOLDER_RUNNER_LOCK, false);
-    if (runner.lock < 0)
+    runner.lock = lock_open(path_join(home, FOLDER_RUNNER_LOCK));
+    if (!lock_queue(runner.lock) || inode_of(home, STORE_FILE) != runner.database)
         return;
     settle_in();
     runner.removals = os_watch_removals(home);
     runner.watches.pool = pool_create();
     runner.session = session_open_at(command, home);
-    runner.session->is_runner = true;
     for (bool stays = true; stays;) {
         struct pool *turn = pool_enter();
         stays = take_turn(&runner) || try_to_leave(&runner);
         pool_leave(turn);
     }
     session_close(runner.session);
+    processes_reap_own();
 }

@@ -4,7 +4,7 @@
 
 #include "runner/command.h"
 
-/* Returns when there is nothing left to do, or another runner is doing it. See runner_summon(). */
+/* Returns when there is nothing left to do. See runner_summon(). */
 void runner_serve(const struct command *command, const char *home);
 
 #endif

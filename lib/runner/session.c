@@ -1,24 +1,30 @@
 #include "runner/session.h"
 
 #include <ctype.h>
+#include <errno.h>
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/fail.h"
 #include "base/files.h"
 #include "base/os.h"
+#include "base/output.h"
 #include "base/pool.h"
 #include "base/users.h"
 #include "runner/call.h"
 #include "runner/clock.h"
 #include "runner/collect.h"
-#include "runner/fifo.h"
+#include "runner/creation.h"
 #include "runner/folder.h"
+#include "runner/host.h"
+#include "runner/inheritance.h"
 #include "runner/links.h"
 #include "runner/mailbox.h"
+#include "runner/shortage.h"
 #include "runner/summon.h"
 #include "runner/waiters.h"
 #include "site/file.h"
@@ -26,6 +32,9 @@
 #define SIMULATE_VARIABLE "MOCKSCHED_SIMULATE"
 
 enum { MAX_USER_NAME = 255, MAX_EXIT_CODE = 255 };
+
+/* Milliseconds for which a long run of events keeps the write lock, and then lets others have it. */
+enum { LONGEST_TURN = 200, OTHERS_TURN = 2 };
 
 static struct session *open_session;
 
@@ -67,7 +76,7 @@ static void forget_mail(struct session *session)
     session->mail = (struct buf){0};
 }
 
-static void close_at_exit(void)
+void session_close_any(void)
 {
     if (open_session && open_session->process == getpid())
         session_close(open_session);
@@ -80,6 +89,8 @@ static void begin(struct session *session, enum transaction kind)
     else
         store_begin_read(session->store);
     session->transaction = kind;
+    session->begun_at = os_steady_time();
+    output_hold();
     engine_begin(session->engine);
 }
 
@@ -101,16 +112,17 @@ static struct session *attach(const struct command *command, const char *home)
 {
     static bool closes_at_exit;
     const char *user = command->hidden ? "" : session_user();
-    folder_check_owner(home);
     struct pool *pool = pool_create(), *outer = pool_use(pool);
     struct session *session = pool_new(struct session);
     *session = (struct session){.home = text_copy(home),
                                 .user = user,
                                 .command = command,
                                 .interrupt = -1,
+                                .deadline = UNLIMITED,
+                                .is_runner = command->hidden,
                                 .process = getpid(),
                                 .pool = pool};
-    session->store = store_open(session->home);
+    session->store = folder_open_store(session->home);
     if (session->store)
         session->engine = engine_create(session->store);
     pool_use(outer);
@@ -122,9 +134,11 @@ static struct session *attach(const struct command *command, const char *home)
     session->engine->observer_context = session;
     open_session = session;
     if (!closes_at_exit)
-        closes_at_exit = atexit(close_at_exit) == 0;
-    links_mend(session->home);
+        closes_at_exit = atexit(session_close_any) == 0;
     learn_dialect(session);
+    links_mend(session->home, session->engine->site);
+    if (!session->is_runner && engine_needs_runner(session->engine))
+        runner_continue(session->home);
     call_connect(session);
     return session;
 }
@@ -144,7 +158,7 @@ static void make_default_cluster(const char *home, const struct dialect *dialect
                                 .speed = 1};
     if (!plan.site)
         die("%s", error);
-    folder_create(home, &plan);
+    creation_make_cluster(home, &plan);
 }
 
 struct session *session_open(const struct command *command)
@@ -177,39 +191,130 @@ static bool lacks_runner(const struct session *session)
 
 void session_read(struct session *session)
 {
+    const struct cluster *cluster = &session->engine->cluster;
     session_end(session);
     begin(session, TRANSACTION_READ);
-    int64_t now = clock_now(&session->engine->cluster);
-    if (engine_is_due(session->engine, now) || lacks_runner(session)) {
+    struct clock_reading reading = clock_read(cluster);
+    if (engine_is_due(session->engine, reading.now) || lacks_runner(session) || reading.is_stuck ||
+        (reading.needs_anchor && cluster->real_active > 0)) {
         session_write(session);
         session_commit(session);
         begin(session, TRANSACTION_READ);
-        now = session->engine->cluster.time;
+        reading.now = cluster->time;
     }
-    engine_look_at(session->engine, now);
+    engine_look_at(session->engine, reading.now);
+}
+
+/* What must follow each commit. */
+static void spread_news(struct session *session)
+{
+    if (session->mail.length > 0)
+        mailbox_deliver(session->home, &session->mail);
+    forget_mail(session);
+    /* One that is no longer needed is woken too, so that it leaves. */
+    if (!session->is_runner && !runner_wake(session->home) && session->engine->cluster.real_running > 0)
+        runner_summon(session->home);
+    waiters_wake(session->home);
+}
+
+bool session_yield(struct session *session)
+{
+    struct engine *engine = session->engine;
+    if (os_steady_time() >= session->deadline)
+        return false;
+    if (os_steady_time() - session->begun_at < LONGEST_TURN)
+        return true;
+    if (session_is_interrupted(session))
+        return false;
+    int64_t edition = store_edition(session->store);
+    clock_jump(&engine->cluster, engine->cluster.time);
+    engine_save_progress(engine);
+    store_commit(session->store);
+    spread_news(session);
+    poll(NULL, 0, OTHERS_TURN);
+    store_begin_write(session->store);
+    session->begun_at = os_steady_time();
+    if (!folder_has_cluster(session->home))
+        die("the cluster at %s has been removed", session->home);
+    /* Left alone, the engine goes on as if it had not paused, so the schedule does not depend on real time.
+     */
+    if (store_edition(session->store) != edition)
+        engine_begin(engine);
+    return true;
+}
+
+bool session_is_interrupted(const struct session *session)
+{
+    return poll(&(struct pollfd){session->interrupt, POLLIN}, 1, 0) > 0;
+}
+
+static void catch_up(struct session *session)
+{
+    struct engine *engine = session->engine;
+    struct clock_reading reading = clock_read(&engine->cluster);
+    if (reading.needs_anchor) {
+        engine_catch_up(engine, reading.awake);
+        engine_sleep_until(engine, reading.now);
+        clock_anchor(&engine->cluster.clock, reading.now);
+        return;
+    }
+    while (engine->cluster.next_event < reading.now) {
+        engine_catch_up(engine, engine->cluster.next_event);
+        if (!session_yield(session) && os_steady_time() >= session->deadline)
+            return;
+    }
+    engine_catch_up(engine, reading.now);
 }
 
 void session_write(struct session *session)
 {
     session_end(session);
     begin(session, TRANSACTION_WRITE);
-    engine_catch_up(session->engine, clock_now(&session->engine->cluster));
-    if (session->engine->cluster.real_running > 0 && lacks_runner(session))
+    bool is_unattended = lacks_runner(session);
+    if (is_unattended) {
+        host_check(session->home, session->engine->cluster.real_running > 0);
+        if (host_is_copy(session->home))
+            collect_disown(session);
+    }
+    catch_up(session);
+    if (is_unattended && session->engine->cluster.real_running > 0)
         collect_unattended(session);
+}
+
+/* Under the write lock, so that a job which cannot be started is never on record as running. */
+static void provide_runner(struct session *session)
+{
+    struct engine *engine = session->engine;
+    if (session->is_runner || !engine_needs_runner(engine))
+        return;
+    if (runner_is_alive(session->home)) {
+        if (!engine->submitted_name || !inheritance_exceeds(host_ceilings(session->home)))
+            return;
+        runner_dismiss(session->home);
+    }
+    if (runner_summon(session->home))
+        return;
+    enum shortage shortage = shortage_of_error(errno);
+    if (!shortage && engine->submitted_name)
+        die("cannot make the pipe %s/%s: %s; jobs need a folder (%s) on a file system that has named pipes",
+            session->home, FOLDER_RUNNER_PIPE, strerror(errno), HOME_VARIABLE);
+    struct jobs jobs = store_allocated_jobs(session->store);
+    list_each(job, &jobs) {
+        if (job_has_shepherd(*job) && !(*job)->claimed && (*job)->request.kind == JOB_BATCH)
+            collect_put_back(session, *job, shortage ? shortage : SHORT_OF_PIPES);
+    }
+    engine_settle(engine);
 }
 
 void session_commit(struct session *session)
 {
+    call_note_submission(session);
     engine_settle(session->engine);
+    provide_runner(session);
     store_commit(session->store);
     session->transaction = TRANSACTION_NONE;
-    if (session->mail.length > 0)
-        mailbox_deliver(session->home, &session->mail);
-    forget_mail(session);
-    /* One that is no longer needed is woken too, so that it leaves. */
-    if (!session->is_runner && !runner_wake(session->home) && engine_needs_runner(session->engine))
-        runner_summon(session->home);
-    waiters_wake(session->home);
+    spread_news(session);
+    output_release();
     call_note_commit(session);
 }
 
@@ -220,57 +325,13 @@ void session_end(struct session *session)
     if (open != TRANSACTION_NONE)
         store_rollback(session->store);
     forget_mail(session);
+    output_release();
 }
 
-enum { WAIT_CHANGE, WAIT_INTERRUPT, WAIT_RUNNER, WAIT_REMOVAL, WAIT_COUNT };
-
-/* Sleeps until something may have changed. The runner's end counts: it leaves when the folder is removed, and
- * one that was killed must be replaced. False if it was interrupted. */
-static bool sleep_until_change(struct session *session, struct pollfd *events, int64_t deadline)
+void session_end_any(void)
 {
-    const struct cluster *cluster = &session->engine->cluster;
-    bool needs_runner = engine_needs_runner(session->engine);
-    deadline = smaller_of(deadline, clock_deadline(cluster, cluster->next_event));
-    events[WAIT_RUNNER].fd = needs_runner ? runner_connect(session->home) : -1;
-    if (needs_runner && events[WAIT_RUNNER].fd < 0)
-        deadline = smaller_of(deadline, os_steady_time() + RUNNER_RESTART_PAUSE);
-    if (!needs_runner && events[WAIT_REMOVAL].fd < 0)
-        events[WAIT_REMOVAL].fd = os_watch_removals(session->home);
-    if (folder_has_cluster(session->home))
-        poll(events, WAIT_COUNT, os_time_until(deadline));
-    if (events[WAIT_RUNNER].fd >= 0)
-        close(events[WAIT_RUNNER].fd);
-    if (!folder_has_cluster(session->home))
-        die("the cluster at %s has been removed", session->home);
-    fifo_drain(events[WAIT_CHANGE].fd);
-    if (events[WAIT_REMOVAL].revents)
-        fifo_drain(events[WAIT_REMOVAL].fd);
-    return !events[WAIT_INTERRUPT].revents;
-}
-
-bool session_wait(struct session *session, bool (*done)(struct session *session, void *context),
-                  void *context, int64_t timeout)
-{
-    int64_t deadline = sum_of(os_steady_time(), timeout);
-    struct pollfd events[WAIT_COUNT] = {
-        [WAIT_CHANGE] = {.fd = waiters_join(session->home), .events = POLLIN},
-        [WAIT_INTERRUPT] = {.fd = session->interrupt, .events = POLLIN},
-        [WAIT_RUNNER] = {.fd = -1},
-        [WAIT_REMOVAL] = {.fd = -1, .events = POLLIN},
-    };
-    bool finished = false;
-    for (bool goes_on = true; goes_on;) {
-        struct pool *turn = pool_enter();
-        session_read(session);
-        finished = done(session, context);
-        session_end(session);
-        goes_on = !finished && os_steady_time() < deadline && sleep_until_change(session, events, deadline);
-        pool_leave(turn);
-    }
-    waiters_leave(session->home, events[WAIT_CHANGE].fd);
-    if (events[WAIT_REMOVAL].fd >= 0)
-        close(events[WAIT_REMOVAL].fd);
-    return finished;
+    if (open_session)
+        session_end(open_session);
 }
 
 bool session_is_administrator(const struct session *session)
@@ -306,6 +367,8 @@ void session_stamp_request(struct request *request, const char *command_name, co
     mode_t mask = umask(0);
     umask(mask);
     request->umask = (int)mask;
+    request->temporary_dir = text_after(text_or(getenv("TMPDIR"), ""), "/") ? getenv("TMPDIR") : NULL;
+    request->process_limit = inheritance_soft_limit(RLIMIT_NPROC);
     request->submit_argv = (struct strings){0};
     list_add(&request->submit_argv, command_name);
     list_each(word, words)

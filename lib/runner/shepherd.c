@@ -1,12 +1,13 @@
 #include "runner/shepherd.h"
 
+#include <fcntl.h>
 #include <poll.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/files.h"
+#include "base/locks.h"
 #include "base/pool.h"
-
 #include "runner/fifo.h"
 #include "runner/folder.h"
 #include "runner/inheritance.h"
@@ -26,7 +27,7 @@ struct shepherd {
     struct report report;
     bool script_ended, suspended, stopping;
     int64_t memory_limit_kb, restart_pause;
-    int64_t kill_at, summon_at, summoned_at, check_memory_at; /* steady times */
+    int64_t kill_at, suspend_at, summon_at, summoned_at, check_memory_at; /* steady times */
 };
 
 static void signal_descendants(int signal, enum kin kin)
@@ -63,12 +64,28 @@ static void stop(struct shepherd *shepherd, const struct order *order)
         script_note(&shepherd->script, order->message);
     if (order->signal && !shepherd->stopping) {
         struct processes own = processes_below(getpid(), KIN_OUTSIDE_STEPS);
-        processes_signal(&own, SIGCONT);
+        if (!order->stays_stopped)
+            processes_signal(&own, SIGCONT);
         processes_signal(&own, order->signal);
     }
     shepherd->stopping = true;
+    shepherd->suspend_at = UNLIMITED;
     int64_t grace = order->signal ? product_of(order->grace, MILLISECONDS) : 0;
     shepherd->kill_at = smaller_of(shepherd->kill_at, sum_of(os_steady_time(), grace));
+}
+
+/* Under the writers' lock, so that none of the job's own commands is stopped in the middle of a write. */
+static void suspend(struct shepherd *shepherd)
+{
+    int lock = open(path_join(shepherd->context->home, STORE_LOCK_FILE), O_RDWR | O_CLOEXEC);
+    lock_take(lock);
+    /* Twice, for a child that was being forked the first time. */
+    signal_descendants(SIGSTOP, KIN_ALL);
+    signal_descendants(SIGSTOP, KIN_ALL);
+    shepherd->suspended = true;
+    shepherd->suspend_at = UNLIMITED;
+    if (lock >= 0)
+        close(lock);
 }
 
 /* A step's tasks are left to that step's shepherd, which gets orders of its own. */
@@ -82,15 +99,18 @@ static void obey(struct shepherd *shepherd, const struct order *order)
             kill(shepherd->script.process, order->signal);
         break;
     case ORDER_SUSPEND:
-        /* Twice, for a child that was being forked the first time. */
-        signal_descendants(SIGSTOP, KIN_ALL);
-        signal_descendants(SIGSTOP, KIN_ALL);
-        shepherd->suspended = true;
+        if (!order->signal) {
+            suspend(shepherd);
+        } else if (!shepherd->suspended && shepherd->suspend_at == UNLIMITED) {
+            signal_descendants(order->signal, KIN_OUTSIDE_STEPS);
+            shepherd->suspend_at = sum_of(os_steady_time(), product_of(order->grace, MILLISECONDS));
+        }
         break;
     case ORDER_RESUME:
         if (shepherd->suspended)
             signal_descendants(SIGCONT, KIN_ALL);
         shepherd->suspended = false;
+        shepherd->suspend_at = UNLIMITED;
         break;
     case ORDER_STOP:
         stop(shepherd, order);
@@ -167,8 +187,8 @@ static void find_runner(struct shepherd *shepherd)
 static void take_turn(struct shepherd *shepherd)
 {
     struct pollfd events[] = {{shepherd->signals, POLLIN}, {shepherd->orders, POLLIN}, {shepherd->runner}};
-    int64_t deadline =
-        smaller_of(shepherd->kill_at, smaller_of(shepherd->summon_at, shepherd->check_memory_at));
+    int64_t deadline = smaller_of(smaller_of(shepherd->kill_at, shepherd->suspend_at),
+                                  smaller_of(shepherd->summon_at, shepherd->check_memory_at));
     poll(events, COUNT_OF(events), os_time_until(deadline));
     if (events[0].revents)
         take_signals(shepherd);
@@ -182,6 +202,8 @@ static void take_turn(struct shepherd *shepherd)
     }
     if (now >= shepherd->kill_at)
         kill_job(shepherd);
+    if (now >= shepherd->suspend_at)
+        suspend(shepherd);
     if (now >= shepherd->summon_at)
         find_runner(shepherd);
     if (now >= shepherd->check_memory_at)
@@ -254,10 +276,11 @@ static struct shepherd look_after(const struct dialect *dialect, const struct la
         .memory_limit_kb = UNLIMITED,
         .restart_pause = RUNNER_RESTART_PAUSE,
         .kill_at = UNLIMITED,
+        .suspend_at = UNLIMITED,
         .check_memory_at = UNLIMITED,
     };
     shepherd.summon_at = shepherd.runner < 0 ? 0 : UNLIMITED;
-    if (launch_script(dialect, context, &shepherd.script, &shepherd.report.outcome))
+    if (launch_script(dialect, context, &shepherd.script, &shepherd.report))
         tend(&shepherd);
     remove_scratch(&shepherd);
     return shepherd;

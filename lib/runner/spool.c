@@ -17,37 +17,75 @@
 #include "runner/folder.h"
 
 #define STEP_PIPE_PREFIX "orders."
+#define ALLOCATION_PREFIX "allocation-"
 #define REPORT_FILE "report"
+#define SCRATCH_LINK "scratch"
+#define SPOOL_LINK ".spool"
 
 enum { REPORT_LIMIT = 1 << 20, SCRATCH_ID_LENGTH = 13 };
 
 _Static_assert(sizeof(struct order) <= _POSIX_PIPE_BUF, "an order must be written to a pipe in one piece");
 
 static const struct member report_members[] = {
-    NUMBER_MEMBER(struct report, outcome.exit_code),      NUMBER_MEMBER(struct report, outcome.signal),
-    NUMBER_MEMBER(struct report, outcome.launch_failure), TEXT_MEMBER(struct report, outcome.message),
-    NUMBER_MEMBER(struct report, out_of_memory),          {0},
+    NUMBER_MEMBER(struct report, outcome.exit_code),
+    NUMBER_MEMBER(struct report, outcome.signal),
+    NUMBER_MEMBER(struct report, outcome.launch_failure),
+    TEXT_MEMBER(struct report, outcome.message),
+    NUMBER_MEMBER(struct report, out_of_memory),
+    NUMBER_MEMBER(struct report, shortage),
+    {0},
 };
 
 const char *spool_of(const char *home, const struct job *job)
 {
     if (job->request.kind == JOB_ALLOCATION)
-        return text_format("%s/%s/allocation-%" PRId64, home, FOLDER_SPOOL,
+        return text_format("%s/%s/" ALLOCATION_PREFIX "%" PRId64, home, FOLDER_SPOOL,
                            job->request.het_leader ? job->request.het_leader : job->id);
     return text_format("%s/%s/%s", home, FOLDER_SPOOL, job->attempt);
 }
 
-const char *spool_scratch(const char *spool)
+bool spool_is_attempts(const char *spool)
 {
-    return text_format("/tmp/mocksched-%.*s", SCRATCH_ID_LENGTH, path_base(spool));
+    const char *name = path_base(spool);
+    return (strlen(name) == ATTEMPT_ID_SIZE - 1 && name[strspn(name, "0123456789abcdef-")] == '\0') ||
+           text_is_digits(text_or(text_after(name, ALLOCATION_PREFIX), ""));
+}
+
+bool spool_has_unfinished(const char *home)
+{
+    const char *folder = path_join(home, FOLDER_SPOOL);
+    struct strings names = folder_entries(folder);
+    list_each(name, &names) {
+        const char *spool = path_join(folder, *name);
+        struct report report;
+        if (spool_is_attempts(spool) && (!report_read(spool, &report) || !report.complete))
+            return true;
+    }
+    return false;
+}
+
+const char *spool_choose_scratch(const char *spool, const struct job *job)
+{
+    const char *const parents[] = {"/tmp", job->request.temporary_dir};
+    for (size_t index = 0; index < COUNT_OF(parents); index++) {
+        if (parents[index] && access(parents[index], W_OK | X_OK) == 0)
+            return path_join(parents[index], text_format("mocksched-%.*s", SCRATCH_ID_LENGTH, job->attempt));
+    }
+    return path_join(spool, "tmp");
+}
+
+/* Each links to the other, so that a copy of the spool cannot pass for the owner. Anyone may write to /tmp,
+ * so a folder that is there already will not do. */
+bool spool_make_scratch(const char *spool, const char *scratch)
+{
+    return symlink(scratch, path_join(spool, SCRATCH_LINK)) == 0 && mkdir(scratch, 0700) == 0 &&
+           symlink(spool, path_join(scratch, SPOOL_LINK)) == 0;
 }
 
 void spool_remove(const char *spool)
 {
-    const char *scratch = spool_scratch(spool);
-    struct stat status;
-    bool is_attempt = strlen(path_base(spool)) == ATTEMPT_ID_SIZE - 1;
-    if (is_attempt && lstat(scratch, &status) == 0 && status.st_uid == geteuid())
+    const char *scratch = link_target(path_join(spool, SCRATCH_LINK));
+    if (scratch && files_are_same(path_join(scratch, SPOOL_LINK), spool))
         folder_remove(scratch);
     folder_remove(spool);
 }
@@ -58,11 +96,17 @@ const char *spool_pipe(const char *spool, int64_t step)
                     : text_format("%s/" STEP_PIPE_PREFIX "%" PRId64, spool, step);
 }
 
+/* The folder of all spools may have been cleaned away; but a removed cluster must stay removed. */
+static bool make_spool(const char *spool)
+{
+    if (mkdir(spool, 0700) == 0 || errno == EEXIST)
+        return true;
+    return errno == ENOENT && folder_has_cluster(path_folder(path_folder(spool))) && folder_make(spool, 0700);
+}
+
 int spool_listen(const char *spool, int64_t step)
 {
-    if (mkdir(spool, 0700) < 0 && errno != EEXIST)
-        return -1;
-    return fifo_listen(spool_pipe(spool, step));
+    return make_spool(spool) ? fifo_listen(spool_pipe(spool, step)) : -1;
 }
 
 struct numbers spool_steps(const char *spool)
@@ -88,7 +132,10 @@ int64_t spool_changed_at(const char *spool)
 
 struct order order_to_stop(const struct stop_plan *plan)
 {
-    struct order order = {.kind = ORDER_STOP, .signal = plan->first_signal, .grace = plan->grace};
+    struct order order = {.kind = ORDER_STOP,
+                          .signal = plan->first_signal,
+                          .stays_stopped = plan->stays_stopped,
+                          .grace = plan->grace};
     snprintf(order.message, sizeof order.message, "%s", text_or(plan->message, ""));
     return order;
 }
@@ -149,7 +196,10 @@ bool report_begin(const char *spool)
 /* The file holds the usage as it lies in memory, the rest as a record, and a NUL that shows it is whole. */
 void report_finish(const char *spool, const struct report *report)
 {
-    int descriptor = open(path_join(spool, REPORT_FILE), O_WRONLY | O_CLOEXEC);
+    const char *path = path_join(spool, REPORT_FILE);
+    int descriptor = open(path, O_WRONLY | O_CLOEXEC);
+    if (descriptor < 0 && folder_has_cluster(path_folder(path_folder(spool))) && make_spool(spool))
+        descriptor = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
     if (descriptor < 0)
         return;
     struct buf content = {0};
@@ -169,6 +219,7 @@ bool report_read(const char *spool, struct report *report)
         return true;
     record_unpack(report_members, report, content.bytes + sizeof(struct usage));
     memcpy(&report->outcome.usage, content.bytes, sizeof(struct usage));
-    report->complete = true;
+    /* A power cut can leave a file of the right length, full of zeros. */
+    report->complete = report->outcome.usage.max_rss_kb > 0 || content.bytes[sizeof(struct usage)] != '\0';
     return true;
 }

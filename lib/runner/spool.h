@@ -7,8 +7,15 @@
 
 /* An allocation's is named after the job, because its holder listens there from submission on. */
 const char *spool_of(const char *home, const struct job *job);
-/* The folder under /tmp that a batch job's attempt may have. */
-const char *spool_scratch(const char *spool);
+/* Whether it is named as one. */
+bool spool_is_attempts(const char *spool);
+/* Whether some attempt has begun, and left no report of its end. */
+bool spool_has_unfinished(const char *home);
+/* A place for the attempt's temporary files: under /tmp, or else the submitter's TMPDIR, or else the spool.
+ */
+const char *spool_choose_scratch(const char *spool, const struct job *job);
+/* False leaves the cause in errno. */
+bool spool_make_scratch(const char *spool, const char *scratch);
 /* With its scratch folder. */
 void spool_remove(const char *spool);
 /* `step` is a number, or SCRIPT_STEP for the attempt's own shepherd. */
@@ -27,7 +34,8 @@ struct order {
     enum order_kind kind;
     int signal;
     enum signal_target target;
-    int64_t grace; /* seconds from a stop's signal to SIGKILL */
+    bool stays_stopped;
+    int64_t grace; /* seconds from the signal to SIGKILL, or for a suspension to SIGSTOP */
     char message[448];
 };
 
@@ -44,7 +52,8 @@ bool spool_await_steps(const char *spool, int interrupt, int64_t deadline);
 struct report {
     struct outcome outcome;
     bool out_of_memory;
-    bool complete; /* its shepherd lived to write it */
+    enum shortage shortage; /* for which the script could not be started */
+    bool complete;          /* its shepherd lived to write it */
 };
 
 /* Creates the report, which can be done only once: so no attempt runs twice. It takes its room on the disk

@@ -8,9 +8,11 @@
 
 #include "base/fail.h"
 #include "base/files.h"
+#include "base/locks.h"
 #include "base/os.h"
 #include "runner/fifo.h"
 #include "runner/folder.h"
+#include "runner/host.h"
 #include "runner/processes.h"
 
 bool runner_is_alive(const char *home)
@@ -26,6 +28,21 @@ bool runner_wake(const char *home)
 int runner_connect(const char *home)
 {
     return fifo_connect(path_join(home, FOLDER_RUNNER_PIPE));
+}
+
+pid_t runner_process(const char *home)
+{
+    int lock = open(path_join(home, FOLDER_RUNNER_LOCK), O_RDONLY | O_CLOEXEC);
+    if (lock < 0)
+        return 0;
+    pid_t holder = lock_holder(lock, false);
+    close(lock);
+    return holder;
+}
+
+void runner_continue(const char *home)
+{
+    lock_continue_holder(runner_process(home));
 }
 
 /* It keeps nothing of its starter's: a pipe left open would hang the `$(sbatch ...)` that started it. */
@@ -49,21 +66,44 @@ _Noreturn static void become_runner(const char *home, int pipe)
     _exit(1);
 }
 
-void runner_summon(const char *home)
+/* The child reports a failure of its own fork in its exit status. */
+static int start_runner(const char *home, int pipe)
 {
-    int pipe = fifo_listen(path_join(home, FOLDER_RUNNER_PIPE));
-    pid_t child = pipe < 0 ? -1 : fork();
+    int status = 0;
+    pid_t child = fork();
     if (child == 0) {
         /* A second fork, so that it is no child for its starter to wait for. */
         setsid();
-        if (fork() == 0)
+        child = fork();
+        if (child == 0)
             become_runner(home, pipe);
-        _exit(0);
+        _exit(child < 0 ? errno : 0);
     }
     if (child < 0)
-        complain("cannot start the cluster's runner, so jobs will wait: %s", strerror(errno));
-    else
-        waitpid(child, NULL, 0);
-    if (pipe >= 0)
-        close(pipe);
+        return errno;
+    waitpid(child, &status, 0);
+    return WIFEXITED(status) ? WEXITSTATUS(status) : 0;
+}
+
+bool runner_summon(const char *home)
+{
+    int pipe = fifo_listen(path_join(home, FOLDER_RUNNER_PIPE));
+    if (pipe < 0)
+        return false;
+    host_record(home);
+    int cause = start_runner(home, pipe);
+    close(pipe);
+    errno = cause;
+    return cause == 0;
+}
+
+void runner_dismiss(const char *home)
+{
+    const char *path = path_join(home, FOLDER_RUNNER_PIPE);
+    int connection = fifo_connect(path);
+    unlink(path);
+    if (connection >= 0) {
+        fifo_send(connection, "", 1);
+        close(connection);
+    }
 }

@@ -3,6 +3,7 @@
 #define RUNNER_SUMMON_H
 
 #include <stdbool.h>
+#include <sys/types.h>
 
 enum {
     RUNNER_PIPE_DESCRIPTOR = 3, /* where a new runner finds its pipe open */
@@ -15,7 +16,13 @@ bool runner_is_alive(const char *home);
 bool runner_wake(const char *home);
 /* A descriptor on which poll() reports the runner's end, or -1 if there is none. */
 int runner_connect(const char *home);
-/* Starts one. It counts as alive from now on, and leaves at once if another got there first. */
-void runner_summon(const char *home);
+/* Starts one, which counts as alive from now on, and waits for any other to leave. False sets errno. */
+bool runner_summon(const char *home);
+/* Inside a write transaction: it leaves without starting another job, as if it were killed. */
+void runner_dismiss(const char *home);
+/* As lock_holder() gives it. Neither this nor the next is for the runner, which would lose its lock. */
+pid_t runner_process(const char *home);
+/* In case someone has stopped it. */
+void runner_continue(const char *home);
 
 #endif

@@ -30,6 +30,17 @@ static bool is_carried_out(struct session *session, void *context)
     return !store_has_signals(session->store);
 }
 
+/* The runner sees to that in the end, whereas a start may be waiting for an srun that has been stopped. */
+static bool has_ended_all(struct session *session, void *context)
+{
+    (void)context;
+    list_each(job, engine_allocated(session->engine)) {
+        if (job_has_shepherd(*job) && (*job)->completing)
+            return false;
+    }
+    return true;
+}
+
 static bool is_busy(const struct job *job)
 {
     struct processes processes = processes_marked(job->attempt, KIN_ALL);
@@ -43,6 +54,8 @@ static bool is_busy(const struct job *job)
 /* How much longer a job may have, of a grace that began `age` milliseconds ago. */
 static int64_t grace_left(const struct grace *grace, int64_t age, const struct job *job)
 {
+    if (age < -grace->least) /* the machine's clock has been set back since */
+        return 0;
     if (age < grace->least)
         return grace->least - larger_of(age, 0);
     return age < grace->most && is_busy(job) ? BUSY_CHECK_INTERVAL : 0;
@@ -109,12 +122,16 @@ static bool jump(struct session *session, int64_t target)
     struct engine *engine = session->engine;
     session_write(session);
     struct settling settling = {.warned = warned_jobs(engine)};
-    bool arrived = engine_run_until(engine, larger_of(target, engine->cluster.time));
+    bool is_quiet = true;
+    while (is_quiet && engine->cluster.next_event < target)
+        is_quiet = engine_run_until(engine, engine->cluster.next_event) && session_yield(session);
+    bool arrived = is_quiet && engine_run_until(engine, larger_of(target, engine->cluster.time));
     clock_jump(&engine->cluster, engine->cluster.time);
     session_commit(session);
     if (engine->cluster.real_running == 0)
         return arrived;
-    session_wait(session, is_carried_out, NULL, UNLIMITED);
+    session_wait(session, is_carried_out, NULL, MOST_SETTLING);
+    session_wait(session, has_ended_all, NULL, UNLIMITED);
     settling.warned_at = os_steady_time();
     if (!arrived)
         let_jobs_settle(session, &settling);
@@ -140,7 +157,8 @@ void travel_advance(struct session *session, int64_t seconds)
 
 bool travel_can_skip(const struct engine *engine)
 {
-    return engine->cluster.real_running == 0 && engine->cluster.next_event <= LAST_TIME;
+    return engine->cluster.real_running == 0 && !engine_waits_for_machine(engine) &&
+           engine->cluster.next_event <= LAST_TIME;
 }
 
 void travel_skip(struct session *session, bool (*arrived)(struct session *session, void *context),
@@ -154,7 +172,7 @@ void travel_skip(struct session *session, bool (*arrived)(struct session *sessio
         if (!stays)
             engine_run_until(engine, engine->cluster.next_event);
         pool_leave(turn);
-        if (stays)
+        if (stays || !session_yield(session))
             break;
     }
     clock_jump(&engine->cluster, engine->cluster.time);

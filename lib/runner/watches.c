@@ -8,13 +8,17 @@
 #include "base/pool.h"
 #include "runner/fifo.h"
 
+/* Milliseconds for a shepherd to read an order to stop, and to carry it out once the grace is over. */
+enum { TIME_TO_HEED = 3000, TIME_TO_END = 15000 };
+
 static struct watch *find_or_add(struct watches *watches, const char *attempt, int64_t step)
 {
     list_each(watch, watches) {
         if (watch->step == step && text_equal(watch->attempt, attempt))
             return watch;
     }
-    struct watch watch = {.step = step, .connection = -1, .receipt = -1};
+    struct watch watch = {
+        .step = step, .connection = -1, .receipt = -1, .heed_by = UNLIMITED, .end_by = UNLIMITED};
     snprintf(watch.attempt, sizeof watch.attempt, "%s", attempt);
     struct pool *outer = pool_use(watches->pool);
     list_add(watches, watch);
@@ -25,7 +29,7 @@ static struct watch *find_or_add(struct watches *watches, const char *attempt, i
 struct watch *watches_get(struct watches *watches, const char *home, const struct job *job, int64_t step)
 {
     struct watch *watch = find_or_add(watches, job->attempt, step);
-    if (watch->connection < 0)
+    if (watch->connection < 0 && !watch->is_given_up)
         watch->connection = fifo_connect(spool_pipe(spool_of(home, job), step));
     watch->kept = true;
     return watch;
@@ -51,17 +55,35 @@ void watches_prune(struct watches *watches)
     }
 }
 
+/* An srun that was stopped with Ctrl-Z would otherwise keep its job, and the job its nodes, for ever. */
+static void give_up_if_overdue(struct watch *watch)
+{
+    int64_t now = os_steady_time();
+    if (now >= watch->heed_by && !fifo_has_unread(watch->connection))
+        watch->heed_by = UNLIMITED;
+    if (now < smaller_of(watch->heed_by, watch->end_by))
+        return;
+    disconnect(watch);
+    watch->is_given_up = true;
+    watch->heed_by = watch->end_by = UNLIMITED;
+}
+
 void watches_sleep(struct watches *watches, int one, int other, int64_t deadline)
 {
     struct pollfd *events = pool_array(watches->count + 2, sizeof *events);
-    for (size_t index = 0; index < watches->count; index++)
-        events[index].fd = watches->items[index].connection;
+    for (size_t index = 0; index < watches->count; index++) {
+        const struct watch *watch = &watches->items[index];
+        events[index].fd = watch->connection;
+        deadline = smaller_of(deadline, smaller_of(watch->heed_by, watch->end_by));
+    }
     events[watches->count] = (struct pollfd){one, POLLIN};
     events[watches->count + 1] = (struct pollfd){other, POLLIN};
     poll(events, watches->count + 2, os_time_until(deadline));
     for (size_t index = 0; index < watches->count; index++) {
         if (events[index].revents)
             disconnect(&watches->items[index]);
+        else
+            give_up_if_overdue(&watches->items[index]);
     }
     for (size_t index = watches->count; index < watches->count + 2; index++) {
         if (events[index].revents)
@@ -75,4 +97,8 @@ void watch_tell(struct watch *watch, const struct order *order)
         return;
     watch->told = fifo_send(watch->connection, order, sizeof *order);
     watch->last_order = order->kind;
+    if (order->kind == ORDER_STOP && watch->connection >= 0 && watch->end_by == UNLIMITED) {
+        watch->heed_by = os_steady_time() + TIME_TO_HEED;
+        watch->end_by = sum_of(os_steady_time() + TIME_TO_END, product_of(order->grace, MILLISECONDS));
+    }
 }

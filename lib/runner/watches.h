@@ -6,13 +6,16 @@
 
 struct watch {
     char attempt[ATTEMPT_ID_SIZE];
-    int64_t step;   /* or SCRIPT_STEP */
-    int connection; /* to its pipe; -1 once it has gone */
-    int receipt;    /* closed to let a shepherd of this runner go; or -1 */
-    bool launched;  /* by this runner */
+    int64_t step;           /* or SCRIPT_STEP */
+    int connection;         /* to its pipe; -1 once it has gone */
+    int receipt;            /* closed to let a shepherd of this runner go; or -1 */
+    bool launched;          /* by this runner */
+    enum shortage shortage; /* for which that failed */
     bool told;
     enum order_kind last_order;
-    bool kept; /* set by watches_get() */
+    int64_t heed_by, end_by; /* steady times, once it has been told to stop */
+    bool is_given_up;        /* it missed one of them, and counts as gone */
+    bool kept;               /* set by watches_get() */
 };
 
 struct watches {

@@ -36,6 +36,8 @@ const struct dialect dialect_sge = {
     .job_variables = "JOB_ID JOB_NAME JOB_SCRIPT SGE_ACCOUNT SGE_BINARY_PATH SGE_CWD_PATH SGE_JOB_* SGE_O_* "
                      "SGE_STD*_PATH SGE_TASK_* NHOSTS NQUEUES NSLOTS PE PE_HOSTFILE QUEUE REQNAME REQUEST "
                      "RESTARTED ENVIRONMENT",
+    .job_signs = "SGE_JOB_* SGE_O_* SGE_TASK_ID PE_HOSTFILE NSLOTS",
+    .submit_commands = "qresub qrsh qsub",
     .prepare_launch = sge_prepare_launch,
     .describe_launch_error = sge_describe_launch_error,
     .plan_stop = plan_stop,

@@ -1,5 +1,6 @@
 #include "site/expression.h"
 
+#include <math.h>
 #include <sqlite3.h>
 #include <string.h>
 
@@ -66,6 +67,23 @@ static int count_step(void *context)
     return ++cache.steps > MAX_STEPS;
 }
 
+/* SQLite has these only from 3.35, and then only if it was built with them. */
+static struct rounding {
+    const char *name;
+    double (*round)(double number);
+} roundings[] = {{"ceil", ceil}, {"floor", floor}};
+
+static void apply_rounding(sqlite3_context *context, int count, sqlite3_value **values)
+{
+    const struct rounding *rounding = sqlite3_user_data(context);
+    int type = sqlite3_value_numeric_type(values[0]);
+    (void)count;
+    if (type == SQLITE_INTEGER)
+        sqlite3_result_value(context, values[0]);
+    else if (type == SQLITE_FLOAT)
+        sqlite3_result_double(context, rounding->round(sqlite3_value_double(values[0])));
+}
+
 static sqlite3 *database(void)
 {
     if (cache.database)
@@ -76,6 +94,9 @@ static sqlite3 *database(void)
     sqlite3_db_config(cache.database, SQLITE_DBCONFIG_DQS_DML, 0, NULL);
     sqlite3_limit(cache.database, SQLITE_LIMIT_LENGTH, MAX_VALUE_LENGTH);
     sqlite3_limit(cache.database, SQLITE_LIMIT_LIKE_PATTERN_LENGTH, MAX_PATTERN_LENGTH);
+    for (size_t index = 0; index < COUNT_OF(roundings); index++)
+        sqlite3_create_function(cache.database, roundings[index].name, 1, SQLITE_UTF8 | SQLITE_DETERMINISTIC,
+                                &roundings[index], apply_rounding, NULL, NULL);
     sqlite3_set_authorizer(cache.database, authorize, NULL);
     sqlite3_progress_handler(cache.database, 1, count_step, NULL);
     cache.pool = pool_create();

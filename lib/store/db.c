@@ -15,6 +15,8 @@ void db_fail(struct store *store)
 
     if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB)
         detail = "; `mocksched destroy` removes the cluster";
+    else if (code == SQLITE_BUSY && store->lock_failure)
+        detail = text_format(" (%s)", store->lock_failure);
     else if ((code == SQLITE_CANTOPEN || code == SQLITE_READONLY) && store->folder &&
              access(store->folder, W_OK) < 0)
         detail = text_format(" (its folder: %s)", strerror(errno));

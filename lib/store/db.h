@@ -4,6 +4,7 @@
 
 #include <sqlite3.h>
 
+#include "base/locks.h"
 #include "store/store.h"
 
 struct statement {
@@ -17,6 +18,9 @@ struct store {
     const char *folder, *lock_path; /* NULL for a scratch store */
     int lock;                       /* the lock file's descriptor, once it has been needed */
     bool is_locked;
+    int file_probe, index_probe; /* for asking who has SQLite's locks; see contention.c */
+    struct lock_wait wait;
+    const char *lock_failure;
     int64_t saved_jobs; /* in this transaction */
     bool has_erased;    /* a secret, in this transaction */
     struct {

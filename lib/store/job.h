@@ -51,7 +51,7 @@ enum reason {
     REASON_REQUIRED_NODE_UNAVAILABLE, /* one that it names is drained or down */
     REASON_NODES_UNAVAILABLE,         /* too few are up, or other partitions' jobs come first */
     REASON_NODES_RESERVED,            /* it would run into a reservation */
-    REASON_REAL_JOB_CAP,              /* MockMaxRealJobs; schedulers show it as a lack of resources */
+    REASON_REAL_JOB_CAP,              /* MockMaxRealJobs or cluster.real_cap; shown as a lack of resources */
     REASON_START_DELAYED,             /* a fault; shown as waiting its turn */
     REASON_DEADLINE,
     REASON_MEMORY_LIMIT,

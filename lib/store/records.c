@@ -129,6 +129,8 @@ const struct member request_members[] = {
     TEXTS_MEMBER(struct request, arguments),
     TEXTS_MEMBER(struct request, submit_argv),
     NUMBER_MEMBER(struct request, umask),
+    TEXT_MEMBER(struct request, temporary_dir),
+    NUMBER_MEMBER(struct request, process_limit),
     TEXT_MEMBER(struct request, details),
     {0},
 };

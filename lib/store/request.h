@@ -164,7 +164,9 @@ struct request {
     struct strings arguments;           /* the script's */
     struct strings submit_argv;         /* command name first */
     int umask;
-    const char *details; /* what only the dialect reads, packed with base/record.h */
+    const char *temporary_dir; /* the submitter's TMPDIR */
+    int64_t process_limit;     /* and soft limit on processes */
+    const char *details;       /* what only the dialect reads, packed with base/record.h */
 
     struct origin origins[ASPECT_COUNT];
 };

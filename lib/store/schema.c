@@ -1,5 +1,7 @@
 #include "store/schema.h"
 
+#include <string.h>
+
 #include "base/fail.h"
 #include "store/db.h"
 
@@ -43,6 +45,11 @@ int64_t schema_version(struct store *store)
 bool schema_is_current(int64_t version)
 {
     return version == (int64_t)COUNT_OF(steps);
+}
+
+bool schema_is_on_page(const char *page, size_t length)
+{
+    return memmem(page, length, steps[0], strcspn(steps[0], ";")) != NULL;
 }
 
 void schema_upgrade(struct store *store)

@@ -12,15 +12,21 @@
 #include "base/os.h"
 #include "base/record.h"
 #include "base/units.h"
-#include "store/db.h"
+#include "store/contention.h"
 #include "store/schema.h"
 
-enum { BUSY_TIMEOUT_MS = 60000, PRIVATE_FILE = 0600 };
+enum { PRIVATE_FILE = 0600, FIRST_PAGE = 4096 };
+
+/* Bytes. The first command to open the file reads the whole log, so a long one slows every query. */
+enum { LONGEST_LOG = 256 << 10 };
 
 static const struct member clock_members[] = {
     NUMBER_MEMBER(struct cluster_clock, origin),
     NUMBER_MEMBER(struct cluster_clock, real_origin),
     REAL_MEMBER(struct cluster_clock, speed),
+    NUMBER_MEMBER(struct cluster_clock, anchor),
+    NUMBER_MEMBER(struct cluster_clock, steady_anchor),
+    NUMBER_MEMBER(struct cluster_clock, boot),
     {0},
 };
 
@@ -39,6 +45,8 @@ static const struct member cluster_members[] = {
     NUMBER_MEMBER(struct cluster, real_running),
     NUMBER_MEMBER(struct cluster, fault_count),
     NUMBER_MEMBER(struct cluster, last_fault_id),
+    NUMBER_MEMBER(struct cluster, shortage),
+    NUMBER_MEMBER(struct cluster, real_cap),
     {0},
 };
 
@@ -51,33 +59,19 @@ const char *new_uuid(void)
     return text_copy(text);
 }
 
-/* Writers queue on an fcntl lock: it has no time-out, keeps checkpoints apart from writes, and unlike flock
- * is not inherited by a forked child. */
-static void set_lock(struct store *store, bool locked)
-{
-    if (!store->folder || store->is_locked == locked)
-        return;
-    if (store->lock < 0)
-        store->lock = open(store->lock_path, O_RDWR | O_CREAT | O_CLOEXEC, PRIVATE_FILE);
-    struct flock whole_file = {.l_type = locked ? F_WRLCK : F_UNLCK, .l_whence = SEEK_SET};
-    while (store->lock < 0 || fcntl(store->lock, F_SETLKW, &whole_file) < 0)
-        if (store->lock < 0 || errno != EINTR)
-            die("cannot lock %s/%s: %s", store->folder, STORE_LOCK_FILE, strerror(errno));
-    store->is_locked = locked;
-}
-
 static struct store *new_store(const char *folder)
 {
     struct pool *pool = pool_create();
     struct pool *earlier = pool_use(pool);
     struct store *store = pool_new(struct store);
-    *store = (struct store){.pool = pool, .folder = text_copy(folder), .lock = -1};
+    *store = (struct store){
+        .pool = pool, .folder = text_copy(folder), .lock = -1, .file_probe = -1, .index_probe = -1};
     store->lock_path = folder ? path_join(folder, STORE_LOCK_FILE) : NULL;
     pool_use(earlier);
     return store;
 }
 
-static void open_connection(struct store *store)
+static void open_connection(struct store *store, enum durability durability)
 {
     /* These fail, harmlessly, once SQLite is in use. */
     sqlite3_config(SQLITE_CONFIG_SINGLETHREAD);
@@ -88,9 +82,11 @@ static void open_connection(struct store *store)
     const char *path = store->folder ? path_join(store->folder, STORE_FILE) : ":memory:";
     if (sqlite3_open_v2(path, &store->connection, SQLITE_OPEN_READWRITE, NULL) != SQLITE_OK)
         db_fail(store);
-    sqlite3_busy_timeout(store->connection, BUSY_TIMEOUT_MS);
-    /* Without syncing the file survives any killed process, though not a power cut. */
-    db_script(store, "PRAGMA synchronous=OFF;PRAGMA secure_delete=ON");
+    contention_set_patient(store, true);
+    /* Only emptying the log syncs, so that is left to every eighth command or so. */
+    sqlite3_db_config(store->connection, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
+    db_script(store, durability == SURVIVES_POWER_CUTS ? "PRAGMA synchronous=NORMAL;PRAGMA secure_delete=ON"
+                                                       : "PRAGMA synchronous=OFF;PRAGMA secure_delete=ON");
 }
 
 static void fill(struct store *store, const struct cluster *start, const char *site_text)
@@ -109,38 +105,51 @@ static void fill(struct store *store, const struct cluster *start, const char *s
     store_commit(store);
 }
 
-bool store_create(const char *folder, const struct cluster *cluster, const char *site_text)
+/* Into the file itself, with no other writer about. False if a reader is in the way. */
+static bool empty_log(struct store *store)
+{
+    contention_set_patient(store, false);
+    int result = sqlite3_wal_checkpoint_v2(store->connection, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
+    contention_set_patient(store, true);
+    return result == SQLITE_OK;
+}
+
+void store_create(const char *folder, enum durability durability, const struct cluster *cluster,
+                  const char *site_text)
 {
     struct store *store = new_store(folder);
     const char *path = path_join(folder, STORE_FILE);
 
-    set_lock(store, true);
     /* Made here so that it, and the files that SQLite gives its mode, are the owner's alone. */
-    if (access(path, F_OK) < 0 && !file_append(path, "", PRIVATE_FILE))
+    if (!file_append(path, "", PRIVATE_FILE))
         die("cannot create %s: %s", path, strerror(errno));
-    open_connection(store);
-    bool is_new = schema_version(store) == 0;
-    if (is_new) {
-        /* A write-ahead log needs shared memory, which a network file system does not give. */
-        if (!os_is_network_folder(folder))
-            db_script(store, "PRAGMA journal_mode=WAL");
-        fill(store, cluster, site_text);
-    }
+    open_connection(store, durability);
+    /* A write-ahead log needs shared memory, which a network file system does not give. */
+    if (!os_is_network_folder(folder))
+        db_script(store, "PRAGMA journal_mode=WAL");
+    fill(store, cluster, site_text);
+    if (!empty_log(store))
+        db_fail(store);
     store_close(store);
-    return is_new;
 }
 
-struct store *store_open(const char *folder)
+static _Noreturn void report_loss(const char *path, const char *loss)
 {
-    if (access(path_join(folder, STORE_FILE), F_OK) < 0 && (errno == ENOENT || errno == ENOTDIR))
-        return NULL;
+    die("cannot use %s: %s; `mocksched destroy` removes the cluster", path, loss);
+}
+
+struct store *store_open(const char *folder, enum durability durability)
+{
+    const char *path = path_join(folder, STORE_FILE);
+    struct stat status;
+    /* SQLite would take an empty file for a new database, and delete its log. */
+    if (stat(path, &status) < 0 ? errno == ENOENT : status.st_size == 0)
+        report_loss(path, path_exists(path) ? "the file is empty" : "the file is gone");
     struct store *store = new_store(folder);
-    open_connection(store);
+    open_connection(store, durability);
     int64_t version = schema_version(store);
-    if (version == 0) {
-        store_close(store);
-        return NULL;
-    }
+    if (version == 0)
+        report_loss(path, "it holds no cluster");
     if (!schema_is_current(version)) {
         store_begin_write(store);
         schema_upgrade(store);
@@ -149,23 +158,43 @@ struct store *store_open(const char *folder)
     return store;
 }
 
+bool store_is_recognised(const char *folder)
+{
+    char page[FIRST_PAGE];
+    int descriptor = open(path_join(folder, STORE_FILE), O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (descriptor < 0)
+        return false;
+    ssize_t length = read(descriptor, page, sizeof page);
+    close(descriptor);
+    return length == sizeof page && text_after(page, "SQLite format 3") &&
+           schema_is_on_page(page, sizeof page);
+}
+
 struct store *store_open_scratch(const struct cluster *cluster, const char *site_text)
 {
     struct store *store = new_store(NULL);
-    open_connection(store);
+    open_connection(store, SURVIVES_KILLS);
     fill(store, cluster, site_text);
     return store;
+}
+
+static bool has_long_log(const struct store *store)
+{
+    struct stat status;
+    return store->folder && stat(path_join(store->folder, STORE_FILE "-wal"), &status) == 0 &&
+           status.st_size >= LONGEST_LOG;
 }
 
 void store_close(struct store *store)
 {
     if (!store)
         return;
+    if (has_long_log(store) && contention_try_lock(store))
+        empty_log(store);
     list_each(statement, &store->statements)
         sqlite3_finalize(statement->prepared);
     sqlite3_close(store->connection);
-    if (store->lock >= 0)
-        close(store->lock);
+    contention_end(store);
     pool_free(store->pool);
 }
 
@@ -176,7 +205,7 @@ void store_begin_read(struct store *store)
 
 void store_begin_write(struct store *store)
 {
-    set_lock(store, true);
+    contention_set_lock(store, true);
     db_run(store, db_query(store, "BEGIN IMMEDIATE", ""));
 }
 
@@ -198,15 +227,9 @@ static bool is_log_marked(const struct store *store)
 static void end_transaction(struct store *store)
 {
     store->has_erased = false;
-    if (is_log_marked(store)) {
-        set_lock(store, true);
-        sqlite3_busy_timeout(store->connection, 0);
-        if (sqlite3_wal_checkpoint_v2(store->connection, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL) ==
-            SQLITE_OK)
-            mark_log(store, false);
-        sqlite3_busy_timeout(store->connection, BUSY_TIMEOUT_MS);
-    }
-    set_lock(store, false);
+    if (is_log_marked(store) && contention_try_lock(store) && empty_log(store))
+        mark_log(store, false);
+    contention_set_lock(store, false);
 }
 
 void store_commit(struct store *store)
@@ -222,6 +245,11 @@ void store_rollback(struct store *store)
     if (!sqlite3_get_autocommit(store->connection))
         db_end_transaction(store, "ROLLBACK");
     end_transaction(store);
+}
+
+int64_t store_edition(struct store *store)
+{
+    return db_number(store, db_query(store, "PRAGMA data_version", ""), 0);
 }
 
 void store_load_cluster(struct store *store, struct cluster *cluster, int64_t known_site_version,

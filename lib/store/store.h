@@ -14,7 +14,12 @@ struct store;
 struct cluster_clock {
     int64_t origin, real_origin;
     double speed;
+    /* It showed `anchor` at that steady time of that boot; see runner/clock.h. */
+    int64_t anchor, steady_anchor, boot;
 };
+
+/* What the machine has too little of to start a job. Stored: only append. */
+enum shortage { SHORT_OF_NOTHING, SHORT_OF_PROCESSES, SHORT_OF_DESCRIPTORS, SHORT_OF_MEMORY, SHORT_OF_PIPES };
 
 /* The one row that describes the cluster. */
 struct cluster {
@@ -32,13 +37,20 @@ struct cluster {
     int64_t next_purge;                /* of saved environments, in seconds, or UNLIMITED */
     int64_t real_active, real_running; /* rows of jobs that are not simulated */
     int64_t fault_count, last_fault_id;
+    enum shortage shortage;
+    int64_t real_cap; /* on real_running, during a shortage */
 };
 
-/* Makes the file in an existing folder. Safe against other creators: false if the cluster was there first.
- * `cluster` gives the clock, `simulate` and `next_id`. */
-bool store_create(const char *folder, const struct cluster *cluster, const char *site_text);
-/* NULL if the folder holds no cluster. Never open one twice in a process, or use one across fork. */
-struct store *store_open(const char *folder);
+enum durability { SURVIVES_POWER_CUTS, SURVIVES_KILLS };
+
+/* Makes the file in a folder that has none. `cluster` gives the clock, `simulate` and `next_id`. */
+void store_create(const char *folder, enum durability durability, const struct cluster *cluster,
+                  const char *site_text);
+/* Never open one twice in a process, or use one across fork. */
+struct store *store_open(const char *folder, enum durability durability);
+/* Whether the folder's file has a cluster's tables. It changes nothing; not for use while the store is open.
+ */
+bool store_is_recognised(const char *folder);
 /* A cluster that lives only in memory, for dry runs. */
 struct store *store_open_scratch(const struct cluster *cluster, const char *site_text);
 void store_close(struct store *store);
@@ -48,6 +60,8 @@ void store_begin_read(struct store *store);
 void store_begin_write(struct store *store);
 void store_commit(struct store *store);
 void store_rollback(struct store *store);
+/* Changes whenever another process has committed. */
+int64_t store_edition(struct store *store);
 
 /* `site_text` is filled unless the site's version is `known_site_version`. */
 void store_load_cluster(struct store *store, struct cluster *cluster, int64_t known_site_version,

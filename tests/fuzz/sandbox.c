@@ -26,7 +26,7 @@ enum { MAX_POOLS = 256, MAX_STORES = 16, PRIVATE_FOLDER = 0700 };
 
 static const int64_t start_time = 1893456000; /* 2030-01-01 */
 static const char *folder, *home, *database;
-static struct buf kept_cluster;
+static struct buf kept_cluster, kept_log;
 static struct strings plain_environment;
 
 /* What the running command has left open. libFuzzer has a thread of its own, which sleeps and exits too. */
@@ -170,9 +170,10 @@ WRAPPED(void, pool_leave, (struct pool * pool))
     real_pool_leave(pool);
 }
 
-WRAPPED(struct store *, store_open, (const char *path))
+WRAPPED(struct store *, store_open, (const char *path, enum durability durability))
 {
-    return swap_store(NULL, real_store_open(path));
+    (void)durability;
+    return swap_store(NULL, real_store_open(path, SURVIVES_KILLS));
 }
 
 WRAPPED(void, store_close, (struct store * store))
@@ -280,17 +281,23 @@ void sandbox_open(void)
     expression_check("1");
 }
 
+static const char *log_of_database(void)
+{
+    return text_format("%s-wal", database);
+}
+
 void sandbox_install(const struct site *site)
 {
     int64_t now = start_time * MILLISECONDS;
     struct cluster cluster = {.clock = {now, now, 0}, .simulate = true, .next_id = site->first_job_id};
     sandbox_write(database, &(struct buf){0});
-    store_create(home, &cluster, site_print(site));
+    sandbox_write(log_of_database(), &(struct buf){0});
+    store_create(home, SURVIVES_KILLS, &cluster, site_print(site));
 }
 
 void sandbox_keep_cluster(void)
 {
-    if (!file_read(database, SIZE_MAX, &kept_cluster))
+    if (!file_read(database, SIZE_MAX, &kept_cluster) || !file_read(log_of_database(), SIZE_MAX, &kept_log))
         die("cannot read %s: %s", database, strerror(errno));
 }
 
@@ -298,4 +305,5 @@ void sandbox_restore_cluster(void)
 {
     unlink(path_join(home, FOLDER_MAILBOX));
     sandbox_write(database, &kept_cluster);
+    sandbox_write(log_of_database(), &kept_log);
 }

@@ -1,0 +1,98 @@
+#include "runner/host.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "base/fail.h"
+#include "runner/folder.h"
+#include "runner/inheritance.h"
+#include "runner/summon.h"
+
+enum { LONGEST_NOTE = 1 << 16 };
+
+static const char *inode_of(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 ? text_format("%llu", (unsigned long long)status.st_ino) : "";
+}
+
+void host_record(const char *home)
+{
+    /* A full disk loses the note, and the runner then counts as this machine's everywhere. */
+    file_write(path_join(home, FOLDER_RUNNER_HOST),
+               text_format("host=%s\nmachine=%s\nboot=%s\nceilings=%s\ninode=%s\nfolder=%s\n", os_host_name(),
+                           os_machine_id(), os_boot_id(), inheritance_ceilings(), inode_of(home), home),
+               0600);
+}
+
+static struct strings read_note(const char *home)
+{
+    struct buf text = {0};
+    file_read(path_join(home, FOLDER_RUNNER_HOST), LONGEST_NOTE, &text);
+    return strings_split(buf_text(&text), "\n");
+}
+
+static bool differs(const struct strings *note, const char *name, const char *value)
+{
+    return !text_equal(text_or(env_get(note, name), value), value);
+}
+
+/* Locks are shared between machines, on most file systems, and pipes never are. */
+static bool is_locked_from_afar(const char *home, const struct strings *note)
+{
+    bool is_foreign = differs(note, "host", os_host_name()) || differs(note, "boot", os_boot_id()) ||
+                      differs(note, "machine", os_machine_id());
+    return is_foreign && runner_process(home);
+}
+
+/* A reboot changes only the boot, and a new name or container only the name. Clones share a machine id, and
+ * are told apart by the lock alone. */
+static bool is_another_machine(const struct strings *note)
+{
+    const char *machine = os_machine_id();
+    bool is_renamed = differs(note, "host", os_host_name()),
+         is_rebooted = differs(note, "boot", os_boot_id());
+    if (differs(note, "machine", machine))
+        return is_renamed || is_rebooted;
+    return !*machine && is_renamed && is_rebooted;
+}
+
+void host_check(const char *home, bool has_jobs)
+{
+    if (runner_is_alive(home))
+        return;
+    struct strings note = read_note(home);
+    if (is_locked_from_afar(home, &note))
+        die("the cluster at %s has live jobs on the machine %s; use it there, or name another folder in %s",
+            home, env_get(&note, "host"), HOME_VARIABLE);
+    if (has_jobs && is_another_machine(&note))
+        die("the cluster at %s has live jobs on the machine %s; use it there, or run `mocksched adopt` if "
+            "that "
+            "machine is gone",
+            home, env_get(&note, "host"));
+}
+
+void host_adopt(const char *home)
+{
+    struct strings note = read_note(home);
+    const char *path = path_join(home, FOLDER_RUNNER_HOST);
+    env_unset(&note, "host");
+    env_unset(&note, "machine");
+    env_unset(&note, "boot");
+    if (!file_write(path, strings_join(&note, "\n"), 0600))
+        die("cannot write %s: %s", path, strerror(errno));
+}
+
+bool host_is_copy(const char *home)
+{
+    struct strings note = read_note(home);
+    return differs(&note, "inode", inode_of(home)) && differs(&note, "folder", home) &&
+           !files_are_same(env_get(&note, "folder"), home);
+}
+
+const char *host_ceilings(const char *home)
+{
+    struct strings note = read_note(home);
+    return env_get(&note, "ceilings");
+}

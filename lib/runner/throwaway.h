@@ -1,0 +1,13 @@
+/* A cluster in a temporary folder, which goes when this process does, even by SIGKILL. */
+#ifndef RUNNER_THROWAWAY_H
+#define RUNNER_THROWAWAY_H
+
+#include "runner/creation.h"
+#include "runner/removal.h"
+
+/* Gives its folder. One that is to survive power cuts is removed only if this process exits by itself. */
+const char *throwaway_make(const struct cluster_plan *plan, enum storage_choice storage);
+/* It stays after all. */
+void throwaway_keep(void);
+
+#endif
