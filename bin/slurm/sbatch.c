@@ -53,7 +53,12 @@ static bool prepare_payload(struct batch *batch, const struct site *site, struct
     if (!export_environment(leader, &payload->environment))
         return false;
     propagation_pack(&payload->environment, leader->propagate, site);
-    slurm_export_options(&payload->environment, leader, "");
+    /* Were the leader's options told under their plain names, steps in other components would ask them too.
+     */
+    if (batch->components.count > 1)
+        slurm_export_origin(&payload->environment, leader);
+    else
+        slurm_export_options(&payload->environment, leader, "");
     for (size_t i = 0; batch->components.count > 1 && i < batch->components.count; i++) {
         slurm_export_options(&payload->environment, batch->components.items[i],
                              text_format("_HET_GROUP_%zu", i));

@@ -130,25 +130,12 @@ static const char *script_name(const struct batch *batch)
     return batch->operands.count ? batch->operands.items[0] : "stdin";
 }
 
-static bool is_carried(const char *name)
+static bool is_carried(const struct given_option *given)
 {
     for (size_t i = 0; i < COUNT_OF(carried_options); i++)
-        if (text_equal(name, carried_options[i]))
+        if (text_equal(given->row->name, carried_options[i]))
             return true;
     return false;
-}
-
-static bool carry_options(struct submission *component, const struct submission *earlier)
-{
-    list_each(given, &earlier->given) {
-        struct option_use use = {given->row, given->value};
-        if (!is_carried(given->row->name))
-            continue;
-        if (!submission_apply(component, &use, given->origin))
-            return false;
-        component->given.items[component->given.count - 1].is_carried = true;
-    }
-    return true;
 }
 
 static bool apply_directives(struct submission *component, const struct directives *directives)
@@ -192,7 +179,7 @@ static bool read_component(struct batch *batch, const struct preamble *preamble,
     list_add(&batch->components, component);
 
     /* Slurm has read the whole command line once by now, so even the first component inherits from it. */
-    if (count > 1 && !carry_options(component, earlier))
+    if (count > 1 && !submission_carry(component, earlier, is_carried))
         return false;
     if (index < preamble->components.count &&
         !apply_directives(component, &preamble->components.items[index]))

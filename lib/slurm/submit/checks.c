@@ -52,27 +52,16 @@ static bool check_memory(struct submission *submission)
     return true;
 }
 
-static bool is_typed(const struct submission *submission, const char *name)
-{
-    const struct given_option *given = submission_given(submission, name);
-    return given && given->origin.kind != ORIGIN_ENVIRONMENT;
-}
-
-static bool is_inherited(const struct submission *submission, const char *name)
-{
-    return submission_given(submission, name) && !is_typed(submission, name);
-}
-
 static bool check_sharing(struct submission *submission)
 {
     submission_blame(submission, "thread-spec");
-    if (is_typed(submission, "core-spec") && is_typed(submission, "thread-spec"))
+    if (submission_typed(submission, "core-spec") && submission_typed(submission, "thread-spec"))
         return submission_fatal(submission, "-S/--core-spec and --thred-spec options are mutually exclusive");
-    if (is_inherited(submission, "core-spec") && is_inherited(submission, "thread-spec"))
+    if (submission_inherited(submission, "core-spec") && submission_inherited(submission, "thread-spec"))
         return submission_fatal(submission, "Both --core-spec and --thread-spec set using environment "
                                             "variables. Those options are mutually exclusive.");
     submission_blame(submission, "oversubscribe");
-    return !is_typed(submission, "exclusive") || !is_typed(submission, "oversubscribe") ||
+    return !submission_typed(submission, "exclusive") || !submission_typed(submission, "oversubscribe") ||
            submission_fatal(submission, "--exclusive and --oversubscribe options are mutually exclusive");
 }
 
@@ -113,9 +102,9 @@ static bool check_tasks_per_tres(struct submission *submission)
     const struct given_option *per_gpu = submission_given(submission, "ntasks-per-gpu");
     const struct given_option *per_tres = submission_given(submission, "ntasks-per-tres");
     if (!per_gpu || !per_tres || strtoll(per_gpu->value, NULL, 10) == strtoll(per_tres->value, NULL, 10) ||
-        is_typed(submission, "ntasks-per-gpu") != is_typed(submission, "ntasks-per-tres"))
+        submission_typed(submission, "ntasks-per-gpu") != submission_typed(submission, "ntasks-per-tres"))
         return true;
-    if (is_typed(submission, "ntasks-per-gpu"))
+    if (submission_typed(submission, "ntasks-per-gpu"))
         return submission_fatal(submission,
                                 "Inconsistent values set to --ntasks-per-gpu=%s and --ntasks-per-tres=%s ",
                                 per_gpu->value, per_tres->value);
@@ -138,7 +127,7 @@ static bool check_tasks_per_gpu(struct submission *submission)
     for (size_t i = 0; i < COUNT_OF(rivals); i++) {
         if (!submission_given(submission, rivals[i]))
             continue;
-        const char *rival = is_typed(submission, rivals[i])
+        const char *rival = submission_typed(submission, rivals[i])
                                 ? text_format("--%s", rivals[i])
                                 : text_format("SLURM_%s", text_upper(text_replace(rivals[i], "-", "_")));
         return submission_fatal(
@@ -153,7 +142,10 @@ static int64_t implied_tasks(const struct submission *submission)
     const struct request *request = &submission->request;
     int64_t nodes = larger_of(request->min_nodes, 1);
     bool is_fixed = request->min_nodes && request->min_nodes == request->max_nodes;
-    if (request->tasks_per_node)
+    bool is_srun = submission->submitter == SUBMITTER_SRUN;
+    if (is_srun && !submission->is_step && !submission->details.nodes_given)
+        is_fixed = true;
+    if (request->tasks_per_node || is_srun)
         return is_fixed ? product_of(nodes, request->tasks_per_node) : 0;
     bool has_shape = request->sockets_per_node || request->cores_per_socket || request->threads_per_core;
     if (submission->details.nodes_given
@@ -195,7 +187,8 @@ static bool check_task_layout(struct submission *submission)
                                ") can not be bigger than --threads-per-core (%" PRId64 ")",
                                request->tasks_per_core, request->threads_per_core);
     submission_blame(submission, "distribution");
-    if (plane && request->tasks && product_of(larger_of(request->min_nodes, 1) - 1, plane) >= request->tasks)
+    if (plane && !submission->is_step && request->tasks &&
+        product_of(larger_of(request->min_nodes, 1) - 1, plane) >= request->tasks)
         return submission_fail(submission, STATUS_FAILURE,
                                "Too few processes for the requested {plane,node} distribution");
     return true;
@@ -314,7 +307,8 @@ static bool setting_has(const struct site *site, const char *name, const char *w
 
 static void check_specialised_cores(struct submission *submission, const struct site *site)
 {
-    bool in_threads = submission_given(submission, "thread-spec") && !is_typed(submission, "core-spec");
+    bool in_threads =
+        submission_given(submission, "thread-spec") && !submission_typed(submission, "core-spec");
     const char *option = in_threads                                  ? "--thread-spec"
                          : submission_given(submission, "core-spec") ? "-S"
                                                                      : NULL;

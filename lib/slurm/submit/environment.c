@@ -62,7 +62,9 @@ static void put_geometry(const struct exporter *to, const struct submission *sub
 {
     const struct request *request = &submission->request;
     const struct slurm_details *details = &submission->details;
-    put_task_count(to, details->tasks_given ? request->tasks : 0);
+    /* sbatch works out no count for a component of a heterogeneous job. */
+    bool is_told = !request->het_size || request->kind != JOB_BATCH || submission_given(submission, "ntasks");
+    put_task_count(to, details->tasks_given && is_told ? request->tasks : 0);
     put_count(to, "SLURM_CPUS_PER_TASK", request->cpus_per_task);
     put_count(to, "SLURM_NTASKS_PER_NODE", request->tasks_per_node);
     put_count(to, "SLURM_NTASKS_PER_CORE", request->tasks_per_core);
@@ -90,6 +92,13 @@ static void put_gpu_options(const struct exporter *to, const struct submission *
     put(to, "SLURM_TRES_PER_TASK", submission->details.tres_per_task);
 }
 
+void slurm_export_origin(struct strings *environment, const struct submission *submission)
+{
+    const struct exporter to = {environment, ""};
+    put(&to, "SLURM_SUBMIT_DIR", submission->request.submit_dir);
+    put(&to, "SLURM_SUBMIT_HOST", submission->details.submit_host);
+}
+
 void slurm_export_options(struct strings *environment, const struct submission *submission,
                           const char *suffix)
 {
@@ -97,10 +106,8 @@ void slurm_export_options(struct strings *environment, const struct submission *
     const struct slurm_details *details = &submission->details;
     const struct exporter to = {environment, suffix};
 
-    if (!*suffix) {
-        put(&to, "SLURM_SUBMIT_DIR", submission->request.submit_dir);
-        put(&to, "SLURM_SUBMIT_HOST", details->submit_host);
-    }
+    if (!*suffix)
+        slurm_export_origin(environment, submission);
     put(&to, "SLURM_JOB_NAME", submission->request.name);
     put(&to, "SLURM_JOB_DEPENDENCY", submission->dependency);
     put(&to, "SLURM_OPEN_MODE", open_modes[details->open_mode]);
@@ -149,7 +156,7 @@ static void put_layout(const struct exporter *to, const struct site *site, const
     put_count(to, "SLURM_JOB_NUM_NODES", (int64_t)cpus.count);
     put(to, "SLURM_JOB_CPUS_PER_NODE", slurm_counts_text(&cpus));
     put(to, "SLURM_TASKS_PER_NODE", slurm_counts_text(&tasks));
-    if (counts_tasks(&job->request))
+    if (counts_tasks(&job->request) && !(job->request.het_size && job->request.kind == JOB_BATCH))
         put_task_count(to, all_tasks);
 }
 
@@ -248,6 +255,9 @@ void slurm_export_launchers(struct strings *environment)
 static void export_components(struct strings *environment, const struct site *site,
                               const struct jobs *components)
 {
+    const char *leader_tasks = env_get(environment, "SLURM_NTASKS_HET_GROUP_0");
+    put(&(struct exporter){environment, ""}, "SLURM_NTASKS", leader_tasks);
+    put(&(struct exporter){environment, ""}, "SLURM_NPROCS", leader_tasks);
     env_set_number(environment, "SLURM_HET_SIZE", (int64_t)components->count);
     env_set_number(environment, "SLURM_PACK_SIZE", (int64_t)components->count);
     for (size_t i = 0; i < components->count; i++) {
@@ -266,7 +276,7 @@ void slurm_export_batch(struct strings *environment, const struct site *site, co
     slurm_export_node(environment, site, job, share);
     put(&to, "HOSTNAME", site->nodes.items[share->node].name);
     /* Most variables inherited from an outer job stay as they are, but this one is corrected. */
-    if (job->request.cpus_per_task > 1 || env_get(environment, "SLURM_CPUS_PER_TASK"))
+    if ((job->request.cpus_per_task > 1 && !components->count) || env_get(environment, "SLURM_CPUS_PER_TASK"))
         put_count(&to, "SLURM_CPUS_PER_TASK", larger_of(job->request.cpus_per_task, 1));
     if (share->gpu_mask)
         put(&to, "SLURM_JOB_GPUS", slurm_gpu_indexes(share->gpu_mask));

@@ -4,6 +4,8 @@
 
 #include "slurm/submit/submission.h"
 
+/* SLURM_SUBMIT_DIR and SLURM_SUBMIT_HOST. */
+void slurm_export_origin(struct strings *environment, const struct submission *submission);
 /* What echoes the options and the place of submission: SLURM_SUBMIT_DIR, SLURM_JOB_NAME, SLURM_NTASKS,
  * SLURM_CPUS_PER_TASK, SLURM_GPUS... After submission_check(). `suffix` is "" or "_HET_GROUP_1". */
 void slurm_export_options(struct strings *environment, const struct submission *submission,

@@ -1,9 +1,8 @@
 #include "slurm/submit/resources.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
 
+#include "slurm/submit/per_task.h"
 #include "slurm/submit/values.h"
 
 /* ---- The texts ---- */
@@ -22,78 +21,6 @@ static const char *gpus_as_tres(const char *text)
     return pieces.count ? strings_join(&pieces, ",") : NULL;
 }
 
-/* "v100:2" as "gres/gpu:v100=2". */
-static const char *task_gpus_as_tres(const char *text)
-{
-    const char *colon = text ? strrchr(text, ':') : NULL;
-    int64_t count = text ? strtoll(colon ? colon + 1 : text, NULL, 10) : 0;
-    if (count == 0)
-        return NULL;
-    const char *type = colon ? text_format(":%s", text_slice(text, (size_t)(colon - text))) : "";
-    return text_format("gres/gpu%s=%" PRId64, type, count);
-}
-
-static bool is_from_environment(const struct submission *submission, const char *name)
-{
-    const struct given_option *given = submission_given(submission, name);
-    return given && given->origin.kind == ORIGIN_ENVIRONMENT;
-}
-
-/* Whether `name` and --tres-per-task were both typed, which is an error if they name the same resource. */
-static bool is_typed_twice(const struct submission *submission, const char *name)
-{
-    return submission_given(submission, name) && !is_from_environment(submission, name) &&
-           !is_from_environment(submission, "tres-per-task");
-}
-
-/* Takes the CPUs out of one piece of --tres-per-task. `kept` says whether the piece still stands. */
-static bool read_task_resource(struct submission *submission, const char *piece, bool *kept)
-{
-    const char *name = text_slice(piece, strcspn(piece, ":="));
-    const char *count = piece + strlen(name);
-    bool is_cpu = text_equal(name, "cpu");
-    const char *rival = is_cpu ? "cpus-per-task" : text_equal(name, "gres/gpu") ? "gpus-per-task" : NULL;
-
-    if (*count && !is_cpu && !text_after(name, "gres/") && !text_after(name, "license/"))
-        return submission_fatal(submission, "Invalid TRES for --tres-per-task: %s", name);
-    if (rival && is_typed_twice(submission, rival))
-        return submission_fatal(submission,
-                                "You can not have --tres-per-task=%s= and --%s please use one or the other",
-                                name, rival);
-    *kept = !rival || !submission_given(submission, rival) || is_from_environment(submission, rival);
-    if (!*kept || !rival)
-        return true;
-    if (!is_cpu) {
-        submission->gpus_per_task = NULL;
-        return true;
-    }
-    submission->request.cpus_per_task = *count ? smaller_of(strtoll(count + 1, NULL, 10), INT32_MAX) : 0;
-    return submission->request.cpus_per_task > 0 ||
-           submission_fatal(submission, "Invalid --tres-per-task=%s", piece);
-}
-
-static bool describe_task(struct submission *submission)
-{
-    struct strings pieces = strings_split(submission->tres_per_task, ",");
-    struct strings typed = {0};
-    bool names_cpus = false;
-    submission_blame(submission, "tres-per-task");
-    list_each(piece, &pieces) {
-        bool kept = false;
-        if (!read_task_resource(submission, *piece, &kept))
-            return false;
-        if (kept) {
-            list_add(&typed, *piece);
-            names_cpus |= text_after(*piece, "cpu") != NULL;
-        }
-    }
-    int64_t cpus = names_cpus ? 0 : submission->request.cpus_per_task;
-    submission->details.tres_per_task = joined(
-        cpus ? text_format("cpu=%" PRId64, cpus) : NULL,
-        joined(task_gpus_as_tres(submission->gpus_per_task), typed.count ? strings_join(&typed, ",") : NULL));
-    return true;
-}
-
 static const char *per_gpu(int64_t count)
 {
     return text_format("gres/gpu:%" PRId64, count);
@@ -103,19 +30,8 @@ bool resources_describe(struct submission *submission)
 {
     struct slurm_details *details = &submission->details;
     struct request *request = &submission->request;
-    if (!describe_task(submission))
+    if (!per_task_settle(submission))
         return false;
-
-    if (request->cpus_per_task && request->cpus_per_gpu) {
-        submission_blame(submission, "cpus-per-gpu");
-        bool per_gpu_is_inherited = is_from_environment(submission, "cpus-per-gpu");
-        bool per_task_is_inherited = is_from_environment(submission, "cpus-per-task");
-        if (per_gpu_is_inherited == per_task_is_inherited)
-            return submission_fatal(
-                submission,
-                "--cpus-per-task, --tres-per-task=cpu:#, and --cpus-per-gpu are mutually exclusive");
-        *(per_gpu_is_inherited ? &request->cpus_per_gpu : &request->cpus_per_task) = 0;
-    }
     details->cpus_per_task_given = request->cpus_per_task != 0;
     details->tres_per_job = gpus_as_tres(submission->gpus);
     details->tres_per_node =
@@ -124,7 +40,8 @@ bool resources_describe(struct submission *submission)
     details->cpus_per_tres = request->cpus_per_gpu ? per_gpu(request->cpus_per_gpu) : NULL;
     details->memory_per_tres = request->memory_basis == MEMORY_PER_GPU ? per_gpu(request->memory) : NULL;
     details->tasks_per_tres = request->tasks_per_gpu ? text_of_number(request->tasks_per_gpu) : NULL;
-    if (submission->gpu_bind && !details->tres_bind)
+    bool overrides = submission_typed(submission, "gpu-bind") && !submission_typed(submission, "tres-bind");
+    if (submission->gpu_bind && (!details->tres_bind || overrides))
         details->tres_bind = text_format("gres/gpu:%s", submission->gpu_bind);
     return true;
 }
@@ -280,6 +197,18 @@ static const char *per_gpu_conflict(struct submission *submission)
     return NULL;
 }
 
+static const char *first_conflict(struct submission *submission)
+{
+    const struct request *request = &submission->request;
+    const char *conflict = per_gpu_conflict(submission);
+    list_each(gres, &request->gres) {
+        struct gres_counts asked = counts_like(request, gres);
+        conflict = conflict ? conflict : node_conflict(request, asked);
+        conflict = conflict ? conflict : task_conflict(request, asked);
+    }
+    return conflict;
+}
+
 static bool mixes_types(const struct request *request)
 {
     list_each(typed, &request->gres)
@@ -312,12 +241,8 @@ bool resources_check(struct submission *submission, const struct site *site)
     list_each(gres, &request->gres)
         if (!strings_contain(&site->gres_types, gres->name))
             return invalid_gres(submission, NULL);
-    const char *conflict = per_gpu_conflict(submission);
-    list_each(gres, &request->gres) {
-        struct gres_counts asked = counts_like(request, gres);
-        conflict = conflict ? conflict : node_conflict(request, asked);
-        conflict = conflict ? conflict : task_conflict(request, asked);
-    }
+    /* The counts of a step are held only against its job. */
+    const char *conflict = submission->is_step ? NULL : first_conflict(submission);
     if (conflict)
         return invalid_gres(submission, conflict);
     if (mixes_types(request))

@@ -34,6 +34,15 @@ void submission_note(struct submission *submission, enum notice_level level, con
     va_end(args);
 }
 
+void submission_remark(struct submission *submission, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    if (submission->verbosity)
+        add_notice(submission, NOTICE_INFO, format, args);
+    va_end(args);
+}
+
 bool submission_fail(struct submission *submission, int status, const char *format, ...)
 {
     va_list args;
@@ -90,6 +99,31 @@ const struct given_option *submission_given(const struct submission *submission,
     return NULL;
 }
 
+bool submission_typed(const struct submission *submission, const char *name)
+{
+    const struct given_option *given = submission_given(submission, name);
+    return given && given->origin.kind != ORIGIN_ENVIRONMENT;
+}
+
+bool submission_inherited(const struct submission *submission, const char *name)
+{
+    return submission_given(submission, name) && !submission_typed(submission, name);
+}
+
+void submission_forget(struct submission *submission, const char *name)
+{
+    for (size_t i = submission->given.count; i-- > 0;)
+        if (text_equal(submission->given.items[i].row->name, name))
+            list_remove(&submission->given, i);
+}
+
+const char *submission_variable(const struct submission *submission, const char *name)
+{
+    const char *suffix = submission->variable_suffix;
+    const char *own = suffix ? getenv(text_format("%s%s", name, suffix)) : NULL;
+    return own ? own : getenv(name);
+}
+
 void submission_blame(struct submission *submission, const char *name)
 {
     const struct given_option *given = submission_given(submission, name);
@@ -132,7 +166,7 @@ static bool read_variables(struct submission *submission, const struct option_ro
 {
     struct strings names = strings_split(row->env, " ");
     list_each(name, &names) {
-        struct option_use use = {row, getenv(*name)};
+        struct option_use use = {row, submission_variable(submission, *name)};
         if (!use.value || (!row->value && !turns_on(use.value)))
             continue;
         if (row->value_optional && !*use.value)
@@ -155,6 +189,19 @@ bool submission_read_environment(struct submission *submission)
         return true;
     submission->status = STATUS_BAD_OPTION;
     return false;
+}
+
+bool submission_carry(struct submission *submission, const struct submission *earlier,
+                      bool (*is_carried)(const struct given_option *given))
+{
+    list_each(given, &earlier->given) {
+        if (!is_carried(given))
+            continue;
+        if (!submission_apply(submission, &(struct option_use){given->row, given->value}, given->origin))
+            return false;
+        submission->given.items[submission->given.count - 1].is_carried = true;
+    }
+    return true;
 }
 
 bool submission_apply_all(struct submission *submission, const struct arguments *arguments,

@@ -46,6 +46,8 @@ struct submission {
     const struct option_row *table;
     struct request request;
     struct slurm_details details;
+    bool is_step;                /* srun inside a job */
+    const char *variable_suffix; /* "_HET_GROUP_1": a variable with it wins over the plain one */
 
     /* As typed; submission_check() or the submission itself puts them into the request. */
     const char *array, *dependency, *begin, *deadline;
@@ -83,6 +85,9 @@ void submission_init(struct submission *submission, enum submitter submitter, co
 /* Each of these gives false when the command must end: call submission_report() then. */
 bool submission_apply(struct submission *submission, const struct option_use *use, struct origin origin);
 bool submission_read_environment(struct submission *submission);
+/* Applies those of an earlier component's options for which `is_carried` holds. */
+bool submission_carry(struct submission *submission, const struct submission *earlier,
+                      bool (*is_carried)(const struct given_option *given));
 /* The options in order, then the syntax error if there is one. */
 bool submission_apply_all(struct submission *submission, const struct arguments *arguments,
                           struct origin origin);
@@ -95,6 +100,13 @@ bool submission_check(struct submission *submission);
 
 /* The last use of the option with this long name, or NULL. */
 const struct given_option *submission_given(const struct submission *submission, const char *name);
+/* Whether that use was on the command line or in a directive; and whether it was in a variable. */
+bool submission_typed(const struct submission *submission, const char *name);
+bool submission_inherited(const struct submission *submission, const char *name);
+/* Makes it as if the option had not been given; what it set is the caller's to undo. */
+void submission_forget(struct submission *submission, const char *name);
+/* As getenv(), minding variable_suffix. */
+const char *submission_variable(const struct submission *submission, const char *name);
 /* Gives later notices the origin of that use. */
 void submission_blame(struct submission *submission, const char *name);
 /* The row must exist. */
@@ -104,7 +116,9 @@ const struct option_row *submission_row(const struct submission *submission, con
 void submission_note(struct submission *submission, enum notice_level level, const char *format, ...)
     PRINTF_LIKE(3);
 bool submission_fail(struct submission *submission, int status, const char *format, ...) PRINTF_LIKE(3);
-/* The same for what Slurm calls fatal, with status 1. */
+/* A note that only --verbose shows. */
+void submission_remark(struct submission *submission, const char *format, ...) PRINTF_LIKE(2);
+/* As submission_fail(), for what Slurm calls fatal, with status 1. */
 bool submission_fatal(struct submission *submission, const char *format, ...) PRINTF_LIKE(2);
 /* For the value "help": prints what the option is for, and ends the command as submission_fail() does. */
 bool submission_explain(struct submission *submission, const struct option_row *row, int status);
