@@ -137,9 +137,8 @@ bob          parallel.q   slots=16/128 h_vmem=48.000G/512.000G'
     use_site lumiere --execute
     eval "$(mocksched env)"
     mkfifo ready go
-    # shellcheck disable=SC2016
-    printf '%s\n' '#!/bin/bash' 'held=$(head -c 20000000 /dev/zero | tr "\0" x)' 'echo >ready' 'read -r <go' >job.sh
-    for size in 10G 30M; do
+    printf '%s\n' '#!/bin/bash' 'dd if=/dev/zero bs=40M count=1 | { head -c 1; echo >ready; read -r <go; }' >job.sh
+    for size in 10G 60M; do
         job=$(qsub -terse -cwd -N "asks_$size" -l h_vmem=$size job.sh)
         read -r <ready
         [[ $(qmemview -j "$job" | awk 'NR == 2 { print $6 }') =~ ^[2-9][0-9]\.[0-9]{3}M$ ]]

@@ -1,9 +1,11 @@
+#include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/files.h"
 #include "base/pool.h"
 #include "runner/session.h"
-#include "sge/accounting/records.h"
+#include "sge/accounting/record_text.h"
 #include "sge/accounting/totals.h"
 #include "sge/dialect.h"
 #include "sge/status/queues.h"
@@ -16,8 +18,8 @@ extern const struct command cmd_qacct;
 struct qacct {
     struct total_keys keys;
     struct settings resources;
-    bool lists_jobs, by_end_time;
-    const char *job, *begin_text, *end_text;
+    bool lists_jobs, by_end_time, only_masters;
+    const char *file, *job, *begin_text, *end_text;
     int64_t id; /* if `job` is one */
     struct range tasks;
     int64_t days, begin, end;
@@ -92,7 +94,8 @@ static const struct option_row qacct_options[] = {
      .help = "-b, -d and -e look at when jobs ended"},
     {"e", .value = "TIME", .set = option_set_text, .offset = MEMBER(end_text),
      .help = "only jobs that started at or before this time"},
-    {"f", .value = "FILE", .support = OPTION_REFUSED, .help = "read another accounting file"},
+    {"f", .value = "FILE", .set = option_set_text, .offset = MEMBER(file),
+     .help = "read this accounting file, or with - stdin"},
     {"g", .value = "GROUP", KEY(BY_GROUP), .help = "totals for each group, or for this one"},
     {"h", .value = "HOST", KEY(BY_HOST), .help = "totals for each host, or for this one"},
     {"help", .help = "list these options"},
@@ -100,7 +103,8 @@ static const struct option_row qacct_options[] = {
      .help = "the records of a job, by id, name or pattern, or of all jobs"},
     {"l", .value = "RESOURCES", .set = status_add_resources, .offset = MEMBER(resources),
      .help = "only jobs that ran in queues with these resources"},
-    {"m", .support = OPTION_NO_EFFECT, .help = "only master tasks, which are all that is recorded"},
+    {"m", .set = option_set_flag, .offset = MEMBER(only_masters),
+     .help = "leave out the slave tasks of parallel jobs"},
     {"o", .value = "OWNER", KEY(BY_OWNER), .help = "totals for each owner, or for this one"},
     {"P", .value = "PROJECT", KEY(BY_PROJECT), .help = "totals for each project, or for this one"},
     {"pe", .value = "NAME", KEY(BY_PARALLEL_ENV),
@@ -135,29 +139,104 @@ static bool settle_period(struct qacct *qacct, int64_t now)
     return true;
 }
 
-static bool ran_with_resources(const struct slot_load *idle, const struct settings *resources,
-                               const struct job *record)
-{
-    const struct share *leader = record->allocation.shares.items;
-    struct instance place = {site_partition(idle->site, leader->queue),
-                             &idle->site->nodes.items[leader->node]};
-    struct demands demands = demands_read(idle->site, resources);
+/* What the records so far have come to. */
+struct tally_sheet {
+    const struct qacct *qacct;
+    const struct slot_load *idle;
+    struct totals totals;
+    int64_t chosen, without_queue;
+};
 
-    return !demands.count || (place.queue && demands_met(&demands, idle, LEVEL_QUEUE, place));
+static bool ran_with_resources(struct tally_sheet *sheet, const struct sge_record *record)
+{
+    const struct site *site = sheet->idle->site;
+    struct demands demands = demands_read(site, &sheet->qacct->resources);
+
+    if (!demands.count)
+        return true;
+    const struct partition *queue = site_partition(site, record->queue);
+    int64_t host = site_node_index(site, record->host);
+    if (queue && host >= 0)
+        return demands_met(&demands, sheet->idle, LEVEL_QUEUE,
+                           (struct instance){queue, &site->nodes.items[host]});
+    sheet->without_queue++;
+    return false;
 }
 
-static bool is_chosen(const struct qacct *qacct, const struct slot_load *idle, const struct job *record)
+static bool is_asked_for(const struct qacct *qacct, const struct sge_record *record)
 {
     const struct range *tasks = &qacct->tasks;
-    int64_t time = qacct->by_end_time ? sge_record_end(record) : sge_record_start(record);
+    int64_t time = qacct->by_end_time ? record->end_time : record->start_time;
 
-    if (qacct->job && !qacct->id && !resource_pattern_matches(qacct->job, record->request.name))
+    if (qacct->job &&
+        (qacct->id ? qacct->id != record->id : !resource_pattern_matches(qacct->job, record->name)))
         return false;
     if (tasks->first && (record->task < tasks->first || record->task > tasks->last ||
                          (record->task - tasks->first) % tasks->step))
         return false;
-    return time >= qacct->begin && time <= qacct->end && totals_take(idle->site, &qacct->keys, record) &&
-           ran_with_resources(idle, &qacct->resources, record);
+    return time >= qacct->begin && time <= qacct->end && !(qacct->only_masters && record->is_slave_task);
+}
+
+static void consider(struct tally_sheet *sheet, const struct sge_record *record)
+{
+    const struct qacct *qacct = sheet->qacct;
+
+    if (!is_asked_for(qacct, record) || !totals_take(sheet->idle->site, &qacct->keys, record) ||
+        !ran_with_resources(sheet, record))
+        return;
+    sheet->chosen++;
+    totals_add(&sheet->totals, &qacct->keys, record);
+    if (qacct->lists_jobs)
+        sge_record_print(record);
+}
+
+static bool report_no_file(const char *path, int cause)
+{
+    puts("no jobs running since startup");
+    return !(cause == ENOENT ? status_fail("%s: %s", path, strerror(cause))
+                             : status_fail("error: unable to open %s", path));
+}
+
+static bool read_cluster(struct tally_sheet *sheet, struct session *session, const char *path)
+{
+    int64_t time = session_accounting_time(session);
+    struct jobs attempts = sge_records_find(session->store, sheet->qacct->id, time);
+    bool exist = attempts.count || sge_records_exist(session->store, time);
+
+    session_end(session);
+    list_each(attempt, &attempts) {
+        struct pool *pool = pool_enter();
+        struct sge_record record = sge_record_of(sheet->idle->site, *attempt);
+        consider(sheet, &record);
+        pool_leave(pool);
+    }
+    return exist || report_no_file(path, ENOENT);
+}
+
+/* Line by line, since a real cell's file may hold millions. */
+static bool read_file(struct tally_sheet *sheet, const char *path)
+{
+    FILE *file = text_equal(path, "-") ? stdin : fopen(path, "re");
+    char *line = NULL;
+    size_t capacity = 0;
+
+    if (!file)
+        return report_no_file(path, errno);
+    for (long long number = 0; getline(&line, &capacity, file) > 0;) {
+        if (*line == '#' || *line == '\n')
+            continue;
+        struct pool *pool = pool_enter();
+        struct sge_record record;
+        number++;
+        if (sge_record_parse(line, &record))
+            consider(sheet, &record);
+        else
+            status_fail("error: ignoring invalid entry in line %lld", number);
+        pool_leave(pool);
+    }
+    free(line);
+    fclose(file);
+    return true;
 }
 
 static int report_no_job(const struct qacct *qacct)
@@ -174,27 +253,23 @@ static int report_no_job(const struct qacct *qacct)
 
 static int report(struct session *session, const struct qacct *qacct)
 {
-    const struct site *site = session->engine->site;
-    const struct slot_load *idle = slot_load_create(site, &(struct jobs){0});
-    int64_t time = session_accounting_time(session);
-    struct jobs records = sge_records_find(session->store, qacct->id, time), chosen = {0};
+    struct tally_sheet sheet = {qacct, slot_load_create(session->engine->site, &(struct jobs){0}),
+                                .totals.pool = pool_current()};
+    const char *own_file = path_join(session->home, SGE_CELL "/common/accounting");
+    bool is_own = !qacct->file || text_equal(qacct->file, own_file);
 
-    if (!records.count && !sge_records_exist(session->store, time)) {
-        puts("no jobs running since startup");
-        return status_fail("%s: No such file or directory",
-                           path_join(session->home, SGE_CELL "/common/accounting"));
-    }
-    list_each(record, &records)
-        if (is_chosen(qacct, idle, *record))
-            list_add(&chosen, *record);
-    for (size_t i = 0; qacct->lists_jobs && i < chosen.count; i++) {
-        struct pool *pool = pool_enter();
-        sge_record_print(site, chosen.items[i]);
-        pool_leave(pool);
+    if (!is_own)
+        session_end(session);
+    if (!(is_own ? read_cluster(&sheet, session, own_file) : read_file(&sheet, qacct->file)))
+        return 1;
+    if (sheet.without_queue) {
+        status_fail("%lld jobs ignored for accounting. Jobs' master queue no longer exists.",
+                    (long long)sheet.without_queue);
+        putchar('\n');
     }
     if (qacct->job)
-        return chosen.count ? 0 : report_no_job(qacct);
-    totals_print(site, &qacct->keys, &chosen);
+        return sheet.chosen ? 0 : report_no_job(qacct);
+    totals_print(&sheet.totals, &qacct->keys);
     return 0;
 }
 

@@ -22,6 +22,8 @@ static void copy_job(struct session *session, const struct sge_draft *holds, int
     struct payload payload = store_load_payload(session->store, id);
     struct refusal why = {0};
     draft.request.held = false;
+    draft.details.notify_from_restart = 0;
+    sge_details_store(&draft.request, &draft.details);
     const struct job *copy = sge_check_predecessors(&inspection)
                                  ? engine_submit(session->engine, &draft.request, &payload, &why)
                                  : NULL;

@@ -6,6 +6,8 @@
 
 extern const struct command cmd_qrsh;
 
+#define NOT_SCHEDULED "Your \"qrsh\" request could not be scheduled, try again later."
+
 static int refuse(const char *prefix, const char *message)
 {
     fflush(stdout);
@@ -28,7 +30,8 @@ static int turn_away(struct session *session, const struct sge_verdict *verdict)
         engine_take_id(session->engine);
     session_commit(session);
     if (!verdict->only_verified)
-        return refuse("", verdict->error.text);
+        return refuse("",
+                      text_equal(verdict->error.text, SGE_NO_ANSWER) ? NOT_SCHEDULED : verdict->error.text);
     puts("verification: found suitable queue(s)");
     return SGE_OK;
 }
@@ -43,7 +46,7 @@ static int attend(struct sge_interactive *interactive, const struct sge_draft *d
         fputs("waiting for interactive job to be scheduled ...", stderr);
     }
     if (!started)
-        return refuse("", "Your \"qrsh\" request could not be scheduled, try again later.");
+        return refuse("", NOT_SCHEDULED);
     if (draft->verbose)
         fprintf(
             stderr,
@@ -63,8 +66,8 @@ static int submit(struct session *session, struct sge_submission *submission)
     if (verdict.error.text || verdict.only_verified)
         return turn_away(session, &verdict);
     struct refusal why = {0};
-    struct job *job = engine_submit(session->engine, &draft->request,
-                                    &(struct payload){.environment = draft->inherited}, &why);
+    struct payload payload = sge_submission_payload(submission);
+    struct job *job = engine_submit(session->engine, &draft->request, &payload, &why);
     if (job)
         return attend(&(struct sge_interactive){session, job}, draft);
     verdict.error = sge_refusal_error(&why);
@@ -87,8 +90,6 @@ static int run(const struct strings *words)
         sge_print_usage(stdout, &cmd_qrsh);
         return SGE_OK;
     }
-    if (!submission.draft.details.binary)
-        return refuse("error: ", "qrsh -b n is not supported by mocksched");
     return submit(session, &submission);
 }
 

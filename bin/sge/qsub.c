@@ -17,15 +17,9 @@ static int print_help(void)
     return SGE_OK;
 }
 
-static struct payload payload_of(const struct sge_submission *submission)
-{
-    const struct sge_draft *draft = &submission->draft;
-    return (struct payload){draft->details.binary ? NULL : buf_text(&submission->script), draft->inherited};
-}
-
 static int show_draft(const struct sge_submission *submission)
 {
-    struct payload payload = payload_of(submission);
+    struct payload payload = sge_submission_payload(submission);
     sge_print_unsubmitted(submission->site, &submission->draft.request, &payload);
     return SGE_OK;
 }
@@ -77,7 +71,7 @@ static int submit(struct session *session, struct sge_submission *submission)
     if (verdict.error.text || verdict.only_verified)
         return turn_away(session, &verdict);
 
-    struct payload payload = payload_of(submission);
+    struct payload payload = sge_submission_payload(submission);
     struct refusal why = {0};
     const struct job *job = engine_submit(session->engine, &draft->request, &payload, &why);
     if (!job) {

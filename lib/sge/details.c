@@ -53,6 +53,9 @@ static const struct member details_members[] = {
     TEXT_MEMBER(struct sge_details, binding),
     NUMBER_MEMBER(struct sge_details, validation),
     NUMBER_MEMBER(struct sge_details, version),
+    NUMBER_MEMBER(struct sge_details, names_recipients),
+    NUMBER_MEMBER(struct sge_details, altered_lists),
+    NUMBER_MEMBER(struct sge_details, notify_from_restart),
     {0},
 };
 
@@ -66,6 +69,12 @@ struct sge_details sge_details_of(const struct request *request)
 void sge_details_store(struct request *request, const struct sge_details *details)
 {
     request->details = record_pack(details_members, details);
+}
+
+bool sge_is_notified(const struct job *job)
+{
+    struct sge_details details = sge_details_of(&job->request);
+    return details.notify && job->restarts >= details.notify_from_restart;
 }
 
 struct settings sge_job_variables(const struct sge_details *details, const struct payload *payload)

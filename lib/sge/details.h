@@ -13,6 +13,9 @@
 /* Where a slot range such as "2-" ends. */
 enum { SGE_OPEN_RANGE_END = 9999999 };
 
+/* What stands for qrsh's command where that gives no name. */
+#define SGE_QRSH_NAME "QRSH"
+
 /* One element of -o, -e, -i or -S. */
 struct sge_path {
     const char *host; /* NULL: any */
@@ -38,6 +41,25 @@ struct sge_submitter {
 /* -w, numbered as qstat shows it in verify_suitable_queues. */
 enum sge_validation { VALIDATE_NONE, VALIDATE_WARN, VALIDATE_ERROR, VALIDATE_EMPTY_CLUSTER, VALIDATE_AS_IS };
 
+/* The lists that qalter replaces. Values are stored: only append. */
+enum sge_list {
+    LIST_STDOUT_PATHS = 1 << 0,
+    LIST_STDERR_PATHS = 1 << 1,
+    LIST_STDIN_PATHS = 1 << 2,
+    LIST_SHELLS = 1 << 3,
+    LIST_HARD_RESOURCES = 1 << 4,
+    LIST_SOFT_RESOURCES = 1 << 5,
+    LIST_HARD_QUEUES = 1 << 6,
+    LIST_SOFT_QUEUES = 1 << 7,
+    LIST_MASTER_QUEUES = 1 << 8,
+    LIST_MAIL = 1 << 9,
+    LIST_HOLD_JIDS = 1 << 10,
+    LIST_HOLD_JIDS_AD = 1 << 11,
+    LIST_SLOT_RANGES = 1 << 12,
+    LIST_BINDING = 1 << 13,
+    LIST_VARIABLES = 1 << 14,
+};
+
 struct sge_details {
     struct sge_submitter submitter;
     const char *account;          /* -A; NULL is shown as "sge" */
@@ -48,6 +70,7 @@ struct sge_details {
     bool binary, no_shell, immediate; /* -b y, -shell n, -now y */
     bool no_input;                    /* qrsh -nostdin */
     bool no_mail;                     /* -m n */
+    bool names_recipients;            /* -M */
     struct sge_addresses mail_list;
     struct ranges slot_ranges;              /* -pe's, in the order shown; they may overlap */
     struct range task_range;                /* -t as shown: `last` need not be on the step; zero without it */
@@ -60,11 +83,16 @@ struct sge_details {
     int64_t checkpoint_interval;
     const char *binding; /* as qstat -j shows it; NULL is "NONE" */
     enum sge_validation validation;
-    int64_t version; /* how often something that the scheduler reads was changed */
+    int64_t version;             /* how often something that the scheduler reads was changed */
+    unsigned altered_lists;      /* enum sge_list: qstat -xml names their elements otherwise */
+    int64_t notify_from_restart; /* qalter -notify does not reach the attempt that is running */
 };
 
 struct sge_details sge_details_of(const struct request *request);
 void sge_details_store(struct request *request, const struct sge_details *details);
+
+/* Whether this attempt is warned before a kill or a suspension. */
+bool sge_is_notified(const struct job *job);
 
 /* The job's env_list in order, with a NULL value where there is none. Values that were taken from the
  * submitter's environment may be secrets, so only the payload holds them. */

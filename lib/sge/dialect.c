@@ -8,13 +8,23 @@
 #include "sge/submit/launch.h"
 #include "sge/submit/mail.h"
 
-static struct stop_plan plan_stop(const struct site *site, const struct job *job, int64_t now)
+static struct stop_plan plan_warning(const struct site *site, const struct job *job, int signal)
 {
     const struct partition *queue = site_partition(site, job->allocation.partition);
-    (void)now;
-    if (!queue || job->has_fixed_outcome || !sge_details_of(&job->request).notify)
+    if (!queue || job->has_fixed_outcome || !sge_is_notified(job))
         return (struct stop_plan){0};
-    return (struct stop_plan){.first_signal = SIGUSR2, .grace = queue->notify_time};
+    return (struct stop_plan){.first_signal = signal, .grace = queue->notify_time, .stays_stopped = true};
+}
+
+static struct stop_plan plan_stop(const struct site *site, const struct job *job, int64_t now)
+{
+    (void)now;
+    return plan_warning(site, job, SIGUSR2);
+}
+
+static struct stop_plan plan_suspension(const struct site *site, const struct job *job)
+{
+    return plan_warning(site, job, SIGUSR1);
 }
 
 static enum sequel judge(const struct site *site, const struct job *job, const struct outcome *outcome)
@@ -41,6 +51,7 @@ const struct dialect dialect_sge = {
     .prepare_launch = sge_prepare_launch,
     .describe_launch_error = sge_describe_launch_error,
     .plan_stop = plan_stop,
+    .plan_suspension = plan_suspension,
     .judge = judge,
     .outages = &sge_outages,
     .describe_error = sge_error_reason,

@@ -217,7 +217,7 @@ const char *sge_time_xml(int64_t time)
     return local_time(time, "%Y-%m-%dT%H:%M:%S");
 }
 
-int sge_failure_code(const struct job *job)
+int sge_failure_code(const struct site *site, const struct job *job)
 {
     static const enum sge_failure launch_codes[] = {
         [LAUNCH_NO_FILE] = FAILED_OPENING_FILE,
@@ -234,26 +234,59 @@ int sge_failure_code(const struct job *job)
         return FAILED_APPLICATION;
     if (job->sequel != SEQUEL_END)
         return FAILED_RESCHEDULING;
-    if (job->state == JOB_TIMEOUT || job->state == JOB_OUT_OF_MEMORY || sge_ran_out_of_cpu(job))
+    if (job->state == JOB_TIMEOUT || job->state == JOB_OUT_OF_MEMORY || sge_ran_out_of_cpu(site, job))
         return FAILED_LIMIT;
     return sge_exit_signal(job) ? FAILED_AFTER_JOB : 0;
 }
 
-const char *sge_failure_text(int code)
+const char *sge_failure_text(int64_t code)
 {
+    /* Most occur only in the accounting files of real cells. */
     static const char *const texts[] = {
+        "",
         [FAILED_BEFORE_JOB] = "assumedly before job",
+        "on executing shepherd",
+        "before writing config",
+        "before writing pid",
+        "on reading config file",
+        "setting processor set",
+        "before prolog",
+        "in prolog",
+        "before pestart",
+        "in pestart",
+        "before job",
+        "before pestop",
+        "in pestop",
+        "before epilog",
+        "in epilog",
+        "releasing processor set",
+        "through signal",
+        "shepherd returned error",
         [FAILED_HOST_LOST] = "before writing exit_status",
+        "found unexpected error file",
+        "in recognizing job",
+        "removed manually",
+        NULL,
+        "migrating",
         [FAILED_RESCHEDULING] = "rescheduling",
         [FAILED_OPENING_FILE] = "opening input/output file",
         [FAILED_FINDING_SHELL] = "searching requested shell",
         [FAILED_CHANGING_FOLDER] = "changing into working directory",
+        "AFS setup",
         [FAILED_APPLICATION] = "application error returned",
+        "accessing sgepasswd file",
+        "entry is missing in sgepasswd file",
+        "wrong password",
+        "communicating with Grid Engine Helper Service",
+        "before job in Grid Engine Helper Service",
+        "checking configured daemons",
         [FAILED_LIMIT] = "qmaster enforced h_rt, h_cpu, or h_vmem limit",
+        "adding supplementary group",
         [FAILED_AFTER_JOB] = "assumedly after job",
     };
 
-    return code >= 0 && (size_t)code < COUNT_OF(texts) ? text_or(texts[code], "") : "";
+    return text_or(code >= 0 && (size_t)code < COUNT_OF(texts) ? texts[code] : NULL,
+                   "invalid execution state");
 }
 
 bool sge_has_no_result(const struct job *job)

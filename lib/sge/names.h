@@ -51,8 +51,8 @@ enum sge_failure {
 };
 
 /* The `failed` code of a finished attempt, as in accounting, and its text ("" for 0). */
-int sge_failure_code(const struct job *job);
-const char *sge_failure_text(int code);
+int sge_failure_code(const struct site *site, const struct job *job);
+const char *sge_failure_text(int64_t code);
 /* It could not be started, lost its host, or was taken off it: it has no times or exit status. */
 bool sge_has_no_result(const struct job *job);
 /* Its exit_status: 128 plus the signal if one killed it. */

@@ -137,6 +137,7 @@ struct partition {
     int64_t sequence;
     int64_t soft_time; /* s_rt */
     int64_t notify_time;
+    int64_t nice; /* of its jobs' processes */
     struct strings parallel_envs;
     struct settings resources; /* capacities on each host, such as gpu=2 */
     struct settings bounds;    /* for each slot, such as h_vmem=4G */

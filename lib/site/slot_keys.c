@@ -261,6 +261,7 @@ static const struct key_row queue_keys[] = {
     {"h_rt", &key_time, QUEUE(max_time)},
     {"s_rt", &key_time, QUEUE(soft_time)},
     {"Notify", &key_time, QUEUE(notify_time)},
+    {"priority", &key_number, QUEUE(nice)},
     {"ParallelEnvs", &key_list, QUEUE(parallel_envs), "pe_list"},
     {"Resources", &key_pairs, QUEUE(resources), "complex_values"},
     {"SlotLimits", &key_pairs, QUEUE(bounds)},
@@ -295,6 +296,8 @@ static const char *check_queue(const struct site *site, const void *item)
 
     if (!queue->nodes.count)
         return "it needs Hosts";
+    if (queue->nice < -20 || queue->nice > 20)
+        return "its priority is a nice value, from -20 to 20";
     if (strpbrk(queue->name, "@,*?[|&!( "))
         return "its name would be read as a pattern";
     list_each(name, &queue->parallel_envs)

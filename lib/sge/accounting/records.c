@@ -1,14 +1,10 @@
 #include "sge/accounting/records.h"
 
-#include <stdio.h>
-#include <string.h>
-
 #include "base/users.h"
-#include "runner/foreground.h"
 #include "sge/details.h"
 #include "sge/names.h"
 #include "sge/status/figures.h"
-#include "site/resource_value.h"
+#include "sge/submit/process_limits.h"
 #include "store/tallies.h"
 
 static int compare_ends(const void *one, const void *other)
@@ -46,46 +42,6 @@ bool sge_records_exist(struct store *store, int64_t time)
         if ((*tally)->used.seconds > 0)
             return true;
     return sge_records_find(store, 0, time).count > 0;
-}
-
-int64_t sge_record_start(const struct job *job)
-{
-    return sge_has_no_result(job) ? 0 : job->start_time;
-}
-
-int64_t sge_record_end(const struct job *job)
-{
-    return sge_has_no_result(job) ? 0 : job->end_time;
-}
-
-static void plain(const char *label, const char *value)
-{
-    printf("%-13s%s\n", label, value);
-}
-
-static void padded(const char *label, const char *value)
-{
-    printf("%-13s%-20s\n", label, value);
-}
-
-static void count(const char *label, int64_t value)
-{
-    printf("%-13s%-20lld\n", label, (long long)value);
-}
-
-static void seconds(const char *label, double value)
-{
-    printf("%-13s%.3fs\n", label, value);
-}
-
-static void bytes(const char *label, double value)
-{
-    printf("%-13s%sB\n", label, resource_print_memory(value, 3));
-}
-
-static void instant(const char *label, int64_t time)
-{
-    plain(label, time ? sge_time_long(time) : "-/-");
 }
 
 static void add_option(struct buf *category, const char *option, const char *value)
@@ -130,73 +86,50 @@ static const char *category_of(const struct site *site, const struct request *re
     return category.length ? buf_text(&category) : "NONE";
 }
 
-static void print_outcome(const struct job *job)
-{
-    int failure = sge_failure_code(job), status = sge_exit_status(job);
-
-    printf("%-13s%-3d %s%s\n", "failed", failure, failure ? ": " : " ", sge_failure_text(failure));
-    printf("%-13s%-20d%s\n", "exit_status", status,
-           status >= EXIT_SIGNAL_BASE ? text_format(" (%s)", strsignal(status - EXIT_SIGNAL_BASE)) : "");
-}
-
-static void print_usage(const struct job *job)
-{
-    const struct usage *measured = &job->outcome.usage;
-    struct sge_usage usage = sge_usage_of(job);
-
-    printf("%-13s%llds\n", "ru_wallclock", (long long)(sge_record_end(job) - sge_record_start(job)));
-    seconds("ru_utime", usage.user);
-    seconds("ru_stime", usage.system);
-    bytes("ru_maxrss", (double)measured->max_rss_kb); /* Grid Engine takes the kilobytes for bytes */
-    bytes("ru_ixrss", 0);
-    bytes("ru_ismrss", 0);
-    bytes("ru_idrss", 0);
-    bytes("ru_isrss", 0);
-    count("ru_minflt", measured->minor_faults);
-    count("ru_majflt", measured->major_faults);
-    count("ru_nswap", 0);
-    count("ru_inblock", measured->blocks_in);
-    count("ru_oublock", measured->blocks_out);
-    count("ru_msgsnd", 0);
-    count("ru_msgrcv", 0);
-    count("ru_nsignals", 0);
-    count("ru_nvcsw", measured->voluntary_switches);
-    count("ru_nivcsw", measured->forced_switches);
-    seconds("cpu", usage.cpu);
-    printf("%-13s%sBs\n", "mem", resource_print_memory(usage.memory * SGE_GIGABYTE, 3));
-    bytes("io", usage.io);
-    seconds("iow", 0);
-    bytes("maxvmem", usage.max_vmem);
-}
-
-void sge_record_print(const struct site *site, const struct job *job)
+struct sge_record sge_record_of(const struct site *site, const struct job *job)
 {
     const struct request *request = &job->request;
     const struct share *leader = job->allocation.shares.items;
+    const struct usage *measured = &job->outcome.usage;
+    struct sge_usage usage = sge_usage_of(job);
+    int64_t start = sge_has_no_result(job) ? 0 : job->start_time, end = start ? job->end_time : 0;
 
-    puts("==============================================================");
-    padded("qname", leader->queue);
-    padded("hostname", site->nodes.items[leader->node].name);
-    padded("group", user_group(request->user));
-    padded("owner", request->user);
-    padded("project", text_or(request->account, "NONE"));
-    padded("department", SGE_DEPARTMENT);
-    padded("jobname", request->name);
-    count("jobnumber", job_family(job));
-    if (job->task == NO_TASK)
-        plain("taskid", "undefined");
-    else
-        count("taskid", job->task);
-    padded("account", text_or(sge_details_of(request).account, "sge"));
-    count("priority", 0); /* the queue's nice value, not -p */
-    instant("qsub_time", job->submit_time);
-    instant("start_time", sge_record_start(job));
-    instant("end_time", sge_record_end(job));
-    padded("granted_pe", text_or(job->allocation.parallel_env, "NONE"));
-    count("slots", job->allocation.tres.cpus);
-    print_outcome(job);
-    print_usage(job);
-    plain("arid", "undefined");
-    plain("ar_sub_time", "undefined");
-    plain("category", category_of(site, request));
+    return (struct sge_record){
+        .queue = leader->queue,
+        .host = site->nodes.items[leader->node].name,
+        .group = user_group(request->user),
+        .owner = request->user,
+        .name = request->name,
+        .account = text_or(sge_details_of(request).account, "sge"),
+        .project = text_or(request->account, "NONE"),
+        .department = SGE_DEPARTMENT,
+        .parallel_env = text_or(job->allocation.parallel_env, "NONE"),
+        .category = category_of(site, request),
+        .id = job_family(job),
+        .task = job->task == NO_TASK ? 0 : job->task,
+        .nice = sge_process_nice(site, job),
+        .slots = job->allocation.tres.cpus,
+        .submit_time = job->submit_time,
+        .start_time = start,
+        .end_time = end,
+        .failure = sge_failure_code(site, job),
+        .exit_status = sge_exit_status(job),
+        .used = {.wallclock = (double)(end - start),
+                 .user = usage.user,
+                 .system = usage.system,
+                 .cpu = usage.cpu,
+                 .memory = usage.memory,
+                 .io = usage.io / SGE_GIGABYTE},
+        .rusage =
+            {
+                [RU_MAXRSS] = (double)measured->max_rss_kb,
+                [RU_MINFLT] = (double)measured->minor_faults,
+                [RU_MAJFLT] = (double)measured->major_faults,
+                [RU_INBLOCK] = (double)measured->blocks_in,
+                [RU_OUBLOCK] = (double)measured->blocks_out,
+                [RU_NVCSW] = (double)measured->voluntary_switches,
+                [RU_NIVCSW] = (double)measured->forced_switches,
+            },
+        .max_vmem = usage.max_vmem,
+    };
 }

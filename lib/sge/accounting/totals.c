@@ -3,10 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/pool.h"
 #include "base/users.h"
-#include "sge/accounting/records.h"
-#include "sge/details.h"
-#include "sge/status/figures.h"
 #include "sge/status/listing_text.h"
 
 enum { NUMBER_WIDTH = 5 };
@@ -14,58 +12,48 @@ enum { NUMBER_WIDTH = 5 };
 static const char *const headers[TOTAL_KEY_COUNT] = {
     "HOST", "CLUSTER QUEUE", "GROUP", "OWNER", "PROJECT", "DEPARTMENT", "PE", "SLOTS", "AR", "ACCOUNT"};
 
-struct total {
-    const char *values[TOTAL_KEY_COUNT]; /* "" for a key that is not shown */
-    double wallclock;
-    struct sge_usage usage;
-};
-
-struct totals {
-    LIST_OF(struct total);
-};
-
 static bool is_number(enum total_key key)
 {
     return key == BY_SLOTS || key == BY_RESERVATION;
 }
 
 /* Numbers are padded, so that they sort as text. */
-static const char *value_of(const struct site *site, const struct job *record, enum total_key key)
+static const char *value_of(const struct sge_record *record, enum total_key key)
 {
-    const struct share *leader = record->allocation.shares.items;
-    const char *const plain[TOTAL_KEY_COUNT] = {
-        [BY_HOST] = site->nodes.items[leader->node].name,
-        [BY_QUEUE] = leader->queue,
-        [BY_OWNER] = record->request.user,
-        [BY_PROJECT] = record->request.account,
-        [BY_DEPARTMENT] = SGE_DEPARTMENT,
-        [BY_PARALLEL_ENV] = record->allocation.parallel_env,
+    const char *const texts[TOTAL_KEY_COUNT] = {
+        [BY_HOST] = record->host,
+        [BY_QUEUE] = record->queue,
+        [BY_GROUP] = record->group,
+        [BY_OWNER] = record->owner,
+        [BY_PROJECT] = record->project,
+        [BY_DEPARTMENT] = record->department,
+        [BY_PARALLEL_ENV] = record->parallel_env,
+        [BY_ACCOUNT] = record->account,
     };
 
-    if (is_number(key))
-        return text_format("%*lld", NUMBER_WIDTH,
-                           key == BY_SLOTS ? (long long)record->allocation.tres.cpus : 0);
-    if (key == BY_ACCOUNT)
-        return text_or(sge_details_of(&record->request).account, "sge");
-    return key == BY_GROUP ? user_group(record->request.user) : text_or(plain[key], "NONE");
+    if (!is_number(key))
+        return texts[key];
+    return text_format("%*lld", NUMBER_WIDTH,
+                       (long long)(key == BY_SLOTS ? record->slots : record->reservation));
 }
 
-static bool is_wanted(const struct site *site, const struct job *record, enum total_key key,
+static bool is_wanted(const struct site *site, const struct sge_record *record, enum total_key key,
                       const char *wanted)
 {
-    const struct share *leader = record->allocation.shares.items;
     int64_t number;
 
     if (key == BY_QUEUE)
-        return instance_matches(
-            site, wanted,
-            (struct instance){&(struct partition){.name = leader->queue}, &site->nodes.items[leader->node]});
+        return instance_matches(site, wanted,
+                                (struct instance){&(struct partition){.name = record->queue},
+                                                  &(struct node){.name = record->host}});
+    if (key == BY_HOST)
+        return text_equal_nocase(record->host, wanted);
     if (key == BY_GROUP && text_to_number(wanted, &number))
-        return number == user_group_id(record->request.user);
-    return text_equal(text_trim(value_of(site, record, key)), wanted);
+        return number == user_group_id(record->owner) && text_equal(record->group, user_group(record->owner));
+    return text_equal(text_trim(value_of(record, key)), wanted);
 }
 
-bool totals_take(const struct site *site, const struct total_keys *keys, const struct job *record)
+bool totals_take(const struct site *site, const struct total_keys *keys, const struct sge_record *record)
 {
     for (enum total_key key = 0; key < TOTAL_KEY_COUNT; key++)
         if (keys->wanted[key] && !is_wanted(site, record, key, keys->wanted[key]))
@@ -73,41 +61,51 @@ bool totals_take(const struct site *site, const struct total_keys *keys, const s
     return true;
 }
 
-static int compare_totals(const void *one, const void *other)
+static int compare_totals(const struct total *one, const struct total *other)
 {
     int order = 0;
 
     for (enum total_key key = 0; key < TOTAL_KEY_COUNT && !order; key++)
-        order = strcmp(((const struct total *)one)->values[key], ((const struct total *)other)->values[key]);
+        order = strcmp(one->values[key], other->values[key]);
     return order;
 }
 
-static struct totals add_up(const struct site *site, const struct total_keys *keys,
-                            const struct jobs *records)
+static struct total *find_or_insert(struct totals *totals, struct total sought)
 {
-    struct totals each = {0}, totals = {0};
+    size_t low = 0, high = totals->count;
 
-    list_each(record, records) {
-        struct total total = {.wallclock = (double)(sge_record_end(*record) - sge_record_start(*record)),
-                              .usage = sge_usage_of(*record)};
-        for (enum total_key key = 0; key < TOTAL_KEY_COUNT; key++)
-            total.values[key] = keys->shown[key] ? value_of(site, *record, key) : "";
-        list_add(&each, total);
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        int order = compare_totals(&sought, &totals->items[middle]);
+        if (order == 0)
+            return &totals->items[middle];
+        if (order < 0)
+            high = middle;
+        else
+            low = middle + 1;
     }
-    list_sort(&each, compare_totals);
-    list_each(one, &each) {
-        if (!totals.count || compare_totals(&totals.items[totals.count - 1], one) != 0) {
-            list_add(&totals, *one);
-            continue;
-        }
-        struct total *total = &totals.items[totals.count - 1];
-        total->wallclock += one->wallclock;
-        total->usage.user += one->usage.user;
-        total->usage.system += one->usage.system;
-        total->usage.memory += one->usage.memory;
-        total->usage.io += one->usage.io;
-    }
-    return totals;
+    struct pool *inner = pool_use(totals->pool);
+    for (enum total_key key = 0; key < TOTAL_KEY_COUNT; key++)
+        sought.values[key] = text_copy(sought.values[key]);
+    list_insert(totals, low, sought);
+    pool_use(inner);
+    return &totals->items[low];
+}
+
+void totals_add(struct totals *totals, const struct total_keys *keys, const struct sge_record *record)
+{
+    struct total sought = {0};
+
+    for (enum total_key key = 0; key < TOTAL_KEY_COUNT; key++)
+        sought.values[key] = keys->shown[key] ? value_of(record, key) : "";
+    struct sge_consumption *sum = &find_or_insert(totals, sought)->used;
+    sum->wallclock += record->used.wallclock;
+    sum->user += record->used.user;
+    sum->system += record->used.system;
+    sum->cpu += record->used.cpu;
+    sum->memory += record->used.memory;
+    sum->io += record->used.io;
+    sum->io_wait += record->used.io_wait;
 }
 
 /* Returns their width. */
@@ -125,21 +123,20 @@ static int print_keys(const struct total_keys *keys, const int *widths, const ch
 static bool took_any_time(const struct totals *totals)
 {
     list_each(total, totals)
-        if (total->wallclock > 0)
+        if (total->used.wallclock > 0)
             return true;
     return false;
 }
 
-void totals_print(const struct site *site, const struct total_keys *keys, const struct jobs *records)
+void totals_print(const struct totals *totals, const struct total_keys *keys)
 {
-    struct totals totals = add_up(site, keys, records);
     int widths[TOTAL_KEY_COUNT];
 
     for (enum total_key key = 0; key < TOTAL_KEY_COUNT; key++) {
         widths[key] = is_number(key) ? NUMBER_WIDTH : (int)strlen(headers[key]);
         if (keys->wanted[key] && key != BY_QUEUE)
             widths[key] = (int)larger_of(widths[key], (int64_t)strlen(keys->wanted[key]));
-        list_each(total, &totals)
+        list_each(total, totals)
             widths[key] = (int)larger_of(widths[key], (int64_t)strlen(total->values[key]));
     }
     int width = print_keys(keys, widths, headers);
@@ -149,12 +146,12 @@ void totals_print(const struct site *site, const struct total_keys *keys, const 
                     "IO", "IOW");
     putchar('\n');
     sge_print_rule('=', width);
-    if (!took_any_time(&totals))
+    if (!took_any_time(totals))
         return;
-    list_each(total, &totals) {
-        const struct sge_usage *usage = &total->usage;
+    list_each(total, totals) {
+        const struct sge_consumption *used = &total->used;
         print_keys(keys, widths, total->values);
-        printf("%13.0f %13.3f %13.3f %13.3f %18.3f %18.3f %18.3f\n", total->wallclock, usage->user,
-               usage->system, usage->user + usage->system, usage->memory, usage->io / SGE_GIGABYTE, 0.0);
+        printf("%13.0f %13.3f %13.3f %13.3f %18.3f %18.3f %18.3f\n", used->wallclock, used->user,
+               used->system, used->cpu, used->memory, used->io, used->io_wait);
     }
 }

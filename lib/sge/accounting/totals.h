@@ -2,7 +2,7 @@
 #ifndef SGE_ACCOUNTING_TOTALS_H
 #define SGE_ACCOUNTING_TOTALS_H
 
-#include "store/jobs.h"
+#include "sge/accounting/records.h"
 
 /* In the order of their columns. */
 enum total_key {
@@ -24,7 +24,19 @@ struct total_keys {
     const char *wanted[TOTAL_KEY_COUNT]; /* NULL: any value */
 };
 
-bool totals_take(const struct site *site, const struct total_keys *keys, const struct job *record);
-void totals_print(const struct site *site, const struct total_keys *keys, const struct jobs *records);
+struct total {
+    const char *values[TOTAL_KEY_COUNT]; /* "" for a key that is not shown */
+    struct sge_consumption used;
+};
+
+/* In the order of their values. */
+struct totals {
+    LIST_OF(struct total);
+    struct pool *pool; /* that holds them, while each record has one of its own */
+};
+
+bool totals_take(const struct site *site, const struct total_keys *keys, const struct sge_record *record);
+void totals_add(struct totals *totals, const struct total_keys *keys, const struct sge_record *record);
+void totals_print(const struct totals *totals, const struct total_keys *keys);
 
 #endif

@@ -112,6 +112,7 @@ struct settings queue_attributes(const struct site *site, const struct partition
         {"slots", slots_text(site, (struct instance){queue, host})},
         {"shell", "/bin/bash"},
         {"shell_start_mode", "unix_behavior"},
+        {"priority", text_of_number(queue->nice)},
         {"notify", time_text(queue->notify_time)},
         {"complex_values", config_pairs(&queue->resources)},
         {"projects", config_list(&queue->allow_accounts, " ")},

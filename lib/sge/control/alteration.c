@@ -56,13 +56,15 @@ bool sge_read_alteration(const struct command *command, const struct strings *wo
     return false;
 }
 
-static void raise_version(struct session *session, int64_t id)
+/* Any change replaces the level of -w, even one of holds alone. */
+static void raise_version(struct session *session, int64_t id, enum sge_validation validation)
 {
     struct jobs rows = sge_active_rows(session, id);
     list_each(row, &rows) {
         struct request request = (*row)->request;
         struct sge_details details = sge_details_of(&request);
         details.version++;
+        details.validation = validation;
         sge_details_store(&request, &details);
         engine_update(session->engine, *row, &request, &(struct refusal){0});
     }
@@ -88,7 +90,7 @@ static bool alter_job(struct session *session, const struct sge_alteration *alte
     bool is_whole_array = rows.count > 0 && rows.items[0]->array_id && !target->has_tasks;
     if (is_valid &&
         (are_holds_set || (has_holds && is_whole_array) || sge_changes_scheduling(&alteration->changes)))
-        raise_version(session, id);
+        raise_version(session, id, draft->details.validation);
     return is_valid && are_holds_set == has_holds;
 }
 

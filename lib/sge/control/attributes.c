@@ -25,6 +25,7 @@ struct attribute {
     size_t offset, size; /* of the list that those options replace, if any */
     sge_check *check;
     attribute_reporter *report; /* in place of "modified LABEL of job ID" */
+    enum sge_list list;
 };
 
 static bool report_modified(struct revision *revision, const struct attribute *attribute)
@@ -136,6 +137,15 @@ static bool report_folder(struct revision *revision, const struct attribute *att
     return report_modified(revision, attribute);
 }
 
+/* 8.1.9 takes qalter's -c and changes nothing. */
+static bool report_checkpointing(struct revision *revision, const struct attribute *attribute)
+{
+    struct sge_details former = sge_details_of(&revision->rows.items[0]->request);
+    revision->inspection.draft->details.checkpoint_when = former.checkpoint_when;
+    revision->inspection.draft->details.checkpoint_interval = former.checkpoint_interval;
+    return report_nothing(revision, attribute);
+}
+
 /* ---- Predecessors ---- */
 
 static bool waits_for(struct session *session, int64_t id, int64_t awaited)
@@ -210,32 +220,36 @@ static const struct attribute attributes[] = {
     {" A ", "account", .check = sge_check_account},
     {" cwd wd ", "working directory", .report = report_folder},
     {" ckpt ", "checkpointing environment", .check = sge_check_checkpointing},
-    {" c ", .report = report_nothing},
-    {" e ", "stderr path list", REPLACES(details.stderr_paths), sge_check_paths},
-    {" i ", "stdin path list", REPLACES(details.stdin_paths), sge_check_paths},
+    {" c ", .report = report_checkpointing},
+    {" e ", "stderr path list", REPLACES(details.stderr_paths), sge_check_paths, .list = LIST_STDERR_PATHS},
+    {" i ", "stdin path list", REPLACES(details.stdin_paths), sge_check_paths, .list = LIST_STDIN_PATHS},
     {" R ", "reservation behaviour"},
     {" j ", "output merge behaviour"},
-    {" l ", "hard resource list", REPLACES(request.resources), sge_check_resources, report_resources},
-    {" soft-l ", "soft resource list", REPLACES(request.preferred_resources), sge_check_resources},
+    {" l ", "hard resource list", REPLACES(request.resources), sge_check_resources, report_resources,
+     .list = LIST_HARD_RESOURCES},
+    {" soft-l ", "soft resource list", REPLACES(request.preferred_resources), sge_check_resources,
+     .list = LIST_SOFT_RESOURCES},
     {" m ", "mail options", REPLACES(request.mail_events)},
-    {" M ", "mail list", REPLACES(details.mail_list)},
+    {" M ", "mail list", REPLACES(details.mail_list), .list = LIST_MAIL},
     {" N ", "job name", .check = sge_check_name},
     {" hold_jid ", "job id hold list", REPLACES(details.hold_jids), sge_check_predecessors,
-     report_predecessors},
+     report_predecessors, .list = LIST_HOLD_JIDS},
     {" hold_jid_ad ", "job id hold array list", REPLACES(details.hold_jids_ad), sge_check_predecessors,
-     report_array_predecessors},
+     report_array_predecessors, .list = LIST_HOLD_JIDS_AD},
     {" notify ", "notify behaviour"},
-    {" o ", "stdout path list", REPLACES(details.stdout_paths), sge_check_paths},
+    {" o ", "stdout path list", REPLACES(details.stdout_paths), sge_check_paths, .list = LIST_STDOUT_PATHS},
     {" P ", "project", .check = sge_check_project},
     {" pe ", "parallel environment", .check = sge_check_parallel_env},
-    {" pe ", "slot range", .check = sge_check_slots},
-    {" binding ", "binding", .check = sge_check_binding},
-    {" q ", "hard queue list", REPLACES(request.partitions), sge_check_queues},
-    {" soft-q ", "soft queue list", REPLACES(request.preferred_partitions), sge_check_queues},
-    {" masterq ", "master hard queue list", REPLACES(request.leader_partitions), sge_check_queues},
+    {" pe ", "slot range", .check = sge_check_slots, .list = LIST_SLOT_RANGES},
+    {" binding ", "binding", .check = sge_check_binding, .list = LIST_BINDING},
+    {" q ", "hard queue list", REPLACES(request.partitions), sge_check_queues, .list = LIST_HARD_QUEUES},
+    {" soft-q ", "soft queue list", REPLACES(request.preferred_partitions), sge_check_queues,
+     .list = LIST_SOFT_QUEUES},
+    {" masterq ", "master hard queue list", REPLACES(request.leader_partitions), sge_check_queues,
+     .list = LIST_MASTER_QUEUES},
     {" r ", "restart behaviour"},
-    {" S ", "shell list", REPLACES(details.shells), sge_check_paths},
-    {" v V ", "environment", REPLACES(details.variables)},
+    {" S ", "shell list", REPLACES(details.shells), sge_check_paths, .list = LIST_SHELLS},
+    {" v V ", "environment", REPLACES(details.variables), .list = LIST_VARIABLES},
     {" " SGE_ARGUMENTS_OPTION " ", "script arguments"},
     {" ac dc sc ", "context"},
     {" tc ", "task concurrency", .report = report_concurrency},
@@ -272,6 +286,7 @@ static bool apply(const struct attribute *attribute, const struct sge_changes *a
         if (!touched)
             memset((char *)draft + attribute->offset, 0, attribute->size);
         touched = true;
+        draft->details.altered_lists |= attribute->list;
         sge_draft_apply(draft, option);
     }
     return touched;
@@ -350,8 +365,10 @@ static bool validate(struct revision *revision, enum sge_validation level)
     trial.request = revision->inspection.draft->request;
     if (trial.state != JOB_PENDING || trial.holds) {
         sge_answer(revision->answers, SGE_OK, "verification: job is already running or is held");
-    } else if (sge_verify(revision->session->engine, &trial, level == VALIDATE_AS_IS ? VIEW_NOW : VIEW_EMPTY,
-                          &lines)) {
+        return true;
+    }
+    if (sge_verify(revision->session->engine, &trial, level == VALIDATE_AS_IS ? VIEW_NOW : VIEW_EMPTY,
+                   &lines)) {
         if (level >= VALIDATE_EMPTY_CLUSTER)
             sge_answer(revision->answers, SGE_OK, "verification: found suitable queue(s)");
     } else if (level >= VALIDATE_EMPTY_CLUSTER) {
@@ -364,6 +381,15 @@ static bool validate(struct revision *revision, enum sge_validation level)
     return level < VALIDATE_EMPTY_CLUSTER;
 }
 
+static void keep_notify_from_attempt(struct request *request, const struct job *row)
+{
+    struct sge_details details = sge_details_of(request), former = sge_details_of(&row->request);
+    details.notify_from_restart = former.notify_from_restart;
+    if (details.notify && !former.notify && job_holds_resources(row))
+        details.notify_from_restart = row->restarts + 1;
+    sge_details_store(request, &details);
+}
+
 static void save(struct revision *revision, const struct sge_changes *asked)
 {
     list_each(row, &revision->rows) {
@@ -371,6 +397,7 @@ static void save(struct revision *revision, const struct sge_changes *asked)
         struct refusal why = {0};
         /* What runs keeps its time limit; for what waits, admission derives it from the resources again. */
         request.time_limit = job_holds_resources(*row) ? (*row)->request.time_limit : 0;
+        keep_notify_from_attempt(&request, *row);
         if (!engine_update(revision->session->engine, *row, &request, &why)) {
             sge_answer(revision->answers, SGE_FAILED, "%s", sge_refusal_error(&why).text);
             return;
@@ -393,7 +420,6 @@ bool sge_change_attributes(struct session *session, const struct sge_changes *as
                               .now = session->engine->now,
                               .lenient = session->engine->site->lenient};
     draft.details = sge_details_of(&draft.request);
-    enum sge_validation stored = draft.details.validation;
     draft.details.validation = VALIDATE_NONE;
 
     struct sge_answers own = {0};
@@ -402,7 +428,6 @@ bool sge_change_attributes(struct session *session, const struct sge_changes *as
     enum sge_validation level = draft.details.validation;
     if (valid && level >= VALIDATE_EMPTY_CLUSTER)
         buf_clear(&own.text);
-    draft.details.validation = stored;
     if (draft.export_all)
         sge_draft_export_all(&draft);
     sge_draft_finish(&draft);

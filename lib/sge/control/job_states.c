@@ -3,13 +3,6 @@
 #include "sge/control/states.h"
 #include "sge/names.h"
 
-void sge_suspend(struct session *session, struct job *row)
-{
-    if (sge_details_of(&row->request).notify)
-        engine_signal(session->engine, row, SIGUSR1, TARGET_ALL, EVERY_STEP);
-    engine_suspend(session->engine, row);
-}
-
 void sge_reschedule(const struct state_change *change, struct job *row)
 {
     const struct site *site = change->session->engine->site;
@@ -42,9 +35,11 @@ static void change_suspension(const struct state_change *change, struct job *row
     else
         sge_answer(change->answers, SGE_OK, "%s - %s %s", user, state, sge_job_phrase(row));
     if (!already && suspends)
-        sge_suspend(change->session, row);
+        engine_suspend(change->session->engine, row);
     else if (!already)
         engine_resume(change->session->engine, row);
+    else if (change->force && !suspends)
+        engine_signal(change->session->engine, row, SIGCONT, TARGET_ALL, EVERY_STEP);
 }
 
 /* Both answers to a request to clear count as failures, as in 8.1.9. */

@@ -27,7 +27,7 @@ static void change_jobs_in(const struct state_change *change, struct instance in
         if (change->action == ACTION_RESCHEDULE)
             sge_reschedule(change, *job);
         else if (change->action == ACTION_SUSPEND && (*job)->state == JOB_RUNNING)
-            sge_suspend(change->session, *job);
+            engine_suspend(engine, *job);
         else if (change->action == ACTION_UNSUSPEND && (*job)->state == JOB_SUSPENDED)
             engine_resume(engine, *job);
     }

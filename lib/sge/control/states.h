@@ -25,7 +25,6 @@ bool sge_change_job_states(const struct state_change *change, const struct sge_t
 bool sge_change_queue_states(const struct state_change *change, const char *pattern);
 
 /* For one row that holds resources. */
-void sge_suspend(struct session *session, struct job *row);
 void sge_reschedule(const struct state_change *change, struct job *row);
 
 #endif

@@ -3,6 +3,7 @@
 #include <float.h>
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "base/users.h"
 #include "sge/names.h"
@@ -14,6 +15,16 @@ enum { DECIMALS = 6, BASE_PRIORITY = 1024, STATUS_RUNNING = 128 };
 enum { TYPE_IMMEDIATE = 1, TYPE_BINARY = 64, TYPE_ARRAY = 128, TYPE_NO_SHELL = 256 };
 
 /* ---- Lists. An empty one is left out ---- */
+
+/* The tag of a list's elements depends on the command that made the list. */
+static const char *item_tag_of(const struct job_view *view, enum sge_list list, const char *from_qsub)
+{
+    if (!(view->details.altered_lists & list))
+        return from_qsub;
+    return list == LIST_HOLD_JIDS      ? "requested_jid_list"
+           : list == LIST_HOLD_JIDS_AD ? "requested_ja_ad_list"
+                                       : "element";
+}
 
 static void open_list(struct xml *xml, const char *tag, size_t count)
 {
@@ -39,9 +50,10 @@ static void write_texts(struct xml *xml, const char *tag, const char *item_tag, 
     close_list(xml, texts->count);
 }
 
-static void write_queues(struct xml *xml, const char *tag, const struct strings *queues)
+static void write_queues(struct xml *xml, const struct job_view *view, const char *tag, enum sge_list list,
+                         const struct strings *queues)
 {
-    write_texts(xml, tag, "destin_ident_list", "QR_name", queues);
+    write_texts(xml, tag, item_tag_of(view, list, "destin_ident_list"), "QR_name", queues);
 }
 
 static void write_ids(struct xml *xml, const char *tag, const char *item_tag, const struct numbers *ids)
@@ -50,23 +62,25 @@ static void write_ids(struct xml *xml, const char *tag, const char *item_tag, co
     write_texts(xml, tag, item_tag, "JRE_job_number", &texts);
 }
 
-static void write_asked_jobs(struct xml *xml, const char *tag, const struct strings *names, bool with_names)
+static void write_asked_jobs(struct xml *xml, const struct job_view *view, const char *tag,
+                             enum sge_list list, const struct strings *names)
 {
     open_list(xml, tag, names->count);
     list_each(name, names) {
-        xml_open(xml, "element");
+        xml_open(xml, item_tag_of(view, list, "element"));
         xml_number(xml, "JRE_job_number", 0);
-        xml_text(xml, "JRE_job_name", with_names ? *name : NULL);
+        xml_text(xml, "JRE_job_name", list == LIST_HOLD_JIDS ? *name : NULL);
         xml_close(xml);
     }
     close_list(xml, names->count);
 }
 
-static void write_paths(struct xml *xml, const char *tag, const struct sge_paths *paths)
+static void write_paths(struct xml *xml, const struct job_view *view, const char *tag, enum sge_list list,
+                        const struct sge_paths *paths)
 {
     open_list(xml, tag, paths->count);
     list_each(path, paths) {
-        xml_open(xml, "path_list");
+        xml_open(xml, item_tag_of(view, list, "path_list"));
         xml_text(xml, "PN_path", path->path);
         xml_text(xml, "PN_host", text_or(path->host, ""));
         xml_text(xml, "PN_file_host", "");
@@ -102,7 +116,8 @@ static void write_ranges(struct xml *xml, const char *tag, const char *item_tag,
     close_list(xml, ranges->count);
 }
 
-static void write_resource(struct xml *xml, const struct site *site, const struct setting *asked)
+static void write_resource(struct xml *xml, const char *tag, const struct site *site,
+                           const struct setting *asked)
 {
     static const int type_numbers[] = {
         [RESOURCE_INT] = 1,    [RESOURCE_STRING] = 2, [RESOURCE_TIME] = 3,
@@ -114,7 +129,7 @@ static void write_resource(struct xml *xml, const struct site *site, const struc
     double number;
 
     resource_parse(type, text_or(asked->value, "true"), &number);
-    xml_open(xml, "qstat_l_requests");
+    xml_open(xml, tag);
     xml_text(xml, "CE_name", asked->name);
     xml_number(xml, "CE_valtype", type_numbers[type]);
     xml_text(xml, "CE_stringval", sge_resource_value(site, asked));
@@ -129,12 +144,12 @@ static void write_resource(struct xml *xml, const struct site *site, const struc
     xml_close(xml);
 }
 
-static void write_resources(struct xml *xml, const char *tag, const struct site *site,
+static void write_resources(struct xml *xml, const struct job_view *view, const char *tag, enum sge_list list,
                             const struct settings *resources)
 {
     open_list(xml, tag, resources->count);
     list_each(asked, resources)
-        write_resource(xml, site, asked);
+        write_resource(xml, item_tag_of(view, list, "qstat_l_requests"), view->site, asked);
     close_list(xml, resources->count);
 }
 
@@ -146,9 +161,7 @@ static void write_addresses(struct xml *xml, const struct job_view *view)
 
     open_list(xml, "JB_mail_list", addresses->count);
     list_each(address, addresses) {
-        bool is_default = text_equal(address->user, view->job->request.user) &&
-                          text_equal(address->host, view->details.submitter.host);
-        xml_open(xml, is_default ? "element" : "mail_list");
+        xml_open(xml, item_tag_of(view, LIST_MAIL, view->details.names_recipients ? "mail_list" : "element"));
         xml_text(xml, "MR_user", address->user);
         xml_text(xml, "MR_host", text_or(address->host, ""));
         xml_close(xml);
@@ -162,12 +175,17 @@ static void add_origin(struct settings *variables, const char *name, const char 
         list_add(variables, (struct setting){text_format("__SGE_PREFIX__O_%s", name), value});
 }
 
-/* TERM comes with the submitter's surroundings; the job's own variables follow them. */
+/* TERM comes with the submitter's surroundings, and the job's own variables follow them. After qalter they
+ * lead. */
 static struct settings environment_of(const struct job_view *view)
 {
     const struct sge_submitter *submitter = &view->details.submitter;
+    bool is_altered = view->details.altered_lists & LIST_VARIABLES;
     struct settings all = {0};
 
+    list_each(variable, &view->variables)
+        if (is_altered)
+            list_add(&all, *variable);
     add_origin(&all, "HOME", submitter->home);
     add_origin(&all, "LOGNAME", submitter->log_name);
     add_origin(&all, "PATH", submitter->path);
@@ -175,12 +193,12 @@ static struct settings environment_of(const struct job_view *view)
     add_origin(&all, "TZ", submitter->tz);
     add_origin(&all, "MAIL", submitter->mail);
     list_each(variable, &view->variables)
-        if (text_equal(variable->name, "TERM"))
+        if (!is_altered && text_equal(variable->name, "TERM"))
             list_add(&all, *variable);
     add_origin(&all, "HOST", submitter->host);
     add_origin(&all, "WORKDIR", view->job->request.submit_dir);
     list_each(variable, &view->variables)
-        if (!text_equal(variable->name, "TERM"))
+        if (!is_altered && !text_equal(variable->name, "TERM"))
             list_add(&all, *variable);
     return all;
 }
@@ -240,18 +258,40 @@ static void write_tasks(struct xml *xml, struct engine *engine, const struct job
     close_list(xml, started.count);
 }
 
-/* Jobs are never bound to cores here. */
-static void write_binding(struct xml *xml)
+static int64_t number_at(const struct strings *fields, size_t index)
 {
-    static const char *const zeroes[] = {"BN_type", "BN_parameter_n", "BN_parameter_socket_offset",
-                                         "BN_parameter_core_offset", "BN_parameter_striding_step_size"};
+    int64_t number;
+    return index < fields->count && text_to_number(fields->items[index], &number) ? number : 0;
+}
+
+/* From "set linear:COUNT[:SOCKET,CORE]", "env striding:COUNT:STEP[:SOCKET,CORE]" or "pe explicit:...". */
+static void write_binding(struct xml *xml, const struct job_view *view)
+{
+    const char *binding = view->details.binding;
+    struct strings fields = strings_split(text_or(binding, "none no_job_binding"), " :,");
+    const char *instance = fields.items[0], *strategy = fields.items[1];
+    bool strides = text_equal(strategy, "striding"), counts = strides || text_equal(strategy, "linear");
+    size_t first_core = strides ? 4 : 3;
 
     xml_open(xml, "JB_binding");
-    xml_open(xml, "element");
-    xml_text(xml, "BN_strategy", "no_job_binding");
-    for (size_t i = 0; i < COUNT_OF(zeroes); i++)
-        xml_number(xml, zeroes[i], 0);
-    xml_text(xml, "BN_parameter_explicit", "no_explicit_binding");
+    xml_open(xml, item_tag_of(view, LIST_BINDING, binding ? "binding" : "element"));
+    xml_text(xml, "BN_strategy",
+             counts && fields.count <= first_core ? text_format("%s_automatic", strategy) : strategy);
+    xml_number(xml, "BN_type",
+               !binding                      ? 0
+               : text_equal(instance, "pe")  ? 1
+               : text_equal(instance, "env") ? 2
+                                             : 3);
+    xml_number(xml, "BN_parameter_n",
+               !counts                             ? 0
+               : text_ends_with(binding, ":slots") ? INT32_MAX
+                                                   : number_at(&fields, 2));
+    xml_number(xml, "BN_parameter_socket_offset", counts ? number_at(&fields, first_core) : 0);
+    xml_number(xml, "BN_parameter_core_offset", counts ? number_at(&fields, first_core + 1) : 0);
+    xml_number(xml, "BN_parameter_striding_step_size", strides ? number_at(&fields, 3) : 0);
+    if (!counts)
+        xml_text(xml, "BN_parameter_explicit",
+                 binding ? binding + strlen(instance) + 1 : "no_explicit_binding");
     xml_close(xml);
     xml_close(xml);
 }
@@ -277,14 +317,14 @@ static void write_request(struct xml *xml, const struct job_view *view)
     xml_text(xml, "JB_project", request->account);
     xml_truth(xml, "JB_notify", details->notify);
     xml_text(xml, "JB_job_name", request->name);
-    write_paths(xml, "JB_stdout_path_list", &details->stdout_paths);
+    write_paths(xml, view, "JB_stdout_path_list", LIST_STDOUT_PATHS, &details->stdout_paths);
     xml_number(xml, "JB_jobshare", details->job_share);
-    write_resources(xml, "JB_hard_resource_list", view->site, &request->resources);
-    write_resources(xml, "JB_soft_resource_list", view->site, &request->preferred_resources);
-    write_queues(xml, "JB_hard_queue_list", &request->partitions);
-    write_queues(xml, "JB_soft_queue_list", &request->preferred_partitions);
-    write_paths(xml, "JB_shell_list", &details->shells);
-    write_variables(xml, "JB_env_list", "job_sublist", &environment);
+    write_resources(xml, view, "JB_hard_resource_list", LIST_HARD_RESOURCES, &request->resources);
+    write_resources(xml, view, "JB_soft_resource_list", LIST_SOFT_RESOURCES, &request->preferred_resources);
+    write_queues(xml, view, "JB_hard_queue_list", LIST_HARD_QUEUES, &request->partitions);
+    write_queues(xml, view, "JB_soft_queue_list", LIST_SOFT_QUEUES, &request->preferred_partitions);
+    write_paths(xml, view, "JB_shell_list", LIST_SHELLS, &details->shells);
+    write_variables(xml, "JB_env_list", item_tag_of(view, LIST_VARIABLES, "job_sublist"), &environment);
     write_texts(xml, "JB_job_args", "element", "ST_name", &request->arguments);
     xml_text(xml, "JB_script_file", request->command);
 }
@@ -295,11 +335,11 @@ static void write_relations(struct xml *xml, const struct job_view *view)
 
     write_variables(xml, "JB_context", "context_list", &details->context);
     xml_text(xml, "JB_cwd", details->cwd);
-    write_paths(xml, "JB_stderr_path_list", &details->stderr_paths);
+    write_paths(xml, view, "JB_stderr_path_list", LIST_STDERR_PATHS, &details->stderr_paths);
     write_ids(xml, "JB_jid_predecessor_list", "job_predecessors", &view->predecessors);
     write_ids(xml, "JB_ja_ad_predecessor_list", "job_predecessors_ad", &view->array_predecessors);
-    write_asked_jobs(xml, "JB_jid_request_list", &details->hold_jids, true);
-    write_asked_jobs(xml, "JB_ja_ad_request_list", &details->hold_jids_ad, false);
+    write_asked_jobs(xml, view, "JB_jid_request_list", LIST_HOLD_JIDS, &details->hold_jids);
+    write_asked_jobs(xml, view, "JB_ja_ad_request_list", LIST_HOLD_JIDS_AD, &details->hold_jids_ad);
     write_ids(xml, "JB_jid_successor_list", "ulong_sublist", &view->successors);
     write_ids(xml, "JB_ja_ad_successor_list", "ulong_sublist", &view->array_successors);
 }
@@ -318,15 +358,16 @@ static void write_settings(struct xml *xml, const struct job_view *view)
     xml_text(xml, "JB_directive_prefix", details->directive_prefix);
     xml_truth(xml, "JB_reserve", details->reserve);
     xml_number(xml, "JB_mail_options", job_view_mail_bits(view));
-    write_paths(xml, "JB_stdin_path_list", &details->stdin_paths);
+    write_paths(xml, view, "JB_stdin_path_list", LIST_STDIN_PATHS, &details->stdin_paths);
     xml_number(xml, "JB_priority", BASE_PRIORITY - request->nice);
     xml_number(xml, "JB_restart", restart_numbers[request->requeue]);
     xml_number(xml, "JB_verify", 0);
-    write_queues(xml, "JB_master_hard_queue_list", &request->leader_partitions);
+    write_queues(xml, view, "JB_master_hard_queue_list", LIST_MASTER_QUEUES, &request->leader_partitions);
     xml_number(xml, "JB_script_size", 0);
     xml_text(xml, "JB_pe", request->parallel_env);
-    write_ranges(xml, "JB_pe_range", "ranges", &details->slot_ranges);
-    write_asked_jobs(xml, "JB_jid_request_list", &details->hold_jids, true); /* Grid Engine repeats it */
+    write_ranges(xml, "JB_pe_range", item_tag_of(view, LIST_SLOT_RANGES, "ranges"), &details->slot_ranges);
+    write_asked_jobs(xml, view, "JB_jid_request_list", LIST_HOLD_JIDS,
+                     &details->hold_jids); /* Grid Engine repeats it */
     xml_number(xml, "JB_verify_suitable_queues", details->validation);
     xml_number(xml, "JB_soft_wallclock_gmt", 0);
     xml_number(xml, "JB_hard_wallclock_gmt", 0);
@@ -336,7 +377,7 @@ static void write_settings(struct xml *xml, const struct job_view *view)
     xml_number(xml, "JB_type",
                (details->immediate ? TYPE_IMMEDIATE : 0) | (details->binary ? TYPE_BINARY : 0) |
                    (details->task_range.first ? TYPE_ARRAY : 0) | (details->no_shell ? TYPE_NO_SHELL : 0));
-    write_binding(xml);
+    write_binding(xml, view);
     xml_number(xml, "JB_ja_task_concurrency", request->throttle);
     xml_real(xml, "JB_nurg", sge_is_considered(view->job) ? 0.5 : 0, DECIMALS);
 }

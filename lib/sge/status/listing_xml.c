@@ -44,7 +44,7 @@ static void write_extended(const struct xml *xml, const struct job_line *line)
     }
     xml_number(xml, "tickets", 0);
     xml_number(xml, "JB_override_tickets", details.override_tickets);
-    xml_number(xml, "JB_jobshare", details.job_share);
+    xml_number(xml, "JB_jobshare", 0); /* whatever -js says */
     xml_number(xml, "otickets", 0);
     xml_number(xml, "ftickets", 0);
     xml_number(xml, "stickets", 0);

@@ -17,6 +17,8 @@ static const struct option_row *find_row(const struct option_row *table, const c
 
 static bool is_value(const char *word, const struct option_row *row)
 {
+    if (text_equal(word, "-"))
+        return text_equal(row->value, "FILE");
     return word[0] != '-' && (word[0] || row->value_optional);
 }
 

@@ -9,9 +9,6 @@
 
 enum { MAX_NAME_LENGTH = 512 };
 
-/* What the command says when the cluster refuses a job and gives no reason. */
-#define NO_ANSWER "Error reading answer list from qmaster"
-
 #define REFUSE(inspection, ...) sge_reject(&(inspection)->error, SGE_FAILED, __VA_ARGS__)
 
 /* ---- Names ---- */
@@ -60,7 +57,7 @@ static bool check_object_name(struct sge_inspection *inspection, const char *nam
     /* The real message for these is lost on its way to the command. */
     for (const char *letter = name; *letter; letter++) {
         if (!isgraph((unsigned char)*letter))
-            return REFUSE(inspection, NO_ANSWER);
+            return REFUSE(inspection, SGE_NO_ANSWER);
     }
     for (size_t index = 0; index < COUNT_OF(keywords); index++) {
         if (text_equal_nocase(name, keywords[index]))
@@ -352,7 +349,7 @@ static bool check_job(struct sge_inspection *inspection, struct sge_verdict *ver
         run_checks(inspection, of_needs) && validate(inspection, verdict) && run_checks(inspection, of_rank);
     if (!flaw && !inspection->error.text)
         return passed;
-    const char *const complaints[] = {text_equal(flaw, NO_ANSWER) ? NULL : flaw, verdict->warning,
+    const char *const complaints[] = {text_equal(flaw, SGE_NO_ANSWER) ? NULL : flaw, verdict->warning,
                                       inspection->error.text};
     struct strings lines = {0};
     for (size_t index = 0; index < COUNT_OF(complaints); index++) {
@@ -361,7 +358,7 @@ static bool check_job(struct sge_inspection *inspection, struct sge_verdict *ver
     }
     verdict->only_verified = false;
     return sge_reject(&inspection->error, flaw ? SGE_FAILED : inspection->error.status, "%s",
-                      lines.count ? strings_join(&lines, "\n") : NO_ANSWER);
+                      lines.count ? strings_join(&lines, "\n") : SGE_NO_ANSWER);
 }
 
 struct sge_verdict sge_inspect_submission(struct engine *engine, struct sge_submission *submission)

@@ -5,6 +5,9 @@
 #include "engine/engine.h"
 #include "sge/submit/submission.h"
 
+/* What the command says when the cluster refuses a job and gives no reason. */
+#define SGE_NO_ANSWER "Error reading answer list from qmaster"
+
 struct sge_inspection {
     struct engine *engine;
     struct sge_draft *draft;

@@ -153,7 +153,7 @@ static void describe_job(const struct placed_job *placed, struct launch *launch)
     const struct request *request = &job->request;
     const struct sge_submitter *submitter = &placed->details.submitter;
     const struct range *tasks = &placed->details.task_range;
-    bool is_task = job->task != NO_TASK;
+    bool is_task = job->task != NO_TASK, is_batch = request->kind == JOB_BATCH;
     const struct setting variables[] = {
         {"ENVIRONMENT", "BATCH"},
         {"HOME", placed->home},
@@ -161,7 +161,7 @@ static void describe_job(const struct placed_job *placed, struct launch *launch)
         {"LOGNAME", request->user},
         {"JOB_ID", text_of_number(job->id)},
         {"JOB_NAME", request->name},
-        {"JOB_SCRIPT", text_or(launch->script_path, request->command)},
+        {"JOB_SCRIPT", is_batch ? text_or(launch->script_path, request->command) : SGE_QRSH_NAME},
         {"REQUEST", request->name},
         {"REQNAME", request->name},
         {"RESTARTED", sge_is_rescheduled(job) ? "1" : "0"},
@@ -179,8 +179,8 @@ static void describe_job(const struct placed_job *placed, struct launch *launch)
         {"SGE_O_TZ", submitter->tz},
         {"SGE_O_WORKDIR", request->submit_dir},
         {"PWD", launch->work_dir},
-        {"SGE_CWD_PATH", launch->work_dir},
-        {"SGE_STDIN_PATH", launch->input},
+        {"SGE_CWD_PATH", is_batch ? launch->work_dir : NULL},
+        {"SGE_STDIN_PATH", is_batch ? launch->input : NULL},
         {"SGE_STDOUT_PATH", launch->output},
         {"SGE_STDERR_PATH", launch->error},
     };
@@ -241,10 +241,10 @@ static const char *queue_setting(const struct launch_context *context, const cha
     return text_or(queue ? settings_get(&queue->other, name) : NULL, fallback);
 }
 
-/* A job's words reach its host in a file that has one line for each. */
-static const char *first_line(const char *word)
+/* A batch job's words reach its host in a file that has one line for each. */
+static const char *delivered(const struct request *request, const char *word)
 {
-    return text_slice(word, strcspn(word, "\n"));
+    return request->kind == JOB_BATCH ? text_slice(word, strcspn(word, "\n")) : word;
 }
 
 static void choose_program(const struct launch_context *context, const struct placed_job *placed,
@@ -258,9 +258,9 @@ static void choose_program(const struct launch_context *context, const struct pl
     const char *search_path = env_get(&launch->environment, "PATH");
     env_set(&launch->environment, "SHELL", shell);
     struct strings command = {0};
-    list_add(&command, text_or(launch->script_path, first_line(request->command)));
+    list_add(&command, text_or(launch->script_path, delivered(request, request->command)));
     list_each(argument, &request->arguments)
-        list_add(&command, first_line(*argument));
+        list_add(&command, delivered(request, *argument));
 
     bool binary = placed->details.binary;
     bool through_shell = binary
@@ -272,7 +272,8 @@ static void choose_program(const struct launch_context *context, const struct pl
         list_add(&launch->argv, path_base(shell));
     if (through_shell && binary) {
         list_add(&launch->argv, "-c");
-        list_add(&launch->argv, text_format("%s ", strings_join(&command, " ")));
+        list_add(&launch->argv,
+                 text_format("%s%s", strings_join(&command, " "), request->kind == JOB_BATCH ? " " : ""));
         return;
     }
     list_each(word, &command)
@@ -296,7 +297,8 @@ void sge_prepare_launch(const struct launch_context *context, struct launch *lau
         .error = streams.error,
         .append = true,
         .umask = JOB_UMASK,
-        .limits = sge_process_limits(job),
+        .limits = sge_process_limits(context->site, job),
+        .nice = sge_process_nice(context->site, job),
     };
     if (launch->script_path)
         list_add(&launch->folders, scripts);
@@ -354,11 +356,26 @@ static const char *launch_error_cause(const struct launch_context *context, cons
     }
 }
 
+static const char *qrsh_error_cause(const struct launch_context *context, const struct launch_error *error)
+{
+    const char *cause = strerror(error->error_number);
+    switch (error->failure) {
+    case LAUNCH_NO_WORK_DIR:
+        return text_format("qrsh_starter: cannot change to directory %s: %s", error->path, cause);
+    case LAUNCH_NO_PROGRAM:
+        return text_format("qrsh_starter: executing child process %s failed: %s",
+                           context->job->request.command, cause);
+    default:
+        return launch_error_cause(context, error);
+    }
+}
+
 const char *sge_describe_launch_error(const struct launch_context *context, const struct launch_error *error,
                                       struct outcome *outcome)
 {
     outcome->launch_failure = error->failure;
     outcome->exit_code = 0;
-    outcome->message = launch_error_cause(context, error);
+    outcome->message = context->job->request.kind == JOB_BATCH ? launch_error_cause(context, error)
+                                                               : qrsh_error_cause(context, error);
     return NULL;
 }

@@ -8,7 +8,7 @@ struct occasion {
     const char *word;
 };
 
-static struct occasion occasion_of(const struct job *job, enum job_event event)
+static struct occasion occasion_of(const struct site *site, const struct job *job, enum job_event event)
 {
     if (event == EVENT_STARTED)
         return (struct occasion){MAIL_BEGIN, "Started"};
@@ -19,7 +19,7 @@ static struct occasion occasion_of(const struct job *job, enum job_event event)
         return (struct occasion){0};
     if (job->start_time == 0)
         return (struct occasion){MAIL_FAIL, "Killed"};
-    if (sge_failure_code(job) != 0)
+    if (sge_failure_code(site, job) != 0)
         return (struct occasion){MAIL_END | MAIL_FAIL, "Aborted"};
     return (struct occasion){MAIL_END, "Complete"};
 }
@@ -41,14 +41,14 @@ static void describe_run(struct buf *body, const struct site *site, const struct
     add_fact(body, "End Time", sge_time(job->end_time));
     add_fact(body, "Wallclock Time", duration_clock(job_run_time(job, job->end_time)));
     add_fact(body, "Exit Status", text_format("%d", sge_exit_status(job)));
-    if (sge_failure_code(job) != 0)
-        buf_format(body, "failed %s\n", sge_failure_text(sge_failure_code(job)));
+    if (sge_failure_code(site, job) != 0)
+        buf_format(body, "failed %s\n", sge_failure_text(sge_failure_code(site, job)));
 }
 
 bool sge_compose_mail(const struct site *site, const struct job *job, enum job_event event, struct mail *mail)
 {
     bool has_advice = event == EVENT_ENDED && sge_unused_memory_mail(site, job, mail);
-    struct occasion occasion = occasion_of(job, event);
+    struct occasion occasion = occasion_of(site, job, event);
     if (!(job->request.mail_events & occasion.asked_by))
         return has_advice;
 

@@ -112,10 +112,10 @@ static void apply_early(struct sge_draft *draft, const struct sge_scan scans[SOU
 static bool scan_script(struct sge_submission *submission, struct sge_scan scans[SOURCE_COUNT],
                         const char *path)
 {
-    struct sge_draft early = {.details.directive_prefix = "#$"};
-    if (is_interactive(submission))
-        return path || sge_reject(&submission->error, SGE_FAILED,
-                                  "mocksched has no login sessions: give qrsh a command");
+    struct sge_draft early = {.details = {.directive_prefix = "#$", .binary = is_interactive(submission)}};
+    if (is_interactive(submission) && !path)
+        return sge_reject(&submission->error, SGE_FAILED,
+                          "mocksched has no login sessions: give qrsh a command");
     apply_early(&early, scans, "b");
     apply_early(&early, scans, "C");
     if (early.details.binary)
@@ -148,7 +148,7 @@ static struct sge_options merge_sources(const struct sge_scan scans[SOURCE_COUNT
     for (size_t source = 0; source < SOURCE_COUNT; source++) {
         list_each(option, &scans[source].options) {
             int role = option->row ? option->row->tag : ROLE_PLAIN;
-            if (role == ROLE_FOREIGN && interactive && source == SOURCE_REQUEST_FILES)
+            if (role == ROLE_FOREIGN && interactive && source != SOURCE_COMMAND_LINE)
                 continue;
             if (source == SOURCE_SCRIPT && option->row && text_equal(option->row->name, "C"))
                 continue;
@@ -196,6 +196,22 @@ static struct sge_submitter describe_submitter(const struct site *site, const ch
     };
 }
 
+static const char *after_last_slash(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+/* qrsh looks only at the first word of a quoted command line. */
+static const char *default_name(const struct sge_submission *submission, const char *command)
+{
+    if (!is_interactive(submission))
+        return after_last_slash(command);
+    struct strings words = strings_split(command, "; ");
+    const char *name = words.count ? after_last_slash(words.items[0]) : "";
+    return *name ? name : SGE_QRSH_NAME;
+}
+
 static void build_draft(struct sge_submission *submission, const char *command,
                         const struct strings *arguments)
 {
@@ -207,8 +223,7 @@ static void build_draft(struct sge_submission *submission, const char *command,
     draft->details.binary = draft->details.immediate = is_interactive(submission);
     request->command = text_or(command, "STDIN");
     request->arguments = *arguments;
-    const char *slash = strrchr(request->command, '/');
-    request->name = slash ? slash + 1 : request->command;
+    request->name = default_name(submission, request->command);
 
     sge_draft_export(draft, "TERM", NULL);
     list_each(option, &submission->options) {
@@ -219,7 +234,8 @@ static void build_draft(struct sge_submission *submission, const char *command,
         draft->details.directive_prefix = NULL;
     if (draft->export_all)
         sge_draft_export_all(draft);
-    if (draft->details.mail_list.count == 0)
+    draft->details.names_recipients = draft->details.mail_list.count > 0;
+    if (!draft->details.names_recipients)
         list_add(&draft->details.mail_list,
                  (struct sge_address){request->user, submission->site->login_host});
     const struct range *tasks = &draft->details.task_range;
@@ -258,4 +274,10 @@ bool sge_read_submission(struct sge_submission *submission, const struct strings
         return false;
     build_draft(submission, command, &arguments);
     return true;
+}
+
+struct payload sge_submission_payload(const struct sge_submission *submission)
+{
+    const struct sge_draft *draft = &submission->draft;
+    return (struct payload){draft->details.binary ? NULL : buf_text(&submission->script), draft->inherited};
 }

@@ -21,5 +21,6 @@ struct sge_submission {
 /* `words` follow "qsub". Reads the script that they name, or stdin. False if qsub would give up by itself,
  * before asking the cluster. With -help, only draft.help is set. */
 bool sge_read_submission(struct sge_submission *submission, const struct strings *words);
+struct payload sge_submission_payload(const struct sge_submission *submission);
 
 #endif

@@ -1,0 +1,15 @@
+# qrsh names a job after the first word of its command, passes line breaks on, and with -b n copies a script.
+t 'qrsh "/bin/echo \$JOB_NAME /tmp/x"'
+t 'qrsh ";true;echo \$JOB_NAME" 2>/dev/null'
+t 'qrsh "true;echo \$JOB_NAME \$JOB_SCRIPT [\$SGE_CWD_PATH]"'
+t 'qrsh "A=/x/y printenv JOB_NAME"'
+t 'qrsh "A=x:y true"'
+t 'qrsh "2>&1 true"'
+t 'qrsh echo "$(printf "a\necho \$JOB_NAME")" c'
+t 'qrsh -verbose "" 2>/dev/null'
+t 'qrsh -N "a b" true'
+t 'qrsh -noshell "echo hi"'
+t 'qrsh -wd /nope pwd'
+printf '#!/bin/bash\n#$ -N named -t 1-2\necho $JOB_NAME $1 $SGE_TASK_ID\n' >job.sh
+t 'qrsh -b n job.sh a'
+t 'qrsh -b n nope.sh'
