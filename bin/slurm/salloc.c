@@ -82,7 +82,7 @@ static int salloc_run(const struct strings *words)
     struct component *last = invocation.components.items[invocation.components.count - 1];
     list_each(component, &invocation.components) {
         struct request *request = &(*component)->submission.request;
-        request->name = text_or(request->name, last->no_shell ? "no-shell" : "interactive");
+        request->name = text_or(request->name, invocation.first->no_shell ? "no-shell" : "interactive");
         request->command = last->command.count ? last->command.items[0] : NULL;
     }
     if (!invocation_check(&invocation))

@@ -4,6 +4,7 @@
 #include "slurm/dialect.h"
 #include "slurm/steps/holder.h"
 #include "slurm/steps/options.h"
+#include "slurm/steps/parts.h"
 #include "slurm/steps/supervise.h"
 
 extern const struct command cmd_srun;
@@ -24,13 +25,14 @@ static int test_only(struct session *session, struct invocation *invocation)
 static int run_in_job(struct step_run *run)
 {
     struct outcome outcome = {0};
-    if (!step_find_job(run) || !step_create(run))
+    if (!parts_find_job(run) || !step_create(run))
         return run->invocation->status;
     if (!job_is_simulated(run->jobs.items[0]))
         return step_supervise(run, &outcome);
     invocation_inform(run->invocation, "mocksched simulates job %" PRId64 ", so nothing is run",
                       run->jobs.items[0]->id);
-    step_finish(run, JOB_COMPLETED, &outcome, NULL);
+    step_set_outcome(run, JOB_COMPLETED, &outcome);
+    step_finish(run, NULL);
     return 0;
 }
 
@@ -42,8 +44,9 @@ static int run_in_new_job(struct step_run *run)
         return run->invocation->status;
     if (job_is_simulated(holder.jobs.items[0]))
         return holder_simulate(&holder, run->invocation);
-    step_adopt_jobs(run, &holder.jobs);
-    int status = step_create(run) ? step_supervise(run, &outcome) : run->invocation->status;
+    run->job_orders = holder.orders;
+    int status = parts_adopt_jobs(run, &holder.jobs) && step_create(run) ? step_supervise(run, &outcome)
+                                                                         : run->invocation->status;
     holder_release(&holder, outcome, run->parts.items[0].record.state == JOB_OUT_OF_MEMORY);
     return status;
 }
@@ -57,7 +60,7 @@ static int srun_run(const struct strings *words)
     if (!is_step && !invocation_check(&invocation))
         return invocation.status;
 
-    struct step_run run = {.session = session_open(&cmd_srun), .invocation = &invocation};
+    struct step_run run = {.session = session_open(&cmd_srun), .invocation = &invocation, .job_orders = -1};
     if (is_test)
         return test_only(run.session, &invocation);
     run.session->interrupt = os_catch_signals(srun_signals);

@@ -253,20 +253,18 @@ int64_t slurm_step_run_time(const struct job *job, const struct step *step, int6
     return larger_of(0, (slurm_step_is_active(step) ? until : step->end_time) - step->start_time);
 }
 
+const char *slurm_step_id(const struct step *step)
+{
+    const char *number = step_id_text(step->number);
+    return step->component ? text_format("%s+%lld", number, (long long)step->component - 1) : number;
+}
+
 const char *slurm_step_label(const struct job *job, const struct step *step)
 {
-    return text_format("%s.%s", slurm_job_label(job), step_id_text(step->number));
+    return text_format("%s.%s", slurm_job_label(job), slurm_step_id(step));
 }
 
 const char *slurm_step_distribution(const struct step *step)
 {
-    static const char *const methods[] = {"Block", "Cyclic", "Plane", "Arbitrary"};
-    const char *asked = text_or(step_details_of(step).distribution, "");
-
-    if (step->number < 0)
-        return "Unknown";
-    for (size_t i = 0; i < COUNT_OF(methods); i++)
-        if (text_after_nocase(asked, methods[i]))
-            return methods[i];
-    return step->tasks > step->allocation.tres.nodes ? "Block" : "Cyclic";
+    return step->number < 0 ? "Unknown" : text_or(step_details_of(step).distribution, "Block");
 }

@@ -55,6 +55,8 @@ const char *slurm_stream_path(const struct site *site, const struct job *job, en
 struct steps slurm_job_steps(struct engine *engine, const struct job *job);
 bool slurm_step_is_active(const struct step *step);
 int64_t slurm_step_run_time(const struct job *job, const struct step *step, int64_t now);
+/* "0", "batch", or "0+1" for a component of a heterogeneous step. */
+const char *slurm_step_id(const struct step *step);
 /* "12.0", "12_3.batch" or "12+1.0". */
 const char *slurm_step_label(const struct job *job, const struct step *step);
 /* "Block", "Cyclic" or "Unknown". */

@@ -7,6 +7,7 @@ static const struct member step_members[] = {
     NUMBER_MEMBER(struct step, job_id),
     NUMBER_MEMBER(struct step, restarts),
     NUMBER_MEMBER(struct step, number),
+    NUMBER_MEMBER(struct step, component),
     TEXT_MEMBER(struct step, name),
     NUMBER_MEMBER(struct step, state),
     NUMBER_MEMBER(struct step, start_time),
@@ -23,8 +24,9 @@ static const struct member step_members[] = {
 
 void store_save_step(struct store *store, const struct step *step)
 {
+    /* The key holds the component above the number's 32 bits. */
     db_run(store, db_query(store, "REPLACE INTO step VALUES(?,?,?,?)", "iiit", step->job_id, step->restarts,
-                           step->number, record_pack(step_members, step)));
+                           step->component << 32 | step->number, record_pack(step_members, step)));
 }
 
 struct steps store_find_steps(struct store *store, const struct job *job)
@@ -32,8 +34,9 @@ struct steps store_find_steps(struct store *store, const struct job *job)
     struct steps steps = {0};
     if (!job->start_time)
         return steps;
-    sqlite3_stmt *rows = db_query(store, "SELECT value FROM step WHERE job=? AND attempt=? ORDER BY number",
-                                  "ii", job->id, job->restarts);
+    sqlite3_stmt *rows = db_query(
+        store, "SELECT value FROM step WHERE job=? AND attempt=? ORDER BY number & 0xffffffff, number", "ii",
+        job->id, job->restarts);
     while (db_next(store, rows)) {
         struct step step = {0};
         record_unpack(step_members, &step, db_text(rows, 0));

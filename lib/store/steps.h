@@ -8,6 +8,7 @@
 struct step {
     int64_t job_id, restarts; /* the attempt that it belongs to */
     int64_t number;
+    int64_t component; /* from 1, where several share a number in one job; else 0 */
     const char *name;
     enum job_state state;
     int64_t start_time, end_time, time_limit;
@@ -25,7 +26,7 @@ struct steps {
 
 /* Inserts or replaces. */
 void store_save_step(struct store *store, const struct step *step);
-/* Of this row's attempt, by number. */
+/* Of this row's attempt, by number and component. */
 struct steps store_find_steps(struct store *store, const struct job *job);
 
 #endif

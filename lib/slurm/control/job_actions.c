@@ -11,6 +11,7 @@
 #include "slurm/ids.h"
 #include "slurm/job_view.h"
 #include "slurm/names.h"
+#include "slurm/steps/holder.h"
 #include "slurm/times.h"
 
 static const char no_such_job[] = "Invalid job id specified";
@@ -397,11 +398,15 @@ bool control_notify(struct controller *controller, const struct strings *words)
 
     if (!job || !controller_may_change(controller, job))
         return console_fail("job notify failure: %s", job ? not_yours : no_such_job);
+    if (job->request.kind == JOB_ALLOCATION && (job->state == JOB_RUNNING || job->state == JOB_PENDING)) {
+        holder_notify(controller->session->home, job, strings_join(&message, " "));
+        return true;
+    }
     if (job->state != JOB_RUNNING)
         return console_fail("job notify failure: %s", waits(job)
                                                           ? "Requested operation is presently disabled"
                                                           : "Job/step already completing or completed");
-    if (job_is_simulated(job) || job->request.kind != JOB_BATCH)
+    if (job_is_simulated(job))
         return true;
     const char *path = slurm_shown_path(job, STREAM_ERROR);
     const char *line = text_format("slurmstepd-%s: error: %s\n", slurm_batch_host(engine->site, job),

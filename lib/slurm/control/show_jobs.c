@@ -422,10 +422,28 @@ bool show_jobs(struct controller *controller, const char *name)
 
 /* ---- Steps ---- */
 
+static void add_step_tres(struct record *record, const struct step_details *details)
+{
+    const struct setting lines[] = {
+        {"CpusPerTres", details->cpus_per_tres},
+        {"MemPerTres", details->memory_per_tres},
+        {"TresBind", details->tres_bind},
+        {"TresFreq", details->tres_frequency},
+        {"TresPerStep", details->tres_per_step},
+        {"TresPerNode", details->tres_per_node},
+        {"TresPerSocket", details->tres_per_socket},
+        {"TresPerTask", details->tres_per_task},
+    };
+    for (size_t i = 0; i < COUNT_OF(lines); i++)
+        if (lines[i].value)
+            record_line(record, "%s=%s", lines[i].name, lines[i].value);
+}
+
 static void print_step(const struct controller *controller, const struct job *job, const struct step *step)
 {
     const struct engine *engine = controller->session->engine;
     struct record record = {.one_line = controller->one_line};
+    struct step_details details = step_details_of(step);
     bool is_script = step->number == STEP_BATCH;
     struct tres tres = is_script ? (struct tres){.nodes = 1} : step->allocation.tres;
 
@@ -436,15 +454,16 @@ static void print_step(const struct controller *controller, const struct job *jo
                 duration_clock(step->time_limit && !is_script ? step->time_limit : UNLIMITED));
     record_line(&record, "State=%s Partition=%s NodeList=%s", slurm_state_name(slurm_state_of(step->state)),
                 job_partition(job), or_null(step->allocation.node_names));
-    record_line(&record, "Nodes=%" PRId64 " CPUs=%" PRId64 " Tasks=%" PRId64 " Name=%s Network=(null)",
-                tres.nodes, tres.cpus, step->tasks, step->name);
+    record_line(&record, "Nodes=%" PRId64 " CPUs=%" PRId64 " Tasks=%" PRId64 " Name=%s Network=%s",
+                tres.nodes, tres.cpus, step->tasks, step->name, or_null(details.network));
     record_line(&record, "TRES=%s", is_script ? "(null)" : slurm_tres_text(engine->site, &tres, NULL));
     record_line(&record, "ResvPorts=(null)");
     record_line(&record, "CPUFreqReq=Default");
     if (!is_script)
         buf_format(&record.text, " Dist=%s", slurm_step_distribution(step));
     record_line(&record, "SrunHost:Pid=%s:%" PRId64, is_script ? "(null)" : engine->site->login_host,
-                is_script ? 0 : (int64_t)step_details_of(step).srun_process);
+                is_script ? 0 : details.srun_process);
+    add_step_tres(&record, &details);
     record_print(&record);
 }
 

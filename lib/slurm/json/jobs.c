@@ -370,6 +370,7 @@ void slurm_json_print_job_states(struct session *session, const struct jobs *job
 
 static void put_step_resources(struct json *json, const struct site *site, const struct step *step)
 {
+    struct step_details details = step_details_of(step);
     int64_t frequency = step->number == STEP_BATCH ? 0 : UNSET;
 
     json_open_object(json, "cpu");
@@ -381,11 +382,17 @@ static void put_step_resources(struct json *json, const struct site *site, const
     json_close_object(json);
     json_open_object(json, "tres");
     json_open_object(json, "per");
-    put_blanks(json, "cpu memory step node socket task");
+    put_text(json, "cpu", details.cpus_per_tres);
+    put_text(json, "memory", details.memory_per_tres);
+    put_text(json, "step", details.tres_per_step);
+    put_text(json, "node", details.tres_per_node);
+    put_text(json, "socket", details.tres_per_socket);
+    put_text(json, "task", details.tres_per_task);
     json_close_object(json);
     put_text(json, "allocation",
              step->number == STEP_BATCH ? NULL : slurm_tres_text(site, &step->allocation.tres, NULL));
-    put_blanks(json, "binding frequency");
+    put_text(json, "binding", details.tres_bind);
+    put_text(json, "frequency", details.tres_frequency);
     json_close_object(json);
 }
 
@@ -400,7 +407,7 @@ static void put_step(struct json *json, const struct engine *engine, const struc
     put_blanks(json, "container container_id");
     put_step_resources(json, engine->site, step);
     put_text(json, "name", step->name);
-    put_blanks(json, "network");
+    put_text(json, "network", step_details_of(step).network);
     put_text(json, "nodes", step->allocation.node_names);
     json_number(json, "number_cpus", step->number == STEP_BATCH ? 0 : step->allocation.tres.cpus);
     json_number(json, "number_tasks", step->tasks);
@@ -416,7 +423,7 @@ static void put_step(struct json *json, const struct engine *engine, const struc
     json_number(json, "pid", step_details_of(step).srun_process);
     json_close_object(json);
     put_words(json, "state", "RUNNING");
-    json_text(json, "id", text_format("%lld.%s", (long long)job->id, step_id_text(step->number)));
+    json_text(json, "id", text_format("%lld.%s", (long long)job->id, slurm_step_id(step)));
     json_text(json, "submit_line", strings_join(&step->submit_argv, " "));
     put_wrapped_text(json, "task", "distribution", slurm_step_distribution(step));
     json_text(json, "user", job->request.user);

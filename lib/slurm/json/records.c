@@ -129,7 +129,7 @@ static void put_step(struct json *json, const struct record *record)
     json_close_object(json);
     json_close_object(json);
     json_open_object(json, "step");
-    json_text(json, "id", text_format("%lld.%s", (long long)record->job->id, step_id_text(step->number)));
+    json_text(json, "id", text_format("%lld.%s", (long long)record->job->id, slurm_step_id(step)));
     put_text(json, "name", step->name);
     json_close_object(json);
     put_wrapped_text(json, "task", "distribution", slurm_step_distribution(step));

@@ -84,7 +84,7 @@ static const char *label(COLUMN_ARGUMENTS)
 static const char *raw_label(COLUMN_ARGUMENTS)
 {
     const char *id = text_of_number(job_of(row)->id);
-    return step_of(row) ? text_format("%s.%s", id, step_id_text(step_of(row)->number)) : id;
+    return step_of(row) ? text_format("%s.%s", id, slurm_step_id(step_of(row))) : id;
 }
 
 static const char *name(COLUMN_ARGUMENTS)

@@ -154,13 +154,18 @@ static bool has_left_queue(struct session *session, void *context)
 
 static void announce_wait(const struct invocation *invocation, const struct job *job)
 {
-    if (job->holds)
+    if (job->holds && !job->request.het_size)
         invocation_inform(invocation, "Job is in held state, pending scheduler release");
     else if (job->reason == REASON_PARTITION_DOWN)
         invocation_inform(invocation, "%s", obstacle_text(job));
     if (is_salloc(invocation))
         invocation_inform(invocation, "Pending job allocation %" PRId64, job->id);
     invocation_inform(invocation, "job %" PRId64 " queued and waiting for resources", job->id);
+}
+
+static void announce_grant(const struct invocation *invocation, const struct job *job)
+{
+    invocation_inform(invocation, "job %" PRId64 " has been allocated resources", job->id);
 }
 
 static bool explain_loss(struct invocation *invocation, int64_t id, int ending)
@@ -202,7 +207,7 @@ static bool await_start(struct holder *holder, struct invocation *invocation)
         stop_listening(holder);
         return explain_loss(invocation, id, ending);
     }
-    invocation_inform(invocation, "job %" PRId64 " has been allocated resources", id);
+    announce_grant(invocation, holder->jobs.items[0]);
     return true;
 }
 
@@ -218,6 +223,10 @@ static bool give_up(struct holder *holder, struct invocation *invocation)
 bool holder_acquire(struct holder *holder, struct session *session, struct invocation *invocation)
 {
     *holder = (struct holder){.session = session, .orders = -1};
+    /* A heterogeneous job is never started by its submission, but only from the queue. */
+    bool queues = invocation->components.count > 1;
+    if (queues && invocation->first->immediate == 1)
+        return refuse(invocation, "Job can not start immediately");
     session_write(session);
     bool taken =
         invocation_check_site(invocation, session->engine->site) && submit_components(holder, invocation);
@@ -233,7 +242,13 @@ bool holder_acquire(struct holder *holder, struct session *session, struct invoc
         claim(holder);
     session_commit(session);
     invocation_report(invocation);
-    return !waits || await_start(holder, invocation);
+    if (waits)
+        return await_start(holder, invocation);
+    if (queues) {
+        announce_wait(invocation, holder->jobs.items[0]);
+        announce_grant(invocation, holder->jobs.items[0]);
+    }
+    return true;
 }
 
 void holder_release(struct holder *holder, struct outcome outcome, bool out_of_memory)
@@ -254,6 +269,25 @@ void holder_release(struct holder *holder, struct outcome outcome, bool out_of_m
         session_commit(session);
     }
     stop_listening(holder);
+}
+
+/* A notice travels as signal 0, which harms nobody who does not know it. */
+void holder_notify(const char *home, const struct job *job, const char *text)
+{
+    struct order order = {.kind = ORDER_SIGNAL};
+    snprintf(order.message, sizeof order.message, "%s", text);
+    order_send(spool_of(home, job), SCRIPT_STEP, &order);
+}
+
+bool holder_take_orders(int orders, const struct invocation *invocation)
+{
+    bool stops = false;
+    for (struct order order; orders >= 0 && order_receive(orders, &order);) {
+        stops |= order.kind == ORDER_STOP;
+        if (order.kind == ORDER_SIGNAL && order.signal == 0 && invocation)
+            invocation_inform(invocation, "%.*s", (int)sizeof order.message, order.message);
+    }
+    return stops;
 }
 
 static bool has_ended(struct session *session, void *context)

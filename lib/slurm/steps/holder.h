@@ -15,6 +15,11 @@ struct holder {
 bool holder_acquire(struct holder *holder, struct session *session, struct invocation *invocation);
 /* Ends the job's steps, and then the job with that outcome. Does nothing the second time. */
 void holder_release(struct holder *holder, struct outcome outcome, bool out_of_memory);
+/* For `scontrol notify`: has the job's srun or salloc print the text. */
+void holder_notify(const char *home, const struct job *job, const char *text);
+/* Reads what waits in holder.orders, and prints any such text unless `invocation` is NULL. True if the job is
+ * told to stop. */
+bool holder_take_orders(int orders, const struct invocation *invocation);
 /* Stands in for the command of a simulated job, and gives its exit status. */
 int holder_simulate(struct holder *holder, const struct invocation *invocation);
 

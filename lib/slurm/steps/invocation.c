@@ -1,12 +1,27 @@
 #include "slurm/steps/invocation.h"
 
+#include <inttypes.h>
 #include <limits.h>
 #include <stdlib.h>
 
 #include "base/fail.h"
 #include "base/pool.h"
 #include "slurm/dialect.h"
+#include "slurm/ids.h"
 #include "slurm/submit/listing.h"
+
+enum { MAX_COMPONENTS = 128 };
+
+/* The options that a component hands on to those after it. */
+static const char carried_by_both[] =
+    "account acctg-freq begin cluster cluster-constraint clusters comment container container-id deadline "
+    "delay-boot dependency exclude extra hold immediate job-name mcs-label mem nice no-kill oom-kill-step "
+    "prefer priority profile qos quiet reboot reservation signal time time-min verbose wckey";
+static const char carried_by_salloc[] = "bell kill-command no-bell no-shell wait-all-nodes";
+static const char carried_by_srun[] =
+    "chdir disable-status epilog error exact export external-launcher input jobid kill-on-bad-exit label mpi "
+    "msg-timeout multi-prog network open-mode output preserve-env prolog propagate pty quit-on-interrupt "
+    "task-epilog task-prolog test-only threads treewidth unbuffered wait whole";
 
 void invocation_inform(const struct invocation *invocation, const char *format, ...)
 {
@@ -20,12 +35,21 @@ void invocation_inform(const struct invocation *invocation, const char *format, 
     fprintf(stderr, "%s: %s\n", invocation->command->name, buf_text(&text));
 }
 
+/* 0 if the variable chooses none. */
+static int chosen_status(const char *variable)
+{
+    return (int)(strtol(text_or(getenv(variable), ""), NULL, 10) & UCHAR_MAX);
+}
+
 static int failure_status(void)
 {
-    int64_t chosen = 0;
-    return text_to_number(text_or(getenv("SLURM_EXIT_ERROR"), ""), &chosen) && chosen
-               ? (int)(chosen & UCHAR_MAX)
-               : STATUS_FAILURE;
+    return chosen_status("SLURM_EXIT_ERROR") ? chosen_status("SLURM_EXIT_ERROR") : STATUS_FAILURE;
+}
+
+static void check_chosen_status(const char *variable)
+{
+    if (getenv(variable) && strtol(getenv(variable), NULL, 10) == 0)
+        complain("%s has zero value", variable);
 }
 
 bool invocation_report(struct invocation *invocation)
@@ -63,53 +87,108 @@ static void run_errand(const struct command *command, enum errand errand)
 
 /* Takes the command off the front of `operands`, and gives whether a colon followed it. salloc has one
  * command, after its last component, and a colon there is the command's. */
-static bool take_command(struct component *component, struct strings *operands)
+static bool take_command(enum submitter submitter, struct strings *operands, struct strings *command)
 {
     struct strings rest = {0};
     bool has_colon = false;
     list_each(word, operands) {
-        bool may_split = component->submission.submitter == SUBMITTER_SRUN || word == operands->items;
+        bool may_split = submitter == SUBMITTER_SRUN || word == operands->items;
         if (!has_colon && may_split && text_equal(*word, ":"))
             has_colon = true;
         else
-            list_add(has_colon ? &rest : &component->command, *word);
+            list_add(has_colon ? &rest : command, *word);
     }
     *operands = rest;
     return has_colon;
 }
 
+static bool is_carried_by_salloc(const struct given_option *given)
+{
+    return given->origin.kind == ORIGIN_COMMAND_LINE && (text_is_among(given->row->name, carried_by_both) ||
+                                                         text_is_among(given->row->name, carried_by_salloc));
+}
+
+static bool is_carried_by_srun(const struct given_option *given)
+{
+    return given->origin.kind == ORIGIN_COMMAND_LINE && (text_is_among(given->row->name, carried_by_both) ||
+                                                         text_is_among(given->row->name, carried_by_srun));
+}
+
+/* They must be known before the variables are read, since each group has its own. */
+static struct ranges groups_of(const struct arguments *arguments, int64_t place)
+{
+    struct ranges groups = ranges_span(place, place, 1), named;
+    list_each(use, &arguments->options)
+        if (text_is_among(use->row->name, "het-group pack-group") && task_ranges_parse(use->value, &named) &&
+            named.count > 0)
+            groups = named;
+    return groups;
+}
+
+static bool read_component(struct invocation *invocation, enum submitter submitter,
+                           const struct arguments *arguments, int64_t group, const struct component *earlier)
+{
+    struct component *component = pool_new(struct component);
+    struct submission *submission = &component->submission;
+    bool is_srun = submitter == SUBMITTER_SRUN;
+    submission_init(submission, submitter, command_options(invocation->command));
+    component->group = group;
+    submission->variable_suffix = is_srun ? text_format("_HET_GROUP_%" PRId64, group) : NULL;
+    list_add(&invocation->components, component);
+    invocation->first = invocation->components.items[0];
+    if (invocation->components.count > MAX_COMPONENTS)
+        return submission_fail(submission, STATUS_FAILURE, "A heterogeneous job has at most %d components",
+                               MAX_COMPONENTS);
+    list_each(other, &invocation->components)
+        if (*other != component && (*other)->group == group)
+            return submission_fatal(submission, "Duplicate het groups in single srun not supported");
+    if (earlier && !submission_carry(submission, &earlier->submission,
+                                     is_srun ? is_carried_by_srun : is_carried_by_salloc))
+        return false;
+    return submission_read_environment(submission) &&
+           submission_apply_all(submission, arguments, (struct origin){.kind = ORIGIN_COMMAND_LINE});
+}
+
+static int compare_groups(const void *one, const void *other)
+{
+    int64_t first = (*(struct component *const *)one)->group,
+            second = (*(struct component *const *)other)->group;
+    return (first > second) - (first < second);
+}
+
 bool invocation_read(struct invocation *invocation, const struct command *command, enum submitter submitter,
                      const struct strings *words)
 {
-    const struct option_row *table = command_options(command);
-    const struct component *earlier = NULL;
+    struct component *earlier = NULL;
     struct strings rest = *words;
     *invocation = (struct invocation){.command = command, .words = words};
-    for (bool goes_on = true; goes_on;) {
-        struct component *component = pool_new(struct component);
-        struct strings operands = {0};
-        list_add(&invocation->components, component);
-        invocation->first = invocation->components.items[0];
-        submission_init(&component->submission, submitter, table);
-        if (!submission_read_environment(&component->submission) ||
-            !submission_read_words(&component->submission, &rest, &operands)) {
-            run_errand(command, component->submission.errand);
-            return invocation_report(invocation);
+    check_chosen_status("SLURM_EXIT_ERROR");
+    check_chosen_status("SLURM_EXIT_IMMEDIATE");
+    for (int64_t place = 0, goes_on = true; goes_on; place++) {
+        struct arguments arguments = options_scan(command_options(command), &rest, OPTIONS_FIRST);
+        struct strings own_command = {0};
+        rest = arguments.operands;
+        goes_on = take_command(submitter, &rest, &own_command);
+        const struct component *source = earlier;
+        for (struct ranges groups = groups_of(&arguments, place); groups.count > 0;
+             groups = ranges_without_one(&groups, ranges_first(&groups))) {
+            bool is_read = read_component(invocation, submitter, &arguments, ranges_first(&groups), source);
+            earlier = invocation->components.items[invocation->components.count - 1];
+            earlier->command = own_command;
+            if (!is_read) {
+                run_errand(command, earlier->submission.errand);
+                return invocation_report(invocation);
+            }
         }
-        /* These two hold for the components that follow. */
-        if (earlier) {
-            component->label |= earlier->label;
-            component->unbuffered |= earlier->unbuffered;
-        }
-        earlier = component;
-        goes_on = take_command(component, &operands);
-        rest = operands;
     }
     /* A component without a command runs that of the next. */
     for (size_t index = invocation->components.count - 1; index-- > 0;) {
         if (invocation->components.items[index]->command.count == 0)
             invocation->components.items[index]->command = invocation->components.items[index + 1]->command;
     }
+    qsort(invocation->components.items, invocation->components.count, sizeof(struct component *),
+          compare_groups);
+    invocation->first = invocation->components.items[0];
     return true;
 }
 
@@ -155,7 +234,8 @@ bool component_read_number(void *target, const char *title, const char *value, i
 
 bool component_set_immediate(const struct option_row *row, const char *value, void *target)
 {
-    return component_read_number(target, row->name, text_or(value, "1"), 0, option_member(row, target));
+    return component_read_number(target, row->name, text_empty(value) ? "1" : value, 0,
+                                 option_member(row, target));
 }
 
 bool component_set_x11(const struct option_row *row, const char *value, void *target)

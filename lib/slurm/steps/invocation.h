@@ -8,6 +8,7 @@
 struct component {
     struct submission submission;
     struct strings command;
+    int64_t group;     /* its place in the command line, or what --het-group says */
     int64_t immediate; /* seconds to wait at most; 0 for as long as it takes */
 
     /* salloc's */
@@ -15,7 +16,7 @@ struct component {
     int kill_signal;
 
     /* srun's */
-    const char *job_id, *het_groups, *mpi;
+    const char *job_id, *het_groups, *mpi, *step_name;
     const char *cpu_bind_type, *cpu_bind_list;
     const char *prolog, *epilog, *task_prolog, *task_epilog;
     int64_t relative, wait, kill_on_bad_exit;
@@ -27,7 +28,7 @@ struct invocation {
     const struct command *command;
     const struct strings *words;
     struct {
-        LIST_OF(struct component *);
+        LIST_OF(struct component *); /* by group; one that names several groups is there once for each */
     } components;
     struct component *first;
     int status; /* to exit with, once a function has returned false */

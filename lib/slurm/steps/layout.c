@@ -1,3 +1,6 @@
+/* The step is first held against the job as a whole. Then each node says how many tasks it has room for,
+ * nodes are picked in turn, tasks are dealt to them, and each node's CPUs, memory and GPUs are counted out.
+ * All this is done for the job at rest, where a failure is final, and again beside its running steps. */
 #include "slurm/steps/layout.h"
 
 #include <string.h>
@@ -5,28 +8,23 @@
 #include "base/hostlist.h"
 #include "base/pool.h"
 #include "engine/features.h"
-#include "slurm/steps/details.h"
 #include "slurm/steps/gpus.h"
 #include "slurm/steps/ranks.h"
 
-/* One of the job's nodes, less what running steps hold of it. */
+/* One of the job's nodes. */
 struct offer {
     const struct share *share;
-    struct share left;
-    bool required, barred, chosen;
+    struct share left; /* less what running steps hold */
+    int64_t cpus;      /* that the step can use */
+    bool required, barred, is_candidate, chosen;
 };
 
 struct search {
     const struct site *site;
     const struct job *job;
-    const struct component *component;
-    const struct request *request;
+    const struct step_request *step;
     struct offer *offers;
-    size_t count;
-    struct numbers arbitrary; /* for each task, an index into offers */
-    int64_t cpus_per_task;
-    const struct gres_request *gpus; /* NULL: all that the job has */
-    bool exact, wants_no_gpus;
+    size_t count, first_in_turn;
 };
 
 const char *layout_verdict_text(enum layout_verdict verdict)
@@ -34,47 +32,23 @@ const char *layout_verdict_text(enum layout_verdict verdict)
     static const char *const texts[] = {
         [LAYOUT_BUSY] = "Requested nodes are busy",
         [LAYOUT_TOO_MANY_CPUS] = "More processors requested than permitted",
+        [LAYOUT_TOO_MANY_THREADS] = "Cannot request more threads per core than the job allocation",
         [LAYOUT_NO_MEMORY] = "Memory required by task is not available",
         [LAYOUT_NO_GRES] = "Invalid generic resource (gres) specification",
+        [LAYOUT_SHORT_OF_GRES] = "Insufficient GRES available in allocation",
         [LAYOUT_NO_NODES] = "Requested node configuration is not available",
+        [LAYOUT_NO_PORTS] = "Requires more ports than can be reserved",
+        [LAYOUT_BAD_TRES] = "Invalid Trackable RESource (TRES) specification",
+        [LAYOUT_BAD_NODE_NAME] = "Invalid node name specified",
+        [LAYOUT_BAD_FEATURE] = "Invalid feature specification",
     };
     return texts[verdict];
 }
 
-/* ---- Generic resources ---- */
-
-static bool has_gres(const struct search *search, const struct gres_request *wanted)
+static const struct hardware *hardware_of(const struct search *search, const struct share *share)
 {
-    bool is_gpu = text_equal(wanted->name, "gpu");
-    list_each(share, &search->job->allocation.shares) {
-        if (is_gpu ? share->gpu_mask == 0 : share->other.count == 0)
-            continue;
-        list_each(gres, &search->site->nodes.items[share->node].hardware->gres) {
-            if (text_equal(gres->name, wanted->name) &&
-                (!wanted->type || text_equal(gres->type, wanted->type)))
-                return true;
-        }
-    }
-    return false;
+    return search->site->nodes.items[share->node].hardware;
 }
-
-static bool read_gres(struct search *search)
-{
-    const char *typed = text_or(search->component->submission.gres, "");
-    search->wants_no_gpus = text_equal_nocase(typed, "none");
-    if (search->wants_no_gpus)
-        return true;
-    list_each(gres, &search->request->gres) {
-        if (!has_gres(search, gres))
-            return false;
-        if (text_equal(gres->name, "gpu") && (!search->gpus || gres->basis == GRES_PER_TASK))
-            search->gpus = gres;
-    }
-    search->wants_no_gpus = !search->gpus && strstr(typed, "gpu");
-    return true;
-}
-
-/* ---- What the nodes offer ---- */
 
 static struct offer *offer_on(const struct search *search, int64_t node)
 {
@@ -85,6 +59,369 @@ static struct offer *offer_on(const struct search *search, int64_t node)
     return NULL;
 }
 
+/* ---- Against the job as a whole ---- */
+
+static bool job_has_gres(const struct search *search, const struct gres_request *wanted)
+{
+    bool is_gpu = text_equal(wanted->name, "gpu");
+    if (is_gpu && wanted->count > search->job->allocation.tres.gpus)
+        return false;
+    list_each(share, &search->job->allocation.shares) {
+        if (is_gpu ? share->gpu_mask == 0 : share->other.count == 0)
+            continue;
+        list_each(gres, &hardware_of(search, share)->gres) {
+            if (text_equal(gres->name, wanted->name) &&
+                (!wanted->type || text_equal(gres->type, wanted->type)))
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool gres_suit(const struct search *search)
+{
+    const struct step_request *step = search->step;
+    bool counts_gpus = false;
+    list_each(gres, &step->gres_source->gres) {
+        if (step->gres_source != &search->job->request && !job_has_gres(search, gres))
+            return false;
+        counts_gpus |= text_equal(gres->name, "gpu");
+    }
+    return !step->wants_gpus ||
+           (search->job->allocation.tres.gpus > 0 && (counts_gpus || !step->cpus_per_gpu));
+}
+
+static int64_t threads_of_job(const struct search *search, const struct share *share)
+{
+    int64_t threads = larger_of(hardware_of(search, share)->threads_per_core, 1);
+    int64_t asked = search->job->request.threads_per_core;
+    return asked ? smaller_of(asked, threads) : threads;
+}
+
+static enum layout_verdict bar_unsuited_nodes(struct search *search)
+{
+    struct features features;
+    if (!features_parse(search->step->constraint, &features) || !features_exist(&features, search->site))
+        return LAYOUT_BAD_FEATURE;
+    for (size_t index = 0; index < search->count; index++) {
+        struct offer *offer = &search->offers[index];
+        bool suits = false;
+        for (size_t alternative = 0; alternative == 0 || alternative < features.alternatives; alternative++)
+            suits |= features_match(&features, alternative, hardware_of(search, offer->share));
+        offer->barred |= !suits || (int64_t)index < search->step->relative;
+    }
+    return LAYOUT_FITS;
+}
+
+static enum layout_verdict mark_named_nodes(struct search *search)
+{
+    int64_t required = 0;
+    list_each(name, &search->step->excluded) {
+        int64_t node = site_node_index(search->site, *name);
+        if (node < 0)
+            return LAYOUT_BAD_NODE_NAME;
+        if (offer_on(search, node))
+            offer_on(search, node)->barred = true;
+    }
+    list_each(name, &search->step->required) {
+        struct offer *offer = offer_on(search, site_node_index(search->site, *name));
+        if (!offer)
+            return LAYOUT_NO_NODES;
+        required += !offer->required;
+        offer->required = true;
+    }
+    return required > search->step->max_nodes ? LAYOUT_NO_NODES : LAYOUT_FITS;
+}
+
+static enum layout_verdict check_against_job(struct search *search)
+{
+    const struct step_request *step = search->step;
+    if (step->has_bad_tres)
+        return LAYOUT_BAD_TRES;
+    if (step->threads_per_core > threads_of_job(search, search->offers[0].share))
+        return LAYOUT_TOO_MANY_THREADS;
+    if (!gres_suit(search))
+        return LAYOUT_NO_GRES;
+    if (step->wants_ports &&
+        !strstr(text_or(settings_get(&search->site->settings, "MpiParams"), ""), "ports="))
+        return LAYOUT_NO_PORTS;
+    enum layout_verdict verdict = bar_unsuited_nodes(search);
+    return verdict == LAYOUT_FITS ? mark_named_nodes(search) : verdict;
+}
+
+/* ---- What each node offers ---- */
+
+/* A job holds whole cores, of which it may use only some threads. */
+static int64_t threads_used(const struct search *search, const struct share *share)
+{
+    return search->step->threads_per_core ? search->step->threads_per_core : threads_of_job(search, share);
+}
+
+static int64_t usable_cpus(const struct search *search, const struct share *share)
+{
+    int64_t threads = hardware_of(search, share)->threads_per_core, used = threads_used(search, share);
+    return used < threads ? divide_up(share->cpus, threads) * used : share->cpus;
+}
+
+/* What the step cannot do without on this node. */
+static int64_t least_gpus(const struct search *search, const struct offer *offer)
+{
+    const struct step_request *step = search->step;
+    int64_t in_all = step_request_gpus(step, GRES_PER_JOB);
+    int64_t least = larger_of(step_request_gpus(step, GRES_PER_NODE), step_request_gpus(step, GRES_PER_TASK));
+    if (in_all)
+        return larger_of(least, step->max_nodes == 1 ? in_all : 1);
+    return least ? least : gpus_count(offer->share->gpu_mask);
+}
+
+static void limit_cpus(struct offer *offer, int64_t most, enum layout_verdict cause,
+                       enum layout_verdict *obstacle)
+{
+    if (most >= offer->cpus)
+        return;
+    offer->cpus = larger_of(most, 0);
+    *obstacle = cause;
+}
+
+static void limit_by_gpus(const struct search *search, struct offer *offer, enum layout_verdict *obstacle)
+{
+    const struct step_request *step = search->step;
+    int64_t idle = gpus_count(offer->left.gpu_mask), least = least_gpus(search, offer);
+    int64_t per_task = step_request_gpus(step, GRES_PER_TASK);
+    if (idle < least)
+        limit_cpus(offer, 0, LAYOUT_NO_GRES, obstacle);
+    if (product_of(least, step->cpus_per_gpu) > offer->cpus)
+        limit_cpus(offer, 0, LAYOUT_TOO_MANY_CPUS, obstacle);
+    if (step->memory_basis == MEMORY_PER_GPU && product_of(least, step->memory) > offer->left.memory)
+        limit_cpus(offer, 0, LAYOUT_NO_MEMORY, obstacle);
+    if (per_task && !step->cpus_per_gpu)
+        limit_cpus(offer, product_of(divide_up(idle, per_task), step->cpus_per_task), LAYOUT_NO_GRES,
+                   obstacle);
+}
+
+/* Gives why the node is no candidate. Slurm looks at single tasks only for a step with memory or GPUs, and
+ * then takes a node that is too small for one as busy. */
+static enum layout_verdict assess(const struct search *search, struct offer *offer)
+{
+    const struct step_request *step = search->step;
+    enum layout_verdict obstacle = LAYOUT_BUSY;
+    offer->cpus = usable_cpus(search, step->overcommit && step->exact ? offer->share : &offer->left);
+    if (!step->exact && offer->left.cpus < offer->share->cpus)
+        offer->cpus = 0;
+    if (step->memory_basis == MEMORY_PER_CPU)
+        limit_cpus(offer, offer->left.memory / step->memory, LAYOUT_NO_MEMORY, &obstacle);
+    if (step->memory_basis == MEMORY_PER_NODE && step->memory > offer->left.memory)
+        limit_cpus(offer, 0, LAYOUT_NO_MEMORY, &obstacle);
+    if (step->wants_gpus)
+        limit_by_gpus(search, offer, &obstacle);
+    bool is_examined = step->wants_gpus || step->memory_basis != MEMORY_UNSET;
+    offer->is_candidate = !offer->barred && offer->cpus >= (is_examined ? step->cpus_per_task : 1);
+    return obstacle;
+}
+
+/* ---- Picking nodes ---- */
+
+static int64_t cpus_needed(const struct step_request *step)
+{
+    if (step->overcommit || step->cpus_per_gpu)
+        return step->min_nodes;
+    return step->tasks ? product_of(step->tasks, step->cpus_per_task) : INT32_MAX;
+}
+
+static bool is_open(const struct offer *offer, bool only_idle)
+{
+    return offer->is_candidate && !offer->chosen && (!only_idle || offer->left.cpus == offer->share->cpus);
+}
+
+/* The required nodes; then, in turn, those with at least their part of the CPUs; then the largest. False if
+ * that leaves it short. */
+static bool pick(struct search *search, int64_t nodes, bool only_idle)
+{
+    int64_t cpus = cpus_needed(search->step);
+    for (size_t index = 0; index < search->count; index++) {
+        struct offer *offer = &search->offers[index];
+        offer->chosen = offer->required;
+        nodes -= offer->required;
+        cpus -= offer->required ? offer->cpus : 0;
+    }
+    int64_t part = nodes > 0 ? divide_up(larger_of(cpus, 0), nodes) : 0;
+    for (; nodes > 0; nodes--) {
+        struct offer *best = NULL;
+        for (size_t turn = 0; turn < search->count && !(best && best->cpus >= part); turn++) {
+            struct offer *offer = &search->offers[(search->first_in_turn + turn) % search->count];
+            if (is_open(offer, only_idle) && (!best || offer->cpus > best->cpus))
+                best = offer;
+        }
+        if (!best)
+            return false;
+        best->chosen = true;
+        cpus -= best->cpus;
+    }
+    return cpus <= 0 || !search->step->tasks;
+}
+
+/* Packing takes the fewest nodes only when the job has as many CPUs on each. */
+static int64_t packed_nodes(const struct search *search)
+{
+    const struct step_request *step = search->step;
+    int64_t cpus = search->offers[0].share->cpus;
+    for (size_t index = 0; index < search->count; index++)
+        if (search->offers[index].share->cpus != cpus)
+            return 0;
+    return step->packs && step->tasks ? larger_of(divide_up(cpus_needed(step), cpus), step->min_nodes) : 0;
+}
+
+static enum layout_verdict choose_nodes(struct search *search)
+{
+    const struct step_request *step = search->step;
+    int64_t candidates = 0, required = 0;
+    for (size_t index = 0; index < search->count; index++) {
+        struct offer *offer = &search->offers[index];
+        enum layout_verdict obstacle = assess(search, offer);
+        if (!offer->is_candidate && step->min_nodes == (int64_t)search->count)
+            return obstacle;
+        if (offer->required && !offer->is_candidate)
+            return LAYOUT_BUSY;
+        if (offer->required && offer->cpus < step->cpus_per_task && !step->overcommit)
+            return LAYOUT_NO_NODES;
+        candidates += offer->is_candidate;
+        required += offer->required;
+    }
+    int64_t packed = packed_nodes(search);
+    int64_t least = packed ? packed : step->relative >= 0 ? step->max_nodes : step->min_nodes;
+    /* A step whose tasks are left open never finds CPUs enough in the nodes that it names, and waits unless
+     * the job has as many others. */
+    bool stalls = !step->tasks && (step->relative >= 0 || candidates - required < least);
+    if (candidates < least || least > step->max_nodes || stalls)
+        return LAYOUT_BUSY;
+    int64_t nodes = packed ? packed : smaller_of(candidates, step->max_nodes);
+    if (!pick(search, nodes, true))
+        pick(search, nodes, false);
+    return LAYOUT_FITS;
+}
+
+/* ---- Tasks, and what they take ---- */
+
+/* A task count that is left open follows from the job's CPUs, whatever else is short. */
+static enum layout_verdict place_tasks(const struct search *search, struct layout *layout)
+{
+    const struct step_request *step = search->step;
+    struct numbers rooms = {0};
+    struct strings names = {0};
+    int64_t room = 0, capacity = 0;
+    bool has_cramped_node = false;
+    list_each(share, &layout->allocation.shares) {
+        const struct offer *offer = offer_on(search, share->node);
+        list_add(&rooms, offer->cpus / step->cpus_per_task);
+        list_add(&names, search->site->nodes.items[share->node].name);
+        room += offer->cpus / step->cpus_per_task;
+        capacity += usable_cpus(search, offer->share) / step->cpus_per_task;
+        has_cramped_node |= offer->cpus < step->cpus_per_task;
+    }
+    layout->allocation.node_names = hostlist_fold(&names);
+    int64_t tasks = step->tasks ? step->tasks : capacity;
+    bool is_arbitrary = ranks_are_arbitrary(step->distribution);
+    bool may_crowd = step->overcommit || step->cpus_per_gpu || is_arbitrary;
+    if (tasks < (int64_t)rooms.count || tasks > MAX_STEP_TASKS ||
+        (!may_crowd && (tasks > room || has_cramped_node)))
+        return LAYOUT_TOO_MANY_CPUS;
+    if (!is_arbitrary) {
+        layout->task_nodes = ranks_place(step, tasks, &rooms);
+        return LAYOUT_FITS;
+    }
+    for (size_t task = 0; (int64_t)task < tasks; task++) {
+        int64_t index = 0;
+        while (!text_equal(names.items[index], step->required.items[task % step->required.count]))
+            index++;
+        list_add(&layout->task_nodes, index);
+    }
+    return LAYOUT_FITS;
+}
+
+/* A count for each node wins over one for each task, and that over one for the step. `to_find` is what
+ * remains of the last. */
+static bool take_gpus(const struct search *search, struct share *share, int64_t *to_find,
+                      int64_t nodes_to_come)
+{
+    const struct step_request *step = search->step;
+    int64_t idle = offer_on(search, share->node)->left.gpu_mask;
+    int64_t wanted = step_request_gpus(step, GRES_PER_NODE);
+    if (!wanted)
+        wanted = product_of(step_request_gpus(step, GRES_PER_TASK), share->tasks);
+    if (!wanted && *to_find)
+        wanted =
+            nodes_to_come ? smaller_of(larger_of(*to_find - nodes_to_come, 1), gpus_count(idle)) : *to_find;
+    share->gpu_mask = wanted ? gpus_take(idle, 0, wanted) : idle;
+    *to_find = *to_find ? larger_of(*to_find - wanted, 1) : 0;
+    return gpus_count(share->gpu_mask) >= wanted;
+}
+
+static void take_cpus_and_memory(const struct search *search, struct share *share)
+{
+    const struct step_request *step = search->step;
+    const struct offer *offer = offer_on(search, share->node);
+    int64_t gpus = gpus_count(share->gpu_mask), threads = hardware_of(search, share)->threads_per_core;
+    int64_t used =
+        larger_of(product_of(share->tasks, step->cpus_per_task), product_of(step->cpus_per_gpu, gpus));
+    if (!step->exact || (step->overcommit && used > offer->share->cpus))
+        share->cpus = offer->share->cpus;
+    else if (search->site->allocates_cores && threads > 1)
+        share->cpus = product_of(divide_up(used, threads_used(search, share)), threads);
+    else
+        share->cpus = used;
+    int64_t units = step->memory_basis == MEMORY_PER_CPU   ? usable_cpus(search, share)
+                    : step->memory_basis == MEMORY_PER_GPU ? gpus
+                                                           : 1;
+    share->memory =
+        step->memory_basis == MEMORY_UNSET ? offer->share->memory : product_of(step->memory, units);
+}
+
+static enum layout_verdict take_resources(const struct search *search, struct layout *layout)
+{
+    struct allocation *allocation = &layout->allocation;
+    int64_t gpus_to_find = step_request_gpus(search->step, GRES_PER_JOB);
+    list_each(node, &layout->task_nodes)
+        allocation->shares.items[*node].tasks++;
+    list_each(share, &allocation->shares) {
+        int64_t nodes_to_come = (int64_t)allocation->shares.count - ++allocation->tres.nodes;
+        if (search->step->wants_gpus && !take_gpus(search, share, &gpus_to_find, nodes_to_come))
+            return LAYOUT_SHORT_OF_GRES;
+        take_cpus_and_memory(search, share);
+        allocation->tres.cpus += share->cpus;
+        allocation->tres.memory += share->memory;
+        allocation->tres.gpus += gpus_count(share->gpu_mask);
+    }
+    return LAYOUT_FITS;
+}
+
+static enum layout_verdict fit(struct search *search, struct layout *layout)
+{
+    enum layout_verdict verdict = choose_nodes(search);
+    if (verdict != LAYOUT_FITS)
+        return verdict;
+    *layout = (struct layout){.allocation.partition = search->job->allocation.partition};
+    for (size_t index = 0; index < search->count; index++)
+        if (search->offers[index].chosen)
+            list_add(&layout->allocation.shares, (struct share){.node = search->offers[index].share->node});
+    verdict = place_tasks(search, layout);
+    return verdict == LAYOUT_FITS ? take_resources(search, layout) : verdict;
+}
+
+/* ---- Beside other steps ---- */
+
+/* The node after the last that the previous step, or component, had. */
+static size_t first_in_turn(const struct search *search, const struct layout_neighbours *neighbours)
+{
+    const struct offer *last = NULL;
+    const struct allocation *previous =
+        neighbours->steps.count ? &neighbours->steps.items[neighbours->steps.count - 1].allocation : NULL;
+    if (neighbours->taken.count)
+        last = offer_on(search, neighbours->taken.items[neighbours->taken.count - 1]);
+    else if (previous && previous->shares.count)
+        last = offer_on(search, previous->shares.items[previous->shares.count - 1].node);
+    return last ? (size_t)(last - search->offers) + 1 : 0;
+}
+
 static void subtract_step(struct search *search, const struct step *step)
 {
     bool holds_memory = step_details_of(step).holds_memory;
@@ -92,260 +429,33 @@ static void subtract_step(struct search *search, const struct step *step)
         struct offer *offer = offer_on(search, share->node);
         if (!offer)
             continue;
-        offer->left.cpus -= share->cpus;
+        offer->left.cpus = larger_of(offer->left.cpus - share->cpus, 0);
         offer->left.gpu_mask &= ~share->gpu_mask;
         offer->left.memory -= holds_memory ? share->memory : 0;
     }
 }
 
-static void bar_unsuited_nodes(struct search *search)
+enum layout_verdict layout_find(const struct site *site, const struct job *job,
+                                const struct layout_neighbours *neighbours, const struct step_request *step,
+                                struct layout *layout)
 {
-    struct features features;
-    if (!search->request->constraint || !features_parse(search->request->constraint, &features))
-        return;
-    for (size_t index = 0; index < search->count; index++) {
-        const struct hardware *hardware =
-            search->site->nodes.items[search->offers[index].share->node].hardware;
-        bool suits = false;
-        for (size_t alternative = 0; alternative == 0 || alternative < features.alternatives; alternative++)
-            suits |= features_match(&features, alternative, hardware);
-        search->offers[index].barred = !suits;
-    }
-}
-
-static bool mark_named_nodes(struct search *search)
-{
-    struct strings required = {0}, excluded = {0};
-    bool is_arbitrary = ranks_are_arbitrary(&search->component->submission.details);
-    hostlist_expand(text_or(search->request->required_nodes, ""), &required, NULL);
-    hostlist_expand(text_or(search->request->excluded_nodes, ""), &excluded, NULL);
-    list_each(name, &excluded) {
-        struct offer *offer = offer_on(search, site_node_index(search->site, *name));
-        if (offer)
-            offer->barred = true;
-    }
-    for (size_t index = 0; index < search->count && (int64_t)index < search->component->relative; index++)
-        search->offers[index].barred = true;
-    list_each(name, &required) {
-        struct offer *offer = offer_on(search, site_node_index(search->site, *name));
-        if (!offer || offer->barred)
-            return false;
-        offer->required = true;
-        if (is_arbitrary)
-            list_add(&search->arbitrary, offer - search->offers);
-    }
-    return true;
-}
-
-static int64_t memory_needed(const struct search *search, int64_t cpus, int64_t gpus)
-{
-    const struct request *request = search->request;
-    int64_t units = request->memory_basis == MEMORY_PER_CPU   ? cpus
-                    : request->memory_basis == MEMORY_PER_GPU ? gpus
-                                                              : 1;
-    return search->site->memory_is_consumed ? product_of(request->memory, units) : 0;
-}
-
-/* How many of the step's tasks the node can take, or 0 and why not. */
-static int64_t room_on(const struct search *search, const struct offer *offer, enum layout_verdict *obstacle)
-{
-    const struct share *left = &offer->left;
-    const struct gres_request *gpus = search->gpus;
-    int64_t free_gpus = gpus_count(left->gpu_mask), room = left->cpus / search->cpus_per_task;
-    if (!search->exact && left->cpus < offer->share->cpus)
-        room = 0;
-    else if (search->request->overcommit && left->cpus > 0)
-        room = larger_of(room, 1);
-    if (gpus && gpus->basis == GRES_PER_TASK && free_gpus / gpus->count < room) {
-        room = free_gpus / gpus->count;
-        *obstacle = LAYOUT_NO_GRES;
-    } else if (gpus ? gpus->basis != GRES_PER_JOB && free_gpus < gpus->count
-                    : !search->wants_no_gpus && left->gpu_mask != offer->share->gpu_mask) {
-        room = 0;
-        *obstacle = LAYOUT_NO_GRES;
-    }
-    int64_t memory = memory_needed(search, search->cpus_per_task, 1);
-    bool grows = search->request->memory_basis == MEMORY_PER_CPU && memory > 0;
-    if (room > 0 && (grows ? left->memory / memory < room : memory > left->memory)) {
-        room = grows ? left->memory / memory : 0;
-        *obstacle = LAYOUT_NO_MEMORY;
-    }
-    return larger_of(
-        search->request->tasks_per_node ? smaller_of(room, search->request->tasks_per_node) : room, 0);
-}
-
-/* ---- Choosing nodes ---- */
-
-static int64_t task_count(const struct search *search, int64_t nodes, int64_t room)
-{
-    const struct request *request = search->request;
-    if (request->tasks)
-        return request->tasks;
-    if (request->tasks_per_node)
-        return product_of(request->tasks_per_node, nodes);
-    if (request->tasks_per_gpu)
-        return product_of(request->tasks_per_gpu, larger_of(search->job->allocation.tres.gpus, 1));
-    bool fills = request->cpus_per_task || (search->gpus && search->gpus->basis == GRES_PER_TASK);
-    return fills && !request->overcommit ? larger_of(room, nodes) : nodes;
-}
-
-/* Takes the required nodes, then others in turn from `first`. Gives the number of tasks, or 0 if they do not
- * fit. */
-static int64_t choose_from(struct search *search, size_t first, enum layout_verdict *obstacle)
-{
-    const struct request *request = search->request;
-    int64_t least = request->min_nodes ? request->min_nodes : request->tasks ? 1 : (int64_t)search->count;
-    int64_t most = request->max_nodes ? request->max_nodes : (int64_t)search->count, nodes = 0, room = 0;
-    least = search->arbitrary.count ? 1 : least;
-    for (size_t index = 0; index < search->count; index++)
-        search->offers[index].chosen = false;
-    for (size_t turn = 0; turn < 2 * search->count; turn++) {
-        struct offer *offer = &search->offers[(first + turn) % search->count];
-        if (offer->barred || offer->required != (turn < search->count))
-            continue;
-        bool is_enough = nodes >= most || (nodes >= least && !request->max_nodes && room >= request->tasks);
-        if (!offer->required && (is_enough || search->arbitrary.count))
-            break;
-        int64_t more = room_on(search, offer, obstacle);
-        if (more == 0 && offer->required)
-            return 0;
-        offer->chosen = more > 0;
-        nodes += more > 0;
-        room += more;
-    }
-    int64_t tasks = task_count(search, nodes, room);
-    if (nodes > most && !search->arbitrary.count)
-        *obstacle = LAYOUT_NO_NODES;
-    else if (nodes >= least && (tasks <= room || request->overcommit))
-        return tasks;
-    return 0;
-}
-
-static void take_resources(const struct search *search, const struct offer *offer, int64_t *gpus_to_find,
-                           int64_t nodes_to_come, struct share *share)
-{
-    const struct gres_request *gpus = search->gpus;
-    int64_t wanted = search->wants_no_gpus ? 0 : GPU_BITS;
-    if (gpus && gpus->basis == GRES_PER_JOB)
-        wanted = larger_of(*gpus_to_find - nodes_to_come, 1);
-    else if (gpus)
-        wanted = product_of(gpus->count, gpus->basis == GRES_PER_TASK ? share->tasks : 1);
-    share->gpu_mask = gpus_take(offer->left.gpu_mask, 0, wanted);
-    *gpus_to_find -= gpus_count(share->gpu_mask);
-
-    int64_t cpus = larger_of(product_of(share->tasks, search->cpus_per_task),
-                             product_of(search->request->cpus_per_gpu, gpus_count(share->gpu_mask)));
-    if (search->site->allocates_cores) {
-        int64_t threads = larger_of(search->site->nodes.items[share->node].hardware->threads_per_core, 1);
-        cpus = product_of(divide_up(cpus, threads), threads);
-    }
-    share->cpus = search->exact ? smaller_of(cpus, offer->left.cpus) : offer->left.cpus;
-    int64_t memory = memory_needed(search, share->cpus, gpus_count(share->gpu_mask));
-    share->memory = memory ? memory : offer->share->memory;
-}
-
-static bool fill_layout(struct search *search, int64_t tasks, struct layout *layout)
-{
-    struct numbers rooms = {0}, chosen = {0}, arbitrary = {0};
-    struct strings names = {0};
-    enum layout_verdict unused;
-    for (size_t index = 0; index < search->count; index++) {
-        if (search->offers[index].chosen) {
-            list_add(&rooms, room_on(search, &search->offers[index], &unused));
-            list_add(&chosen, (int64_t)index);
-        }
-    }
-    list_each(offer, &search->arbitrary) {
-        list_each(index, &chosen) {
-            if (*index == *offer)
-                list_add(&arbitrary, index - chosen.items);
-        }
-    }
-    *layout = (struct layout){.allocation.partition = search->job->allocation.partition,
-                              .holds_memory = memory_needed(search, 1, 1) > 0};
-    layout->task_nodes =
-        ranks_place(&search->component->submission.details, tasks, &rooms, &arbitrary, &layout->distribution);
-
-    int64_t gpus_to_find = search->gpus && search->gpus->basis == GRES_PER_JOB ? search->gpus->count : 0;
-    int64_t *counts = pool_array(chosen.count, sizeof *counts);
-    struct tres *tres = &layout->allocation.tres;
-    list_each(node, &layout->task_nodes)
-        counts[*node]++;
-    for (size_t index = 0; index < chosen.count; index++) {
-        const struct offer *offer = &search->offers[chosen.items[index]];
-        struct share share = {.node = offer->share->node, .tasks = counts[index]};
-        take_resources(search, offer, &gpus_to_find, (int64_t)(chosen.count - index - 1), &share);
-        list_add(&layout->allocation.shares, share);
-        list_add(&names, search->site->nodes.items[share.node].name);
-        tres->nodes++;
-        tres->cpus += share.cpus;
-        tres->memory += share.memory;
-        tres->gpus += gpus_count(share.gpu_mask);
-    }
-    layout->allocation.node_names = hostlist_fold(&names);
-    return gpus_to_find <= 0;
-}
-
-static enum layout_verdict search_from(struct search *search, size_t first, struct layout *layout)
-{
-    enum layout_verdict obstacle = LAYOUT_TOO_MANY_CPUS;
-    for (size_t shift = 0; shift < search->count; shift++) {
-        int64_t tasks = choose_from(search, first + shift, &obstacle);
-        if (tasks > MAX_STEP_TASKS)
-            return LAYOUT_TOO_MANY_CPUS;
-        if (tasks && fill_layout(search, tasks, layout))
-            return LAYOUT_FITS;
-        obstacle = tasks ? LAYOUT_NO_GRES : obstacle;
-    }
-    return obstacle;
-}
-
-/* The node after the last that the previous step had. */
-static size_t next_in_turn(const struct search *search, const struct steps *steps)
-{
-    if (steps->count == 0 || submission_given(&search->component->submission, "relative"))
-        return 0;
-    const struct allocation *last = &steps->items[steps->count - 1].allocation;
-    const struct offer *offer =
-        last->shares.count ? offer_on(search, last->shares.items[last->shares.count - 1].node) : NULL;
-    return offer ? (size_t)(offer - search->offers) + 1 : 0;
-}
-
-static bool is_exact(const struct component *component)
-{
-    const struct request *request = &component->submission.request;
-    bool is_implied = request->cpus_per_task || request->cpus_per_gpu || request->threads_per_core ||
-                      (request->sharing == SHARING_EXCLUSIVE && request->tasks);
-    return component->exact || (is_implied && !component->whole);
-}
-
-enum layout_verdict layout_find(const struct site *site, const struct job *job, const struct steps *steps,
-                                const struct component *component, struct layout *layout)
-{
-    struct search search = {.site = site,
-                            .job = job,
-                            .component = component,
-                            .request = &component->submission.request,
-                            .count = job->allocation.shares.count,
-                            .cpus_per_task = larger_of(component->submission.request.cpus_per_task, 1),
-                            .exact = is_exact(component)};
+    struct search search = {.site = site, .job = job, .step = step, .count = job->allocation.shares.count};
     search.offers = pool_array(search.count, sizeof *search.offers);
     for (size_t index = 0; index < search.count; index++)
         search.offers[index] =
             (struct offer){&job->allocation.shares.items[index], job->allocation.shares.items[index]};
-    if (!read_gres(&search))
-        return LAYOUT_NO_GRES;
-    bar_unsuited_nodes(&search);
-    if (!mark_named_nodes(&search))
-        return LAYOUT_NO_NODES;
-
-    size_t first = next_in_turn(&search, steps);
-    enum layout_verdict alone = search_from(&search, first, layout);
-    if (alone != LAYOUT_FITS || component->overlap)
-        return alone;
-    list_each(step, steps) {
-        if (!step->end_time && !step->overlaps)
-            subtract_step(&search, step);
+    list_each(node, &neighbours->taken)
+        offer_on(&search, *node)->barred = true;
+    search.first_in_turn = first_in_turn(&search, neighbours);
+    enum layout_verdict verdict = check_against_job(&search);
+    if (verdict == LAYOUT_FITS)
+        verdict = fit(&search, layout);
+    if (verdict != LAYOUT_FITS || step->overlap)
+        return verdict;
+    list_each(other, &neighbours->steps) {
+        if (!other->end_time && !other->overlaps)
+            subtract_step(&search, other);
     }
-    return search_from(&search, first, layout) == LAYOUT_FITS ? LAYOUT_FITS : LAYOUT_BUSY;
+    verdict = fit(&search, layout);
+    return verdict == LAYOUT_FITS || verdict == LAYOUT_SHORT_OF_GRES ? verdict : LAYOUT_BUSY;
 }

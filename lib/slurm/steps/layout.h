@@ -2,28 +2,37 @@
 #ifndef SLURM_STEPS_LAYOUT_H
 #define SLURM_STEPS_LAYOUT_H
 
-#include "slurm/steps/invocation.h"
-#include "store/steps.h"
+#include "slurm/steps/request.h"
 
 enum layout_verdict {
     LAYOUT_FITS,
-    LAYOUT_BUSY, /* it will fit when other steps have ended */
+    LAYOUT_BUSY, /* srun waits. Slurm says this also of some steps that can never fit. */
     LAYOUT_TOO_MANY_CPUS,
+    LAYOUT_TOO_MANY_THREADS,
     LAYOUT_NO_MEMORY,
     LAYOUT_NO_GRES,
+    LAYOUT_SHORT_OF_GRES,
     LAYOUT_NO_NODES,
+    LAYOUT_NO_PORTS,
+    LAYOUT_BAD_TRES,
+    LAYOUT_BAD_NODE_NAME,
+    LAYOUT_BAD_FEATURE,
 };
 
 struct layout {
     struct allocation allocation;
     struct numbers task_nodes; /* for each task, an index into allocation.shares */
-    const char *distribution;  /* as scontrol shows it */
-    bool holds_memory;
 };
 
-/* `steps` are the job's, ended ones too: nodes are taken in turn. */
-enum layout_verdict layout_find(const struct site *site, const struct job *job, const struct steps *steps,
-                                const struct component *component, struct layout *layout);
+/* What else there is in the job. */
+struct layout_neighbours {
+    struct steps steps;   /* ended ones too: nodes are taken in turn */
+    struct numbers taken; /* the nodes of this step's earlier components */
+};
+
+enum layout_verdict layout_find(const struct site *site, const struct job *job,
+                                const struct layout_neighbours *neighbours, const struct step_request *step,
+                                struct layout *layout);
 const char *layout_verdict_text(enum layout_verdict verdict);
 
 #endif

@@ -9,14 +9,21 @@
 #include "runner/foreground.h"
 #include "slurm/dialect.h"
 #include "slurm/ids.h"
+#include "slurm/submit/binding.h"
 
-enum { RECOMMENDED_THREADS = 60 };
+enum { RECOMMENDED_THREADS = 60, MAX_TREE_WIDTH = 65533 };
 
 static bool set_count(const struct option_row *row, const char *value, void *target)
 {
     int64_t unused;
-    return component_read_number(target, text_format("--%s", row->name), text_or(value, "1"), row->tag,
+    return component_read_number(target, text_format("--%s", row->name),
+                                 text_empty(value) && row->value_optional ? "1" : value, row->tag,
                                  row->offset ? option_member(row, target) : &unused);
+}
+
+static bool set_wait(const struct option_row *row, const char *value, void *target)
+{
+    return !*value || set_count(row, value, target);
 }
 
 static bool set_threads(const struct option_row *row, const char *value, void *target)
@@ -34,14 +41,15 @@ static bool set_threads(const struct option_row *row, const char *value, void *t
 static bool set_tree_width(const struct option_row *row, const char *value, void *target)
 {
     int64_t width;
-    return text_equal_nocase(value, "off") || (text_to_number(value, &width) && width >= 0) ||
+    return text_equal_nocase(value, "off") ||
+           (text_to_number(value, &width) && width >= 0 && width <= MAX_TREE_WIDTH) ||
            submission_fail(target, STATUS_BAD_OPTION, "Invalid --%s value: %s", row->name, value);
 }
 
 static bool set_compression(const struct option_row *row, const char *value, void *target)
 {
     (void)row;
-    if (value && !text_is_among(value, "lz4 none"))
+    if (!text_empty(value) && !text_is_among(value, "lz4 none"))
         submission_note(target, NOTICE_ERROR, "Compression type '%s' unknown, disabling compression support.",
                         value);
     return true;
@@ -55,8 +63,8 @@ static bool set_send_libs(const struct option_row *row, const char *value, void 
 
 static bool set_slurmd_debug(const struct option_row *row, const char *value, void *target)
 {
-    (void)value;
-    return text_equal(session_user(), dialect_slurm.administrator) ||
+    /* Anyone may ask for the level that the nodes log at anyway, which tasks find in their variables. */
+    return text_is_among(value, "2 error") || text_equal(session_user(), dialect_slurm.administrator) ||
            submission_fail(target, STATUS_BAD_OPTION,
                            "Use of --%s is allowed only for root and SlurmUser(%s)", row->name,
                            dialect_slurm.administrator);
@@ -79,45 +87,39 @@ static bool set_pty(const struct option_row *row, const char *value, void *targe
     return option_set_flag(row, NULL, target);
 }
 
-/* `rest` is the option's value from this word on, since a list of CPUs has commas of its own. */
-static bool set_cpu_list(struct component *component, const char *word, const char *rest)
+static bool read_binding_word(struct component *component, const struct option_row *row, const char *word)
 {
-    size_t length = strcspn(word, ":=");
-    const char *type = text_lower(text_slice(word, length));
-    if (!text_is_among(type, "map_cpu mapcpu mask_cpu maskcpu map_ldom mapldom mask_ldom maskldom"))
-        return submission_fail(&component->submission, STATUS_FAILURE,
-                               "unrecognized --cpu-bind argument \"%s\"", word);
-    if (!word[length] || !word[length + 1])
-        return submission_fail(&component->submission, STATUS_FAILURE,
-                               "missing list for \"--cpu-bind=%s:<list>\"", type);
-    component->cpu_bind_type = text_format("%s:", type);
-    component->cpu_bind_list = rest + length + 1;
+    struct submission *submission = &component->submission;
+    const char *kind = text_or(binding_list_kind(word, "cpu"), binding_list_kind(word, "ldom"));
+    if (text_is_among(word, "v verbose q quiet")) {
+        component->cpu_bind_verbose = text_is_among(word, "v verbose");
+    } else if (text_is_among(word, "rank")) {
+        submission_note(submission, NOTICE_INFO, "Ignoring --cpu-bind=rank. Rank binding is obsolete.");
+    } else if (text_is_among(word, "no none rank_ldom sockets cores threads ldoms")) {
+        component->cpu_bind_type = text_is_among(word, "no") ? "none" : text_lower(word);
+    } else if (text_is_among(word, "socket core thread ldom")) {
+        component->cpu_bind_type = text_format("%ss", text_lower(word));
+    } else if (kind) {
+        component->cpu_bind_type = text_format("%s:", kind);
+        component->cpu_bind_list = binding_read_list(submission, "cpu-bind", kind, word);
+        return component->cpu_bind_list != NULL;
+    } else {
+        return submission_fail(submission, STATUS_FAILURE, "unrecognized --%s argument \"%s\"",
+                               text_replace(row->name, "_", "-"), word);
+    }
     return true;
 }
 
 static bool set_cpu_bind(const struct option_row *row, const char *value, void *target)
 {
     struct component *component = target;
-    struct strings words = strings_fields(value, ',');
-    const char *rest = value;
+    struct strings words = binding_words(value);
     component->cpu_bind_list = NULL;
     list_each(word, &words) {
-        if (text_is_among(*word, "v verbose q quiet")) {
-            component->cpu_bind_verbose = text_is_among(*word, "v verbose");
-        } else if (text_is_among(*word, "rank")) {
-            submission_note(target, NOTICE_INFO, "Ignoring --cpu-bind=rank. Rank binding is obsolete.");
-        } else if (text_is_among(*word, "help")) {
-            submission_note(target, NOTICE_BARE, "--cpu-bind: %s", row->help);
-            return false;
-        } else if (text_is_among(*word, "no none rank_ldom sockets cores threads ldoms")) {
-            component->cpu_bind_type = text_is_among(*word, "no") ? "none" : text_lower(*word);
-        } else if (text_is_among(*word, "socket core thread ldom")) {
-            component->cpu_bind_type = text_format("%ss", text_lower(*word));
-        } else if (**word) {
-            return set_cpu_list(component, *word, rest) ||
-                   submission_fatal(target, "Failed to parse --cpu-bind= values.");
-        }
-        rest += strlen(*word) + 1;
+        if (text_is_among(*word, "help"))
+            return submission_explain(target, submission_row(target, "cpu-bind"), STATUS_FAILURE);
+        if (!read_binding_word(component, row, *word))
+            return submission_fatal(target, "Failed to parse --cpu-bind= values.");
     }
     return true;
 }
@@ -181,16 +183,11 @@ static const struct option_row own_rows[] = {
      .letter = 'I',
      .value = "SECONDS",
      .value_optional = true,
-     .env = "SLURM_IMMEDIATE",
      .set = component_set_immediate,
      .offset = COMPONENT_AT(immediate),
      .help = "fail unless the resources are free at once, or this soon"},
     {.name = "interactive", FLAG(overlap), .help = "a shell's step, which shares the job's resources"},
-    {.name = "jobid",
-     .value = "ID",
-     .env = "SLURM_JOBID SLURM_JOB_ID",
-     TEXT(job_id),
-     .help = "run a step of this job"},
+    {.name = "jobid", .value = "ID", .env = "SLURM_JOB_ID", TEXT(job_id), .help = "run a step of this job"},
     {.name = "kill-on-bad-exit",
      .letter = 'K',
      .value = "0|1",
@@ -254,6 +251,7 @@ static const struct option_row own_rows[] = {
      .help = "have --bcast copy libraries too"},
     {.name = "slurmd-debug",
      .value = "LEVEL",
+     .env = "SLURMD_DEBUG",
      IGNORED,
      .set = set_slurmd_debug,
      .help = "show the node daemon's log"},
@@ -289,13 +287,10 @@ static const struct option_row own_rows[] = {
      .letter = 'W',
      .value = "SECONDS",
      .env = "SLURM_WAIT",
-     .set = set_count,
+     .set = set_wait,
      .offset = COMPONENT_AT(wait),
      .help = "kill the other tasks this long after the first has ended"},
-    {.name = "whole",
-     .env = "SLURM_WHOLE",
-     FLAG(whole),
-     .help = "take all of the job's CPUs on the step's nodes"},
+    {.name = "whole", FLAG(whole), .help = "take all of the job's CPUs on the step's nodes"},
     {.name = "x11",
      .value = "NODES",
      .value_optional = true,
@@ -318,7 +313,8 @@ static bool check_mpi(struct submission *submission, const char *type)
         return false;
     }
     /* Sites have other versions of PMIx than the reference. */
-    if (!type || text_is_among(type, "none pmi2 pmix cray_shasta pmix_v2 pmix_v3 pmix_v4 pmix_v5"))
+    struct strings known = strings_split("none pmi2 pmix cray_shasta pmix_v2 pmix_v3 pmix_v4 pmix_v5", " ");
+    if (!type || strings_contain(&known, type))
         return true;
     submission_note(submission, NOTICE_ERROR,
                     "Couldn't find the specified plugin name for mpi/%s looking at all files", type);
@@ -329,22 +325,38 @@ static bool check_mpi(struct submission *submission, const char *type)
                            "Invalid MPI type '%s', --mpi=list for acceptable types", type);
 }
 
+/* It warns as soon as it is read, before --quiet counts. */
+static void warn_of_wider_tasks(struct submission *submission)
+{
+    int64_t inherited =
+        strtoll(text_or(submission_variable(submission, "SLURM_CPUS_PER_TASK"), ""), NULL, 10);
+    if (inherited > 0 && submission->request.cpus_per_task > inherited)
+        submission_note(submission, NOTICE_BARE,
+                        "srun: Job step's --cpus-per-task value exceeds that of job (%" PRId64 " > %" PRId64
+                        "). Job step may never run.",
+                        submission->request.cpus_per_task, inherited);
+}
+
 static bool check_component(struct component *component)
 {
     struct submission *submission = &component->submission;
     struct request *request = &submission->request;
+    warn_of_wider_tasks(submission);
     if (!check_mpi(submission, component->mpi))
         return false;
     if (component_typed(component, "exclusive") && component_typed(component, "overlap"))
         return submission_fail(submission, STATUS_FAILURE,
                                "--exclusive and --overlap are mutually exclusive");
-    if (component->exact && component->whole)
+    if ((component->exact || submission_given(submission, "exclusive")) && component->whole)
         return submission_fail(submission, STATUS_FAILURE, "--exact and --whole are mutually exclusive.");
     if (component->pty && (request->input || request->output || request->error))
         return submission_fail(submission, STATUS_FAILURE,
                                "--error/--input/--output are incompatible with --pty");
     if (component->command.count == 0)
         return submission->test_only || submission_fatal(submission, "No command given to execute.");
+    if (submission_given(submission, "relative") && (request->required_nodes || request->excluded_nodes))
+        return submission_fail(submission, STATUS_FAILURE,
+                               "-r,--relative not allowed with -w,--nodelist or -x,--exclude.");
     if (submission_given(submission, "relative") && !component->job_id)
         return submission_fatal(submission, "--relative option invalid for job allocation request");
 
@@ -352,8 +364,16 @@ static bool check_component(struct component *component)
     if (getenv("SLURM_TEST_EXEC") && !component->multi_prog &&
         access(program_find(program, getenv("PATH")), X_OK) < 0)
         return submission_fatal(submission, "Can not execute %s", program);
-    if (!request->name || (component->job_id && !component_typed(component, "job-name")))
-        request->name = path_base(program);
+    if (request->threads_per_core && !component->cpu_bind_type)
+        submission_remark(submission, "Setting --cpu-bind=threads as a default of --threads-per-core use");
+    /* SLURM_NTASKS was worked out for another count of nodes. */
+    if (request->tasks_per_node && component_typed(component, "nodes") &&
+        !component_typed(component, "ntasks")) {
+        submission_forget(submission, "ntasks");
+        request->tasks = 0;
+    }
+    bool is_named = request->name && (!component->job_id || component_typed(component, "job-name"));
+    component->step_name = is_named ? request->name : path_base(program);
     request->command = program;
     return true;
 }
@@ -363,6 +383,8 @@ bool srun_check_options(struct invocation *invocation)
     list_each(component, &invocation->components) {
         if (!check_component(*component))
             return invocation_report(invocation);
+        struct request *request = &(*component)->submission.request;
+        request->name = text_or(request->name, invocation->first->step_name);
     }
     return true;
 }

@@ -7,7 +7,9 @@
 /* As a shell would report it. */
 int task_exit_status(const struct task *task);
 
-/* For --verbose. */
+/* For --verbose, in this order. */
+void progress_report_jobs(const struct step_run *run);
+void progress_report_bindings(const struct step_run *run);
 void progress_report_launch(const struct step_run *run, const struct tasks *tasks);
 /* A line for each node and way of ending, for the tasks not yet reported. */
 void progress_report_ends(const struct step_run *run, struct tasks *tasks, bool out_of_memory);

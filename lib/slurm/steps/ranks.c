@@ -1,11 +1,49 @@
 #include "slurm/steps/ranks.h"
 
+#include <string.h>
+
 #include "base/pool.h"
 
-bool ranks_are_arbitrary(const struct slurm_details *details)
+bool ranks_are_arbitrary(const char *distribution)
 {
-    const char *distribution = text_or(details->distribution, "");
-    return text_after_nocase(distribution, "arbitrary") || text_after_nocase(distribution, "hostfile");
+    return distribution &&
+           (text_after_nocase(distribution, "arbitrary") || text_after_nocase(distribution, "hostfile"));
+}
+
+const char *ranks_spell_distribution(const char *distribution, const char *usual)
+{
+    struct strings parts = strings_split(text_lower(text_or(distribution, "")), ",");
+    if (ranks_are_arbitrary(distribution))
+        return "arbitrary";
+    if (parts.count && text_after(parts.items[0], "plane"))
+        return "plane";
+    if (parts.count == 0 || text_ends_with(parts.items[0], "pack"))
+        return usual && parts.count ? text_format("%s,%s", usual, parts.items[0]) : usual;
+    /* A star is block for nodes, cyclic for sockets, and for cores what sockets have. */
+    struct strings levels = strings_split(parts.items[0], ":");
+    for (size_t level = 0; level < levels.count; level++)
+        if (text_equal(levels.items[level], "*"))
+            levels.items[level] = level == 0 ? "block" : level == 1 ? "cyclic" : levels.items[1];
+    parts.items[0] = strings_join(&levels, ":");
+    return strings_join(&parts, ",");
+}
+
+const char *ranks_name_distribution(const char *distribution, bool packs)
+{
+    static const struct setting names[] = {
+        {"block", "Block"}, {"cyclic", "Cyclic"},  {"fcyclic", "FCyclic"},     {"plane", "Plane"},
+        {"pack", ",Pack"},  {"nopack", ",NoPack"}, {"arbitrary", "arbitrary"},
+    };
+    const char *spelling = text_or(distribution, packs ? "block,pack" : "block");
+    struct strings words = strings_split(spelling, ":,");
+    struct buf name = {0};
+    list_each(word, &words)
+        for (size_t index = 0; index < COUNT_OF(names); index++)
+            if (text_equal(*word, names[index].name))
+                buf_add(&name, word == words.items && strchr(spelling, ':')
+                                   ? text_slice(names[index].value, 1)
+                                   : names[index].value);
+    return buf_text(&name);
 }
 
 /* Each node in turn takes `hand` tasks, or one in the first round if `first_singly`. */
@@ -34,28 +72,13 @@ static struct numbers deal(int64_t tasks, const struct numbers *rooms, int64_t h
     return nodes;
 }
 
-struct numbers ranks_place(const struct slurm_details *details, int64_t tasks, const struct numbers *rooms,
-                           const struct numbers *arbitrary, const char **name)
+struct numbers ranks_place(const struct step_request *step, int64_t tasks, const struct numbers *rooms)
 {
-    struct strings parts = strings_split(details->distribution, ",");
-    struct numbers nodes = {0};
-    if (arbitrary->count > 0) {
-        *name = "arbitrary";
-        for (int64_t task = 0; task < tasks; task++)
-            list_add(&nodes, arbitrary->items[(size_t)task % arbitrary->count]);
-        return nodes;
-    }
-    if (details->plane_size) {
-        *name = "Plane";
-        return deal(tasks, rooms, details->plane_size, false);
-    }
-    if (parts.count ? text_after_nocase(parts.items[0], "cyclic") != NULL : tasks <= (int64_t)rooms->count) {
-        *name = "Cyclic";
+    if (step->plane_size)
+        return deal(tasks, rooms, step->plane_size, false);
+    if (text_after(text_or(step->distribution, ""), "cyclic"))
         return deal(tasks, rooms, 1, false);
-    }
-    bool packs = strings_contain_nocase(&parts, "pack");
-    *name = packs ? "Block,Pack" : "Block";
-    nodes = deal(tasks, rooms, packs ? tasks : 1, true);
+    struct numbers nodes = deal(tasks, rooms, step->packs ? tasks : 1, true);
     numbers_sort(&nodes);
     return nodes;
 }

@@ -2,15 +2,20 @@
 #ifndef SLURM_STEPS_RANKS_H
 #define SLURM_STEPS_RANKS_H
 
-#include "slurm/details.h"
+#include "slurm/steps/request.h"
 
 enum { MAX_STEP_TASKS = 1 << 20 };
 
-bool ranks_are_arbitrary(const struct slurm_details *details);
+/* Each `distribution` may be NULL. */
+bool ranks_are_arbitrary(const char *distribution);
+/* What was typed, as SLURM_DISTRIBUTION has it: "*:block" is "block:block". `usual` stands in when it does
+ * not say how tasks go to nodes; if that is NULL, so is the result. */
+const char *ranks_spell_distribution(const char *distribution, const char *usual);
+/* That spelling as scontrol shows it: "BBlock". */
+const char *ranks_name_distribution(const char *distribution, bool packs);
+
 /* For each task, an index into `rooms`, which holds the tasks that each node has CPUs for; more than that go
- * round all the nodes. `arbitrary` is the user's own list. `name` gets the distribution as scontrol shows it.
- */
-struct numbers ranks_place(const struct slurm_details *details, int64_t tasks, const struct numbers *rooms,
-                           const struct numbers *arbitrary, const char **name);
+ * round all the nodes. Not for an arbitrary distribution. */
+struct numbers ranks_place(const struct step_request *step, int64_t tasks, const struct numbers *rooms);
 
 #endif

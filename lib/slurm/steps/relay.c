@@ -9,7 +9,7 @@
 #include "base/pool.h"
 
 /* Bytes. A longer line is passed on in pieces. */
-enum { CHUNK = 65536, LONGEST_LINE = 65536, INPUT_WINDOW = 1 << 20 };
+enum { CHUNK = 65536, LONGEST_LINE = 65536, LONGEST_LABELLED_LINE = 1024, INPUT_WINDOW = 1 << 20 };
 
 struct sink {
     int descriptor;
@@ -137,8 +137,11 @@ static bool read_outlet(struct relay *relay, struct outlet *outlet)
         const char *line_end =
             outlet->label ? memchr(at, '\n', (size_t)(end - at)) : memrchr(at, '\n', (size_t)(end - at));
         const char *next = line_end ? line_end + 1 : end;
+        size_t longest = outlet->label ? LONGEST_LABELLED_LINE : LONGEST_LINE;
+        if (outlet->label && (size_t)(next - at) > longest - outlet->line.length)
+            next = at + (longest - outlet->line.length);
         buf_add_bytes(&outlet->line, at, (size_t)(next - at));
-        if (line_end || !outlet->by_lines || outlet->line.length >= LONGEST_LINE)
+        if (line_end || !outlet->by_lines || outlet->line.length >= longest)
             pass_line(relay, outlet);
         at = next;
     }

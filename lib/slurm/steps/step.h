@@ -2,41 +2,39 @@
 #ifndef SLURM_STEPS_STEP_H
 #define SLURM_STEPS_STEP_H
 
-#include "slurm/steps/details.h"
 #include "slurm/steps/layout.h"
 
-/* What the step has in one component of the job. */
+/* One component of the step: in a component of a heterogeneous job, or on some of an ordinary job's nodes. */
 struct step_part {
     struct component *component;
     struct job *job;
+    struct step_request request;
     struct layout layout;
-    struct step record;
+    struct step record; /* its state and outcome are set before step_finish() */
 };
 
 struct step_run {
     struct session *session;
     struct invocation *invocation;
     struct jobs jobs; /* all of the job's components, the leader first */
-    bool owns_job;    /* srun made the allocation */
+    enum step_scope scope;
     struct {
-        LIST_OF(struct step_part);
+        LIST_OF(struct step_part); /* in the order of their ranks */
     } parts;
     int64_t number;
     const char *spool;
     int orders;
+    int job_orders; /* the holder's, when srun made the job; else -1 */
 };
 
-/* Finds the job that --jobid or SLURM_JOB_ID names, and checks the options against it. */
-bool step_find_job(struct step_run *run);
-/* For the jobs of an allocation that srun has just made. */
-void step_adopt_jobs(struct step_run *run, const struct jobs *jobs);
 /* Waits until the job has room, and records the step as running. */
 bool step_create(struct step_run *run);
+/* Gives every part that state and outcome. */
+void step_set_outcome(struct step_run *run, enum job_state state, const struct outcome *outcome);
 /* Records its end. `cancelled_by` may be NULL. */
-void step_finish(struct step_run *run, enum job_state state, const struct outcome *outcome,
-                 const char *cancelled_by);
+void step_finish(struct step_run *run, const char *cancelled_by);
 
-/* "12.0" */
-const char *step_label(const struct step_run *run);
+/* "12.0", or "12.0+1" where parts share a job. */
+const char *step_label(const struct step_part *part);
 
 #endif

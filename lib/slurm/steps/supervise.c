@@ -1,10 +1,12 @@
 #include "slurm/steps/supervise.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/fail.h"
+#include "base/hostlist.h"
 #include "base/pool.h"
 #include "runner/clock.h"
 #include "runner/fifo.h"
@@ -14,6 +16,7 @@
 #include "runner/waiters.h"
 #include "slurm/dialect.h"
 #include "slurm/job_view.h"
+#include "slurm/steps/holder.h"
 #include "slurm/steps/hooks.h"
 #include "slurm/steps/progress.h"
 #include "slurm/times.h"
@@ -49,12 +52,23 @@ static void signal_tasks(int signal)
     processes_signal(&all, signal);
 }
 
-static void note(const struct supervisor *supervisor, const char *text)
+static void note_from(const struct supervisor *supervisor, const char *node, const char *text)
 {
     relay_catch_up(supervisor->tasks.relay);
     if (supervisor->tasks.errors >= 0)
-        dprintf(supervisor->tasks.errors, "slurmstepd-%s: error: %s\n", supervisor->tasks.items[0].node,
-                text);
+        dprintf(supervisor->tasks.errors, "slurmstepd-%s: error: %s\n", node, text);
+}
+
+static void note(const struct supervisor *supervisor, const char *text)
+{
+    note_from(supervisor, supervisor->tasks.items[0].node, text);
+}
+
+/* Says "ACTION StepId=12.0" of each part. */
+static void announce(const struct supervisor *supervisor, const char *action)
+{
+    list_each(part, &supervisor->run->parts)
+        invocation_inform(supervisor->run->invocation, "%s StepId=%s", action, step_label(part));
 }
 
 static void stop(struct supervisor *supervisor, int signal, int64_t grace)
@@ -68,21 +82,34 @@ static void stop(struct supervisor *supervisor, int signal, int64_t grace)
     supervisor->stopping = true;
 }
 
+/* The first node of each part that still runs speaks, unless a variable names another. */
 static void note_cancellation(const struct supervisor *supervisor, const char *cause)
 {
     const struct step_run *run = supervisor->run;
     int64_t now = clock_now(&run->session->engine->cluster) / MILLISECONDS;
-    note(supervisor, text_format("*** STEP %s ON %s CANCELLED AT %s%s ***", step_label(run),
-                                 supervisor->tasks.items[0].node, slurm_time_standard(now), cause));
+    size_t speaker = strtoul(text_or(getenv("SLURM_STEP_KILLED_MSG_NODE_ID"), ""), NULL, 10);
+    list_each(part, &run->parts) {
+        const struct allocation *allocation = &part->layout.allocation;
+        struct strings nodes = {0};
+        bool runs = false;
+        list_each(task, &supervisor->tasks)
+            runs |= task->part == part && !task->ended;
+        hostlist_expand(allocation->node_names, &nodes, NULL);
+        if (runs && speaker < nodes.count)
+            note_from(supervisor, nodes.items[speaker],
+                      text_format("*** STEP %s ON %s CANCELLED AT %s%s ***", step_label(part),
+                                  nodes.items[speaker], slurm_time_standard(now), cause));
+    }
 }
 
 static void abort_step(struct supervisor *supervisor, int signal, int64_t grace, const char *cause)
 {
     const struct step_run *run = supervisor->run;
     if (!supervisor->stopping) {
-        invocation_inform(run->invocation,
-                          "Job step aborted: Waiting up to %" PRId64 " seconds for job step to finish.",
-                          run->session->engine->site->kill_wait + ABORT_MARGIN);
+        for (size_t part = 0; part < run->parts.count; part++)
+            invocation_inform(run->invocation,
+                              "Job step aborted: Waiting up to %" PRId64 " seconds for job step to finish.",
+                              run->session->engine->site->kill_wait + ABORT_MARGIN);
         note_cancellation(supervisor, cause);
     }
     stop(supervisor, signal, grace);
@@ -104,7 +131,8 @@ static void obey_stop(struct supervisor *supervisor, const struct order *order)
         session_read(session);
         const struct job *job = store_load_job(session->store, supervisor->run->jobs.items[0]->key);
         cause = slurm_stop_cause(job);
-        if (job->state == JOB_OUT_OF_MEMORY || (job->state == JOB_TIMEOUT && supervisor->run->owns_job))
+        if (job->state == JOB_OUT_OF_MEMORY ||
+            (job->state == JOB_TIMEOUT && supervisor->run->scope == SCOPE_OWN_JOB))
             supervisor->fate = job->state;
         supervisor->lost_node = job->state == JOB_NODE_FAIL;
         const char *node = supervisor->lost_node ? slurm_failed_node(session->engine->site, job) : NULL;
@@ -144,7 +172,7 @@ static void take_interrupt(struct supervisor *supervisor)
         progress_report_states(run, &supervisor->tasks);
         return;
     }
-    invocation_inform(run->invocation, "sending Ctrl-C to StepId=%s", step_label(run));
+    announce(supervisor, "sending Ctrl-C to");
     signal_tasks(SIGINT);
     if (is_second || supervisor->options->quit_on_interrupt)
         kill_step(supervisor);
@@ -189,7 +217,7 @@ static void report_ends(struct supervisor *supervisor)
     if (!supervisor->has_failed || supervisor->stopping || supervisor->running == 0 ||
         !kills_on_bad_exit(supervisor))
         return;
-    invocation_inform(supervisor->run->invocation, "Terminating StepId=%s", step_label(supervisor->run));
+    announce(supervisor, "Terminating");
     note_cancellation(supervisor, "");
     stop(supervisor, SIGTERM, supervisor->run->session->engine->site->kill_wait);
 }
@@ -236,20 +264,25 @@ static void end_stragglers(struct supervisor *supervisor)
     const struct step_run *run = supervisor->run;
     invocation_inform(run->invocation, "First task exited %" PRId64 "s ago", supervisor->options->wait);
     progress_report_states(run, &supervisor->tasks);
-    invocation_inform(run->invocation, "Terminating StepId=%s", step_label(run));
+    announce(supervisor, "Terminating");
     kill_step(supervisor);
 }
 
-/* The limit is on the cluster's clock, which any commit may have moved. */
+/* The limit is on the cluster's clock, which any commit may have moved, and stands still while the job is
+ * suspended. */
 static void check_time_limit(struct supervisor *supervisor)
 {
     struct session *session = supervisor->run->session;
-    const struct step *step = &supervisor->run->parts.items[0].record;
-    int64_t end = sum_of(step->start_time, step->time_limit);
+    const struct step_part *part = supervisor->run->parts.items;
     if (supervisor->stopping || !folder_has_cluster(session->home))
         return;
     session_read(session);
+    const struct job *job = store_load_job(session->store, part->job->key);
     session_end(session);
+    int64_t paused = job->suspended_seconds - part->job->suspended_seconds;
+    int64_t end = sum_of(sum_of(part->record.start_time, part->record.time_limit), paused);
+    if (job->state == JOB_SUSPENDED)
+        return;
     if (session->engine->now < end) {
         supervisor->timers[TIMER_LIMIT] =
             clock_deadline(&session->engine->cluster, product_of(end, MILLISECONDS));
@@ -278,7 +311,7 @@ static void (*const timer_actions[TIMER_COUNT])(struct supervisor *) = {
     [TIMER_LIMIT] = check_time_limit, [TIMER_MEMORY] = check_memory,
 };
 
-enum { EVENT_ORDER, EVENT_SIGNAL, EVENT_CHANGE, FIRST_RELAY_EVENT };
+enum { EVENT_ORDER, EVENT_JOB_ORDER, EVENT_SIGNAL, EVENT_CHANGE, FIRST_RELAY_EVENT };
 
 static void take_turn(struct supervisor *supervisor)
 {
@@ -286,6 +319,7 @@ static void take_turn(struct supervisor *supervisor)
     struct poll_set set = {0};
     int64_t deadline = UNLIMITED;
     list_add(&set, (struct pollfd){run->orders, POLLIN});
+    list_add(&set, (struct pollfd){run->job_orders, POLLIN});
     list_add(&set, (struct pollfd){run->session->interrupt, POLLIN});
     list_add(&set, (struct pollfd){supervisor->changes, POLLIN});
     relay_prepare(supervisor->tasks.relay, &set);
@@ -296,6 +330,8 @@ static void take_turn(struct supervisor *supervisor)
     relay_serve(supervisor->tasks.relay, set.items + FIRST_RELAY_EVENT);
     for (struct order order; order_receive(run->orders, &order);)
         obey(supervisor, &order);
+    /* What concerns the step comes as an order of its own. */
+    holder_take_orders(run->job_orders, run->invocation);
     bool from_terminal;
     for (int signal; set.items[EVENT_SIGNAL].revents &&
                      (signal = os_take_signal(run->session->interrupt, &from_terminal));) {
@@ -350,6 +386,30 @@ static enum job_state final_state(const struct supervisor *supervisor, const str
     return outcome->exit_code ? JOB_FAILED : JOB_COMPLETED;
 }
 
+/* Of one part's tasks, or with NULL of all. */
+static const struct task *worst_task(const struct tasks *tasks, const struct step_part *part)
+{
+    const struct task *worst = NULL;
+    list_each(task, tasks)
+        if ((!part || task->part == part) && (!worst || task_exit_status(task) > task_exit_status(worst)))
+            worst = task;
+    return worst ? worst : tasks->items;
+}
+
+/* What was measured is all put down to the first part. */
+static void conclude_parts(const struct supervisor *supervisor)
+{
+    struct step_run *run = supervisor->run;
+    list_each(part, &run->parts) {
+        struct outcome outcome = worst_task(&supervisor->tasks, part)->outcome;
+        if (!supervisor->stopping && (outcome.signal == SIGTERM || outcome.signal == SIGKILL))
+            invocation_inform(run->invocation, "Force Terminated StepId=%s", step_label(part));
+        part->record.state = final_state(supervisor, &outcome);
+        part->record.outcome = outcome;
+    }
+    run->parts.items[0].record.outcome.usage = supervisor->usage;
+}
+
 int step_supervise(struct step_run *run, struct outcome *outcome)
 {
     struct supervisor supervisor = {
@@ -357,7 +417,8 @@ int step_supervise(struct step_run *run, struct outcome *outcome)
     hooks_run_for_step(run->invocation, supervisor.options->prolog);
     if (!tasks_start(run, &supervisor.tasks)) {
         *outcome = (struct outcome){.exit_code = STATUS_FAILURE};
-        step_finish(run, JOB_FAILED, outcome, NULL);
+        step_set_outcome(run, JOB_FAILED, outcome);
+        step_finish(run, NULL);
         return run->invocation->status;
     }
     /* So that reading a terminal from the background fails rather than stops srun. */
@@ -365,9 +426,7 @@ int step_supervise(struct step_run *run, struct outcome *outcome)
     progress_report_launch(run, &supervisor.tasks);
     tend(&supervisor);
 
-    const struct task *worst = supervisor.tasks.items;
-    list_each(task, &supervisor.tasks)
-        worst = task_exit_status(task) > task_exit_status(worst) ? task : worst;
+    const struct task *worst = worst_task(&supervisor.tasks, NULL);
     *outcome = worst->outcome;
     outcome->usage = supervisor.usage;
     relay_finish(supervisor.tasks.relay);
@@ -375,12 +434,10 @@ int step_supervise(struct step_run *run, struct outcome *outcome)
         note(&supervisor,
              text_format(
                  "Detected 1 oom_kill event in StepId=%s. Some of the step tasks have been OOM Killed.",
-                 step_label(run)));
+                 step_label(run->parts.items)));
     report_ends(&supervisor);
-    if (!supervisor.stopping && (outcome->signal == SIGTERM || outcome->signal == SIGKILL))
-        invocation_inform(run->invocation, "Force Terminated StepId=%s", step_label(run));
-    step_finish(run, final_state(&supervisor, outcome), outcome,
-                supervisor.killed_by_user ? run->session->user : NULL);
+    conclude_parts(&supervisor);
+    step_finish(run, supervisor.killed_by_user ? run->session->user : NULL);
     hooks_run_for_step(run->invocation, supervisor.options->epilog);
     return supervisor.fate == JOB_OUT_OF_MEMORY ? STATUS_FAILURE : task_exit_status(worst);
 }

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/fail.h"
@@ -78,7 +79,8 @@ static bool describe_part(struct step_run *run, const struct step_part *part, in
     struct strings exported = {0};
     export_environment(&part->component->submission, &exported);
     for (size_t rank = 0; rank < layout->task_nodes.count; rank++)
-        list_add(tasks, (struct task){.part = part, .command = part->component->command});
+        list_add(tasks, (struct task){
+                            .part = part, .part_rank = (int64_t)rank, .command = part->component->command});
     for (size_t index = 0; index < layout->allocation.shares.count; index++, (*node_id)++) {
         const struct share *share = &layout->allocation.shares.items[index];
         struct numbers ranks = {0};
@@ -96,7 +98,8 @@ static bool describe_part(struct step_run *run, const struct step_part *part, in
             task->limits = limits;
             task->has_search_path = env_get(&exported, "PATH") != NULL;
             task->environment = variables_for_task(
-                &variables, *rank, local_rank, gpus_of_task(part->component, share->gpu_mask, local_rank));
+                &variables, *rank, local_rank,
+                gpus_of_task(part->request.details.tres_bind, share, local_rank, &task->errors));
         }
     }
     return !part->component->multi_prog ||
@@ -125,7 +128,8 @@ static int open_once(struct starter *starter, const char *path, const struct com
                      bool is_own)
 {
     enum open_mode mode = component->submission.details.open_mode;
-    bool appends = mode == OPEN_MODE_DEFAULT ? starter->run->session->engine->site->append_by_default
+    bool appends = mode == OPEN_MODE_DEFAULT ? starter->run->parts.count > 1 ||
+                                                   starter->run->session->engine->site->append_by_default
                                              : mode == OPEN_MODE_APPEND;
     list_each(file, &starter->files) {
         if (text_equal(file->path, path))
@@ -201,7 +205,8 @@ static int connect_stream(struct starter *starter, size_t rank, enum stream stre
 {
     const struct component *component = starter->tasks->items[rank].part->component;
     const struct route *route = &starter->routes[rank][stream];
-    int width = (int)strlen(text_format("%zu", starter->tasks->count - 1));
+    int width =
+        (int)strlen(text_format("%zu", starter->tasks->items[rank].part->layout.task_nodes.count - 1));
     const char *label =
         component->label && !starter->tasks->has_terminal ? text_format("%*zu: ", width, rank) : NULL;
     int descriptor;
@@ -261,7 +266,7 @@ static bool is_first_on_node(const struct tasks *tasks, const struct task *task)
 static void start_task(struct starter *starter, size_t rank)
 {
     struct task *task = &starter->tasks->items[rank];
-    struct strings errors = {0};
+    struct strings errors = task->errors;
     struct spawn spawn = {.argv = task->command,
                           .pid_variable = "SLURM_TASK_PID",
                           .limits = inheritance_limits(&task->limits),
@@ -301,6 +306,7 @@ bool tasks_start(struct step_run *run, struct tasks *tasks)
     if (!describe_tasks(run, tasks))
         return false;
     inheritance_shed();
+    umask((mode_t)variables_umask(run->parts.items));
     if (!find_routes(&starter))
         return false;
     starter.nothing = open("/dev/null", O_RDWR | O_CLOEXEC);

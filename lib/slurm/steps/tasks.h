@@ -11,7 +11,8 @@ enum { MAX_REAL_TASKS = 4096 };
 struct task {
     const struct step_part *part;
     const char *node;
-    int64_t node_id;
+    int64_t node_id, part_rank; /* the latter counts from 0 in each part */
+    struct strings errors;      /* what its node has yet to say of it */
     struct strings command, environment;
     bool has_search_path; /* PATH was exported; Slurm looks on no other for the program */
     struct process_limits limits;
@@ -26,6 +27,7 @@ struct tasks {
     struct relay *relay;
     int errors; /* where the nodes' own messages go */
     bool has_terminal;
+    int last_reported_status;
 };
 
 /* False after a message, with no task started. A task whose program cannot be run has ended at once. */

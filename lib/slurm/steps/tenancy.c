@@ -15,14 +15,6 @@
 #include "runner/spool.h"
 #include "slurm/steps/variables.h"
 
-static bool is_told_to_stop(const struct holder *holder)
-{
-    bool stops = false;
-    for (struct order order; holder->orders >= 0 && order_receive(holder->orders, &order);)
-        stops |= order.kind == ORDER_STOP;
-    return stops;
-}
-
 static void announce_revocation(const struct holder *holder, const struct invocation *invocation)
 {
     struct session *session = holder->session;
@@ -53,7 +45,7 @@ static bool await_command(struct holder *holder, const struct invocation *invoca
     while (waitpid(child, status, WNOHANG) == 0) {
         struct pollfd events[] = {{signals, POLLIN}, {holder->orders, POLLIN}};
         poll(events, COUNT_OF(events), -1);
-        if (is_told_to_stop(holder)) {
+        if (holder_take_orders(holder->orders, invocation)) {
             revoked = true;
             announce_revocation(holder, invocation);
             holder_release(holder, (struct outcome){0}, false);
@@ -62,7 +54,7 @@ static bool await_command(struct holder *holder, const struct invocation *invoca
         if (os_take_signal(signals, NULL) == SIGHUP)
             kill(child, SIGHUP);
     }
-    if (!revoked && is_told_to_stop(holder)) {
+    if (!revoked && holder_take_orders(holder->orders, invocation)) {
         revoked = true;
         announce_revocation(holder, invocation);
     }
@@ -127,7 +119,7 @@ int tenancy_detach(struct holder *holder)
         dup2(nothing, stream);
     os_close_descriptors(holder->orders);
     os_reset_signals();
-    while (!is_told_to_stop(holder))
+    while (!holder_take_orders(holder->orders, NULL))
         poll(&(struct pollfd){holder->orders, POLLIN}, 1, -1);
     /* The runner records the end, as it does for any holder that has gone. */
     spool_await_steps(

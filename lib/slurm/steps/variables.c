@@ -1,5 +1,6 @@
 #include "slurm/steps/variables.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -35,60 +36,127 @@ static void export_job(struct strings *environment, const struct site *site, con
     }
 }
 
-static void export_new_job(struct strings *environment, const struct site *site,
-                           const struct invocation *invocation, const struct jobs *jobs)
+static void export_het_size(struct strings *environment, const struct jobs *jobs)
 {
-
-    slurm_export_launchers(environment);
-    export_job(environment, site, jobs->items[0], &invocation->first->submission, "");
-    if (jobs->count == 1)
-        return;
     env_set_number(environment, "SLURM_HET_SIZE", (int64_t)jobs->count);
     env_set_number(environment, "SLURM_PACK_SIZE", (int64_t)jobs->count);
-    for (size_t index = 0; index < jobs->count; index++) {
-        const struct submission *submission = &invocation->components.items[index]->submission;
-        export_job(environment, site, jobs->items[index], submission, text_format("_HET_GROUP_%zu", index));
-        export_job(environment, site, jobs->items[index], submission, text_format("_PACK_GROUP_%zu", index));
-    }
 }
 
-/* Under salloc the leader's shape is not passed off as that of a heterogeneous job. */
-static void describe_whole_job(struct strings *environment, const struct jobs *jobs)
+static void set_count(struct strings *environment, const char *name, int64_t count)
 {
-    static const char *const leaders[] = {
-        "SLURM_JOBID",        "SLURM_JOB_ACCOUNT",   "SLURM_JOB_CPUS_PER_NODE", "SLURM_JOB_NAME",
-        "SLURM_JOB_NODELIST", "SLURM_JOB_NUM_NODES", "SLURM_JOB_PARTITION",     "SLURM_JOB_QOS",
-        "SLURM_NNODES",       "SLURM_NODELIST",      "SLURM_TASKS_PER_NODE"};
-    static const char *const old_names[][2] = {{"SLURM_JOBID", "SLURM_JOB_ID"},
+    if (count)
+        env_set_number(environment, name, count);
+}
+
+/* ---- salloc ---- */
+
+static void export_component(struct strings *environment, const struct site *site, const struct job *job,
+                             const struct submission *submission, const char *suffix)
+{
+    static const struct setting old_names[] = {{"SLURM_JOBID", "SLURM_JOB_ID"},
                                                {"SLURM_NNODES", "SLURM_JOB_NUM_NODES"},
                                                {"SLURM_NODELIST", "SLURM_JOB_NODELIST"}};
+    export_job(environment, site, job, submission, suffix);
+    for (size_t index = 0; index < COUNT_OF(old_names); index++)
+        set_given(environment, text_format("%s%s", old_names[index].name, suffix),
+                  env_get(environment, text_format("%s%s", old_names[index].value, suffix)));
+    env_unset(environment, text_format("SLURM_NTASKS_PER_CORE%s", suffix));
+}
+
+/* Few variables have a plain name, and the counts of tasks for each node or core are the last component's. */
+static void export_het_job(struct strings *environment, const struct site *site,
+                           const struct invocation *invocation, const struct jobs *jobs)
+{
     int64_t tasks = 0;
-    for (size_t index = 0; index < COUNT_OF(leaders); index++)
-        env_unset(environment, leaders[index]);
-    for (size_t group = 0; group < jobs->count; group++) {
-        tasks += jobs->items[group]->request.tasks;
-        for (size_t index = 0; index < COUNT_OF(old_names); index++) {
-            const char *value =
-                env_get(environment, text_format("%s_HET_GROUP_%zu", old_names[index][1], group));
-            set_given(environment, text_format("%s_HET_GROUP_%zu", old_names[index][0], group), value);
-            set_given(environment, text_format("%s_PACK_GROUP_%zu", old_names[index][0], group), value);
-        }
+    bool counts_all_tasks = true;
+    slurm_export_origin(environment, &invocation->first->submission);
+    env_set(environment, "SLURM_CLUSTER_NAME", site->cluster_name);
+    env_set_number(environment, "SLURM_JOB_ID", jobs->items[0]->id);
+    export_het_size(environment, jobs);
+    for (size_t index = 0; index < jobs->count; index++) {
+        const struct submission *submission = &invocation->components.items[index]->submission;
+        const struct job *job = jobs->items[index];
+        export_component(environment, site, job, submission, text_format("_HET_GROUP_%zu", index));
+        export_component(environment, site, job, submission, text_format("_PACK_GROUP_%zu", index));
+        set_count(environment, "SLURM_NTASKS_PER_NODE", submission->request.tasks_per_node);
+        set_count(environment, "SLURM_NTASKS_PER_CORE", submission->request.tasks_per_core);
+        tasks += submission->request.tasks;
+        counts_all_tasks &= submission->request.tasks > 0;
     }
-    if (tasks > 0) {
-        env_set_number(environment, "SLURM_NTASKS", tasks);
-        env_set_number(environment, "SLURM_NPROCS", tasks);
-    }
+    set_count(environment, "SLURM_NTASKS", counts_all_tasks ? tasks : 0);
+    set_count(environment, "SLURM_NPROCS", counts_all_tasks ? tasks : 0);
 }
 
 struct strings variables_for_salloc(const struct session *session, const struct invocation *invocation,
                                     const struct jobs *jobs)
 {
     struct strings environment = strings_from(environ);
-    export_new_job(&environment, session->engine->site, invocation, jobs);
+    slurm_export_launchers(&environment);
     if (jobs->count > 1)
-        describe_whole_job(&environment, jobs);
+        export_het_job(&environment, session->engine->site, invocation, jobs);
+    else
+        export_job(&environment, session->engine->site, jobs->items[0], &invocation->first->submission, "");
     folder_export(session->home, session->engine->site, session->user, NULL, &environment);
     return environment;
+}
+
+/* ---- srun ---- */
+
+static void export_own_job(struct strings *environment, const struct step_run *run,
+                           const struct step_part *part)
+{
+    const struct site *site = run->session->engine->site;
+    slurm_export_launchers(environment);
+    env_set(environment, "SLURM_JOB_GROUP", user_group(part->job->request.user));
+    if (run->jobs.count == 1) {
+        export_job(environment, site, part->job, &part->component->submission, "");
+        env_unset(environment, "SLURM_OPEN_MODE");
+        return;
+    }
+    slurm_export_origin(environment, &part->component->submission);
+    slurm_export_allocation(environment, site, part->job, "");
+    env_unset(environment, "SLURM_MEM_PER_CPU");
+    env_unset(environment, "SLURM_MEM_PER_NODE");
+    export_het_size(environment, &run->jobs);
+}
+
+static const char *cpus_per_node_text(const struct site *site, const struct step_run *run)
+{
+    struct strings names = {0};
+    struct numbers counts = {0};
+    list_each(part, &run->parts)
+        hostlist_expand(part->job->allocation.node_names, &names, NULL);
+    hostlist_sort(&names);
+    list_each(name, &names)
+        list_each(part, &run->parts)
+            list_each(share, &part->job->allocation.shares)
+                if (text_equal(site->nodes.items[share->node].name, *name))
+                    list_add(&counts, slurm_usable_cpus(site, part->job, share));
+    return slurm_counts_text(&counts);
+}
+
+/* In a heterogeneous job the plain names come to describe the components that the step is in. */
+static void export_het_groups(struct strings *environment, const struct step_run *run,
+                              const struct step_part *part)
+{
+    static const char *const memory_names[] = {"SLURM_MEM_PER_NODE", "SLURM_MEM_PER_CPU"};
+    const struct job *last = run->parts.items[run->parts.count - 1].job;
+    env_set_number(environment, "SLURM_JOB_ID", run->jobs.items[0]->id);
+    env_set_number(environment, "SLURM_JOBID", run->jobs.items[0]->id);
+    env_set(environment, "SLURM_JOB_CPUS_PER_NODE", cpus_per_node_text(run->session->engine->site, run));
+    if (run->scope == SCOPE_OWN_JOB)
+        return;
+    env_set(environment, "SLURM_JOB_NAME", last->request.name);
+    env_set(environment, "SLURM_JOB_PARTITION", last->allocation.partition);
+    if (run->parts.count > 1)
+        return;
+    env_set(environment, "SLURM_JOB_NODELIST", last->allocation.node_names);
+    env_set(environment, "SLURM_NODELIST", last->allocation.node_names);
+    env_set_number(environment, "SLURM_JOB_NUM_NODES", (int64_t)last->allocation.shares.count);
+    for (size_t index = 0; index < COUNT_OF(memory_names); index++)
+        if (!env_get(environment, memory_names[index]))
+            set_given(environment, memory_names[index],
+                      submission_variable(&part->component->submission, memory_names[index]));
 }
 
 static void export_shape(struct strings *environment, const struct step_run *run)
@@ -97,8 +165,8 @@ static void export_shape(struct strings *environment, const struct step_run *run
     struct numbers counts = {0};
     int64_t tasks = 0;
     list_each(part, &run->parts) {
+        hostlist_expand(part->layout.allocation.node_names, &names, NULL);
         list_each(share, &part->layout.allocation.shares) {
-            list_add(&names, run->session->engine->site->nodes.items[share->node].name);
             list_add(&counts, share->tasks);
             tasks += share->tasks;
         }
@@ -110,16 +178,53 @@ static void export_shape(struct strings *environment, const struct step_run *run
     env_set_number(environment, "SLURM_STEP_NUM_TASKS", tasks);
     env_set(environment, "SLURM_STEP_TASKS_PER_NODE", slurm_counts_text(&counts));
     if (run->parts.count > 1) {
+        hostlist_sort(&names);
         env_set(environment, "SLURM_JOB_NODELIST", hostlist_fold(&names));
         env_set(environment, "SLURM_NODELIST", hostlist_fold(&names));
         env_set_number(environment, "SLURM_JOB_NUM_NODES", (int64_t)names.count);
     }
-    if (run->invocation->first->preserve_env && !run->owns_job)
+    if (run->invocation->first->preserve_env && run->scope != SCOPE_OWN_JOB)
         return;
     env_set_number(environment, "SLURM_NNODES", (int64_t)names.count);
     env_set_number(environment, "SLURM_NTASKS", tasks);
     env_set_number(environment, "SLURM_NPROCS", tasks);
     env_set(environment, "SLURM_TASKS_PER_NODE", slurm_counts_text(&counts));
+}
+
+static void export_gpu_options(struct strings *environment, const struct submission *submission,
+                               const char *suffix)
+{
+    const struct request *request = &submission->request;
+    const struct setting variables[] = {
+        {"SLURM_GPUS", submission->gpus},
+        {"SLURM_GPUS_PER_NODE", submission->gpus_per_node},
+        {"SLURM_GPUS_PER_SOCKET", submission->gpus_per_socket},
+        {"SLURM_GPU_FREQ", submission->gpu_frequency},
+        {"SLURM_CPUS_PER_GPU", request->cpus_per_gpu ? text_of_number(request->cpus_per_gpu) : NULL},
+        {"SLURM_MEM_PER_GPU",
+         request->memory_basis == MEMORY_PER_GPU ? text_of_number(request->memory) : NULL},
+        {"SLURM_TRES_BIND", submission->details.tres_bind},
+        {"SLURM_TRES_PER_TASK", submission->details.tres_per_task},
+    };
+    for (size_t index = 0; index < COUNT_OF(variables); index++)
+        set_given(environment, text_format("%s%s", variables[index].name, suffix), variables[index].value);
+}
+
+/* srun sets these in its own environment, so the tasks of one part get those of the others too. */
+static void export_options(struct strings *environment, const struct step_run *run)
+{
+    list_each(part, &run->parts) {
+        const struct submission *submission = &part->component->submission;
+        export_gpu_options(environment, submission, run->parts.count > 1 ? submission->variable_suffix : "");
+        set_count(environment, "SLURM_CPUS_PER_TASK", submission->request.cpus_per_task);
+        set_count(environment, "SLURM_NTASKS_PER_NODE", submission->request.tasks_per_node);
+    }
+}
+
+int64_t variables_umask(const struct step_part *part)
+{
+    const char *inherited = getenv("SLURM_UMASK");
+    return inherited ? strtol(inherited, NULL, 8) & 0777 : part->component->submission.request.umask;
 }
 
 static void export_cpu_binding(struct strings *environment, const struct component *component)
@@ -146,20 +251,16 @@ static void export_srun(struct strings *environment, const struct step_run *run,
     env_set_number(environment, "SLURM_SRUN_COMM_PORT", port);
     env_set_number(environment, "SLURM_STEP_LAUNCHER_PORT", port);
     env_set(environment, "SLURMD_DEBUG", "2");
-    env_set(environment, "SLURM_UMASK", text_format("%04o", (unsigned)submission->request.umask));
+    env_set(environment, "SLURM_UMASK", text_format("%04o", (unsigned)variables_umask(part)));
     if (!submission->details.export_list || text_after_nocase(submission->details.export_list, "ALL"))
         env_set_number(environment, "SRUN_DEBUG",
                        USUAL_LOG_LEVEL + submission->verbosity - submission->quiet);
     set_given(environment, "SLURM_LABELIO", component->label ? "1" : NULL);
     set_given(environment, "SLURM_OVERCOMMIT", submission->request.overcommit ? "1" : NULL);
-    set_given(environment, "SLURM_TRES_PER_TASK", submission->details.tres_per_task);
-    set_given(environment, "SLURM_JOB_NAME",
-              component_typed(component, "job-name") ? submission->request.name : NULL);
-    if (submission->request.cpus_per_task)
-        env_set_number(environment, "SLURM_CPUS_PER_TASK", submission->request.cpus_per_task);
-    if (!run->owns_job || run->parts.count > 1)
-        env_set(environment, "SLURM_DISTRIBUTION",
-                text_lower(text_slice(part->layout.distribution, strcspn(part->layout.distribution, ","))));
+    if (component_typed(component, "job-name") && run->jobs.count == 1)
+        env_set(environment, "SLURM_JOB_NAME", submission->request.name);
+    set_given(environment, "SLURM_DISTRIBUTION", part->request.distribution);
+    set_count(environment, "SLURM_DIST_PLANESIZE", part->request.plane_size);
     export_cpu_binding(environment, component);
 }
 
@@ -173,15 +274,19 @@ struct strings variables_for_node(const struct step_run *run, const struct step_
     propagation_pack(&environment, part->component->submission.propagate, site);
     if (component_typed(part->component, "export"))
         env_unset(&environment, "SLURM_EXPORT_ENV");
-    if (run->owns_job) {
-        export_new_job(&environment, site, run->invocation, &run->jobs);
-        env_unset(&environment, "SLURM_OPEN_MODE");
-        env_set(&environment, "SLURM_JOB_GROUP", user_group(leader->request.user));
-    } else if (component_typed(part->component, "jobid")) {
+    if (run->scope == SCOPE_OWN_JOB)
+        export_own_job(&environment, run, part);
+    else if (component_typed(part->component, "jobid"))
         slurm_export_allocation(&environment, site, leader, "");
-    }
+    if (run->jobs.count > 1)
+        export_het_groups(&environment, run, part);
+    /* Tasks may outnumber the CPUs that their GPUs bring, but cannot use more than the job has. */
+    struct share share = part->layout.allocation.shares.items[share_index];
+    list_each(held, &part->job->allocation.shares)
+        share.cpus = held->node == share.node ? smaller_of(share.cpus, held->cpus) : share.cpus;
     env_unset(&environment, "SLURM_GPUS_ON_NODE");
-    slurm_export_node(&environment, site, part->job, &part->layout.allocation.shares.items[share_index]);
+    slurm_export_node(&environment, site, part->job, &share);
+    export_options(&environment, run);
     export_shape(&environment, run);
     export_srun(&environment, run, part);
 

@@ -7,6 +7,8 @@
 struct strings variables_for_salloc(const struct session *session, const struct invocation *invocation,
                                     const struct jobs *jobs);
 
+/* SLURM_UMASK, or else srun's own. */
+int64_t variables_umask(const struct step_part *part);
 /* What the tasks on one node share. Nodes and tasks are numbered through all the step's parts. */
 struct strings variables_for_node(const struct step_run *run, const struct step_part *part,
                                   size_t share_index, int64_t node_id, const struct numbers *ranks);

@@ -1,0 +1,336 @@
+#include "slurm/steps/request.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/hostlist.h"
+#include "base/pool.h"
+#include "slurm/steps/ranks.h"
+#include "slurm/submit/values.h"
+
+/* Slurm's 32-bit "no value", which it shows as a step's CPUs when the tasks are left open. */
+#define OPEN_COUNT INT64_C(4294967294)
+
+struct draft {
+    struct step_request *step;
+    struct component *component;
+    struct submission *submission;
+    struct request *options;
+    const struct site *site;
+    const struct job *job;
+    enum step_scope scope;
+};
+
+int64_t step_request_gpus(const struct step_request *step, enum gres_basis basis)
+{
+    int64_t count = 0;
+    list_each(gres, &step->gres_source->gres)
+        if (gres->basis == basis && text_equal(gres->name, "gpu"))
+            count = sum_of(count, gres->count);
+    return count;
+}
+
+/* ---- Nodes and tasks ---- */
+
+/* A component that shares its job with others takes no more nodes than it must. */
+static int64_t nodes_for_tasks(const struct draft *draft)
+{
+    const struct request *options = draft->options;
+    int64_t largest = 1;
+    list_each(share, &draft->job->allocation.shares)
+        largest = larger_of(largest, share->cpus);
+    if (options->tasks_per_node)
+        return divide_up(options->tasks, options->tasks_per_node);
+    return divide_up(product_of(options->tasks, draft->step->cpus_per_task), largest);
+}
+
+static bool count_nodes(struct draft *draft, int64_t available)
+{
+    const struct request *options = draft->options;
+    struct step_request *step = draft->step;
+    int64_t job_nodes = (int64_t)draft->job->allocation.shares.count;
+    bool is_arbitrary = ranks_are_arbitrary(draft->submission->details.distribution);
+    if (draft->scope == SCOPE_OWN_JOB) {
+        step->min_nodes = step->max_nodes =
+            options->tasks ? smaller_of(job_nodes, options->tasks) : job_nodes;
+    } else if (is_arbitrary) {
+        struct strings distinct = {0};
+        list_each(name, &step->required)
+            strings_add_once(&distinct, *name);
+        step->min_nodes = step->max_nodes = (int64_t)distinct.count;
+    } else if (options->min_nodes) {
+        step->min_nodes = options->min_nodes;
+        step->max_nodes = larger_of(smaller_of(options->max_nodes, available), step->min_nodes);
+    } else if (draft->scope == SCOPE_SHARED) {
+        step->min_nodes = step->max_nodes = larger_of(nodes_for_tasks(draft), 1);
+        return true;
+    } else {
+        int64_t tasks = options->tasks ? options->tasks : options->tasks_per_node;
+        step->min_nodes = step->max_nodes = tasks ? smaller_of(available, tasks) : available;
+    }
+    if (step->min_nodes <= available)
+        return true;
+    submission_fail(draft->submission, STATUS_FAILURE, "Only allocated %" PRId64 " nodes asked for %" PRId64,
+                    available, step->min_nodes);
+    if (step->excluded.count)
+        submission_fail(draft->submission, STATUS_FAILURE, "Are required nodes explicitly excluded?");
+    return false;
+}
+
+static bool choose_nodes(struct draft *draft)
+{
+    struct step_request *step = draft->step;
+    struct submission *submission = draft->submission;
+    struct strings allowed = {0};
+    if (draft->scope != SCOPE_OWN_JOB || ranks_are_arbitrary(submission->details.distribution))
+        hostlist_expand(text_or(draft->options->required_nodes, ""), &step->required, NULL);
+    if (draft->scope != SCOPE_OWN_JOB)
+        hostlist_expand(text_or(draft->options->excluded_nodes, ""), &step->excluded, NULL);
+    strings_sort(&step->excluded);
+    list_each(name, &step->required) {
+        if (!strings_sorted_contain(&step->excluded, *name))
+            continue;
+        submission_fail(submission, STATUS_FAILURE, "Requested node %s is also in the excluded list.", *name);
+        return submission_fail(submission, STATUS_FAILURE, "Job not submitted.");
+    }
+    list_each(share, &draft->job->allocation.shares) {
+        const char *name = draft->site->nodes.items[share->node].name;
+        if (!strings_sorted_contain(&step->excluded, name))
+            list_add(&allowed, name);
+    }
+    if (allowed.count == 0)
+        return submission_fail(submission, STATUS_FAILURE, "Hostlist is empty!  Can't run job.");
+    if (!count_nodes(draft, (int64_t)allowed.count))
+        return false;
+    /* With --exclude srun picks the nodes by itself, without knowing which are busy. */
+    bool picks = step->excluded.count && draft->scope == SCOPE_IN_JOB;
+    for (size_t index = 0; picks && index < allowed.count && (int64_t)step->required.count < step->max_nodes;
+         index++)
+        strings_add_once(&step->required, allowed.items[index]);
+    return true;
+}
+
+static bool check_relative(const struct draft *draft)
+{
+    const struct step_request *step = draft->step;
+    size_t job_nodes = draft->job->allocation.shares.count;
+    if (step->relative + step->min_nodes <= (int64_t)job_nodes || step->relative < 0)
+        return true;
+    bool is_inherited =
+        submission_inherited(draft->submission, "nodes") &&
+        strtoll(submission_given(draft->submission, "nodes")->value, NULL, 10) == step->min_nodes;
+    return submission_fail(
+        draft->submission, STATUS_FAILURE,
+        "--relative and %s option incompatible with count of allocated nodes (%" PRId64 "+%" PRId64 ">%zu)",
+        is_inherited ? "SLURM_JOB_NUM_NODES" : "--nodes", step->relative, step->min_nodes, job_nodes);
+}
+
+/* --ntasks-per-node only ever gives the count of tasks: their places follow from the CPUs. */
+static void count_tasks(struct draft *draft)
+{
+    struct step_request *step = draft->step;
+    int64_t *per_node = &draft->options->tasks_per_node;
+    step->tasks = draft->options->tasks;
+    if (!step->tasks && (*per_node || !draft->options->cpus_per_task))
+        step->tasks = product_of(step->max_nodes, larger_of(*per_node, 1));
+    bool shrinks =
+        step->packs && draft->scope != SCOPE_OWN_JOB && !submission_typed(draft->submission, "nodes");
+    if (shrinks)
+        step->min_nodes = 1;
+    if (!*per_node || step->tasks <= product_of(*per_node, shrinks ? 1 : step->max_nodes))
+        return;
+    const char *cause = shrinks && step->tasks <= product_of(*per_node, step->max_nodes)
+                            ? "and -mpack, which forces min number of nodes to 1"
+                            : text_format("with the maximum number of requested nodes %" PRId64
+                                          ". Ignoring --ntasks-per-node.",
+                                          step->max_nodes);
+    submission_note(draft->submission, NOTICE_WARNING,
+                    "can't honor --ntasks-per-node set to %" PRId64
+                    " which doesn't match the requested tasks %" PRId64 " %s",
+                    *per_node, step->tasks, cause);
+    *per_node = 0;
+}
+
+/* ---- CPUs and memory ---- */
+
+static bool counts_tasks(const struct draft *draft)
+{
+    const struct request *options = draft->options;
+    return options->tasks || options->tasks_per_node || options->tasks_per_gpu;
+}
+
+static void choose_exactness(struct draft *draft)
+{
+    const struct request *options = draft->options;
+    const char *cause = options->overcommit      ? NULL
+                        : options->cpus_per_task ? "-c/--cpus-per-task"
+                        : options->cpus_per_gpu  ? "--cpus-per-gpu"
+                                                 : NULL;
+    bool is_asked = draft->component->exact || submission_given(draft->submission, "exclusive");
+    if (cause && draft->component->whole)
+        submission_note(draft->submission, NOTICE_INFO, "Ignoring --whole since %s used", cause);
+    else if (cause && !is_asked)
+        submission_remark(draft->submission, "Implicitly setting --exact, because %s given.", cause);
+    draft->step->exact = cause || (is_asked && (draft->scope != SCOPE_OWN_JOB || counts_tasks(draft)));
+}
+
+/* Of --gpus, or else of the GPUs for each node. */
+static int64_t total_gpus(const struct step_request *step)
+{
+    int64_t count = step_request_gpus(step, GRES_PER_JOB);
+    return count ? count : product_of(step_request_gpus(step, GRES_PER_NODE), step->min_nodes);
+}
+
+/* Only to be shown. */
+static int64_t cpus_asked(const struct draft *draft)
+{
+    const struct step_request *step = draft->step;
+    if (step->overcommit)
+        return step->min_nodes;
+    if (step->cpus_per_gpu)
+        return product_of(step->cpus_per_gpu, total_gpus(step));
+    if (!step->tasks)
+        return OPEN_COUNT;
+    if (draft->scope == SCOPE_OWN_JOB && !counts_tasks(draft))
+        return draft->job->allocation.tres.cpus;
+    return product_of(step->tasks, step->cpus_per_task);
+}
+
+/* Slurm leaves the distribution open for a step that asks for no memory of a job that srun made, and for
+ * --mem=0. */
+static void choose_distribution(struct draft *draft)
+{
+    struct step_request *step = draft->step;
+    const struct request *options = draft->options;
+    bool names_memory = options->memory_basis == MEMORY_PER_NODE || options->memory_basis == MEMORY_PER_CPU;
+    bool is_open = names_memory ? options->memory == 0 : draft->scope == SCOPE_OWN_JOB;
+    const char *usual = is_open ? NULL : step->tasks && step->tasks <= step->min_nodes ? "cyclic" : "block";
+    step->distribution = ranks_spell_distribution(draft->submission->details.distribution, usual);
+}
+
+/* ---- Generic resources ---- */
+
+/* The pieces of a TRES list that ask for something, or NULL. */
+static const char *effective_tres(const char *text, bool keeps_gres)
+{
+    struct strings pieces = strings_split(text, ","), kept = {0};
+    list_each(piece, &pieces)
+        if (!text_matches(*piece, "*[:=]0") && (keeps_gres || !text_after(*piece, "gres/")))
+            list_add(&kept, *piece);
+    return kept.count ? strings_join(&kept, ",") : NULL;
+}
+
+static void describe_own_gres(struct draft *draft, bool keeps_gres)
+{
+    const struct slurm_details *asked = &draft->submission->details;
+    struct step_details *details = &draft->step->details;
+    details->tres_per_step = effective_tres(
+        text_format("cpu:%" PRId64 ",%s", cpus_asked(draft), text_or(asked->tres_per_job, "")), keeps_gres);
+    details->tres_per_node = effective_tres(asked->tres_per_node, keeps_gres);
+    details->tres_per_socket = effective_tres(asked->tres_per_socket, keeps_gres);
+    details->tres_per_task = effective_tres(
+        text_format("%s,cpu:%" PRId64, text_or(asked->tres_per_task, ""), draft->options->cpus_per_task),
+        keeps_gres);
+}
+
+static void inherit_gres(struct draft *draft)
+{
+    struct slurm_details job = slurm_details_of(&draft->job->request);
+    struct step_details *details = &draft->step->details;
+    draft->step->gres_source = &draft->job->request;
+    details->tres_per_step = job.tres_per_job;
+    details->tres_per_node = job.tres_per_node;
+    details->tres_per_socket = job.tres_per_socket;
+    details->tres_per_task = job.tres_per_task;
+}
+
+/* A step that names no generic resource asks what its job did. */
+static bool choose_gres(struct draft *draft)
+{
+    struct submission *submission = draft->submission;
+    struct slurm_details *asked = &submission->details;
+    struct step_request *step = draft->step;
+    const char *override = getenv("SLURM_STEP_GRES");
+    bool wants_none = text_equal_nocase(text_or(override, submission->gres), "none");
+    /* Unlike --gres, the variable must be written as a TRES. */
+    if (override)
+        asked->tres_per_node = wants_none ? NULL : override;
+    step->has_bad_tres = override && !wants_none && !text_after(override, "gres/");
+    struct request *own = pool_new(struct request);
+    step->gres_source = own;
+    if (!wants_none && !slurm_read_gres(asked, own))
+        return submission_fail(submission, STATUS_FAILURE, "Invalid Trackable RESource (TRES) specification");
+    if (step_request_gpus(step, GRES_PER_SOCKET) && draft->scope != SCOPE_OWN_JOB &&
+        submission_typed(submission, "gpus-per-socket"))
+        submission_note(submission, NOTICE_WARNING,
+                        "Ignoring --gpus-per-socket because it can only be specified at job allocation time, "
+                        "not during step allocation.");
+    int64_t per_gpu = draft->options->tasks_per_gpu;
+    if (per_gpu && !total_gpus(step) && step->tasks % per_gpu)
+        return submission_fail(submission, STATUS_FAILURE, "Invalid generic resource (gres) specification");
+
+    if (wants_none || asked->tres_per_job || asked->tres_per_node || asked->tres_per_socket ||
+        strstr(text_or(asked->tres_per_task, ""), "gres/"))
+        describe_own_gres(draft, !wants_none);
+    else
+        inherit_gres(draft);
+    step->wants_gpus = step->cpus_per_gpu || step->memory_basis == MEMORY_PER_GPU || per_gpu;
+    list_each(gres, &step->gres_source->gres)
+        step->wants_gpus |= text_equal(gres->name, "gpu");
+    step->tasks = larger_of(step->tasks, product_of(per_gpu, total_gpus(step)));
+    return true;
+}
+
+static void describe(struct draft *draft)
+{
+    struct slurm_details *asked = &draft->submission->details;
+    struct step_details *details = &draft->step->details;
+    if (draft->options->tasks_per_gpu && !asked->tres_bind)
+        asked->tres_bind = text_format("gres/gpu:single:%" PRId64, draft->options->tasks_per_gpu);
+    details->distribution = ranks_name_distribution(draft->step->distribution, draft->step->packs);
+    details->cpu_frequency = asked->cpu_frequency;
+    details->network = asked->network;
+    details->cpus_per_tres = asked->cpus_per_tres;
+    details->memory_per_tres = asked->memory_per_tres;
+    details->tres_bind = asked->tres_bind;
+    details->tres_frequency = asked->tres_frequency;
+    details->srun_process = getpid();
+    details->holds_memory = draft->step->memory_basis != MEMORY_UNSET;
+}
+
+bool step_request_make(struct step_request *step, struct component *component, const struct site *site,
+                       const struct job *job, enum step_scope scope)
+{
+    struct submission *submission = &component->submission;
+    struct request *options = &submission->request;
+    const struct given_option *ports = submission_given(submission, "resv-ports");
+    struct strings layouts = strings_split(submission->details.distribution, ",");
+    struct draft draft = {step, component, submission, options, site, job, scope};
+    *step = (struct step_request){
+        .cpus_per_task = larger_of(options->cpus_per_task, 1),
+        .cpus_per_gpu = options->cpus_per_gpu,
+        .threads_per_core = options->threads_per_core,
+        .memory_basis = options->memory && site->memory_is_consumed ? options->memory_basis : MEMORY_UNSET,
+        .memory = options->memory,
+        .overlap = component->overlap,
+        .overcommit = options->overcommit,
+        .packs = strings_contain_nocase(&layouts, "pack"),
+        .wants_ports = ports && !text_equal(ports->value, "0"),
+        .relative = submission_given(submission, "relative") ? component->relative : -1,
+        .constraint = scope == SCOPE_OWN_JOB ? NULL : options->constraint,
+        .plane_size = submission->details.plane_size,
+    };
+    if (submission->begin && scope != SCOPE_OWN_JOB)
+        submission_note(submission, NOTICE_ERROR, "--begin is ignored because nodes are already allocated.");
+    if (!choose_nodes(&draft) || !check_relative(&draft))
+        return false;
+    count_tasks(&draft);
+    choose_exactness(&draft);
+    if (!choose_gres(&draft))
+        return false;
+    choose_distribution(&draft);
+    describe(&draft);
+    return true;
+}
