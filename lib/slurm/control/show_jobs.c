@@ -456,7 +456,7 @@ static void print_step(const struct controller *controller, const struct job *jo
                 job_partition(job), or_null(step->allocation.node_names));
     record_line(&record, "Nodes=%" PRId64 " CPUs=%" PRId64 " Tasks=%" PRId64 " Name=%s Network=%s",
                 tres.nodes, tres.cpus, step->tasks, step->name, or_null(details.network));
-    record_line(&record, "TRES=%s", is_script ? "(null)" : slurm_tres_text(engine->site, &tres, NULL));
+    record_line(&record, "TRES=%s", is_script ? "(null)" : slurm_tres_sorted_text(engine->site, &tres, NULL));
     record_line(&record, "ResvPorts=(null)");
     record_line(&record, "CPUFreqReq=Default");
     if (!is_script)

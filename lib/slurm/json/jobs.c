@@ -390,7 +390,7 @@ static void put_step_resources(struct json *json, const struct site *site, const
     put_text(json, "task", details.tres_per_task);
     json_close_object(json);
     put_text(json, "allocation",
-             step->number == STEP_BATCH ? NULL : slurm_tres_text(site, &step->allocation.tres, NULL));
+             step->number == STEP_BATCH ? NULL : slurm_tres_sorted_text(site, &step->allocation.tres, NULL));
     put_text(json, "binding", details.tres_bind);
     put_text(json, "frequency", details.tres_frequency);
     json_close_object(json);

@@ -192,12 +192,24 @@ bool invocation_read(struct invocation *invocation, const struct command *comman
     return true;
 }
 
+/* SLURM_NTASKS was worked out for another count of nodes. */
+static void recount_tasks(struct submission *submission)
+{
+    struct request *request = &submission->request;
+    if (request->tasks_per_node && submission_typed(submission, "nodes") &&
+        submission_inherited(submission, "ntasks"))
+        request->tasks = request->min_nodes == request->max_nodes
+                             ? product_of(request->min_nodes, request->tasks_per_node)
+                             : 0;
+}
+
 bool invocation_check(struct invocation *invocation)
 {
     list_each(component, &invocation->components) {
         struct submission *submission = &(*component)->submission;
         if (!submission_check(submission))
             return invocation_report(invocation);
+        recount_tasks(submission);
         submission_list_options(submission);
         session_stamp_request(&submission->request, invocation->command->name, invocation->words);
         if (!submission->request.work_dir)

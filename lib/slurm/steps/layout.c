@@ -16,6 +16,7 @@ struct offer {
     const struct share *share;
     struct share left; /* less what running steps hold */
     int64_t cpus;      /* that the step can use */
+    int64_t room;      /* for tasks, memory aside */
     bool required, barred, is_candidate, chosen;
 };
 
@@ -64,7 +65,8 @@ static struct offer *offer_on(const struct search *search, int64_t node)
 static bool job_has_gres(const struct search *search, const struct gres_request *wanted)
 {
     bool is_gpu = text_equal(wanted->name, "gpu");
-    if (is_gpu && wanted->count > search->job->allocation.tres.gpus)
+    /* On a single node the count is looked at only after the memory. */
+    if (is_gpu && search->count > 1 && wanted->count > search->job->allocation.tres.gpus)
         return false;
     list_each(share, &search->job->allocation.shares) {
         if (is_gpu ? share->gpu_mask == 0 : share->other.count == 0)
@@ -169,9 +171,10 @@ static int64_t least_gpus(const struct search *search, const struct offer *offer
     const struct step_request *step = search->step;
     int64_t in_all = step_request_gpus(step, GRES_PER_JOB);
     int64_t least = larger_of(step_request_gpus(step, GRES_PER_NODE), step_request_gpus(step, GRES_PER_TASK));
-    if (in_all)
-        return larger_of(least, step->max_nodes == 1 ? in_all : 1);
-    return least ? least : gpus_count(offer->share->gpu_mask);
+    int64_t per_socket = step_request_gpus(step, GRES_PER_SOCKET);
+    least = least || in_all ? larger_of(least, per_socket)
+                            : larger_of(gpus_count(offer->share->gpu_mask), per_socket);
+    return in_all ? larger_of(least, step->max_nodes == 1 ? in_all : 1) : least;
 }
 
 static void limit_cpus(struct offer *offer, int64_t most, enum layout_verdict cause,
@@ -194,9 +197,11 @@ static void limit_by_gpus(const struct search *search, struct offer *offer, enum
         limit_cpus(offer, 0, LAYOUT_TOO_MANY_CPUS, obstacle);
     if (step->memory_basis == MEMORY_PER_GPU && product_of(least, step->memory) > offer->left.memory)
         limit_cpus(offer, 0, LAYOUT_NO_MEMORY, obstacle);
-    if (per_task && !step->cpus_per_gpu)
+    if (per_task && !step->cpus_per_gpu) {
+        offer->room = smaller_of(offer->room, divide_up(idle, per_task));
         limit_cpus(offer, product_of(divide_up(idle, per_task), step->cpus_per_task), LAYOUT_NO_GRES,
                    obstacle);
+    }
 }
 
 /* Gives why the node is no candidate. Slurm looks at single tasks only for a step with memory or GPUs, and
@@ -208,6 +213,7 @@ static enum layout_verdict assess(const struct search *search, struct offer *off
     offer->cpus = usable_cpus(search, step->overcommit && step->exact ? offer->share : &offer->left);
     if (!step->exact && offer->left.cpus < offer->share->cpus)
         offer->cpus = 0;
+    offer->room = offer->cpus / step->cpus_per_task;
     if (step->memory_basis == MEMORY_PER_CPU)
         limit_cpus(offer, offer->left.memory / step->memory, LAYOUT_NO_MEMORY, &obstacle);
     if (step->memory_basis == MEMORY_PER_NODE && step->memory > offer->left.memory)
@@ -260,21 +266,21 @@ static bool pick(struct search *search, int64_t nodes, bool only_idle)
     return cpus <= 0 || !search->step->tasks;
 }
 
-/* Packing takes the fewest nodes only when the job has as many CPUs on each. */
-static int64_t packed_nodes(const struct search *search)
+/* 0 unless the job has as many CPUs on each of its nodes: only then does Slurm work this out. */
+static int64_t fewest_nodes(const struct search *search)
 {
     const struct step_request *step = search->step;
     int64_t cpus = search->offers[0].share->cpus;
     for (size_t index = 0; index < search->count; index++)
         if (search->offers[index].share->cpus != cpus)
             return 0;
-    return step->packs && step->tasks ? larger_of(divide_up(cpus_needed(step), cpus), step->min_nodes) : 0;
+    return step->tasks ? larger_of(divide_up(cpus_needed(step), cpus), step->min_nodes) : 0;
 }
 
 static enum layout_verdict choose_nodes(struct search *search)
 {
     const struct step_request *step = search->step;
-    int64_t candidates = 0, required = 0;
+    int64_t candidates = 0, required = 0, required_cpus = 0;
     for (size_t index = 0; index < search->count; index++) {
         struct offer *offer = &search->offers[index];
         enum layout_verdict obstacle = assess(search, offer);
@@ -282,12 +288,16 @@ static enum layout_verdict choose_nodes(struct search *search)
             return obstacle;
         if (offer->required && !offer->is_candidate)
             return LAYOUT_BUSY;
-        if (offer->required && offer->cpus < step->cpus_per_task && !step->overcommit)
-            return LAYOUT_NO_NODES;
+        required_cpus += offer->required ? offer->cpus : 0;
         candidates += offer->is_candidate;
         required += offer->required;
     }
-    int64_t packed = packed_nodes(search);
+    if (step->tasks && required == step->max_nodes && required_cpus < cpus_needed(step) &&
+        !ranks_are_arbitrary(step->distribution))
+        return LAYOUT_NO_NODES;
+    int64_t fewest = fewest_nodes(search), packed = step->packs ? fewest : 0;
+    if (fewest > step->max_nodes && !step->packs)
+        return LAYOUT_TOO_MANY_CPUS;
     int64_t least = packed ? packed : step->relative >= 0 ? step->max_nodes : step->min_nodes;
     /* A step whose tasks are left open never finds CPUs enough in the nodes that it names, and waits unless
      * the job has as many others. */
@@ -308,22 +318,23 @@ static enum layout_verdict place_tasks(const struct search *search, struct layou
     const struct step_request *step = search->step;
     struct numbers rooms = {0};
     struct strings names = {0};
-    int64_t room = 0, capacity = 0;
+    int64_t cpus = 0, room = 0, capacity = 0;
     bool has_cramped_node = false;
     list_each(share, &layout->allocation.shares) {
         const struct offer *offer = offer_on(search, share->node);
-        list_add(&rooms, offer->cpus / step->cpus_per_task);
+        list_add(&rooms, offer->room);
         list_add(&names, search->site->nodes.items[share->node].name);
-        room += offer->cpus / step->cpus_per_task;
+        room += offer->room;
+        cpus += offer->cpus;
         capacity += usable_cpus(search, offer->share) / step->cpus_per_task;
-        has_cramped_node |= offer->cpus < step->cpus_per_task;
+        has_cramped_node |= offer->room == 0;
     }
     layout->allocation.node_names = hostlist_fold(&names);
     int64_t tasks = step->tasks ? step->tasks : capacity;
     bool is_arbitrary = ranks_are_arbitrary(step->distribution);
     bool may_crowd = step->overcommit || step->cpus_per_gpu || is_arbitrary;
     if (tasks < (int64_t)rooms.count || tasks > MAX_STEP_TASKS ||
-        (!may_crowd && (tasks > room || has_cramped_node)))
+        (!may_crowd && (tasks > room || product_of(tasks, step->cpus_per_task) > cpus || has_cramped_node)))
         return LAYOUT_TOO_MANY_CPUS;
     if (!is_arbitrary) {
         layout->task_nodes = ranks_place(step, tasks, &rooms);

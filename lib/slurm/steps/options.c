@@ -366,12 +366,6 @@ static bool check_component(struct component *component)
         return submission_fatal(submission, "Can not execute %s", program);
     if (request->threads_per_core && !component->cpu_bind_type)
         submission_remark(submission, "Setting --cpu-bind=threads as a default of --threads-per-core use");
-    /* SLURM_NTASKS was worked out for another count of nodes. */
-    if (request->tasks_per_node && component_typed(component, "nodes") &&
-        !component_typed(component, "ntasks")) {
-        submission_forget(submission, "ntasks");
-        request->tasks = 0;
-    }
     bool is_named = request->name && (!component->job_id || component_typed(component, "job-name"));
     component->step_name = is_named ? request->name : path_base(program);
     request->command = program;

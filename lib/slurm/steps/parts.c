@@ -120,8 +120,12 @@ bool parts_find_job(struct step_run *run)
         (*component)->submission.is_step = true;
         drop_inherited(&(*component)->submission, run->scope);
     }
-    return invocation_check(invocation) && check_groups(run) &&
-           invocation_check_site(invocation, run->session->engine->site) && make_parts(run);
+    if (!invocation_check(invocation))
+        return false;
+    list_each(component, &invocation->components)
+        step_request_check_counts(&(*component)->submission);
+    return check_groups(run) && invocation_check_site(invocation, run->session->engine->site) &&
+           make_parts(run);
 }
 
 bool parts_adopt_jobs(struct step_run *run, const struct jobs *jobs)

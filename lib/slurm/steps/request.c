@@ -127,30 +127,40 @@ static bool check_relative(const struct draft *draft)
         is_inherited ? "SLURM_JOB_NUM_NODES" : "--nodes", step->relative, step->min_nodes, job_nodes);
 }
 
+static void ignore_tasks_per_node(struct submission *submission, int64_t tasks, const char *cause)
+{
+    submission_note(submission, NOTICE_WARNING,
+                    "can't honor --ntasks-per-node set to %" PRId64
+                    " which doesn't match the requested tasks %" PRId64 " %s",
+                    submission->request.tasks_per_node, tasks, cause);
+    submission->request.tasks_per_node = 0;
+}
+
+void step_request_check_counts(struct submission *submission)
+{
+    const struct request *options = &submission->request;
+    if (options->tasks_per_node && options->max_nodes &&
+        options->tasks > product_of(options->tasks_per_node, options->max_nodes))
+        ignore_tasks_per_node(submission, options->tasks,
+                              text_format("with the maximum number of requested nodes %" PRId64
+                                          ". Ignoring --ntasks-per-node.",
+                                          options->max_nodes));
+}
+
 /* --ntasks-per-node only ever gives the count of tasks: their places follow from the CPUs. */
 static void count_tasks(struct draft *draft)
 {
     struct step_request *step = draft->step;
-    int64_t *per_node = &draft->options->tasks_per_node;
+    int64_t per_node = draft->options->tasks_per_node;
     step->tasks = draft->options->tasks;
-    if (!step->tasks && (*per_node || !draft->options->cpus_per_task))
-        step->tasks = product_of(step->max_nodes, larger_of(*per_node, 1));
-    bool shrinks =
-        step->packs && draft->scope != SCOPE_OWN_JOB && !submission_typed(draft->submission, "nodes");
-    if (shrinks)
-        step->min_nodes = 1;
-    if (!*per_node || step->tasks <= product_of(*per_node, shrinks ? 1 : step->max_nodes))
+    if (!step->tasks && (per_node || !draft->options->cpus_per_task))
+        step->tasks = product_of(step->max_nodes, larger_of(per_node, 1));
+    if (!step->packs || draft->scope == SCOPE_OWN_JOB || submission_typed(draft->submission, "nodes"))
         return;
-    const char *cause = shrinks && step->tasks <= product_of(*per_node, step->max_nodes)
-                            ? "and -mpack, which forces min number of nodes to 1"
-                            : text_format("with the maximum number of requested nodes %" PRId64
-                                          ". Ignoring --ntasks-per-node.",
-                                          step->max_nodes);
-    submission_note(draft->submission, NOTICE_WARNING,
-                    "can't honor --ntasks-per-node set to %" PRId64
-                    " which doesn't match the requested tasks %" PRId64 " %s",
-                    *per_node, step->tasks, cause);
-    *per_node = 0;
+    step->min_nodes = 1;
+    if (per_node && step->tasks > per_node)
+        ignore_tasks_per_node(draft->submission, step->tasks,
+                              "and -mpack, which forces min number of nodes to 1");
 }
 
 /* ---- CPUs and memory ---- */
@@ -246,13 +256,26 @@ static void inherit_gres(struct draft *draft)
     details->tres_per_task = job.tres_per_task;
 }
 
+/* For --ntasks-per-gpu with no count of GPUs. */
+static bool check_tasks_for_gpus(struct submission *submission, int64_t tasks)
+{
+    if (tasks)
+        return tasks % submission->request.tasks_per_gpu == 0 ||
+               submission_fail(submission, STATUS_FAILURE, "Invalid generic resource (gres) specification");
+    submission_fail(
+        submission, STATUS_FAILURE,
+        "_handle_ntasks_per_tres_step: ntasks_per_tres was specified, but there was either no task "
+        "count or no GPU specification to go along with it, or both were already specified.");
+    return submission_fail(submission, STATUS_FAILURE, "Unspecified error");
+}
+
 /* A step that names no generic resource asks what its job did. */
 static bool choose_gres(struct draft *draft)
 {
     struct submission *submission = draft->submission;
     struct slurm_details *asked = &submission->details;
     struct step_request *step = draft->step;
-    const char *override = getenv("SLURM_STEP_GRES");
+    const char *override = submission_typed(submission, "gres") ? NULL : getenv("SLURM_STEP_GRES");
     bool wants_none = text_equal_nocase(text_or(override, submission->gres), "none");
     /* Unlike --gres, the variable must be written as a TRES. */
     if (override)
@@ -260,7 +283,7 @@ static bool choose_gres(struct draft *draft)
     step->has_bad_tres = override && !wants_none && !text_after(override, "gres/");
     struct request *own = pool_new(struct request);
     step->gres_source = own;
-    if (!wants_none && !slurm_read_gres(asked, own))
+    if (!slurm_read_gres(asked, own))
         return submission_fail(submission, STATUS_FAILURE, "Invalid Trackable RESource (TRES) specification");
     if (step_request_gpus(step, GRES_PER_SOCKET) && draft->scope != SCOPE_OWN_JOB &&
         submission_typed(submission, "gpus-per-socket"))
@@ -268,9 +291,11 @@ static bool choose_gres(struct draft *draft)
                         "Ignoring --gpus-per-socket because it can only be specified at job allocation time, "
                         "not during step allocation.");
     int64_t per_gpu = draft->options->tasks_per_gpu;
-    if (per_gpu && !total_gpus(step) && step->tasks % per_gpu)
-        return submission_fail(submission, STATUS_FAILURE, "Invalid generic resource (gres) specification");
-
+    int64_t own_gpus = total_gpus(step);
+    if (per_gpu && !own_gpus && !check_tasks_for_gpus(submission, step->tasks))
+        return false;
+    if (wants_none)
+        own->gres.count = 0;
     if (wants_none || asked->tres_per_job || asked->tres_per_node || asked->tres_per_socket ||
         strstr(text_or(asked->tres_per_task, ""), "gres/"))
         describe_own_gres(draft, !wants_none);
@@ -279,7 +304,7 @@ static bool choose_gres(struct draft *draft)
     step->wants_gpus = step->cpus_per_gpu || step->memory_basis == MEMORY_PER_GPU || per_gpu;
     list_each(gres, &step->gres_source->gres)
         step->wants_gpus |= text_equal(gres->name, "gpu");
-    step->tasks = larger_of(step->tasks, product_of(per_gpu, total_gpus(step)));
+    step->tasks = larger_of(step->tasks, product_of(per_gpu, own_gpus ? own_gpus : total_gpus(step)));
     return true;
 }
 

@@ -29,6 +29,8 @@ struct step_request {
     struct step_details details;
 };
 
+/* Inside a job, after submission_check(): gives up an --ntasks-per-node that cannot hold the tasks. */
+void step_request_check_counts(struct submission *submission);
 /* After submission_check_site(). False leaves srun's messages in the component's notices. */
 bool step_request_make(struct step_request *step, struct component *component, const struct site *site,
                        const struct job *job, enum step_scope scope);

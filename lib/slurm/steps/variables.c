@@ -264,6 +264,20 @@ static void export_srun(struct strings *environment, const struct step_run *run,
     export_cpu_binding(environment, component);
 }
 
+/* With --cpus-per-gpu a step may be put down for more CPUs than its job has, or see more than it is put down
+ * for. */
+static struct share visible_share(const struct step_part *part, size_t share_index)
+{
+    struct share share = part->layout.allocation.shares.items[share_index];
+    if (part->layout.allocation.shares.count == 1)
+        share.cpus = larger_of(share.cpus, product_of(part->request.cpus_per_gpu,
+                                                      step_request_gpus(&part->request, GRES_PER_JOB)));
+    list_each(held, &part->job->allocation.shares)
+        if (held->node == share.node)
+            share.cpus = smaller_of(share.cpus, held->cpus);
+    return share;
+}
+
 struct strings variables_for_node(const struct step_run *run, const struct step_part *part,
                                   size_t share_index, int64_t node_id, const struct numbers *ranks)
 {
@@ -280,10 +294,7 @@ struct strings variables_for_node(const struct step_run *run, const struct step_
         slurm_export_allocation(&environment, site, leader, "");
     if (run->jobs.count > 1)
         export_het_groups(&environment, run, part);
-    /* Tasks may outnumber the CPUs that their GPUs bring, but cannot use more than the job has. */
-    struct share share = part->layout.allocation.shares.items[share_index];
-    list_each(held, &part->job->allocation.shares)
-        share.cpus = held->node == share.node ? smaller_of(share.cpus, held->cpus) : share.cpus;
+    struct share share = visible_share(part, share_index);
     env_unset(&environment, "SLURM_GPUS_ON_NODE");
     slurm_export_node(&environment, site, part->job, &share);
     export_options(&environment, run);

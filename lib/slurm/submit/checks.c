@@ -187,7 +187,7 @@ static bool check_task_layout(struct submission *submission)
                                ") can not be bigger than --threads-per-core (%" PRId64 ")",
                                request->tasks_per_core, request->threads_per_core);
     submission_blame(submission, "distribution");
-    if (plane && !submission->is_step && request->tasks &&
+    if (plane && submission->submitter != SUBMITTER_SRUN && request->tasks &&
         product_of(larger_of(request->min_nodes, 1) - 1, plane) >= request->tasks)
         return submission_fail(submission, STATUS_FAILURE,
                                "Too few processes for the requested {plane,node} distribution");
