@@ -171,3 +171,34 @@ preempt, cancel, exit, launch-failed" mocksched fault add error-state
     (($(cat "$MOCKSCHED_HOME"/calls.log* | wc -c) < 8500000))
     same "$(mocksched calls --json | jq -r '.calls[-1].argv[3][:3]')" "80,"
 }
+
+@test "each --stdout and --stderr of a fault is a line, and no other option is taken twice" {
+    use_site default
+    mocksched fault add noise --stderr A --stdout 1 --stderr B --stdout 2
+    run -0 --separate-stderr squeue -h
+    same "$output|$stderr" $'1\n2|A\nB'
+    fails 2 "mocksched: error: --name is given twice; add a fault for each value" mocksched fault add cancel --name a --name b
+}
+
+@test "a fault of commands picks a submission by its job's name, wherever that is given" {
+    simulate default
+    mocksched fault add error --name 'align*' --stderr broken --exit 7 --skip 1 --times 2
+    mocksched fault add lost-reply --name merge
+    mocksched fault add noise --name merge --stderr hum
+    prints 1 sbatch --parsable -J align1 --wrap true
+    prints 2 sbatch --parsable -J other --wrap true
+    fails 7 broken sbatch <<<$'#!/bin/sh\n#SBATCH -J align2'
+    fails 7 broken srun -J align3 true
+    prints 3 sbatch --parsable -J align4 --wrap true
+    fails 1 $'hum\nsbatch: error: Batch job submission failed: Socket timed out on send/recv operation' sbatch -J merge --wrap true
+    prints "align1 other align4 merge" sh -c "squeue -S i -ho %j | paste -sd ' '"
+    prints '[[],[],["error"],["error"],[],["lost-reply","noise"],[]]' sh -c "mocksched calls --json | jq -c '[.calls[].faults]'"
+    fails 2 "mocksched: error: slow with --name does not apply to 'squeue'; the commands are: salloc, sbatch, srun" \
+        mocksched fault add slow --delay 1s --name x --command squeue
+
+    simulate default-sge --force
+    mocksched fault add error --name job.sh --stderr broken
+    echo true >job.sh
+    fails 1 broken qsub job.sh
+    prints 1 qsub -terse -N other job.sh
+}

@@ -142,7 +142,7 @@ static int run_with_cluster(const struct run *run, const struct cluster_plan *pl
     os_adopt_orphans();
     const char *home = throwaway_make(plan, run->remove_storage ? STORAGE_GOES : STORAGE_STAYS);
     session = session_open_at(&cmd_mocksched_run, home);
-    struct search_path path = search_path_make(home, plan->site, getenv("PATH"));
+    struct search_path path = search_path_make(home, throwaway_views(), plan->site, getenv("PATH"));
     struct strings environment = command_environment(&path);
     list_each(fault, &run->faults) {
         if (!fault_add_from_text(session, *fault))

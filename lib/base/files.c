@@ -46,6 +46,19 @@ bool file_read(const char *path, size_t limit, struct buf *content)
     return descriptor >= 0 && close_after(descriptor, file_read_descriptor(descriptor, limit, content));
 }
 
+struct buf file_head(const char *path, size_t length)
+{
+    struct stat status;
+    int descriptor =
+        stat(path, &status) == 0 && S_ISREG(status.st_mode) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    if (descriptor < 0)
+        return (struct buf){0};
+    char *bytes = pool_alloc(length + 1);
+    ssize_t count = read(descriptor, bytes, length);
+    close(descriptor);
+    return count < 0 ? (struct buf){0} : (struct buf){bytes, (size_t)count, length + 1};
+}
+
 bool file_write_descriptor(int descriptor, const void *bytes, size_t length)
 {
     for (size_t done = 0; done < length;) {

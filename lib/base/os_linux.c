@@ -200,7 +200,8 @@ void os_impose_limit(const struct process_limit *limit)
         return;
     if (limit->hard != UNLIMITED && (rlim_t)limit->hard < bounds.rlim_max)
         bounds.rlim_max = (rlim_t)limit->hard;
-    bounds.rlim_cur = (rlim_t)limit->soft < bounds.rlim_max ? (rlim_t)limit->soft : bounds.rlim_max;
+    bounds.rlim_cur = limit->soft != UNLIMITED && (rlim_t)limit->soft < bounds.rlim_max ? (rlim_t)limit->soft
+                                                                                        : bounds.rlim_max;
     setrlimit(limit->resource, &bounds);
 }
 

@@ -2,7 +2,7 @@ UNIT_TESTS := $(addprefix $(BUILD)/unit/,$(call names_in,tests/unit/*.c))
 
 .PHONY: test test-slow test-programs
 
-test-programs: all $(UNIT_TESTS)
+test-programs: all $(UNIT_TESTS) $(BUILD)/imitation.so
 
 test: test-programs
 	@BUILD=$(BUILD) tests/run $(TESTS)
@@ -14,6 +14,11 @@ test-slow: all
 $(BUILD)/unit/%: $(BUILD)/obj/tests/unit/%.o $(OBJECTS)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
+
+# Without CFLAGS: it is loaded into programs that have no sanitizer.
+$(BUILD)/imitation.so: tests/machine/imitation.c
+	@mkdir -p $(@D)
+	$(CC) $(COMPILE_FLAGS) -U_FORTIFY_SOURCE -shared -fPIC -o $@ $<
 
 -include $(wildcard $(BUILD)/obj/tests/unit/*.d)
 

@@ -23,7 +23,7 @@
 #define FOLDER_RUNNER_PIPE "runner.pipe"
 #define FOLDER_RUNNER_LOG "runner.log"
 #define FOLDER_RUNNER_HOST "runner.host"
-#define FOLDER_PATH_VIEWS "path" /* see search_path.h */
+#define FOLDER_PATH_VIEWS "path.views" /* see search_path.h */
 
 /* From MOCKSCHED_HOME, or the bin/ that this command was started from. NULL if neither names a folder. */
 const char *folder_named(void);

@@ -46,7 +46,8 @@ void links_mend(const char *home, const struct site *site)
     if (access(executable, F_OK) < 0)
         return;
     if (!lost) {
-        links_make(home, &names);
+        if (folder_has_cluster(home))
+            links_make(home, &names);
         return;
     }
     list_each(name, &names) {

@@ -1,7 +1,6 @@
 #include "runner/removal.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -45,13 +44,8 @@ static bool is_folder(const char *path)
 /* Whether the file is empty or starts as ours do. */
 static bool starts_with(const char *path, const char *start, size_t length)
 {
-    char found[32];
-    int descriptor = is_file(path) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
-    if (descriptor < 0)
-        return false;
-    ssize_t count = read(descriptor, found, length);
-    close(descriptor);
-    return count >= 0 && memcmp(found, start, (size_t)count) == 0;
+    struct buf head = file_head(path, length);
+    return is_file(path) && head.bytes && memcmp(head.bytes, start, head.length) == 0;
 }
 
 static bool is_call_log(const char *path)

@@ -324,6 +324,19 @@ static void leave_if_dismissed(const struct runner *runner)
         _exit(0);
 }
 
+/* One that someone has stopped would stay for ever. Its job has been ended without it, so it only leaves. */
+static void continue_overdue_shepherds(const struct runner *runner)
+{
+    bool has_overdue = false;
+    list_each(watch, &runner->watches)
+        has_overdue |= watch->is_given_up && watch->launched;
+    struct processes all = has_overdue ? os_processes() : (struct processes){0};
+    list_each(process, &all) {
+        if (process->parent == getpid() && process->stopped)
+            kill(process->id, SIGCONT);
+    }
+}
+
 static void make_pass(struct runner *runner)
 {
     struct session *session = runner->session;
@@ -353,6 +366,7 @@ static void make_pass(struct runner *runner)
         give_orders(runner, *job, &pass.signals);
     list_each(spool, &pass.finished_spools)
         spool_remove(*spool);
+    continue_overdue_shepherds(runner);
     watches_prune(&runner->watches);
     /* What a dead shepherd leaves comes to the runner, even a process that has dropped its mark. */
     if (pass.lost_a_shepherd) {

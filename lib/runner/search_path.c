@@ -4,12 +4,16 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/fail.h"
 #include "runner/fifo.h"
 #include "runner/folder.h"
+#include "runner/foreground.h"
 #include "runner/links.h"
+
+#define ORIGIN_LINK ".origin"
 
 /* Ours are links to the folder's own `mocksched`. */
 static bool is_foreign(const struct site *site, const char *folder, const char *name)
@@ -22,8 +26,18 @@ static bool is_foreign(const struct site *site, const char *folder, const char *
 /* The view's parent mirrors the folder's, for programs that look for ../lib beside their own path. */
 static const char *view_of(const struct search_path *path, size_t index)
 {
-    return text_format("%s/%s/%zu/%s", path->home, FOLDER_PATH_VIEWS, index,
-                       path_base(path->viewed.items[index]));
+    return text_format("%s/%zu/%s", path->views, index, path_base(path->viewed.items[index]));
+}
+
+static bool is_compiled(const char *path)
+{
+    return access(path, X_OK) == 0 && text_equal(file_head(path, strlen("\177ELF")).bytes, "\177ELF");
+}
+
+static void make_link(const char *target, const char *link)
+{
+    if (symlink(target, link) < 0 && errno != EEXIST && errno != ENOENT)
+        die("cannot make the link %s: %s", link, strerror(errno));
 }
 
 static void mirror(const struct site *site, const char *folder, const char *view)
@@ -31,10 +45,11 @@ static void mirror(const struct site *site, const char *folder, const char *view
     struct strings names = folder_entries(folder), links = folder_entries(view);
     list_each(name, &names) {
         const char *link = path_join(view, *name);
-        if (!is_foreign(site, folder, *name) && symlink(path_join(folder, *name), link) < 0 &&
-            errno != EEXIST && errno != ENOENT)
-            die("cannot make the link %s: %s", link, strerror(errno));
+        const char *target = path_join(folder, *name);
+        if (!path_exists(link) && !is_foreign(site, folder, *name))
+            make_link(is_compiled(target) ? os_executable() : target, link);
     }
+    make_link(folder, path_join(view, ORIGIN_LINK));
     list_each(name, &links) {
         if (!path_exists(path_join(folder, *name)))
             unlink(path_join(view, *name));
@@ -65,15 +80,18 @@ static const char *replacement_of(struct search_path *path, const char *folder)
         has_foreign = has_foreign || is_foreign(path->site, folder, *name);
     if (!has_foreign || !realpath(folder, resolved))
         return folder;
+    if (path->viewed.count == 0 && mkdir(path->views, 0700) < 0)
+        die("cannot make the folder %s: %s", path->views, strerror(errno));
     list_add(&path->viewed, text_copy(resolved));
     const char *view = view_of(path, path->viewed.count - 1);
     folder_ensure(view);
     return view;
 }
 
-struct search_path search_path_make(const char *home, const struct site *site, const char *outer_path)
+struct search_path search_path_make(const char *home, const char *views, const struct site *site,
+                                    const char *outer_path)
 {
-    struct search_path path = {.home = home, .site = site, .changes = -1};
+    struct search_path path = {.views = views, .site = site, .changes = -1};
     struct strings outer = strings_fields(text_or(outer_path, STANDARD_PATH), ':'), folders = {0};
     list_add(&folders, path_join(home, FOLDER_BIN));
     list_each(folder, &outer) {
@@ -87,4 +105,18 @@ struct search_path search_path_make(const char *home, const struct site *site, c
         search_path_refresh(&path);
     }
     return path;
+}
+
+void search_path_pass_through(char **argv)
+{
+    const char *invoked = os_invoked_path();
+    const char *origin = strstr(invoked, FOLDER_PATH_VIEWS "/")
+                             ? link_target(path_join(path_folder(invoked), ORIGIN_LINK))
+                             : NULL;
+    if (!origin)
+        return;
+    argv[0] = text_copy(path_join(origin, path_base(invoked)));
+    execv(argv[0], argv);
+    complain("cannot run %s: %s", argv[0], strerror(errno));
+    exit(EXIT_NOT_FOUND);
 }

@@ -1,21 +1,25 @@
 /* PATH inside `mocksched run`: the cluster's commands come first, and none of mocksched's other schedulers'
  * can be found, since tools choose a scheduler by the commands that exist. An install puts all of them in one
- * folder, beside other programs, so its place on PATH goes to a view: a folder of links to the rest. */
+ * folder, beside other programs, so its place on PATH goes to a view: a folder of links to the rest.
+ * Those to compiled programs pass through mocksched, so that Python and its like learn their lasting path. */
 #ifndef RUNNER_SEARCH_PATH_H
 #define RUNNER_SEARCH_PATH_H
 
 #include "site/site.h"
 
 struct search_path {
-    const char *home;
+    const char *views; /* the folder for them, made at need */
     const struct site *site;
     const char *value;
     struct strings viewed; /* the folders that have a view */
     int changes;           /* readable when one of them has changed, or -1 */
 };
 
-struct search_path search_path_make(const char *home, const struct site *site, const char *outer_path);
+struct search_path search_path_make(const char *home, const char *views, const struct site *site,
+                                    const char *outer_path);
 /* Brings the views up to date, as after a `pip install`. */
 void search_path_refresh(const struct search_path *path);
+/* If this process was started from a view, becomes the program that was meant. */
+void search_path_pass_through(char **argv);
 
 #endif

@@ -288,7 +288,7 @@ static void provide_runner(struct session *session)
     if (session->is_runner || !engine_needs_runner(engine))
         return;
     if (runner_is_alive(session->home)) {
-        if (!engine->submitted_name || !inheritance_exceeds(host_ceilings(session->home)))
+        if (!inheritance_exceeds(host_ceilings(session->home)))
             return;
         runner_dismiss(session->home);
     }

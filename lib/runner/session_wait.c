@@ -27,6 +27,8 @@ static bool sleep_until_change(struct session *session, struct pollfd *events, i
     events[WAIT_RUNNER].fd = needs_runner ? runner_connect(session->home) : -1;
     if (needs_runner && events[WAIT_RUNNER].fd < 0)
         deadline = smaller_of(deadline, os_steady_time() + RUNNER_RESTART_PAUSE);
+    if (events[WAIT_RUNNER].fd >= 0)
+        runner_continue(session->home);
     if (!needs_runner && events[WAIT_REMOVAL].fd < 0)
         events[WAIT_REMOVAL].fd = os_watch_removals(session->home);
     if (folder_has_cluster(session->home))

@@ -16,7 +16,11 @@
 #include "runner/spool.h"
 #include "runner/summon.h"
 
-enum { MEMORY_CHECK_INTERVAL = 100, LONGEST_RESTART_PAUSE = 10000 }; /* milliseconds */
+enum {
+    MEMORY_CHECK_INTERVAL = 100,
+    LONGEST_RESTART_PAUSE = 10000,
+    RECEIPT_PATIENCE = 1000
+}; /* milliseconds */
 
 struct shepherd {
     const struct dialect *dialect;
@@ -253,7 +257,8 @@ static void tend(struct shepherd *shepherd)
 static void hand_over(const struct shepherd *shepherd)
 {
     const struct launch_context *context = shepherd->context;
-    poll(&(struct pollfd){STDIN_FILENO, POLLIN}, 1, -1);
+    while (poll(&(struct pollfd){STDIN_FILENO, POLLIN}, 1, RECEIPT_PATIENCE) == 0)
+        runner_continue(context->home);
     if (!spool_changed_at(context->spool) || !folder_has_cluster(context->home))
         return;
     if (shepherd->runner >= 0)

@@ -10,11 +10,12 @@
 
 #include "base/fail.h"
 #include "base/files.h"
+#include "runner/folder.h"
 #include "runner/processes.h"
 #include "runner/session.h"
 
 static struct {
-    const char *home;
+    const char *home, *views;
     enum storage_choice storage;
     pid_t watchdog;
 } throwaway;
@@ -22,6 +23,7 @@ static struct {
 static void remove_cluster(const char *home)
 {
     removal_remove_cluster(home, throwaway.storage);
+    folder_remove(throwaway.views);
     processes_reap_own();
     /* A command that was still ending may have written to the log of calls since. */
     removal_clear_remains(home, &(struct ownership){0});
@@ -72,12 +74,20 @@ const char *throwaway_make(const struct cluster_plan *plan, enum storage_choice 
     if (!mkdtemp(home))
         die("cannot make a folder in %s: %s", parent, strerror(errno));
     throwaway.home = home;
+    /* Outside, unless they must be kept with it, so that they outlast an `init --force` by the command. */
+    throwaway.views =
+        text_format("%s%s" FOLDER_PATH_VIEWS, home, plan->durability == SURVIVES_KILLS ? "." : "/");
     throwaway.storage = storage;
     atexit(remove_at_exit);
     if (plan->durability == SURVIVES_KILLS)
         start_watchdog(home);
     creation_make_cluster(home, plan);
     return home;
+}
+
+const char *throwaway_views(void)
+{
+    return throwaway.views;
 }
 
 void throwaway_keep(void)

@@ -1,7 +1,6 @@
 #include "store/store.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -160,14 +159,8 @@ struct store *store_open(const char *folder, enum durability durability)
 
 bool store_is_recognised(const char *folder)
 {
-    char page[FIRST_PAGE];
-    int descriptor = open(path_join(folder, STORE_FILE), O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    if (descriptor < 0)
-        return false;
-    ssize_t length = read(descriptor, page, sizeof page);
-    close(descriptor);
-    return length == sizeof page && text_after(page, "SQLite format 3") &&
-           schema_is_on_page(page, sizeof page);
+    struct buf page = file_head(path_join(folder, STORE_FILE), FIRST_PAGE);
+    return text_after(buf_text(&page), "SQLite format 3") && schema_is_on_page(page.bytes, page.length);
 }
 
 struct store *store_open_scratch(const struct cluster *cluster, const char *site_text)
