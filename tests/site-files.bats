@@ -131,3 +131,12 @@ failed first"
     done
     prints "$expected" sh -c 'exec 2>&1; eval "$(mocksched env)"; '"$steps" sh first
 }
+
+@test "ceil and floor do not depend on how SQLite was built" {
+    printf '%s\n' 'NodeName=n CPUs=4' 'PartitionName=p Nodes=n Default=YES' \
+        'MockRule If="ceil(cpus / 2.0) = 2 AND floor(-cpus / 2.0) = -2 AND ceil(cpus) = 3" Reject=odd' >site.conf
+    simulate site.conf
+    prints 1 sbatch --parsable -c 2 --wrap true
+    run -1 sbatch -c 3 --wrap true
+    same "${lines[0]}" "sbatch: error: odd"
+}

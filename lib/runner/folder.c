@@ -13,6 +13,7 @@
 #include "base/os.h"
 #include "runner/ownership.h"
 #include "runner/storage.h"
+#include "runner/upgrade.h"
 #include "site/environment.h"
 
 static const char *absolute(const char *path)
@@ -90,7 +91,12 @@ struct store *folder_open_store(const char *home)
 {
     folder_check_owner(home);
     struct ownership ownership = ownership_of(home);
-    return ownership.state == FOLDER_READY ? store_open(home, ownership.durability) : NULL;
+    if (ownership.state != FOLDER_READY)
+        return NULL;
+    struct store *store = store_open(home, ownership.durability);
+    if (store_is_outdated(store))
+        upgrade_cluster(home, store);
+    return store;
 }
 
 struct strings folder_commands(const struct site *site)

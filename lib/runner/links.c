@@ -36,26 +36,31 @@ void links_make(const char *home, const struct strings *names)
     }
 }
 
-void links_mend(const char *home, const struct site *site)
+void links_repoint(const char *home)
 {
     const char *bin = path_join(home, FOLDER_BIN), *own = path_join(bin, OWN_NAME);
-    if (access(own, F_OK) == 0)
+    const char *earlier = link_target(own), *executable = os_executable();
+    if (!earlier || access(executable, F_OK) < 0)
         return;
-    const char *lost = link_target(own), *executable = os_executable();
-    struct strings names = folder_commands(site);
-    if (access(executable, F_OK) < 0)
-        return;
-    if (!lost) {
-        if (folder_has_cluster(home))
-            links_make(home, &names);
-        return;
-    }
+    struct strings names = folder_entries(bin);
     list_each(name, &names) {
         const char *link = path_join(bin, *name);
-        if (!text_equal(*name, OWN_NAME) && text_equal(link_target(link), lost))
+        if (!text_equal(*name, OWN_NAME) && text_equal(link_target(link), earlier))
             repoint(link, executable);
     }
     repoint(own, executable); /* last, so that work cut short is taken up again */
+}
+
+void links_mend(const char *home, const struct site *site)
+{
+    const char *own = path_join(home, FOLDER_BIN "/" OWN_NAME);
+    if (access(own, F_OK) == 0)
+        return;
+    struct strings names = folder_commands(site);
+    if (path_exists(own))
+        links_repoint(home);
+    else if (folder_has_cluster(home))
+        links_make(home, &names);
 }
 
 const char *links_make_guards(const char *home, const struct site *site)

@@ -9,6 +9,8 @@
 
 /* Leaves alone whatever has one of the names already. */
 void links_make(const char *home, const struct strings *names);
+/* Points them at this executable. */
+void links_repoint(const char *home);
 /* If the links lead nowhere or have been cleaned away, points them at this executable. */
 void links_mend(const char *home, const struct site *site);
 void links_remove(const char *home, const struct ownership *ownership);

@@ -87,6 +87,8 @@ void spool_remove(const char *spool)
     const char *scratch = link_target(path_join(spool, SCRATCH_LINK));
     if (scratch && files_are_same(path_join(scratch, SPOOL_LINK), spool))
         folder_remove(scratch);
+    else if (scratch)
+        rmdir(scratch); /* its shepherd was killed before it could link back */
     folder_remove(spool);
 }
 

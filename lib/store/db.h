@@ -18,6 +18,7 @@ struct store {
     const char *folder, *lock_path; /* NULL for a scratch store */
     int lock;                       /* the lock file's descriptor, once it has been needed */
     bool is_locked;
+    int64_t format;              /* as it was opened */
     int file_probe, index_probe; /* for asking who has SQLite's locks; see contention.c */
     struct lock_wait wait;
     const char *lock_failure;

@@ -146,15 +146,15 @@ struct store *store_open(const char *folder, enum durability durability)
         report_loss(path, path_exists(path) ? "the file is empty" : "the file is gone");
     struct store *store = new_store(folder);
     open_connection(store, durability);
-    int64_t version = schema_version(store);
-    if (version == 0)
+    store->format = schema_version(store);
+    if (store->format == 0)
         report_loss(path, "it holds no cluster");
-    if (!schema_is_current(version)) {
-        store_begin_write(store);
-        schema_upgrade(store);
-        store_commit(store);
-    }
     return store;
+}
+
+bool store_is_outdated(const struct store *store)
+{
+    return !schema_is_current(store->format);
 }
 
 bool store_is_recognised(const char *folder)
