@@ -11,7 +11,7 @@ static void copy_job(struct session *session, const struct sge_draft *holds, int
                      struct sge_answers *answers)
 {
     const struct job *original = sge_active_rows(session, id).items[0];
-    if (!sge_may_control(session, original)) {
+    if (!text_equal(original->request.user, session->user) && !session_is_administrator(session)) {
         sge_answer(answers, SGE_UNKNOWN_FAILURE,
                    "job rejected: %s is not allowed to resubmit jobs of user %s", sge_requester(session),
                    original->request.user);

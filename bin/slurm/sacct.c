@@ -90,7 +90,7 @@ static void describe_window(const struct record_selection *selection, int64_t no
             slurm_time_banner(selection->until + (selection->until == now)));
 }
 
-/* Only a job's owner and administrators may read these. */
+/* Only a job's owner and its account's coordinators may read these. */
 static void print_payload(struct session *session, const struct sacct_options *options, const struct job *job)
 {
     enum { RULE_WIDTH = 80 };
@@ -98,7 +98,8 @@ static void print_payload(struct session *session, const struct sacct_options *o
     struct payload payload = store_load_payload(session->store, job_family(job));
     struct buf rule = {0};
 
-    if (!text_equal(job->request.user, session->user) && !session_is_administrator(session))
+    if (!text_equal(job->request.user, session->user) &&
+        !site_is_coordinator(site, session->user, job->request.account))
         return;
     buf_repeat(&rule, '-', RULE_WIDTH);
     if (!options->table.query.no_header)
@@ -117,9 +118,9 @@ static void print_job(const struct sacct_options *options, const struct job *job
     struct steps steps = record_steps(&options->table.view, job);
     struct record record = {&options->table.view, job, &steps, NULL};
 
-    if (options->jobs_only || record_is_selected(&options->selection, &record))
+    if (options->table.view.omits_steps || record_is_selected(&options->selection, &record))
         columns_print_row(&options->table.columns, &record);
-    for (size_t i = 0; i < steps.count && !options->jobs_only; i++) {
+    for (size_t i = 0; i < steps.count && !options->table.view.omits_steps; i++) {
         record.step = &steps.items[i];
         if (record_is_selected(&options->selection, &record))
             columns_print_row(&options->table.columns, &record);
@@ -180,7 +181,7 @@ static int sacct_run(const struct strings *words)
     }
     struct jobs jobs = record_select_jobs(session, &options.selection, view->now);
     if (options.table.query.json)
-        slurm_json_print_records(session, view, &jobs, !options.jobs_only);
+        slurm_json_print_records(session, view, &jobs, !options.table.view.omits_steps);
     else
         print_jobs(session, &options, &jobs);
     return 0;

@@ -1,5 +1,6 @@
 #include "slurm/accounts/manager.h"
 #include "slurm/console.h"
+#include "slurm/debug_flags.h"
 #include "slurm/dialect.h"
 #include "slurm/json/documents.h"
 
@@ -139,6 +140,7 @@ static int run(const struct strings *arguments)
     struct strings words = {0};
     bool succeeded = true;
 
+    slurm_check_debug_flags();
     slurm_json_note_arguments(arguments);
     if (!options_parse(options, arguments, OPTIONS_ANYWHERE, &sacctmgr, &words))
         return !console_fail("Try \"sacctmgr --help\" for more information");

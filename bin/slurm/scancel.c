@@ -1,6 +1,7 @@
 #include "base/fail.h"
 #include "slurm/console.h"
 #include "slurm/control/cancel.h"
+#include "slurm/debug_flags.h"
 #include "slurm/dialect.h"
 #include "slurm/ids.h"
 #include "slurm/names.h"
@@ -78,6 +79,7 @@ static int run(const struct strings *arguments)
     struct cancellation *order = &scancel.order;
     struct strings operands = {0};
 
+    slurm_check_debug_flags();
     options_apply_environment(options, &scancel);
     if (!options_parse(options, arguments, OPTIONS_ANYWHERE, &scancel, &operands))
         return !console_fail("Try \"scancel --help\" for more information");

@@ -3,6 +3,7 @@
 #include "base/fail.h"
 #include "slurm/console.h"
 #include "slurm/control/controller.h"
+#include "slurm/debug_flags.h"
 #include "slurm/dialect.h"
 #include "slurm/json/documents.h"
 
@@ -295,6 +296,7 @@ static int run(const struct strings *arguments)
     struct strings words = {0};
     bool succeeded = true;
 
+    slurm_check_debug_flags();
     slurm_json_note_arguments(arguments);
     options_apply_environment(options, &scontrol);
     if (!options_parse(options, arguments, OPTIONS_ANYWHERE, &scontrol, &words))

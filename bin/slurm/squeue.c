@@ -17,10 +17,10 @@ struct listing {
 
 static const char *usual_format(const struct squeue_options *options)
 {
-    if (options->start_times)
-        return "%.18i %.9P %.8j %.8u %.2t %.19S %.6D %20Y %R";
     if (options->by_step)
         return "%.15i %.8j %.9P %.8u %.9M %N";
+    if (options->start_times)
+        return "%.18i %.9P %.8j %.8u %.2t %.19S %.6D %20Y %R";
     if (options->filters.states_only)
         return "%.18i %.2t";
     if (options->long_form)
@@ -150,12 +150,20 @@ static bool check_arguments(struct squeue_options *options, const struct strings
     size_t taken = operands->count && (options->by_job || options->by_step);
 
     if (options->letters && options->names) {
-        complain("-O (--Format) is incompatible with -o (--format)");
+        complain(options->names_came_first ? "-o (--format) is incompatible with -O (--Format)"
+                                           : "-O (--Format) is incompatible with -o (--format)");
         return false;
     }
     if (options->letters && options->long_form)
         query_fatal(
             "Options -o(--format) and -l(--long) are mutually exclusive. Please remove one and retry.");
+    if (options->by_step && options->filters.states_only)
+        query_fatal(
+            "Options --only-job-state and -s(--steps) are mutually exclusive. Please remove one and retry.");
+    if (options->by_step && options->by_job && !options->filters.jobs && !taken) {
+        complain("Incompatible options --jobs and --steps");
+        return false;
+    }
     if (taken)
         *(options->by_job ? &options->filters.jobs : &options->filters.steps) = operands->items[0];
     if (operands->count > taken) {
@@ -164,7 +172,7 @@ static bool check_arguments(struct squeue_options *options, const struct strings
     }
     if (options->start_times) {
         options->sort = text_or(options->sort, "S");
-        options->filters.states = text_or(options->filters.states, "PD");
+        options->filters.states = text_or(options->filters.states, text_or(getenv("SQUEUE_STATES"), "PD"));
     }
     return true;
 }

@@ -52,7 +52,8 @@ static void print_step(const struct session *session, const struct table_options
 {
     struct usage *usage = &step->outcome.usage;
 
-    if (!text_equal(job->request.user, session->user) && !session_is_administrator(session)) {
+    if (!text_equal(job->request.user, session->user) &&
+        !site_is_scheduler_user(session->engine->site, session->user)) {
         list_each(share, &step->allocation.shares)
             complain("slurm_job_step_stat: there was an error with the request to %s rc = Invalid user id",
                      session->engine->site->nodes.items[share->node].name);

@@ -15,7 +15,16 @@ static bool is_digit(char letter)
 
 /* ---- Expanding ---- */
 
+struct bracket {
+    const char *open, *close;
+    int64_t number; /* that it stands for at the moment */
+    size_t width;
+};
+
 struct expansion {
+    const char *word, *end;
+    struct bracket brackets[MAX_BRACKETS];
+    size_t bracket_count;
     host_visitor *visit;
     void *context;
     const char *bad_part;
@@ -66,23 +75,35 @@ static size_t write_padded(char *out, int64_t number, size_t width)
     return length;
 }
 
-/* Visits the names that the text up to `end` gives after the `length` bytes already in the name. */
-static bool expand(struct expansion *state, size_t length, const char *text, const char *end, int depth)
+static bool visit_name(struct expansion *state)
 {
-    for (; text < end && *text != '[' && length < MAX_NAME; text++)
-        state->name[length++] = *text;
-    if (length >= MAX_NAME || depth > MAX_BRACKETS)
-        return false;
-    if (text == end) {
-        state->name[length] = '\0';
-        state->name_bytes += length;
-        return ++state->hosts <= HOSTLIST_MAX_HOSTS && state->name_bytes <= MAX_NAME_BYTES &&
-               state->visit(state->name, state->context);
+    size_t length = 0;
+    const struct bracket *bracket = state->brackets;
+
+    for (const char *text = state->word; text < state->end && length < MAX_NAME; text++) {
+        if (*text != '[') {
+            state->name[length++] = *text;
+            continue;
+        }
+        length += write_padded(state->name + length, bracket->number, bracket->width);
+        text = bracket++->close;
     }
-    const char *close = memchr(text, ']', (size_t)(end - text));
-    if (!close)
+    if (length >= MAX_NAME)
         return false;
-    while (text < close) {
+    state->name[length] = '\0';
+    state->name_bytes += length;
+    return ++state->hosts <= HOSTLIST_MAX_HOSTS && state->name_bytes <= MAX_NAME_BYTES &&
+           state->visit(state->name, state->context);
+}
+
+/* Gives each of the `left` brackets all its numbers. As in Slurm the last bracket varies fastest, and then
+ * the first. */
+static bool vary_brackets(struct expansion *state, size_t left)
+{
+    if (!left)
+        return visit_name(state);
+    struct bracket *bracket = &state->brackets[left == 1 ? state->bracket_count - 1 : left - 2];
+    for (const char *text = bracket->open; text < bracket->close;) {
         const char *part = text + 1;
         struct span span;
         text = part + strcspn(part, ",]");
@@ -90,13 +111,26 @@ static bool expand(struct expansion *state, size_t length, const char *text, con
             state->bad_part = text_slice(part, (size_t)(text - part));
             return false;
         }
-        for (int64_t number = span.first; number <= span.last; number++) {
-            size_t digits = write_padded(state->name + length, number, span.width);
-            if (!expand(state, length + digits, close + 1, end, depth + 1))
+        bracket->width = span.width;
+        for (bracket->number = span.first; bracket->number <= span.last; bracket->number++)
+            if (!vary_brackets(state, left - 1))
                 return false;
-        }
     }
     return true;
+}
+
+static bool expand(struct expansion *state, const char *word, const char *end)
+{
+    state->word = word;
+    state->end = end;
+    state->bracket_count = 0;
+    for (const char *open; (open = memchr(word, '[', (size_t)(end - word)));) {
+        word = memchr(open, ']', (size_t)(end - open));
+        if (!word || state->bracket_count == MAX_BRACKETS)
+            return false;
+        state->brackets[state->bracket_count++] = (struct bracket){open, word};
+    }
+    return vary_brackets(state, state->bracket_count);
 }
 
 static const char *word_end(const char *text)
@@ -113,7 +147,7 @@ bool hostlist_visit(const char *list, host_visitor *visit, void *context, const 
 
     while (valid && list && *(list += strspn(list, separators))) {
         const char *end = word_end(list);
-        valid = expand(&state, 0, list, end, 0);
+        valid = expand(&state, list, end);
         list = end;
     }
     if (bad_part)

@@ -25,7 +25,6 @@ const struct site blank_site = {
 };
 
 static const struct setting slot_defaults[] = {
-    {"MockAdministrators", "sgeadmin"},
     {"MockRequeueDelay", "0"},
     {"MaxArraySize", "75000"},
     {"MaxJobCount", "1000000000"},
@@ -50,6 +49,16 @@ static void complete_selection(struct site *site)
     site->memory_is_consumed = given ? mentions(site, key, "_Memory") : !site->allocates_nodes;
 }
 
+/* `scontrol show config` writes SlurmUser as "name(uid)". */
+static void complete_administrators(struct site *site)
+{
+    struct strings named = strings_split(settings_get(&site->settings, "SlurmUser"), "(");
+
+    if (named.count && !text_equal(named.items[0], "root"))
+        strings_add_once(&site->administrators, named.items[0]);
+    strings_add_once(&site->administrators, text_equal(site->dialect, "sge") ? "sgeadmin" : "slurm");
+}
+
 void settings_complete(struct site *site)
 {
     if (text_equal(site->dialect, "sge")) {
@@ -58,8 +67,7 @@ void settings_complete(struct site *site)
             if (!settings_get(&site->settings, row->name))
                 key_set(key_find(setting_keys, row->name), row->value, site);
     }
-    if (site->administrators.count == 0)
-        list_add(&site->administrators, "slurm");
+    complete_administrators(site);
     if (!site->cluster_name)
         site->cluster_name = text_lower(site->name);
     if (!site->login_host) {

@@ -110,15 +110,6 @@ const struct parallel_env *site_parallel_env(const struct site *site, const char
     return NULL;
 }
 
-bool site_is_administrator(const struct site *site, const char *user)
-{
-    if (strings_contain(&site->administrators, user))
-        return true;
-    /* Accounting lists root as an administrator, but tests must behave alike for root and for others. */
-    const struct user *record = text_equal(user, "root") ? NULL : site_user(site, user);
-    return record && record->admin_level == ADMIN_FULL;
-}
-
 static struct setting *find_setting(const struct settings *settings, const char *name)
 {
     list_each(setting, settings)

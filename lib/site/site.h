@@ -299,7 +299,7 @@ struct site {
     const char *dialect; /* MockDialect: "slurm" (the default) or "sge" */
     const char *cluster_name;
     const char *login_host;
-    struct strings administrators;
+    struct strings administrators; /* MockAdministrators, SlurmUser, and the dialect's usual name */
 
     bool simulate;         /* MockSimulate */
     bool accepts_any_name; /* MockAcceptAny: of user, account, project or QoS */
@@ -389,7 +389,16 @@ const struct reservation *site_reservation(const struct site *site, const char *
 /* By name or shortcut. */
 const struct resource *site_resource(const struct site *site, const char *name);
 const struct parallel_env *site_parallel_env(const struct site *site, const char *name);
+
+/* Ranks, from the highest; each includes those after it. The first is SlurmUser's and sgeadmin's. Grid Engine
+ * calls an administrator a manager. */
+bool site_is_scheduler_user(const struct site *site, const char *user);
 bool site_is_administrator(const struct site *site, const char *user);
+bool site_is_operator(const struct site *site, const char *user);
+/* Of the account (may be NULL), or of one above it. */
+bool site_is_coordinator(const struct site *site, const char *user, const char *account);
+/* Those that the account itself names. */
+struct strings site_coordinators(const struct association *account);
 
 /* Whether a name in a site file stands for many. */
 bool site_is_pattern(const char *name);

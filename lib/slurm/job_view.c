@@ -172,14 +172,19 @@ struct strings slurm_profile_kinds(const struct job *job)
 }
 
 const char *slurm_stream_path(const struct site *site, const struct job *job, enum stream stream,
-                              bool expanded)
+                              enum path_view view)
 {
     if (job->request.kind != JOB_BATCH || (stream == STREAM_ERROR && !job->request.error))
         return NULL;
     const char *path = slurm_stream_pattern(job, stream);
-    struct path_owner owner = {
-        .job = job, .step = BATCH_STEP, .node_name = text_or(slurm_batch_host(site, job), "")};
-    return path_join(job->request.work_dir, expanded ? slurm_expand_pattern(path, &owner) : path);
+    const char *host = view == PATH_WITHOUT_STEPS ? NULL : slurm_batch_host(site, job);
+    struct path_owner owner = {.job = job,
+                               .step = BATCH_STEP,
+                               .node_name = text_or(host, "(null)"),
+                               .lacks_step = !host && view != PATH_WITHOUT_USER,
+                               .lacks_user = view == PATH_WITHOUT_USER};
+    return path_join(job->request.work_dir,
+                     view == PATH_AS_GIVEN ? path : slurm_expand_pattern(path, &owner));
 }
 
 static enum job_state script_state(const struct job *job)

@@ -47,9 +47,11 @@ bool slurm_script_was_lost(const struct job *job);
 const char *slurm_het_id_set(const struct job *job);
 /* "Task", "Energy"; or only "NotSet". */
 struct strings slurm_profile_kinds(const struct job *job);
+/* What a listing knows when it fills in the % fields of a path. */
+enum path_view { PATH_AS_GIVEN, PATH_WITH_STEPS, PATH_WITHOUT_STEPS, PATH_WITHOUT_USER };
 /* Absolute, with its % fields expanded or as given. NULL where the job has no such file of its own. */
 const char *slurm_stream_path(const struct site *site, const struct job *job, enum stream stream,
-                              bool expanded);
+                              enum path_view view);
 
 /* The attempt's steps, led by one that stands for a batch job's script and has the number STEP_BATCH. */
 struct steps slurm_job_steps(struct engine *engine, const struct job *job);

@@ -40,11 +40,13 @@ static const char *field_text(char field, int width, const struct path_owner *ow
     case 'n':
         return padded(owner->node_index, width);
     case 's':
+        if (owner->lacks_step)
+            return "(null)";
         return owner->step == BATCH_STEP ? "batch" : padded(owner->step, width);
     case 't':
         return padded(owner->task, width);
     case 'u':
-        return job->request.user;
+        return owner->lacks_user ? "(null)" : job->request.user;
     default:
         return job->request.name;
     }

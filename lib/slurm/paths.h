@@ -14,6 +14,7 @@ struct path_owner {
     int64_t step; /* or BATCH_STEP */
     int64_t task, node_index;
     const char *node_name;
+    bool lacks_step, lacks_user; /* a listing that does not know one writes "(null)" */
 };
 
 /* Replaces each % field, as is done when the file is opened. A relative pattern stays relative. */

@@ -208,6 +208,6 @@ bool query_partition_is_hidden(const struct session *session, const struct parti
 
     if (!partition->hidden && groups->count == 0)
         return false;
-    return !session_is_administrator(session) &&
+    return !site_is_operator(session->engine->site, session->user) &&
            (partition->hidden || !strings_contain(groups, user_group(session->user)));
 }

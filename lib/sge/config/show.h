@@ -21,7 +21,8 @@ config_shower show_host_group, show_host_group_tree, show_host_group_members, sh
 struct settings host_attributes(struct engine *engine, const struct node *host);
 
 /* user_objects.c */
-config_shower show_managers, show_project, show_project_names, show_users, show_user_names, show_access_lists;
+config_shower show_managers, show_operators, show_project, show_project_names, show_users, show_user_names,
+    show_access_lists;
 config_shower show_access_list_names;
 
 /* cell_settings.c */

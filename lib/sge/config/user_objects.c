@@ -3,16 +3,31 @@
 #include "sge/status/figures.h"
 #include "sge/status/words.h"
 
+static struct strings users_of_level(const struct site *site, enum admin_level level)
+{
+    struct strings names = {0};
+
+    list_each(user, &site->users)
+        if (user->admin_level == level && !text_equal(user->name, "root"))
+            list_add(&names, user->name);
+    return names;
+}
+
 int show_managers(const struct session *session, const char *names)
 {
-    struct strings managers = {0};
+    struct strings managers = users_of_level(session->engine->site, ADMIN_FULL);
 
     (void)names;
     list_add(&managers, "root");
-    list_add(&managers, session->dialect->administrator);
     list_each(name, &session->engine->site->administrators)
-        list_add(&managers, *name);
+        strings_add_once(&managers, *name);
     return config_print_names(managers, "manager");
+}
+
+int show_operators(const struct session *session, const char *names)
+{
+    (void)names;
+    return config_print_names(users_of_level(session->engine->site, ADMIN_OPERATOR), "operator");
 }
 
 int show_project(const struct session *session, const char *names)

@@ -43,7 +43,7 @@ static bool report_number(struct revision *revision, const struct attribute *att
 
 static bool needs_operator(struct revision *revision, const char *purpose)
 {
-    return session_is_administrator(revision->session) ||
+    return site_is_operator(revision->session->engine->site, revision->session->user) ||
            sge_answer(revision->answers, SGE_FAILED, "denied: \"%s\" must be operator to %s",
                       revision->session->user, purpose);
 }

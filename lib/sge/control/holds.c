@@ -4,7 +4,9 @@
 static bool may_change(const struct session *session, unsigned holds, const char *verb, int64_t times,
                        struct sge_answers *answers)
 {
-    if (!(holds & (HOLD_ADMIN | HOLD_OPERATOR)) || session_is_administrator(session))
+    if (holds & HOLD_ADMIN
+            ? session_is_administrator(session)
+            : !(holds & HOLD_OPERATOR) || site_is_operator(session->engine->site, session->user))
         return true;
     const char *rank = holds & HOLD_ADMIN ? "manager" : "operator";
     while (times-- > 0)

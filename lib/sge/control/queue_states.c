@@ -54,7 +54,7 @@ static bool change_instance(const struct state_change *change, struct site *site
     struct partition *queue = &site->partitions.items[instance.queue - site->partitions.items];
     const char *name = text_format("%s@%s", queue->name, instance.host->name);
     enum state_action action = change->action;
-    if (!session_is_administrator(change->session))
+    if (!site_is_operator(site, change->session->user))
         return sge_answer(change->answers, SGE_FAILED, "%s - you have no permission to modify queue \"%s\"",
                           change->session->user, name);
     if (action == ACTION_RESCHEDULE) {

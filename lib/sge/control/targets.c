@@ -116,7 +116,8 @@ const char *sge_job_phrase(const struct job *row)
 
 bool sge_may_control(const struct session *session, const struct job *job)
 {
-    return text_equal(job->request.user, session->user) || session_is_administrator(session);
+    return text_equal(job->request.user, session->user) ||
+           site_is_operator(session->engine->site, session->user);
 }
 
 const char *sge_requester(const struct session *session)

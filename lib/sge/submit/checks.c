@@ -276,7 +276,7 @@ static bool check_reservation(struct sge_inspection *inspection)
 static bool check_priority(struct sge_inspection *inspection)
 {
     return inspection->draft->request.nice >= 0 ||
-           site_is_administrator(inspection->engine->site, inspection->user) ||
+           site_is_operator(inspection->engine->site, inspection->user) ||
            REFUSE(inspection, "job rejected: positive submission priority requires operator privileges");
 }
 

@@ -32,7 +32,7 @@ static bool add_qos(struct manager *manager, const struct clauses *clauses)
                strings_join(&added, "\n  "),
                changed_value(clauses, "Description", added.items[added.count - 1]),
                changes_report(clauses, HELD_BY_QOS));
-    if (!manager_is_operator(manager))
+    if (!session_is_administrator(manager->session))
         return console_fail(" Problem adding QOS: Access/permission denied");
     manager->changed = true;
     return true;
@@ -209,6 +209,8 @@ static bool add_users(struct manager *manager, const struct clauses *clauses)
 
 static bool add_coordinators(struct manager *manager, const struct clauses *clauses)
 {
+    bool is_allowed = true;
+
     if (!clauses->users.count || !clauses->accounts.count)
         return console_fail(" You need to specify %s list here.",
                             clauses->users.count ? "a account" : "a user");
@@ -216,9 +218,8 @@ static bool add_coordinators(struct manager *manager, const struct clauses *clau
         struct association *account = site_claim_association(manager->site, *name, NULL);
         if (!account)
             return console_fail(" You specified a non-existent account '%s'.", *name);
-        if (!manager_may_run(manager, *name))
-            return manager_deny();
-        struct strings coordinators = account_coordinators(account);
+        is_allowed &= manager_may_run(manager, *name);
+        struct strings coordinators = site_coordinators(account);
         list_each(user, &clauses->users) {
             if (!site_user(manager->site, *user))
                 return console_fail(" You specified a non-existent user '%s'.", *user);
@@ -229,6 +230,8 @@ static bool add_coordinators(struct manager *manager, const struct clauses *clau
     buf_format(&manager->report,
                " Adding Coordinator User(s)\n  %s\n To Account(s) and all sub-accounts\n  %s\n",
                strings_join(&clauses->users, "\n  "), strings_join(&clauses->accounts, "\n  "));
+    if (!is_allowed)
+        return console_fail(" Problem adding coordinator: Access/permission denied");
     manager->changed = true;
     return true;
 }

@@ -232,7 +232,7 @@ static bool delete_coordinators(struct manager *manager, const struct clauses *c
         if (!site_association(manager->site, *name, NULL))
             return console_fail(" You specified a non-existent account '%s'.", *name);
     list_each(row, &manager->site->associations) {
-        struct strings coordinators = account_coordinators(row);
+        struct strings coordinators = site_coordinators(row);
         struct strings kept = {0};
         list_each(user, &coordinators)
             if (condition_allows(&clauses->accounts, row->account) &&
@@ -271,13 +271,21 @@ static bool delete_entities(struct manager *manager, const struct clauses *claus
     }
 }
 
+static bool may_delete(const struct manager *manager, const struct clauses *clauses)
+{
+    bool is_within_account =
+        clauses->entity & (ENTITY_USER | ENTITY_COORDINATOR) && clauses->accounts.count == 1;
+
+    if (clauses->entity & (ENTITY_QOS | ENTITY_CLUSTER))
+        return session_is_administrator(manager->session);
+    return manager_may_run(manager, is_within_account ? clauses->accounts.items[0] : NULL);
+}
+
 bool manager_delete(struct manager *manager, const struct clauses *clauses)
 {
-    bool is_for_coordinator = clauses->entity == ENTITY_USER && clauses->accounts.count == 1;
-
     if (!clauses->has_conditions)
         return console_fail(" No conditions given to remove, not executing.");
-    if (!manager_may_run(manager, is_for_coordinator ? clauses->accounts.items[0] : NULL))
+    if (!may_delete(manager, clauses))
         return manager_deny();
     manager->changed = delete_entities(manager, clauses);
     return manager->changed;

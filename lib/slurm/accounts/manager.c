@@ -26,31 +26,12 @@ struct user manager_user(const struct site *site, const char *name)
 
 bool manager_is_operator(const struct manager *manager)
 {
-    const struct session *session = manager->session;
-
-    return session_is_administrator(session) ||
-           manager_user(session->engine->site, session->user).admin_level != ADMIN_NONE;
-}
-
-struct strings account_coordinators(const struct association *account)
-{
-    return strings_split(settings_get(&account->other, "Coordinators"), ",");
+    return site_is_operator(manager->session->engine->site, manager->session->user);
 }
 
 bool manager_may_run(const struct manager *manager, const char *account)
 {
-    const struct site *site = manager->session->engine->site;
-
-    for (size_t steps = 0; account && steps <= site->associations.count; steps++) {
-        const struct association *row = site_association(site, account, NULL);
-        if (!row)
-            break;
-        struct strings coordinators = account_coordinators(row);
-        if (strings_contain(&coordinators, manager->session->user))
-            return true;
-        account = row->parent;
-    }
-    return manager_is_operator(manager);
+    return site_is_coordinator(manager->session->engine->site, manager->session->user, account);
 }
 
 struct tree manager_tree(const struct manager *manager, const struct site *site,

@@ -81,7 +81,6 @@ struct tree manager_tree(const struct manager *manager, const struct site *site,
 /* Every user in the tree or the site, by name. */
 struct strings manager_users(const struct site *site, const struct tree *tree);
 struct user manager_user(const struct site *site, const char *name);
-struct strings account_coordinators(const struct association *account);
 const char *default_qos_line(const struct site *site, const struct association *row);
 /* Adds "  C = ref        A = physics              U = alice" to the report. */
 void manager_report_association(struct manager *manager, const struct association *association);

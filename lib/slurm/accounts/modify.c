@@ -21,7 +21,7 @@ static bool modify_qos(struct manager *manager, const struct clauses *clauses)
 {
     struct strings modified = {0};
 
-    if (!manager_is_operator(manager))
+    if (!session_is_administrator(manager->session))
         return manager_deny();
     list_each(qos, &manager->site->qos) {
         if (!clauses_select_qos(clauses, qos))
@@ -49,7 +49,7 @@ static bool reset_association_usage(struct manager *manager, const struct clause
                  manager->site->cluster_name, account, user ? " user " : "", text_or(user, ""));
         return false;
     }
-    if (!manager_is_operator(manager))
+    if (!session_is_administrator(manager->session))
         return false;
     list_each(branch, &tree)
         if (!user && branch_is_within(*branch, account))
@@ -76,7 +76,7 @@ static bool reset_usage(struct manager *manager, const struct clauses *clauses)
             complain("Failed to find QOS %s in database", *name);
             return false;
         }
-        if (!manager_is_operator(manager))
+        if (!session_is_administrator(manager->session))
             return false;
         engine_reset_usage(manager->session->engine, NULL, NULL, *name);
     }
@@ -135,6 +135,10 @@ static bool modify_user_records(struct manager *manager, const struct clauses *c
 
     if (!changes_own_default && !manager_is_operator(manager))
         return manager_deny();
+    if (changes_find(clauses, "AdminLevel") && !session_is_administrator(manager->session)) {
+        complain("You must be a super user to modify a users admin level");
+        return console_fail(" Error with request: Access/permission denied");
+    }
     list_each(name, &names) {
         struct user seen = manager_user(manager->site, *name);
         if (!clauses_select_user(clauses, &seen) || !site_user(manager->site, *name))

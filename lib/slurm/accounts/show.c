@@ -91,7 +91,7 @@ static struct strings coordinators_of(const struct branch *branch)
     struct strings all = {0};
 
     do {
-        struct strings own = account_coordinators(&branch->own);
+        struct strings own = site_coordinators(&branch->own);
         list_each(user, &own)
             strings_add_once(&all, *user);
         branch = branch->parent;

@@ -183,7 +183,7 @@ static const struct failure *send_signal(const struct cancellation *order, const
         return NULL; /* Slurm passes any number on, and the node drops it */
     if (ref->step >= 0)
         engine_signal(engine, job, signal, TARGET_STEPS, ref->step);
-    else if (order->batch)
+    else if (order->batch && !order->full)
         engine_signal(engine, job, signal, TARGET_SCRIPT, EVERY_STEP);
     else
         engine_signal(engine, job, signal, order->full ? TARGET_ALL : TARGET_STEPS, EVERY_STEP);

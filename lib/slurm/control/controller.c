@@ -37,15 +37,23 @@ struct engine *controller_write(struct controller *controller)
 
 bool controller_is_operator(const struct controller *controller)
 {
-    const struct session *session = controller->session;
-    const struct user *user = site_user(session->engine->site, session->user);
+    return site_is_operator(controller->session->engine->site, controller->session->user);
+}
 
-    return session_is_administrator(session) || (user && user->admin_level != ADMIN_NONE);
+bool controller_is_coordinator(const struct controller *controller, const struct job *job)
+{
+    return site_is_coordinator(controller->session->engine->site, controller->session->user,
+                               job->request.account);
+}
+
+bool controller_owns(const struct controller *controller, const struct job *job)
+{
+    return text_equal(job->request.user, controller->session->user);
 }
 
 bool controller_may_change(const struct controller *controller, const struct job *job)
 {
-    return text_equal(job->request.user, controller->session->user) || controller_is_operator(controller);
+    return controller_owns(controller, job) || controller_is_coordinator(controller, job);
 }
 
 void controller_save_site(struct controller *controller, const struct site *site)

@@ -22,6 +22,8 @@ typedef bool control_command(struct controller *controller, const struct strings
 struct engine *controller_read(struct controller *controller);
 struct engine *controller_write(struct controller *controller);
 bool controller_is_operator(const struct controller *controller);
+bool controller_is_coordinator(const struct controller *controller, const struct job *job);
+bool controller_owns(const struct controller *controller, const struct job *job);
 bool controller_may_change(const struct controller *controller, const struct job *job);
 /* Hands a changed site_copy() to the engine, and commits. */
 void controller_save_site(struct controller *controller, const struct site *site);

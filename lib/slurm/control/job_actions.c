@@ -229,7 +229,7 @@ static const char *change_suspension(struct controller *controller, struct job *
 {
     bool suspends = *(const bool *)context;
 
-    if (!controller_is_operator(controller))
+    if (!controller_is_coordinator(controller, job))
         return denied;
     if (waits(job))
         return is_pending;
@@ -329,7 +329,7 @@ static const char *move_to_top(struct controller *controller, struct job *job, c
 
     (void)context;
     if (!controller_is_operator(controller) &&
-        !(strstr(parameters, "enable_user_top") && controller_may_change(controller, job)))
+        !(strstr(parameters, "enable_user_top") && controller_owns(controller, job)))
         return denied;
     if (job->state != JOB_PENDING)
         return "Job is no longer pending execution";
@@ -396,7 +396,8 @@ bool control_notify(struct controller *controller, const struct strings *words)
     const struct job *job = find_one(engine, words->items[0]);
     struct strings message = words_after(words, 1);
 
-    if (!job || !controller_may_change(controller, job))
+    if (!job || !(controller_owns(controller, job) ||
+                  site_is_scheduler_user(engine->site, controller->session->user)))
         return console_fail("job notify failure: %s", job ? not_yours : no_such_job);
     if (job->request.kind == JOB_ALLOCATION && (job->state == JOB_RUNNING || job->state == JOB_PENDING)) {
         holder_notify(controller->session->home, job, strings_join(&message, " "));
@@ -427,8 +428,9 @@ bool control_write(struct controller *controller, const struct strings *words)
     struct engine *engine = controller_read(controller);
     const struct job *job = find_one(engine, words->items[1]);
     const char *script = job ? store_load_payload(engine->store, job_family(job)).script : NULL;
+    session_end(controller->session);
     /* Slurm's status is 0 all the same. */
-    if (!script || !controller_may_change(controller, job))
+    if (!script || !(controller_owns(controller, job) || controller_is_operator(controller)))
         return !console_fail("job script retrieval failed: %s", script ? not_yours : no_such_job);
     const char *path = words->count > 2 ? words->items[2] : text_format("slurm-%" PRId64 ".sh", job->id);
     if (text_equal(path, "-")) {

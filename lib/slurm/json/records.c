@@ -276,12 +276,12 @@ static void put_request(struct json *json, const struct record *record, const st
     put_text(json, "name", job->request.reservation);
     json_close_object(json);
     put_blanks(json, "script");
-    put_text(json, "stdin_expanded", slurm_stream_path(site, job, STREAM_INPUT, true));
-    put_text(json, "stdout_expanded", slurm_stream_path(site, job, STREAM_OUTPUT, true));
-    put_text(json, "stderr_expanded", slurm_stream_path(site, job, STREAM_ERROR, true));
-    put_text(json, "stdout", slurm_stream_path(site, job, STREAM_OUTPUT, false));
-    put_text(json, "stderr", slurm_stream_path(site, job, STREAM_ERROR, false));
-    put_text(json, "stdin", slurm_stream_path(site, job, STREAM_INPUT, false));
+    put_text(json, "stdin_expanded", slurm_stream_path(site, job, STREAM_INPUT, PATH_WITH_STEPS));
+    put_text(json, "stdout_expanded", slurm_stream_path(site, job, STREAM_OUTPUT, PATH_WITH_STEPS));
+    put_text(json, "stderr_expanded", slurm_stream_path(site, job, STREAM_ERROR, PATH_WITH_STEPS));
+    put_text(json, "stdout", slurm_stream_path(site, job, STREAM_OUTPUT, PATH_AS_GIVEN));
+    put_text(json, "stderr", slurm_stream_path(site, job, STREAM_ERROR, PATH_AS_GIVEN));
+    put_text(json, "stdin", slurm_stream_path(site, job, STREAM_INPUT, PATH_AS_GIVEN));
 }
 
 static void put_job(struct json *json, const struct record_view *view, const struct job *job, bool with_steps)

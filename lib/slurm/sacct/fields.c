@@ -368,8 +368,9 @@ static const char *extra(COLUMN_ARGUMENTS)
 
 static const char *stream_path(COLUMN_ARGUMENTS)
 {
-    return own(
-        row, slurm_stream_path(site_of(row), job_of(row), (enum stream)tag, view_of(row)->expands_patterns));
+    enum path_view view = view_of(row)->omits_steps ? PATH_WITHOUT_STEPS : PATH_WITH_STEPS;
+    return own(row, slurm_stream_path(site_of(row), job_of(row), (enum stream)tag,
+                                      view_of(row)->expands_patterns ? view : PATH_AS_GIVEN));
 }
 
 static const char *submit_line(COLUMN_ARGUMENTS)

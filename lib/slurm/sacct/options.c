@@ -204,7 +204,7 @@ const struct option_row sacct_option_table[] = {
      .help = "everyone's jobs, not only your own"},
     {"accounts", 'A', "LIST", .set = option_add_list, AT(selection.accounts),
      .help = "only jobs charged to these accounts"},
-    {"allocations", 'X', .set = option_set_flag, AT(jobs_only), .help = "leave out the steps"},
+    {"allocations", 'X', .set = option_set_flag, AT(table.view.omits_steps), .help = "leave out the steps"},
     {"array", .set = option_set_flag, AT(selection.row_per_task),
      .help = "a line for each pending array task"},
     {"brief", 'b', .set = option_set_flag, AT(brief), .help = "only the id, state and exit code"},

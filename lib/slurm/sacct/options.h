@@ -16,7 +16,7 @@ struct table_options {
 struct sacct_options {
     struct table_options table;
     struct record_selection selection;
-    bool jobs_only, brief, long_form, truncates, scripts, environments, completion_log;
+    bool brief, long_form, truncates, scripts, environments, completion_log;
 };
 
 extern const struct option_row sacct_option_table[];

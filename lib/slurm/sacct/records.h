@@ -10,7 +10,7 @@ struct record_view {
     struct engine *engine;
     int64_t now; /* as far as accounting has got */
     struct size_style sizes;
-    bool expands_patterns;
+    bool expands_patterns, omits_steps;
     int64_t from, until; /* the window that --truncate cuts times to; 0 without it */
 };
 

@@ -383,7 +383,7 @@ static const char *profile(FIELD_ARGUMENTS)
 static const char *stream_path(FIELD_ARGUMENTS)
 {
     return slurm_stream_path(site_of(row), job_of(row), (enum stream)field->offset,
-                             view_of(row)->expands_patterns);
+                             view_of(row)->expands_patterns ? PATH_WITHOUT_USER : PATH_AS_GIVEN);
 }
 
 static const char *old_gres(FIELD_ARGUMENTS)

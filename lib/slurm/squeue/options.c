@@ -14,6 +14,14 @@ static bool set_steps(const struct option_row *row, const char *value, void *tar
     return !value || option_set_text(row, value, target);
 }
 
+static bool set_letters(const struct option_row *row, const char *value, void *target)
+{
+    struct squeue_options *options = target;
+
+    options->names_came_first |= options->names && !options->letters;
+    return option_set_text(row, value, target);
+}
+
 static bool set_me(const struct option_row *row, const char *value, void *target)
 {
     (void)value;
@@ -35,7 +43,7 @@ const struct option_row squeue_option_table[] = {
      .help = "fill in the % fields of output file names"},
     {"Format", 'O', "FIELDS", .set = option_set_text, AT(names),
      .help = "columns by name, as in JobID:10,Name:.20 (default: $SQUEUE_FORMAT2)"},
-    {"format", 'o', "FORMAT", .set = option_set_text, AT(letters),
+    {"format", 'o', "FORMAT", .set = set_letters, AT(letters),
      .help = "columns by letter, as in \"%10i %.20j\" (default: $SQUEUE_FORMAT)"},
     {"federation", .support = OPTION_NO_EFFECT, .help = "also the other clusters of a federation"},
     {"help", .set = query_set_errand, .tag = ERRAND_HELP, .help = "print this help"},

@@ -10,6 +10,7 @@ struct squeue_options {
     struct queue_filters filters;
     struct queue_view view;
     const char *letters, *names; /* -o and -O */
+    bool names_came_first;
     const char *sort;
     bool by_job, by_step, long_form, start_times;
 };

@@ -93,7 +93,10 @@ bool queue_selection_read(struct queue_selection *selection, const struct queue_
         .partitions = strings_split(filters->partitions, ","),
         .qos = strings_split(filters->qos, ","),
     };
-    if (filters->nodes && !hostlist_expand(filters->nodes, &selection->nodes, NULL)) {
+    const char *bad_range = NULL;
+    if (filters->nodes && !hostlist_expand(filters->nodes, &selection->nodes, &bad_range)) {
+        if (bad_range)
+            complain("%s", slurm_bad_range_text(bad_range));
         complain("'%s' invalid entry for --nodelist", filters->nodes);
         return false;
     }
@@ -193,19 +196,33 @@ static struct job *single_task(const struct job *job, int64_t task)
     return single;
 }
 
-/* Of an array's unsplit tasks, only those that were named. */
-static const struct job *named_tasks(const struct job_refs *refs, const struct job *job)
+static bool is_first_named_whole(const char *list, const struct job *job)
 {
-    struct job_refs matching = job_refs_matching(refs, job);
+    struct strings items = strings_split(list, ",");
+
+    list_each(item, &items) {
+        struct job_ref ref = leading_ref(*item);
+        if (job_ref_matches(&ref, job))
+            return !ref.tasks.count;
+    }
+    return false;
+}
+
+/* Of an array's unsplit tasks, only those that were named, and then without the throttle. The first id that
+ * fits decides: a bare one after a task's adds nothing. */
+static const struct job *named_tasks(const struct queue_selection *selection, const struct job *job)
+{
+    struct job_refs matching = job_refs_matching(&selection->jobs, job);
     struct numbers tasks = {0};
 
-    list_each(ref, &matching) {
-        if (ref->tasks.count == 0)
-            return job;
-        list_add(&tasks, ranges_first(&ref->tasks));
-    }
+    list_each(ref, &matching)
+        if (ref->tasks.count)
+            list_add(&tasks, ranges_first(&ref->tasks));
+    if (!tasks.count || (tasks.count < matching.count && is_first_named_whole(selection->filters.jobs, job)))
+        return job;
     struct job *named = variant_of(job);
     named->tasks = ranges_from(&tasks);
+    named->request.throttle = 0;
     return ranges_size(&named->tasks) == 1 ? single_task(job, tasks.items[0]) : named;
 }
 
@@ -241,8 +258,7 @@ static void add_row(struct rows *rows, const struct queue_view *view, const stru
 static void add_task_rows(struct rows *rows, const struct queue_selection *selection,
                           const struct queue_view *view, const struct job *job)
 {
-    add_row(rows, view, job->tasks.count && selection->jobs.count ? named_tasks(&selection->jobs, job) : job,
-            NULL);
+    add_row(rows, view, job->tasks.count && selection->jobs.count ? named_tasks(selection, job) : job, NULL);
 }
 
 void queue_print_tasks(const struct layout *layout, const struct queue_row *row)

@@ -1,8 +1,10 @@
 #include "slurm/ids.h"
 #include "slurm/names.h"
 #include "slurm/squeue/fields.h"
+#include "slurm/steps/details.h"
 
 #define IN_STEP(member) .offset = offsetof(struct step, member)
+#define DETAIL(member) detail_text, .offset = offsetof(struct step_details, member)
 
 static const struct queue_row *queue_row(const void *row)
 {
@@ -12,6 +14,13 @@ static const struct queue_row *queue_row(const void *row)
 static const char *step_text(FIELD_ARGUMENTS)
 {
     return *(const char *const *)((const char *)queue_row(row)->step + field->offset);
+}
+
+static const char *detail_text(FIELD_ARGUMENTS)
+{
+    struct step_details details = step_details_of(queue_row(row)->step);
+
+    return *(const char *const *)((const char *)&details + field->offset);
 }
 
 static int64_t step_number(FIELD_ARGUMENTS)
@@ -27,10 +36,12 @@ static const char *label(FIELD_ARGUMENTS)
 /* Numbered steps come before the script. */
 static int64_t label_order(FIELD_ARGUMENTS)
 {
-    enum { STEP_ROOM = 1 << 24 };
+    enum { STEP_ROOM = 1 << 24, COMPONENT_ROOM = 1 << 8 };
     const struct step *step = queue_row(row)->step;
+    int64_t place =
+        queue_row(row)->job->id * STEP_ROOM + (step->number < 0 ? STEP_ROOM + step->number : step->number);
 
-    return queue_row(row)->job->id * STEP_ROOM + (step->number < 0 ? STEP_ROOM + step->number : step->number);
+    return place * COMPONENT_ROOM + larger_of(0, step->component);
 }
 
 static const char *task_index(FIELD_ARGUMENTS)
@@ -68,10 +79,10 @@ const struct field squeue_step_fields[] = {
     {"Container", 0, "CONTAINER"},
     {"ContainerId", 0, "CONTAINERID"},
     {"CPUFreq", 0, "CPU_FREQ", cpu_frequency},
-    {"cpus-per-tres", 0, "CPUS_PER_TRES"},
+    {"cpus-per-tres", 0, "CPUS_PER_TRES", DETAIL(cpus_per_tres)},
     {"JobId", 0, "JOB_ID", NULL, squeue_job_number, IN_JOB(id)},
-    {"mem-per-tres", 0, "MEM_PER_TRES"},
-    {"Network", 0, "NETWORK"},
+    {"mem-per-tres", 0, "MEM_PER_TRES", DETAIL(memory_per_tres)},
+    {"Network", 0, "NETWORK", DETAIL(network)},
     {"Nodes", 'N', "NODELIST", step_text, IN_STEP(allocation.node_names),
      .overflows = OVERFLOW_VALUE | OVERFLOW_HEADER, .sorts = true},
     {"NumCPUs", 0, "NUM_CPUS", NULL, cpu_count},
@@ -85,13 +96,13 @@ const struct field squeue_step_fields[] = {
     {"TimeLimit", 'l', "TIME_LIMIT", squeue_as_duration, time_limit, .overflows = OVERFLOW_VALUE,
      .sorts = true},
     {"TimeUsed", 'M', "TIME", squeue_as_duration, time_used, .overflows = OVERFLOW_VALUE, .sorts = true},
-    {"tres-bind", 0, "TRES_BIND"},
-    {"tres-freq", 0, "TRES_FREQ"},
-    {"tres-per-job", 0, "TRES_PER_STEP"},
-    {"tres-per-node", 'b', "TRES_PER_JOB"},
-    {"tres-per-socket", 0, "TRES_PER_SOCKET"},
-    {"tres-per-step", 0, "TRES_PER_STEP"},
-    {"tres-per-task", 0, "TRES_PER_TASK"},
+    {"tres-bind", 0, "TRES_BIND", DETAIL(tres_bind)},
+    {"tres-freq", 0, "TRES_FREQ", DETAIL(tres_frequency)},
+    {"tres-per-job", 0, "TRES_PER_STEP", DETAIL(tres_per_step)},
+    {"tres-per-node", 'b', "TRES_PER_JOB", DETAIL(tres_per_node)},
+    {"tres-per-socket", 0, "TRES_PER_SOCKET", DETAIL(tres_per_socket)},
+    {"tres-per-step", 0, "TRES_PER_STEP", DETAIL(tres_per_step)},
+    {"tres-per-task", 0, "TRES_PER_TASK", DETAIL(tres_per_task)},
     {"UserId", 'U', "UID", NULL, squeue_user_id, .sorts = true},
     {"UserName", 'u', "USER", squeue_job_text, IN_JOB(request.user), .sorts = true},
     {0},

@@ -140,7 +140,7 @@ static bool complete_request(struct submission *submission, struct engine *engin
     struct request *request = &submission->request;
     if (!request->work_dir)
         request->work_dir = request->submit_dir;
-    if (!site_is_administrator(engine->site, request->user))
+    if (!site_is_operator(engine->site, request->user))
         request->priority = 0;
     const char *words = objection(submission, engine->site, script);
     if (words)
