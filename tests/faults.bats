@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # Faults that strike commands, and the log of calls.
-# shellcheck disable=SC2016
+# shellcheck disable=SC2016,SC2154
 
 load helpers
 

@@ -73,7 +73,7 @@ is_pending() { [[ $(squeue -j "$1" -ho '%T %r') == "PENDING Resources" ]]; }
 
 @test "folders that are cleaned away are made again, and a running job keeps its result" {
     use_site default
-    rm -r "$MOCKSCHED_HOME"/{spool,waiters,bin}
+    rm -r "${MOCKSCHED_HOME:?}"/{spool,waiters,bin}
     submit --wait <<<'srun true'
     submit <<<'echo >ready; read <go; exit 3'
     meet
