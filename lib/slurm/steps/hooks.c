@@ -72,7 +72,7 @@ bool hooks_run_task_prolog(struct task *task, const int *streams, struct strings
 {
     const char *program = task->part->component->task_prolog;
     struct buf output = {0};
-    if (!is_given(program))
+    if (text_empty(program))
         return true;
     int status = program[0] == '/' ? run_for_task(program, task, &output) : -1;
     if (status < 0) {

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <limits.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/fail.h"
 #include "base/pool.h"
@@ -114,13 +115,20 @@ static bool is_carried_by_srun(const struct given_option *given)
                                                          text_is_among(given->row->name, carried_by_srun));
 }
 
+bool component_parse_groups(const char *text, struct ranges *groups)
+{
+    bool has_brackets = text[0] == '[' && text_ends_with(text, "]");
+    return task_ranges_parse(has_brackets ? text_slice(text + 1, strlen(text) - 2) : text, groups) &&
+           groups->count > 0;
+}
+
 /* They must be known before the variables are read, since each group has its own. */
 static struct ranges groups_of(const struct arguments *arguments, int64_t place)
 {
     struct ranges groups = ranges_span(place, place, 1), named;
     list_each(use, &arguments->options)
-        if (text_is_among(use->row->name, "het-group pack-group") && task_ranges_parse(use->value, &named) &&
-            named.count > 0)
+        if (text_is_among(use->row->name, "het-group pack-group") &&
+            component_parse_groups(use->value, &named))
             groups = named;
     return groups;
 }
@@ -193,10 +201,11 @@ bool invocation_read(struct invocation *invocation, const struct command *comman
 }
 
 /* SLURM_NTASKS was worked out for another count of nodes. */
-static void recount_tasks(struct submission *submission)
+static void recount_tasks(struct component *component)
 {
+    struct submission *submission = &component->submission;
     struct request *request = &submission->request;
-    if (request->tasks_per_node && submission_typed(submission, "nodes") &&
+    if (request->tasks_per_node && component_chose_nodes(component) &&
         submission_inherited(submission, "ntasks"))
         request->tasks = request->min_nodes == request->max_nodes
                              ? product_of(request->min_nodes, request->tasks_per_node)
@@ -209,7 +218,7 @@ bool invocation_check(struct invocation *invocation)
         struct submission *submission = &(*component)->submission;
         if (!submission_check(submission))
             return invocation_report(invocation);
-        recount_tasks(submission);
+        recount_tasks(*component);
         submission_list_options(submission);
         session_stamp_request(&submission->request, invocation->command->name, invocation->words);
         if (!submission->request.work_dir)
@@ -233,6 +242,13 @@ bool component_typed(const struct component *component, const char *option)
 {
     const struct given_option *given = submission_given(&component->submission, option);
     return given && given->origin.kind == ORIGIN_COMMAND_LINE;
+}
+
+bool component_chose_nodes(const struct component *component)
+{
+    const struct given_option *given = submission_given(&component->submission, "nodes");
+    return given && (component_typed(component, "nodes") ||
+                     strtoll(given->value, NULL, 10) != component->submission.request.min_nodes);
 }
 
 bool component_read_number(void *target, const char *title, const char *value, int64_t least, int64_t *number)

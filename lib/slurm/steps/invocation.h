@@ -50,6 +50,10 @@ bool invocation_report(struct invocation *invocation);
 
 /* Whether the option was on the command line, rather than in a variable or absent. */
 bool component_typed(const struct component *component, const char *option);
+/* Whether its count of nodes is not simply the job's variable: typed, or cut down to its tasks. */
+bool component_chose_nodes(const struct component *component);
+/* --het-group's "0,2" or "[0-1]". */
+bool component_parse_groups(const char *text, struct ranges *groups);
 /* For setters: a whole number of at least `least`. `title` names the option in Slurm's message. */
 bool component_read_number(void *target, const char *title, const char *value, int64_t least,
                            int64_t *number);

@@ -292,12 +292,12 @@ static enum layout_verdict choose_nodes(struct search *search)
         candidates += offer->is_candidate;
         required += offer->required;
     }
-    if (step->tasks && required == step->max_nodes && required_cpus < cpus_needed(step) &&
-        !ranks_are_arbitrary(step->distribution))
-        return LAYOUT_NO_NODES;
     int64_t fewest = fewest_nodes(search), packed = step->packs ? fewest : 0;
     if (fewest > step->max_nodes && !step->packs)
         return LAYOUT_TOO_MANY_CPUS;
+    if (step->tasks && required == step->max_nodes && required_cpus < cpus_needed(step) &&
+        !ranks_are_arbitrary(step->distribution))
+        return LAYOUT_NO_NODES;
     int64_t least = packed ? packed : step->relative >= 0 ? step->max_nodes : step->min_nodes;
     /* A step whose tasks are left open never finds CPUs enough in the nodes that it names, and waits unless
      * the job has as many others. */
@@ -322,7 +322,7 @@ static enum layout_verdict place_tasks(const struct search *search, struct layou
     bool has_cramped_node = false;
     list_each(share, &layout->allocation.shares) {
         const struct offer *offer = offer_on(search, share->node);
-        list_add(&rooms, offer->room);
+        list_add(&rooms, larger_of(offer->room, 1));
         list_add(&names, search->site->nodes.items[share->node].name);
         room += offer->room;
         cpus += offer->cpus;

@@ -1,5 +1,6 @@
 #include "slurm/steps/options.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,7 +9,6 @@
 #include "base/files.h"
 #include "runner/foreground.h"
 #include "slurm/dialect.h"
-#include "slurm/ids.h"
 #include "slurm/submit/binding.h"
 
 enum { RECOMMENDED_THREADS = 60, MAX_TREE_WIDTH = 65533 };
@@ -73,10 +73,18 @@ static bool set_slurmd_debug(const struct option_row *row, const char *value, vo
 static bool set_het_groups(const struct option_row *row, const char *value, void *target)
 {
     struct ranges groups;
-    if (task_ranges_parse(value, &groups))
+    if (component_parse_groups(value, &groups))
         return option_set_text(row, value, target);
     submission_note(target, NOTICE_ERROR, "_parse_single_range: Invalid range: `%s'", value);
     return submission_fail(target, STATUS_FAILURE, "Invalid --het-group value: %s", value);
+}
+
+static bool set_job_id(const struct option_row *row, const char *value, void *target)
+{
+    const char *dot = strchr(value, '.');
+    if (dot && !isdigit((unsigned char)dot[1]) && !text_is_among(dot + 1, "batch extern interactive"))
+        return submission_fatal(target, "Bad step specified: %s", text_slice(value, (size_t)(dot - value)));
+    return option_set_text(row, value, target);
 }
 
 static bool set_pty(const struct option_row *row, const char *value, void *target)
@@ -178,7 +186,6 @@ static const struct option_row own_rows[] = {
      .set = set_het_groups,
      .offset = COMPONENT_AT(het_groups),
      .help = "the components of a heterogeneous job to run on"},
-    {.name = "pack-group", .value = "LIST", .set = set_het_groups, .offset = COMPONENT_AT(het_groups)},
     {.name = "immediate",
      .letter = 'I',
      .value = "SECONDS",
@@ -187,7 +194,12 @@ static const struct option_row own_rows[] = {
      .offset = COMPONENT_AT(immediate),
      .help = "fail unless the resources are free at once, or this soon"},
     {.name = "interactive", FLAG(overlap), .help = "a shell's step, which shares the job's resources"},
-    {.name = "jobid", .value = "ID", .env = "SLURM_JOB_ID", TEXT(job_id), .help = "run a step of this job"},
+    {.name = "jobid",
+     .value = "ID",
+     .env = "SLURM_JOB_ID",
+     .set = set_job_id,
+     .offset = COMPONENT_AT(job_id),
+     .help = "run a step of this job"},
     {.name = "kill-on-bad-exit",
      .letter = 'K',
      .value = "0|1",
@@ -219,6 +231,7 @@ static const struct option_row own_rows[] = {
      .env = "SLURM_OVERLAP",
      FLAG(overlap),
      .help = "share CPUs, memory and GPUs with the job's other steps"},
+    {.name = "pack-group", .value = "LIST", .set = set_het_groups, .offset = COMPONENT_AT(het_groups)},
     {.name = "preserve-env",
      .letter = 'E',
      FLAG(preserve_env),

@@ -76,18 +76,20 @@ static bool check_groups(const struct step_run *run)
                            "No directives to start application on any available hetjob components");
 }
 
-/* Some of the job's variables give way to what is typed, or mean nothing to a step on part of the job. */
-static void drop_inherited(struct submission *submission, enum step_scope scope)
+/* The variable may be another job's. Slurm goes by the last component in judging where the counts came from.
+ */
+static void correct_node_count(const struct step_part *part, const struct component *last)
 {
-    if (submission_typed(submission, "gpus") && submission_inherited(submission, "gpus-per-node")) {
-        submission_forget(submission, "gpus-per-node");
-        submission->gpus_per_node = NULL;
-    }
-    if (scope == SCOPE_SHARED && submission_inherited(submission, "nodes")) {
-        submission_forget(submission, "nodes");
-        submission->request.min_nodes = submission->request.max_nodes = 0;
-        submission->details.nodes_given = false;
-    }
+    struct submission *submission = &part->component->submission;
+    int64_t nodes = (int64_t)part->job->allocation.shares.count;
+    if (submission->request.min_nodes <= nodes || !submission_given(&last->submission, "nodes") ||
+        component_chose_nodes(last))
+        return;
+    submission_note(submission, NOTICE_ERROR,
+                    "SLURM_JOB_NUM_NODES environment variable conflicts with allocated node count (%" PRId64
+                    " != %" PRId64 ").",
+                    submission->request.min_nodes, nodes);
+    submission->request.min_nodes = submission->request.max_nodes = nodes;
 }
 
 static bool make_parts(struct step_run *run)
@@ -102,6 +104,7 @@ static bool make_parts(struct step_run *run)
     }
     progress_report_jobs(run);
     list_each(part, &run->parts) {
+        correct_node_count(part, run->parts.items[run->parts.count - 1].component);
         if (!step_request_make(&part->request, part->component, run->session->engine->site, part->job,
                                run->scope))
             return invocation_report(invocation);
@@ -118,7 +121,7 @@ bool parts_find_job(struct step_run *run)
     run->scope = run->jobs.count == 1 && invocation->components.count > 1 ? SCOPE_SHARED : SCOPE_IN_JOB;
     list_each(component, &invocation->components) {
         (*component)->submission.is_step = true;
-        drop_inherited(&(*component)->submission, run->scope);
+        step_request_sift_variables(&(*component)->submission, run->scope);
     }
     if (!invocation_check(invocation))
         return false;

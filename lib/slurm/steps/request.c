@@ -21,6 +21,7 @@ struct draft {
     const struct site *site;
     const struct job *job;
     enum step_scope scope;
+    bool counts_own_gpus;
 };
 
 int64_t step_request_gpus(const struct step_request *step, enum gres_basis basis)
@@ -33,6 +34,32 @@ int64_t step_request_gpus(const struct step_request *step, enum gres_basis basis
 }
 
 /* ---- Nodes and tasks ---- */
+
+static bool packs(const struct submission *submission)
+{
+    struct strings layouts = strings_split(submission->details.distribution, ",");
+    return strings_contain_nocase(&layouts, "pack");
+}
+
+void step_request_sift_variables(struct submission *submission, enum step_scope scope)
+{
+    struct request *options = &submission->request;
+    if (submission_typed(submission, "gpus") && submission_inherited(submission, "gpus-per-node")) {
+        submission_forget(submission, "gpus-per-node");
+        submission->gpus_per_node = NULL;
+    }
+    if (ranks_are_arbitrary(submission->details.distribution) && submission_inherited(submission, "ntasks"))
+        options->tasks = 0;
+    if (!submission_inherited(submission, "nodes"))
+        return;
+    if (scope == SCOPE_SHARED) {
+        submission_forget(submission, "nodes");
+        options->min_nodes = options->max_nodes = 0;
+        submission->details.nodes_given = false;
+    } else if (packs(submission)) {
+        options->min_nodes = 1;
+    }
+}
 
 /* A component that shares its job with others takes no more nodes than it must. */
 static int64_t nodes_for_tasks(const struct draft *draft)
@@ -118,9 +145,7 @@ static bool check_relative(const struct draft *draft)
     size_t job_nodes = draft->job->allocation.shares.count;
     if (step->relative + step->min_nodes <= (int64_t)job_nodes || step->relative < 0)
         return true;
-    bool is_inherited =
-        submission_inherited(draft->submission, "nodes") &&
-        strtoll(submission_given(draft->submission, "nodes")->value, NULL, 10) == step->min_nodes;
+    bool is_inherited = !component_chose_nodes(draft->component);
     return submission_fail(
         draft->submission, STATUS_FAILURE,
         "--relative and %s option incompatible with count of allocated nodes (%" PRId64 "+%" PRId64 ">%zu)",
@@ -139,7 +164,8 @@ static void ignore_tasks_per_node(struct submission *submission, int64_t tasks, 
 void step_request_check_counts(struct submission *submission)
 {
     const struct request *options = &submission->request;
-    if (options->tasks_per_node && options->max_nodes &&
+    bool is_packed = packs(submission) && !submission_typed(submission, "nodes");
+    if (options->tasks_per_node && options->max_nodes && !is_packed &&
         options->tasks > product_of(options->tasks_per_node, options->max_nodes))
         ignore_tasks_per_node(submission, options->tasks,
                               text_format("with the maximum number of requested nodes %" PRId64
@@ -216,7 +242,9 @@ static void choose_distribution(struct draft *draft)
     const struct request *options = draft->options;
     bool names_memory = options->memory_basis == MEMORY_PER_NODE || options->memory_basis == MEMORY_PER_CPU;
     bool is_open = names_memory ? options->memory == 0 : draft->scope == SCOPE_OWN_JOB;
-    const char *usual = is_open ? NULL : step->tasks && step->tasks <= step->min_nodes ? "cyclic" : "block";
+    bool has_task_per_node =
+        step->tasks && step->tasks <= step->min_nodes && (draft->scope != SCOPE_SHARED || options->min_nodes);
+    const char *usual = is_open ? NULL : has_task_per_node ? "cyclic" : "block";
     step->distribution = ranks_spell_distribution(draft->submission->details.distribution, usual);
 }
 
@@ -304,7 +332,9 @@ static bool choose_gres(struct draft *draft)
     step->wants_gpus = step->cpus_per_gpu || step->memory_basis == MEMORY_PER_GPU || per_gpu;
     list_each(gres, &step->gres_source->gres)
         step->wants_gpus |= text_equal(gres->name, "gpu");
-    step->tasks = larger_of(step->tasks, product_of(per_gpu, own_gpus ? own_gpus : total_gpus(step)));
+    if (step->tasks)
+        step->tasks = larger_of(step->tasks, product_of(per_gpu, own_gpus));
+    draft->counts_own_gpus = own_gpus > 0;
     return true;
 }
 
@@ -331,7 +361,6 @@ bool step_request_make(struct step_request *step, struct component *component, c
     struct submission *submission = &component->submission;
     struct request *options = &submission->request;
     const struct given_option *ports = submission_given(submission, "resv-ports");
-    struct strings layouts = strings_split(submission->details.distribution, ",");
     struct draft draft = {step, component, submission, options, site, job, scope};
     *step = (struct step_request){
         .cpus_per_task = larger_of(options->cpus_per_task, 1),
@@ -341,7 +370,7 @@ bool step_request_make(struct step_request *step, struct component *component, c
         .memory = options->memory,
         .overlap = component->overlap,
         .overcommit = options->overcommit,
-        .packs = strings_contain_nocase(&layouts, "pack"),
+        .packs = packs(submission),
         .wants_ports = ports && !text_equal(ports->value, "0"),
         .relative = submission_given(submission, "relative") ? component->relative : -1,
         .constraint = scope == SCOPE_OWN_JOB ? NULL : options->constraint,
@@ -356,6 +385,9 @@ bool step_request_make(struct step_request *step, struct component *component, c
     if (!choose_gres(&draft))
         return false;
     choose_distribution(&draft);
+    /* The controller adds tasks for the job's GPUs, after srun has settled the distribution. */
+    if (!draft.counts_own_gpus)
+        step->tasks = larger_of(step->tasks, product_of(options->tasks_per_gpu, total_gpus(step)));
     describe(&draft);
     return true;
 }

@@ -29,6 +29,9 @@ struct step_request {
     struct step_details details;
 };
 
+/* Inside a job, before submission_check(): some of the job's variables give way to what is typed, or mean
+ * nothing to a step on part of the job. */
+void step_request_sift_variables(struct submission *submission, enum step_scope scope);
 /* Inside a job, after submission_check(): gives up an --ntasks-per-node that cannot hold the tasks. */
 void step_request_check_counts(struct submission *submission);
 /* After submission_check_site(). False leaves srun's messages in the component's notices. */

@@ -111,7 +111,7 @@ static void record_part(struct step_run *run, struct step_part *part)
 }
 
 /* A heterogeneous job's steps are numbered through, and their pipes are the leader's. */
-static void record(struct step_run *run)
+static void record(struct step_run *run, const struct layout *layouts, size_t count)
 {
     struct session *session = run->session;
     run->number = store_load_job(session->store, run->jobs.items[0]->key)->steps_started;
@@ -120,11 +120,29 @@ static void record(struct step_run *run)
         (*job)->steps_started = run->number + 1;
         engine_annotate(session->engine, *job);
     }
-    list_each(part, &run->parts)
-        record_part(run, part);
+    for (size_t index = 0; index < count; index++) {
+        run->parts.items[index].layout = layouts[index];
+        record_part(run, &run->parts.items[index]);
+    }
+}
+
+/* Slurm creates the parts one by one, so those before one that is refused stay on record. */
+static void record_abandoned(struct step_run *run, const struct layout *layouts, size_t count)
+{
+    record(run, layouts, count);
+    for (size_t index = 0; index < count; index++) {
+        struct step *step = &run->parts.items[index].record;
+        step->state = JOB_COMPLETED;
+        step->end_time = step->start_time;
+        store_save_step(run->session->store, step);
+    }
+}
+
+static void listen_for_orders(struct step_run *run)
+{
     if (job_is_simulated(run->jobs.items[0]))
         return;
-    run->spool = spool_of(session->home, run->jobs.items[0]);
+    run->spool = spool_of(run->session->home, run->jobs.items[0]);
     run->orders = spool_listen(run->spool, run->number);
     if (run->orders < 0)
         die("cannot make a pipe in %s: %s", run->spool, strerror(errno));
@@ -139,15 +157,19 @@ static const char *try_to_create(struct step_run *run, struct obstacle *obstacle
     const struct job *leader = store_load_job(session->store, run->jobs.items[0]->key);
     bool is_gone = is_over(leader) || leader->restarts != run->jobs.items[0]->restarts;
     *obstacle = is_gone ? (struct obstacle){.part = run->parts.items} : fit_parts(run, layouts);
-    if (is_gone || obstacle->verdict != LAYOUT_FITS) {
-        session_end(session);
-        return is_gone ? "Job/step already completing or completed" : layout_verdict_text(obstacle->verdict);
+    size_t fitted = (size_t)(obstacle->part - run->parts.items);
+    if (!is_gone && obstacle->verdict == LAYOUT_FITS) {
+        record(run, layouts, run->parts.count);
+        listen_for_orders(run);
+        session_commit(session);
+        return NULL;
     }
-    list_each(part, &run->parts)
-        part->layout = layouts[part - run->parts.items];
-    record(run);
-    session_commit(session);
-    return NULL;
+    if (fitted > 0 && obstacle->verdict != LAYOUT_BUSY) {
+        record_abandoned(run, layouts, fitted);
+        session_commit(session);
+    }
+    session_end(session);
+    return is_gone ? "Job/step already completing or completed" : layout_verdict_text(obstacle->verdict);
 }
 
 /* As wait_patiently(). */

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -44,6 +45,7 @@ struct starter {
     } files;
     struct route (*routes)[STREAM_COUNT];
     int nothing; /* /dev/null */
+    mode_t tasks_umask;
 };
 
 /* ---- What each task is ---- */
@@ -136,7 +138,9 @@ static int open_once(struct starter *starter, const char *path, const struct com
             return file->descriptor;
     }
     /* Slurm makes no folder for a task's own file if its lines are labelled. */
+    mode_t usual = umask(is_own ? starter->tasks_umask : (mode_t)component->submission.request.umask | 022);
     int descriptor = launch_open_output(path, appends, !(is_own && component->label));
+    umask(usual);
     if (descriptor >= 0)
         list_add(&starter->files, (struct open_file){path, descriptor});
     return descriptor;
@@ -295,18 +299,35 @@ static void start_task(struct starter *starter, size_t rank)
         close(spawn.streams[stream]);
 }
 
+/* Nothing is copied, since the nodes share every file, but the copy must have a place. */
+static bool check_broadcast(const struct step_run *run, const struct task *task)
+{
+    const struct submission *submission = &task->part->component->submission;
+    const struct given_option *given = submission_given(submission, "bcast");
+    const char *slash = given && given->value ? strrchr(given->value, '/') : NULL;
+    if (!slash || access(path_join(submission->request.work_dir,
+                                   text_slice(given->value, (size_t)(slash + 1 - given->value))),
+                         W_OK) == 0)
+        return true;
+    invocation_fail(run->invocation, "REQUEST_FILE_BCAST(%s): %s", task->node, strerror(errno));
+    fprintf(stderr, "srun: fatal: Failed to broadcast '%s'. Step launch aborted.\n",
+            program_find(task->command.items[0], getenv("PATH")));
+    return false;
+}
+
 bool tasks_start(struct step_run *run, struct tasks *tasks)
 {
-    struct starter starter = {.run = run, .tasks = tasks};
+    struct starter starter = {
+        .run = run, .tasks = tasks, .tasks_umask = (mode_t)variables_umask(run->parts.items)};
     *tasks = (struct tasks){.has_terminal = run->invocation->first->pty && isatty(STDIN_FILENO)};
     if (run->invocation->first->pty && !tasks->has_terminal) {
         complain("ioctl(TIOCGWINSZ): %s", strerror(ENOTTY));
         complain("Not using a pseudo-terminal, disregarding --pty option");
     }
-    if (!describe_tasks(run, tasks))
+    if (!describe_tasks(run, tasks) || !check_broadcast(run, tasks->items))
         return false;
     inheritance_shed();
-    umask((mode_t)variables_umask(run->parts.items));
+    umask(starter.tasks_umask);
     if (!find_routes(&starter))
         return false;
     starter.nothing = open("/dev/null", O_RDWR | O_CLOEXEC);

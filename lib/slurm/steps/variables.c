@@ -9,6 +9,7 @@
 #include "runner/folder.h"
 #include "runner/launch.h"
 #include "runner/processes.h"
+#include "slurm/submit/binding.h"
 #include "slurm/submit/environment.h"
 #include "slurm/submit/export.h"
 #include "slurm/submit/propagation.h"
@@ -25,15 +26,15 @@ static void set_given(struct strings *environment, const char *name, const char 
 }
 
 /* Unlike a batch script, these commands are told only the memory that was asked for, and not its default. */
-static void export_job(struct strings *environment, const struct site *site, const struct job *job,
-                       const struct submission *submission, const char *suffix)
+static bool names_memory(const struct submission *submission)
 {
-    slurm_export_options(environment, submission, suffix);
-    slurm_export_allocation(environment, site, job, suffix);
-    if (!submission_given(submission, "mem") && !submission_given(submission, "mem-per-cpu")) {
-        env_unset(environment, text_format("SLURM_MEM_PER_CPU%s", suffix));
-        env_unset(environment, text_format("SLURM_MEM_PER_NODE%s", suffix));
-    }
+    return submission_given(submission, "mem") || submission_given(submission, "mem-per-cpu");
+}
+
+static void unset_memory(struct strings *environment, const char *suffix)
+{
+    env_unset(environment, text_format("SLURM_MEM_PER_CPU%s", suffix));
+    env_unset(environment, text_format("SLURM_MEM_PER_NODE%s", suffix));
 }
 
 static void export_het_size(struct strings *environment, const struct jobs *jobs)
@@ -49,6 +50,15 @@ static void set_count(struct strings *environment, const char *name, int64_t cou
 }
 
 /* ---- salloc ---- */
+
+static void export_job(struct strings *environment, const struct site *site, const struct job *job,
+                       const struct submission *submission, const char *suffix)
+{
+    slurm_export_options(environment, submission, suffix);
+    slurm_export_allocation(environment, site, job, suffix);
+    if (!names_memory(submission))
+        unset_memory(environment, suffix);
+}
 
 static void export_component(struct strings *environment, const struct site *site, const struct job *job,
                              const struct submission *submission, const char *suffix)
@@ -106,46 +116,86 @@ static void export_own_job(struct strings *environment, const struct step_run *r
                            const struct step_part *part)
 {
     const struct site *site = run->session->engine->site;
+    const struct submission *submission = &part->component->submission;
     slurm_export_launchers(environment);
     env_set(environment, "SLURM_JOB_GROUP", user_group(part->job->request.user));
     if (run->jobs.count == 1) {
-        export_job(environment, site, part->job, &part->component->submission, "");
-        env_unset(environment, "SLURM_OPEN_MODE");
-        return;
+        set_given(environment, "SLURM_JOB_DEPENDENCY", submission->dependency);
+    } else {
+        export_het_size(environment, &run->jobs);
     }
-    slurm_export_origin(environment, &part->component->submission);
+    slurm_export_origin(environment, submission);
     slurm_export_allocation(environment, site, part->job, "");
-    env_unset(environment, "SLURM_MEM_PER_CPU");
-    env_unset(environment, "SLURM_MEM_PER_NODE");
-    export_het_size(environment, &run->jobs);
+    if (run->jobs.count > 1 || !names_memory(submission))
+        unset_memory(environment, "");
 }
 
-static const char *cpus_per_node_text(const struct site *site, const struct step_run *run)
+/* srun --jobid has none of the job's variables to pass on, and makes up a few. */
+static void export_found_job(struct strings *environment, const struct step_run *run,
+                             const struct step_part *part)
 {
-    struct strings names = {0};
-    struct numbers counts = {0};
+    struct strings job = {0};
+    slurm_export_allocation(&job, run->session->engine->site, part->job, "");
+    const struct setting defaults[] = {
+        {"SLURM_JOB_NAME", part->component->step_name},
+        {"SLURM_JOB_NODELIST", part->layout.allocation.node_names},
+        {"SLURM_NODELIST", part->job->allocation.node_names},
+        {"SLURM_MEM_PER_NODE", run->parts.count == 1 ? env_get(&job, "SLURM_MEM_PER_NODE") : NULL},
+    };
+    for (size_t index = 0; index < COUNT_OF(defaults); index++)
+        if (!env_get(environment, defaults[index].name))
+            set_given(environment, defaults[index].name, defaults[index].value);
+    env_set_number(environment, "SLURM_JOB_ID", part->job->id);
+    env_set_number(environment, "SLURM_JOBID", part->job->id);
+    env_set(environment, "SLURM_JOB_CPUS_PER_NODE", env_get(&job, "SLURM_JOB_CPUS_PER_NODE"));
+    env_set(environment, "SLURM_JOB_PARTITION", part->job->allocation.partition);
+}
+
+/* A node of the step, or of its jobs. Slurm lists them by name, whichever part they belong to. */
+struct listed_node {
+    const char *name;
+    int64_t cpus, tasks;
+};
+
+struct listed_nodes {
+    LIST_OF(struct listed_node);
+};
+
+static int compare_nodes(const void *one, const void *other)
+{
+    return hostlist_compare(((const struct listed_node *)one)->name,
+                            ((const struct listed_node *)other)->name);
+}
+
+static struct listed_nodes list_nodes(const struct step_run *run, bool of_jobs)
+{
+    const struct site *site = run->session->engine->site;
+    struct listed_nodes nodes = {0};
     list_each(part, &run->parts)
-        hostlist_expand(part->job->allocation.node_names, &names, NULL);
-    hostlist_sort(&names);
-    list_each(name, &names)
-        list_each(part, &run->parts)
-            list_each(share, &part->job->allocation.shares)
-                if (text_equal(site->nodes.items[share->node].name, *name))
-                    list_add(&counts, slurm_usable_cpus(site, part->job, share));
+        list_each(share, of_jobs ? &part->job->allocation.shares : &part->layout.allocation.shares)
+            list_add(&nodes, (struct listed_node){site->nodes.items[share->node].name,
+                                                  slurm_usable_cpus(site, part->job, share), share->tasks});
+    if (run->parts.count > 1)
+        qsort(nodes.items, nodes.count, sizeof *nodes.items, compare_nodes);
+    return nodes;
+}
+
+static const char *cpus_per_node_text(const struct step_run *run)
+{
+    struct listed_nodes nodes = list_nodes(run, true);
+    struct numbers counts = {0};
+    list_each(node, &nodes)
+        list_add(&counts, node->cpus);
     return slurm_counts_text(&counts);
 }
 
 /* In a heterogeneous job the plain names come to describe the components that the step is in. */
-static void export_het_groups(struct strings *environment, const struct step_run *run,
-                              const struct step_part *part)
+static void export_het_groups(struct strings *environment, const struct step_run *run)
 {
-    static const char *const memory_names[] = {"SLURM_MEM_PER_NODE", "SLURM_MEM_PER_CPU"};
     const struct job *last = run->parts.items[run->parts.count - 1].job;
     env_set_number(environment, "SLURM_JOB_ID", run->jobs.items[0]->id);
     env_set_number(environment, "SLURM_JOBID", run->jobs.items[0]->id);
-    env_set(environment, "SLURM_JOB_CPUS_PER_NODE", cpus_per_node_text(run->session->engine->site, run));
-    if (run->scope == SCOPE_OWN_JOB)
-        return;
+    env_set(environment, "SLURM_JOB_CPUS_PER_NODE", cpus_per_node_text(run));
     env_set(environment, "SLURM_JOB_NAME", last->request.name);
     env_set(environment, "SLURM_JOB_PARTITION", last->allocation.partition);
     if (run->parts.count > 1)
@@ -153,10 +203,6 @@ static void export_het_groups(struct strings *environment, const struct step_run
     env_set(environment, "SLURM_JOB_NODELIST", last->allocation.node_names);
     env_set(environment, "SLURM_NODELIST", last->allocation.node_names);
     env_set_number(environment, "SLURM_JOB_NUM_NODES", (int64_t)last->allocation.shares.count);
-    for (size_t index = 0; index < COUNT_OF(memory_names); index++)
-        if (!env_get(environment, memory_names[index]))
-            set_given(environment, memory_names[index],
-                      submission_variable(&part->component->submission, memory_names[index]));
 }
 
 static void export_shape(struct strings *environment, const struct step_run *run)
@@ -164,12 +210,11 @@ static void export_shape(struct strings *environment, const struct step_run *run
     struct strings names = {0};
     struct numbers counts = {0};
     int64_t tasks = 0;
-    list_each(part, &run->parts) {
-        hostlist_expand(part->layout.allocation.node_names, &names, NULL);
-        list_each(share, &part->layout.allocation.shares) {
-            list_add(&counts, share->tasks);
-            tasks += share->tasks;
-        }
+    struct listed_nodes nodes = list_nodes(run, false);
+    list_each(node, &nodes) {
+        list_add(&names, node->name);
+        list_add(&counts, node->tasks);
+        tasks += node->tasks;
     }
     env_set_number(environment, "SLURM_STEP_ID", run->number);
     env_set_number(environment, "SLURM_STEPID", run->number);
@@ -178,7 +223,6 @@ static void export_shape(struct strings *environment, const struct step_run *run
     env_set_number(environment, "SLURM_STEP_NUM_TASKS", tasks);
     env_set(environment, "SLURM_STEP_TASKS_PER_NODE", slurm_counts_text(&counts));
     if (run->parts.count > 1) {
-        hostlist_sort(&names);
         env_set(environment, "SLURM_JOB_NODELIST", hostlist_fold(&names));
         env_set(environment, "SLURM_NODELIST", hostlist_fold(&names));
         env_set_number(environment, "SLURM_JOB_NUM_NODES", (int64_t)names.count);
@@ -218,6 +262,13 @@ static void export_options(struct strings *environment, const struct step_run *r
         export_gpu_options(environment, submission, run->parts.count > 1 ? submission->variable_suffix : "");
         set_count(environment, "SLURM_CPUS_PER_TASK", submission->request.cpus_per_task);
         set_count(environment, "SLURM_NTASKS_PER_NODE", submission->request.tasks_per_node);
+        set_count(environment, "SLURM_NTASKS_PER_TRES", submission->request.tasks_per_gpu);
+        set_count(environment, "SLURM_THREADS_PER_CORE", submission->request.threads_per_core);
+        set_count(environment, "SLURM_NTASKS_PER_CORE", submission->request.tasks_per_core);
+        set_count(environment, "SLURM_NTASKS_PER_SOCKET", submission->request.tasks_per_socket);
+        set_count(environment, "SLURM_OOM_KILL_STEP", submission->details.oom_kill_step);
+        set_given(environment, "SLURM_NETWORK", submission->details.network);
+        set_given(environment, "SLURM_CPU_FREQ_REQ", submission->details.cpu_frequency);
     }
 }
 
@@ -241,6 +292,25 @@ static void export_cpu_binding(struct strings *environment, const struct compone
     env_set(environment, "SLURM_CPU_BIND_VERBOSE", verbosity);
 }
 
+static void export_memory_binding(struct strings *environment, const char *binding)
+{
+    struct strings words = binding_words(text_or(binding, ""));
+    const char *verbosity = "quiet", *kind = NULL;
+    list_each(word, &words) {
+        if (text_is_among(*word, "v verbose"))
+            verbosity = "verbose";
+        else if (!text_is_among(*word, "q quiet sort nosort p prefer"))
+            kind = *word;
+    }
+    if (text_empty(kind))
+        return;
+    const char *list = strchr(kind, ':') ? strchr(kind, ':') + 1 : kind + strlen(kind);
+    env_set(environment, "SLURM_MEM_BIND", text_format("%s,%s", verbosity, kind));
+    env_set(environment, "SLURM_MEM_BIND_TYPE", text_slice(kind, (size_t)(list - kind)));
+    env_set(environment, "SLURM_MEM_BIND_LIST", list);
+    env_set(environment, "SLURM_MEM_BIND_VERBOSE", verbosity);
+}
+
 static void export_srun(struct strings *environment, const struct step_run *run, const struct step_part *part)
 {
     const struct component *component = part->component;
@@ -255,6 +325,9 @@ static void export_srun(struct strings *environment, const struct step_run *run,
     if (!submission->details.export_list || text_after_nocase(submission->details.export_list, "ALL"))
         env_set_number(environment, "SRUN_DEBUG",
                        USUAL_LOG_LEVEL + submission->verbosity - submission->quiet);
+    if (submission->gpu_bind || submission_given(submission, "tres-bind"))
+        set_given(environment, "SLURMD_TRES_BIND", submission->details.tres_bind);
+    set_given(environment, "SLURMD_TRES_FREQ", submission->details.tres_frequency);
     set_given(environment, "SLURM_LABELIO", component->label ? "1" : NULL);
     set_given(environment, "SLURM_OVERCOMMIT", submission->request.overcommit ? "1" : NULL);
     if (component_typed(component, "job-name") && run->jobs.count == 1)
@@ -262,6 +335,7 @@ static void export_srun(struct strings *environment, const struct step_run *run,
     set_given(environment, "SLURM_DISTRIBUTION", part->request.distribution);
     set_count(environment, "SLURM_DIST_PLANESIZE", part->request.plane_size);
     export_cpu_binding(environment, component);
+    export_memory_binding(environment, submission->details.memory_bind);
 }
 
 /* With --cpus-per-gpu a step may be put down for more CPUs than its job has, or see more than it is put down
@@ -290,10 +364,10 @@ struct strings variables_for_node(const struct step_run *run, const struct step_
         env_unset(&environment, "SLURM_EXPORT_ENV");
     if (run->scope == SCOPE_OWN_JOB)
         export_own_job(&environment, run, part);
-    else if (component_typed(part->component, "jobid"))
-        slurm_export_allocation(&environment, site, leader, "");
+    else
+        export_found_job(&environment, run, part);
     if (run->jobs.count > 1)
-        export_het_groups(&environment, run, part);
+        export_het_groups(&environment, run);
     struct share share = visible_share(part, share_index);
     env_unset(&environment, "SLURM_GPUS_ON_NODE");
     slurm_export_node(&environment, site, part->job, &share);

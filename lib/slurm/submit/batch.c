@@ -192,6 +192,11 @@ static bool read_component(struct batch *batch, const struct preamble *preamble,
     if (index < batch->segments.count &&
         !submission_apply_all(component, &batch->segments.items[index], command_line))
         return false;
+    /* What the first component has from later ones yields to its own. */
+    const struct given_option *memory = submission_given(component, "mem");
+    if (index == 0 && memory && memory->is_carried &&
+        (submission_typed(component, "mem-per-cpu") || submission_typed(component, "mem-per-gpu")))
+        submission_forget(component, "mem");
     describe_command(batch, &component->request);
     if (count > 1) {
         component->request.het_size = (int64_t)count;

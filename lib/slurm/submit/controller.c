@@ -125,6 +125,11 @@ static bool read_values(struct submission *submission, const struct engine *engi
     if ((submission->details.nodes_given && request->min_nodes == 0) ||
         node_lists_outnumber_tasks(submission))
         return refusal_set(why, REFUSAL_NODE_COUNT, NULL);
+    if (request->het_offset > 0 && !text_empty(submission->details.licenses)) {
+        submission_note(submission, NOTICE_ERROR, "%" PRId64 ": license request allowed only on leader job",
+                        request->het_offset);
+        return refusal_set(why, REFUSAL_LICENSE, submission->details.licenses);
+    }
     if (!slurm_parse_licenses(text_or(submission->details.licenses, ""), &request->licenses))
         return refusal_set(why, REFUSAL_LICENSE, NULL);
     /* Slurm finds a malformed dependency when it would find one on a job that it does not know. */

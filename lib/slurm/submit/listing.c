@@ -56,7 +56,8 @@ static const char *value_text(struct submission *submission, const struct given_
         return text_equal(given->value, "2") ? "error" : given->value;
     if (text_equal(row->name, "gres"))
         return text_or(slurm_gres_as_tres(given->value), given->value);
-    if (row->set == submit_set_choice || row->set == submit_set_exclusive)
+    if (row->set == submit_set_choice || row->set == submit_set_exclusive ||
+        row->set == submit_set_oversubscribe)
         return text_or(given->value, row->name);
     return row->value && given->value ? given->value : "set";
 }
@@ -91,7 +92,7 @@ void submission_list_options(struct submission *submission)
     for (const struct option_row *row = submission->table; row->name || row->letter; row++) {
         if (submission->submitter == SUBMITTER_SRUN)
             list_what_precedes(submission, row->name);
-        if (!text_is_among(row->name, "jobid threads"))
+        if (!text_is_among(row->name, "jobid threads het-group pack-group"))
             list_option(submission, row->name);
     }
     submission_note(submission, NOTICE_INFO, RULE);
