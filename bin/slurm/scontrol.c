@@ -108,17 +108,6 @@ static bool show(struct controller *controller, const struct strings *words)
 
 /* ---- update, create and delete ---- */
 
-/* "job 12" means the same as "job=12". */
-static struct strings join_first_pair(const struct strings *words)
-{
-    struct strings joined = words_after(words, 1);
-
-    if (words->count < 2 || strchr(words->items[0], '=') || strchr(words->items[1], '='))
-        return *words;
-    joined.items[0] = text_format("%s=%s", words->items[0], words->items[1]);
-    return joined;
-}
-
 static bool has_key(const struct strings *words, const char *name)
 {
     list_each(word, words)
@@ -127,54 +116,53 @@ static bool has_key(const struct strings *words, const char *name)
     return false;
 }
 
-static bool update(struct controller *controller, const struct strings *given)
+static bool update(struct controller *controller, const struct strings *words)
 {
-    struct strings words = join_first_pair(given);
-
-    if (!words.count)
+    if (!words->count)
         return console_fail("too few arguments for update keyword");
-    if (has_key(&words, "JobId") || has_key(&words, "JobName"))
-        return update_job(controller, &words);
-    if (has_key(&words, "StepId"))
+    if (has_key(words, "JobId") || has_key(words, "JobName"))
+        return update_job(controller, words);
+    if (has_key(words, "StepId"))
         return console_fail("mocksched does not support updating a step");
-    if (has_key(&words, "ReservationName"))
-        return update_reservation(controller, &words);
-    if (has_key(&words, "NodeName"))
-        return update_nodes(controller, &words);
-    if (has_key(&words, "PartitionName"))
-        return update_partition(controller, &words);
+    if (has_key(words, "ReservationName"))
+        return update_reservation(controller, words);
+    if (has_key(words, "NodeName"))
+        return update_nodes(controller, words);
+    if (has_key(words, "PartitionName"))
+        return update_partition(controller, words);
     return console_fail("No valid entity in update command\nInput line must include \"NodeName\", "
                         "\"PartitionName\", \"Reservation\", \"JobId\", or \"SlurmctldDebug\"");
 }
 
-static bool create(struct controller *controller, const struct strings *given)
+static bool create(struct controller *controller, const struct strings *words)
 {
-    struct strings words = join_first_pair(given);
-
-    if (!words.count)
+    if (!words->count)
         return console_fail("too few arguments for create keyword");
-    if (has_key(&words, "ReservationName"))
-        return create_reservation(controller, &words);
-    if (has_key(&words, "NodeName"))
+    if (has_key(words, "ReservationName"))
+        return create_reservation(controller, words);
+    if (has_key(words, "NodeName"))
         return console_fail("mocksched does not support creating a node");
-    if (has_key(&words, "PartitionName"))
-        return create_partition(controller, &words);
-    complain("Invalid creation entity: %s", words.items[0]);
+    if (has_key(words, "PartitionName"))
+        return create_partition(controller, words);
+    complain("Invalid creation entity: %s", words->items[0]);
     return false;
 }
 
-static bool erase(struct controller *controller, const struct strings *given)
+/* "delete partition p" means "delete partition=p". */
+static bool erase(struct controller *controller, const struct strings *words)
 {
-    struct strings words = join_first_pair(given);
-
-    if (words.count != 1)
-        return console_fail("too %s arguments for delete keyword", words.count ? "many" : "few");
-    struct assignment name = assignment_parse(words.items[0]);
-    if (name.value && has_key(&words, "ReservationName"))
+    if (!words->count)
+        return console_fail("too few arguments for delete keyword");
+    struct assignment name = assignment_parse(words->items[0]);
+    if (words->count > (name.value ? 1 : 2))
+        return console_fail("too many arguments for delete keyword");
+    if (words->count == 2)
+        name.value = words->items[1];
+    if (name.value && keyword_matches(name.key, "ReservationName", 3))
         return delete_reservation(controller, &name);
-    if (name.value && has_key(&words, "PartitionName"))
+    if (name.value && keyword_matches(name.key, "PartitionName", 3))
         return delete_partition(controller, &name);
-    if (has_key(&words, "NodeName"))
+    if (keyword_matches(name.key, "NodeName", 3))
         return console_fail("mocksched does not support deleting a node");
     return console_fail("Invalid deletion entity: %s", name.word);
 }

@@ -81,7 +81,7 @@ static bool visit_name(struct expansion *state)
     const struct bracket *bracket = state->brackets;
 
     for (const char *text = state->word; text < state->end && length < MAX_NAME; text++) {
-        if (*text != '[') {
+        if (bracket == state->brackets + state->bracket_count || text != bracket->open) {
             state->name[length++] = *text;
             continue;
         }

@@ -72,36 +72,36 @@ static bool may_use_account(const struct site *site, const struct lineage *linea
     return has_own_association(lineage) || !site->enforce.associations || site->accepts_any_name;
 }
 
-/* NULL if no association names any. */
-static const struct strings *allowed_qos(const struct lineage *lineage)
+static struct strings allowed_qos(const struct lineage *lineage)
 {
-    for (size_t i = 0; i < lineage->count; i++)
-        if (lineage->items[i].association->qos.count > 0)
-            return &lineage->items[i].association->qos;
-    return NULL;
+    struct strings allowed = {0};
+
+    list_add(&allowed, STANDARD_QOS);
+    for (size_t i = lineage->count; i-- > 0;)
+        allowed = site_effective_qos(&lineage->items[i].association->qos, &allowed);
+    return allowed;
 }
 
 static const char *default_qos(const struct lineage *lineage)
 {
-    const struct strings *allowed = allowed_qos(lineage);
+    struct strings allowed = allowed_qos(lineage);
 
     for (size_t i = 0; i < lineage->count; i++)
         if (lineage->items[i].association->default_qos)
             return lineage->items[i].association->default_qos;
-    return allowed && allowed->count == 1 ? allowed->items[0] : STANDARD_QOS;
+    return allowed.count == 1 ? allowed.items[0] : STANDARD_QOS;
 }
 
 static bool may_use_qos(const struct site *site, const struct lineage *lineage, const char *qos)
 {
-    const struct strings *allowed = allowed_qos(lineage);
-
     if (site->accepts_any_name || site->qos.count == 0)
         return true;
     if (!site_qos(site, qos))
         return false;
     if (!site->enforce.qos)
         return true;
-    return allowed ? strings_contain_nocase(allowed, qos) : text_equal(qos, STANDARD_QOS);
+    struct strings allowed = allowed_qos(lineage);
+    return strings_contain_nocase(&allowed, qos);
 }
 
 bool accounts_resolve(const struct site *site, struct request *request, const char *partition,

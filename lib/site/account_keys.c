@@ -207,9 +207,13 @@ static const char *check_association(const struct site *site, const void *item)
         return text_format("no partition '%s' is defined", association->partition);
     if (association->default_qos && !site_qos(site, association->default_qos))
         return text_format("no QoS '%s' is defined", association->default_qos);
-    list_each(name, &association->qos)
-        if (!site_qos(site, *name))
-            return text_format("no QoS '%s' is defined", *name);
+    list_each(name, &association->qos) {
+        bool amends = **name == '+' || **name == '-';
+        if (amends != site_qos_is_inherited(&association->qos))
+            return "in QOS, either every name or none has a + or -";
+        if (!site_qos(site, *name + amends))
+            return text_format("no QoS '%s' is defined", *name + amends);
+    }
     return association->user ? NULL : check_ancestors(site, association);
 }
 

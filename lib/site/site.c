@@ -110,6 +110,26 @@ const struct parallel_env *site_parallel_env(const struct site *site, const char
     return NULL;
 }
 
+bool site_qos_is_inherited(const struct strings *own)
+{
+    return !own->count || strchr("+-", *own->items[0]);
+}
+
+struct strings site_effective_qos(const struct strings *own, const struct strings *inherited)
+{
+    struct strings names = {0};
+
+    if (!own->count || !site_qos_is_inherited(own))
+        return own->count ? *own : *inherited;
+    list_each(name, inherited)
+        if (!strings_contain_nocase(own, text_format("-%s", *name)))
+            list_add(&names, *name);
+    list_each(amendment, own)
+        if (**amendment == '+' && !strings_contain_nocase(&names, *amendment + 1))
+            list_add(&names, *amendment + 1);
+    return names;
+}
+
 static struct setting *find_setting(const struct settings *settings, const char *name)
 {
     list_each(setting, settings)

@@ -172,7 +172,7 @@ struct association {
     const char *description, *organization;
     int64_t id;
     int64_t shares;
-    struct strings qos; /* empty: inherited */
+    struct strings qos; /* empty: inherited; "+name" and "-name" amend what is inherited */
     const char *default_qos;
     struct limits limits;
     struct settings other;
@@ -389,6 +389,10 @@ const struct reservation *site_reservation(const struct site *site, const char *
 /* By name or shortcut. */
 const struct resource *site_resource(const struct site *site, const char *name);
 const struct parallel_env *site_parallel_env(const struct site *site, const char *name);
+
+/* An association's QoS list is either all names or all amendments. */
+bool site_qos_is_inherited(const struct strings *own);
+struct strings site_effective_qos(const struct strings *own, const struct strings *inherited);
 
 /* Ranks, from the highest; each includes those after it. The first is SlurmUser's and sgeadmin's. Grid Engine
  * calls an administrator a manager. */

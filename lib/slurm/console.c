@@ -53,6 +53,7 @@ static bool read_line(struct buf *line)
     return line->length > 0;
 }
 
+/* Quotes keep a word together, and stay in it. */
 static struct strings split_line(const char *line)
 {
     struct strings words = {0};
@@ -66,13 +67,13 @@ static struct strings split_line(const char *line)
             word = (struct buf){0};
             if (!*at)
                 return words;
-        } else if (*at == quote) {
-            quote = 0;
-        } else if (!quote && (*at == '"' || *at == '\'')) {
-            quote = *at;
-        } else {
-            buf_add_char(&word, *at);
+            continue;
         }
+        if (*at == quote)
+            quote = 0;
+        else if (!quote && (*at == '"' || *at == '\''))
+            quote = *at;
+        buf_add_char(&word, *at);
     }
 }
 

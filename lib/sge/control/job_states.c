@@ -27,7 +27,10 @@ static void change_suspension(const struct state_change *change, struct job *row
 {
     bool suspends = change->action == ACTION_SUSPEND, already = suspends == (row->state == JOB_SUSPENDED);
     const char *user = change->session->user, *state = suspends ? "suspended" : "unsuspended";
-    if (change->force)
+    if (change->force && !suspends && !already)
+        sge_answer(change->answers, SGE_OK, "%s forced unsuspension of %s", sge_requester(change->session),
+                   sge_job_phrase(row));
+    else if (change->force)
         sge_answer(change->answers, SGE_OK, "%s - forced %s of %s", user,
                    suspends ? "suspension" : "enabling", sge_job_phrase(row));
     else if (already)

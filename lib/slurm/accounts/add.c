@@ -20,7 +20,7 @@ static bool add_qos(struct manager *manager, const struct clauses *clauses)
             continue;
         struct qos *qos = site_add(manager->site, &qos_line);
         qos->name = qos->description = *name;
-        if (!changes_apply(manager->site, clauses, HELD_BY_QOS, qos, NULL))
+        if (!changes_apply(manager->site, clauses, HELD_BY_QOS, qos))
             return false;
         list_add(&added, *name);
     }
@@ -53,13 +53,7 @@ static bool check_clusters(const struct manager *manager, const struct clauses *
 static bool add_association(struct manager *manager, const struct clauses *clauses,
                             const struct association *names, const char *above)
 {
-    struct strings inherited = {0};
-
     site_claim_association(manager->site, above, NULL);
-    struct tree tree = manager_tree(manager, manager->site, clauses);
-    list_each(branch, &tree)
-        if (!(*branch)->own.user && text_equal_nocase((*branch)->own.account, above))
-            inherited = (*branch)->effective.qos;
     struct association *row = site_add(manager->site, &association_line);
     row->account = names->account;
     row->user = names->user;
@@ -67,7 +61,7 @@ static bool add_association(struct manager *manager, const struct clauses *claus
     row->description = names->description;
     row->organization = names->organization;
     manager_report_association(manager, row);
-    return changes_apply(manager->site, clauses, HELD_BY_ASSOCIATION, row, &inherited);
+    return changes_apply(manager->site, clauses, HELD_BY_ASSOCIATION, row);
 }
 
 static void report_settings(struct manager *manager, const struct clauses *clauses, const char *heading)
@@ -127,7 +121,7 @@ static bool add_user_records(struct manager *manager, const struct clauses *clau
             continue;
         struct user *user = site_add(manager->site, &user_line);
         user->name = *name;
-        if (!changes_apply(manager->site, clauses, HELD_BY_USER, user, NULL))
+        if (!changes_apply(manager->site, clauses, HELD_BY_USER, user))
             return false;
         if (!strings_contain(accounts, text_or(user->default_account, "")))
             user->default_account = accounts->items[0];

@@ -149,6 +149,19 @@ static bool read_change(struct clauses *clauses, const struct site *site, const 
     return verdict == CHANGE_VALID || verdict == CHANGE_IGNORED;
 }
 
+/* After "set", a bare word is taken for a name. */
+static bool read_modification(struct clauses *clauses, const struct site *site, const char *word)
+{
+    const char *key = text_slice(word, strcspn(word, "="));
+    bool is_name = !strchr(word, '=') || keyword_matches(key, "Name", 1);
+
+    if (clauses->entity == ENTITY_QOS && is_name && strchr(word, '='))
+        return true;
+    if (clauses->entity == ENTITY_ACCOUNT && (is_name || keyword_matches(key, "Cluster", 2)))
+        return console_fail(" Can't modify the %s of an account", is_name ? "name" : "cluster");
+    return read_change(clauses, site, word);
+}
+
 static bool names_what_is_added(const struct clauses *clauses, const char *word)
 {
     const struct condition *row = condition_of(clauses, word);
@@ -169,7 +182,9 @@ bool clauses_read(struct clauses *clauses, enum clause_use use, const struct sit
             setting = false;
         else if (text_equal_nocase(*word, "set"))
             setting = use == CLAUSES_MODIFY;
-        else if (setting || (use == CLAUSES_ADD && !names_what_is_added(clauses, *word)))
+        else if (setting)
+            valid &= read_modification(clauses, site, *word);
+        else if (use == CLAUSES_ADD && !names_what_is_added(clauses, *word))
             valid &= read_change(clauses, site, *word);
         else
             valid &= read_condition(clauses, *word);
@@ -182,6 +197,11 @@ bool clauses_read(struct clauses *clauses, enum clause_use use, const struct sit
 bool condition_allows(const struct strings *condition, const char *value)
 {
     return !condition->count || strings_contain_nocase(condition, text_or(value, ""));
+}
+
+bool clauses_name_users(const struct clauses *clauses)
+{
+    return clauses->users.count && *clauses->users.items[0];
 }
 
 bool clauses_narrow_associations(const struct clauses *clauses)

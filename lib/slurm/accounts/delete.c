@@ -55,7 +55,8 @@ static bool delete_qos(struct manager *manager, const struct clauses *clauses)
     if (refuse_default_qos(site, &names))
         return false;
     list_each(row, &site->associations)
-        row->qos = names_edit(&row->qos, '-', strings_join(&names, ","));
+        list_each(name, &names)
+            row->qos = names_edit(&row->qos, '-', text_format("%s,+%s,-%s", *name, *name, *name));
     list_each(partition, &site->partitions)
         if (partition->qos && strings_contain_nocase(&names, partition->qos))
             partition->qos = NULL;
@@ -211,7 +212,7 @@ static bool delete_users(struct manager *manager, const struct clauses *clauses)
     if (!remove_associations(manager, &doomed))
         return false;
     if (clauses_narrow_associations(clauses)) {
-        report_associations(manager, &doomed, "user");
+        report_associations(manager, &doomed, clauses->entity == ENTITY_USER ? "user" : "account");
         names = remove_orphans(manager->site, &doomed);
         if (names.count)
             buf_format(&manager->report, " Deleting users (No Associations)...\n  %s\n",
@@ -259,7 +260,8 @@ static bool delete_entities(struct manager *manager, const struct clauses *claus
     case ENTITY_QOS:
         return delete_qos(manager, clauses);
     case ENTITY_ACCOUNT:
-        return delete_accounts(manager, clauses);
+        return clauses_name_users(clauses) ? delete_users(manager, clauses)
+                                           : delete_accounts(manager, clauses);
     case ENTITY_USER:
         return delete_users(manager, clauses);
     case ENTITY_COORDINATOR:

@@ -15,6 +15,12 @@ bool manager_deny(void)
     return console_fail(" Error with request: Access/permission denied");
 }
 
+bool manager_affect_nothing(void)
+{
+    complain("Request didn't affect anything");
+    return console_fail(" Error with request: Data has not changed since time specified");
+}
+
 struct user manager_user(const struct site *site, const char *name)
 {
     const struct user *found = site_user(site, name);

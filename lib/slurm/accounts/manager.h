@@ -59,6 +59,8 @@ bool clauses_read(struct clauses *clauses, enum clause_use use, const struct sit
                   const struct strings *words);
 /* Whether a list of conditions lets `value` (may be NULL) through. */
 bool condition_allows(const struct strings *condition, const char *value);
+/* Rather than none, or "user=" for those without one. */
+bool clauses_name_users(const struct clauses *clauses);
 bool clauses_narrow_associations(const struct clauses *clauses);
 bool clauses_select_branch(const struct clauses *clauses, const struct site *site,
                            const struct branch *branch);
@@ -72,7 +74,9 @@ typedef bool manager_change(struct manager *manager, const struct clauses *claus
 
 /* Works the change out, asks unless told not to, and commits. */
 bool manager_apply(struct manager *manager, manager_change *change, const struct clauses *clauses);
+/* Both say so, and give false. */
 bool manager_deny(void);
+bool manager_affect_nothing(void);
 bool manager_is_operator(const struct manager *manager);
 /* An operator, or a coordinator of the account or of one above it. */
 bool manager_may_run(const struct manager *manager, const char *account);

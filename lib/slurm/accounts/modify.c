@@ -1,5 +1,6 @@
 /* sacctmgr modify */
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/fail.h"
 #include "site/edit.h"
@@ -11,10 +12,17 @@ static bool modify_nothing(struct manager *manager)
     return false;
 }
 
-static bool affect_nothing(void)
+static bool preempts_itself(const struct site *site, const struct qos *qos)
 {
-    complain("Request didn't affect anything");
-    return console_fail(" Error with request: Data has not changed since time specified");
+    struct strings reached = strings_split(settings_get(&qos->other, "Preempt"), ",");
+
+    for (size_t i = 0; i < reached.count; i++) {
+        const struct qos *victim = site_qos(site, reached.items[i]);
+        struct strings next = strings_split(victim ? settings_get(&victim->other, "Preempt") : NULL, ",");
+        list_each(name, &next)
+            strings_add_once(&reached, *name);
+    }
+    return strings_contain(&reached, qos->name);
 }
 
 static bool modify_qos(struct manager *manager, const struct clauses *clauses)
@@ -26,8 +34,12 @@ static bool modify_qos(struct manager *manager, const struct clauses *clauses)
     list_each(qos, &manager->site->qos) {
         if (!clauses_select_qos(clauses, qos))
             continue;
-        if (!changes_apply(manager->site, clauses, HELD_BY_QOS, qos, NULL))
+        if (!changes_apply(manager->site, clauses, HELD_BY_QOS, qos))
             return false;
+        if (changes_find(clauses, "Preempt") && preempts_itself(manager->site, qos)) {
+            complain("QOS Preemption loop detected");
+            return console_fail(" Error with request: QOS Preemption loop detected");
+        }
         list_add(&modified, qos->name);
     }
     if (!modified.count)
@@ -103,7 +115,7 @@ static bool modify_account_records(struct manager *manager, const struct clauses
         if (own->user || !clauses_select_account(clauses, own))
             continue;
         if (!changes_apply(manager->site, clauses, HELD_BY_ACCOUNT,
-                           site_claim_association(manager->site, own->account, NULL), NULL))
+                           site_claim_association(manager->site, own->account, NULL)))
             return false;
         list_add(&modified, own->account);
     }
@@ -153,7 +165,7 @@ static bool modify_user_records(struct manager *manager, const struct clauses *c
         }
         if (new_name && !rename_user(manager->site, *name, new_name->value))
             return false;
-        if (!changes_apply(manager->site, clauses, HELD_BY_USER, site_claim_user(manager->site, *name), NULL))
+        if (!changes_apply(manager->site, clauses, HELD_BY_USER, site_claim_user(manager->site, *name)))
             return false;
         list_add(&modified, *name);
     }
@@ -171,7 +183,7 @@ static bool is_target(const struct site *site, const struct clauses *clauses, co
         return false;
     if (clauses->entity == ENTITY_CLUSTER)
         return !branch->parent;
-    if (clauses->entity == ENTITY_ACCOUNT)
+    if (clauses->entity == ENTITY_ACCOUNT && !clauses_name_users(clauses))
         return !branch->own.user && clauses_select_account(clauses, &branch->own);
     if (!branch->own.user)
         return false;
@@ -194,7 +206,8 @@ static bool inherits_a_change(const struct clauses *clauses, const struct associ
 {
     list_each(change, &clauses->changes) {
         const char *key = change->property->key;
-        if (text_equal(key, "Parent") ||
+        if (text_equal(key, "Parent") || (text_equal(key, "QOS") && site_qos_is_inherited(&own->qos)) ||
+            (text_equal(key, "DefaultQOS") && !own->default_qos) ||
             (text_after(key, "Max") && text_empty(key_get(key_find(association_line.keys, key), own))))
             return true;
     }
@@ -204,14 +217,16 @@ static bool inherits_a_change(const struct clauses *clauses, const struct associ
 static void pass_down(struct manager *manager, const struct clauses *clauses, const struct tree *tree,
                       const struct branch *changed)
 {
-    const struct change *qos = changes_find(clauses, "QOS");
-
     list_each(item, tree) {
         const struct branch *branch = *item;
         if (branch == changed || !branch_is_within(branch, changed->own.account))
             continue;
-        if (qos && qos->sign && branch->own.qos.count)
-            claim(manager->site, &branch->own)->qos = names_edit(&branch->own.qos, qos->sign, qos->value);
+        list_each(change, &clauses->changes)
+            if (change->property->type == PROPERTY_QOS_LIST && strspn(change->value, "+-") &&
+                !site_qos_is_inherited(&branch->own.qos)) {
+                struct association *row = claim(manager->site, &branch->own);
+                row->qos = qos_list_edit(&row->qos, change->value, true);
+            }
         if (branch->parent == changed && inherits_a_change(clauses, &branch->own))
             manager_report_association(manager, &branch->own);
     }
@@ -222,12 +237,26 @@ static bool prepare_move(struct manager *manager, const struct tree *tree, const
                          const char *parent)
 {
     if (!moved->parent || text_equal(parent, moved->own.account))
-        return affect_nothing();
+        return manager_affect_nothing();
     if (!site_claim_association(manager->site, parent, NULL))
         return console_fail(" Error with request: Bad parent account given");
     list_each(branch, tree)
         if (text_equal((*branch)->own.account, parent) && branch_is_within(*branch, moved->own.account))
             site_claim_association(manager->site, parent, NULL)->parent = moved->own.parent;
+    return true;
+}
+
+/* A coordinator can hand out only the QoS that the account above has. */
+static bool may_grant_qos(const struct manager *manager, const struct clauses *clauses,
+                          const struct branch *branch)
+{
+    const struct change *change = changes_find(clauses, "QOS");
+    struct strings names = strings_split(change ? change->value : NULL, ",+");
+
+    list_each(name, &names)
+        if (**name != '-' &&
+            !(branch->parent && strings_contain_nocase(&branch->parent->effective.qos, *name)))
+            return manager_is_operator(manager);
     return true;
 }
 
@@ -237,14 +266,15 @@ static bool modify_association(struct manager *manager, const struct clauses *cl
     const struct change *parent = changes_find(clauses, "Parent");
     const struct association *own = &branch->own;
 
-    if (!manager_may_run(manager, own->user ? own->account : own->parent))
+    if (!manager_may_run(manager, own->user ? own->account : own->parent) ||
+        !may_grant_qos(manager, clauses, branch))
         return manager_deny();
-    if (parent && !prepare_move(manager, tree, branch, parent->value))
+    if (parent && !own->user && !prepare_move(manager, tree, branch, parent->value))
         return false;
-    if (!changes_apply(manager->site, clauses, HELD_BY_ASSOCIATION, claim(manager->site, own),
-                       &branch->effective.qos))
+    if (!changes_apply(manager->site, clauses, HELD_BY_ASSOCIATION, claim(manager->site, own)))
         return false;
     if (own->user) {
+        claim(manager->site, own)->parent = NULL;
         manager_report_association(manager, own);
         return true;
     }
@@ -300,6 +330,14 @@ static bool modify_associations(struct manager *manager, const struct clauses *c
     struct tree tree = manager_tree(manager, manager->site, clauses);
     bool found = false;
 
+    if (clauses->has_conditions && !clauses->accounts.count && !clauses->users.count &&
+        !clauses_narrow_associations(clauses))
+        return console_fail(" There was a problem with your 'where' options.");
+    if (clauses->entity == ENTITY_CLUSTER && !manager_is_operator(manager)) {
+        buf_format(&manager->report, " Setting\n  Default Limits:\n%s",
+                   changes_report(clauses, HELD_BY_ASSOCIATION));
+        return manager_deny();
+    }
     list_each(branch, &tree) {
         if (!is_target(manager->site, clauses, *branch))
             continue;
@@ -315,7 +353,7 @@ static bool modify_associations(struct manager *manager, const struct clauses *c
         return check_default_qos(manager, clauses);
     if (!manager_is_operator(manager))
         return manager_deny();
-    return affect_nothing();
+    return manager_affect_nothing();
 }
 
 bool manager_modify(struct manager *manager, const struct clauses *clauses)

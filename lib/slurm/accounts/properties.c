@@ -17,69 +17,69 @@ enum { WITH_ASSOCIATIONS = ENTITY_ACCOUNT | ENTITY_USER | ENTITY_CLUSTER };
 /* In the order in which they are reported. */
 // clang-format off
 static const struct property properties[] = {
-    {"Description", "Description", NULL, OF_QOS(LOWER)},
-    {"Flags", "Flags", "Flags                    ", OF_QOS(FLAGS)},
-    {"GraceTime", "GraceTime", "GraceTime                ", OF_QOS(COUNT)},
-    {"GrpJobs", "GrpJobs", "GrpJobs                  ", OF_QOS(COUNT)},
-    {"GrpJobsAccrue", "GrpJobsAccrue", "GrpJobsAccrue            ", OF_QOS(COUNT)},
-    {"GrpSubmitJobs", "GrpSubmitJobs", "GrpSubmitJobs            ", OF_QOS(COUNT)},
+    {"Description", "D.escription", NULL, OF_QOS(LOWER)},
+    {"Flags", "Fl.ags", "Flags                    ", OF_QOS(FLAGS)},
+    {"GraceTime", "Gra.ceTime", "GraceTime                ", OF_QOS(COUNT)},
+    {"GrpJobs", "GrpJ.obs", "GrpJobs                  ", OF_QOS(COUNT)},
+    {"GrpJobsAccrue", "GrpJobsA.ccrue", "GrpJobsAccrue            ", OF_QOS(COUNT)},
+    {"GrpSubmitJobs", "GrpS.ubmitJobs", "GrpSubmitJobs            ", OF_QOS(COUNT)},
     {"GrpTRES", "GrpTRES", "GrpTRES                  ", OF_QOS(TRES)},
-    {"GrpTRESMins", "GrpTRESMins", "GrpTRESMins              ", OF_QOS(TRES)},
-    {"GrpTRESRunMins", "GrpTRESRunMins", "GrpTRESRunMins           ", OF_QOS(TRES)},
-    {"GrpWall", "GrpWall", "GrpWall                  ", OF_QOS(TIME)},
-    {"MaxJobsAccruePerAccount", "MaxJobsAccruePerAccount MaxJobsAccruePA", "MaxJobsAccruePerAccount  ", OF_QOS(COUNT)},
-    {"MaxJobsAccruePerUser", "MaxJobsAccruePerUser MaxJobsAccruePU", "MaxJobsAccruePerUser     ", OF_QOS(COUNT)},
-    {"MaxJobsPerAccount", "MaxJobsPerAccount MaxJobsPA", "MaxJobsPerAccount        ", OF_QOS(COUNT)},
-    {"MaxJobsPerUser", "MaxJobsPerUser MaxJobsPU MaxJobs", "MaxJobsPerUser ", OF_QOS(COUNT)},
-    {"MaxSubmitJobsPerAccount", "MaxSubmitJobsPerAccount MaxSubmitJobsPA", "MaxSubmitJobsPerAccount  ", OF_QOS(COUNT)},
-    {"MaxSubmitJobsPerUser", "MaxSubmitJobsPerUser MaxSubmitJobsPU MaxSubmitJobs", "MaxSubmitJobsPerUser     ", OF_QOS(COUNT)},
-    {"MaxTRESPerAccount", "MaxTRESPerAccount MaxTRESPA", "MaxTRESPerAccount        ", OF_QOS(TRES)},
-    {"MaxTRESPerJob", "MaxTRESPerJob MaxTRES", "MaxTRESPerJob            ", OF_QOS(TRES)},
-    {"MaxTRESPerNode", "MaxTRESPerNode", "MaxTRESPerNode           ", OF_QOS(TRES)},
-    {"MaxTRESPerUser", "MaxTRESPerUser MaxTRESPU", "MaxTRESPerUser           ", OF_QOS(TRES)},
-    {"MinPrioThreshold", "MinPrioThresh", "MinPrioThresh            ", OF_QOS(COUNT)},
-    {"MinTRESPerJob", "MinTRESPerJob", "MinTRESPerJob            ", OF_QOS(TRES)},
-    {"MaxTRESMinsPerJob", "MaxTRESMinsPerJob", "MaxTRESMins              ", OF_QOS(TRES)},
+    {"GrpTRESMins", "GrpTRESM.ins", "GrpTRESMins              ", OF_QOS(TRES)},
+    {"GrpTRESRunMins", "GrpTRESR.unMins", "GrpTRESRunMins           ", OF_QOS(TRES)},
+    {"GrpWall", "GrpW.all", "GrpWall                  ", OF_QOS(TIME)},
+    {"MaxJobsAccruePerAccount", "MaxJobsAccruePerA.ccount MaxJobsAccruePA", "MaxJobsAccruePerAccount  ", OF_QOS(COUNT)},
+    {"MaxJobsAccruePerUser", "MaxJobsAccruePerU.ser MaxJobsAccruePU", "MaxJobsAccruePerUser     ", OF_QOS(COUNT)},
+    {"MaxJobsPerAccount", "MaxJobsPerA.ccount MaxJobsPA", "MaxJobsPerAccount        ", OF_QOS(COUNT)},
+    {"MaxJobsPerUser", "MaxJ.obsPerUser MaxJ.obsPU", "MaxJobsPerUser ", OF_QOS(COUNT)},
+    {"MaxSubmitJobsPerAccount", "MaxSubmitJobsPerA.ccount MaxSubmitJobsPA", "MaxSubmitJobsPerAccount  ", OF_QOS(COUNT)},
+    {"MaxSubmitJobsPerUser", "MaxS.ubmitJobsPerUser MaxS.ubmitJobsPU", "MaxSubmitJobsPerUser     ", OF_QOS(COUNT)},
+    {"MaxTRESPerAccount", "MaxTRESPerA.ccount MaxTRESPA", "MaxTRESPerAccount        ", OF_QOS(TRES)},
+    {"MaxTRESPerJob", "MaxTRES.PerJob MaxTRESPJ", "MaxTRESPerJob            ", OF_QOS(TRES)},
+    {"MaxTRESPerNode", "MaxTRESPerN.ode MaxTRESPN", "MaxTRESPerNode           ", OF_QOS(TRES)},
+    {"MaxTRESPerUser", "MaxTRESPerU.ser MaxTRESPU", "MaxTRESPerUser           ", OF_QOS(TRES)},
+    {"MinPrioThreshold", "MinP.rioThresh", "MinPrioThresh            ", OF_QOS(COUNT)},
+    {"MinTRESPerJob", "MinTRES.PerJob", "MinTRESPerJob            ", OF_QOS(TRES)},
+    {"MaxTRESMinsPerJob", "MaxTRESM.insPerJob MaxTRESMinsPJ", "MaxTRESMins              ", OF_QOS(TRES)},
     {"MaxTRESRunMinsPerAccount", "MaxTRESRunMinsPerAccount MaxTRESRunMinsPA", "MaxTRESRUNMinsPerAccount ", OF_QOS(TRES)},
     {"MaxTRESRunMinsPerUser", "MaxTRESRunMinsPerUser MaxTRESRunMinsPU", "MaxTRESRUNMinsPerUser    ", OF_QOS(TRES)},
-    {"MaxWall", "MaxWallDurationPerJob", "MaxWall                  ", OF_QOS(TIME)},
+    {"MaxWall", "MaxW.allDurationPerJob", "MaxWall                  ", OF_QOS(TIME)},
     {"Preempt", "Preempt", "Preempt                  ", OF_QOS(QOS_LIST)},
-    {"PreemptMode", "PreemptMode", "PreemptMode              ", OF_QOS(PREEMPT_MODE)},
-    {"PreemptExemptTime", "PreemptExemptTime", "PreemptExemptTime        ", OF_QOS(TIME)},
-    {"Priority", "Priority", "Priority                 ", OF_QOS(COUNT)},
-    {"UsageFactor", "UsageFactor", "UsageFactor              ", OF_QOS(REAL)},
-    {"UsageThreshold", "UsageThreshold", "UsageThreshold           ", OF_QOS(REAL)},
-    {"LimitFactor", "LimitFactor", "LimitFactor              ", OF_QOS(REAL)},
+    {"PreemptMode", "PreemptM.ode", "PreemptMode              ", OF_QOS(PREEMPT_MODE)},
+    {"PreemptExemptTime", "PreemptE.xemptTime", "PreemptExemptTime        ", OF_QOS(TIME)},
+    {"Priority", "Pri.ority", "Priority                 ", OF_QOS(COUNT)},
+    {"UsageFactor", "UsageF.actor", "UsageFactor              ", OF_QOS(REAL)},
+    {"UsageThreshold", "UsageT.hreshold", "UsageThreshold           ", OF_QOS(REAL)},
+    {"LimitFactor", "LimitF.actor", "LimitFactor              ", OF_QOS(REAL)},
 
-    {"Fairshare", "Fairshare Shares", "Fairshare     ", OF_ASSOCIATION(SHARES)},
-    {"GrpJobs", "GrpJobs", "GrpJobs       ", OF_ASSOCIATION(COUNT)},
-    {"GrpJobsAccrue", "GrpJobsAccrue", "GrpJobsAccrue            ", OF_ASSOCIATION(COUNT)},
-    {"GrpSubmitJobs", "GrpSubmitJobs", "GrpSubmitJobs ", OF_ASSOCIATION(COUNT)},
+    {"Fairshare", "F.airshare S.hares", "Fairshare     ", OF_ASSOCIATION(SHARES)},
+    {"GrpJobs", "GrpJ.obs", "GrpJobs       ", OF_ASSOCIATION(COUNT)},
+    {"GrpJobsAccrue", "GrpJobsA.ccrue", "GrpJobsAccrue            ", OF_ASSOCIATION(COUNT)},
+    {"GrpSubmitJobs", "GrpS.ubmitJobs", "GrpSubmitJobs ", OF_ASSOCIATION(COUNT)},
     {"GrpTRES", "GrpTRES", "GrpTRES       ", OF_ASSOCIATION(TRES)},
-    {"GrpTRESMins", "GrpTRESMins", "GrpTRESMins   ", OF_ASSOCIATION(TRES)},
-    {"GrpTRESRunMins", "GrpTRESRunMins", "GrpTRESRunMins", OF_ASSOCIATION(TRES)},
-    {"GrpWall", "GrpWall", "GrpWall       ", OF_ASSOCIATION(TIME)},
-    {"MaxJobs", "MaxJobs", "MaxJobs       ", OF_ASSOCIATION(COUNT)},
-    {"MaxJobsAccrue", "MaxJobsAccrue", "MaxJobsPrioAcc", OF_ASSOCIATION(COUNT)},
-    {"MaxSubmitJobs", "MaxSubmitJobs", "MaxSubmitJobs ", OF_ASSOCIATION(COUNT)},
-    {"MaxTRESPerJob", "MaxTRESPerJob MaxTRES", "MaxTRES       ", OF_ASSOCIATION(TRES)},
-    {"MaxTRESPerNode", "MaxTRESPerNode", "MaxTRESPerNode", OF_ASSOCIATION(TRES)},
-    {"MaxTRESMinsPerJob", "MaxTRESMinsPerJob", "MaxTRESMins   ", OF_ASSOCIATION(TRES)},
-    {"MaxTRESRunMins", "MaxTRESRunMins", "MaxTRESRUNMins", OF_ASSOCIATION(TRES)},
-    {"MaxWall", "MaxWallDurationPerJob", "MaxWall       ", OF_ASSOCIATION(TIME)},
-    {"MinPrioThreshold", "MinPrioThresh", "MinPrioThresh ", OF_ASSOCIATION(COUNT)},
-    {"Parent", "Parent", "Parent        ", PROPERTY_LOWER, HELD_BY_ASSOCIATION, ENTITY_ACCOUNT},
-    {"Priority", "Priority", "Priority      ", OF_ASSOCIATION(COUNT)},
-    {"QOS", "QosLevel", "QOS           ", OF_ASSOCIATION(QOS_LIST)},
-    {"DefaultQOS", "DefaultQOS", "DefQOS        ", OF_ASSOCIATION(QOS)},
-    {"Comment", "Comment", "Comment       ", OF_ASSOCIATION(TEXT)},
+    {"GrpTRESMins", "GrpTRESM.ins", "GrpTRESMins   ", OF_ASSOCIATION(TRES)},
+    {"GrpTRESRunMins", "GrpTRESR.unMins", "GrpTRESRunMins", OF_ASSOCIATION(TRES)},
+    {"GrpWall", "GrpW.all", "GrpWall       ", OF_ASSOCIATION(TIME)},
+    {"MaxJobs", "MaxJ.obs", "MaxJobs       ", OF_ASSOCIATION(COUNT)},
+    {"MaxJobsAccrue", "MaxJobsA.ccrue", "MaxJobsPrioAcc", OF_ASSOCIATION(COUNT)},
+    {"MaxSubmitJobs", "MaxS.ubmitJobs", "MaxSubmitJobs ", OF_ASSOCIATION(COUNT)},
+    {"MaxTRESPerJob", "MaxTRES.PerJob MaxTRESPJ", "MaxTRES       ", OF_ASSOCIATION(TRES)},
+    {"MaxTRESPerNode", "MaxTRESPerN.ode MaxTRESPN", "MaxTRESPerNode", OF_ASSOCIATION(TRES)},
+    {"MaxTRESMinsPerJob", "MaxTRESM.insPerJob MaxTRESMinsPJ", "MaxTRESMins   ", OF_ASSOCIATION(TRES)},
+    {"MaxTRESRunMins", "MaxTRESR.unMins", "MaxTRESRUNMins", OF_ASSOCIATION(TRES)},
+    {"MaxWall", "MaxW.allDurationPerJob", "MaxWall       ", OF_ASSOCIATION(TIME)},
+    {"MinPrioThreshold", "MinP.rioThresh", "MinPrioThresh ", OF_ASSOCIATION(COUNT)},
+    {"Parent", "Pa.rent", "Parent        ", PROPERTY_LOWER, HELD_BY_ASSOCIATION, ENTITY_ACCOUNT},
+    {"Priority", "Pr.iority", "Priority      ", OF_ASSOCIATION(COUNT)},
+    {"QOS", "Q.osLevel", "QOS           ", OF_ASSOCIATION(QOS_LIST)},
+    {"DefaultQOS", "DefaultQ.OS", "DefQOS        ", OF_ASSOCIATION(QOS)},
+    {"Comment", "Co.mment", "Comment       ", OF_ASSOCIATION(TEXT)},
 
-    {"Description", "Description", NULL, PROPERTY_LOWER, HELD_BY_ACCOUNT, ENTITY_ACCOUNT},
-    {"Organization", "Organization", NULL, PROPERTY_LOWER, HELD_BY_ACCOUNT, ENTITY_ACCOUNT},
-    {"DefaultAccount", "DefaultAccount", "Default Account ", PROPERTY_LOWER, HELD_BY_USER, ENTITY_USER},
-    {"AdminLevel", "AdminLevel", "Admin Level     ", PROPERTY_TEXT, HELD_BY_USER, ENTITY_USER},
-    {"User", "NewName", NULL, PROPERTY_LOWER, HELD_BY_USER, ENTITY_USER},
-    {"RawUsage", "RawUsage", NULL, PROPERTY_REAL, HELD_BY_USAGE, ENTITY_ACCOUNT | ENTITY_USER | ENTITY_QOS},
+    {"Description", "D.escription", NULL, PROPERTY_LOWER, HELD_BY_ACCOUNT, ENTITY_ACCOUNT},
+    {"Organization", "O.rganization", NULL, PROPERTY_LOWER, HELD_BY_ACCOUNT, ENTITY_ACCOUNT},
+    {"DefaultAccount", "DefaultA.ccount", "Default Account ", PROPERTY_LOWER, HELD_BY_USER, ENTITY_USER},
+    {"AdminLevel", "Ad.minLevel", "Admin Level     ", PROPERTY_TEXT, HELD_BY_USER, ENTITY_USER},
+    {"User", "N.ewName", NULL, PROPERTY_LOWER, HELD_BY_USER, ENTITY_USER},
+    {"RawUsage", "RawUsag.e", NULL, PROPERTY_REAL, HELD_BY_USAGE, ENTITY_ACCOUNT | ENTITY_USER | ENTITY_QOS},
 };
 
 /* Older names, each for one resource of a list. */
@@ -87,18 +87,19 @@ static const struct {
     const char *spelling, *list, *resource;
 } single_resources[] = {
     {"GrpCPUs", "GrpTRES", "cpu"},
-    {"GrpMemory", "GrpTRES", "mem"},
-    {"GrpNodes", "GrpTRES", "node"},
-    {"GrpCPUMins", "GrpTRESMins", "cpu"},
-    {"GrpCPURunMins", "GrpTRESRunMins", "cpu"},
-    {"MaxCPUsPerJob", "MaxTRESPerJob", "cpu"},
-    {"MaxNodesPerJob", "MaxTRESPerJob", "node"},
-    {"MaxCPUMinsPerJob", "MaxTRESMinsPerJob", "cpu"},
-    {"MaxCPUsPerUser", "MaxTRESPerUser", "cpu"},
+    {"GrpM.emory", "GrpTRES", "mem"},
+    {"GrpN.odes", "GrpTRES", "node"},
+    {"GrpCPUM.ins", "GrpTRESMins", "cpu"},
+    {"GrpCPUR.unMins", "GrpTRESRunMins", "cpu"},
+    {"MaxCPUs.PerJob", "MaxTRESPerJob", "cpu"},
+    {"MaxN.odesPerJob", "MaxTRESPerJob", "node"},
+    {"MaxCPUM.insPerJob", "MaxTRESMinsPerJob", "cpu"},
+    {"MaxCPUR.unMins", "MaxTRESRunMins", "cpu"},
+    {"MaxCPUsPerU.ser", "MaxTRESPerUser", "cpu"},
     {"MaxCPUsPU", "MaxTRESPerUser", "cpu"},
-    {"MaxNodesPerUser", "MaxTRESPerUser", "node"},
+    {"MaxNodesPerU.ser", "MaxTRESPerUser", "node"},
     {"MaxNodesPU", "MaxTRESPerUser", "node"},
-    {"MinCPUsPerJob", "MinTRESPerJob", "cpu"},
+    {"MinCPUs.PerJob", "MinTRESPerJob", "cpu"},
 };
 // clang-format on
 
@@ -106,21 +107,22 @@ static const char qos_flags[] =
     "DenyOnLimit,EnforceUsageThreshold,NoReserve,PartitionMaxNodes,PartitionMinNodes,"
     "OverPartQOS,PartitionTimeLimit,RequiresReservation,NoDecay,Relative,UsageFactorSafe";
 
-/* Of the spellings that begin with `name`, the shortest wins. */
+static bool is_spelling(const char *typed, const char *spellings)
+{
+    struct strings all = strings_split(spellings, " ");
+
+    list_each(spelling, &all)
+        if (keyword_matches(typed, text_replace(*spelling, ".", ""), strcspn(*spelling, ".")))
+            return true;
+    return false;
+}
+
 static const struct property *find_property(enum entity entity, const char *name)
 {
-    const struct property *best = NULL;
-    size_t shortest = SIZE_MAX;
-
-    for (const struct property *row = properties; *name && row < properties + COUNT_OF(properties); row++) {
-        struct strings spellings = strings_split(row->entities & entity ? row->spellings : "", " ");
-        list_each(spelling, &spellings)
-            if (text_after_nocase(*spelling, name) && strlen(*spelling) < shortest) {
-                best = row;
-                shortest = strlen(*spelling);
-            }
-    }
-    return best;
+    for (const struct property *row = properties; row < properties + COUNT_OF(properties); row++)
+        if (row->entities & entity && is_spelling(name, row->spellings))
+            return row;
+    return NULL;
 }
 
 bool change_parse(enum entity entity, const char *word, struct change *change)
@@ -136,7 +138,7 @@ bool change_parse(enum entity entity, const char *word, struct change *change)
     if (has_sign)
         change->sign = equals[-1];
     for (size_t i = 0; !change->property && *name && i < COUNT_OF(single_resources); i++)
-        if (text_after_nocase(single_resources[i].spelling, name)) {
+        if (is_spelling(name, single_resources[i].spelling)) {
             change->property = find_property(entity, single_resources[i].list);
             change->value = text_format("%s=%s", single_resources[i].resource, change->value);
             break;
@@ -156,7 +158,7 @@ static enum verdict check_count(struct change *change, const char *word)
     char *end = NULL;
     int64_t number = strtoll(change->value, &end, 10);
 
-    if (end == change->value || *end) {
+    if (*end) {
         const char *name = text_equal(change->property->key, "MaxJobsPerUser") ? "MaxJobsPU" : NULL;
         complain("Invalid value for %s (%s)", text_or(name, change->property->key), strchr(word, '=') + 1);
         return CHANGE_IGNORED;
@@ -203,45 +205,71 @@ static bool is_tracked(const struct site *site, const char *name)
 static enum verdict check_tres(const struct site *site, struct change *change)
 {
     struct strings items = strings_split(text_lower(change->value), ",");
+    enum verdict refusal = change->property->holder == HELD_BY_QOS ? CHANGE_INVALID : CHANGE_UNKNOWN;
 
     list_each(item, &items) {
         const char *equals = strchr(*item, '=');
         int64_t megabytes = 0;
         if (!equals) {
             complain("slurmdb_format_tres_str: no TRES id found for %s", *item);
-            return CHANGE_INVALID;
+            return refusal;
         }
         const char *name = text_slice(*item, (size_t)(equals - *item));
         if (!is_tracked(site, name)) {
             complain("slurmdb_format_tres_str: no TRES known by type %s", name);
-            return CHANGE_INVALID;
+            return refusal;
         }
         if (text_equal(name, "mem") && megabytes_parse(equals + 1, &megabytes))
             *item = text_format("mem=%s", megabytes % 1024 ? text_format("%" PRId64 "M", megabytes)
                                                            : slurm_memory_text(megabytes, NULL));
     }
     change->value = strings_join(&items, ",");
-    return items.count ? CHANGE_VALID : CHANGE_IGNORED;
+    return items.count ? CHANGE_VALID : refusal == CHANGE_UNKNOWN ? refusal : CHANGE_IGNORED;
 }
 
-static enum verdict check_qos(const struct site *site, struct change *change)
+static const char *known_qos(const struct site *site)
 {
-    struct strings names = strings_split(clears(change) ? "" : text_lower(change->value), ",");
     struct strings known = {0};
 
     list_each(qos, &site->qos)
         list_add(&known, qos->name);
+    return strings_join(&known, ",");
+}
+
+static enum verdict check_default_qos(const struct site *site, struct change *change)
+{
+    change->value = clears(change) ? NULL : text_lower(change->value);
+    if (change->value && !site_qos(site, change->value)) {
+        console_fail("You gave a bad default qos '%s'.  Use 'list qos' to get complete list.", change->value);
+        return CHANGE_INVALID;
+    }
+    change->value = text_or(change->value, "");
+    return CHANGE_VALID;
+}
+
+/* Leaves "a,b" or "+a,-b", with the sign of += or -= on each name. */
+static enum verdict check_qos_list(const struct site *site, struct change *change, const char *word)
+{
+    struct strings names = strings_split(text_lower(change->value), ",");
+    size_t signed_names = 0;
+
+    if (!names.count && !text_ends_with(word, "=")) {
+        complain("You gave me an empty qos list");
+        return CHANGE_UNKNOWN;
+    }
     list_each(name, &names) {
-        if (**name == '+' || **name == '-')
-            change->sign = *(*name)++;
-        if (!strings_contain_nocase(&known, *name) && change->property->type == PROPERTY_QOS) {
-            console_fail("You gave a bad default qos '%s'.  Use 'list qos' to get complete list.", *name);
-            return CHANGE_INVALID;
-        }
-        if (!strings_contain_nocase(&known, *name)) {
-            complain("You gave a bad qos '%s'. Valid QOS's are %s", *name, strings_join(&known, ","));
+        if (change->sign && !strchr("+-", **name))
+            *name = text_format("%c%s", change->sign, *name);
+        bool has_sign = strchr("+-", **name);
+        signed_names += has_sign;
+        if (!site_qos(site, *name + has_sign)) {
+            complain("You gave a bad qos '%s'. Valid QOS's are %s", *name + has_sign, known_qos(site));
             return CHANGE_UNKNOWN;
         }
+    }
+    if (signed_names && signed_names < names.count) {
+        complain("You can't set qos equal to something and then add or subtract from it in the same line");
+        return CHANGE_UNKNOWN;
     }
     strings_sort(&names);
     change->value = strings_join(&names, ",");
@@ -252,18 +280,20 @@ static enum verdict check_flags(struct change *change)
 {
     struct strings given = strings_split(clears(change) ? "" : change->value, ",");
     struct strings known = strings_split(qos_flags, ",");
+    bool is_valid = *change->value;
 
     list_each(flag, &given) {
         const char *full = NULL;
         list_each(name, &known)
-            if (!full && text_after_nocase(*name, *flag))
+            if (!full && text_after_nocase(*name, *flag + (**flag == '+')))
                 full = *name;
-        if (!full) {
-            printf(" Unknown QOS flag used in:\n  '%s'\n Valid QOS flags are\n  '%s'\n", change->value,
-                   qos_flags);
-            return CHANGE_INVALID;
-        }
+        is_valid = is_valid && full;
         *flag = full;
+    }
+    if (!is_valid) {
+        printf(" Unknown QOS flag used in:\n  '%s'\n Valid QOS flags are\n  '%s'\n", change->value,
+               qos_flags);
+        return CHANGE_INVALID;
     }
     change->value = strings_join(&given, ",");
     return CHANGE_VALID;
@@ -285,14 +315,15 @@ static enum verdict check_preempt_mode(struct change *change, const char *word)
 
 static enum verdict check_admin_level(struct change *change)
 {
-    static const char *const levels[] = {"None", "Operator", "Administrator"};
+    static const struct setting levels[] = {
+        {"n", "None"}, {"o", "Operator"}, {"a", "Administrator"}, {"s", "Administrator"}};
 
-    for (size_t i = 0; *change->value && i < COUNT_OF(levels); i++)
-        if (text_after_nocase(levels[i], text_slice(change->value, 1))) {
-            change->value = levels[i];
+    for (const struct setting *level = levels; level < levels + COUNT_OF(levels); level++)
+        if (text_after_nocase(change->value, level->name)) {
+            change->value = level->value;
             return CHANGE_VALID;
         }
-    console_fail(" Unknown admin level: %s", change->value);
+    manager_affect_nothing();
     return CHANGE_INVALID;
 }
 
@@ -315,8 +346,9 @@ enum verdict change_check(const struct site *site, struct change *change, const 
     case PROPERTY_TRES:
         return check_tres(site, change);
     case PROPERTY_QOS:
+        return check_default_qos(site, change);
     case PROPERTY_QOS_LIST:
-        return check_qos(site, change);
+        return check_qos_list(site, change, word);
     case PROPERTY_FLAGS:
         return check_flags(change);
     case PROPERTY_PREEMPT_MODE:
@@ -355,8 +387,24 @@ static const char *cleared_value(const struct key_row *row)
     return text_equal(row->name, "UsageFactor") ? "1" : "-1";
 }
 
-bool changes_apply(struct site *site, const struct clauses *clauses, enum holder holder, void *item,
-                   const struct strings *inherited)
+struct strings qos_list_edit(const struct strings *list, const char *value, bool may_inherit)
+{
+    struct strings given = strings_split(value, ","), kept = {0};
+
+    if (!given.count || !site_qos_is_inherited(&given))
+        return given;
+    if (!may_inherit || !site_qos_is_inherited(list))
+        return site_effective_qos(&given, list);
+    list_each(amendment, list)
+        if (!strings_contain_nocase(&given,
+                                    text_format("%c%s", **amendment == '+' ? '-' : '+', *amendment + 1)))
+            list_add(&kept, *amendment);
+    list_each(amendment, &given)
+        strings_add_once(&kept, *amendment);
+    return kept;
+}
+
+bool changes_apply(struct site *site, const struct clauses *clauses, enum holder holder, void *item)
 {
     const struct line_kind *kind = holder == HELD_BY_QOS    ? &qos_line
                                    : holder == HELD_BY_USER ? &user_line
@@ -370,8 +418,9 @@ bool changes_apply(struct site *site, const struct clauses *clauses, enum holder
         const char *value = clears(change) ? cleared_value(row) : change->value;
         if (property->type == PROPERTY_QOS_LIST || property->type == PROPERTY_FLAGS) {
             struct strings before = strings_split(key_get(row, item), ",");
-            struct strings after =
-                names_edit(before.count || !inherited ? &before : inherited, change->sign, change->value);
+            struct strings after = property->type == PROPERTY_FLAGS
+                                       ? names_edit(&before, change->sign, change->value)
+                                       : qos_list_edit(&before, change->value, holder == HELD_BY_ASSOCIATION);
             value = strings_join(&after, ",");
         }
         const char *error = site_set(site, kind, item, property->key, value);
@@ -391,10 +440,7 @@ static const char *reported_value(const struct change *change)
         return text_format("%.4f", strtod(change->value, NULL));
     if (change->property->type == PROPERTY_PREEMPT_MODE)
         return text_upper(change->value);
-    if (change->property->type != PROPERTY_QOS_LIST || !change->sign)
-        return change->value;
-    struct strings names = strings_split(change->value, ",");
-    return text_format("%c%s", change->sign, strings_join(&names, text_format(",%c", change->sign)));
+    return change->value;
 }
 
 const char *changes_report(const struct clauses *clauses, enum holder holder)

@@ -23,7 +23,7 @@ enum property_type {
 
 struct property {
     const char *key;       /* in a site file */
-    const char *spellings; /* separated by blanks; each may be cut short */
+    const char *spellings; /* separated by blanks; each may be cut short after its dot */
     const char *label;     /* as `add` reports it, with its padding; NULL if it does not */
     enum property_type type;
     enum holder holder;
@@ -40,10 +40,10 @@ enum verdict change_check(const struct site *site, struct change *change, const 
 /* NULL if the key is not changed. */
 const struct change *changes_find(const struct clauses *clauses, const char *key);
 bool changes_touch(const struct clauses *clauses, enum holder holder);
-/* Sets all that `holder` holds on one of the site's items. `inherited` (may be NULL) is the QoS list that +=
- * and -= start from where the item has none. False after saying what is wrong. */
-bool changes_apply(struct site *site, const struct clauses *clauses, enum holder holder, void *item,
-                   const struct strings *inherited);
+/* Sets all that `holder` holds on one of the site's items. False after saying what is wrong. */
+bool changes_apply(struct site *site, const struct clauses *clauses, enum holder holder, void *item);
+/* A list of QoS after a checked change, which is "a,b" or "+a,-b". One that `may_inherit` keeps the signs. */
+struct strings qos_list_edit(const struct strings *list, const char *value, bool may_inherit);
 /* A line for each, as `add` prints them. */
 const char *changes_report(const struct clauses *clauses, enum holder holder);
 

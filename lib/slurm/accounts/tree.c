@@ -125,8 +125,7 @@ static struct association inherit(const struct association *own, const struct as
             settings_set(&result.other, inherited[i], settings_get(&parent->other, inherited[i]));
     list_each(setting, &own->other)
         settings_set(&result.other, setting->name, setting->value);
-    if (!result.qos.count)
-        result.qos = parent->qos;
+    result.qos = site_effective_qos(&own->qos, &parent->qos);
     result.default_qos = text_or(result.default_qos, parent->default_qos);
     return result;
 }

@@ -5,8 +5,11 @@
 #include <string.h>
 
 #include "base/fail.h"
+#include "base/hostlist.h"
 #include "base/users.h"
 #include "slurm/clusters.h"
+#include "slurm/console.h"
+#include "slurm/ids.h"
 
 static struct engine *begin(struct controller *controller, void (*transaction)(struct session *))
 {
@@ -80,6 +83,26 @@ struct assignment assignment_parse(const char *word)
     assignment.key = text_slice(word, (size_t)(equals - word) - (assignment.sign != 0));
     assignment.value = equals + 1;
     return assignment;
+}
+
+const char *assignment_edit_nodes(const struct assignment *change, const struct site *site,
+                                  const struct numbers *nodes)
+{
+    struct strings parts = job_refs_split(change->value), names = {0};
+
+    if (!change->sign && *change->value != '+' && *change->value != '-')
+        return change->value;
+    list_each(index, nodes)
+        list_add(&names, site->nodes.items[*index].name);
+    list_each(part, &parts) {
+        const char *sign = change->sign ? &change->sign : (*part)++;
+        struct strings given = {0};
+        if (!strchr("+-", *sign) || !hostlist_expand(*part, &given, NULL))
+            return change->value;
+        names = names_edit(&names, *sign, strings_join(&given, ","));
+    }
+    hostlist_sort(&names);
+    return hostlist_fold(&names);
 }
 
 void record_line(struct record *record, const char *format, ...)

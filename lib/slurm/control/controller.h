@@ -37,6 +37,9 @@ struct assignment {
     char sign;
 };
 struct assignment assignment_parse(const char *word);
+/* The host list that results from Nodes=LIST, Nodes+=LIST, Nodes-=LIST or Nodes=+LIST,-LIST. */
+const char *assignment_edit_nodes(const struct assignment *change, const struct site *site,
+                                  const struct numbers *nodes);
 
 /* A record is lines of Key=Value, or with --oneliner one line. */
 struct record {
@@ -64,14 +67,13 @@ struct job_order {
     enum array_report report;
     bool changes_pending; /* so that tasks named out of an array need a row of their own */
     const char *unknown;  /* said of an unknown job, if not the usual */
+    bool keeps_part;      /* what an action has done before its error stays */
 };
 
 /* Applies `order` to all that `label` names, in a write transaction, and reports the errors. `plain_error`
  * (may be NULL) gets the error unless it concerns an array. */
 bool act_on_jobs(struct controller *controller, const char *label, const struct job_order *order,
                  const char **plain_error);
-/* The ids of the active jobs with this name. `user` may be NULL. */
-struct strings job_labels_named(struct controller *controller, const char *name, const char *user);
 
 control_command control_hold, control_user_hold, control_release, control_suspend, control_resume;
 control_command control_requeue, control_requeue_held, control_top, control_notify, control_write;

@@ -101,6 +101,21 @@ static struct results apply_to_rows(struct controller *controller, const struct 
     return results;
 }
 
+/* The controller needs no brackets around tasks, knows no "_*", and takes "+0" for any job itself. */
+static bool read_label(const struct engine *engine, const char *label, struct job_ref *ref)
+{
+    const char *tasks = strchr(label, '_');
+
+    if (tasks && tasks[1] != '[')
+        label = text_format("%.*s_[%s]", (int)(tasks - label), label, tasks + 1);
+    if (!job_ref_parse(label, ref) || ref->step != NO_STEP)
+        return false;
+    const struct job *job = ref->het_offset == 0 ? store_find_job(engine->store, ref->id, NO_TASK) : NULL;
+    if (job && !job->request.het_size)
+        ref->het_offset = NO_HET_OFFSET;
+    return true;
+}
+
 bool act_on_jobs(struct controller *controller, const char *label, const struct job_order *order,
                  const char **plain_error)
 {
@@ -110,8 +125,7 @@ bool act_on_jobs(struct controller *controller, const char *label, const struct 
     bool is_array = false;
     bool any_succeeded = false;
 
-    controller_write(controller);
-    if (job_ref_parse(label, &ref) && ref.step == NO_STEP)
+    if (read_label(controller_write(controller), label, &ref))
         results = apply_to_rows(controller, &ref, order, &is_array);
     else
         error = no_such_job;
@@ -120,7 +134,7 @@ bool act_on_jobs(struct controller *controller, const char *label, const struct 
             any_succeeded = true;
         else
             error = result->text;
-    if (any_succeeded)
+    if (any_succeeded || order->keeps_part)
         session_commit(controller->session);
     else
         session_end(controller->session);
@@ -137,9 +151,9 @@ bool act_on_jobs(struct controller *controller, const char *label, const struct 
     return console_fail("%s for job %s", error, label);
 }
 
-struct strings job_labels_named(struct controller *controller, const char *name, const char *user)
+static struct strings job_labels_named(struct controller *controller, const char *name)
 {
-    struct job_filter filter = {.active_only = true, .name = name, .user = user};
+    struct job_filter filter = {.active_only = true, .name = name};
     struct jobs jobs = store_find_jobs(controller_read(controller)->store, &filter);
     struct strings labels = {0};
 
@@ -154,20 +168,20 @@ static struct strings labels_in(struct controller *controller, const char *word)
     const char *name = text_or(text_after_nocase(word, "jobname="), text_after_nocase(word, "name="));
 
     if (name)
-        return job_labels_named(controller, name, NULL);
+        return job_labels_named(controller, name);
     return job_refs_split(
         text_or(text_after_nocase(word, "jobid="), text_or(text_after_nocase(word, "job="), word)));
 }
 
 static bool act_on_words(struct controller *controller, const struct strings *words,
-                         const struct job_order *order, const char **plain_error)
+                         const struct job_order *order)
 {
     bool succeeded = true;
 
     list_each(word, words) {
         struct strings labels = labels_in(controller, *word);
         list_each(label, &labels)
-            succeeded &= act_on_jobs(controller, *label, order, plain_error);
+            succeeded &= act_on_jobs(controller, *label, order, NULL);
     }
     return succeeded;
 }
@@ -196,11 +210,18 @@ static const char *change_hold(struct controller *controller, struct job *job, c
 
 static bool change_holds(struct controller *controller, const struct strings *words, enum hold_order order)
 {
-    const char *error = NULL;
-    bool succeeded =
-        act_on_words(controller, words, &(struct job_order){change_hold, &order, REPORT_ALL, true}, &error);
+    bool succeeded = true;
 
-    return error ? console_fail("slurm_suspend error: %s", error) : succeeded;
+    list_each(word, words) {
+        struct strings labels = labels_in(controller, *word);
+        const char *error = NULL;
+        list_each(label, &labels)
+            succeeded &= act_on_jobs(controller, *label,
+                                     &(struct job_order){change_hold, &order, REPORT_ALL, true}, &error);
+        if (error)
+            console_fail("slurm_suspend error: %s", error);
+    }
+    return succeeded;
 }
 
 bool control_hold(struct controller *controller, const struct strings *words)
@@ -247,7 +268,7 @@ static bool change_suspensions(struct controller *controller, const struct strin
 {
     struct job_order order = {change_suspension, &suspends, .unknown = "Unexpected message received"};
 
-    return act_on_words(controller, words, &order, NULL);
+    return act_on_words(controller, words, &order);
 }
 
 bool control_suspend(struct controller *controller, const struct strings *words)
@@ -296,7 +317,7 @@ static bool requeue_all(struct controller *controller, const struct strings *wor
             order.sequel = SEQUEL_SPECIAL_EXIT;
         else
             list_add(&labels, *word);
-    return act_on_words(controller, &labels, &(struct job_order){requeue, &order}, NULL);
+    return act_on_words(controller, &labels, &(struct job_order){requeue, &order});
 }
 
 bool control_requeue(struct controller *controller, const struct strings *words)
@@ -348,8 +369,7 @@ static const char *move_to_top(struct controller *controller, struct job *job, c
 
 bool control_top(struct controller *controller, const struct strings *words)
 {
-    return act_on_words(controller, words, &(struct job_order){move_to_top, NULL, REPORT_AS_ONE_JOB, true},
-                        NULL);
+    return act_on_words(controller, words, &(struct job_order){move_to_top, NULL, REPORT_AS_ONE_JOB, true});
 }
 
 /* ---- Commands that change no job ---- */

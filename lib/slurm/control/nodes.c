@@ -29,7 +29,7 @@ static bool expand(const char *list, struct strings *names)
     if (hostlist_expand(list, names, &bad_part))
         return true;
     if (bad_part)
-        complain("_parse_single_range: Invalid range: `%s'", bad_part);
+        complain("%s", slurm_bad_range_text(bad_part));
     return console_fail("Invalid hostlist: %s", list);
 }
 
@@ -196,6 +196,8 @@ bool show_nodes(struct controller *controller, const char *name)
 
 /* ---- update NodeName=... ---- */
 
+#define UNKNOWN_KEY "Update of this parameter is not supported: %s\nRequest aborted"
+
 enum transition {
     TO_SAME,
     TO_DRAINED,
@@ -204,11 +206,12 @@ enum transition {
     TO_RESUMED,
     TO_UNDRAINED,
     TO_IDLE,
+    TO_IMPOSSIBLE,
     TO_UNSUPPORTED
 };
 
 struct node_update {
-    const char *names, *reason;
+    const char *names, *reason, *active_features;
     enum transition transition;
     struct settings others; /* by the site file's keys */
 };
@@ -219,10 +222,20 @@ static bool read_transition(struct node_update *update, const struct assignment 
         const char *name;
         enum transition transition;
     } states[] = {
-        {"DRAIN", TO_DRAINED},        {"FAIL", TO_FAILING},       {"DOWN", TO_DOWN},
-        {"RESUME", TO_RESUMED},       {"UNDRAIN", TO_UNDRAINED},  {"IDLE", TO_IDLE},
-        {"NoResp", TO_UNSUPPORTED},   {"FUTURE", TO_UNSUPPORTED}, {"POWER_DOWN", TO_UNSUPPORTED},
+        {"DRAIN", TO_DRAINED},
+        {"FAIL", TO_FAILING},
+        {"DOWN", TO_DOWN},
+        {"RESUME", TO_RESUMED},
+        {"UNDRAIN", TO_UNDRAINED},
+        {"IDLE", TO_IDLE},
+        {"NoResp", TO_UNSUPPORTED},
+        {"FUTURE", TO_UNSUPPORTED},
+        {"POWER_DOWN", TO_UNSUPPORTED},
         {"POWER_UP", TO_UNSUPPORTED},
+        {"ALLOCATED", TO_IMPOSSIBLE},
+        {"MIXED", TO_IMPOSSIBLE},
+        {"UNKNOWN", TO_IMPOSSIBLE},
+        {"CANCEL_REBOOT", TO_IMPOSSIBLE},
     };
 
     for (size_t i = 0; i < COUNT_OF(states); i++)
@@ -241,15 +254,26 @@ static bool read_node_change(struct node_update *update, const struct assignment
 {
     static const struct setting keys[] = {
         {"AvailableFeatures", "Features"},
-        {"ActiveFeatures", "Features"},
         {"Features", "Features"},
         {"Comment", "Comment"},
         {"Gres", "Gres"},
         {"Weight", "Weight"},
     };
 
-    if (!change->value)
-        return console_fail("Invalid input: %s\nRequest aborted", change->word);
+    if (!change->value) {
+        complain("Invalid input: %s  Request aborted", change->word);
+        return false;
+    }
+    if (change->sign)
+        return console_fail(UNKNOWN_KEY, change->word);
+    if (keyword_matches(change->key, "Weight", 1) && !text_is_digits(change->value)) {
+        complain("Invalid value %s for Weight", change->word);
+        return false;
+    }
+    if (keyword_matches(change->key, "ActiveFeatures", 2)) {
+        update->active_features = change->value;
+        return true;
+    }
     if (keyword_matches(change->key, "State", 1))
         return read_transition(update, change);
     if (keyword_matches(change->key, "NodeName", 1) || text_equal_nocase(change->key, "Nodes")) {
@@ -266,7 +290,25 @@ static bool read_node_change(struct node_update *update, const struct assignment
             settings_set(&update->others, key->value, change->value);
             return true;
         }
-    return console_fail("Update of this parameter is not supported: %s\nRequest aborted", change->word);
+    if (text_is_among(change->key, "CpuBind Extra InstanceId InstanceType NodeAddr NodeHostname ResumeAfter"))
+        return console_fail("mocksched does not support %s", change->word);
+    return console_fail(UNKNOWN_KEY, change->word);
+}
+
+/* A node has one list of features here, so those that are active must be all that it has. */
+static const char *check_features(const struct node *node, const struct node_update *update)
+{
+    const char *given = settings_get(&update->others, "Features");
+    struct strings available = given ? strings_split(given, ",") : node->hardware->features;
+    struct strings active =
+        update->active_features ? strings_split(update->active_features, ",") : node->hardware->features;
+
+    list_each(feature, &active)
+        if (!strings_contain(&available, *feature))
+            return "Active features not subset of available features";
+    return update->active_features && active.count < available.count
+               ? "mocksched does not support features that are available but not active"
+               : NULL;
 }
 
 static const char *change_node(struct node *node, bool is_busy, const struct node_update *update,
@@ -274,8 +316,14 @@ static const char *change_node(struct node *node, bool is_busy, const struct nod
 {
     enum transition transition = update->transition;
 
-    if ((transition == TO_RESUMED && !node->down && !node->drained) || (transition == TO_IDLE && is_busy))
+    if (transition == TO_IMPOSSIBLE || (transition == TO_RESUMED && !node->down && !node->drained) ||
+        (transition == TO_IDLE && is_busy))
         return "Invalid node state specified";
+    const char *flaw = check_features(node, update);
+    if (flaw)
+        return flaw;
+    if (!node->hardware->gres.count && !text_empty(settings_get(&update->others, "Gres")))
+        return "Invalid generic resource (gres) specification";
     list_each(setting, &update->others) {
         const char *error = site_set_node(node, setting->name, setting->value);
         if (error)
@@ -315,7 +363,7 @@ bool update_nodes(struct controller *controller, const struct strings *words)
          update.transition == TO_DOWN) &&
         text_empty(update.reason))
         return console_fail("You must specify a reason when DOWNING or DRAINING a node. Request denied");
-    if (!update.transition && !update.reason && !update.others.count)
+    if (!update.transition && !update.reason && !update.others.count && !update.active_features)
         return console_fail("No changes specified");
     struct site *site = site_copy(controller_write(controller)->site);
     const struct node_load *loads = engine_occupancy(controller->session->engine)->nodes;

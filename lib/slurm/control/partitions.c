@@ -1,18 +1,12 @@
-/* scontrol on partitions. */
+/* scontrol show partitions */
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "base/fail.h"
-#include "base/hostlist.h"
 #include "site/edit.h"
-#include "site/file.h"
-#include "slurm/console.h"
 #include "slurm/control/controller.h"
 #include "slurm/json/documents.h"
 #include "slurm/names.h"
 #include "slurm/tres.h"
-
-static const char no_such_partition[] = "Invalid partition name specified";
 
 static const char *yes_no(bool truth)
 {
@@ -116,129 +110,4 @@ bool show_partitions(struct controller *controller, const char *name)
     if (!found.count && !controller->quiet)
         puts(name ? text_format("Partition %s not found", name) : "No partitions in the system");
     return found.count || !name;
-}
-
-/* ---- Changes ---- */
-
-static const struct key_row *find_key(const char *name)
-{
-    const struct key_row *exact = key_find(partition_line.keys, name);
-
-    for (const struct key_row *row = partition_line.keys; !exact && row->name; row++)
-        if (keyword_matches(name, row->name, 2))
-            return row;
-    return exact;
-}
-
-static const char *edited_nodes(const struct site *site, const struct partition *partition,
-                                const struct assignment *change)
-{
-    struct strings given = {0};
-    struct strings kept = {0};
-
-    if (!change->sign || !hostlist_expand(change->value, &given, NULL))
-        return change->value;
-    list_each(index, &partition->nodes)
-        if (!strings_contain(&given, site->nodes.items[*index].name))
-            list_add(&kept, site->nodes.items[*index].name);
-    list_each(name, &given)
-        if (change->sign == '+')
-            list_add(&kept, *name);
-    hostlist_sort(&kept);
-    return hostlist_fold(&kept);
-}
-
-/* `failure` begins the message about what only the controller could tell. */
-static bool change_partition(struct site *site, struct partition *partition, const struct assignment *change,
-                             const char *failure)
-{
-    const struct key_row *row = change->value ? find_key(change->key) : NULL;
-
-    if (!row) {
-        complain("Update of this parameter is not supported: %s\n", change->word);
-        complain("Request aborted");
-        return false;
-    }
-    bool is_nodes = text_equal(row->name, "Nodes");
-    if (text_equal(row->name, "QOS") && *change->value && !site_qos(site, change->value))
-        return console_fail("%s: Invalid qos specification", failure);
-    if (!site_set(site, &partition_line, partition, row->name,
-                  is_nodes ? edited_nodes(site, partition, change) : change->value))
-        return true;
-    if (is_nodes)
-        return console_fail("%s: Invalid node name specified", failure);
-    if (text_equal(row->name, "State")) {
-        complain("Invalid input: %s", change->word);
-        complain("Acceptable State values are UP, DOWN, DRAIN and INACTIVE");
-    } else {
-        complain("Invalid input %s", change->word);
-    }
-    return false;
-}
-
-static bool edit_partition(struct controller *controller, const struct strings *words, bool creates)
-{
-    const char *failure = creates ? "Error creating the partition" : "slurm_update error";
-    struct site *site = site_copy(controller_write(controller)->site);
-    struct strings changes = {0};
-    const char *name = NULL;
-
-    list_each(word, words) {
-        struct assignment change = assignment_parse(*word);
-        if (change.value && keyword_matches(change.key, "PartitionName", 2))
-            name = change.value;
-        else
-            list_add(&changes, *word);
-    }
-    if (!creates && !changes.count) {
-        complain("No changes specified");
-        return false;
-    }
-    if (!session_is_administrator(controller->session))
-        return console_fail("%s: Invalid user id", failure);
-    struct partition *partition = (struct partition *)site_partition(site, text_or(name, ""));
-    if (text_empty(name) || text_equal_nocase(name, "DEFAULT") || creates == (partition != NULL))
-        return console_fail("%s: %s", failure, no_such_partition);
-    if (creates) {
-        partition = site_add(site, &partition_line);
-        partition->name = name;
-        partition->min_nodes = 1;
-    }
-    list_each(word, &changes) {
-        struct assignment change = assignment_parse(*word);
-        if (!change_partition(site, partition, &change, failure))
-            return false;
-    }
-    controller_save_site(controller, site);
-    return true;
-}
-
-bool create_partition(struct controller *controller, const struct strings *words)
-{
-    return edit_partition(controller, words, true);
-}
-
-bool update_partition(struct controller *controller, const struct strings *words)
-{
-    return edit_partition(controller, words, false);
-}
-
-bool delete_partition(struct controller *controller, const struct assignment *name)
-{
-    struct engine *engine = controller_write(controller);
-    struct site *site = site_copy(engine->site);
-    const struct partition *partition = site_partition(site, name->value);
-    const char *error = partition ? NULL : no_such_partition;
-    struct jobs jobs = store_find_jobs(engine->store, &(struct job_filter){.active_only = true});
-
-    list_each(job, &jobs)
-        if (strings_contain(&(*job)->request.partitions, name->value))
-            error = "Partition is in use";
-    if (!session_is_administrator(controller->session))
-        error = "Invalid user id";
-    if (error)
-        return console_fail("delete_partition %s: %s", name->word, error);
-    list_remove(&site->partitions, (size_t)(partition - site->partitions.items));
-    controller_save_site(controller, site);
-    return true;
 }

@@ -107,6 +107,7 @@ bool show_reservations(struct controller *controller, const char *name)
 
 struct plan {
     struct reservation reservation;
+    const struct site *site;
     int64_t now;
     int64_t duration, node_count;
     char duration_sign;
@@ -180,14 +181,31 @@ static bool read_duration(struct plan *plan, const struct assignment *change)
     return true;
 }
 
+/* "+name" adds, and "-name" takes a listed name away; in an empty list, it shuts that name out. */
+static struct strings edited_names(const struct strings *names, const struct assignment *change)
+{
+    struct strings items = strings_split(change->value, ","), result = *names;
+    bool allows_some = names->count && *names->items[0] != '-';
+
+    if (change->sign || !(*change->value == '+' || (*change->value == '-' && allows_some)))
+        return names_edit(names, change->sign, change->value);
+    list_each(item, &items)
+        result = names_edit(&result, **item == '-' ? '-' : '+', *item + strspn(*item, "+-"));
+    return result;
+}
+
 static bool read_key(struct plan *plan, const struct assignment *change)
 {
-    static const char *const unsupported[] = {"BurstBuffer", "CoreCnt",  "Features",
-                                              "Groups",      "Licenses", "MaxStartDelay",
-                                              "Skip",        "TRES",     "TRESPerNode"};
+    static const char *const unsupported[] = {"BurstBuffer", "Comment",    "CoreCnt",       "Features",
+                                              "Groups",      "Licenses",   "MaxStartDelay", "Skip",
+                                              "TRES",        "TRESPerNode"};
     struct reservation *reservation = &plan->reservation;
-    const char *key = change->value ? change->key : "";
+    const char *key = change->key;
 
+    if (!change->value)
+        return refuse(
+            plan, "",
+            text_format("Misformatted parameter '%s', most options have a parameter after '='", key));
     if (keyword_matches(key, "StartTime", 2))
         return plan->has_start = read_time(plan, change, &reservation->start, "Invalid start time ");
     if (keyword_matches(key, "EndTime", 1))
@@ -203,13 +221,13 @@ static bool read_key(struct plan *plan, const struct assignment *change)
         if (keyword_matches(key, unsupported[i], 2))
             return refuse(plan, "mocksched does not support ", change->word);
     if (keyword_matches(key, "Nodes", 4))
-        plan->nodes = change->value;
+        plan->nodes = assignment_edit_nodes(change, plan->site, &reservation->nodes);
     else if (keyword_matches(key, "PartitionName", 1))
         reservation->partition = change->value;
     else if (keyword_matches(key, "Users", 1))
-        reservation->users = names_edit(&reservation->users, change->sign, change->value);
+        reservation->users = edited_names(&reservation->users, change);
     else if (keyword_matches(key, "Accounts", 1))
-        reservation->accounts = names_edit(&reservation->accounts, change->sign, change->value);
+        reservation->accounts = edited_names(&reservation->accounts, change);
     else if (keyword_matches(key, "ReservationName", 1))
         reservation->name = change->value;
     else
@@ -348,6 +366,10 @@ static const char *check_plan(const struct controller *controller, struct plan *
     if (reservation->end <= reservation->start ||
         (plan->has_start && reservation->start < plan->now - OLDEST_START))
         return "Invalid time specified";
+    if (!reservation->users.count && !reservation->accounts.count)
+        return "Reservation request lacks users, groups or accounts";
+    if (plan->nodes && !*plan->nodes && reservation->nodes.count)
+        return "Requested reservation is invalid";
     list_each(user, &reservation->users)
         if (!slurm_user_is_known(engine->site, *user + (**user == '-')))
             return "Invalid user id";
@@ -385,7 +407,7 @@ bool create_reservation(struct controller *controller, const struct strings *wor
 {
     struct engine *engine = controller_write(controller);
     struct site *site = site_copy(engine->site);
-    struct plan plan = {.now = engine->now, .outcome = "No reservation created."};
+    struct plan plan = {.site = site, .now = engine->now, .outcome = "No reservation created."};
     struct reservation *planned = &plan.reservation;
 
     if (!read_plan(&plan, words))
@@ -419,7 +441,7 @@ bool update_reservation(struct controller *controller, const struct strings *wor
 {
     struct engine *engine = controller_write(controller);
     struct site *site = site_copy(engine->site);
-    struct plan plan = {.now = engine->now, .outcome = "No reservation update."};
+    struct plan plan = {.site = site, .now = engine->now, .outcome = "No reservation update."};
     struct reservation *reservation = NULL;
 
     list_each(word, words) {
