@@ -1,0 +1,1 @@
+../../../conformance/slurm/amend.awk
