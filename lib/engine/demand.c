@@ -56,13 +56,13 @@ static void derive_from_gres(struct demand *demand, const struct gres_need *need
         demand->max_nodes = larger_of(need->per_job, demand->min_nodes);
     if (need->per_job && need->per_task && !demand->tasks)
         demand->tasks = larger_of(need->per_job / need->per_task, 1);
-    if (need->per_node && need->per_task && !demand->tasks_per_node)
-        demand->tasks_per_node = larger_of(need->per_node / need->per_task, 1);
     if (need->per_task && !demand->tasks)
         demand->tasks = product_of(demand->min_nodes, larger_of(demand->tasks_per_node, 1));
+    if (need->per_node && need->per_task && !demand->tasks_per_node)
+        demand->tasks_per_node = larger_of(need->per_node / need->per_task, 1);
     if (need->is_gpu && need->per_task && request->cpus_per_gpu && !request->cpus_per_task)
         demand->cpus_per_task = product_of(need->per_task, request->cpus_per_gpu);
-    if (need->is_gpu && request->tasks_per_gpu && (!demand->tasks || request->overcommit))
+    if (need->is_gpu && request->tasks_per_gpu)
         demand->tasks = product_of(gres_in_all(need, demand, request), request->tasks_per_gpu);
 }
 
@@ -74,6 +74,31 @@ static void derive_gpus_from_tasks(struct demand *demand, int64_t tasks_per_gpu)
     if (demand->tasks && demand->gres_count < MAX_GRES_NEEDS)
         demand->gres[demand->gres_count++] = (struct gres_need){
             .name = "gpu", .is_gpu = true, .per_job = divide_up(demand->tasks, tasks_per_gpu)};
+}
+
+/* Slurm counts a task on each node only if the number of nodes is given and exact. Where gres decide the
+ * tasks, it adds CPUs only if there is not even one for each. */
+static int64_t cpus_in_all(const struct demand *demand, const struct request *request)
+{
+    int64_t nodes = larger_of(request->min_nodes, 1),
+            for_gpus = product_of(demand->gpus, request->cpus_per_gpu);
+    int64_t tasks = request->tasks ? request->tasks : request->overruled_tasks;
+
+    if (request->overcommit)
+        return larger_of(nodes, for_gpus);
+    if (!tasks && request->tasks_per_node)
+        tasks = product_of(nodes, request->tasks_per_node);
+    if (!tasks)
+        tasks = request->max_nodes > nodes ? 1 : nodes;
+    int64_t width = request->cpus_follow_gpus ? 1 : larger_of(request->cpus_per_task, 1);
+    if (product_of(tasks, width) < demand_counted_tasks(demand))
+        tasks = demand->tasks;
+    return larger_of(product_of(tasks, width), for_gpus);
+}
+
+int64_t demand_counted_tasks(const struct demand *demand)
+{
+    return demand->tasks_are_fixed || demand->tasks_per_node ? demand->tasks : 0;
 }
 
 struct demand demand_of(const struct request *request)
@@ -106,25 +131,15 @@ struct demand demand_of(const struct request *request)
         request->overcommit || request->tasks == 1 ? 1 : larger_of(demand.tasks_per_node, 1);
     demand.cpus_per_node =
         larger_of(request->min_cpus_per_node, product_of(tasks_on_node, demand.cpus_per_task));
+    for (const struct gres_need *need = demand.gres; need < demand.gres + demand.gres_count; need++)
+        demand.gpus = sum_of(demand.gpus, need->is_gpu ? gres_in_all(need, &demand, request) : 0);
+    demand.cpus = cpus_in_all(&demand, request);
     return demand;
 }
 
 bool demand_chooses_among(const struct request *request, int64_t listed_nodes)
 {
     return request->max_nodes && listed_nodes > request->min_nodes;
-}
-
-static int64_t cpus_wanted(const struct demand *demand, const struct request *request, int64_t gpus)
-{
-    bool has_node_range = request->max_nodes > request->min_nodes || !request->min_nodes;
-    int64_t tasks = demand->tasks, for_gpus = product_of(gpus, request->cpus_per_gpu);
-
-    if (request->overcommit)
-        return larger_of(larger_of(request->min_nodes, 1), for_gpus);
-    /* Slurm counts a task on each node only if the number of nodes is given and exact. */
-    if (!demand->tasks_are_fixed && !demand->tasks_per_node && has_node_range)
-        tasks = 1;
-    return larger_of(product_of(tasks, demand->cpus_per_task), for_gpus);
 }
 
 static int64_t memory_wanted(const struct site *site, const struct request *request,
@@ -141,20 +156,17 @@ struct tres demand_tres(const struct site *site, const struct request *request,
                         const struct partition *partition)
 {
     struct demand demand = demand_of(request);
-    struct tres tres = {.nodes = demand.min_nodes};
+    struct tres tres = {.nodes = demand.min_nodes, .cpus = demand.cpus, .gpus = demand.gpus};
 
     for (const struct gres_need *need = demand.gres; need < demand.gres + demand.gres_count; need++) {
         int64_t count = gres_in_all(need, &demand, request);
-        if (need->is_gpu)
-            tres.gpus = sum_of(tres.gpus, count);
-        else
+        if (!need->is_gpu)
             amounts_add(&tres.other, text_format("gres/%s", need->name), count);
         if (need->type)
             amounts_add(&tres.other, text_format("gres/%s:%s", need->name, need->type), count);
     }
     list_each(license, &request->licenses)
         amounts_add(&tres.other, text_format("license/%s", license->name), license->count);
-    tres.cpus = cpus_wanted(&demand, request, tres.gpus);
     tres.memory = memory_wanted(site, request, partition, &tres);
     tres.billing = tres_billing(site, partition, &tres);
     return tres;

@@ -22,6 +22,7 @@ struct demand {
     int64_t tasks_per_node; /* 0 if free */
     int64_t cpus_per_task;  /* at least 1 */
     int64_t cpus_per_node;  /* the least that a node must offer */
+    int64_t cpus, gpus;     /* the least in all */
     struct gres_need gres[MAX_GRES_NEEDS];
     size_t gres_count;
     bool has_gres_per_task, has_too_many_gres;
@@ -29,6 +30,8 @@ struct demand {
 
 /* Cheap, and allocates nothing. */
 struct demand demand_of(const struct request *request);
+/* The job's tasks if it gives their number, in all or for each node; else 0. */
+int64_t demand_counted_tasks(const struct demand *demand);
 /* A list of more nodes than the job must have only says which to choose from. */
 bool demand_chooses_among(const struct request *request, int64_t listed_nodes);
 

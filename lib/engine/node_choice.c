@@ -1,12 +1,14 @@
 #include "engine/node_choice.h"
 
 #include "base/pool.h"
+#include "engine/gres_fit.h"
 
 struct choosing {
     const struct node_goal *goal;
     struct node_offers *offers;
-    int64_t *granted; /* for each offer, the tasks that it may get */
+    struct node_offer *granted; /* for each offer that was taken up, what is left of it */
     int64_t nodes, tasks_left, pooled_left;
+    int64_t cpus_left; /* that a job with gres may still take */
     int64_t too_small; /* offers of up to this size are passed over */
 };
 
@@ -44,14 +46,26 @@ static void choose(struct choosing *choosing, struct node_offer *offer)
 {
     const struct node_goal *goal = choosing->goal;
     int64_t nodes_to_come = larger_of(goal->min_nodes - choosing->nodes - 1, 0);
-    int64_t allowed = larger_of(choosing->tasks_left - nodes_to_come * goal->floor_tasks, offer->least_tasks);
-    int64_t tasks = smaller_of(offer->tasks, allowed);
+    struct node_offer *granted = &choosing->granted[offer - choosing->offers->items];
 
+    *granted = *offer;
+    granted->chosen = true;
+    if (!goal->with_gres) {
+        int64_t allowed = choosing->tasks_left - nodes_to_come * goal->floor_tasks;
+        granted->tasks = smaller_of(offer->tasks, larger_of(allowed, offer->least_tasks));
+    } else if (!gres_fit_claim(goal->with_gres,
+                               (struct gres_rest){choosing->cpus_left - nodes_to_come, choosing->pooled_left},
+                               granted)) {
+        granted->tasks = 0;
+        offer->passed_over = true;
+        return;
+    }
     offer->chosen = true;
-    choosing->granted[offer - choosing->offers->items] = tasks;
+    granted->task_room = granted->tasks;
     choosing->nodes++;
-    choosing->tasks_left -= tasks;
-    choosing->pooled_left -= offer->pooled;
+    choosing->tasks_left -= granted->tasks;
+    choosing->cpus_left -= goal->with_gres ? granted->tasks * goal->with_gres->demand.cpus_per_task : 0;
+    choosing->pooled_left -= granted->pooled;
 }
 
 static struct run run_from(const struct choosing *choosing, struct node_offer *first)
@@ -136,8 +150,12 @@ static void choose_from_run(struct choosing *choosing, const struct run *run)
 
     if (!run->anchor && choosing->goal->preferred_nodes - choosing->nodes <= 1) {
         struct node_offer *tightest = tightest_node(choosing, run);
-        if (tightest)
+        for (struct node_offer *offer = run->first; tightest && offer < run->end; offer++)
+            offer->passed_over = offer != tightest;
+        if (tightest) {
             choose(choosing, tightest);
+            return;
+        }
     }
     for (struct node_offer *offer = start; offer < run->end && !is_done(choosing); offer++)
         consider(choosing, offer);
@@ -173,7 +191,8 @@ static bool choose_largest(struct choosing *choosing)
     struct node_offer *best = NULL;
 
     list_each(offer, choosing->offers)
-        if (!offer->chosen && (!best || size_of(choosing, offer) > size_of(choosing, best)))
+        if (!offer->chosen && !offer->passed_over &&
+            (!best || size_of(choosing, offer) > size_of(choosing, best)))
             best = offer;
     if (best)
         choose(choosing, best);
@@ -188,12 +207,16 @@ static bool try_choosing(struct choosing *choosing, choice_step *step)
     const struct node_goal *goal = choosing->goal;
 
     choosing->nodes = 0;
-    choosing->tasks_left = goal->tasks;
+    choosing->tasks_left = goal->least_room;
+    choosing->cpus_left = goal->with_gres ? gres_fit_most_cpus(goal->with_gres) : 0;
     choosing->pooled_left = goal->pooled;
     list_each(offer, choosing->offers) {
         offer->chosen = offer->passed_over = false;
+        choosing->granted[offer - choosing->offers->items].chosen = false;
         if (offer->required)
             choose(choosing, offer);
+        if (offer->passed_over)
+            return false;
     }
     while (!is_done(choosing))
         if (!step(choosing))
@@ -217,17 +240,15 @@ static bool drop_smallest(struct choosing *choosing)
     return smallest < largest;
 }
 
-static void keep_chosen(const struct choosing *choosing)
+/* Also keeps those that were taken up in vain, unless the job `is_whole`. */
+static void keep_granted(const struct choosing *choosing, bool is_whole)
 {
     struct node_offers *offers = choosing->offers;
     size_t kept = 0;
 
-    for (size_t i = 0; i < offers->count; i++) {
-        if (!offers->items[i].chosen)
-            continue;
-        offers->items[kept] = offers->items[i];
-        offers->items[kept++].tasks = choosing->granted[i];
-    }
+    for (size_t i = 0; i < offers->count; i++)
+        if (is_whole ? offers->items[i].chosen : choosing->granted[i].chosen)
+            offers->items[kept++] = choosing->granted[i];
     offers->count = kept;
 }
 
@@ -247,19 +268,40 @@ static void share_out(const struct node_goal *goal, struct node_offers *offers)
     }
 }
 
+static struct choosing choosing_start(const struct node_goal *goal, struct node_offers *offers)
+{
+    return (struct choosing){
+        .goal = goal, .offers = offers, .granted = pool_array(offers->count, sizeof(struct node_offer))};
+}
+
+static choice_step *usual_step(const struct node_goal *goal)
+{
+    return goal->least_loaded_first && !goal->contiguous ? choose_least_loaded : choose_next_run;
+}
+
+static bool conclude(const struct choosing *choosing, bool found)
+{
+    keep_granted(choosing, found);
+    if (found)
+        share_out(choosing->goal, choosing->offers);
+    return found;
+}
+
+bool node_choice_try(const struct node_goal *goal, struct node_offers *offers)
+{
+    struct choosing choosing = choosing_start(goal, offers);
+
+    return conclude(&choosing, try_choosing(&choosing, usual_step(goal)));
+}
+
 bool node_choice_make(const struct node_goal *goal, struct node_offers *offers)
 {
-    struct choosing choosing = {
-        .goal = goal, .offers = offers, .granted = pool_array(offers->count, sizeof(int64_t))};
-
-    choice_step *step = goal->least_loaded_first && !goal->contiguous ? choose_least_loaded : choose_next_run;
-    bool found = try_choosing(&choosing, step);
+    struct choosing choosing = choosing_start(goal, offers);
+    bool found = try_choosing(&choosing, usual_step(goal));
 
     while (!found && drop_smallest(&choosing))
-        found = try_choosing(&choosing, step);
-    if (!found && (goal->contiguous || !try_choosing(&choosing, choose_largest)))
-        return false;
-    keep_chosen(&choosing);
-    share_out(goal, offers);
-    return true;
+        found = try_choosing(&choosing, usual_step(goal));
+    if (!found && !goal->contiguous && !goal->pooled)
+        found = try_choosing(&choosing, choose_largest);
+    return conclude(&choosing, found);
 }

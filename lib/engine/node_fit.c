@@ -2,15 +2,19 @@
 
 #include <string.h>
 
-#include "engine/gres_conflicts.h"
+#include "engine/gres_fit.h"
 
 enum { GPU_MASK_BITS = 63 };
 
 /* A least number of CPUs picks the nodes, but adds none to a given number of tasks. */
-static int64_t tasks_for_least_cpus(const struct request *request, const struct demand *demand)
+static int64_t tasks_for_least_cpus(const struct fitting *fitting)
 {
-    int64_t tasks = request->overcommit ? 1 : request->min_cpus_per_node / demand->cpus_per_task;
+    const struct request *request = fitting->request;
+    const struct demand *demand = &fitting->demand;
+    int64_t tasks = request->min_cpus_per_node / demand->cpus_per_task;
 
+    if (fitting->shares_cpus || (demand->gres_count && demand->tasks_are_fixed))
+        return 1;
     if (request->tasks)
         tasks = smaller_of(tasks, request->tasks / demand->min_nodes);
     return larger_of(tasks, 1);
@@ -27,15 +31,21 @@ void fitting_start(struct fitting *fitting, const struct site *site, const struc
         .whole_nodes = request->sharing == SHARING_EXCLUSIVE || partition->exclusive || site->allocates_nodes,
         .cpus_per_gpu = request->cpus_per_gpu,
     };
-    const struct demand *demand = &fitting->demand;
+    struct demand *demand = &fitting->demand;
+    bool gives_cpus = request->cpus_per_task && !request->cpus_follow_gpus;
 
-    if (!request->cpus_per_gpu && !request->cpus_per_task)
+    fitting->shares_cpus = request->overcommit && !(gives_cpus && demand->gres_count);
+    if (demand->gres_count && demand->tasks_per_node)
+        demand->min_nodes = larger_of(demand->min_nodes, divide_up(demand->tasks, demand->tasks_per_node));
+    if (!request->cpus_per_gpu && !gives_cpus)
         fitting->cpus_per_gpu =
             partition->default_cpus_per_gpu ? partition->default_cpus_per_gpu : site->default_cpus_per_gpu;
     for (const struct gres_need *need = demand->gres; need < demand->gres + demand->gres_count; need++)
-        if (need->per_job && !need->per_node && !need->per_task && !fitting->pooled)
+        if ((need->per_job || need->per_task) && !fitting->pooled) {
             fitting->pooled = need;
-    fitting->floor_tasks = tasks_for_least_cpus(request, demand);
+            fitting->pooled_count = need->per_job ? need->per_job : product_of(need->per_task, demand->tasks);
+        }
+    fitting->floor_tasks = tasks_for_least_cpus(fitting);
     if (demand->tasks_per_node && !demand->tasks_are_fixed && !request->overcommit)
         fitting->floor_tasks = larger_of(fitting->floor_tasks, demand->tasks_per_node);
 }
@@ -55,9 +65,14 @@ static int64_t threads_used(const struct fitting *fitting, const struct hardware
     return asked ? smaller_of(asked, cpus_per_core(hardware)) : cpus_per_core(hardware);
 }
 
+bool node_fit_idles_threads(const struct fitting *fitting, const struct hardware *hardware)
+{
+    return threads_used(fitting, hardware) < cpus_per_core(hardware);
+}
+
 static bool takes_whole_cores(const struct fitting *fitting, const struct hardware *hardware)
 {
-    return fitting->site->allocates_cores || threads_used(fitting, hardware) < cpus_per_core(hardware);
+    return fitting->site->allocates_cores || node_fit_idles_threads(fitting, hardware);
 }
 
 /* How many of that many CPUs the job may run on. */
@@ -159,37 +174,14 @@ static int64_t gres_free(const struct gres_need *need, const struct hardware *ha
 static int64_t gres_taken(const struct fitting *fitting, const struct gres_need *need,
                           const struct node_offer *offer)
 {
-    if (need == fitting->pooled)
-        return offer->pooled;
     if (need->per_node)
         return need->per_node;
     if (need->per_task)
         return product_of(need->per_task, offer->tasks);
-    return need->per_socket ? need->per_socket : divide_up(need->per_job, fitting->demand.min_nodes);
-}
-
-/* Trims the offer to the gres that are free, and to the GPUs that there are CPUs and memory for. Gives how
- * many GPUs are then on offer, or -1 if the node will not do. */
-static int64_t offer_gres(const struct fitting *fitting, const struct hardware *hardware,
-                          const struct node_load *load, int64_t affordable_gpus, struct node_offer *offer)
-{
-    const struct demand *demand = &fitting->demand;
-    int64_t gpus = 0;
-
-    for (const struct gres_need *need = demand->gres; need < demand->gres + demand->gres_count; need++) {
-        int64_t available = gres_free(need, hardware, load);
-        if (need->is_gpu)
-            available = smaller_of(available, affordable_gpus - gpus);
-        if (need == fitting->pooled)
-            offer->pooled = smaller_of(available, need->per_job);
-        if (need->per_task)
-            offer->tasks = smaller_of(offer->tasks, available / need->per_task);
-        int64_t taken = gres_taken(fitting, need, offer);
-        if (taken <= 0 || taken > available || (need->per_socket && available < need->per_socket))
-            return -1;
-        gpus += need->is_gpu ? taken : 0;
-    }
-    return gpus;
+    if (need == fitting->pooled)
+        return offer->pooled;
+    return need->per_socket ? product_of(need->per_socket, larger_of(fitting->request->sockets_per_node, 1))
+                            : divide_up(need->per_job, fitting->demand.min_nodes);
 }
 
 /* ---- Offers ---- */
@@ -217,16 +209,6 @@ static int64_t cpus_with_memory(const struct fitting *fitting, const struct hard
         return 0;
     int64_t step = takes_whole_cores(fitting, hardware) ? threads_used(fitting, hardware) : 1;
     return memory / request->memory / step * step;
-}
-
-static int64_t gpus_affordable(const struct fitting *fitting, int64_t cpus, int64_t memory)
-{
-    const struct request *request = fitting->request;
-    int64_t gpus = fitting->cpus_per_gpu ? cpus / fitting->cpus_per_gpu : UNLIMITED;
-
-    if (request->memory_basis == MEMORY_PER_GPU && request->memory > 0)
-        gpus = smaller_of(gpus, memory / request->memory);
-    return gpus;
 }
 
 static int64_t within_node_count(const struct fitting *fitting, int64_t tasks)
@@ -266,40 +248,78 @@ static int64_t cpus_needing_memory(const struct fitting *fitting)
 static int64_t cpus_counted(const struct fitting *fitting, const struct hardware *hardware,
                             const struct node_offer *offer)
 {
-    const struct demand *demand = &fitting->demand;
     int64_t width = task_width(fitting, hardware);
     int64_t in_sockets = product_of(product_of(fitting->request->tasks_per_socket, hardware->sockets), width);
-    bool counts_idle = !fitting->pooled && !demand->has_gres_per_task &&
-                       (demand->gres_count || (fitting->whole_nodes && demand->tasks_per_node));
 
-    if (fitting->is_trial && demand->gres_count && in_sockets)
-        return offer->free_cpus;
-    if (!counts_idle)
+    if (!fitting->whole_nodes || !fitting->demand.tasks_per_node)
         return offer->tasks * width;
     return in_sockets ? smaller_of(in_sockets, offer->free_cpus) : offer->free_cpus;
 }
 
-/* Fills the offer's room and tasks. Gives the CPUs that the job could use, or 0 if they are too few. */
-static int64_t offer_cpus(const struct fitting *fitting, const struct hardware *hardware,
-                          const struct node_load *load, struct node_offer *offer)
+static bool offer_without_gres(const struct fitting *fitting, const struct hardware *hardware, int64_t memory,
+                               struct node_offer *offer)
 {
     const struct demand *demand = &fitting->demand;
-    int64_t allowed = smaller_of(hardware->cpus, fitting->partition->max_cpus_per_node);
-    int64_t cpus = usable_cpus(fitting, hardware, allowed - load->cpus),
-            width = task_width(fitting, hardware);
+    int64_t width = task_width(fitting, hardware);
 
-    if (load->whole_jobs > 0 || (fitting->whole_nodes && (load->jobs > 0 || allowed < hardware->cpus)))
-        return 0;
-    offer->free_cpus = cpus;
-    offer->tasks = tasks_on_offer(fitting, hardware, cpus);
+    offer->tasks = tasks_on_offer(fitting, hardware, offer->free_cpus);
     if (cpus_counted(fitting, hardware, offer) < demand->cpus_per_node)
-        return 0;
-    cpus = cpus_with_memory(fitting, hardware, memory_free(fitting, hardware, load), cpus);
+        return false;
+    int64_t cpus = cpus_with_memory(fitting, hardware, memory, offer->free_cpus);
     if (cpus < smaller_of(offer->free_cpus, cpus_needing_memory(fitting)))
-        return 0;
+        return false;
     offer->tasks = smaller_of(offer->tasks, cpus / width);
     offer->room = demand->tasks_per_node ? offer->tasks * width : cpus;
-    return offer->tasks >= larger_of(demand->tasks_per_node, 1) ? cpus : 0;
+    if (offer->tasks < larger_of(demand->tasks_per_node, 1))
+        return false;
+    if (fitting->request->overcommit && !demand->tasks_per_node)
+        offer->tasks = demand->tasks;
+    return true;
+}
+
+/* The CPUs that a node must have free before its gres are looked at. */
+static int64_t cpus_before_gres(const struct fitting *fitting, int64_t width)
+{
+    const struct demand *demand = &fitting->demand;
+    bool takes_all = demand->max_nodes == 1 && !fitting->request->overcommit;
+
+    return product_of(demand->tasks_per_node ? demand->tasks_per_node : takes_all ? demand->tasks : 1, width);
+}
+
+static bool offer_with_gres(const struct fitting *fitting, const struct hardware *hardware,
+                            const struct node_load *load, int64_t most_tasks, struct node_offer *offer)
+{
+    const struct request *request = fitting->request;
+    const struct demand *demand = &fitting->demand;
+    struct gres_room room = {.sockets = hardware->sockets,
+                             .memory = memory_free(fitting, hardware, load),
+                             .width = task_width(fitting, hardware),
+                             .step =
+                                 takes_whole_cores(fitting, hardware) ? threads_used(fitting, hardware) : 1,
+                             .cpus = offer->free_cpus,
+                             .all_gpus = hardware->gpus};
+
+    if (request->tasks_per_socket > usable_cpus(fitting, hardware, hardware->cpus) / room.sockets)
+        return false;
+    if (request->tasks_per_socket) {
+        if (demand->tasks_per_node > request->tasks_per_socket * room.sockets && !request->overcommit)
+            return false;
+        int64_t cores = divide_up(product_of(request->tasks_per_socket, room.width), room.step);
+        room.cpus = smaller_of(room.cpus, product_of(cores, room.step * room.sockets));
+    }
+    room.threads = room.cpus / threads_used(fitting, hardware) * cpus_per_core(hardware);
+    int64_t backed = cpus_with_memory(fitting, hardware, room.memory, room.cpus);
+    if (room.cpus < cpus_before_gres(fitting, room.width) || backed < demand->tasks_per_node ||
+        (!fitting->is_trial &&
+         cpus_with_memory(fitting, hardware, room.memory, offer->free_cpus) < request->min_cpus_per_node))
+        return false;
+    if (request->memory_basis == MEMORY_PER_CPU)
+        backed -= backed % room.width;
+    room.backed_cpus = smaller_of(backed, product_of(most_tasks, room.width));
+    for (size_t i = 0; i < demand->gres_count; i++)
+        room.available[i] = gres_free(&demand->gres[i], hardware, load);
+    offer->room = backed;
+    return gres_fit_offer(fitting, &room, offer);
 }
 
 static int64_t least_tasks(const struct fitting *fitting, const struct hardware *hardware)
@@ -312,50 +332,19 @@ static int64_t least_tasks(const struct fitting *fitting, const struct hardware 
     return larger_of(fitting->floor_tasks, in_one_core);
 }
 
-/* With gres on a single node Slurm still wants CPUs for the tasks; where cores have one thread, for all but
- * one. */
-static int64_t overcommitted_tasks(const struct fitting *fitting, const struct hardware *hardware,
-                                   int64_t with_cpus)
-{
-    const struct demand *demand = &fitting->demand;
-
-    if (demand->gres_count == 0 || demand->max_nodes != 1)
-        return demand->tasks;
-    return smaller_of(demand->tasks, with_cpus + (cpus_per_core(hardware) == 1));
-}
-
 bool node_fit_offer(const struct fitting *fitting, const struct hardware *hardware,
-                    const struct node_load *load, struct node_offer *offer)
+                    const struct node_load *load, int64_t most_tasks, struct node_offer *offer)
 {
-    const struct request *request = fitting->request;
-    const struct demand *demand = &fitting->demand;
-    int64_t cpus = offer_cpus(fitting, hardware, load, offer);
+    int64_t allowed = smaller_of(hardware->cpus, fitting->partition->max_cpus_per_node);
 
-    if (cpus == 0)
+    if (load->whole_jobs > 0 || (fitting->whole_nodes && (load->jobs > 0 || allowed < hardware->cpus)))
         return false;
-    offer->pooled = 0;
+    offer->free_cpus = usable_cpus(fitting, hardware, allowed - load->cpus);
+    offer->pooled = offer->floor_cpus = 0;
     offer->least_tasks = least_tasks(fitting, hardware);
-    if (request->overcommit && !demand->tasks_per_node)
-        offer->tasks = overcommitted_tasks(fitting, hardware, offer->tasks);
-    if (demand->gres_count == 0)
-        return true;
-
-    if (gres_take_node_for_each_task(fitting))
-        offer->tasks = smaller_of(offer->tasks, 1);
-    int64_t affordable = gpus_affordable(fitting, cpus, memory_free(fitting, hardware, load));
-    int64_t gpus = offer_gres(fitting, hardware, load, affordable, offer);
-    if (gpus < 0 || gres_conflict(fitting, hardware, gpus))
-        return false;
-    if (gpus > 0 && request->tasks_per_gpu)
-        offer->tasks = smaller_of(offer->tasks, product_of(gpus, request->tasks_per_gpu));
-    offer->tasks = gres_tasks_in_whole_groups(fitting, offer->tasks);
-    /* CPUs for each GPU are also a ceiling, unless the request says how many tasks a node gets. */
-    bool tasks_are_settled =
-        request->overcommit || demand->tasks_per_node ||
-        (demand->min_nodes == demand->max_nodes && !request->tasks_per_core && !request->tasks_per_socket);
-    if (gpus > 0 && fitting->cpus_per_gpu && !tasks_are_settled)
-        offer->tasks = smaller_of(offer->tasks, gpus * fitting->cpus_per_gpu / demand->cpus_per_task);
-    return offer->tasks >= larger_of(demand->tasks_per_node, 1);
+    if (fitting->demand.gres_count)
+        return offer_with_gres(fitting, hardware, load, most_tasks, offer);
+    return offer_without_gres(fitting, hardware, memory_free(fitting, hardware, load), offer);
 }
 
 /* ---- Shares ---- */
@@ -393,14 +382,14 @@ static void take_all_gres(const struct hardware *hardware, struct share *share)
 }
 
 static int64_t cpus_taken(const struct fitting *fitting, const struct hardware *hardware,
-                          const struct node_offer *offer, int64_t gpus)
+                          const struct node_offer *offer)
 {
     if (fitting->whole_nodes)
         return hardware->cpus;
     int64_t width = task_width(fitting, hardware),
             floor = smaller_of(fitting->floor_tasks, offer->room / width);
-    int64_t tasks = fitting->request->overcommit ? floor : larger_of(offer->tasks, floor);
-    int64_t cpus = larger_of(tasks * width, gpus * fitting->cpus_per_gpu);
+    int64_t tasks = fitting->shares_cpus ? floor : larger_of(offer->tasks, floor);
+    int64_t cpus = smaller_of(larger_of(tasks * width, offer->floor_cpus), offer->room);
     if (!takes_whole_cores(fitting, hardware))
         return cpus;
     return divide_up(cpus, threads_used(fitting, hardware)) * cpus_per_core(hardware);
@@ -430,7 +419,7 @@ struct share node_fit_share(const struct fitting *fitting, const struct node_loa
         take_all_gres(hardware, &share);
     else
         take_gres(fitting, hardware, load, offer, &share);
-    share.cpus = cpus_taken(fitting, hardware, offer, bits_in(share.gpu_mask));
+    share.cpus = cpus_taken(fitting, hardware, offer);
     share.memory = memory_taken(fitting, hardware, &share);
     int64_t width =
         fitting->demand.tasks_are_fixed ? fitting->demand.cpus_per_task : task_width(fitting, hardware);

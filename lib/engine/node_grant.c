@@ -46,7 +46,7 @@ static void even_out_tasks(const struct fitting *fitting, struct node_offers *of
     const struct demand *demand = &fitting->demand;
     int64_t nodes = (int64_t)offers->count;
 
-    if (!demand->tasks_per_node && !fitting->request->overcommit)
+    if (!demand->tasks_per_node && (!fitting->shares_cpus || demand->has_gres_per_task))
         return;
     list_each(offer, offers)
         offer->tasks = demand->tasks_per_node ? demand->tasks_per_node : demand->tasks;

@@ -255,8 +255,10 @@ static void default_gpu_cpus(const struct site *site, struct request *request,
 
     list_each(gres, &request->gres)
         if (gres->basis == GRES_PER_TASK && text_equal(gres->name, "gpu") && !request->cpus_per_task &&
-            !request->cpus_per_gpu)
+            !request->cpus_per_gpu && per_gpu) {
             request->cpus_per_task = product_of(gres->count, per_gpu);
+            request->cpus_follow_gpus = true;
+        }
 }
 
 static void spread_memory_over_cpus(const struct site *site, struct request *request,

@@ -4,7 +4,9 @@
 #include "base/pool.h"
 #include "engine/bounds.h"
 #include "engine/features.h"
+#include "engine/gres_fit.h"
 #include "engine/node_grant.h"
+#include "engine/node_layout.h"
 
 enum node_mark { NODE_UNMARKED, NODE_NAMED, NODE_EXCLUDED };
 
@@ -74,15 +76,16 @@ static struct node_goal goal_of(const struct search *search)
         .max_nodes =
             smaller_of(demand->max_nodes ? demand->max_nodes : UNLIMITED, fitting->partition->max_nodes),
         .tasks = demand->tasks,
-        .pooled = fitting->pooled ? fitting->pooled->per_job : 0,
+        .pooled = fitting->pooled_count,
+        .least_room = demand->gres_count ? divide_up(gres_fit_least_cpus(fitting), demand->cpus_per_task)
+                                         : demand->tasks,
+        .with_gres = demand->gres_count ? fitting : NULL,
         .floor_tasks = fitting->floor_tasks,
         .contiguous = fitting->request->contiguous,
         .least_loaded_first = fitting->partition->least_loaded_first,
     };
 
-    if (goal.pooled)
-        goal.max_nodes = smaller_of(goal.max_nodes, goal.pooled);
-    if (demand->tasks_are_fixed)
+    if (demand->tasks_are_fixed && !goal.with_gres)
         goal.max_nodes = smaller_of(goal.max_nodes, larger_of(demand->tasks, goal.min_nodes));
     if (goal.max_nodes > goal.min_nodes && (demand->max_nodes || goal.tasks > 1 || goal.pooled)) {
         /* A job that is over a limit on nodes in any case waits for that reason, not for lack of nodes. */
@@ -90,8 +93,9 @@ static struct node_goal goal_of(const struct search *search)
         if (allowed >= goal.min_nodes)
             goal.max_nodes = smaller_of(goal.max_nodes, allowed);
     }
-    goal.preferred_nodes =
-        demand->max_nodes && !fitting->request->fewest_nodes ? goal.max_nodes : goal.min_nodes;
+    goal.preferred_nodes = demand->max_nodes && !fitting->request->fewest_nodes && !goal.pooled
+                               ? goal.max_nodes
+                               : goal.min_nodes;
     return goal;
 }
 
@@ -123,7 +127,7 @@ static void meet_hardware(const struct search *search, struct walk *walk, const 
     walk->suits_when_idle =
         node_fit_shortfall(&search->fitting, hardware) == REFUSAL_NONE &&
         features_match(&search->features, search->alternative, hardware) &&
-        node_fit_offer(&search->fitting, hardware, node_fit_load(NULL, 0), &walk->idle_offer);
+        node_fit_offer(&search->fitting, hardware, node_fit_load(NULL, 0), UNLIMITED, &walk->idle_offer);
 }
 
 static bool next_offer(const struct search *search, struct walk *walk, struct node_offer *offer)
@@ -143,7 +147,7 @@ static bool next_offer(const struct search *search, struct walk *walk, struct no
         if (!walk->suits_when_idle || mark == NODE_EXCLUDED || hardware->cpus - load->cpus < walk->least_cpus)
             continue;
         *offer = walk->idle_offer;
-        if (load->jobs > 0 && !node_fit_offer(fitting, hardware, load, offer))
+        if (load->jobs > 0 && !node_fit_offer(fitting, hardware, load, UNLIMITED, offer))
             continue;
         offer->node = node;
         offer->required = mark == NODE_NAMED;
@@ -163,7 +167,8 @@ static bool supply_add(struct supply *supply, const struct node_offer *offer, co
     supply->nodes++;
     supply->tasks += offer->tasks;
     supply->pooled += offer->pooled;
-    return supply->nodes >= goal->min_nodes && supply->tasks >= goal->tasks && supply->pooled >= goal->pooled;
+    return supply->nodes >= goal->min_nodes && supply->tasks >= goal->least_room &&
+           supply->pooled >= goal->pooled;
 }
 
 /* Settles most questions from sums, without memory. Nodes that each hold an even part are sure to do, and
@@ -171,16 +176,17 @@ static bool supply_add(struct supply *supply, const struct node_offer *offer, co
 static enum outlook outlook_of(const struct search *search, int64_t *sure_nodes)
 {
     const struct node_goal *goal = &search->goal;
-    int64_t even_tasks = divide_up(goal->tasks, goal->max_nodes),
+    int64_t even_tasks = divide_up(goal->least_room, goal->max_nodes),
             even_pooled = divide_up(goal->pooled, goal->max_nodes);
-    bool any_nodes_do = !goal->contiguous && !search->named_nodes && !search->features.counted_nodes;
+    bool any_nodes_do =
+        !goal->contiguous && !search->named_nodes && !search->features.counted_nodes && !goal->pooled;
     struct supply all = {0}, ample = {0};
     struct walk walk = walk_start(search);
     struct node_offer offer;
     bool all_is_enough = false;
 
     if (goal->max_nodes == 1 && !search->fitting.request->overcommit)
-        walk.least_cpus = product_of(goal->tasks, search->fitting.demand.cpus_per_task);
+        walk.least_cpus = larger_of(walk.least_cpus, search->fitting.demand.cpus);
     while (next_offer(search, &walk, &offer)) {
         all_is_enough = supply_add(&all, &offer, goal);
         if (offer.tasks >= even_tasks && offer.pooled >= even_pooled && supply_add(&ample, &offer, goal)) {
@@ -214,18 +220,54 @@ static bool require_counted_features(const struct search *search, struct node_of
     return true;
 }
 
-static bool choose_nodes(const struct search *search, struct node_offers *offers)
+static const struct node_offer *offer_of_node(const struct node_offers *offers, size_t *next, int64_t node)
 {
+    while (*next < offers->count && offers->items[*next].node < node)
+        ++*next;
+    return *next < offers->count && offers->items[*next].node == node ? &offers->items[*next] : NULL;
+}
+
+/* The nodes in `cut` offer no more tasks than they do there. */
+static bool gather_offers(const struct search *search, const struct node_offers *cut,
+                          struct node_offers *offers)
+{
+    const struct fitting *fitting = &search->fitting;
     struct walk walk = walk_start(search);
     int64_t named = 0;
+    size_t next_cut = 0;
 
     *offers = (struct node_offers){0};
     for (struct node_offer offer; next_offer(search, &walk, &offer);) {
+        const struct node_offer *earlier = offer_of_node(cut, &next_cut, offer.node);
+        if (earlier && !node_fit_offer(fitting, walk.hardware, node_fit_load(search->occupancy, offer.node),
+                                       earlier->tasks, &offer))
+            continue;
         named += offer.required;
         list_add(offers, offer);
     }
-    return named == search->named_nodes && require_counted_features(search, offers) &&
-           node_choice_make(&search->goal, offers);
+    return named == search->named_nodes && require_counted_features(search, offers);
+}
+
+/* For gres, Slurm first tries with no more nodes than tasks. Where that fails, it tries again without giving
+ * back the CPUs that it cut from the nodes. */
+static bool choose_nodes(struct search *search, struct node_offers *offers)
+{
+    const struct demand *demand = &search->fitting.demand;
+    struct node_offers cut = {0};
+
+    if (search->goal.with_gres) {
+        struct node_goal goal = search->goal;
+        if (demand->tasks_are_fixed)
+            goal.max_nodes = smaller_of(goal.max_nodes, larger_of(demand->tasks, goal.min_nodes));
+        search->fitting.is_first_try = true;
+        bool is_on_offer = gather_offers(search, &cut, offers);
+        search->fitting.is_first_try = false;
+        if (is_on_offer && node_choice_try(&goal, offers))
+            return true;
+        if (is_on_offer)
+            cut = *offers;
+    }
+    return gather_offers(search, &cut, offers) && node_choice_make(&search->goal, offers);
 }
 
 /* ---- Searching ---- */
@@ -236,17 +278,7 @@ struct answer {
     int64_t *nodes;
 };
 
-/* Slurm 24.11 takes such a job and finds nodes for it, but then fails to share the CPUs out, time after time.
- */
-static bool cannot_overcommit(const struct fitting *fitting, const struct node_offers *offers)
-{
-    const struct demand *demand = &fitting->demand;
-
-    return fitting->request->overcommit && fitting->request->cpus_per_task && !fitting->whole_nodes &&
-           (demand->tasks > (int64_t)offers->count || demand->tasks_per_node > 1);
-}
-
-static bool find_alternative(const struct search *search, const struct answer *answer)
+static bool find_alternative(struct search *search, const struct answer *answer)
 {
     int64_t sure_nodes = 0;
     enum outlook outlook = outlook_of(search, &sure_nodes);
@@ -265,7 +297,7 @@ static bool find_alternative(const struct search *search, const struct answer *a
     }
     struct pool *scratch = pool_create(), *callers = pool_use(scratch);
     bool found = choose_nodes(search, &offers) &&
-                 !(answer->allocation && cannot_overcommit(&search->fitting, &offers));
+                 !(answer->allocation && node_layout_fails(&search->fitting, &offers));
     pool_use(callers);
     if (found && answer->nodes)
         *answer->nodes = (int64_t)offers.count;

@@ -17,6 +17,14 @@ resolve() {{
   scancel "$job"
 }}
 
+# verdict ARGS...: whether the job is taken, and whether --test-only finds it a start.
+verdict() {{
+  local id tested=fails submitted=refused
+  sbatch --test-only "$@" --wrap true >/dev/null 2>&1 && tested=passes
+  id=$(sbatch --parsable --begin=2095-01-01 "$@" --wrap true 2>/dev/null) && submitted=taken && scancel "$id"
+  echo "$submitted, and --test-only $tested"
+}}
+
 # place ARGS...: starts a job and shows what it got. One that has to wait is taken back.
 place() {{
   local report='echo "tasks=$SLURM_TASKS_PER_NODE cpus=$SLURM_JOB_CPUS_PER_NODE" >part; mv part layout'
@@ -71,6 +79,40 @@ def gpus(random: Random) -> list[str]:
         *count(random, 0.15, "--cpus-per-gpu", 1, 2, 3),
         *count(random, 0.1, "--mem-per-gpu", "1G", "10G"),
         *count(random, 0.05, "--ntasks-per-gpu", 1, 2),
+    ]
+
+
+def gpu_counts(random: Random, most: int) -> list[str]:
+    in_all = f"--gpus={random.randint(1, most)}"
+    per_node = f"--gpus-per-node={random.randint(1, 4)}"
+    per_task = f"--gpus-per-task={random.choice('11123')}"
+    if random.random() < 0.08:
+        return [f"--gpus-per-socket={random.randint(1, 2)}", f"--sockets-per-node={random.randint(1, 2)}"]
+    if random.random() < 0.1:
+        return random.sample((in_all, per_node, per_task), 2)
+    return [random.choice((in_all, in_all, per_node, per_task))]
+
+
+def gpu_mix(random: Random, nodes: int) -> list[str]:
+    """GPU options among all that bounds tasks, for a partition of that many nodes with four GPUs each."""
+    words = gpu_counts(random, 4 * nodes)
+    is_by_parts = any("task" in word or "socket" in word for word in words)
+    widths = (*(f"--cpus-per-task={n}" for n in "1122334"), *(f"--cpus-per-gpu={n}" for n in "1234"))
+    per_gpu = [] if is_by_parts else count(random, 0.2, "--ntasks-per-gpu", 1, 2, 3)
+    sizes = ("--mem-per-cpu=5G", "--mem-per-cpu=9G", "--mem-per-gpu=10G", "--mem=0")
+    return [
+        *words,
+        *count(random, 0.35, "--nodes", 1, nodes, nodes, "1-2"),
+        *count(random, 0.8 if is_by_parts else 0.55, "--ntasks", 1, 2, 2, 3, 4, 4, 5, 6, 8, 9, 12, 16),
+        *sometimes(random, 0.55, *widths),
+        *(per_gpu or count(random, 0.2, "--ntasks-per-node", 1, 2, 3, 4, 8)),
+        *count(random, 0.35, "--ntasks-per-socket", 1, 2, 3, 4),
+        *count(random, 0.25, "--ntasks-per-core", 1, 2, 2, 3),
+        *sometimes(random, 0.3, "--overcommit"),
+        *count(random, 0.1, "--mincpus", 2, 4, 8),
+        *sometimes(random, 0.07, "--exclusive"),
+        *sometimes(random, 0.1, "--threads-per-core=1", "--hint=nomultithread"),
+        *sometimes(random, 0.15, *sizes),
     ]
 
 

@@ -78,6 +78,8 @@ static bool apply_hint(struct submission *submission)
     submission_blame(submission, "hint");
     struct strings hints = strings_fields(text_replace(submission->hint, ";", ","), ',');
     bool wants_all_threads = false;
+    if (submission_typed(submission, "hint"))
+        request->sockets_per_node = request->cores_per_socket = 0;
     list_each(hint, &hints) {
         if (text_equal_nocase(*hint, "help"))
             return submission_explain(submission, submission_row(submission, "hint"), STATUS_FAILURE);

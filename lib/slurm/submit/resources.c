@@ -182,8 +182,10 @@ static const char *per_gpu_conflict(struct submission *submission)
     int64_t gpus = gpus_asked(request);
     if (gpus) {
         /* The GPUs then decide the tasks, unless -n asks for more. */
-        if (request->tasks < product_of(gpus, request->tasks_per_gpu))
+        if (request->tasks && request->tasks < product_of(gpus, request->tasks_per_gpu)) {
+            request->overruled_tasks = request->tasks;
             request->tasks = 0;
+        }
         return NULL;
     }
     if (request->tasks_per_gpu)

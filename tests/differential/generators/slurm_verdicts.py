@@ -2,16 +2,9 @@
 
 from random import Random
 
+from slurm_options import PRELUDE
 from trial import Generator
 
-PRELUDE = r"""
-verdict() {
-  local id tested=fails submitted=refused
-  sbatch --test-only "$@" --wrap true >/dev/null 2>&1 && tested=passes
-  id=$(sbatch --parsable --begin=2095-01-01 "$@" --wrap true 2>/dev/null) && submitted=taken && scancel "$id"
-  echo "$submitted, and --test-only $tested"
-}
-"""
 SHAPES = {
     "--nodes": "1 2 3 1-3 2-3",
     "--ntasks": "1 2 3 4 8 12 24",

@@ -1,0 +1,76 @@
+#include "engine/node_layout.h"
+
+static const struct hardware *hardware_of(const struct fitting *fitting, const struct node_offer *offer)
+{
+    return fitting->site->nodes.items[offer->node].hardware;
+}
+
+static int64_t tasks_to_lay_out(const struct demand *demand, int64_t nodes)
+{
+    if (demand->tasks_are_fixed)
+        return demand->tasks;
+    if (demand->tasks_per_node)
+        return product_of(demand->tasks_per_node, nodes);
+    return product_of(demand->cpus_per_node, nodes) / demand->cpus_per_task;
+}
+
+/* Overcommitted tasks share CPUs only if they were given no number of them, and not on whole nodes. */
+static bool tasks_lack_cpus(const struct fitting *fitting, const struct node_offers *chosen)
+{
+    int64_t room = 0;
+
+    if (fitting->shares_cpus && !fitting->whole_nodes)
+        return false;
+    list_each(offer, chosen)
+        room += fitting->shares_cpus ? offer->free_cpus : offer->task_room;
+    return tasks_to_lay_out(&fitting->demand, (int64_t)chosen->count) > room;
+}
+
+/* A node that was chosen for its gres alone gets no CPU, unless CPUs go with the gres. */
+static bool node_lacks_task(const struct fitting *fitting, const struct node_offers *chosen)
+{
+    return fitting->demand.tasks_are_fixed && (int64_t)chosen->count > fitting->demand.tasks &&
+           !chosen->items[0].floor_cpus && !fitting->whole_nodes;
+}
+
+/* Tasks with gres of their own are dealt to sockets. A socket gets one if threads are left idle, and a count
+ * for each core that is above the one for each socket bounds the whole node. */
+static bool tasks_lack_sockets(const struct fitting *fitting, const struct node_offers *chosen)
+{
+    const struct request *request = fitting->request;
+    bool core_count_bounds = request->tasks_per_socket && request->tasks_per_core > request->tasks_per_socket;
+
+    list_each(offer, chosen) {
+        const struct hardware *hardware = hardware_of(fitting, offer);
+        if ((node_fit_idles_threads(fitting, hardware) && offer->tasks > hardware->sockets) ||
+            (core_count_bounds && offer->tasks > request->tasks_per_core &&
+             offer->tasks % request->tasks_per_core))
+            return true;
+    }
+    return false;
+}
+
+/* With --cpus-per-gpu, tasks that each have their cores to themselves must fill them. */
+static bool tasks_split_cores(const struct fitting *fitting, const struct node_offers *chosen)
+{
+    list_each(offer, chosen) {
+        int64_t width = fitting->demand.cpus_per_task,
+                threads = hardware_of(fitting, offer)->threads_per_core;
+        if (fitting->request->tasks_per_core == 1 && offer->floor_cpus && offer->tasks > 1 &&
+            width > threads && width % threads)
+            return true;
+    }
+    return false;
+}
+
+bool node_layout_fails(const struct fitting *fitting, const struct node_offers *chosen)
+{
+    const struct demand *demand = &fitting->demand;
+
+    if (demand->gres_count)
+        return tasks_lack_cpus(fitting, chosen) || node_lacks_task(fitting, chosen) ||
+               (demand->has_gres_per_task &&
+                (tasks_lack_sockets(fitting, chosen) || tasks_split_cores(fitting, chosen)));
+    return fitting->shares_cpus && fitting->request->cpus_per_task && !fitting->whole_nodes &&
+           (demand->tasks > (int64_t)chosen->count || demand->tasks_per_node > 1);
+}
