@@ -124,6 +124,21 @@ beside RUNNING None
 elsewhere PENDING QOSMaxNodePerUserLimit" queue
 }
 
+@test "a change to a waiting job cannot get round the site's rules" {
+    accounted 'QOS=normal' 'Account=lab' 'User=alice Account=lab DefaultAccount=lab' \
+        'MockRule If="has_memory" Reject="memory goes with the CPUs"' \
+        'MockRule If="minutes > 20" Error=time Reject="too long"' 'MockRule If="nodes > 1" Set="Exclusive=yes"'
+    id=$(sbatch --parsable --hold -t 15 --wrap true)
+    prints '' scontrol update JobId="$id" JobName=renamed
+    run scontrol update JobId="$id" MinMemoryNode=500
+    same "$status $(squeue -h -j "$id" -o %m)" '1 100M'
+    MOCKSCHED_USER=slurm fails 1 "Requested time limit is invalid (missing or exceeds some limit) for job $id" \
+        scontrol update JobId="$id" TimeLimit=30
+    prints '' scontrol update JobId="$id" NumNodes=2
+    scontrol release "$id"
+    prints 'renamed 2 16' squeue -h -j "$id" -o '%j %D %C'
+}
+
 @test "running minutes come back as jobs run, and a budget's do not" {
     accounted 'QOS=normal' 'Account=run GrpTRESRunMins=cpu=100' 'Account=spent GrpTRESMins=cpu=100' \
         'User=alice Account=run DefaultAccount=run' 'User=alice Account=spent'

@@ -6,6 +6,10 @@
 
 /* Runs the rules over the request, in order, before admission fills in any default. */
 bool policy_apply_rules(const struct site *site, struct request *request, struct refusal *why);
+/* For a waiting job that is changed: runs the rules that refuse or override, if the change makes them hold.
+ */
+bool policy_apply_to_change(const struct site *site, const struct request *before, struct request *request,
+                            struct refusal *why);
 
 /* The advice of the rules that match a request as it was submitted. `script` (may be NULL) is only read, for
  * the modules that it loads. */

@@ -236,6 +236,35 @@ bool policy_apply_rules(const struct site *site, struct request *request, struct
     return refusal.kind == REFUSAL_NONE;
 }
 
+/* A rule that held before has had its say, or holds only of the scheduler's defaults. Memory that the change
+ * replaces may have been such a default, so it does not count. */
+bool policy_apply_to_change(const struct site *site, const struct request *before, struct request *request,
+                            struct refusal *why)
+{
+    struct request earlier = *before;
+
+    if (site->rules.count == 0)
+        return true;
+    if (earlier.memory != request->memory || earlier.memory_basis != request->memory_basis) {
+        earlier.memory_basis = MEMORY_UNSET;
+        earlier.memory = 0;
+    }
+    struct facts old = request_facts(site, &earlier, NULL);
+    list_each(rule, &site->rules) {
+        if (!rule->condition || (!rule->rejection && !rule->overrides.count))
+            continue;
+        struct facts facts = request_facts(site, request, NULL);
+        if (!expression_holds(rule->condition, &facts) || expression_holds(rule->condition, &old))
+            continue;
+        if (rule->rejection)
+            return refusal_set(why, refusals[rule->error], template_fill(rule->rejection, &facts));
+        const char *error = apply_changes(rule, &rule->overrides, &facts, request);
+        if (error)
+            return refusal_set(why, REFUSAL_RULE, error);
+    }
+    return true;
+}
+
 /* The other lines are not copied, since a script may carry millions of lines of data. */
 static struct strings lines_with(const char *text, const char *word)
 {

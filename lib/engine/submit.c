@@ -44,13 +44,12 @@ static struct job *draft(struct engine *engine, const struct request *request, s
     return admit(engine, job, false, why) ? job : NULL;
 }
 
-/* Whole nodes or whole cores may take a job over a limit that its request keeps. Only a job that is
- * overcommitted, or sets a node's least CPUs, can be taken and then find no place. */
+/* Whole nodes or whole cores may take a job over a limit that its request keeps, and some jobs are taken and
+ * then find no place. */
 static enum reason obstacle_when_alone(struct engine *engine, const struct job *job, struct limit_hit *hit)
 {
     struct ledger *nobody = ledger_create(engine);
-    enum reason reason =
-        job->request.overcommit || job->request.min_cpus_per_node ? REASON_RESOURCES : REASON_NONE;
+    enum reason reason = REASON_RESOURCES;
 
     if (job->request.min_slots)
         return slots_explain(engine, job, VIEW_IDLE, &(struct slot_obstacles){0}) ? REASON_NONE
@@ -129,8 +128,10 @@ bool engine_update(struct engine *engine, struct job *job, const struct request 
     }
     struct job changed = *job;
     changed.request = wanted;
+    if (!policy_apply_to_change(engine->site, &job->request, &changed.request, why))
+        return false;
     changed.has_partition_time = false;
-    if (job->has_partition_time && wanted.time_limit == job->request.time_limit)
+    if (job->has_partition_time && changed.request.time_limit == job->request.time_limit)
         changed.request.time_limit = 0;
     if (!admit(engine, &changed, true, why))
         return false;
