@@ -38,14 +38,6 @@ static int64_t new_jobs(const struct admission *admission)
     return admission->is_update ? 0 : larger_of(ranges_size(&admission->request->array), 1);
 }
 
-static bool is_privileged(const struct admission *admission)
-{
-    const struct user *user = site_user(admission->site, admission->request->user);
-
-    return site_is_administrator(admission->site, admission->request->user) ||
-           (user && user->admin_level != ADMIN_NONE);
-}
-
 /* ---- Names and counts ---- */
 
 static bool apply_rules(struct admission *admission)
@@ -80,7 +72,8 @@ static bool check_nice(struct admission *admission)
 {
     struct request *request = admission->request;
 
-    if (admission->is_update || (request->nice >= 0 && !request->priority) || is_privileged(admission))
+    if (admission->is_update || (request->nice >= 0 && !request->priority) ||
+        site_is_operator(admission->site, request->user))
         return true;
     request->priority = 0;
     return request->nice >= 0 || refusal_set(admission->why, REFUSAL_NICE, NULL);

@@ -248,7 +248,7 @@ static int64_t pooled_allowed(const struct fitting *fitting, struct gres_rest re
     int64_t tasks = larger_of(rest.cpus / fitting->demand.cpus_per_task, 1);
     int64_t tasks_each = need->per_node ? 0 : tasks_for_each(fitting, need);
 
-    if (need->per_task && !(need->per_node && fitting->whole_nodes))
+    if (need->per_task && !need->per_node)
         return product_of(tasks, need->per_task);
     if (tasks_each && !has_own_cpus(fitting, need))
         return tasks / tasks_each;

@@ -75,6 +75,12 @@ static bool takes_whole_cores(const struct fitting *fitting, const struct hardwa
     return fitting->site->allocates_cores || node_fit_idles_threads(fitting, hardware);
 }
 
+/* The usable CPUs that are given out together. */
+static int64_t cpu_step(const struct fitting *fitting, const struct hardware *hardware)
+{
+    return takes_whole_cores(fitting, hardware) ? threads_used(fitting, hardware) : 1;
+}
+
 /* How many of that many CPUs the job may run on. */
 static int64_t usable_cpus(const struct fitting *fitting, const struct hardware *hardware, int64_t cpus)
 {
@@ -207,7 +213,7 @@ static int64_t cpus_with_memory(const struct fitting *fitting, const struct hard
         return cpus;
     if (fitting->whole_nodes)
         return 0;
-    int64_t step = takes_whole_cores(fitting, hardware) ? threads_used(fitting, hardware) : 1;
+    int64_t step = cpu_step(fitting, hardware);
     return memory / request->memory / step * step;
 }
 
@@ -244,16 +250,22 @@ static int64_t cpus_needing_memory(const struct fitting *fitting)
                      product_of(tasks, fitting->demand.cpus_per_task));
 }
 
+/* Those of the CPUs that a bound on tasks for each socket leaves, in whole cores. */
+static int64_t cpus_in_sockets(const struct fitting *fitting, const struct hardware *hardware, int64_t cpus)
+{
+    int64_t step = cpu_step(fitting, hardware), tasks = fitting->request->tasks_per_socket;
+    int64_t cores = divide_up(product_of(tasks, task_width(fitting, hardware)), step);
+
+    return tasks ? smaller_of(cpus, product_of(cores, step * hardware->sockets)) : cpus;
+}
+
 /* What is held against a node's least CPUs: some jobs count those that none of their tasks could use. */
 static int64_t cpus_counted(const struct fitting *fitting, const struct hardware *hardware,
                             const struct node_offer *offer)
 {
-    int64_t width = task_width(fitting, hardware);
-    int64_t in_sockets = product_of(product_of(fitting->request->tasks_per_socket, hardware->sockets), width);
-
     if (!fitting->whole_nodes || !fitting->demand.tasks_per_node)
-        return offer->tasks * width;
-    return in_sockets ? smaller_of(in_sockets, offer->free_cpus) : offer->free_cpus;
+        return offer->tasks * task_width(fitting, hardware);
+    return cpus_in_sockets(fitting, hardware, offer->free_cpus);
 }
 
 static bool offer_without_gres(const struct fitting *fitting, const struct hardware *hardware, int64_t memory,
@@ -265,8 +277,10 @@ static bool offer_without_gres(const struct fitting *fitting, const struct hardw
     offer->tasks = tasks_on_offer(fitting, hardware, offer->free_cpus);
     if (cpus_counted(fitting, hardware, offer) < demand->cpus_per_node)
         return false;
-    int64_t cpus = cpus_with_memory(fitting, hardware, memory, offer->free_cpus);
-    if (cpus < smaller_of(offer->free_cpus, cpus_needing_memory(fitting)))
+    int64_t usable =
+        fitting->whole_nodes ? cpus_in_sockets(fitting, hardware, offer->free_cpus) : offer->free_cpus;
+    int64_t cpus = cpus_with_memory(fitting, hardware, memory, usable);
+    if (cpus < smaller_of(usable, cpus_needing_memory(fitting)))
         return false;
     offer->tasks = smaller_of(offer->tasks, cpus / width);
     offer->room = demand->tasks_per_node ? offer->tasks * width : cpus;
@@ -294,19 +308,15 @@ static bool offer_with_gres(const struct fitting *fitting, const struct hardware
     struct gres_room room = {.sockets = hardware->sockets,
                              .memory = memory_free(fitting, hardware, load),
                              .width = task_width(fitting, hardware),
-                             .step =
-                                 takes_whole_cores(fitting, hardware) ? threads_used(fitting, hardware) : 1,
-                             .cpus = offer->free_cpus,
+                             .step = cpu_step(fitting, hardware),
+                             .cpus = cpus_in_sockets(fitting, hardware, offer->free_cpus),
                              .all_gpus = hardware->gpus};
 
     if (request->tasks_per_socket > usable_cpus(fitting, hardware, hardware->cpus) / room.sockets)
         return false;
-    if (request->tasks_per_socket) {
-        if (demand->tasks_per_node > request->tasks_per_socket * room.sockets && !request->overcommit)
-            return false;
-        int64_t cores = divide_up(product_of(request->tasks_per_socket, room.width), room.step);
-        room.cpus = smaller_of(room.cpus, product_of(cores, room.step * room.sockets));
-    }
+    if (request->tasks_per_socket && !request->overcommit &&
+        demand->tasks_per_node > request->tasks_per_socket * room.sockets)
+        return false;
     room.threads = room.cpus / threads_used(fitting, hardware) * cpus_per_core(hardware);
     int64_t backed = cpus_with_memory(fitting, hardware, room.memory, room.cpus);
     if (room.cpus < cpus_before_gres(fitting, room.width) || backed < demand->tasks_per_node ||

@@ -14,15 +14,16 @@ static int64_t tasks_to_lay_out(const struct demand *demand, int64_t nodes)
     return product_of(demand->cpus_per_node, nodes) / demand->cpus_per_task;
 }
 
-/* Overcommitted tasks share CPUs only if they were given no number of them, and not on whole nodes. */
+/* Overcommitted tasks share CPUs only if they have neither a number of them nor gres of their own, and not on
+ * whole nodes. */
 static bool tasks_lack_cpus(const struct fitting *fitting, const struct node_offers *chosen)
 {
     int64_t room = 0;
 
-    if (fitting->shares_cpus && !fitting->whole_nodes)
+    if (fitting->shares_cpus && !fitting->whole_nodes && !fitting->demand.has_gres_per_task)
         return false;
     list_each(offer, chosen)
-        room += fitting->shares_cpus ? offer->free_cpus : offer->task_room;
+        room += fitting->shares_cpus && fitting->whole_nodes ? offer->free_cpus : offer->task_room;
     return tasks_to_lay_out(&fitting->demand, (int64_t)chosen->count) > room;
 }
 
@@ -63,14 +64,54 @@ static bool tasks_split_cores(const struct fitting *fitting, const struct node_o
     return false;
 }
 
-bool node_layout_fails(const struct fitting *fitting, const struct node_offers *chosen)
+/* A node is cut down to what the job has left, or to its least CPUs. Slurm then counts as many tasks as the
+ * least CPUs of all nodes would hold together. */
+static bool least_cpus_split_tasks(const struct fitting *fitting, int64_t nodes)
 {
     const struct demand *demand = &fitting->demand;
+    int64_t rest = demand->cpus, room = 0;
 
+    if (demand_counted_tasks(demand) || fitting->whole_nodes || fitting->shares_cpus)
+        return false;
+    for (int64_t i = 0; i < nodes; i++) {
+        int64_t cpus = larger_of(rest - larger_of(demand->min_nodes - i - 1, 0), demand->cpus_per_node);
+        room += cpus / demand->cpus_per_task;
+        rest -= cpus;
+    }
+    return tasks_to_lay_out(demand, nodes) > room;
+}
+
+/* Nodes are chosen by the memory for the CPUs that the tasks may use, but a whole node counts all of its own.
+ */
+static bool whole_node_lacks_memory(const struct fitting *fitting, const struct node_offers *chosen)
+{
+    const struct request *request = fitting->request;
+
+    if (!fitting->whole_nodes || request->memory_basis != MEMORY_PER_CPU ||
+        !fitting->site->memory_is_consumed)
+        return false;
+    list_each(offer, chosen)
+        if (product_of(offer->free_cpus, request->memory) > hardware_of(fitting, offer)->memory)
+            return true;
+    return false;
+}
+
+bool node_layout_fails(const struct fitting *fitting, const struct node_offers *chosen, bool counts_features)
+{
+    const struct demand *demand = &fitting->demand;
+    int64_t nodes = (int64_t)chosen->count;
+    bool is_cut = !fitting->whole_nodes && !fitting->request->overcommit;
+
+    /* Nodes that are counted by their features get the CPUs of one task each. */
+    if (counts_features && is_cut && !demand->tasks_per_node && demand->tasks > nodes)
+        return true;
+    if (whole_node_lacks_memory(fitting, chosen))
+        return true;
     if (demand->gres_count)
         return tasks_lack_cpus(fitting, chosen) || node_lacks_task(fitting, chosen) ||
                (demand->has_gres_per_task &&
                 (tasks_lack_sockets(fitting, chosen) || tasks_split_cores(fitting, chosen)));
-    return fitting->shares_cpus && fitting->request->cpus_per_task && !fitting->whole_nodes &&
-           (demand->tasks > (int64_t)chosen->count || demand->tasks_per_node > 1);
+    if (fitting->shares_cpus && fitting->request->cpus_per_task && !fitting->whole_nodes)
+        return demand->tasks > nodes || demand->tasks_per_node > 1;
+    return least_cpus_split_tasks(fitting, nodes);
 }

@@ -42,7 +42,7 @@ int64_t partition_max_time(const struct site *site, const struct request *reques
 
 static bool is_for_administrators(const struct subject *subject)
 {
-    return subject->partition->root_only && !site_is_administrator(subject->site, subject->request->user);
+    return subject->partition->root_only && !site_is_scheduler_user(subject->site, subject->request->user);
 }
 
 static bool is_for_other_groups(const struct subject *subject)
@@ -51,7 +51,7 @@ static bool is_for_other_groups(const struct subject *subject)
     const char *user = subject->request->user;
 
     return groups->count > 0 && !strings_contain_nocase(groups, "ALL") &&
-           !site_is_administrator(subject->site, user) && !strings_contain(groups, user_group(user));
+           !site_is_operator(subject->site, user) && !strings_contain(groups, user_group(user));
 }
 
 static bool has_too_few_cpus(const struct subject *subject)

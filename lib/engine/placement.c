@@ -297,7 +297,8 @@ static bool find_alternative(struct search *search, const struct answer *answer)
     }
     struct pool *scratch = pool_create(), *callers = pool_use(scratch);
     bool found = choose_nodes(search, &offers) &&
-                 !(answer->allocation && node_layout_fails(&search->fitting, &offers));
+                 !(answer->allocation &&
+                   node_layout_fails(&search->fitting, &offers, search->features.counted_nodes > 0));
     pool_use(callers);
     if (found && answer->nodes)
         *answer->nodes = (int64_t)offers.count;

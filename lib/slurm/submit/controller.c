@@ -177,11 +177,21 @@ struct job *submission_dry_run(struct submission *submission, struct engine *eng
                : NULL;
 }
 
+/* --test-only overlooks the count in a constraint such as "intel*2". */
+static void drop_feature_count(struct request *request)
+{
+    const char *constraint = request->constraint;
+    if (constraint && !strpbrk(constraint, "&|[("))
+        request->constraint = text_slice(constraint, strcspn(constraint, "*"));
+}
+
 bool submission_forecast(struct submission *submission, struct engine *engine, struct forecast *forecast)
 {
     struct refusal why;
     submission->request.held = false;
-    const struct job *job = submission_dry_run(submission, engine, NULL, &why);
+    struct job *job = submission_dry_run(submission, engine, NULL, &why);
+    if (job)
+        drop_feature_count(&job->request);
     if (job && forecast_newcomer(engine, job, forecast))
         return true;
     if (job)

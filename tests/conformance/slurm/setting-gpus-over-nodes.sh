@@ -1,0 +1,26 @@
+# GPUs over several nodes, with a default of CPUs for each, and with threads.
+# verdict ARGS...: what --test-only finds, and whether the job is taken.
+verdict() {
+  sbatch --test-only "$@" --wrap true 2>&1 | sed "s/.* using /using /"
+  submit --begin=2095-01-01 "$@" --wrap true 2>/dev/null && echo taken && scancel "$job"
+}
+t "verdict -p acc -G5"
+t "verdict -p acc -G1 -n4"
+t "verdict -p acc -G1 -n9"
+t "verdict -p acc -G5 --ntasks-per-socket=1"
+t "verdict -p acc --gpus-per-node=2 -N2 -n9"
+t "verdict -p acc --gpus-per-task=1 -n4 -O"
+t "verdict -p acc -G7 -n1"
+t "verdict -p acc -G7 -n1 -c1"
+t "verdict -p acc -G3 -N2 --ntasks-per-gpu=2"
+t "verdict -p acc -G4 -N2 --ntasks-per-gpu=2"
+t "verdict -p acc -G3 --cpus-per-gpu=2 --ntasks-per-gpu=3 -O"
+t "verdict -p acc -G6 -c2 --ntasks-per-socket=3 --mincpus=8"
+t "verdict -p acc -G3 --gpus-per-task=1 -c2 --ntasks-per-node=2"
+t "verdict -p acc --gpus-per-node=2 --gpus-per-task=1 -n3 -c1"
+t "verdict -p acc --gpus-per-node=2 --gpus-per-task=1 -n2 -N2 -c1"
+t "verdict -p deep --gpus-per-task=1 -n2 --hint=nomultithread"
+t "verdict -p deep --gpus-per-task=1 -n3 --hint=nomultithread"
+t "verdict -p deep --gpus-per-node=1 -n4 --cpus-per-gpu=3"
+t "verdict -p deep --gpus-per-task=1 -n2 --cpus-per-gpu=3 --ntasks-per-core=1"
+t "verdict -p deep --gpus-per-node=4 --cpus-per-gpu=2 --ntasks-per-socket=3"
