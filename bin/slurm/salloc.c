@@ -79,7 +79,7 @@ static int salloc_run(const struct strings *words)
     struct invocation invocation;
     if (!invocation_read(&invocation, &cmd_salloc, SUBMITTER_SALLOC, words))
         return invocation.status;
-    struct component *last = invocation.components.items[invocation.components.count - 1];
+    struct component *last = invocation.last_typed;
     list_each(component, &invocation.components) {
         struct request *request = &(*component)->submission.request;
         request->name = text_or(request->name, invocation.first->no_shell ? "no-shell" : "interactive");

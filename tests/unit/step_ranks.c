@@ -10,19 +10,20 @@ enum { ROUNDS = 3000, MOST_NODES = 6, MOST_CPUS = 9, MOST_TASKS = 4, MOST_PIECES
 static void check_distribution(uint64_t *random)
 {
     static const char *const distributions[] = {NULL, "block", "cyclic", "block,pack", "plane"};
-    struct slurm_details details = {
-        .distribution = distributions[random_between(random, 0, COUNT_OF(distributions) - 1)]};
+    const char *distribution = distributions[random_between(random, 0, COUNT_OF(distributions) - 1)];
+    struct step_request step = {.distribution = distribution,
+                                .packs = text_equal(distribution, "block,pack")};
     struct numbers rooms = {0};
     int64_t counts[MOST_NODES] = {0}, room = 0;
-    const char *name;
-    if (text_equal(details.distribution, "plane"))
-        details.plane_size = random_between(random, 1, MOST_CPUS);
+    const char *name = ranks_name_distribution(distribution, step.packs);
+    if (text_equal(distribution, "plane"))
+        step.plane_size = random_between(random, 1, MOST_CPUS);
     for (int64_t nodes = random_between(random, 1, MOST_NODES); nodes > 0; nodes--) {
         list_add(&rooms, random_between(random, 1, MOST_CPUS));
         room += rooms.items[rooms.count - 1];
     }
     int64_t tasks = random_between(random, (int64_t)rooms.count, 2 * room);
-    struct numbers nodes = ranks_place(&details, tasks, &rooms, &(struct numbers){0}, &name);
+    struct numbers nodes = ranks_place(&step, tasks, &rooms);
     CHECK((int64_t)nodes.count == tasks, "%s placed %zu tasks", name, nodes.count);
     list_each(node, &nodes)
         counts[*node]++;

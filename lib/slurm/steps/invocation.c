@@ -194,6 +194,7 @@ bool invocation_read(struct invocation *invocation, const struct command *comman
         if (invocation->components.items[index]->command.count == 0)
             invocation->components.items[index]->command = invocation->components.items[index + 1]->command;
     }
+    invocation->last_typed = earlier;
     qsort(invocation->components.items, invocation->components.count, sizeof(struct component *),
           compare_groups);
     invocation->first = invocation->components.items[0];
@@ -228,10 +229,21 @@ bool invocation_check(struct invocation *invocation)
     return true;
 }
 
+/* Anyone may ask for the level that the nodes log at anyway, which tasks find in their variables. */
+static bool check_node_log_level(struct submission *submission, const struct site *site)
+{
+    const struct given_option *level = submission_given(submission, "slurmd-debug");
+    return !level || text_is_among(level->value, "2 error") || site_is_scheduler_user(site, session_user()) ||
+           submission_fail(submission, STATUS_BAD_OPTION,
+                           "Use of --slurmd-debug is allowed only for root and SlurmUser(%s)",
+                           site->administrators.items[0]);
+}
+
 bool invocation_check_site(struct invocation *invocation, const struct site *site)
 {
     list_each(component, &invocation->components) {
-        if (!submission_check_site(&(*component)->submission, site))
+        if (!check_node_log_level(&(*component)->submission, site) ||
+            !submission_check_site(&(*component)->submission, site))
             return invocation_report(invocation);
     }
     invocation_report(invocation);

@@ -31,6 +31,7 @@ struct invocation {
         LIST_OF(struct component *); /* by group; one that names several groups is there once for each */
     } components;
     struct component *first;
+    struct component *last_typed;
     int status; /* to exit with, once a function has returned false */
 };
 

@@ -65,9 +65,6 @@ static struct offer *offer_on(const struct search *search, int64_t node)
 static bool job_has_gres(const struct search *search, const struct gres_request *wanted)
 {
     bool is_gpu = text_equal(wanted->name, "gpu");
-    /* On a single node the count is looked at only after the memory. */
-    if (is_gpu && search->count > 1 && wanted->count > search->job->allocation.tres.gpus)
-        return false;
     list_each(share, &search->job->allocation.shares) {
         if (is_gpu ? share->gpu_mask == 0 : share->other.count == 0)
             continue;
@@ -140,7 +137,8 @@ static enum layout_verdict check_against_job(struct search *search)
     const struct step_request *step = search->step;
     if (step->has_bad_tres)
         return LAYOUT_BAD_TRES;
-    if (step->threads_per_core > threads_of_job(search, search->offers[0].share))
+    if (step->threads_per_core > threads_of_job(search, search->offers[0].share) &&
+        step->min_nodes == (int64_t)search->count)
         return LAYOUT_TOO_MANY_THREADS;
     if (!gres_suit(search))
         return LAYOUT_NO_GRES;
@@ -156,13 +154,20 @@ static enum layout_verdict check_against_job(struct search *search)
 /* A job holds whole cores, of which it may use only some threads. */
 static int64_t threads_used(const struct search *search, const struct share *share)
 {
-    return search->step->threads_per_core ? search->step->threads_per_core : threads_of_job(search, share);
+    int64_t asked = search->step->threads_per_core, held = threads_of_job(search, share);
+    return asked ? smaller_of(asked, held) : held;
 }
 
+static int64_t cpus_with(const struct search *search, const struct share *share, int64_t used)
+{
+    int64_t threads = hardware_of(search, share)->threads_per_core;
+    return used < threads ? divide_up(share->cpus, threads) * used : share->cpus;
+}
+
+/* Each node is judged by the job's threads, even if the step uses fewer. */
 static int64_t usable_cpus(const struct search *search, const struct share *share)
 {
-    int64_t threads = hardware_of(search, share)->threads_per_core, used = threads_used(search, share);
-    return used < threads ? divide_up(share->cpus, threads) * used : share->cpus;
+    return cpus_with(search, share, threads_of_job(search, share));
 }
 
 /* What the step cannot do without on this node. */
@@ -229,8 +234,11 @@ static enum layout_verdict assess(const struct search *search, struct offer *off
 
 static int64_t cpus_needed(const struct step_request *step)
 {
-    if (step->overcommit || step->cpus_per_gpu)
+    if (step->overcommit)
         return step->min_nodes;
+    if (step->cpus_per_gpu)
+        return larger_of(product_of(step->cpus_per_gpu, step_request_gpus(step, GRES_PER_JOB)),
+                         step->min_nodes);
     return step->tasks ? product_of(step->tasks, step->cpus_per_task) : INT32_MAX;
 }
 
@@ -270,9 +278,10 @@ static bool pick(struct search *search, int64_t nodes, bool only_idle)
 static int64_t fewest_nodes(const struct search *search)
 {
     const struct step_request *step = search->step;
-    int64_t cpus = search->offers[0].share->cpus;
+    const struct share *first = search->offers[0].share;
+    int64_t cpus = cpus_with(search, first, threads_used(search, first));
     for (size_t index = 0; index < search->count; index++)
-        if (search->offers[index].share->cpus != cpus)
+        if (search->offers[index].share->cpus != first->cpus)
             return 0;
     return step->tasks ? larger_of(divide_up(cpus_needed(step), cpus), step->min_nodes) : 0;
 }
@@ -280,7 +289,7 @@ static int64_t fewest_nodes(const struct search *search)
 static enum layout_verdict choose_nodes(struct search *search)
 {
     const struct step_request *step = search->step;
-    int64_t candidates = 0, required = 0, required_cpus = 0;
+    int64_t candidates = 0, with_gpus = 0, required = 0, required_cpus = 0;
     for (size_t index = 0; index < search->count; index++) {
         struct offer *offer = &search->offers[index];
         enum layout_verdict obstacle = assess(search, offer);
@@ -290,8 +299,12 @@ static enum layout_verdict choose_nodes(struct search *search)
             return LAYOUT_BUSY;
         required_cpus += offer->required ? offer->cpus : 0;
         candidates += offer->is_candidate;
+        with_gpus += !step->wants_gpus || gpus_count(offer->share->gpu_mask) >= least_gpus(search, offer);
         required += offer->required;
     }
+    if (with_gpus < step->min_nodes ||
+        step_request_gpus(step, GRES_PER_JOB) > search->job->allocation.tres.gpus)
+        return LAYOUT_NO_GRES;
     int64_t fewest = fewest_nodes(search), packed = step->packs ? fewest : 0;
     if (fewest > step->max_nodes && !step->packs)
         return LAYOUT_TOO_MANY_CPUS;
@@ -322,11 +335,12 @@ static enum layout_verdict place_tasks(const struct search *search, struct layou
     bool has_cramped_node = false;
     list_each(share, &layout->allocation.shares) {
         const struct offer *offer = offer_on(search, share->node);
-        list_add(&rooms, larger_of(offer->room, 1));
+        int64_t most = cpus_with(search, offer->share, threads_used(search, share)) / step->cpus_per_task;
+        list_add(&rooms, larger_of(smaller_of(offer->room, most), 1));
         list_add(&names, search->site->nodes.items[share->node].name);
         room += offer->room;
         cpus += offer->cpus;
-        capacity += usable_cpus(search, offer->share) / step->cpus_per_task;
+        capacity += most;
         has_cramped_node |= offer->room == 0;
     }
     layout->allocation.node_names = hostlist_fold(&names);
@@ -359,11 +373,14 @@ static bool take_gpus(const struct search *search, struct share *share, int64_t 
     int64_t wanted = step_request_gpus(step, GRES_PER_NODE);
     if (!wanted)
         wanted = product_of(step_request_gpus(step, GRES_PER_TASK), share->tasks);
-    if (!wanted && *to_find)
-        wanted =
-            nodes_to_come ? smaller_of(larger_of(*to_find - nodes_to_come, 1), gpus_count(idle)) : *to_find;
-    share->gpu_mask = wanted ? gpus_take(idle, 0, wanted) : idle;
-    *to_find = *to_find ? larger_of(*to_find - wanted, 1) : 0;
+    if (!wanted && step_request_gpus(step, GRES_PER_JOB))
+        wanted = nodes_to_come && *to_find
+                     ? smaller_of(larger_of(*to_find - nodes_to_come, 1), gpus_count(idle))
+                     : *to_find;
+    else if (!wanted)
+        wanted = gpus_count(idle);
+    share->gpu_mask = gpus_take(idle, 0, wanted);
+    *to_find = larger_of(*to_find - wanted, 0);
     return gpus_count(share->gpu_mask) >= wanted;
 }
 
@@ -374,13 +391,15 @@ static void take_cpus_and_memory(const struct search *search, struct share *shar
     int64_t gpus = gpus_count(share->gpu_mask), threads = hardware_of(search, share)->threads_per_core;
     int64_t used =
         larger_of(product_of(share->tasks, step->cpus_per_task), product_of(step->cpus_per_gpu, gpus));
-    if (!step->exact || (step->overcommit && used > offer->share->cpus))
+    if (!step->exact ||
+        (!step->cpus_per_gpu && used > cpus_with(search, offer->share, threads_used(search, share))))
         share->cpus = offer->share->cpus;
-    else if (search->site->allocates_cores && threads > 1)
+    else if (threads_used(search, share) < threads)
         share->cpus = product_of(divide_up(used, threads_used(search, share)), threads);
     else
         share->cpus = used;
-    int64_t units = step->memory_basis == MEMORY_PER_CPU   ? usable_cpus(search, share)
+    int64_t units = step->memory_basis == MEMORY_PER_CPU
+                        ? cpus_with(search, share, threads_used(search, share))
                     : step->memory_basis == MEMORY_PER_GPU ? gpus
                                                            : 1;
     share->memory =

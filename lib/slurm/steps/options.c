@@ -8,7 +8,6 @@
 
 #include "base/files.h"
 #include "runner/foreground.h"
-#include "slurm/dialect.h"
 #include "slurm/submit/binding.h"
 
 enum { RECOMMENDED_THREADS = 60, MAX_TREE_WIDTH = 65533 };
@@ -59,15 +58,6 @@ static bool set_send_libs(const struct option_row *row, const char *value, void 
 {
     (void)row, (void)target;
     return !value || text_is_among(value, "yes y no n");
-}
-
-static bool set_slurmd_debug(const struct option_row *row, const char *value, void *target)
-{
-    /* Anyone may ask for the level that the nodes log at anyway, which tasks find in their variables. */
-    return text_is_among(value, "2 error") || text_equal(session_user(), dialect_slurm.administrator) ||
-           submission_fail(target, STATUS_BAD_OPTION,
-                           "Use of --%s is allowed only for root and SlurmUser(%s)", row->name,
-                           dialect_slurm.administrator);
 }
 
 static bool set_het_groups(const struct option_row *row, const char *value, void *target)
@@ -266,7 +256,6 @@ static const struct option_row own_rows[] = {
      .value = "LEVEL",
      .env = "SLURMD_DEBUG",
      IGNORED,
-     .set = set_slurmd_debug,
      .help = "show the node daemon's log"},
     {.name = "task-epilog",
      .value = "PROGRAM",

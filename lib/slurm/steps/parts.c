@@ -50,7 +50,7 @@ static bool find_jobs(struct step_run *run)
         return lacks_job(invocation, id, "Job is pending execution");
     if (job->completing || !job_holds_resources(job))
         return lacks_job(invocation, id, NULL);
-    return text_equal(job->request.user, session->user) || session_is_administrator(session) ||
+    return text_equal(job->request.user, session->user) ||
            invocation_fail(invocation, "Unable to create step for job %" PRId64 ": Access/permission denied",
                            id);
 }
@@ -104,7 +104,7 @@ static bool make_parts(struct step_run *run)
     }
     progress_report_jobs(run);
     list_each(part, &run->parts) {
-        correct_node_count(part, run->parts.items[run->parts.count - 1].component);
+        correct_node_count(part, invocation->last_typed);
         if (!step_request_make(&part->request, part->component, run->session->engine->site, part->job,
                                run->scope))
             return invocation_report(invocation);

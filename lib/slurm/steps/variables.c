@@ -338,11 +338,13 @@ static void export_srun(struct strings *environment, const struct step_run *run,
     export_memory_binding(environment, submission->details.memory_bind);
 }
 
-/* With --cpus-per-gpu a step may be put down for more CPUs than its job has, or see more than it is put down
- * for. */
-static struct share visible_share(const struct step_part *part, size_t share_index)
+/* Tasks see whole cores. With --cpus-per-gpu a step may be put down for more CPUs than its job has, or see
+ * more than it is put down for. */
+static struct share visible_share(const struct site *site, const struct step_part *part, size_t share_index)
 {
     struct share share = part->layout.allocation.shares.items[share_index];
+    int64_t threads = site->allocates_cores ? site->nodes.items[share.node].hardware->threads_per_core : 1;
+    share.cpus = product_of(divide_up(share.cpus, larger_of(threads, 1)), larger_of(threads, 1));
     if (part->layout.allocation.shares.count == 1)
         share.cpus = larger_of(share.cpus, product_of(part->request.cpus_per_gpu,
                                                       step_request_gpus(&part->request, GRES_PER_JOB)));
@@ -368,9 +370,10 @@ struct strings variables_for_node(const struct step_run *run, const struct step_
         export_found_job(&environment, run, part);
     if (run->jobs.count > 1)
         export_het_groups(&environment, run);
-    struct share share = visible_share(part, share_index);
+    struct share share = visible_share(site, part, share_index);
     env_unset(&environment, "SLURM_GPUS_ON_NODE");
     slurm_export_node(&environment, site, part->job, &share);
+    env_set_number(&environment, "SLURM_CPUS_ON_NODE", share.cpus);
     export_options(&environment, run);
     export_shape(&environment, run);
     export_srun(&environment, run, part);

@@ -127,13 +127,18 @@ void slurm_export_options(struct strings *environment, const struct submission *
 
 /* ---- What the cluster granted ---- */
 
-/* Whether some option speaks of tasks. SLURM_NTASKS is set only then. */
-static bool counts_tasks(const struct request *request)
+static bool has_gres_per_task(const struct request *request)
 {
     list_each(gres, &request->gres)
         if (gres->basis == GRES_PER_TASK)
             return true;
-    return request->tasks || request->tasks_per_node || request->tasks_per_gpu;
+    return false;
+}
+
+/* Whether some option speaks of tasks. SLURM_NTASKS is set only then. */
+static bool counts_tasks(const struct request *request)
+{
+    return request->tasks || request->tasks_per_node || request->tasks_per_gpu || has_gres_per_task(request);
 }
 
 int64_t slurm_usable_cpus(const struct site *site, const struct job *job, const struct share *share)
@@ -275,8 +280,12 @@ void slurm_export_batch(struct strings *environment, const struct site *site, co
     slurm_export_allocation(environment, site, job, "");
     slurm_export_node(environment, site, job, share);
     put(&to, "HOSTNAME", site->nodes.items[share->node].name);
+    /* The CPUs that a task has only through DefCpuPerGPU go unmentioned. */
+    bool has_wide_tasks =
+        job->request.cpus_per_task > 1 && !components->count &&
+        (slurm_details_of(&job->request).cpus_per_task_given || !has_gres_per_task(&job->request));
     /* Most variables inherited from an outer job stay as they are, but this one is corrected. */
-    if ((job->request.cpus_per_task > 1 && !components->count) || env_get(environment, "SLURM_CPUS_PER_TASK"))
+    if (has_wide_tasks || env_get(environment, "SLURM_CPUS_PER_TASK"))
         put_count(&to, "SLURM_CPUS_PER_TASK", larger_of(job->request.cpus_per_task, 1));
     if (share->gpu_mask)
         put(&to, "SLURM_JOB_GPUS", slurm_gpu_indexes(share->gpu_mask));
