@@ -90,8 +90,11 @@ static const char *save(struct engine *engine, struct job *job, struct draft *dr
     struct refusal why = {0};
 
     slurm_details_store(&draft->request, &draft->details);
-    if (!engine_update(engine, job, &draft->request, &why))
+    if (!engine_update(engine, job, &draft->request, &why)) {
+        if (why.kind == REFUSAL_RULE)
+            complain("%s", slurm_refusal_detail(&why));
         return slurm_refusal_text(&why);
+    }
     job->admin_comment = draft->admin_comment;
     engine_annotate(engine, job);
     if (draft->holds != job->holds && job_is_active(job))
