@@ -7,7 +7,6 @@
 #include "base/files.h"
 #include "base/output.h"
 #include "runner/call.h"
-#include "runner/search_path.h"
 
 enum { EXIT_USAGE = 2 };
 
@@ -77,8 +76,6 @@ static int run(const char *name, char *const *words)
 
 int main(int argc, char **argv)
 {
-    if (argc)
-        search_path_pass_through(argv);
     /* A write past `ulimit -f` then fails as on a full disk, with a message. */
     signal(SIGXFSZ, SIG_IGN);
     output_install();

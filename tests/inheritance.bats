@@ -89,8 +89,9 @@ hampered() {
     look='for name in sinfo qstat; do command -v $name >/dev/null && echo $name; done; tool'
     prints $'qstat\ndata' "${installed[@]}" --site default-sge sh -c "$look"
     prints $'sinfo\ndata' "${installed[@]}" sh -c "$look"
-    cp /bin/sh prefix/bin/own-sh
-    prints "$PWD/prefix/bin/own-sh" "${installed[@]}" own-sh -c 'echo $0'
+    mkdir tmp
+    TMPDIR=$PWD/tmp run -0 "${installed[@]}" sh -c 'path=$(command -v tool); echo 42 >${path%/*}/../result'
+    same "$output $(cat tmp/*/0/result)" "mocksched: kept $(echo "$PWD"/tmp/*), which holds files that mocksched did not make 42"
     prints data "${installed[@]}" sh -c 'mocksched init --force >/dev/null; tool'
     prints data "${installed[@]}" timeout 20 sh -c 'cp prefix/bin/tool later && mv later prefix/bin
         until command -v later >/dev/null; do :; done; later'

@@ -20,7 +20,7 @@ counted() {
 }
 
 @test "under a limit on processes or descriptors, jobs take turns and all succeed" {
-    array='mocksched run sh -c "sbatch -Q -W -a 1-50 -o /dev/null --wrap \"sleep 0.1 | cat\"; sacct -DXnP -o State" | uniq -c'
+    array='mocksched run sh -c "sbatch -Q -W -a 1-50 -o /dev/null --wrap \"sleep 0.1 | cat | cat | cat\"; sacct -DXnP -o State" | uniq -c'
     for limit in '-u 60' '-S -u 60' '-n 40'; do
         prints "     50 COMPLETED" counted "ulimit $limit; $array"
     done
@@ -75,10 +75,10 @@ is_pending() { [[ $(squeue -j "$1" -ho '%T %r') == "PENDING Resources" ]]; }
     use_site default
     rm -r "${MOCKSCHED_HOME:?}"/{spool,waiters,bin}
     submit --wait <<<'srun true'
-    submit <<<'echo >ready; read <go; exit 3'
+    submit <<<'trap "exit 3" USR1; echo >ready; read <>never'
     meet
     rm -r "$MOCKSCHED_HOME/spool"
-    echo >go
+    scancel -b -s USR1 "$job"
     fails 1 "mocksched: job 2 (sbatch) ended as FAILED, with exit code 3" mocksched wait
 }
 
@@ -106,11 +106,17 @@ is_pending() { [[ $(squeue -j "$1" -ho '%T %r') == "PENDING Resources" ]]; }
     eventually rmdir tmp
 }
 
-@test "run leaves no zombie to a first process that reaps none" {
+@test "a first process that reaps no orphans is not left a zombie for each job" {
     contained=(unshare --map-current-user --pid --fork --mount-proc)
     "${contained[@]}" true 2>/dev/null || skip "namespaces are not allowed here"
     prints 1 "${contained[@]}" python3 -c 'import os, subprocess
 subprocess.run(["mocksched", "run", "sh", "-c", """for i in 1 2 3 4 5; do sbatch -QW --wrap true; done
     sbatch -Q --wrap "echo >ready; read x <never"; read x <ready"""], stderr=subprocess.DEVNULL, check=True)
 print(*(name for name in os.listdir("/proc") if name.isdigit()))'
+    # A lasting cluster's runner learns from the first that it had better stay.
+    use_site default
+    run -0 "${contained[@]}" python3 -c 'import os, subprocess
+subprocess.run("for i in $(seq 12); do sbatch -QW --wrap true; sleep 0.05; done", shell=True, check=True)
+print(sum(name.isdigit() for name in os.listdir("/proc")))'
+    ((output <= 5))
 }

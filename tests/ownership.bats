@@ -126,6 +126,47 @@ as_released() { rm -f "$MOCKSCHED_HOME"/{mocksched.tag,runner.host,storage/.made
     same "$(wc -l <runs)" 2
 }
 
+@test "destroying a copy made of hard links, or damaging the tag, costs the original nothing" {
+    use_site default
+    submit <<<'echo >ready; read <go'
+    meet
+    cp -al "$MOCKSCHED_HOME" copy
+    MOCKSCHED_HOME=copy prints "" mocksched destroy
+    for size in 60 0; do
+        truncate -s $size "$MOCKSCHED_HOME/mocksched.tag"
+        prints RUNNING squeue -ho %T
+    done
+    echo >go
+    prints "" mocksched wait
+}
+
+@test "commands that outlive their cluster say so, and leave nothing in the next one's way" {
+    mkdir "$MOCKSCHED_HOME" && touch "$MOCKSCHED_HOME/notes"
+    use_site default
+    salloc -Q sh -c 'echo >ready; read x <go' 3>&- &
+    meet
+    mocksched destroy
+    echo >go
+    wait $!
+    same "$(ls -A "$MOCKSCHED_HOME")" notes
+
+    use_site default
+    scontrol <go >said 2>&1 3>&- &
+    exec 4>go
+    echo ping >&4
+    eventually grep -q UP said
+    use_site default --force
+    echo 'show job' >&4
+    exec 4>&-
+    wait $! && false
+    grep -F "scontrol: error: the cluster at $MOCKSCHED_HOME has been removed" said
+
+    mocksched destroy
+    (cd "$MOCKSCHED_HOME" && touch {setup,write,runner}.lock cluster.db-{wal,shm} && mkfifo runner.pipe)
+    use_site default
+    srun true
+}
+
 @test "a copy leaves the original's temporary folders alone" {
     use_site default-sge
     qsubmit <<<'echo $TMPDIR >ready; read <go'
@@ -178,14 +219,18 @@ crash() {
 
 @test "where locks are not shared, another machine is refused until it adopts the cluster" {
     crash
-    machine host login2 && machine machine-id two && machine boot-id two
-    for command in squeue 'mocksched destroy'; do
+    machine host login2 && machine boot-id two
+    for command in squeue 'mocksched destroy' sacct; do
+        # First a clone that was up at the same time, and then a machine that was started later.
+        [[ $command != sacct ]] || { machine machine-id two && machine clock 864000; }
         # shellcheck disable=SC2086
         fails 1 "${command%% *}: error: the cluster at $MOCKSCHED_HOME has live jobs on the machine here; use it there, or run \`mocksched adopt\` if that machine is gone" \
             $command
     done
     prints "" mocksched adopt
     prints NODE_FAIL sacct -XnP -j 1 -o State
+    machine host third && machine machine-id three
+    prints "" mocksched destroy
 }
 
 @test "after a reboot under a new name, a job that ran is a node failure, not a time-out" {
@@ -213,11 +258,12 @@ crash() {
 @test "a default cluster whose database is lost is not made anew in silence" {
     unset MOCKSCHED_HOME
     database=$HOME/.local/state/mocksched/slurm/cluster.db
+    remedy="MOCKSCHED_HOME='${database%/*}' mocksched destroy"
     sbatch --hold --wrap true
     : >"$database"
-    fails 1 "sbatch: error: cannot use $database: the file is empty; \`mocksched destroy\` removes the cluster" sbatch --wrap true
+    fails 1 "sbatch: error: cannot use $database: the file is empty; \`$remedy\` removes the cluster" sbatch --wrap true
     rm "$database"
-    fails 1 "squeue: error: cannot use $database: the file is gone; \`mocksched destroy\` removes the cluster" squeue
+    fails 1 "squeue: error: cannot use $database: the file is gone; \`$remedy\` removes the cluster" squeue
     prints "" mocksched destroy
     prints 1 sbatch --parsable --hold --wrap true
 }

@@ -86,6 +86,12 @@ lock = open(sys.argv[1], "a"); fcntl.lockf(lock, fcntl.LOCK_EX); os.kill(os.getp
     prints "" mocksched wait --timeout 20s
 }
 
+@test "a stopped shepherd is continued by the runner" {
+    use_site default
+    submit <<<'kill -STOP $PPID'
+    prints "" mocksched wait --timeout 20s
+}
+
 @test "a job ends although its srun or its shepherd is stopped" {
     use_site default
     submit -t 10 <<<'echo $PPID $$ >ready; read <>never'

@@ -1,3 +1,6 @@
+#include <errno.h>
+#include <string.h>
+
 #include "base/fail.h"
 #include "runner/cluster_options.h"
 #include "runner/host.h"
@@ -16,8 +19,8 @@ static int adopt_run(const struct strings *words)
     const char *home = folder_current();
     folder_check_owner(home);
     host_check(home, false);
-    if (ownership_of(home).state == FOLDER_READY && !runner_is_alive(home))
-        host_adopt(home);
+    if (ownership_of(home).state == FOLDER_READY && !runner_is_alive(home) && !host_forget(home))
+        die("cannot write to %s: %s", home, strerror(errno));
     session_read(session_open_at(&cmd_mocksched_adopt, home));
     return 0;
 }

@@ -151,7 +151,7 @@ static int run_with_cluster(const struct run *run, const struct cluster_plan *pl
     cluster_options_announce(&run->cluster, plan);
 
     int status = run_command(&run->command, &environment, &path, signals);
-    if (!folder_has_cluster(home))
+    if (store_is_removed(session->store))
         return status;
     if (run->wait && status < EXIT_SIGNAL_BASE) {
         int waited = wait_for_jobs(signals);

@@ -1,11 +1,24 @@
 #include "base/fail.h"
 
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "base/output.h"
 
 static const char *name_of_program = "mocksched";
+
+static char remedy[PATH_MAX] = "mocksched destroy";
+
+const char *damage_remedy(void)
+{
+    return remedy;
+}
+
+void damage_set_remedy(const char *command)
+{
+    snprintf(remedy, sizeof remedy, "%s", command);
+}
 
 const char *program_name(void)
 {

@@ -8,6 +8,10 @@
 const char *program_name(void);
 void program_set_name(const char *name);
 
+/* The command that removes the cluster in use, for messages about damage. */
+const char *damage_remedy(void);
+void damage_set_remedy(const char *command);
+
 /* Prints "NAME: error: ..." on stderr. */
 void complain(const char *format, ...) PRINTF_LIKE(1);
 /* The same, then exits with status 1. An open transaction is lost with the process. */

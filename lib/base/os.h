@@ -11,6 +11,8 @@
 int64_t os_real_time(void);
 /* Milliseconds on a clock that is never set. */
 int64_t os_steady_time(void);
+/* The real time at which the machine was started. */
+int64_t os_boot_time(void);
 /* For poll(): the milliseconds until a steady time, or -1 for UNLIMITED. */
 int os_time_until(int64_t deadline);
 
@@ -18,6 +20,8 @@ int os_time_until(int64_t deadline);
 const char *os_host_name(void);
 const char *os_machine_id(void);
 const char *os_boot_id(void);
+/* The same for processes whose steady times can be compared. */
+const char *os_steady_clock_id(void);
 
 /* The executable's own path, with links resolved. */
 const char *os_executable(void);
@@ -99,6 +103,8 @@ struct processes {
 struct processes os_processes(void);
 /* False if it is not among them. */
 bool os_process(pid_t id, struct process *process);
+/* A child of this process's parent that has ended as a mocksched, and not been reaped; or 0. */
+pid_t os_unreaped_sibling(void);
 /* Whether it runs this program, or another copy of it. */
 bool os_is_own_program(pid_t process);
 /* How many more this user could start under that limit and its container's; at most `enough`. */

@@ -43,6 +43,11 @@ int64_t os_steady_time(void)
     return milliseconds_on(CLOCK_MONOTONIC);
 }
 
+int64_t os_boot_time(void)
+{
+    return os_real_time() - milliseconds_on(CLOCK_BOOTTIME);
+}
+
 int os_time_until(int64_t deadline)
 {
     if (deadline == UNLIMITED)
@@ -71,6 +76,12 @@ const char *os_machine_id(void)
 const char *os_boot_id(void)
 {
     return line_in("/proc/sys/kernel/random/boot_id");
+}
+
+const char *os_steady_clock_id(void)
+{
+    const char *offsets = line_in("/proc/self/timens_offsets");
+    return text_format("%s%s", os_boot_id(), text_slice(offsets, strcspn(offsets, "\n")));
 }
 
 const char *os_executable(void)

@@ -13,7 +13,7 @@
 #include "base/os.h"
 #include "base/units.h"
 
-enum { ENVIRONMENT_LIMIT = 64 << 20, CGROUP_FILE_LIMIT = 1 << 16 };
+enum { ENVIRONMENT_LIMIT = 64 << 20, CGROUP_FILE_LIMIT = 1 << 16, STAT_HEAD = 64 };
 
 /* The fields of /proc/PID/stat, as proc(5) numbers them. */
 enum {
@@ -102,6 +102,20 @@ const char *os_process_variable(pid_t process, const char *name)
 bool os_process(pid_t id, struct process *process)
 {
     return id > 0 && read_status(text_of_number(id), process);
+}
+
+pid_t os_unreaped_sibling(void)
+{
+    struct buf children = {0};
+    file_read(text_format("/proc/%d/task/%d/children", (int)getppid(), (int)getppid()), ENVIRONMENT_LIMIT,
+              &children);
+    struct strings ids = strings_split(buf_text(&children), " ");
+    list_each(id, &ids) {
+        struct buf status = file_head(text_format("/proc/%s/stat", *id), STAT_HEAD);
+        if (strstr(buf_text(&status), " (mocksched) Z "))
+            return (pid_t)strtol(*id, NULL, 10);
+    }
+    return 0;
 }
 
 bool os_is_own_program(pid_t process)

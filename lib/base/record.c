@@ -109,7 +109,7 @@ const char *record_pack(const struct member *members, const void *record)
 
 static _Noreturn void damaged(void)
 {
-    die("the cluster's database holds a damaged record; `mocksched destroy` removes the cluster");
+    die("the cluster's database holds a damaged record; `%s` removes the cluster", damage_remedy());
 }
 
 static void expect(const char **at, char letter)

@@ -224,6 +224,7 @@ static void explain_cap(struct session *session, struct explanation *explanation
         [SHORT_OF_PROCESSES] = {"is out of processes", "wait, or raise `ulimit -u` or the container's limit"},
         [SHORT_OF_DESCRIPTORS] = {"is out of file descriptors", "wait, or raise `ulimit -n`"},
         [SHORT_OF_MEMORY] = {"is out of memory", "wait, or end other programs"},
+        [SHORT_OF_SPACE] = {"has no space left in the cluster's folder", "free some"},
         [SHORT_OF_PIPES] = {"cannot make named pipes in the cluster's folder",
                             "move the folder to another file system"},
     };

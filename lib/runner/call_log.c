@@ -14,6 +14,7 @@
 #include "base/files.h"
 #include "base/record.h"
 #include "base/units.h"
+#include "runner/folder.h"
 
 /* A full file replaces the old one, so the log holds at most twice LARGEST_FILE. */
 enum { LARGEST_FILE = 4 << 20, LARGEST_ARGV = 128 << 10, PRIVATE_FILE = 0600 };
@@ -51,7 +52,9 @@ void call_log_add(const char *home, const struct logged_call *entry)
     struct logged_call short_entry = *entry;
     struct buf line = {0};
     const char *path = path_join(home, CALL_LOG);
-    int file = open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC | O_NOFOLLOW, PRIVATE_FILE);
+    int file = open(path, O_WRONLY | O_APPEND | O_CLOEXEC | O_NOFOLLOW);
+    if (file < 0 && folder_has_cluster(home))
+        file = open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC | O_NOFOLLOW, PRIVATE_FILE);
     if (file < 0)
         return;
 

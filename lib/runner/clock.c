@@ -17,7 +17,7 @@ static int64_t this_boot(void)
 {
     static int64_t boot;
     if (!boot)
-        boot = (int64_t)(text_hash(0, os_boot_id()) >> 1 | 1);
+        boot = (int64_t)(text_hash(0, os_steady_clock_id()) >> 1 | 1);
     return boot;
 }
 
@@ -48,7 +48,7 @@ struct clock_reading clock_read(const struct cluster *cluster)
     if (clock->speed <= 0 || fabs((double)(by_real - by_steady)) <= LEAST_JUMP * fmax(clock->speed, 1))
         return (struct clock_reading){now, now};
     if (clock->boot != this_boot())
-        return (struct clock_reading){now, clock->boot ? cluster->time : now, true, by_real < cluster->time};
+        return (struct clock_reading){now, clock->boot ? cluster->time : now, true};
     int64_t awake = larger_of(by_steady, cluster->time);
     return (struct clock_reading){larger_of(now, awake), awake, by_real > by_steady};
 }

@@ -15,7 +15,6 @@ struct clock_reading {
     int64_t now;       /* never before the time that the engine has reached */
     int64_t awake;     /* what it would show without a jump forward */
     bool needs_anchor; /* see clock_anchor() */
-    bool is_stuck;     /* it will not move until then */
 };
 
 /* One that shows `time`, or for 0 the machine's. */

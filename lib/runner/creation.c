@@ -35,7 +35,7 @@ static _Noreturn void fail(const char *home)
 /* Something of another's under a name that the cluster needs, or NULL. */
 static const char *find_clash(const char *home, const struct strings *links)
 {
-    struct strings names = removal_own_names();
+    struct strings names = removal_needed_names(home);
     if (!storage_is_ours(home))
         list_add(&names, SITE_STORAGE_FOLDER);
     list_each(link, links)
@@ -52,7 +52,7 @@ static bool is_vacant(const char *home)
 {
     struct strings names = folder_all_entries(home);
     list_each(name, &names) {
-        if (!text_after(*name, OWNERSHIP_TAG) &&
+        if (!text_after(*name, OWNERSHIP_TAG) && !removal_is_remnant(home, *name) &&
             !(text_equal(*name, SITE_STORAGE_FOLDER) && storage_is_ours(home)))
             return false;
     }
@@ -98,7 +98,7 @@ static void furnish(const char *home, const struct cluster_plan *plan, struct ow
         storage_make(home);
     store_create(home, plan->durability, &cluster, site_print(plan->site));
     ownership->state = FOLDER_READY;
-    if ((ownership->owns_folder && chmod(home, 0700) < 0) || !ownership_record(home, ownership))
+    if ((ownership->owns_folder && chmod(home, 0700) < 0) || !ownership_complete(home, ownership))
         fail(home);
 }
 
@@ -124,6 +124,8 @@ bool creation_make_cluster(const char *home, const struct cluster_plan *plan)
             unfinished_home = NULL;
             is_made = true;
         }
+        if (ownership.state == FOLDER_READY)
+            ownership_drop_claim(home);
         close(lock);
     }
     umask(mask);

@@ -93,6 +93,9 @@ struct store *folder_open_store(const char *home)
     struct ownership ownership = ownership_of(home);
     if (ownership.state != FOLDER_READY)
         return NULL;
+    /* With no cluster named, `destroy` might choose the other scheduler's. */
+    if (text_empty(getenv(HOME_VARIABLE)))
+        damage_set_remedy(text_format("%s=%s mocksched destroy", HOME_VARIABLE, text_shell_quote(home)));
     struct store *store = store_open(home, ownership.durability);
     if (store_is_outdated(store))
         upgrade_cluster(home, store);

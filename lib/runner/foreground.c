@@ -10,6 +10,7 @@
 
 #include "base/files.h"
 #include "runner/folder.h"
+#include "runner/programs.h"
 
 const char *program_find(const char *name, const char *search_path)
 {
@@ -47,13 +48,7 @@ static pid_t start(const struct strings *argv, const struct strings *environment
     if (child >= 0 || errno != ENOEXEC)
         return child;
     /* A file without a #! line is a shell script. */
-    spawn.argv = (struct strings){0};
-    list_add(&spawn.argv, "/bin/sh");
-    list_add(&spawn.argv, spawn.program);
-    for (size_t index = 1; index < argv->count; index++)
-        list_add(&spawn.argv, argv->items[index]);
-    spawn.program = "/bin/sh";
-    return os_spawn(&spawn);
+    return programs_start_through(strings_split("/bin/sh", ""), spawn);
 }
 
 pid_t foreground_start(const struct strings *argv, const struct strings *environment)

@@ -1,7 +1,5 @@
 #include "runner/host.h"
 
-#include <errno.h>
-#include <string.h>
 #include <sys/stat.h>
 
 #include "base/fail.h"
@@ -21,9 +19,15 @@ void host_record(const char *home)
 {
     /* A full disk loses the note, and the runner then counts as this machine's everywhere. */
     file_write(path_join(home, FOLDER_RUNNER_HOST),
-               text_format("host=%s\nmachine=%s\nboot=%s\nceilings=%s\ninode=%s\nfolder=%s\n", os_host_name(),
-                           os_machine_id(), os_boot_id(), inheritance_ceilings(), inode_of(home), home),
+               text_format("host=%s\nmachine=%s\nboot=%s\nceilings=%s\ninode=%s\ntime=%lld\nfolder=%s\n",
+                           os_host_name(), os_machine_id(), os_boot_id(), inheritance_ceilings(),
+                           inode_of(home), (long long)os_real_time(), home),
                0600);
+}
+
+void host_record_unknown(const char *home)
+{
+    file_write(path_join(home, FOLDER_RUNNER_HOST), "ceilings=\ninode=\nfolder=\n", 0600);
 }
 
 static struct strings read_note(const char *home)
@@ -46,16 +50,17 @@ static bool is_locked_from_afar(const char *home, const struct strings *note)
     return is_foreign && runner_process(home);
 }
 
-/* A reboot changes only the boot, and a new name or container only the name. Clones share a machine id, and
- * are told apart by the lock alone. */
+/* A reboot changes only the boot, and a new name or container only the name. Clones share a machine id; but
+ * one machine cannot have been up under two boots at once. */
 static bool is_another_machine(const struct strings *note)
 {
-    const char *machine = os_machine_id();
+    int64_t noted_at;
     bool is_renamed = differs(note, "host", os_host_name()),
          is_rebooted = differs(note, "boot", os_boot_id());
-    if (differs(note, "machine", machine))
+    if (differs(note, "machine", os_machine_id()))
         return is_renamed || is_rebooted;
-    return !*machine && is_renamed && is_rebooted;
+    return is_renamed && is_rebooted && text_to_number(text_or(env_get(note, "time"), ""), &noted_at) &&
+           os_boot_time() < noted_at;
 }
 
 void host_check(const char *home, bool has_jobs)
@@ -73,15 +78,13 @@ void host_check(const char *home, bool has_jobs)
             home, env_get(&note, "host"));
 }
 
-void host_adopt(const char *home)
+bool host_forget(const char *home)
 {
     struct strings note = read_note(home);
-    const char *path = path_join(home, FOLDER_RUNNER_HOST);
     env_unset(&note, "host");
     env_unset(&note, "machine");
     env_unset(&note, "boot");
-    if (!file_write(path, strings_join(&note, "\n"), 0600))
-        die("cannot write %s: %s", path, strerror(errno));
+    return file_write(path_join(home, FOLDER_RUNNER_HOST), strings_join(&note, "\n"), 0600);
 }
 
 bool host_is_copy(const char *home)

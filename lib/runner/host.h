@@ -8,10 +8,12 @@
 
 /* Says that the runner is on this machine, in this folder, with this process's ceilings. */
 void host_record(const char *home);
+/* Says that it was somewhere else, so that this counts as a copy. */
+void host_record_unknown(const char *home);
 /* Dies if the runner is another machine's, and is alive or `has_jobs`. */
 void host_check(const char *home, bool has_jobs);
-/* Forgets the machine, but not the folder. */
-void host_adopt(const char *home);
+/* Forgets the machine, but not the folder. False leaves the cause in errno. */
+bool host_forget(const char *home);
 /* Whether the note was written in another folder, of which this is a copy. */
 bool host_is_copy(const char *home);
 /* The runner's: see inheritance.h. */

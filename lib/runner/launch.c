@@ -10,6 +10,7 @@
 #include "runner/folder.h"
 #include "runner/inheritance.h"
 #include "runner/processes.h"
+#include "runner/programs.h"
 #include "runner/shortage.h"
 #include "site/environment.h"
 
@@ -171,37 +172,6 @@ static bool enter_work_dir(const struct launch *launch, struct launch_error *det
     return chdir(launch->fallback_dir) == 0 || failed(error, LAUNCH_NO_WORK_DIR, launch->fallback_dir);
 }
 
-/* Runs the launch's program as the file that `interpreter` reads. */
-static pid_t spawn_through(struct strings interpreter, const struct launch *launch, struct spawn *spawn)
-{
-    spawn->program = interpreter.items[0];
-    spawn->argv = interpreter;
-    list_add(&spawn->argv, launch->program);
-    for (size_t index = 1; index < launch->argv.count; index++)
-        list_add(&spawn->argv, launch->argv.items[index]);
-    return os_spawn(spawn);
-}
-
-/* As the kernel reads a #! line: a program, and the rest as one word. Empty if there is none. */
-static struct strings interpreter_of(const char *script)
-{
-    struct strings words = {0};
-    const char *line = text_after(script, "#!");
-    if (!line)
-        return words;
-    line += strspn(line, " \t");
-    size_t length = strcspn(line, " \t\n");
-    const char *rest = line + length + strspn(line + length, " \t");
-    size_t rest_length = strcspn(rest, "\n");
-    while (rest_length > 0 && strchr(" \t", rest[rest_length - 1]))
-        rest_length--;
-    if (length > 0)
-        list_add(&words, text_slice(line, length));
-    if (rest_length > 0)
-        list_add(&words, text_slice(rest, rest_length));
-    return words;
-}
-
 static bool start(const struct launch_context *context, const struct launch *launch, struct spawn *spawn,
                   struct script *script, struct launch_error *error)
 {
@@ -211,16 +181,9 @@ static bool start(const struct launch_context *context, const struct launch *lau
     spawn->pid_variable = launch->pid_variable;
     spawn->limits = inheritance_limits(&launch->limits);
     spawn->nice = launch->nice;
-    script->process = os_spawn(spawn);
-    /* The spool may be on a file system that is mounted noexec. */
-    if (script->process < 0 && errno == EACCES && text_equal(launch->program, launch->script_path)) {
-        struct strings interpreter = interpreter_of(text_or(context->payload->script, ""));
-        errno = ENOEXEC;
-        if (interpreter.count)
-            script->process = spawn_through(interpreter, launch, spawn);
-    }
+    script->process = programs_start(spawn, context->spool);
     if (script->process < 0 && errno == ENOEXEC && launch->fallback_shell)
-        script->process = spawn_through(strings_split(launch->fallback_shell, ""), launch, spawn);
+        script->process = programs_start_through(strings_split(launch->fallback_shell, ""), *spawn);
     if (script->process >= 0)
         return true;
     return failed(error, shortage_of_error(errno) ? LAUNCH_NO_PROCESS : LAUNCH_NO_PROGRAM, launch->program);
@@ -254,7 +217,8 @@ bool launch_script(const struct dialect *dialect, const struct launch_context *c
     if (ready && start(context, &launch, &spawn, script, &error))
         return true;
     report->outcome.launch_failure = error.failure;
-    report->shortage = shortage_of_error(error.error_number);
+    report->shortage = error.failure == LAUNCH_NO_PROCESS ? shortage_in_spool(error.error_number)
+                                                          : shortage_of_error(error.error_number);
     script_note(script, dialect->describe_launch_error(context, &error, &report->outcome));
     return false;
 }

@@ -2,16 +2,15 @@
 
 #include <errno.h>
 #include <stdio.h>
-#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/files.h"
 #include "runner/folder.h"
 
-/* The tag has a fact on each line. */
+/* The tag has a fact on each line, and another name while the cluster is not whole. */
+#define UNFINISHED_TAG OWNERSHIP_TAG ".unfinished"
 #define FIRST_LINE "This folder holds a mocksched cluster."
-#define LAST_LINE "ready"
 
 enum { LONGEST_TAG = 1 << 16 };
 
@@ -34,12 +33,14 @@ static struct ownership recognise(const char *home)
 struct ownership ownership_of(const char *home)
 {
     struct buf text = {0};
-    if (!file_read(path_join(home, OWNERSHIP_TAG), LONGEST_TAG, &text) ||
-        !text_after(buf_text(&text), FIRST_LINE))
+    bool is_ready = file_read(path_join(home, OWNERSHIP_TAG), LONGEST_TAG, &text);
+    if (!is_ready && errno == ENOENT)
+        file_read(path_join(home, UNFINISHED_TAG), LONGEST_TAG, &text);
+    if (!text_after(buf_text(&text), FIRST_LINE))
         return recognise(home);
     struct strings lines = strings_split(buf_text(&text), "\n");
     return (struct ownership){
-        .state = strings_contain(&lines, LAST_LINE) ? FOLDER_READY : FOLDER_UNFINISHED,
+        .state = is_ready ? FOLDER_READY : FOLDER_UNFINISHED,
         .has_tag = true,
         .owns_folder = strings_contain(&lines, "owns the folder"),
         .owns_bin = strings_contain(&lines, "owns bin"),
@@ -50,19 +51,20 @@ struct ownership ownership_of(const char *home)
 
 static const char *tag_text(const struct ownership *ownership)
 {
-    return text_format(
-        FIRST_LINE "\n%s%s%slinks=%s\n%s", ownership->owns_folder ? "owns the folder\n" : "",
-        ownership->owns_bin ? "owns bin\n" : "", ownership->durability == SURVIVES_KILLS ? "throwaway\n" : "",
-        strings_join(&ownership->links, " "), ownership->state == FOLDER_READY ? LAST_LINE "\n" : "");
+    return text_format(FIRST_LINE "\n%s%s%slinks=%s\n", ownership->owns_folder ? "owns the folder\n" : "",
+                       ownership->owns_bin ? "owns bin\n" : "",
+                       ownership->durability == SURVIVES_KILLS ? "throwaway\n" : "",
+                       strings_join(&ownership->links, " "));
 }
 
 /* In one step, so that no other command sees half a tag. */
-static bool put_tag(const char *home, const struct ownership *ownership, bool replaces)
+static bool put_tag(const char *home, const struct ownership *ownership, const char *name,
+                    int (*move)(const char *from, const char *to))
 {
-    const char *tag = path_join(home, OWNERSHIP_TAG), *draft = text_format("%s.%s", tag, new_uuid());
+    const char *draft = text_format("%s/%s.%s", home, OWNERSHIP_TAG, new_uuid());
     bool syncs = ownership->durability == SURVIVES_POWER_CUTS;
     bool is_put = file_write(draft, tag_text(ownership), 0600) && (!syncs || file_sync(draft)) &&
-                  (replaces ? rename(draft, tag) : link(draft, tag)) == 0 && (!syncs || file_sync(home));
+                  move(draft, path_join(home, name)) == 0 && (!syncs || file_sync(home));
     int cause = errno;
     unlink(draft);
     errno = cause;
@@ -71,19 +73,30 @@ static bool put_tag(const char *home, const struct ownership *ownership, bool re
 
 bool ownership_claim(const char *home, const struct ownership *ownership)
 {
-    return put_tag(home, ownership, false);
+    return put_tag(home, ownership, UNFINISHED_TAG, link);
 }
 
-bool ownership_record(const char *home, const struct ownership *ownership)
+bool ownership_complete(const char *home, const struct ownership *ownership)
 {
-    return put_tag(home, ownership, true);
+    return put_tag(home, ownership, OWNERSHIP_TAG, rename);
+}
+
+void ownership_drop_claim(const char *home)
+{
+    unlink(path_join(home, UNFINISHED_TAG));
 }
 
 void ownership_retract(const char *home)
 {
-    const char *tag = path_join(home, OWNERSHIP_TAG);
-    struct buf text = {0};
-    if (file_read(tag, LONGEST_TAG, &text) && text_ends_with(buf_text(&text), "\n" LAST_LINE "\n") &&
-        truncate(tag, (off_t)(text.length - strlen(LAST_LINE "\n"))) < 0)
-        return; /* the removal that follows names the cause */
+    rename(path_join(home, OWNERSHIP_TAG), path_join(home, UNFINISHED_TAG));
+}
+
+void ownership_remove(const char *home)
+{
+    struct strings names = folder_entries(home);
+    list_each(name, &names) {
+        if (is_uuid(text_or(text_after(*name, OWNERSHIP_TAG "."), "")))
+            unlink(path_join(home, *name)); /* the draft of a command that was killed */
+    }
+    ownership_drop_claim(home);
 }

@@ -25,9 +25,12 @@ struct ownership {
 struct ownership ownership_of(const char *home);
 /* Writes the tag, as unfinished. False, with the cause in errno, if there is one. */
 bool ownership_claim(const char *home, const struct ownership *ownership);
-/* Rewrites it. False leaves the cause in errno. */
-bool ownership_record(const char *home, const struct ownership *ownership);
-/* Marks it as unfinished, even on a full disk. */
+/* Writes it as ready. False leaves the cause in errno. */
+bool ownership_complete(const char *home, const struct ownership *ownership);
+/* Once the cluster is ready, whoever made it. */
+void ownership_drop_claim(const char *home);
+/* Marks it as unfinished, even on a full disk; and then, when all else has gone, removes it. */
 void ownership_retract(const char *home);
+void ownership_remove(const char *home);
 
 #endif

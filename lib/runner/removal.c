@@ -13,6 +13,7 @@
 #include "runner/host.h"
 #include "runner/links.h"
 #include "runner/processes.h"
+#include "runner/search_path.h"
 #include "runner/spool.h"
 #include "runner/storage.h"
 #include "runner/summon.h"
@@ -68,38 +69,71 @@ static bool is_mailbox(const char *path)
     return false;
 }
 
+static bool is_lock(const char *path)
+{
+    return is_file(path) && file_head(path, 2).length <= 1;
+}
+
+static bool is_host_note(const char *path)
+{
+    return starts_with(path, "host=", strlen("host=")) || starts_with(path, "ceilings=", strlen("ceilings="));
+}
+
+static bool is_used_call_log(const char *path)
+{
+    return is_call_log(path) && file_head(path, 1).length > 0;
+}
+
+static bool is_log_of_sqlite(const char *path)
+{
+    return starts_with(path, "\x37\x7f\x06", 3);
+}
+
 /* Most are made when first needed, so by then the name may be somebody's. In order of removal. */
 static const struct own_entry {
     const char *name;
     bool (*is_ours)(const char *path);
-    bool holds_them; /* it is a folder, and the question is put to each of its entries */
+    bool (*is_remnant)(const char *path); /* NULL if it never is */
+    bool holds_them;                      /* it is a folder, and the question is put to each of its entries */
 } own_entries[] = {
     {STORE_FILE, is_file},
-    {STORE_FILE "-wal", is_file},
-    {STORE_FILE "-shm", is_file},
+    {STORE_FILE "-wal", is_file, is_log_of_sqlite},
+    {STORE_FILE "-shm", is_file, is_file},
     {STORE_FILE "-journal", is_file},
-    {FOLDER_SPOOL, spool_is_attempts, true},
-    {FOLDER_WAITERS, is_pipe, true},
-    {FOLDER_GUARDS, links_is_guard, true},
-    {FOLDER_PATH_VIEWS, is_folder},
+    {FOLDER_SPOOL, spool_is_attempts, .holds_them = true},
+    {FOLDER_WAITERS, is_pipe, .holds_them = true},
+    {FOLDER_GUARDS, links_is_guard, .holds_them = true},
     {FOLDER_MAILBOX, is_mailbox},
-    {FOLDER_RUNNER_LOCK, is_file},
-    {FOLDER_RUNNER_HOST, is_file},
-    {FOLDER_RUNNER_LOG, is_runner_log},
-    {FOLDER_RUNNER_PIPE, is_pipe},
-    {CALL_LOG, is_call_log},
+    {FOLDER_RUNNER_LOCK, is_lock, is_lock},
+    {FOLDER_RUNNER_HOST, is_file, is_host_note},
+    {FOLDER_RUNNER_LOG, is_runner_log, is_runner_log},
+    {FOLDER_RUNNER_PIPE, is_pipe, is_pipe},
+    {CALL_LOG, is_call_log, is_used_call_log},
     {OLD_CALL_LOG, is_call_log},
-    {STORE_LOCK_FILE, is_file},
+    {STORE_LOCK_FILE, is_lock, is_lock},
 };
 
-struct strings removal_own_names(void)
+bool removal_is_remnant(const char *home, const char *name)
 {
-    struct strings names = {0};
+    for (const struct own_entry *entry = own_entries; entry < own_entries + COUNT_OF(own_entries); entry++) {
+        if (text_equal(entry->name, name))
+            return entry->is_remnant && entry->is_remnant(path_join(home, name));
+    }
+    return text_equal(name, FOLDER_SETUP_LOCK) && is_lock(path_join(home, name));
+}
+
+struct strings removal_needed_names(const char *home)
+{
+    struct strings names = {0}, needed = {0};
     for (size_t index = 0; index < COUNT_OF(own_entries); index++)
         list_add(&names, own_entries[index].name);
     list_add(&names, FOLDER_SETUP_LOCK);
     list_add(&names, OWNERSHIP_TAG);
-    return names;
+    list_each(name, &names) {
+        if (!removal_is_remnant(home, *name))
+            list_add(&needed, *name);
+    }
+    return needed;
 }
 
 void removal_stop_shepherd(int connection)
@@ -175,6 +209,8 @@ static void stop_processes(const char *home)
     /* The runner and the waiting commands take the loss of the database as the sign to go. */
     remove_if(path_join(home, STORE_FILE), is_file);
     waiters_wake(home);
+    if (host_is_copy(home)) /* one made of hard links shares even the original's pipes */
+        return;
     stop_runner(home, deadline);
     struct strings attempts = folder_entries(spools);
     list_each(attempt, &attempts) {
@@ -202,7 +238,8 @@ bool removal_remove_cluster(const char *home, enum storage_choice storage)
     if (owns_storage)
         storage_remove(home, storage == STORAGE_GOES);
     removal_clear_remains(home, &ownership);
-    remove_if(path_join(home, OWNERSHIP_TAG), is_file);
+    search_path_remove_views(path_join(home, FOLDER_PATH_VIEWS));
+    ownership_remove(home);
     remove_if(path_join(home, FOLDER_SETUP_LOCK), is_file);
     if (ownership.owns_folder)
         rmdir(home);

@@ -14,7 +14,9 @@ bool removal_remove_cluster(const char *home, enum storage_choice storage);
 void removal_report_rest(const char *home);
 /* What a creator or remover that was killed has left, but for its tag and lock. */
 void removal_clear_remains(const char *home, const struct ownership *ownership);
-/* The names that a cluster may come to use in its folder, but for bin/ and the storage. */
-struct strings removal_own_names(void);
+/* Whether it is what a command leaves that is still at work while its cluster is removed. */
+bool removal_is_remnant(const char *home, const char *name);
+/* The names that a cluster may come to use in its folder, but for bin/, the storage and remnants. */
+struct strings removal_needed_names(const char *home);
 
 #endif

@@ -29,11 +29,13 @@ struct runner {
     ino_t database;
     struct watches watches;
     bool has_swept;
-    int64_t retry_at;      /* the steady time at which to look for room again, during a shortage */
-    int64_t process_limit; /* of the job that last had to wait */
+    int64_t retry_at;       /* the steady time at which to look for room again, during a shortage */
+    struct job_needs needs; /* of the jobs that last had to wait */
+    int64_t idle_since;     /* a steady time, or 0 */
+    pid_t unreaped;
 };
 
-enum { RETRY_PAUSE = 500 }; /* milliseconds */
+enum { RETRY_PAUSE = 500, LONGEST_LINGERING = 60000 }; /* milliseconds */
 
 static const struct outcome not_launched = {.exit_code = 1, .launch_failure = LAUNCH_NO_PROCESS};
 
@@ -184,18 +186,14 @@ static void claim_all(struct runner *runner, struct pass *pass)
 {
     struct session *session = runner->session;
     struct jobs jobs = tended_jobs(runner), waiting = {0};
-    int64_t process_limit = 0;
+    struct job_needs needs = shortage_needs(&jobs);
     list_each(job, &jobs) {
-        if ((*job)->request.kind != JOB_BATCH || !is_untended(runner, *job))
-            continue;
-        list_add(&waiting, *job);
-        if ((*job)->request.process_limit)
-            process_limit =
-                smaller_of(process_limit ? process_limit : UNLIMITED, (*job)->request.process_limit);
+        if ((*job)->request.kind == JOB_BATCH && is_untended(runner, *job))
+            list_add(&waiting, *job);
     }
     list_sort(&waiting, compare_turns);
     struct room_for_jobs room = shortage_room((int64_t)waiting.count, (int64_t)(jobs.count - waiting.count),
-                                              (int64_t)runner->watches.count, process_limit);
+                                              (int64_t)runner->watches.count, &needs);
     list_each(job, &waiting) {
         if (job - waiting.items < room.jobs || (*job)->claimed)
             claim(runner, *job, pass);
@@ -203,7 +201,7 @@ static void claim_all(struct runner *runner, struct pass *pass)
             collect_put_back(session, store_load_job(session->store, (*job)->key), room.shortage);
     }
     if (room.shortage) {
-        runner->process_limit = process_limit;
+        runner->needs = needs;
         runner->retry_at = os_steady_time() + RETRY_PAUSE;
     }
 }
@@ -213,8 +211,8 @@ static void look_for_room(struct runner *runner)
 {
     struct engine *engine = runner->session->engine;
     int64_t running = engine->cluster.real_running;
-    struct room_for_jobs room = shortage_room(engine->site->max_real_jobs, running,
-                                              (int64_t)runner->watches.count, runner->process_limit);
+    struct room_for_jobs room =
+        shortage_room(engine->site->max_real_jobs, running, (int64_t)runner->watches.count, &runner->needs);
     engine_cap_real_jobs(engine, running + room.jobs, room.shortage);
     engine_settle(engine);
     if (engine->cluster.real_running < running + room.jobs)
@@ -259,7 +257,7 @@ static void fork_shepherd(struct runner *runner, struct start *start)
         dup2(receipt[0], STDIN_FILENO);
         shepherd_run(runner->session->dialect, &start->context, orders);
     }
-    watch->shortage = child < 0 ? shortage_of_error(errno) : SHORT_OF_NOTHING;
+    watch->shortage = child < 0 ? shortage_in_spool(errno) : SHORT_OF_NOTHING;
     if (child < 0 && !watch->shortage)
         complain("cannot start a shepherd in %s: %s", start->context.spool, strerror(errno));
     if (child < 0 && is_begun)
@@ -305,7 +303,7 @@ static void give_orders(struct runner *runner, const struct job *job, const stru
                 order_send(spool, *step, &order);
         }
         if (signal->target != TARGET_STEPS && job_has_shepherd(job))
-            order_send(spool, SCRIPT_STEP, &order);
+            fifo_send(watch_of(runner, job, SCRIPT_STEP)->connection, &order, sizeof order);
     }
 }
 
@@ -322,19 +320,6 @@ static void leave_if_dismissed(const struct runner *runner)
     if (fstat(runner->pipe, &status) == 0 &&
         status.st_ino != inode_of(runner->session->home, FOLDER_RUNNER_PIPE))
         _exit(0);
-}
-
-/* One that someone has stopped would stay for ever. Its job has been ended without it, so it only leaves. */
-static void continue_overdue_shepherds(const struct runner *runner)
-{
-    bool has_overdue = false;
-    list_each(watch, &runner->watches)
-        has_overdue |= watch->is_given_up && watch->launched;
-    struct processes all = has_overdue ? os_processes() : (struct processes){0};
-    list_each(process, &all) {
-        if (process->parent == getpid() && process->stopped)
-            kill(process->id, SIGCONT);
-    }
 }
 
 static void make_pass(struct runner *runner)
@@ -366,7 +351,6 @@ static void make_pass(struct runner *runner)
         give_orders(runner, *job, &pass.signals);
     list_each(spool, &pass.finished_spools)
         spool_remove(*spool);
-    continue_overdue_shepherds(runner);
     watches_prune(&runner->watches);
     /* What a dead shepherd leaves comes to the runner, even a process that has dropped its mark. */
     if (pass.lost_a_shepherd) {
@@ -385,6 +369,19 @@ _Noreturn static void leave_removed_cluster(struct runner *runner)
     _exit(0);
 }
 
+/* Where nobody reaps orphans, as in many a container, each runner that leaves stays as a zombie. So there one
+ * waits a while for the next job. */
+static bool lingers(struct runner *runner)
+{
+    pid_t unreaped = os_unreaped_sibling();
+    if (!runner->idle_since) {
+        runner->idle_since = os_steady_time();
+        runner->unreaped = unreaped;
+    }
+    return unreaped && unreaped == runner->unreaped &&
+           os_steady_time() - runner->idle_since < LONGEST_LINGERING;
+}
+
 /* False when nothing is left to do. */
 static bool take_turn(struct runner *runner)
 {
@@ -393,9 +390,13 @@ static bool take_turn(struct runner *runner)
         leave_removed_cluster(runner);
     leave_if_dismissed(runner);
     make_pass(runner);
-    if (!engine_needs_runner(engine))
-        return false;
     int64_t deadline = clock_deadline(&engine->cluster, engine->cluster.next_event);
+    if (engine_needs_runner(engine))
+        runner->idle_since = 0;
+    else if (lingers(runner))
+        deadline = os_steady_time() + RETRY_PAUSE;
+    else
+        return false;
     if (engine->cluster.shortage)
         deadline = smaller_of(deadline, runner->retry_at);
     list_each(watch, &runner->watches) {
@@ -421,13 +422,26 @@ static bool try_to_leave(struct runner *runner)
     return stays;
 }
 
+/* One that someone has stopped would keep its job for ever. */
+static void continue_shepherd(int signal, siginfo_t *news, void *context)
+{
+    (void)signal, (void)context;
+    int cause = errno;
+    if (news->si_code == CLD_STOPPED)
+        kill(news->si_pid, SIGCONT);
+    errno = cause;
+}
+
 static void settle_in(void)
 {
     os_set_process_name("mocksched");
     umask(077);
     if (chdir("/") < 0)
         die("cannot enter /: %s", strerror(errno));
-    signal(SIGCHLD, SIG_IGN);
+    sigaction(SIGCHLD,
+              &(struct sigaction){.sa_sigaction = continue_shepherd,
+                                  .sa_flags = SA_SIGINFO | SA_NOCLDWAIT | SA_RESTART},
+              NULL);
     signal(SIGPIPE, SIG_IGN);
     os_adopt_orphans();
     inheritance_shed();

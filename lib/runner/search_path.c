@@ -10,10 +10,7 @@
 #include "base/fail.h"
 #include "runner/fifo.h"
 #include "runner/folder.h"
-#include "runner/foreground.h"
 #include "runner/links.h"
-
-#define ORIGIN_LINK ".origin"
 
 /* Ours are links to the folder's own `mocksched`. */
 static bool is_foreign(const struct site *site, const char *folder, const char *name)
@@ -29,30 +26,19 @@ static const char *view_of(const struct search_path *path, size_t index)
     return text_format("%s/%zu/%s", path->views, index, path_base(path->viewed.items[index]));
 }
 
-static bool is_compiled(const char *path)
-{
-    return access(path, X_OK) == 0 && text_equal(file_head(path, strlen("\177ELF")).bytes, "\177ELF");
-}
-
-static void make_link(const char *target, const char *link)
-{
-    if (symlink(target, link) < 0 && errno != EEXIST && errno != ENOENT)
-        die("cannot make the link %s: %s", link, strerror(errno));
-}
-
 static void mirror(const struct site *site, const char *folder, const char *view)
 {
     struct strings names = folder_entries(folder), links = folder_entries(view);
     list_each(name, &names) {
         const char *link = path_join(view, *name);
-        const char *target = path_join(folder, *name);
-        if (!path_exists(link) && !is_foreign(site, folder, *name))
-            make_link(is_compiled(target) ? os_executable() : target, link);
+        if (!is_foreign(site, folder, *name) && symlink(path_join(folder, *name), link) < 0 &&
+            errno != EEXIST && errno != ENOENT)
+            die("cannot make the link %s: %s", link, strerror(errno));
     }
-    make_link(folder, path_join(view, ORIGIN_LINK));
     list_each(name, &links) {
-        if (!path_exists(path_join(folder, *name)))
-            unlink(path_join(view, *name));
+        const char *link = path_join(view, *name), *target = path_join(folder, *name);
+        if (!path_exists(target) && text_equal(link_target(link), target))
+            unlink(link);
     }
 }
 
@@ -107,16 +93,22 @@ struct search_path search_path_make(const char *home, const char *views, const s
     return path;
 }
 
-void search_path_pass_through(char **argv)
+static void remove_links(const char *folder, int depth)
 {
-    const char *invoked = os_invoked_path();
-    const char *origin = strstr(invoked, FOLDER_PATH_VIEWS "/")
-                             ? link_target(path_join(path_folder(invoked), ORIGIN_LINK))
-                             : NULL;
-    if (!origin)
-        return;
-    argv[0] = text_copy(path_join(origin, path_base(invoked)));
-    execv(argv[0], argv);
-    complain("cannot run %s: %s", argv[0], strerror(errno));
-    exit(EXIT_NOT_FOUND);
+    struct strings names = folder_entries(folder);
+    list_each(name, &names) {
+        const char *path = path_join(folder, *name), *target = link_target(path);
+        if (target && *target == '/' && text_equal(path_base(target), *name))
+            unlink(path);
+        else if (!target && depth > 0)
+            remove_links(path, depth - 1);
+    }
+    rmdir(folder);
+}
+
+bool search_path_remove_views(const char *views)
+{
+    if (!link_target(views))
+        remove_links(views, 2);
+    return !path_exists(views);
 }

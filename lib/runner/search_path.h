@@ -1,7 +1,6 @@
 /* PATH inside `mocksched run`: the cluster's commands come first, and none of mocksched's other schedulers'
  * can be found, since tools choose a scheduler by the commands that exist. An install puts all of them in one
- * folder, beside other programs, so its place on PATH goes to a view: a folder of links to the rest.
- * Those to compiled programs pass through mocksched, so that Python and its like learn their lasting path. */
+ * folder, beside other programs, so its place on PATH goes to a view: a folder of links to the rest. */
 #ifndef RUNNER_SEARCH_PATH_H
 #define RUNNER_SEARCH_PATH_H
 
@@ -19,7 +18,7 @@ struct search_path search_path_make(const char *home, const char *views, const s
                                     const char *outer_path);
 /* Brings the views up to date, as after a `pip install`. */
 void search_path_refresh(const struct search_path *path);
-/* If this process was started from a view, becomes the program that was meant. */
-void search_path_pass_through(char **argv);
+/* False if the folder stays, because a program has written something there. */
+bool search_path_remove_views(const char *views);
 
 #endif

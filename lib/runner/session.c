@@ -82,12 +82,21 @@ void session_close_any(void)
         session_close(open_session);
 }
 
+void session_check_removal(const struct session *session)
+{
+    if (store_is_removed(session->store))
+        die("the cluster at %s has been removed", session->home);
+}
+
 static void begin(struct session *session, enum transaction kind)
 {
-    if (kind == TRANSACTION_WRITE)
+    session_check_removal(session);
+    if (kind == TRANSACTION_WRITE) {
         store_begin_write(session->store);
-    else
+        session_check_removal(session);
+    } else {
         store_begin_read(session->store);
+    }
     session->transaction = kind;
     session->begun_at = os_steady_time();
     output_hold();
@@ -195,8 +204,7 @@ void session_read(struct session *session)
     session_end(session);
     begin(session, TRANSACTION_READ);
     struct clock_reading reading = clock_read(cluster);
-    if (engine_is_due(session->engine, reading.now) || lacks_runner(session) || reading.is_stuck ||
-        (reading.needs_anchor && cluster->real_active > 0)) {
+    if (engine_is_due(session->engine, reading.now) || lacks_runner(session) || reading.needs_anchor) {
         session_write(session);
         session_commit(session);
         begin(session, TRANSACTION_READ);
@@ -234,8 +242,7 @@ bool session_yield(struct session *session)
     poll(NULL, 0, OTHERS_TURN);
     store_begin_write(session->store);
     session->begun_at = os_steady_time();
-    if (!folder_has_cluster(session->home))
-        die("the cluster at %s has been removed", session->home);
+    session_check_removal(session);
     /* Left alone, the engine goes on as if it had not paused, so the schedule does not depend on real time.
      */
     if (store_edition(session->store) != edition)
@@ -279,6 +286,7 @@ void session_write(struct session *session)
     catch_up(session);
     if (is_unattended && session->engine->cluster.real_running > 0)
         collect_unattended(session);
+    session->was_unattended = is_unattended;
 }
 
 /* Under the write lock, so that a job which cannot be started is never on record as running. */
@@ -313,6 +321,10 @@ void session_commit(struct session *session)
     provide_runner(session);
     store_commit(session->store);
     session->transaction = TRANSACTION_NONE;
+    /* No runner will come to sweep up the spools, which must not pass for live jobs. */
+    if (session->was_unattended && session->engine->cluster.real_running == 0 &&
+        !runner_is_alive(session->home))
+        host_forget(session->home);
     spread_news(session);
     output_release();
     call_note_commit(session);
@@ -336,8 +348,7 @@ void session_end_any(void)
 
 bool session_is_administrator(const struct session *session)
 {
-    return text_equal(session->user, session->dialect->administrator) ||
-           site_is_administrator(session->engine->site, session->user);
+    return site_is_administrator(session->engine->site, session->user);
 }
 
 static bool parse_simulation(const char *text, struct simulation *simulation)

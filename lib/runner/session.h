@@ -21,7 +21,7 @@ struct session {
     /* The session's own */
     enum transaction { TRANSACTION_NONE, TRANSACTION_READ, TRANSACTION_WRITE } transaction;
     int64_t begun_at; /* steady time */
-    bool is_runner;
+    bool is_runner, was_unattended;
     pid_t process;
     struct pool *pool, *mail_pool;
     struct buf mail;
@@ -54,6 +54,8 @@ void session_end_any(void);
 /* Between the events of a long run: now and then, commits them and gives other commands a turn, after which
  * the cluster may have changed. False at the deadline or after an interrupt. */
 bool session_yield(struct session *session);
+/* Dies if the cluster has been removed. */
+void session_check_removal(const struct session *session);
 bool session_is_interrupted(const struct session *session);
 
 /* Calls `done` in a fresh snapshot (and a pool of its own) now and after each change of the cluster, without

@@ -5,7 +5,6 @@
 #include "base/fail.h"
 #include "runner/clock.h"
 #include "runner/fifo.h"
-#include "runner/folder.h"
 #include "runner/session.h"
 #include "runner/summon.h"
 #include "runner/waiters.h"
@@ -31,12 +30,11 @@ static bool sleep_until_change(struct session *session, struct pollfd *events, i
         runner_continue(session->home);
     if (!needs_runner && events[WAIT_REMOVAL].fd < 0)
         events[WAIT_REMOVAL].fd = os_watch_removals(session->home);
-    if (folder_has_cluster(session->home))
+    if (!store_is_removed(session->store))
         poll(events, WAIT_COUNT, os_time_until(deadline));
     if (events[WAIT_RUNNER].fd >= 0)
         close(events[WAIT_RUNNER].fd);
-    if (!folder_has_cluster(session->home))
-        die("the cluster at %s has been removed", session->home);
+    session_check_removal(session);
     fifo_drain(events[WAIT_CHANGE].fd);
     if (events[WAIT_REMOVAL].revents)
         fifo_drain(events[WAIT_REMOVAL].fd);

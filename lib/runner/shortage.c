@@ -7,7 +7,7 @@
 #include "runner/inheritance.h"
 
 /* A job that took the last process could start none of its own, and nor could its user. */
-enum { PROCESSES_TO_START = 2, PROCESSES_TO_GROW = 2, SPARE_PROCESSES = 8 };
+enum { PROCESSES_TO_START = 2, PROCESSES_TO_GROW = 2, PROCESSES_PER_TASK = 2, SPARE_PROCESSES = 8 };
 enum { DESCRIPTORS_PER_WATCH = 2, SPARE_DESCRIPTORS = 24 };
 
 enum shortage shortage_of_error(int error_number)
@@ -25,21 +25,42 @@ enum shortage shortage_of_error(int error_number)
     }
 }
 
+enum shortage shortage_in_spool(int error_number)
+{
+    return error_number == ENOSPC || error_number == EDQUOT ? SHORT_OF_SPACE
+                                                            : shortage_of_error(error_number);
+}
+
+struct job_needs shortage_needs(const struct jobs *jobs)
+{
+    struct job_needs needs = {0};
+    list_each(job, jobs) {
+        int64_t tasks = 0, limit = (*job)->request.process_limit;
+        list_each(share, &(*job)->allocation.shares)
+            tasks += larger_of(share->tasks, 1);
+        needs.processes = larger_of(needs.processes, PROCESSES_TO_GROW + tasks * PROCESSES_PER_TASK);
+        if (limit && (!needs.process_limit || limit < needs.process_limit))
+            needs.process_limit = limit;
+    }
+    return needs;
+}
+
 static void bound(struct room_for_jobs *room, int64_t jobs, enum shortage shortage)
 {
     if (jobs < room->jobs)
         *room = (struct room_for_jobs){jobs, shortage};
 }
 
-struct room_for_jobs shortage_room(int64_t wanted, int64_t running, int64_t watches, int64_t process_limit)
+struct room_for_jobs shortage_room(int64_t wanted, int64_t running, int64_t watches,
+                                   const struct job_needs *needs)
 {
     struct room_for_jobs room = {wanted};
-    int64_t least = running ? 0 : 1, kept = SPARE_PROCESSES + running * PROCESSES_TO_GROW;
+    int64_t least = running ? 0 : 1, kept = SPARE_PROCESSES + running * needs->processes;
     if (wanted <= least)
         return room;
-    int64_t per_job = PROCESSES_TO_START + PROCESSES_TO_GROW;
-    int64_t limit =
-        smaller_of(inheritance_soft_limit(RLIMIT_NPROC), process_limit ? process_limit : UNLIMITED);
+    int64_t per_job = PROCESSES_TO_START + needs->processes;
+    int64_t limit = smaller_of(inheritance_soft_limit(RLIMIT_NPROC),
+                               needs->process_limit ? needs->process_limit : UNLIMITED);
     int64_t processes = os_spare_processes(limit, sum_of(kept, product_of(wanted, per_job))) - kept;
     int64_t descriptors = inheritance_soft_limit(RLIMIT_NOFILE) - SPARE_DESCRIPTORS;
     bound(&room, larger_of(processes / per_job, least), SHORT_OF_PROCESSES);

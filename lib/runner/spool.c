@@ -47,8 +47,7 @@ const char *spool_of(const char *home, const struct job *job)
 bool spool_is_attempts(const char *spool)
 {
     const char *name = path_base(spool);
-    return (strlen(name) == ATTEMPT_ID_SIZE - 1 && name[strspn(name, "0123456789abcdef-")] == '\0') ||
-           text_is_digits(text_or(text_after(name, ALLOCATION_PREFIX), ""));
+    return is_uuid(name) || text_is_digits(text_or(text_after(name, ALLOCATION_PREFIX), ""));
 }
 
 bool spool_has_unfinished(const char *home)

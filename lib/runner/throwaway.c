@@ -12,6 +12,7 @@
 #include "base/files.h"
 #include "runner/folder.h"
 #include "runner/processes.h"
+#include "runner/search_path.h"
 #include "runner/session.h"
 
 static struct {
@@ -23,7 +24,8 @@ static struct {
 static void remove_cluster(const char *home)
 {
     removal_remove_cluster(home, throwaway.storage);
-    folder_remove(throwaway.views);
+    if (!search_path_remove_views(throwaway.views))
+        removal_report_rest(throwaway.views);
     processes_reap_own();
     /* A command that was still ending may have written to the log of calls since. */
     removal_clear_remains(home, &(struct ownership){0});

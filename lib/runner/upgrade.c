@@ -1,6 +1,7 @@
 #include "runner/upgrade.h"
 
 #include "base/fail.h"
+#include "runner/host.h"
 #include "runner/links.h"
 #include "runner/summon.h"
 #include "store/schema.h"
@@ -15,13 +16,16 @@ void upgrade_cluster(const char *home, struct store *store)
     }
     store_load_cluster(store, &cluster, 0, NULL);
     bool has_runner = runner_is_alive(home);
-    if (has_runner && cluster.real_running > 0)
+    if (cluster.real_running > 0 && (has_runner || runner_process(home)))
         die("the cluster at %s has jobs running under an earlier mocksched; try again when they have ended, "
             "or "
-            "run `mocksched destroy`",
-            home);
+            "run `%s`",
+            home, damage_remedy());
     schema_upgrade(store);
     links_repoint(home);
+    /* Format 1 does not say where its jobs ran, and they may still be running there. */
+    if (cluster.real_running > 0)
+        host_record_unknown(home);
     if (has_runner) {
         runner_dismiss(home);
         runner_summon(home);

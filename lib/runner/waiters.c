@@ -18,7 +18,8 @@ int waiters_join(const char *home)
     snprintf(own_name, sizeof own_name, "%s", new_uuid());
     /* Hidden until it has its reader, or it would be swept up as a dead waiter's. */
     const char *hidden = text_format("%s/%s/.%s", home, FOLDER_WAITERS, own_name);
-    mkdir(path_folder(hidden), 0700); /* in case it has been cleaned away */
+    if (folder_has_cluster(home))
+        mkdir(path_folder(hidden), 0700); /* in case it has been cleaned away */
     int descriptor = fifo_listen(hidden);
     if (descriptor < 0 || rename(hidden, text_format("%s/%s/%s", home, FOLDER_WAITERS, own_name)) < 0)
         die("cannot make the pipe %s: %s", hidden, strerror(errno));

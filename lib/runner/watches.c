@@ -1,5 +1,6 @@
 #include "runner/watches.h"
 
+#include <errno.h>
 #include <poll.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -78,7 +79,8 @@ void watches_sleep(struct watches *watches, int one, int other, int64_t deadline
     }
     events[watches->count] = (struct pollfd){one, POLLIN};
     events[watches->count + 1] = (struct pollfd){other, POLLIN};
-    poll(events, watches->count + 2, os_time_until(deadline));
+    while (poll(events, watches->count + 2, os_time_until(deadline)) < 0 && errno == EINTR)
+        continue;
     for (size_t index = 0; index < watches->count; index++) {
         if (events[index].revents)
             disconnect(&watches->items[index]);

@@ -14,7 +14,7 @@ void db_fail(struct store *store)
     const char *detail = "";
 
     if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB)
-        detail = "; `mocksched destroy` removes the cluster";
+        detail = text_format("; `%s` removes the cluster", damage_remedy());
     else if (code == SQLITE_BUSY && store->lock_failure)
         detail = text_format(" (%s)", store->lock_failure);
     else if ((code == SQLITE_CANTOPEN || code == SQLITE_READONLY) && store->folder &&

@@ -58,6 +58,12 @@ const char *new_uuid(void)
     return text_copy(text);
 }
 
+bool is_uuid(const char *text)
+{
+    uuid_t uuid;
+    return uuid_parse(text, uuid) == 0;
+}
+
 static struct store *new_store(const char *folder)
 {
     struct pool *pool = pool_create();
@@ -134,7 +140,7 @@ void store_create(const char *folder, enum durability durability, const struct c
 
 static _Noreturn void report_loss(const char *path, const char *loss)
 {
-    die("cannot use %s: %s; `mocksched destroy` removes the cluster", path, loss);
+    die("cannot use %s: %s; `%s` removes the cluster", path, loss, damage_remedy());
 }
 
 struct store *store_open(const char *folder, enum durability durability)
@@ -240,6 +246,13 @@ void store_rollback(struct store *store)
     end_transaction(store);
 }
 
+bool store_is_removed(const struct store *store)
+{
+    int has_moved = 0;
+    sqlite3_file_control(store->connection, "main", SQLITE_FCNTL_HAS_MOVED, &has_moved);
+    return has_moved;
+}
+
 int64_t store_edition(struct store *store)
 {
     return db_number(store, db_query(store, "PRAGMA data_version", ""), 0);
@@ -251,7 +264,7 @@ void store_load_cluster(struct store *store, struct cluster *cluster, int64_t kn
     sqlite3_stmt *rows = db_query(store, "SELECT value FROM cluster", "");
     *cluster = (struct cluster){0};
     if (!db_next(store, rows))
-        die("the cluster in %s has lost its description; `mocksched destroy` removes it", store->folder);
+        die("the cluster in %s has lost its description; `%s` removes it", store->folder, damage_remedy());
     record_unpack(cluster_members, cluster, db_text(rows, 0));
     if (site_text && cluster->site_version != known_site_version)
         *site_text = db_next(store, rows) ? text_copy(db_text(rows, 0)) : "";

@@ -19,7 +19,14 @@ struct cluster_clock {
 };
 
 /* What the machine has too little of to start a job. Stored: only append. */
-enum shortage { SHORT_OF_NOTHING, SHORT_OF_PROCESSES, SHORT_OF_DESCRIPTORS, SHORT_OF_MEMORY, SHORT_OF_PIPES };
+enum shortage {
+    SHORT_OF_NOTHING,
+    SHORT_OF_PROCESSES,
+    SHORT_OF_DESCRIPTORS,
+    SHORT_OF_MEMORY,
+    SHORT_OF_PIPES,
+    SHORT_OF_SPACE,
+};
 
 /* The one row that describes the cluster. */
 struct cluster {
@@ -62,6 +69,8 @@ void store_begin_read(struct store *store);
 void store_begin_write(struct store *store);
 void store_commit(struct store *store);
 void store_rollback(struct store *store);
+/* Whether its file has gone, perhaps to be replaced by another cluster's. */
+bool store_is_removed(const struct store *store);
 /* Changes whenever another process has committed. */
 int64_t store_edition(struct store *store);
 
@@ -72,5 +81,6 @@ void store_save_cluster(struct store *store, const struct cluster *cluster);
 void store_save_site(struct store *store, const char *site_text);
 
 const char *new_uuid(void);
+bool is_uuid(const char *text);
 
 #endif

@@ -1,0 +1,59 @@
+#include "runner/programs.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <string.h>
+
+#include "base/files.h"
+
+enum { LONGEST_FIRST_LINE = 255, TASK_PATIENCE = 30000, TASK_PAUSE = 50 }; /* bytes; milliseconds */
+
+pid_t programs_start_through(struct strings interpreter, struct spawn spawn)
+{
+    list_add(&interpreter, spawn.program);
+    for (size_t index = 1; index < spawn.argv.count; index++)
+        list_add(&interpreter, spawn.argv.items[index]);
+    spawn.program = interpreter.items[0];
+    spawn.argv = interpreter;
+    return os_spawn(&spawn);
+}
+
+/* As the kernel reads a #! line: a program, and the rest as one word. Empty if there is none. */
+static struct strings interpreter_of(const char *script)
+{
+    struct strings words = {0};
+    const char *line = text_after(script, "#!");
+    if (!line)
+        return words;
+    line += strspn(line, " \t");
+    size_t length = strcspn(line, " \t\n");
+    const char *rest = line + length + strspn(line + length, " \t");
+    size_t rest_length = strcspn(rest, "\n");
+    while (rest_length > 0 && strchr(" \t", rest[rest_length - 1]))
+        rest_length--;
+    if (length > 0)
+        list_add(&words, text_slice(line, length));
+    if (rest_length > 0)
+        list_add(&words, text_slice(rest, rest_length));
+    return words;
+}
+
+pid_t programs_start(const struct spawn *spawn, const char *spool)
+{
+    pid_t process = os_spawn(spawn);
+    if (process >= 0 || errno != EACCES || !text_after(spawn->program, spool))
+        return process;
+    struct buf head = file_head(spawn->program, LONGEST_FIRST_LINE);
+    struct strings interpreter = interpreter_of(buf_text(&head));
+    errno = head.bytes ? ENOEXEC : EACCES;
+    return interpreter.count ? programs_start_through(interpreter, *spawn) : -1;
+}
+
+pid_t programs_start_task(const struct spawn *spawn, const char *spool)
+{
+    int64_t deadline = os_steady_time() + TASK_PATIENCE;
+    pid_t process;
+    while ((process = programs_start(spawn, spool)) < 0 && errno == EAGAIN && os_steady_time() < deadline)
+        poll(NULL, 0, TASK_PAUSE);
+    return process;
+}
