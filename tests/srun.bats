@@ -50,6 +50,19 @@ srun: error: node01: task 0: Terminated
     same "$(outcome "$job")" "COMPLETED|0:0 COMPLETED|0:0 TIMEOUT|0:15"
 }
 
+@test "a step's time limit stands still while its job is suspended" {
+    use_site default --speed 0 --start 2030-01-01
+    submit <<<'srun -Q -t 10 sh -c "echo >ready; read x <never"; true'
+    meet
+    MOCKSCHED_USER=slurm scontrol suspend "$job"
+    mocksched advance 1h
+    MOCKSCHED_USER=slurm scontrol resume "$job"
+    mocksched advance 10m
+    mocksched wait
+    same "$(<out)" "slurmstepd-node01: error: *** STEP 1.0 ON node01 CANCELLED AT 2030-01-01T01:10:00 DUE TO TIME LIMIT ***
+srun: error: node01: task 0: Terminated"
+}
+
 @test "large streams arrive whole, although a task reads nothing" {
     use_site default
     seq 400000 >numbers

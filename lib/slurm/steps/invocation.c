@@ -49,7 +49,8 @@ static int failure_status(void)
 
 static void check_chosen_status(const char *variable)
 {
-    if (getenv(variable) && strtol(getenv(variable), NULL, 10) == 0)
+    const char *value = getenv(variable);
+    if (value && strtol(value, NULL, 10) == 0)
         complain("%s has zero value", variable);
 }
 

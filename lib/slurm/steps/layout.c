@@ -42,6 +42,7 @@ const char *layout_verdict_text(enum layout_verdict verdict)
         [LAYOUT_BAD_TRES] = "Invalid Trackable RESource (TRES) specification",
         [LAYOUT_BAD_NODE_NAME] = "Invalid node name specified",
         [LAYOUT_BAD_FEATURE] = "Invalid feature specification",
+        [LAYOUT_UNSPECIFIED] = "Unspecified error",
     };
     return texts[verdict];
 }
@@ -135,6 +136,8 @@ static enum layout_verdict mark_named_nodes(struct search *search)
 static enum layout_verdict check_against_job(struct search *search)
 {
     const struct step_request *step = search->step;
+    if (step->tasks_of_job)
+        return step->tasks_of_job < step->min_nodes ? LAYOUT_BUSY : LAYOUT_TOO_MANY_CPUS;
     if (step->has_bad_tres)
         return LAYOUT_BAD_TRES;
     if (step->threads_per_core > threads_of_job(search, search->offers[0].share) &&
@@ -286,6 +289,16 @@ static int64_t fewest_nodes(const struct search *search)
     return step->tasks ? larger_of(divide_up(cpus_needed(step), cpus), step->min_nodes) : 0;
 }
 
+/* Over several nodes, Slurm loses count of --gpus beyond the job's, and with --overlap of fewer than one
+ * node has. */
+static bool miscounts_gpus(const struct search *search)
+{
+    int64_t count = step_request_gpus(search->step, GRES_PER_JOB);
+    return count && search->step->max_nodes > 1 &&
+           (count > search->job->allocation.tres.gpus ||
+            (search->step->overlap && count < gpus_count(search->offers[0].share->gpu_mask)));
+}
+
 static enum layout_verdict choose_nodes(struct search *search)
 {
     const struct step_request *step = search->step;
@@ -302,9 +315,10 @@ static enum layout_verdict choose_nodes(struct search *search)
         with_gpus += !step->wants_gpus || gpus_count(offer->share->gpu_mask) >= least_gpus(search, offer);
         required += offer->required;
     }
-    if (with_gpus < step->min_nodes ||
-        step_request_gpus(step, GRES_PER_JOB) > search->job->allocation.tres.gpus)
+    if (with_gpus < step->min_nodes)
         return LAYOUT_NO_GRES;
+    if (miscounts_gpus(search))
+        return LAYOUT_UNSPECIFIED;
     int64_t fewest = fewest_nodes(search), packed = step->packs ? fewest : 0;
     if (fewest > step->max_nodes && !step->packs)
         return LAYOUT_TOO_MANY_CPUS;
@@ -355,10 +369,9 @@ static enum layout_verdict place_tasks(const struct search *search, struct layou
         return LAYOUT_FITS;
     }
     for (size_t task = 0; (int64_t)task < tasks; task++) {
-        int64_t index = 0;
-        while (!text_equal(names.items[index], step->required.items[task % step->required.count]))
-            index++;
-        list_add(&layout->task_nodes, index);
+        list_each(name, &names)
+            if (text_equal(*name, step->required.items[task % step->required.count]))
+                list_add(&layout->task_nodes, name - names.items);
     }
     return LAYOUT_FITS;
 }

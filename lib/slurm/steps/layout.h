@@ -17,6 +17,7 @@ enum layout_verdict {
     LAYOUT_BAD_TRES,
     LAYOUT_BAD_NODE_NAME,
     LAYOUT_BAD_FEATURE,
+    LAYOUT_UNSPECIFIED,
 };
 
 struct layout {

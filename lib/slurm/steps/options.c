@@ -379,6 +379,10 @@ bool srun_check_options(struct invocation *invocation)
     list_each(component, &invocation->components) {
         if (!check_component(*component))
             return invocation_report(invocation);
+        const struct given_option *mpi = submission_given(&(*component)->submission, "mpi");
+        if (*component != invocation->first && component_typed(*component, "mpi") && !mpi->is_carried)
+            return invocation_fail(invocation,
+                                   "--mpi is only supported in the first heterogeneous component");
         struct request *request = &(*component)->submission.request;
         request->name = text_or(request->name, invocation->first->step_name);
     }

@@ -181,6 +181,11 @@ static void count_tasks(struct draft *draft)
     step->tasks = draft->options->tasks;
     if (!step->tasks && (per_node || !draft->options->cpus_per_task))
         step->tasks = product_of(step->max_nodes, larger_of(per_node, 1));
+    /* Given a range of nodes, the real srun sizes its job for the least, and its step for those that it got.
+     */
+    if (draft->scope == SCOPE_OWN_JOB && !draft->options->tasks && per_node && draft->options->min_nodes &&
+        draft->options->min_nodes < step->min_nodes && !draft->job->allocation.whole_nodes)
+        step->tasks_of_job = product_of(draft->options->min_nodes, per_node);
     if (!step->packs || draft->scope == SCOPE_OWN_JOB || submission_typed(draft->submission, "nodes"))
         return;
     step->min_nodes = 1;
@@ -338,6 +343,23 @@ static bool choose_gres(struct draft *draft)
     return true;
 }
 
+/* A launcher's daemons, and a shell's step, have one task on a node and all that the job has there. */
+static void widen_for_launcher(struct draft *draft)
+{
+    struct step_request *step = draft->step;
+    if (submission_given(draft->submission, "interactive")) {
+        step->min_nodes = step->max_nodes = 1;
+        step->required =
+            strings_split(draft->site->nodes.items[draft->job->allocation.shares.items[0].node].name, ",");
+    } else if (!submission_given(draft->submission, "external-launcher")) {
+        return;
+    }
+    step->tasks = step->max_nodes;
+    step->cpus_per_task = 1;
+    step->exact = false;
+    step->memory_basis = MEMORY_UNSET;
+}
+
 static void describe(struct draft *draft)
 {
     struct slurm_details *asked = &draft->submission->details;
@@ -388,6 +410,7 @@ bool step_request_make(struct step_request *step, struct component *component, c
     /* The controller adds tasks for the job's GPUs, after srun has settled the distribution. */
     if (!draft.counts_own_gpus)
         step->tasks = larger_of(step->tasks, product_of(options->tasks_per_gpu, total_gpus(step)));
+    widen_for_launcher(&draft);
     describe(&draft);
     return true;
 }

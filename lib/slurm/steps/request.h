@@ -13,7 +13,8 @@ enum step_scope {
 
 struct step_request {
     int64_t min_nodes, max_nodes;
-    int64_t tasks; /* 0: as many as its nodes have CPUs for */
+    int64_t tasks;        /* 0: as many as its nodes have CPUs for */
+    int64_t tasks_of_job; /* 0 unless srun made its job for fewer tasks than it then asks for */
     int64_t cpus_per_task, cpus_per_gpu, threads_per_core;
     enum memory_basis memory_basis; /* MEMORY_UNSET: it shares all of the job's */
     int64_t memory;

@@ -112,12 +112,18 @@ struct strings variables_for_salloc(const struct session *session, const struct 
 
 /* ---- srun ---- */
 
+static bool exports_all(const struct submission *submission)
+{
+    return !submission->details.export_list || text_after_nocase(submission->details.export_list, "ALL");
+}
+
 static void export_own_job(struct strings *environment, const struct step_run *run,
                            const struct step_part *part)
 {
     const struct site *site = run->session->engine->site;
     const struct submission *submission = &part->component->submission;
-    slurm_export_launchers(environment);
+    if (exports_all(submission))
+        slurm_export_launchers(environment);
     env_set(environment, "SLURM_JOB_GROUP", user_group(part->job->request.user));
     if (run->jobs.count == 1) {
         set_given(environment, "SLURM_JOB_DEPENDENCY", submission->dependency);
@@ -175,7 +181,7 @@ static struct listed_nodes list_nodes(const struct step_run *run, bool of_jobs)
         list_each(share, of_jobs ? &part->job->allocation.shares : &part->layout.allocation.shares)
             list_add(&nodes, (struct listed_node){site->nodes.items[share->node].name,
                                                   slurm_usable_cpus(site, part->job, share), share->tasks});
-    if (run->parts.count > 1)
+    if (run->parts.count > 1 && nodes.count > 1)
         qsort(nodes.items, nodes.count, sizeof *nodes.items, compare_nodes);
     return nodes;
 }
@@ -302,7 +308,7 @@ static void export_memory_binding(struct strings *environment, const char *bindi
         else if (!text_is_among(*word, "q quiet sort nosort p prefer"))
             kind = *word;
     }
-    if (text_empty(kind))
+    if (!kind || !*kind)
         return;
     const char *list = strchr(kind, ':') ? strchr(kind, ':') + 1 : kind + strlen(kind);
     env_set(environment, "SLURM_MEM_BIND", text_format("%s,%s", verbosity, kind));
@@ -322,7 +328,7 @@ static void export_srun(struct strings *environment, const struct step_run *run,
     env_set_number(environment, "SLURM_STEP_LAUNCHER_PORT", port);
     env_set(environment, "SLURMD_DEBUG", "2");
     env_set(environment, "SLURM_UMASK", text_format("%04o", (unsigned)variables_umask(part)));
-    if (!submission->details.export_list || text_after_nocase(submission->details.export_list, "ALL"))
+    if (exports_all(submission))
         env_set_number(environment, "SRUN_DEBUG",
                        USUAL_LOG_LEVEL + submission->verbosity - submission->quiet);
     if (submission->gpu_bind || submission_given(submission, "tres-bind"))

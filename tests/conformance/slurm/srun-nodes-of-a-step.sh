@@ -25,3 +25,7 @@ t 'where -n1 -N1 --threads-per-core=2'
 t 'where -n1 -N1 --resv-ports=1'
 t 'where --begin=2095-01-01'
 t 'srun -n2 -m "cyclic:*,nopack" printenv SLURM_DISTRIBUTION'
+scancel $SLURM_JOB_ID
+unset SLURM_JOB_ID SLURM_JOB_NUM_NODES SLURM_NTASKS
+eventually '[[ -z $(squeue -h) ]]'
+t 'where -N2-3 --ntasks-per-node=2'
