@@ -86,10 +86,8 @@ static int64_t cpus_in_all(const struct demand *demand, const struct request *re
 
     if (request->overcommit)
         return larger_of(nodes, for_gpus);
-    if (!tasks && request->tasks_per_node)
-        tasks = product_of(nodes, request->tasks_per_node);
     if (!tasks)
-        tasks = request->max_nodes > nodes ? 1 : nodes;
+        tasks = request->max_nodes > nodes ? 1 : product_of(nodes, larger_of(request->tasks_per_node, 1));
     int64_t width = request->cpus_follow_gpus ? 1 : larger_of(request->cpus_per_task, 1);
     if (product_of(tasks, width) < demand_counted_tasks(demand))
         tasks = demand->tasks;

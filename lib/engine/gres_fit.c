@@ -213,8 +213,7 @@ bool gres_fit_offer(const struct fitting *fitting, const struct gres_room *room,
     int64_t served = tasks_with_cpus(room, tasks), cpus = larger_of(product_of(served, width), gres_cpus);
     if (cpus > room->cpus)
         return false;
-    cpus = in_whole_cores(room, cpus);
-    offer->floor_cpus = sets_floor ? cpus : 0;
+    offer->floor_cpus = sets_floor ? in_whole_cores(room, cpus) : 0;
     offer->tasks = sets_floor ? cpus / width : width > 1 ? served : smaller_of(served, tasks.most);
     offer->tasks = smaller_of(offer->tasks, demand->has_gres_per_task ? tasks.most : UNLIMITED);
     offer->tasks = smaller_of(offer->tasks, room->backed_cpus / width);

@@ -9,6 +9,7 @@ struct choosing {
     struct node_offer *granted; /* for each offer that was taken up, what is left of it */
     int64_t nodes, tasks_left, pooled_left;
     int64_t cpus_left; /* that a job with gres may still take */
+    bool is_hasty;     /* it takes up a last node without looking at its gres */
     int64_t too_small; /* offers of up to this size are passed over */
 };
 
@@ -138,7 +139,8 @@ static void consider(struct choosing *choosing, struct node_offer *offer)
 {
     bool is_last = choosing->nodes + 1 == choosing->goal->max_nodes;
 
-    if (is_last && !holds_the_rest(choosing, offer))
+    if (is_last &&
+        (choosing->is_hasty ? offer->tasks < choosing->tasks_left : !holds_the_rest(choosing, offer)))
         offer->passed_over = true;
     else if (!offer->chosen)
         choose(choosing, offer);
@@ -291,6 +293,7 @@ bool node_choice_try(const struct node_goal *goal, struct node_offers *offers)
 {
     struct choosing choosing = choosing_start(goal, offers);
 
+    choosing.is_hasty = true;
     return conclude(&choosing, try_choosing(&choosing, usual_step(goal)));
 }
 

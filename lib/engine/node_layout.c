@@ -51,14 +51,19 @@ static bool tasks_lack_sockets(const struct fitting *fitting, const struct node_
     return false;
 }
 
-/* With --cpus-per-gpu, tasks that each have their cores to themselves must fill them. */
+/* With CPUs for each GPU, tasks that have their cores to themselves must fill them, and be no more than those
+ * CPUs. */
 static bool tasks_split_cores(const struct fitting *fitting, const struct node_offers *chosen)
 {
+    const struct demand *demand = &fitting->demand;
+    int64_t width = demand->cpus_per_task;
+    bool outnumber =
+        fitting->pooled && !fitting->shares_cpus && demand->tasks > demand->gpus * fitting->cpus_per_gpu;
+
     list_each(offer, chosen) {
-        int64_t width = fitting->demand.cpus_per_task,
-                threads = hardware_of(fitting, offer)->threads_per_core;
-        if (fitting->request->tasks_per_core == 1 && offer->floor_cpus && offer->tasks > 1 &&
-            width > threads && width % threads)
+        int64_t threads = hardware_of(fitting, offer)->threads_per_core;
+        if (fitting->request->tasks_per_core == 1 && offer->floor_cpus && threads > 1 && offer->tasks > 1 &&
+            (outnumber || (width > threads && width % threads)))
             return true;
     }
     return false;
@@ -109,8 +114,8 @@ bool node_layout_fails(const struct fitting *fitting, const struct node_offers *
         return true;
     if (demand->gres_count)
         return tasks_lack_cpus(fitting, chosen) || node_lacks_task(fitting, chosen) ||
-               (demand->has_gres_per_task &&
-                (tasks_lack_sockets(fitting, chosen) || tasks_split_cores(fitting, chosen)));
+               tasks_split_cores(fitting, chosen) ||
+               (demand->has_gres_per_task && tasks_lack_sockets(fitting, chosen));
     if (fitting->shares_cpus && fitting->request->cpus_per_task && !fitting->whole_nodes)
         return demand->tasks > nodes || demand->tasks_per_node > 1;
     return least_cpus_split_tasks(fitting, nodes);
