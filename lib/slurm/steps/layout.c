@@ -141,7 +141,7 @@ static enum layout_verdict check_against_job(struct search *search)
     if (step->has_bad_tres)
         return LAYOUT_BAD_TRES;
     if (step->threads_per_core > threads_of_job(search, search->offers[0].share) &&
-        step->min_nodes == (int64_t)search->count)
+        (search->job->request.threads_per_core || step->min_nodes == (int64_t)search->count))
         return LAYOUT_TOO_MANY_THREADS;
     if (!gres_suit(search))
         return LAYOUT_NO_GRES;
@@ -201,10 +201,10 @@ static void limit_by_gpus(const struct search *search, struct offer *offer, enum
     int64_t per_task = step_request_gpus(step, GRES_PER_TASK);
     if (idle < least)
         limit_cpus(offer, 0, LAYOUT_NO_GRES, obstacle);
-    if (product_of(least, step->cpus_per_gpu) > offer->cpus)
-        limit_cpus(offer, 0, LAYOUT_TOO_MANY_CPUS, obstacle);
     if (step->memory_basis == MEMORY_PER_GPU && product_of(least, step->memory) > offer->left.memory)
         limit_cpus(offer, 0, LAYOUT_NO_MEMORY, obstacle);
+    if (product_of(least, step->cpus_per_gpu) > offer->room)
+        limit_cpus(offer, 0, LAYOUT_TOO_MANY_CPUS, obstacle);
     if (per_task && !step->cpus_per_gpu) {
         offer->room = smaller_of(offer->room, divide_up(idle, per_task));
         limit_cpus(offer, product_of(divide_up(idle, per_task), step->cpus_per_task), LAYOUT_NO_GRES,
@@ -360,7 +360,9 @@ static enum layout_verdict place_tasks(const struct search *search, struct layou
     layout->allocation.node_names = hostlist_fold(&names);
     int64_t tasks = step->tasks ? step->tasks : capacity;
     bool is_arbitrary = ranks_are_arbitrary(step->distribution);
-    bool may_crowd = step->overcommit || step->cpus_per_gpu || is_arbitrary;
+    bool counts_by_gpus =
+        step->cpus_per_gpu && (search->count == 1 || step->gres_source != &search->job->request);
+    bool may_crowd = step->overcommit || counts_by_gpus || is_arbitrary;
     if (tasks < (int64_t)rooms.count || tasks > MAX_STEP_TASKS ||
         (!may_crowd && (tasks > room || product_of(tasks, step->cpus_per_task) > cpus || has_cramped_node)))
         return LAYOUT_TOO_MANY_CPUS;

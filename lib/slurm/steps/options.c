@@ -374,10 +374,25 @@ static bool check_component(struct component *component)
     return true;
 }
 
+/* Slurm does not forget an earlier component's SLURM_MEM_PER_CPU when it reads a later one's variables. */
+static bool check_inherited_memory(const struct invocation *invocation, struct submission *later)
+{
+    if (!submission_inherited(later, "mem") || submission_typed(later, "mem-per-cpu") ||
+        submission_typed(later, "mem-per-gpu"))
+        return true;
+    for (struct component **earlier = invocation->components.items; &(*earlier)->submission != later;
+         earlier++)
+        if (submission_inherited(&(*earlier)->submission, "mem-per-cpu"))
+            return submission_fatal(
+                later,
+                "SLURM_MEM_PER_CPU, SLURM_MEM_PER_GPU, and SLURM_MEM_PER_NODE are mutually exclusive.");
+    return true;
+}
+
 bool srun_check_options(struct invocation *invocation)
 {
     list_each(component, &invocation->components) {
-        if (!check_component(*component))
+        if (!check_component(*component) || !check_inherited_memory(invocation, &(*component)->submission))
             return invocation_report(invocation);
         const struct given_option *mpi = submission_given(&(*component)->submission, "mpi");
         if (*component != invocation->first && component_typed(*component, "mpi") && !mpi->is_carried)

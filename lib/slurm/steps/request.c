@@ -68,9 +68,9 @@ static int64_t nodes_for_tasks(const struct draft *draft)
     int64_t largest = 1;
     list_each(share, &draft->job->allocation.shares)
         largest = larger_of(largest, share->cpus);
-    if (options->tasks_per_node)
-        return divide_up(options->tasks, options->tasks_per_node);
-    return divide_up(product_of(options->tasks, draft->step->cpus_per_task), largest);
+    int64_t for_tasks = options->tasks_per_node ? divide_up(options->tasks, options->tasks_per_node) : 0;
+    int64_t for_cpus = divide_up(product_of(options->tasks, draft->step->cpus_per_task), largest);
+    return larger_of(for_tasks, smaller_of(for_cpus, (int64_t)draft->job->allocation.shares.count));
 }
 
 static bool count_nodes(struct draft *draft, int64_t available)
@@ -143,13 +143,14 @@ static bool check_relative(const struct draft *draft)
 {
     const struct step_request *step = draft->step;
     size_t job_nodes = draft->job->allocation.shares.count;
-    if (step->relative + step->min_nodes <= (int64_t)job_nodes || step->relative < 0)
+    int64_t nodes = larger_of(draft->options->min_nodes, 1);
+    if (step->relative + nodes <= (int64_t)job_nodes || step->relative < 0)
         return true;
     bool is_inherited = !component_chose_nodes(draft->component);
     return submission_fail(
         draft->submission, STATUS_FAILURE,
         "--relative and %s option incompatible with count of allocated nodes (%" PRId64 "+%" PRId64 ">%zu)",
-        is_inherited ? "SLURM_JOB_NUM_NODES" : "--nodes", step->relative, step->min_nodes, job_nodes);
+        is_inherited ? "SLURM_JOB_NUM_NODES" : "--nodes", step->relative, nodes, job_nodes);
 }
 
 static void ignore_tasks_per_node(struct submission *submission, int64_t tasks, const char *cause)
@@ -400,7 +401,7 @@ bool step_request_make(struct step_request *step, struct component *component, c
     };
     if (submission->begin && scope != SCOPE_OWN_JOB)
         submission_note(submission, NOTICE_ERROR, "--begin is ignored because nodes are already allocated.");
-    if (!choose_nodes(&draft) || !check_relative(&draft))
+    if (!check_relative(&draft) || !choose_nodes(&draft))
         return false;
     count_tasks(&draft);
     choose_exactness(&draft);
@@ -410,6 +411,10 @@ bool step_request_make(struct step_request *step, struct component *component, c
     /* The controller adds tasks for the job's GPUs, after srun has settled the distribution. */
     if (!draft.counts_own_gpus)
         step->tasks = larger_of(step->tasks, product_of(options->tasks_per_gpu, total_gpus(step)));
+    /* Of a range of nodes it takes no more than its GPUs can reach. */
+    int64_t gpus = step_request_gpus(step, GRES_PER_JOB);
+    if (gpus)
+        step->max_nodes = larger_of(smaller_of(step->max_nodes, gpus), step->min_nodes);
     widen_for_launcher(&draft);
     describe(&draft);
     return true;

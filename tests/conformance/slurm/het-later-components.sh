@@ -21,3 +21,5 @@ srun --jobid=$SLURM_JOB_ID_HET_GROUP_1 true
 env | grep -E '^SLURM_(NTASKS|GPUS|CPUS_PER_TASK)' | grep -v PACK | sort
 SCRIPT
 t 'salloc -Q -n1 -c2 : -p gpu -G1 -n2 sh steps'
+eventually '[[ -z $(squeue -h) ]]'
+t 'salloc -Q --mem-per-cpu=500 : --mem=500 srun true : true'
