@@ -100,6 +100,8 @@ gets() {
     gets 'acc[01-02] cpu=2,mem=12000M,node=2,billing=2,gres/gpu=4' -p acc --gres=gpu:2 -N 2 -c 1
     gets 'node[01-02] cpu=8,mem=8000M,node=2,billing=8' -p even -n 8
     refused "$NO_NODES" -p even -c 7
+    refused "$NO_NODES" -p even -N 2 -n 3 --ntasks-per-socket=3
+    gets 'node[01-02] cpu=4,mem=4000M,node=2,billing=4' -p even -N 2 -n 4 --ntasks-per-socket=3
 }
 
 @test "a partition's QoS overrides the job's, unless that has OverPartQOS" {

@@ -213,6 +213,7 @@ bool gres_fit_offer(const struct fitting *fitting, const struct gres_room *room,
     int64_t served = tasks_with_cpus(room, tasks), cpus = larger_of(product_of(served, width), gres_cpus);
     if (cpus > room->cpus)
         return false;
+    offer->core_cpus = fitting->request->tasks_per_core == 1 ? 1 : room->step;
     offer->floor_cpus = sets_floor ? in_whole_cores(room, cpus) : 0;
     offer->tasks = sets_floor ? cpus / width : width > 1 ? served : smaller_of(served, tasks.most);
     offer->tasks = smaller_of(offer->tasks, demand->has_gres_per_task ? tasks.most : UNLIMITED);
@@ -252,7 +253,7 @@ static int64_t pooled_allowed(const struct fitting *fitting, struct gres_rest re
     if (tasks_each && !has_own_cpus(fitting, need))
         return tasks / tasks_each;
     /* The last few of the gres must bring CPUs for the tasks of one. */
-    bool is_short = fitting->request->overcommit && rest.pooled < offer->pooled &&
+    bool is_short = (fitting->request->overcommit || rest.pooled <= 0) && rest.pooled < offer->pooled &&
                     rest.pooled * fitting->cpus_per_gpu < tasks_each;
     return tasks_each && is_short ? 0 : UNLIMITED;
 }
@@ -260,6 +261,7 @@ static int64_t pooled_allowed(const struct fitting *fitting, struct gres_rest re
 bool gres_fit_claim(const struct fitting *fitting, struct gres_rest rest, struct node_offer *offer)
 {
     int64_t width = fitting->demand.cpus_per_task, least = fitting->demand.cpus_per_node;
+    rest.cpus -= rest.nodes * offer->core_cpus;
     bool is_cut = offer->tasks * width > rest.cpus && !fitting->whole_nodes;
 
     if (is_cut)

@@ -24,6 +24,7 @@ bool gres_fit_offer(const struct fitting *fitting, const struct gres_room *room,
 /* What a job may still take, as it comes to a node. */
 struct gres_rest {
     int64_t cpus, pooled;
+    int64_t nodes; /* that it must have after this one */
 };
 
 /* Cuts an offer down as its node is chosen. False if what is left will not do. */

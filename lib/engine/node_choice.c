@@ -48,15 +48,14 @@ static void choose(struct choosing *choosing, struct node_offer *offer)
     const struct node_goal *goal = choosing->goal;
     int64_t nodes_to_come = larger_of(goal->min_nodes - choosing->nodes - 1, 0);
     struct node_offer *granted = &choosing->granted[offer - choosing->offers->items];
+    struct gres_rest rest = {choosing->cpus_left, choosing->pooled_left, nodes_to_come};
 
     *granted = *offer;
     granted->chosen = true;
     if (!goal->with_gres) {
         int64_t allowed = choosing->tasks_left - nodes_to_come * goal->floor_tasks;
         granted->tasks = smaller_of(offer->tasks, larger_of(allowed, offer->least_tasks));
-    } else if (!gres_fit_claim(goal->with_gres,
-                               (struct gres_rest){choosing->cpus_left - nodes_to_come, choosing->pooled_left},
-                               granted)) {
+    } else if (!gres_fit_claim(goal->with_gres, rest, granted)) {
         granted->tasks = 0;
         offer->passed_over = true;
         return;
@@ -123,13 +122,13 @@ static bool holds_the_rest(const struct choosing *choosing, const struct node_of
     return offer->tasks >= choosing->tasks_left && offer->pooled >= choosing->pooled_left;
 }
 
-/* The smallest node that holds all the rest, or NULL. */
+/* The smallest node that holds all the rest, or the run's end. */
 static struct node_offer *tightest_node(const struct choosing *choosing, const struct run *run)
 {
-    struct node_offer *best = NULL;
+    struct node_offer *best = run->end;
 
     for (struct node_offer *offer = run->first; offer < run->end; offer++)
-        if (holds_the_rest(choosing, offer) && (!best || offer->room < best->room))
+        if (holds_the_rest(choosing, offer) && (best == run->end || offer->room < best->room))
             best = offer;
     return best;
 }
@@ -149,15 +148,14 @@ static void consider(struct choosing *choosing, struct node_offer *offer)
 static void choose_from_run(struct choosing *choosing, const struct run *run)
 {
     struct node_offer *start = run->anchor ? run->anchor : run->first;
+    bool one_may_do = !run->anchor && choosing->goal->preferred_nodes - choosing->nodes <= 1;
+    struct node_offer *tightest = one_may_do ? tightest_node(choosing, run) : run->end;
 
-    if (!run->anchor && choosing->goal->preferred_nodes - choosing->nodes <= 1) {
-        struct node_offer *tightest = tightest_node(choosing, run);
-        for (struct node_offer *offer = run->first; tightest && offer < run->end; offer++)
+    if (tightest < run->end) {
+        for (struct node_offer *offer = run->first; offer < run->end; offer++)
             offer->passed_over = offer != tightest;
-        if (tightest) {
-            choose(choosing, tightest);
-            return;
-        }
+        choose(choosing, tightest);
+        return;
     }
     for (struct node_offer *offer = start; offer < run->end && !is_done(choosing); offer++)
         consider(choosing, offer);

@@ -13,7 +13,7 @@ static int64_t tasks_for_least_cpus(const struct fitting *fitting)
     const struct demand *demand = &fitting->demand;
     int64_t tasks = request->min_cpus_per_node / demand->cpus_per_task;
 
-    if (fitting->shares_cpus || (demand->gres_count && demand->tasks_are_fixed))
+    if (fitting->shares_cpus || (fitting->pooled && demand->tasks_are_fixed))
         return 1;
     if (request->tasks)
         tasks = smaller_of(tasks, request->tasks / demand->min_nodes);

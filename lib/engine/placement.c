@@ -66,6 +66,19 @@ static void read_node_lists(struct search *search)
     mark_nodes(search, request->excluded_nodes, NODE_EXCLUDED);
 }
 
+/* Where the least loaded nodes go first, a job gets several only if the first can be given a whole group of
+ * tasks, for a socket or a core, beside one for each of the others. */
+static bool is_kept_to_one_node(const struct fitting *fitting)
+{
+    const struct request *request = fitting->request;
+    const struct demand *demand = &fitting->demand;
+    int64_t group = request->tasks_per_socket ? request->tasks_per_socket : request->tasks_per_core;
+    int64_t on_first = demand->tasks - (larger_of(demand->min_nodes, 2) - 1);
+
+    return fitting->partition->least_loaded_first && !demand->tasks_per_node && !request->overcommit &&
+           !fitting->pooled && larger_of(on_first, demand->cpus_per_node / demand->cpus_per_task) < group;
+}
+
 static struct node_goal goal_of(const struct search *search)
 {
     const struct fitting *fitting = &search->fitting;
@@ -85,6 +98,8 @@ static struct node_goal goal_of(const struct search *search)
         .least_loaded_first = fitting->partition->least_loaded_first,
     };
 
+    if (is_kept_to_one_node(fitting))
+        goal.max_nodes = 1;
     if (demand->tasks_are_fixed && !goal.with_gres)
         goal.max_nodes = smaller_of(goal.max_nodes, larger_of(demand->tasks, goal.min_nodes));
     if (goal.max_nodes > goal.min_nodes && (demand->max_nodes || goal.tasks > 1 || goal.pooled)) {
