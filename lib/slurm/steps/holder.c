@@ -45,6 +45,11 @@ static bool is_temporary(const char *cause)
 
 static bool refuse(struct invocation *invocation, const char *cause)
 {
+    /* salloc counts -Q once more for each component, and so hides errors too. */
+    if (is_salloc(invocation) && invocation->components.count > 1 && invocation->first->submission.quiet) {
+        invocation->status = STATUS_FAILURE;
+        return false;
+    }
     bool is_submit_failure = is_salloc(invocation) && !is_temporary(cause);
     return invocation_fail(invocation, "%s: %s",
                            is_submit_failure ? "Job submit/allocate failed" : "Unable to allocate resources",

@@ -240,8 +240,7 @@ static int64_t cpus_needed(const struct step_request *step)
     if (step->overcommit)
         return step->min_nodes;
     if (step->cpus_per_gpu)
-        return larger_of(product_of(step->cpus_per_gpu, step_request_gpus(step, GRES_PER_JOB)),
-                         step->min_nodes);
+        return larger_of(step->cpus_for_gpus, step->min_nodes);
     return step->tasks ? product_of(step->tasks, step->cpus_per_task) : INT32_MAX;
 }
 
@@ -364,6 +363,7 @@ static enum layout_verdict place_tasks(const struct search *search, struct layou
         step->cpus_per_gpu && (search->count == 1 || step->gres_source != &search->job->request);
     bool may_crowd = step->overcommit || counts_by_gpus || is_arbitrary;
     if (tasks < (int64_t)rooms.count || tasks > MAX_STEP_TASKS ||
+        (!step->overcommit && step->cpus_for_gpus > cpus) ||
         (!may_crowd && (tasks > room || product_of(tasks, step->cpus_per_task) > cpus || has_cramped_node)))
         return LAYOUT_TOO_MANY_CPUS;
     if (!is_arbitrary) {

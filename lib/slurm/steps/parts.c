@@ -90,6 +90,9 @@ static void correct_node_count(const struct step_part *part, const struct compon
                     " != %" PRId64 ").",
                     submission->request.min_nodes, nodes);
     submission->request.min_nodes = submission->request.max_nodes = nodes;
+    if (submission->request.tasks_per_node && !submission_typed(submission, "ntasks") &&
+        submission_typed(submission, "nodes"))
+        submission->request.tasks = 0;
 }
 
 static bool make_parts(struct step_run *run)

@@ -225,6 +225,17 @@ static int64_t total_gpus(const struct step_request *step)
     return count ? count : product_of(step_request_gpus(step, GRES_PER_NODE), step->min_nodes);
 }
 
+/* srun counts by --gpus-per-node even where --gres then overrides that. */
+static int64_t gpus_counted(const struct draft *draft)
+{
+    const char *per_node = draft->submission->gpus_per_node;
+    int64_t count;
+    if (step_request_gpus(draft->step, GRES_PER_JOB) || !per_node || !text_to_number(per_node, &count) ||
+        count <= 0)
+        return total_gpus(draft->step);
+    return product_of(count, draft->step->min_nodes);
+}
+
 /* Only to be shown. */
 static int64_t cpus_asked(const struct draft *draft)
 {
@@ -232,7 +243,7 @@ static int64_t cpus_asked(const struct draft *draft)
     if (step->overcommit)
         return step->min_nodes;
     if (step->cpus_per_gpu)
-        return product_of(step->cpus_per_gpu, total_gpus(step));
+        return step->cpus_for_gpus;
     if (!step->tasks)
         return OPEN_COUNT;
     if (draft->scope == SCOPE_OWN_JOB && !counts_tasks(draft))
@@ -325,7 +336,8 @@ static bool choose_gres(struct draft *draft)
                         "Ignoring --gpus-per-socket because it can only be specified at job allocation time, "
                         "not during step allocation.");
     int64_t per_gpu = draft->options->tasks_per_gpu;
-    int64_t own_gpus = total_gpus(step);
+    int64_t own_gpus = gpus_counted(draft);
+    step->cpus_for_gpus = product_of(step->cpus_per_gpu, own_gpus);
     if (per_gpu && !own_gpus && !check_tasks_for_gpus(submission, step->tasks))
         return false;
     if (wants_none)

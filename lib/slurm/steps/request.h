@@ -16,6 +16,7 @@ struct step_request {
     int64_t tasks;        /* 0: as many as its nodes have CPUs for */
     int64_t tasks_of_job; /* 0 unless srun made its job for fewer tasks than it then asks for */
     int64_t cpus_per_task, cpus_per_gpu, threads_per_core;
+    int64_t cpus_for_gpus;          /* in all, where srun can tell from its own options; else 0 */
     enum memory_basis memory_basis; /* MEMORY_UNSET: it shares all of the job's */
     int64_t memory;
     const struct request *gres_source; /* the step's own options, or else the job's */

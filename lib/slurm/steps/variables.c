@@ -336,7 +336,7 @@ static void export_srun(struct strings *environment, const struct step_run *run,
     set_given(environment, "SLURMD_TRES_FREQ", submission->details.tres_frequency);
     set_given(environment, "SLURM_LABELIO", component->label ? "1" : NULL);
     set_given(environment, "SLURM_OVERCOMMIT", submission->request.overcommit ? "1" : NULL);
-    if (component_typed(component, "job-name") && run->jobs.count == 1)
+    if (component_typed(component, "job-name") && run->parts.count == 1)
         env_set(environment, "SLURM_JOB_NAME", submission->request.name);
     set_given(environment, "SLURM_DISTRIBUTION", part->request.distribution);
     set_count(environment, "SLURM_DIST_PLANESIZE", part->request.plane_size);
@@ -352,8 +352,7 @@ static struct share visible_share(const struct site *site, const struct step_par
     int64_t threads = site->allocates_cores ? site->nodes.items[share.node].hardware->threads_per_core : 1;
     share.cpus = product_of(divide_up(share.cpus, larger_of(threads, 1)), larger_of(threads, 1));
     if (part->layout.allocation.shares.count == 1)
-        share.cpus = larger_of(share.cpus, product_of(part->request.cpus_per_gpu,
-                                                      step_request_gpus(&part->request, GRES_PER_JOB)));
+        share.cpus = larger_of(share.cpus, part->request.cpus_for_gpus);
     list_each(held, &part->job->allocation.shares)
         if (held->node == share.node)
             share.cpus = smaller_of(share.cpus, held->cpus);
