@@ -359,11 +359,12 @@ static enum layout_verdict place_tasks(const struct search *search, struct layou
     layout->allocation.node_names = hostlist_fold(&names);
     int64_t tasks = step->tasks ? step->tasks : capacity;
     bool is_arbitrary = ranks_are_arbitrary(step->distribution);
+    int64_t task_gpus = product_of(tasks, step_request_gpus(step, GRES_PER_TASK));
+    int64_t for_gpus = larger_of(step->cpus_for_gpus, product_of(task_gpus, step->cpus_per_gpu));
     bool counts_by_gpus =
         step->cpus_per_gpu && (search->count == 1 || step->gres_source != &search->job->request);
     bool may_crowd = step->overcommit || counts_by_gpus || is_arbitrary;
-    if (tasks < (int64_t)rooms.count || tasks > MAX_STEP_TASKS ||
-        (!step->overcommit && step->cpus_for_gpus > cpus) ||
+    if (tasks < (int64_t)rooms.count || tasks > MAX_STEP_TASKS || (!step->overcommit && for_gpus > cpus) ||
         (!may_crowd && (tasks > room || product_of(tasks, step->cpus_per_task) > cpus || has_cramped_node)))
         return LAYOUT_TOO_MANY_CPUS;
     if (!is_arbitrary) {
