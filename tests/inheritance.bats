@@ -39,18 +39,17 @@ hampered() {
 }
 
 @test "--propagate and the site choose the limits, for steps too" {
-    limits='echo $(ulimit -Ss) $(ulimit -Sc) $(env | grep -c RLIMIT)'
-    (($(ulimit -Hc | sed 's/unlimited/9/') >= 9)) || skip "core files are forbidden here"
-    ulimit -S -s 3000 -c 9
+    limits='echo $(ulimit -Ss) $(ulimit -St) $(env | grep -c RLIMIT)'
+    ulimit -S -s 3000 -t 999
     use_site default
-    prints "3000 9 0" srun bash -c "$limits"
-    prints "8192 9 0" srun --propagate=CORE bash -c "$limits"
-    prints "8192 $(ulimit -Hc) 0" srun --propagate=NONE bash -c "$limits"
+    prints "3000 999 0" srun bash -c "$limits"
+    prints "8192 999 0" srun --propagate=CPU bash -c "$limits"
+    prints "8192 $(ulimit -Ht) 0" srun --propagate=NONE bash -c "$limits"
     fails 1 $'sbatch: error: Bad rlimit name: ALL\nsbatch: error: --propagate=ALL,STACK is not valid.' \
         sbatch --propagate=ALL,STACK --wrap true
     use_site default --force --set PropagateResourceLimitsExcept=STACK --set PropagatePrioProcess=1
-    prints "8192 9 0" srun bash -c "$limits"
-    prints "3000 9 0" srun --propagate bash -c "$limits"
+    prints "8192 999 0" srun bash -c "$limits"
+    prints "3000 999 0" srun --propagate bash -c "$limits"
     nice -n 3 sbatch --wait -o out --wrap nice
     same "$(<out)" "$(nice -n 3 nice)"
 }

@@ -26,6 +26,11 @@ counted() {
     done
 }
 
+@test "under a limit on processes, jobs of several tasks all succeed" {
+    prints "     16 COMPLETED" counted 'ulimit -u 60
+        mocksched run sh -c "sbatch -Q -W -n4 -a 1-16 -o /dev/null --wrap \"srun sleep 0.1\"; sacct -DXnP -o State" | uniq -c'
+}
+
 is_pending() { [[ $(squeue -j "$1" -ho '%T %r') == "PENDING Resources" ]]; }
 
 @test "when no process can be started, a job waits, why says so, and it runs once that has passed" {
@@ -51,6 +56,8 @@ is_pending() { [[ $(squeue -j "$1" -ho '%T %r') == "PENDING Resources" ]]; }
         printf '#! /bin/sh  -e \necho "${0##*/} $1"; false; echo ignored -e\n' >job.sh
         mocksched run sbatch -W -o out job.sh 'a b' || same $? 1
         same "$(<out)" "slurm_script a b"
+        printf '#!/bin/sh\n[ "$1" ] && echo task || srun $0 again\n' | mocksched run sbatch -W -o out
+        same "$(<out)" task
         echo 'echo plain' | mocksched run --site default-sge qsub -sync y -cwd -j y -o out2
         same "$(<out2)" plain
     }

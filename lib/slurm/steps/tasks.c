@@ -14,6 +14,7 @@
 #include "runner/foreground.h"
 #include "runner/inheritance.h"
 #include "runner/launch.h"
+#include "runner/programs.h"
 #include "slurm/paths.h"
 #include "slurm/steps/gpus.h"
 #include "slurm/steps/hooks.h"
@@ -287,7 +288,7 @@ static void start_task(struct starter *starter, size_t rank)
     if (task->outcome.exit_code == 0) {
         spawn.program = program_of(task);
         spawn.environment = task->environment;
-        task->process = os_spawn(&spawn);
+        task->process = programs_start_task(&spawn, starter->run->spool);
     }
     if (task->process < 0) {
         task->outcome.exit_code = errno;
