@@ -66,6 +66,11 @@ static int probe(const struct store *store, const char *name, int *descriptor)
     return *descriptor;
 }
 
+bool contention_is_alone(struct store *store)
+{
+    return !lock_holder(probe(store, STORE_FILE, &store->file_probe), true);
+}
+
 /* Readers are in a writer's way only where there is no write-ahead log. */
 static pid_t find_holder(struct store *store)
 {

@@ -18,6 +18,8 @@ enum { PRIVATE_FILE = 0600, FIRST_PAGE = 4096 };
 
 /* Bytes. The first command to open the file reads the whole log, so a long one slows every query. */
 enum { LONGEST_LOG = 256 << 10 };
+/* Milliseconds without a write, after which more queries are likelier than more writes. */
+enum { LOG_REST = 100 };
 
 static const struct member clock_members[] = {
     NUMBER_MEMBER(struct cluster_clock, origin),
@@ -177,18 +179,22 @@ struct store *store_open_scratch(const struct cluster *cluster, const char *site
     return store;
 }
 
-static bool has_long_log(const struct store *store)
+static bool has_log_to_empty(struct store *store)
 {
     struct stat status;
-    return store->folder && stat(path_join(store->folder, STORE_FILE "-wal"), &status) == 0 &&
-           status.st_size >= LONGEST_LOG;
+    if (!store->folder || stat(path_join(store->folder, STORE_FILE "-wal"), &status) < 0 ||
+        status.st_size == 0)
+        return false;
+    int64_t written_at = (int64_t)status.st_mtim.tv_sec * MILLISECONDS + status.st_mtim.tv_nsec / 1000000;
+    return status.st_size >= LONGEST_LOG ||
+           (os_real_time() - written_at >= LOG_REST && contention_is_alone(store));
 }
 
 void store_close(struct store *store)
 {
     if (!store)
         return;
-    if (has_long_log(store) && contention_try_lock(store))
+    if (has_log_to_empty(store) && contention_try_lock(store))
         empty_log(store);
     list_each(statement, &store->statements)
         sqlite3_finalize(statement->prepared);

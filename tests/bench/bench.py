@@ -95,6 +95,15 @@ def short_commands(rig: Rig) -> Iterator[Row]:
         output_of(rig.slurm + ["scancel", "--me", "--name", "mocksched-bench"])
 
 
+def syncing(rig: Rig) -> Iterator[Row]:
+    """A median hides the few commands that sync, so whole series are timed."""
+    series = ["sh", "-c", f"for i in $(seq {ROUNDS}); do {shlex.join(HOLD['default'])}; done"]
+    commands = [["mocksched", "run", "--", *series], rig.cluster("default").command(*series)]
+    throwaway, lasting = rig.time(7, commands)
+    yield Row("a mean sbatch, throwaway cluster", throwaway / ROUNDS)
+    yield Row("a mean sbatch, lasting cluster", lasting / ROUNDS)
+
+
 def pending_and_ended(rig: Rig, site: str, jobs: int) -> dict[str, Cluster]:
     ended = rig.loaded(site, jobs, "--over", f"{jobs * 10}m")
     ended.finish()
@@ -198,6 +207,7 @@ def memory(rig: Rig) -> Iterator[Row]:
 
 BENCHMARKS: dict[str, Callable[[Rig], Iterator[Row]]] = {
     "commands": short_commands,
+    "syncing": syncing,
     "latency": latency,
     "array": array,
     "memory": memory,
