@@ -1,5 +1,6 @@
 /* One executable serves every command, and picks it by the name that it was started under. */
 #include <errno.h>
+#include <malloc.h>
 #include <signal.h>
 #include <string.h>
 
@@ -8,7 +9,7 @@
 #include "base/output.h"
 #include "runner/call.h"
 
-enum { EXIT_USAGE = 2 };
+enum { EXIT_USAGE = 2, KEPT_MEMORY = 2 << 20 };
 
 static void print_overview(FILE *out)
 {
@@ -78,6 +79,9 @@ int main(int argc, char **argv)
 {
     /* A write past `ulimit -f` then fails as on a full disk, with a message. */
     signal(SIGXFSZ, SIG_IGN);
+    /* A loop frees a pool in each turn, and glibc would hand it back to the kernel every time. */
+    mallopt(M_TRIM_THRESHOLD, KEPT_MEMORY);
+    mallopt(M_MMAP_THRESHOLD, KEPT_MEMORY);
     output_install();
     int status = argc ? run(path_base(argv[0]), argv + 1) : EXIT_USAGE;
     session_end_any();

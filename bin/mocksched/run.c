@@ -65,7 +65,7 @@ static bool reap(pid_t child, int *status)
 
 /* Passes on the signals that were meant for the command; a terminal's have reached it already. */
 static int run_command(const struct strings *argv, const struct strings *environment,
-                       const struct search_path *path, int signals)
+                       struct search_path *path, int signals)
 {
     pid_t child = foreground_start_tied(argv, environment);
     int status = errno == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_EXECUTE;
@@ -76,11 +76,11 @@ static int run_command(const struct strings *argv, const struct strings *environ
     while (!reap(child, &status)) {
         struct pollfd events[] = {{signals, POLLIN}, {path->changes, POLLIN}};
         bool from_terminal = false;
-        poll(events, COUNT_OF(events), -1);
+        poll(events, COUNT_OF(events), os_time_until(path->refresh_at));
         int signal = os_take_signal(signals, &from_terminal);
         if (signal && signal != SIGCHLD && (!from_terminal || signal == SIGHUP))
             kill(child, signal);
-        if (events[1].revents) {
+        if (events[1].revents || os_steady_time() >= path->refresh_at) {
             struct pool *turn = pool_enter();
             search_path_refresh(path);
             pool_leave(turn);

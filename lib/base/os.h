@@ -42,6 +42,9 @@ int os_catch_signals(const int *signals);
 /* The next signal that was caught, or 0. `from_terminal` may be NULL. */
 int os_take_signal(int descriptor, bool *from_terminal);
 
+/* Milliseconds. Closing either kind of watch takes the kernel ten, so a short-lived process sets none. */
+enum { WATCH_DELAY = 50 };
+
 /* A descriptor that becomes readable when the folder or one of its entries is removed or moved, or -1. */
 int os_watch_removals(const char *folder);
 

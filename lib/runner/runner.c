@@ -29,6 +29,7 @@ struct runner {
     ino_t database;
     struct watches watches;
     bool has_swept;
+    int64_t watch_at;       /* the steady time at which to open `removals`, or UNLIMITED */
     int64_t retry_at;       /* the steady time at which to look for room again, during a shortage */
     struct job_needs needs; /* of the jobs that last had to wait */
     int64_t idle_since;     /* a steady time, or 0 */
@@ -386,6 +387,10 @@ static bool lingers(struct runner *runner)
 static bool take_turn(struct runner *runner)
 {
     const struct engine *engine = runner->session->engine;
+    if (os_steady_time() >= runner->watch_at) {
+        runner->removals = os_watch_removals(runner->session->home);
+        runner->watch_at = UNLIMITED;
+    }
     if (inode_of(runner->session->home, STORE_FILE) != runner->database)
         leave_removed_cluster(runner);
     leave_if_dismissed(runner);
@@ -403,7 +408,7 @@ static bool take_turn(struct runner *runner)
         if (watch->connection < 0)
             deadline = 0;
     }
-    watches_sleep(&runner->watches, runner->pipe, runner->removals, deadline);
+    watches_sleep(&runner->watches, runner->pipe, runner->removals, smaller_of(deadline, runner->watch_at));
     return true;
 }
 
@@ -456,7 +461,8 @@ void runner_serve(const struct command *command, const char *home)
     if (!lock_queue(runner.lock) || inode_of(home, STORE_FILE) != runner.database)
         return;
     settle_in();
-    runner.removals = os_watch_removals(home);
+    runner.removals = -1;
+    runner.watch_at = os_steady_time() + WATCH_DELAY;
     runner.watches.pool = pool_create();
     runner.session = session_open_at(command, home);
     for (bool stays = true; stays;) {

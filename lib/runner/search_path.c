@@ -42,14 +42,22 @@ static void mirror(const struct site *site, const char *folder, const char *view
     }
 }
 
-void search_path_refresh(const struct search_path *path)
+static void mirror_all(const struct search_path *path)
 {
-    fifo_drain(path->changes);
     for (size_t index = 0; index < path->viewed.count; index++) {
         const char *folder = path->viewed.items[index], *view = view_of(path, index);
         mirror(path->site, folder, view);
         mirror(path->site, path_folder(folder), path_folder(view));
     }
+}
+
+void search_path_refresh(struct search_path *path)
+{
+    if (path->refresh_at != UNLIMITED)
+        path->changes = os_watch_entries(&path->viewed);
+    path->refresh_at = UNLIMITED;
+    fifo_drain(path->changes);
+    mirror_all(path);
 }
 
 /* What takes the folder's place on PATH, or NULL for nothing. */
@@ -86,10 +94,8 @@ struct search_path search_path_make(const char *home, const char *views, const s
             list_add(&folders, replacement);
     }
     path.value = strings_join(&folders, ":");
-    if (path.viewed.count) {
-        path.changes = os_watch_entries(&path.viewed);
-        search_path_refresh(&path);
-    }
+    path.refresh_at = path.viewed.count ? os_steady_time() + WATCH_DELAY : UNLIMITED;
+    mirror_all(&path);
     return path;
 }
 

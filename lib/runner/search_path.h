@@ -11,13 +11,14 @@ struct search_path {
     const struct site *site;
     const char *value;
     struct strings viewed; /* the folders that have a view */
+    int64_t refresh_at;    /* a steady time, or UNLIMITED */
     int changes;           /* readable when one of them has changed, or -1 */
 };
 
 struct search_path search_path_make(const char *home, const char *views, const struct site *site,
                                     const char *outer_path);
-/* Brings the views up to date, as after a `pip install`. */
-void search_path_refresh(const struct search_path *path);
+/* Brings the views up to date, as after a `pip install`. Due at `refresh_at`, and after `changes`. */
+void search_path_refresh(struct search_path *path);
 /* False if the folder stays, because a program has written something there. */
 bool search_path_remove_views(const char *views);
 

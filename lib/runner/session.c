@@ -237,7 +237,7 @@ bool session_yield(struct session *session)
     int64_t edition = store_edition(session->store);
     clock_jump(&engine->cluster, engine->cluster.time);
     engine_save_progress(engine);
-    store_commit(session->store);
+    store_commit_progress(session->store);
     spread_news(session);
     poll(NULL, 0, OTHERS_TURN);
     store_begin_write(session->store);

@@ -26,6 +26,10 @@ static void remove_cluster(const char *home)
     removal_remove_cluster(home, throwaway.storage);
     if (!search_path_remove_views(throwaway.views))
         removal_report_rest(throwaway.views);
+    if (throwaway.watchdog > 0 && waitpid(throwaway.watchdog, NULL, WNOHANG) == 0) {
+        kill(throwaway.watchdog, SIGKILL);
+        waitpid(throwaway.watchdog, NULL, 0);
+    }
     processes_reap_own();
     /* A command that was still ending may have written to the log of calls since. */
     removal_clear_remains(home, &(struct ownership){0});
@@ -41,10 +45,6 @@ static void remove_at_exit(void)
         return;
     session_close_any();
     remove_cluster(home);
-    if (throwaway.watchdog > 0 && waitpid(throwaway.watchdog, NULL, WNOHANG) == 0) {
-        kill(throwaway.watchdog, SIGKILL);
-        waitpid(throwaway.watchdog, NULL, 0);
-    }
 }
 
 /* The pipe's other end is this process's alone, and closes when it dies. */

@@ -114,13 +114,12 @@ enum { MANY_SAVED_JOBS = 2000 };
 void db_count_saved_job(struct store *store)
 {
     if (++store->saved_jobs == MANY_SAVED_JOBS)
-        db_script(store, "PRAGMA cache_size=-262144");
+        db_script(store, "PRAGMA cache_size=-262144;PRAGMA wal_autocheckpoint=32768");
 }
 
-void db_end_transaction(struct store *store, const char *sql)
+void db_restore_cache(struct store *store)
 {
-    db_run(store, db_query(store, sql, ""));
     if (store->saved_jobs >= MANY_SAVED_JOBS)
-        db_script(store, "PRAGMA cache_size=-2000;PRAGMA shrink_memory");
+        db_script(store, "PRAGMA cache_size=-2000;PRAGMA wal_autocheckpoint=1000;PRAGMA shrink_memory");
     store->saved_jobs = 0;
 }

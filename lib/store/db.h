@@ -43,8 +43,8 @@ struct numbers db_numbers(struct store *store, sqlite3_stmt *statement);
 /* Valid until the next row. */
 const char *db_text(sqlite3_stmt *statement, int column);
 void db_script(struct store *store, const char *sql);
-/* A transaction that saves many jobs gets a page cache to match, until it ends. */
+/* A transaction that saves many jobs gets a page cache and a log to match, until it ends. */
 void db_count_saved_job(struct store *store);
-void db_end_transaction(struct store *store, const char *sql);
+void db_restore_cache(struct store *store);
 
 #endif

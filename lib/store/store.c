@@ -237,18 +237,25 @@ static void end_transaction(struct store *store)
     contention_set_lock(store, false);
 }
 
-void store_commit(struct store *store)
+void store_commit_progress(struct store *store)
 {
     if (store->has_erased && store->folder)
         mark_log(store, true);
-    db_end_transaction(store, "COMMIT");
+    db_run(store, db_query(store, "COMMIT", ""));
     end_transaction(store);
+}
+
+void store_commit(struct store *store)
+{
+    store_commit_progress(store);
+    db_restore_cache(store);
 }
 
 void store_rollback(struct store *store)
 {
     if (!sqlite3_get_autocommit(store->connection))
-        db_end_transaction(store, "ROLLBACK");
+        db_run(store, db_query(store, "ROLLBACK", ""));
+    db_restore_cache(store);
     end_transaction(store);
 }
 

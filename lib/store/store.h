@@ -68,6 +68,8 @@ void store_begin_read(struct store *store);
 /* Waits for other writers. */
 void store_begin_write(struct store *store);
 void store_commit(struct store *store);
+/* For a long run, which keeps its page cache for the next transaction. */
+void store_commit_progress(struct store *store);
 void store_rollback(struct store *store);
 /* Whether its file has gone, perhaps to be replaced by another cluster's. */
 bool store_is_removed(const struct store *store);
