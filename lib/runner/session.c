@@ -33,8 +33,9 @@
 
 enum { MAX_USER_NAME = 255, MAX_EXIT_CODE = 255 };
 
-/* Milliseconds for which a long run of events keeps the write lock, and then lets others have it. */
-enum { LONGEST_TURN = 200, OTHERS_TURN = 2 };
+/* Milliseconds for which a long run of events keeps the write lock, and then lets others have it. Where
+ * a commit is slow, the turn is longer in proportion. */
+enum { SHORTEST_TURN = 200, LONGEST_TURN = 2000, TURN_TO_PAUSE = 30, OTHERS_TURN = 2 };
 
 static struct session *open_session;
 
@@ -230,7 +231,8 @@ bool session_yield(struct session *session)
     struct engine *engine = session->engine;
     if (os_steady_time() >= session->deadline)
         return false;
-    if (os_steady_time() - session->begun_at < LONGEST_TURN)
+    int64_t paused_at = os_steady_time();
+    if (paused_at - session->begun_at < larger_of(SHORTEST_TURN, session->last_pause * TURN_TO_PAUSE))
         return true;
     if (session_is_interrupted(session))
         return false;
@@ -238,6 +240,7 @@ bool session_yield(struct session *session)
     clock_jump(&engine->cluster, engine->cluster.time);
     engine_save_progress(engine);
     store_commit_progress(session->store);
+    session->last_pause = smaller_of(os_steady_time() - paused_at, LONGEST_TURN / TURN_TO_PAUSE);
     spread_news(session);
     poll(NULL, 0, OTHERS_TURN);
     store_begin_write(session->store);

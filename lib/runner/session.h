@@ -20,7 +20,8 @@ struct session {
 
     /* The session's own */
     enum transaction { TRANSACTION_NONE, TRANSACTION_READ, TRANSACTION_WRITE } transaction;
-    int64_t begun_at; /* steady time */
+    int64_t begun_at;   /* steady time */
+    int64_t last_pause; /* milliseconds that session_yield() took to commit */
     bool is_runner, was_unattended;
     pid_t process;
     struct pool *pool, *mail_pool;
