@@ -69,9 +69,9 @@ is_pending() { [[ $(squeue -j "$1" -ho '%T %r') == "PENDING Resources" ]]; }
         mount --bind "$BATS_TEST_TMPDIR" "$BATS_TEST_TMPDIR" && cd "$PWD"
         mount --rbind /tmp /tmp && mount -o remount,bind,ro /tmp && cd "$PWD"
         mkdir tmp && mocksched init --site default-sge
-        job=(qsub -N job -sync y -cwd -j y -o out -b y 'touch $TMPDIR/file && echo ${TMPDIR%/*/*}')
-        TMPDIR=$PWD/tmp "${job[@]}"
-        env -u TMPDIR "${job[@]}"
+        probe=(qsub -N job -sync y -cwd -j y -o out -b y 'touch $TMPDIR/file && echo ${TMPDIR%/*/*}')
+        TMPDIR=$PWD/tmp "${probe[@]}"
+        env -u TMPDIR "${probe[@]}"
         [[ $(<out) == "$PWD/tmp"$'\n'"$MOCKSCHED_HOME/spool/"* ]]
         same "$(ls -A tmp)" ""
     }
@@ -85,7 +85,7 @@ is_pending() { [[ $(squeue -j "$1" -ho '%T %r') == "PENDING Resources" ]]; }
     submit <<<'trap "exit 3" USR1; echo >ready; read <>never'
     meet
     rm -r "$MOCKSCHED_HOME/spool"
-    scancel -b -s USR1 "$job"
+    scancel -b -s USR1 2
     fails 1 "mocksched: job 2 (sbatch) ended as FAILED, with exit code 3" mocksched wait
 }
 
