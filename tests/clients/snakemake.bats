@@ -3,8 +3,8 @@ load clients
 
 # Snakemake checks its account against sacctmgr's list before it submits.
 join_physics() {
-    sacctmgr -i add account physics
-    sacctmgr -i add user "$USER" account=physics
+    MOCKSCHED_USER=slurm sacctmgr -i add account physics
+    MOCKSCHED_USER=slurm sacctmgr -i add user "$USER" account=physics
 }
 
 snakemake() {
