@@ -36,7 +36,7 @@ struct runner {
     pid_t unreaped;
 };
 
-enum { RETRY_PAUSE = 500, LONGEST_LINGERING = 60000 }; /* milliseconds */
+enum { RETRY_PAUSE = 500, LONGEST_LINGERING = 3000 }; /* milliseconds */
 
 static const struct outcome not_launched = {.exit_code = 1, .launch_failure = LAUNCH_NO_PROCESS};
 
