@@ -51,7 +51,7 @@ static void kill_job(struct shepherd *shepherd)
 static void remove_scratch(const struct shepherd *shepherd)
 {
     if (shepherd->script.has_scratch)
-        folder_remove(shepherd->context->scratch);
+        spool_remove_scratch(shepherd->context->scratch);
 }
 
 /* It leaves no report, so the attempt counts as a node failure. */

@@ -81,11 +81,20 @@ bool spool_make_scratch(const char *spool, const char *scratch)
            symlink(spool, path_join(scratch, SPOOL_LINK)) == 0;
 }
 
+/* The link goes last, so that work cut short can be taken up again. */
+void spool_remove_scratch(const char *scratch)
+{
+    struct strings names = folder_entries(scratch);
+    list_each(name, &names)
+        folder_remove(path_join(scratch, *name));
+    folder_remove(scratch);
+}
+
 void spool_remove(const char *spool)
 {
     const char *scratch = link_target(path_join(spool, SCRATCH_LINK));
     if (scratch && files_are_same(path_join(scratch, SPOOL_LINK), spool))
-        folder_remove(scratch);
+        spool_remove_scratch(scratch);
     else if (scratch)
         rmdir(scratch); /* its shepherd was killed before it could link back */
     folder_remove(spool);

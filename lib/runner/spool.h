@@ -16,6 +16,7 @@ bool spool_has_unfinished(const char *home);
 const char *spool_choose_scratch(const char *spool, const struct job *job);
 /* False leaves the cause in errno. */
 bool spool_make_scratch(const char *spool, const char *scratch);
+void spool_remove_scratch(const char *scratch);
 /* With its scratch folder. */
 void spool_remove(const char *spool);
 /* `step` is a number, or SCRIPT_STEP for the attempt's own shepherd. */
