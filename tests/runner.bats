@@ -158,7 +158,7 @@ echo "$SLURM_JOB_ID" >>ran
 read -r _ _ _ runner _ </proc/$PPID/stat
 case $1 in
 0) kill -KILL $PPID ;;
-1 | 2) [[ $(tr '\0' ' ' </proc/"$runner"/cmdline) != "mocksched runner $MOCKSCHED_HOME " ]] || kill -KILL "$runner" ;;
+1 | 2) [[ $(tr '\0' ' ' </proc/"$runner"/cmdline) != "mocksched runner $MOCKSCHED_HOME " ]] || kill -KILL "$runner" || true ;; # another job may be quicker
 esac
 SCRIPT
     RANDOM=${TEST_SEED:-1}

@@ -119,6 +119,10 @@ bool collect_attempt(struct session *session, struct job *job)
     }
     if (!job->claimed || !report_read(spool_of(session->home, job), &report))
         return false;
+    if (report.is_untouched && !job->completing) {
+        collect_put_back(session, job, SHORT_OF_NOTHING);
+        return true;
+    }
     if (!report.complete) {
         processes_kill_marked(session->home, job->attempt);
         end_steps(session, job, &report.outcome.usage);

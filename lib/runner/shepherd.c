@@ -300,6 +300,8 @@ struct report shepherd_attend(const struct dialect *dialect, const struct launch
 _Noreturn void shepherd_run(const struct dialect *dialect, const struct launch_context *context, int orders)
 {
     os_close_descriptors(orders);
+    if (!report_touch(context->spool))
+        _exit(1);
     struct shepherd shepherd = look_after(dialect, context, orders);
     report_finish(context->spool, &shepherd.report);
     close(orders);

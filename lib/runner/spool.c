@@ -22,7 +22,7 @@
 #define SCRATCH_LINK "scratch"
 #define SPOOL_LINK ".spool"
 
-enum { REPORT_LIMIT = 1 << 20, SCRATCH_ID_LENGTH = 13 };
+enum { REPORT_LIMIT = 1 << 20, SCRATCH_ID_LENGTH = 13, TOUCHED_LENGTH = 2 };
 
 _Static_assert(sizeof(struct order) <= _POSIX_PIPE_BUF, "an order must be written to a pipe in one piece");
 
@@ -203,6 +203,11 @@ bool report_begin(const char *spool)
     return has_room;
 }
 
+bool report_touch(const char *spool)
+{
+    return truncate(path_join(spool, REPORT_FILE), TOUCHED_LENGTH) == 0;
+}
+
 /* The file holds the usage as it lies in memory, the rest as a record, and a NUL that shows it is whole. */
 void report_finish(const char *spool, const struct report *report)
 {
@@ -225,6 +230,7 @@ bool report_read(const char *spool, struct report *report)
     *report = (struct report){0};
     if (!file_read(path_join(spool, REPORT_FILE), REPORT_LIMIT, &content))
         return errno != ENOENT;
+    report->is_untouched = content.length < TOUCHED_LENGTH;
     if (content.length <= sizeof(struct usage) || content.bytes[content.length - 1] != '\0')
         return true;
     record_unpack(report_members, report, content.bytes + sizeof(struct usage));

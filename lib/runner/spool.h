@@ -54,12 +54,15 @@ struct report {
     struct outcome outcome;
     bool out_of_memory;
     enum shortage shortage; /* for which the script could not be started */
+    bool is_untouched;      /* its runner was killed before the fork, or its shepherd straight after */
     bool complete;          /* its shepherd lived to write it */
 };
 
 /* Creates the report, which can be done only once: so no attempt runs twice. It takes its room on the disk
  * now, so that the job's end can be told even if the disk fills up. False sets errno. */
 bool report_begin(const char *spool);
+/* By the shepherd, before it starts anything. */
+bool report_touch(const char *spool);
 void report_finish(const char *spool, const struct report *report);
 /* False if none was begun. */
 bool report_read(const char *spool, struct report *report);
