@@ -11,7 +11,7 @@ LDLIBS := -Wl,-Bstatic -lsqlite3 -luuid -Wl,-Bdynamic -lm
 
 names_in = $(sort $(basename $(notdir $(wildcard $(1)))))
 SCHEDULER_COMMANDS := $(call names_in,bin/slurm/*.c bin/sge/*.c)
-SOURCES := $(sort $(wildcard bin/*/*.c lib/*/*.c lib/*/*/*.c))
+SOURCES := $(sort $(wildcard bin/*/*.c lib/*/*.c lib/*/*/*.c lib/*/*/*/*.c))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/obj/%.o) $(BUILD)/obj/commands.o $(BUILD)/obj/sites.o
 EXECUTABLE := $(BUILD)/bin/mocksched
 LINKS := $(SCHEDULER_COMMANDS:%=$(BUILD)/bin/%)

@@ -6,7 +6,7 @@
 
 #include "base/fail.h"
 #include "base/files.h"
-#include "runner/command.h"
+#include "cluster/command.h"
 #include "site/file.h"
 
 struct commands {

@@ -7,7 +7,7 @@
 #include "base/fail.h"
 #include "base/files.h"
 #include "base/output.h"
-#include "runner/call.h"
+#include "cluster/call.h"
 
 enum { EXIT_USAGE = 2, KEPT_MEMORY = 2 << 20 };
 

@@ -2,11 +2,11 @@
 #include <string.h>
 
 #include "base/fail.h"
-#include "runner/cluster_options.h"
+#include "cluster/options.h"
+#include "cluster/ownership.h"
+#include "cluster/session.h"
+#include "runner/contact.h"
 #include "runner/host.h"
-#include "runner/ownership.h"
-#include "runner/session.h"
-#include "runner/summon.h"
 
 extern const struct command cmd_mocksched_adopt;
 

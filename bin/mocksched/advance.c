@@ -1,6 +1,6 @@
+#include "cluster/advance.h"
 #include "base/fail.h"
-#include "runner/cluster_options.h"
-#include "runner/travel.h"
+#include "cluster/options.h"
 
 extern const struct command cmd_mocksched_advance;
 
@@ -21,7 +21,7 @@ static int advance_run(const struct strings *words)
                  operands.items[0]);
         return EXIT_USAGE;
     }
-    travel_advance(session_open(&cmd_mocksched_advance), seconds);
+    advance_by(session_open(&cmd_mocksched_advance), seconds);
     return 0;
 }
 

@@ -1,9 +1,9 @@
 #include "base/fail.h"
 #include "base/json.h"
+#include "cluster/call_log.h"
+#include "cluster/options.h"
+#include "cluster/session.h"
 #include "report/table.h"
-#include "runner/call_log.h"
-#include "runner/cluster_options.h"
-#include "runner/session.h"
 
 extern const struct command cmd_mocksched_calls;
 

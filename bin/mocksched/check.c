@@ -7,9 +7,9 @@
 #include "base/fail.h"
 #include "base/files.h"
 #include "base/input_limits.h"
-#include "report/check.h"
-#include "runner/clock.h"
-#include "runner/cluster_options.h"
+#include "cluster/clock.h"
+#include "cluster/options.h"
+#include "report/check/check.h"
 #include "site/file.h"
 
 struct check_options {

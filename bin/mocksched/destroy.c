@@ -1,6 +1,6 @@
 #include "base/fail.h"
-#include "runner/cluster_options.h"
-#include "runner/removal.h"
+#include "cluster/options.h"
+#include "cluster/removal.h"
 
 struct destroy {
     bool remove_storage;

@@ -1,9 +1,9 @@
 #include <string.h>
 
 #include "base/fail.h"
-#include "runner/cluster_options.h"
-#include "runner/links.h"
-#include "runner/outer_job.h"
+#include "cluster/links.h"
+#include "cluster/options.h"
+#include "cluster/outer_job.h"
 
 extern const struct command cmd_mocksched_env;
 

@@ -1,10 +1,10 @@
 #include "base/fail.h"
 #include "base/json.h"
+#include "cluster/options.h"
 #include "engine/faults.h"
+#include "fault/kinds.h"
+#include "fault/options.h"
 #include "report/table.h"
-#include "runner/cluster_options.h"
-#include "runner/fault_kinds.h"
-#include "runner/fault_options.h"
 
 extern const struct command cmd_mocksched_fault;
 

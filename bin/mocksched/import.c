@@ -6,7 +6,7 @@
 
 #include "base/fail.h"
 #include "base/files.h"
-#include "runner/cluster_options.h"
+#include "cluster/options.h"
 
 enum { MAX_LISTING_SIZE = 128 << 20 };
 

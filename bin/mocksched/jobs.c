@@ -1,5 +1,5 @@
 #include "report/jobs.h"
-#include "runner/cluster_options.h"
+#include "cluster/options.h"
 
 extern const struct command cmd_mocksched_jobs;
 

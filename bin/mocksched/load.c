@@ -1,13 +1,13 @@
+#include "cluster/load.h"
 #include "base/fail.h"
+#include "cluster/options.h"
 #include "report/table.h"
-#include "runner/cluster_options.h"
-#include "runner/crowd.h"
 
 extern const struct command cmd_mocksched_load;
 
 enum { USUAL_JOBS = 30, USUAL_USERS = 5, MOST_JOBS = 1000000, MOST_USERS = 1000 };
 
-#define AT(member) offsetof(struct crowd_plan, member)
+#define AT(member) offsetof(struct load_plan, member)
 static const struct option_row load_options[] = {
     {"jobs", 'n', "N", .set = option_set_number, .offset = AT(jobs), .help = "how many jobs; by default 30"},
     {"users", 0, "N", .set = option_set_number, .offset = AT(users),
@@ -21,7 +21,7 @@ static const struct option_row load_options[] = {
 
 static int load_run(const struct strings *words)
 {
-    struct crowd_plan plan = {.jobs = USUAL_JOBS, .users = USUAL_USERS, .seed = 1};
+    struct load_plan plan = {.jobs = USUAL_JOBS, .users = USUAL_USERS, .seed = 1};
     int64_t users;
 
     if (!options_parse(load_options, words, OPTIONS_ANYWHERE, &plan, NULL))
@@ -32,7 +32,7 @@ static int load_run(const struct strings *words)
     }
     struct session *session = session_open(&cmd_mocksched_load);
     session_write(session);
-    int64_t taken = crowd_submit(session, &plan, &users);
+    int64_t taken = load_submit(session, &plan, &users);
     if (!users)
         die("the site has no other user to submit as; add one with sacctmgr");
     if (taken < plan.jobs)

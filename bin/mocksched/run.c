@@ -7,14 +7,14 @@
 
 #include "base/fail.h"
 #include "base/files.h"
-#include "runner/await.h"
-#include "runner/cluster_options.h"
-#include "runner/fault_options.h"
+#include "cluster/options.h"
+#include "cluster/outer_job.h"
+#include "cluster/search_path.h"
+#include "cluster/throwaway.h"
+#include "cluster/waiting.h"
+#include "fault/options.h"
 #include "runner/foreground.h"
 #include "runner/launch.h"
-#include "runner/outer_job.h"
-#include "runner/search_path.h"
-#include "runner/throwaway.h"
 
 extern const struct command cmd_mocksched_run;
 

@@ -1,9 +1,9 @@
-#include "runner/runner.h"
+#include "runner/daemon.h"
 
 #include <sys/stat.h>
 
 #include "base/fail.h"
-#include "runner/summon.h"
+#include "runner/contact.h"
 
 extern const struct command cmd_mocksched_runner;
 

@@ -1,6 +1,6 @@
 #include "base/fail.h"
 #include "base/json.h"
-#include "runner/cluster_options.h"
+#include "cluster/options.h"
 #include "site/file.h"
 
 extern const struct command cmd_mocksched_sites;

@@ -6,8 +6,8 @@
 
 #include "base/fail.h"
 #include "base/files.h"
-#include "report/timeline.h"
-#include "runner/cluster_options.h"
+#include "cluster/options.h"
+#include "report/timeline/timeline.h"
 
 extern const struct command cmd_mocksched_timeline;
 

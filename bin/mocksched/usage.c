@@ -1,7 +1,7 @@
 #include "report/usage.h"
 #include "base/fail.h"
-#include "runner/cluster_options.h"
-#include "runner/session.h"
+#include "cluster/options.h"
+#include "cluster/session.h"
 
 extern const struct command cmd_mocksched_usage;
 

@@ -1,5 +1,5 @@
 #include "base/fail.h"
-#include "runner/await.h"
+#include "cluster/waiting.h"
 
 extern const struct command cmd_mocksched_wait;
 

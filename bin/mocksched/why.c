@@ -1,7 +1,7 @@
-#include "report/why.h"
+#include "report/why/why.h"
 #include "base/fail.h"
+#include "cluster/options.h"
 #include "report/jobs.h"
-#include "runner/cluster_options.h"
 
 extern const struct command cmd_mocksched_why;
 

@@ -4,12 +4,12 @@
 
 #include "base/files.h"
 #include "base/pool.h"
-#include "runner/session.h"
-#include "sge/accounting/record_text.h"
-#include "sge/accounting/totals.h"
+#include "cluster/session.h"
 #include "sge/dialect.h"
-#include "sge/status/queues.h"
-#include "sge/status/words.h"
+#include "sge/qacct/record_text.h"
+#include "sge/qacct/totals.h"
+#include "sge/qstat/queues.h"
+#include "sge/qstat/words.h"
 #include "sge/submit/values.h"
 #include "site/resource_value.h"
 

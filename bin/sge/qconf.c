@@ -1,6 +1,6 @@
-#include "sge/config/show.h"
 #include "sge/dialect.h"
-#include "sge/status/words.h"
+#include "sge/qconf/show.h"
+#include "sge/qstat/words.h"
 #include "site/resource_value.h"
 
 extern const struct command cmd_qconf;

@@ -1,7 +1,7 @@
-#include "runner/session.h"
+#include "cluster/session.h"
 #include "sge/dialect.h"
-#include "sge/status/hosts.h"
-#include "sge/status/words.h"
+#include "sge/qstat/hosts.h"
+#include "sge/qstat/words.h"
 
 extern const struct command cmd_qhost;
 

@@ -2,15 +2,15 @@
 #include <string.h>
 
 #include "base/files.h"
-#include "runner/session.h"
+#include "cluster/session.h"
 #include "sge/dialect.h"
-#include "sge/status/job_text.h"
-#include "sge/status/job_xml.h"
-#include "sge/status/listing_text.h"
-#include "sge/status/listing_xml.h"
-#include "sge/status/scheduling.h"
-#include "sge/status/summary.h"
-#include "sge/status/words.h"
+#include "sge/qstat/job_text.h"
+#include "sge/qstat/job_xml.h"
+#include "sge/qstat/listing_text.h"
+#include "sge/qstat/listing_xml.h"
+#include "sge/qstat/scheduling.h"
+#include "sge/qstat/summary.h"
+#include "sge/qstat/words.h"
 
 enum { USUAL_QUEUE_WIDTH = 30, LEAST_QUEUE_WIDTH = 10, MOST_QUEUE_WIDTH = 250, MAX_DEFAULTS_SIZE = 1 << 20 };
 

@@ -1,5 +1,5 @@
 #include "sge/dialect.h"
-#include "sge/status/job_text.h"
+#include "sge/qstat/job_text.h"
 #include "sge/submit/checks.h"
 #include "sge/submit/options.h"
 #include "sge/submit/receipt.h"

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/fail.h"
-#include "runner/command.h"
+#include "cluster/command.h"
 
 extern const struct command cmd_module;
 

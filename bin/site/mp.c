@@ -1,6 +1,6 @@
 #include "base/fail.h"
+#include "cluster/session.h"
 #include "report/usage.h"
-#include "runner/session.h"
 
 extern const struct command cmd_mp;
 

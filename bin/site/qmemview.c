@@ -1,7 +1,7 @@
 #include "base/fail.h"
-#include "runner/session.h"
+#include "cluster/session.h"
 #include "sge/names.h"
-#include "sge/status/figures.h"
+#include "sge/qstat/figures.h"
 #include "sge/unused_memory.h"
 #include "site/resource_value.h"
 

@@ -1,4 +1,4 @@
-#include "sge/status/quota_table.h"
+#include "sge/qstat/quota_table.h"
 
 extern const struct command cmd_qquotaAll;
 

@@ -28,17 +28,17 @@ static void print_words(const struct strings *words, size_t per_line, int width)
         printf("%-*s%c", width, words->items[i], (i + 1) % per_line && i + 1 < words->count ? ' ' : '\n');
 }
 
-static void run_errand(enum errand errand)
+static void print_info(enum info_request info)
 {
     enum { STATES_PER_LINE = 4, STATE_WIDTH = 19, REASONS_PER_LINE = 2, REASON_WIDTH = 39 };
     struct strings words = {0};
 
-    if (errand == ERRAND_NAMES) {
+    if (info == INFO_NAMES) {
         columns_print_names(sacct_columns);
-    } else if (errand == ERRAND_REASONS) {
+    } else if (info == INFO_REASONS) {
         words = sacct_reason_names();
         print_words(&words, REASONS_PER_LINE, REASON_WIDTH);
-    } else if (!query_run_errand(&cmd_sacct, errand)) {
+    } else if (!query_print_info(&cmd_sacct, info)) {
         for (enum slurm_state state = 0; state < STATE_COMPLETING; state++)
             list_add(&words, slurm_state_name(state));
         print_words(&words, STATES_PER_LINE, STATE_WIDTH);
@@ -160,8 +160,8 @@ static int sacct_run(const struct strings *words)
 
     if (!query_parse(&cmd_sacct, words, false, &options.table.query, &operands))
         return 1;
-    if (options.table.query.errand) {
-        run_errand(options.table.query.errand);
+    if (options.table.query.info) {
+        print_info(options.table.query.info);
         return 0;
     }
     if (!check_arguments(&options, &operands))

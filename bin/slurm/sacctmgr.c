@@ -1,8 +1,8 @@
-#include "slurm/accounts/manager.h"
 #include "slurm/console.h"
 #include "slurm/debug_flags.h"
 #include "slurm/dialect.h"
 #include "slurm/json/documents.h"
+#include "slurm/sacctmgr/manager.h"
 
 extern const struct command cmd_sacctmgr;
 

@@ -6,7 +6,7 @@
 #include "runner/foreground.h"
 #include "slurm/dialect.h"
 #include "slurm/signals.h"
-#include "slurm/steps/tenancy.h"
+#include "slurm/srun/salloc_command.h"
 
 extern const struct command cmd_salloc;
 
@@ -100,12 +100,12 @@ static int salloc_run(const struct strings *words)
         return invocation.status;
     announce(&invocation, &holder, last->bell);
     if (last->no_shell)
-        return tenancy_detach(&holder);
+        return salloc_detach(&holder);
     if (last->command.count > 0 && job_is_simulated(holder.jobs.items[0]))
         return holder_simulate(&holder, &invocation);
     if (last->command.count == 0)
         list_add(&last->command, program_shell());
-    return tenancy_run_command(&holder, &invocation, &last->command);
+    return salloc_run_command(&holder, &invocation, &last->command);
 }
 
 const struct command cmd_salloc = {

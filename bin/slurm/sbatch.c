@@ -3,7 +3,7 @@
 
 #include "base/fail.h"
 #include "base/hostlist.h"
-#include "runner/session.h"
+#include "cluster/session.h"
 #include "slurm/dialect.h"
 #include "slurm/refusals.h"
 #include "slurm/submit/batch.h"
@@ -17,11 +17,11 @@ enum { UMASK_BITS = 0777 };
 
 extern const struct command cmd_sbatch;
 
-static int run_errand(enum errand errand)
+static int print_info(enum info_request info)
 {
-    if (errand == ERRAND_VERSION)
+    if (info == INFO_VERSION)
         puts(SLURM_VERSION_TEXT);
-    else if (errand == ERRAND_USAGE)
+    else if (info == INFO_USAGE)
         printf("Usage: sbatch %s\n", cmd_sbatch.synopsis);
     else
         command_print_help(&cmd_sbatch);
@@ -194,7 +194,7 @@ static int sbatch_run(const struct strings *words)
 {
     struct batch batch;
     if (!batch_read_command_line(&batch, words))
-        return batch.line.errand ? run_errand(batch.line.errand) : batch_report(&batch);
+        return batch.line.info ? print_info(batch.line.info) : batch_report(&batch);
     if (!batch_load_script(&batch) || !batch_read_options(&batch))
         return batch_report(&batch);
     list_each(component, &batch.components) {

@@ -1,10 +1,10 @@
 #include "base/fail.h"
 #include "slurm/console.h"
-#include "slurm/control/cancel.h"
 #include "slurm/debug_flags.h"
 #include "slurm/dialect.h"
 #include "slurm/ids.h"
 #include "slurm/names.h"
+#include "slurm/scancel/cancel.h"
 #include "slurm/signals.h"
 
 extern const struct command cmd_scancel;

@@ -2,10 +2,10 @@
 
 #include "base/fail.h"
 #include "slurm/console.h"
-#include "slurm/control/controller.h"
 #include "slurm/debug_flags.h"
 #include "slurm/dialect.h"
 #include "slurm/json/documents.h"
+#include "slurm/scontrol/controller.h"
 
 extern const struct command cmd_scontrol;
 

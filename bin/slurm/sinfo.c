@@ -72,10 +72,10 @@ static const struct option_row sinfo_option_table[] = {
     {"exact", 'e', .set = option_set_flag, AT(exact), .help = "group only nodes with the same hardware"},
     {"federation", .support = OPTION_NO_EFFECT, .help = "also the other clusters of a federation"},
     {"future", 'F', .support = OPTION_NO_EFFECT, .help = "also nodes in the state FUTURE"},
-    {"help", .set = query_set_errand, .tag = ERRAND_HELP, .help = "print this help"},
-    {"helpformat", .set = query_set_errand, .tag = ERRAND_LETTERS, .help = "list the letters for --format"},
-    {"helpFormat", .set = query_set_errand, .tag = ERRAND_NAMES, .help = "list the names for --Format"},
-    {"helpstate", .set = query_set_errand, .tag = ERRAND_STATES, .help = "list the states for --states"},
+    {"help", .set = query_set_info, .tag = INFO_HELP, .help = "print this help"},
+    {"helpformat", .set = query_set_info, .tag = INFO_LETTERS, .help = "list the letters for --format"},
+    {"helpFormat", .set = query_set_info, .tag = INFO_NAMES, .help = "list the names for --Format"},
+    {"helpstate", .set = query_set_info, .tag = INFO_STATES, .help = "list the states for --states"},
     {"hide", .set = query_clear_flag, AT(with_hidden), .help = "undo --all"},
     {"iterate", 'i', "SECONDS", .set = query_set_interval, .tag = 1, .help = "list again at this interval"},
     {"local", .support = OPTION_NO_EFFECT, .help = "only this cluster of a federation"},
@@ -101,9 +101,9 @@ static const struct option_row sinfo_option_table[] = {
     {"states", 't', "LIST", .set = set_states, AT(state_list),
      .help = "only nodes in one of these states, or with & between them in all"},
     {"reservation", 'T', .set = option_set_flag, AT(reservations), .help = "list reservations instead"},
-    {"usage", .set = query_set_errand, .tag = ERRAND_USAGE, .help = "print the synopsis"},
+    {"usage", .set = query_set_info, .tag = INFO_USAGE, .help = "print the synopsis"},
     {"verbose", 'v', .set = option_count_flag, AT(query.verbosity), .help = "first print the date"},
-    {"version", 'V', .set = query_set_errand, .tag = ERRAND_VERSION, .help = "print Slurm's version"},
+    {"version", 'V', .set = query_set_info, .tag = INFO_VERSION, .help = "print Slurm's version"},
     {"json", 0, "PARSER", true, .set = query_set_json, .help = "print JSON"},
     {"yaml", 0, "PARSER", true, .set = query_set_json, .help = "print YAML"},
     {0},
@@ -268,15 +268,15 @@ static int list(struct session *session, const void *context)
     return 0;
 }
 
-static void run_errand(enum errand errand)
+static void print_info(enum info_request info)
 {
     struct strings states = strings_split(sinfo_state_names, ",");
 
-    if (errand == ERRAND_LETTERS)
+    if (info == INFO_LETTERS)
         layout_print_letters(sinfo_fields);
-    else if (errand == ERRAND_NAMES)
+    else if (info == INFO_NAMES)
         layout_print_names(sinfo_fields);
-    else if (!query_run_errand(&cmd_sinfo, errand))
+    else if (!query_print_info(&cmd_sinfo, info))
         puts(strings_join(&states, "\n"));
 }
 
@@ -295,8 +295,8 @@ static int sinfo_run(const struct strings *words)
         refuse_both("SINFO_ALL", "SINFO_PARTITION");
     if (!query_parse(&cmd_sinfo, words, true, &options.query, &ignored))
         return 1;
-    if (options.query.errand) {
-        run_errand(options.query.errand);
+    if (options.query.info) {
+        print_info(options.query.info);
         return 0;
     }
     if (options.format && options.long_form)

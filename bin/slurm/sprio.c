@@ -42,16 +42,16 @@ static const struct option_row sprio_option_table[] = {
     {"user", 'u', "LIST", .set = option_set_text, AT(users), .help = "only these users' jobs"},
     {"users", 0, "LIST", .set = option_set_text, AT(users)},
     {"verbose", 'v', .support = OPTION_NO_EFFECT, .help = "say more"},
-    {"version", 'V', .set = query_set_errand, .tag = ERRAND_VERSION, .help = "print Slurm's version"},
+    {"version", 'V', .set = query_set_info, .tag = INFO_VERSION, .help = "print Slurm's version"},
     {"weights", 'w', .set = option_set_flag, AT(weights), .help = "print the site's weights instead"},
     {"autocomplete", 0, "WORD", .support = OPTION_REFUSED,
      .help = "complete an option, for Slurm's shell scripts"},
     {"federation", .support = OPTION_NO_EFFECT, .help = "also the other clusters of a federation"},
-    {"help", .set = query_set_errand, .tag = ERRAND_HELP, .help = "print this help"},
-    {"helpformat", .set = query_set_errand, .tag = ERRAND_LETTERS, .help = "list the letters for --format"},
+    {"help", .set = query_set_info, .tag = INFO_HELP, .help = "print this help"},
+    {"helpformat", .set = query_set_info, .tag = INFO_LETTERS, .help = "list the letters for --format"},
     {"local", .support = OPTION_NO_EFFECT, .help = "only this cluster of a federation"},
     {"sibling", .support = OPTION_NO_EFFECT, .help = "also a job's copies on other clusters of a federation"},
-    {"usage", .set = query_set_errand, .tag = ERRAND_USAGE, .help = "print the synopsis"},
+    {"usage", .set = query_set_info, .tag = INFO_USAGE, .help = "print the synopsis"},
     {0},
 };
 
@@ -130,8 +130,8 @@ static int sprio_run(const struct strings *words)
 
     if (!query_parse(&cmd_sprio, words, true, &options.query, &operands))
         return 1;
-    if (options.query.errand) {
-        if (!query_run_errand(&cmd_sprio, options.query.errand))
+    if (options.query.info) {
+        if (!query_print_info(&cmd_sprio, options.query.info))
             layout_print_letters(sprio_fields);
         return 0;
     }

@@ -133,13 +133,13 @@ static int list(struct session *session, const void *context)
     return 0;
 }
 
-static void run_errand(enum errand errand)
+static void print_info(enum info_request info)
 {
-    if (errand == ERRAND_LETTERS)
+    if (info == INFO_LETTERS)
         layout_print_letters(squeue_job_fields);
-    else if (errand == ERRAND_NAMES)
+    else if (info == INFO_NAMES)
         layout_print_names(squeue_job_fields);
-    else if (!query_run_errand(&cmd_squeue, errand))
+    else if (!query_print_info(&cmd_squeue, info))
         for (enum slurm_state state = 0; state < STATE_COUNT; state++)
             puts(text_lower(slurm_state_name(state)));
 }
@@ -185,8 +185,8 @@ static int squeue_run(const struct strings *words)
 
     if (!query_parse(&cmd_squeue, words, true, &options.query, &operands))
         return 1;
-    if (options.query.errand) {
-        run_errand(options.query.errand);
+    if (options.query.info) {
+        print_info(options.query.info);
         return 0;
     }
     /* Mistakes on the command line come before any trouble with the cluster. */

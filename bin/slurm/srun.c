@@ -2,10 +2,10 @@
 
 #include "base/os.h"
 #include "slurm/dialect.h"
-#include "slurm/steps/holder.h"
-#include "slurm/steps/options.h"
-#include "slurm/steps/parts.h"
-#include "slurm/steps/supervise.h"
+#include "slurm/srun/holder.h"
+#include "slurm/srun/options.h"
+#include "slurm/srun/parts.h"
+#include "slurm/srun/supervise.h"
 
 extern const struct command cmd_srun;
 

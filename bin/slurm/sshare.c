@@ -1,13 +1,13 @@
 #include <inttypes.h>
 
 #include "base/fail.h"
-#include "engine/fairshare.h"
-#include "slurm/accounts/manager.h"
-#include "slurm/accounts/shares.h"
+#include "engine/accounting/fairshare.h"
 #include "slurm/clusters.h"
 #include "slurm/debug_flags.h"
 #include "slurm/dialect.h"
 #include "slurm/query.h"
+#include "slurm/sacctmgr/manager.h"
+#include "slurm/sshare/shares.h"
 #include "slurm/tres.h"
 
 extern const struct command cmd_sshare;

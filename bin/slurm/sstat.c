@@ -19,8 +19,8 @@ static const struct option_row sstat_option_table[] = {
      .help = "complete an option, for Slurm's shell scripts"},
     {"allsteps", 'a', .set = option_set_flag, AT(all_steps),
      .help = "every running step of a job, not only its first numbered one"},
-    {"helpformat", 'e', .set = query_set_errand, .tag = ERRAND_NAMES, .help = "list the fields for --format"},
-    {"help", 'h', .set = query_set_errand, .tag = ERRAND_HELP, .help = "print this help"},
+    {"helpformat", 'e', .set = query_set_info, .tag = INFO_NAMES, .help = "list the fields for --format"},
+    {"help", 'h', .set = query_set_info, .tag = INFO_HELP, .help = "print this help"},
     {"jobs", 'j', "LIST", .set = table_add_jobs, AT(jobs),
      .help = "the jobs or steps; the list may also be an operand"},
     {"noheader", 'n', .set = option_set_flag, AT(table.query.no_header), .help = "leave out the header"},
@@ -31,9 +31,9 @@ static const struct option_row sstat_option_table[] = {
     {"pidformat", 'i', .set = option_set_flag, AT(process_ids), .help = "list each step's processes"},
     {"parsable", 'p', .set = table_set_style, .tag = COLUMNS_TERMINATED, .help = "end each field with |"},
     {"parsable2", 'P', .set = table_set_style, .tag = COLUMNS_SEPARATED, .help = "put | between fields"},
-    {"usage", .set = query_set_errand, .tag = ERRAND_USAGE, .help = "print the synopsis"},
+    {"usage", .set = query_set_info, .tag = INFO_USAGE, .help = "print the synopsis"},
     {"verbose", 'v', .support = OPTION_NO_EFFECT, .help = "say more"},
-    {"version", 'V', .set = query_set_errand, .tag = ERRAND_VERSION, .help = "print Slurm's version"},
+    {"version", 'V', .set = query_set_info, .tag = INFO_VERSION, .help = "print Slurm's version"},
     {0},
 };
 
@@ -96,8 +96,8 @@ static int sstat_run(const struct strings *words)
 
     if (!query_parse(&cmd_sstat, words, false, &table->query, &operands))
         return 1;
-    if (table->query.errand) {
-        if (!query_run_errand(&cmd_sstat, table->query.errand))
+    if (table->query.info) {
+        if (!query_print_info(&cmd_sstat, table->query.info))
             columns_print_names(sstat_columns);
         return 0;
     }

@@ -2,11 +2,11 @@
 #include "engine/engine.h"
 
 #include "base/fail.h"
-#include "engine/books.h"
-#include "engine/events.h"
-#include "engine/lifecycle.h"
+#include "engine/accounting/books.h"
+#include "engine/job/events.h"
+#include "engine/job/lifecycle.h"
 #include "engine/memory.h"
-#include "engine/scheduler.h"
+#include "engine/scheduler/scheduler.h"
 #include "site/file.h"
 #include "store/queue.h"
 
@@ -130,7 +130,7 @@ void engine_replace_site(struct engine *engine, const struct site *site)
         if (job->state == JOB_PENDING)
             lifecycle_review(engine, job);
         else if (job_holds_resources(job) && is_on_down_node(engine->site, job))
-            lifecycle_stop(engine, job, JOB_NODE_FAIL, lifecycle_sequel_of_failure(engine, job));
+            lifecycle_stop(engine, job, JOB_NODE_FAIL, lifecycle_requeue_after_failure(engine, job));
         pool_leave(pool);
     }
     engine->memory->is_freed = true;

@@ -23,8 +23,8 @@ struct engine {
     job_observer *observer;
     void *observer_context;
     /* What follows a simulated job's exit code, or NULL for nothing. */
-    enum sequel (*judge)(const struct site *site, const struct job *job, const struct outcome *outcome);
-    /* The error text of an attempt that ends in SEQUEL_ERROR_STATE, or NULL for its outcome's message. */
+    enum requeue_mode (*judge)(const struct site *site, const struct job *job, const struct outcome *outcome);
+    /* The error text of an attempt that ends in REQUEUE_ERROR_STATE, or NULL for its outcome's message. */
     const char *(*describe_error)(const struct job *job, int64_t now);
     struct engine_memory *memory; /* see engine/memory.h */
 };
@@ -77,9 +77,10 @@ struct job *engine_split(struct engine *engine, struct job *job, const struct ra
 void engine_drop_tasks(struct engine *engine, struct job *job, const struct ranges *tasks);
 void engine_cancel(struct engine *engine, struct job *job, const char *by_user);
 /* Ends a running job with that state. Real processes are ended first, while it is `completing`. */
-void engine_stop(struct engine *engine, struct job *job, enum job_state state, enum sequel sequel);
+void engine_stop(struct engine *engine, struct job *job, enum job_state state,
+                 enum requeue_mode requeue_mode);
 /* A running or an ended job. */
-void engine_requeue(struct engine *engine, struct job *job, enum sequel sequel);
+void engine_requeue(struct engine *engine, struct job *job, enum requeue_mode requeue_mode);
 void engine_set_holds(struct engine *engine, struct job *job, unsigned holds);
 void engine_suspend(struct engine *engine, struct job *job);
 void engine_resume(struct engine *engine, struct job *job);
@@ -102,8 +103,9 @@ void engine_reset_usage(struct engine *engine, const char *account, const char *
 /* Compare-and-set: false if the attempt is claimed or over. An attempt stopped before its claim ends at once.
  */
 bool engine_claim(struct engine *engine, struct job *job);
-/* The attempt's processes are all gone. `sequel` counts only if the job ended by itself. */
-void engine_finish(struct engine *engine, struct job *job, const struct outcome *outcome, enum sequel sequel);
+/* The attempt's processes are all gone. `requeue_mode` counts only if the job ended by itself. */
+void engine_finish(struct engine *engine, struct job *job, const struct outcome *outcome,
+                   enum requeue_mode requeue_mode);
 /* The attempt could not be started, and the job waits again as if it never had been. */
 void engine_put_back(struct engine *engine, struct job *job);
 /* At most `cap` real jobs run while the machine is short of something. SHORT_OF_NOTHING lifts that. */

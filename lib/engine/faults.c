@@ -3,29 +3,29 @@
 #include <string.h>
 
 #include "base/random.h"
-#include "engine/change.h"
-#include "engine/lifecycle.h"
+#include "engine/job/change.h"
+#include "engine/job/lifecycle.h"
 #include "engine/memory.h"
 #include "store/queue.h"
 #include "store/waits.h"
 
 enum return_rule { NEVER_RETURNS, RETURNS_IF_ALLOWED, ALWAYS_RETURNS };
 
-static const struct fate {
-    enum job_state state; /* JOB_PENDING: the kind is no fate */
+static const struct ending {
+    enum job_state state; /* JOB_PENDING: the kind is no ending */
     enum return_rule returns;
-    enum sequel sequel;
+    enum requeue_mode requeue_mode;
     enum launch_failure launch_failure; /* it then strikes before any process starts */
     const char *message;
-} fates[FAULT_KINDS] = {
+} endings[FAULT_KINDS] = {
     [FAULT_OUT_OF_MEMORY] = {JOB_OUT_OF_MEMORY},
     [FAULT_TIMEOUT] = {JOB_TIMEOUT},
-    [FAULT_NODE_FAIL] = {JOB_NODE_FAIL, RETURNS_IF_ALLOWED, SEQUEL_REQUEUE},
-    [FAULT_PREEMPT] = {JOB_PREEMPTED, RETURNS_IF_ALLOWED, SEQUEL_REQUEUE},
+    [FAULT_NODE_FAIL] = {JOB_NODE_FAIL, RETURNS_IF_ALLOWED, REQUEUE_PENDING},
+    [FAULT_PREEMPT] = {JOB_PREEMPTED, RETURNS_IF_ALLOWED, REQUEUE_PENDING},
     [FAULT_CANCEL] = {JOB_CANCELLED},
     [FAULT_EXIT] = {JOB_FAILED},
-    [FAULT_LAUNCH_FAILED] = {JOB_REQUEUED, RETURNS_IF_ALLOWED, SEQUEL_LAUNCH_HELD, LAUNCH_NO_PROCESS},
-    [FAULT_ERROR_STATE] = {JOB_REQUEUED, ALWAYS_RETURNS, SEQUEL_ERROR_STATE, LAUNCH_NO_PROCESS,
+    [FAULT_LAUNCH_FAILED] = {JOB_REQUEUED, RETURNS_IF_ALLOWED, REQUEUE_LAUNCH_HELD, LAUNCH_NO_PROCESS},
+    [FAULT_ERROR_STATE] = {JOB_REQUEUED, ALWAYS_RETURNS, REQUEUE_ERROR_STATE, LAUNCH_NO_PROCESS,
                            "error: the job could not be started on its host"},
 };
 
@@ -153,64 +153,66 @@ void faults_count_poll(struct engine *engine, const char *command)
             revisit_delayed(engine, fault->id, true);
 }
 
-static void try_fate(struct engine *engine, struct fault *fault, struct job *job)
+static void try_ending(struct engine *engine, struct fault *fault, struct job *job)
 {
-    const struct fate *fate = &fates[fault->kind];
-    bool applies = fate->state != JOB_PENDING && !job->fate_fault && !job->request.het_offset &&
-                   (!fate->launch_failure || (job->request.kind == JOB_BATCH && !job->claimed));
+    const struct ending *ending = &endings[fault->kind];
+    bool applies = ending->state != JOB_PENDING && !job->ending_fault && !job->request.het_offset &&
+                   (!ending->launch_failure || (job->request.kind == JOB_BATCH && !job->claimed));
     if (applies && strikes_job(engine, fault, job))
-        job->fate_fault = fault->id;
+        job->ending_fault = fault->id;
 }
 
-void faults_choose_fate(struct engine *engine, struct job *job)
+void faults_choose_ending(struct engine *engine, struct job *job)
 {
     const struct faults *faults = engine_faults(engine);
     list_each(fault, faults)
-        try_fate(engine, fault, job);
+        try_ending(engine, fault, job);
 }
 
-int64_t faults_fate_time(struct engine *engine, const struct job *job)
+int64_t faults_ending_time(struct engine *engine, const struct job *job)
 {
-    const struct fault *fault = job->fate_fault ? find_fault(engine, job->fate_fault) : NULL;
+    const struct fault *fault = job->ending_fault ? find_fault(engine, job->ending_fault) : NULL;
     /* There must be processes for it to end. */
-    if (!fault || (!fates[fault->kind].launch_failure && !job_is_simulated(job) && !job->claimed))
+    if (!fault || (!endings[fault->kind].launch_failure && !job_is_simulated(job) && !job->claimed))
         return UNLIMITED;
     return fault->after;
 }
 
-static enum sequel sequel_of(const struct engine *engine, const struct fault *fault, const struct job *job)
+static enum requeue_mode requeue_mode_of(const struct engine *engine, const struct fault *fault,
+                                         const struct job *job)
 {
-    const struct fate *fate = &fates[fault->kind];
+    const struct ending *ending = &endings[fault->kind];
     const char *preempt_mode = settings_get(&engine->site->settings, "PreemptMode");
 
     if (fault->kind == FAULT_EXIT)
-        return engine->judge ? engine->judge(engine->site, job, &job->outcome) : SEQUEL_END;
+        return engine->judge ? engine->judge(engine->site, job, &job->outcome) : REQUEUE_NONE;
     if (fault->kind == FAULT_PREEMPT && preempt_mode && strcasestr(preempt_mode, "CANCEL"))
-        return SEQUEL_END;
-    if (fate->returns == RETURNS_IF_ALLOWED && lifecycle_sequel_of_failure(engine, job) == SEQUEL_END)
-        return SEQUEL_END;
-    return fate->sequel;
+        return REQUEUE_NONE;
+    if (ending->returns == RETURNS_IF_ALLOWED && lifecycle_requeue_after_failure(engine, job) == REQUEUE_NONE)
+        return REQUEUE_NONE;
+    return ending->requeue_mode;
 }
 
-void faults_meet_fate(struct engine *engine, struct job *job)
+void faults_meet_ending(struct engine *engine, struct job *job)
 {
-    const struct fault *fault = find_fault(engine, job->fate_fault);
-    const struct fate *fate = &fates[fault->kind];
-    enum job_state state = fate->state;
+    const struct fault *fault = find_fault(engine, job->ending_fault);
+    const struct ending *ending = &endings[fault->kind];
+    enum job_state state = ending->state;
 
-    if (fault->kind == FAULT_EXIT || fate->launch_failure) {
+    if (fault->kind == FAULT_EXIT || ending->launch_failure) {
         job->has_fixed_outcome = true;
-        job->outcome = (struct outcome){
-            .exit_code = fault->exit_code, .launch_failure = fate->launch_failure, .message = fate->message};
+        job->outcome = (struct outcome){.exit_code = fault->exit_code,
+                                        .launch_failure = ending->launch_failure,
+                                        .message = ending->message};
     }
-    enum sequel sequel = sequel_of(engine, fault, job);
+    enum requeue_mode requeue_mode = requeue_mode_of(engine, fault, job);
     if (fault->kind == FAULT_EXIT)
-        state = sequel != SEQUEL_END ? JOB_REQUEUED : fault->exit_code ? JOB_FAILED : JOB_COMPLETED;
-    if (fault->kind == FAULT_LAUNCH_FAILED && sequel == SEQUEL_END)
+        state = requeue_mode != REQUEUE_NONE ? JOB_REQUEUED : fault->exit_code ? JOB_FAILED : JOB_COMPLETED;
+    if (fault->kind == FAULT_LAUNCH_FAILED && requeue_mode == REQUEUE_NONE)
         state = JOB_CANCELLED;
     if (state == JOB_CANCELLED)
         job->cancelled_by = lifecycle_canceller(engine);
-    lifecycle_stop(engine, job, state, sequel);
+    lifecycle_stop(engine, job, state, requeue_mode);
 }
 
 static void apply_to(struct engine *engine, struct fault *fault, struct job *job)
@@ -222,9 +224,9 @@ static void apply_to(struct engine *engine, struct fault *fault, struct job *job
     }
     if (!selects(fault, job))
         return;
-    if (job->state == JOB_RUNNING && !fates[fault->kind].launch_failure) {
+    if (job->state == JOB_RUNNING && !endings[fault->kind].launch_failure) {
         change_begin(engine, job);
-        try_fate(engine, fault, job);
+        try_ending(engine, fault, job);
         change_end(engine, job);
     } else if (job->state == JOB_PENDING && fault->kind == FAULT_START_DELAY) {
         change_begin(engine, job);
@@ -260,10 +262,10 @@ bool engine_remove_fault(struct engine *engine, int64_t id)
 
     struct jobs running = store_allocated_jobs(engine->store);
     list_each(job, &running) {
-        if ((*job)->fate_fault != id || (*job)->completing)
+        if ((*job)->ending_fault != id || (*job)->completing)
             continue;
         change_begin(engine, *job);
-        (*job)->fate_fault = 0;
+        (*job)->ending_fault = 0;
         change_end(engine, *job);
     }
     return true;

@@ -25,9 +25,9 @@ void faults_count_poll(struct engine *engine, const char *command);
 bool faults_delay_start(struct engine *engine, struct job *job);
 void faults_await(struct engine *engine, const struct job *job);
 /* For a job that starts, in the middle of a change. */
-void faults_choose_fate(struct engine *engine, struct job *job);
+void faults_choose_ending(struct engine *engine, struct job *job);
 /* As a run time, or UNLIMITED. */
-int64_t faults_fate_time(struct engine *engine, const struct job *job);
-void faults_meet_fate(struct engine *engine, struct job *job);
+int64_t faults_ending_time(struct engine *engine, const struct job *job);
+void faults_meet_ending(struct engine *engine, struct job *job);
 
 #endif

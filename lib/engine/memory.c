@@ -1,7 +1,7 @@
 #include "engine/memory.h"
 
-#include "engine/lanes.h"
-#include "engine/roster.h"
+#include "engine/scheduler/running.h"
+#include "engine/scheduler/subqueues.h"
 
 void memory_retire(struct engine *engine, struct pool *pool)
 {
@@ -17,8 +17,8 @@ void memory_free_retired(struct engine *engine)
 
 void memory_forget_jobs(struct engine *engine)
 {
-    roster_forget(engine);
-    lanes_forget(engine);
+    running_forget(engine);
+    subqueues_forget(engine);
     engine->memory->standings = NULL;
     engine->memory->forecasts = NULL;
 }

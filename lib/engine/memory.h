@@ -9,8 +9,8 @@ struct engine_memory {
     struct pool *engine_pool, *site_pool;
     struct pool *pool; /* the transaction's */
 
-    struct roster *roster;
-    struct lanes *lanes;
+    struct running *running;
+    struct subqueues *subqueues;
     struct books *books;
     struct standings *standings;
     struct forecasts *forecasts;
@@ -21,7 +21,7 @@ struct engine_memory {
         LIST_OF(struct pool *);
     } retired;
 
-    struct numbers fresh; /* keys of jobs that have joined a lane and have no reason yet */
+    struct numbers fresh; /* keys of jobs that have joined a subqueue and have no reason yet */
     struct numbers woken; /* keys of pending jobs to review */
     bool is_freed;        /* something has given way since the last pass */
     bool needs_reasons;   /* a pass has left the reasons as they were */

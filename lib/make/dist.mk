@@ -12,4 +12,4 @@ dist-source dist-binary dist-deb: dist-%:
 # Builds from scratch, so it is not part of `make test`.
 test-dist:
 	@sh lib/make/install-packages $(PACKAGES) git
-	@tests/run tests/dist/clean-builds.bats
+	@tests/run tests/packaging/clean/clean-builds.bats

@@ -20,7 +20,7 @@ lint-includes:
 
 lint-tidy: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(shell find bin lib tests -name '*.c')))
 
-$(BUILD)/tidy/%.ok: %.c .clang-tidy $(wildcard lib/*/*.h lib/*/*/*.h tests/*/*.h)
+$(BUILD)/tidy/%.ok: %.c .clang-tidy $(wildcard lib/*/*.h lib/*/*/*.h lib/*/*/*/*.h tests/*/*.h)
 	@mkdir -p $(@D)
 	@clang-tidy --quiet $< -- $(filter-out -W%,$(COMPILE_FLAGS)) >$@.log 2>&1 || { cat $@.log; exit 1; }
 	@touch $@

@@ -7,6 +7,6 @@ SOAK_KILLS ?= 2500
 
 soak: all
 	@export PATH="$(abspath $(BUILD))/bin:$$PATH"; for dialect in slurm sge; do \
-		python3 -B tests/abuse/crowd.py $$dialect --seed $(SEED) --jobs $(SOAK_JOBS) && \
-		python3 -B tests/abuse/kills.py $$dialect --seed $(SEED) --kills $(SOAK_KILLS) || exit; \
+		python3 -B tests/robustness/abuse/concurrency.py $$dialect --seed $(SEED) --jobs $(SOAK_JOBS) && \
+		python3 -B tests/robustness/abuse/kills.py $$dialect --seed $(SEED) --kills $(SOAK_KILLS) || exit; \
 	done

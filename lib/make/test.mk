@@ -16,7 +16,7 @@ $(BUILD)/unit/%: $(BUILD)/obj/tests/unit/%.o $(OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
 
 # Without CFLAGS: it is loaded into programs that have no sanitizer.
-$(BUILD)/imitation.so: tests/machine/imitation.c
+$(BUILD)/imitation.so: tests/robustness/machine/imitation.c
 	@mkdir -p $(@D)
 	$(CC) $(COMPILE_FLAGS) -U_FORTIFY_SOURCE -shared -fPIC -o $@ $<
 

@@ -3,7 +3,7 @@
 #define REPORT_JOBS_H
 
 #include "base/json.h"
-#include "runner/session.h"
+#include "cluster/session.h"
 
 /* The rows that these labels name, or all. False after saying which label is unknown. */
 bool jobs_select(struct session *session, const struct strings *labels, struct jobs *jobs);

@@ -74,7 +74,8 @@ static void end_components(struct session *session, struct job *job, struct outc
 {
     struct engine *engine = session->engine;
     struct jobs components = collect_components(session, job);
-    enum sequel sequel = outcome ? session->dialect->judge(engine->site, job, outcome) : SEQUEL_END;
+    enum requeue_mode requeue_mode =
+        outcome ? session->dialect->judge(engine->site, job, outcome) : REQUEUE_NONE;
     list_each(listed, &components) {
         struct job *component = *listed == job ? job : store_load_job(session->store, (*listed)->key);
         if (!job_holds_resources(component))
@@ -84,7 +85,7 @@ static void end_components(struct session *session, struct job *job, struct outc
         if (!outcome)
             engine_lose(engine, component);
         else
-            engine_finish(engine, component, component == job ? outcome : &(struct outcome){0}, sequel);
+            engine_finish(engine, component, component == job ? outcome : &(struct outcome){0}, requeue_mode);
     }
 }
 
@@ -134,7 +135,7 @@ bool collect_attempt(struct session *session, struct job *job)
         return true;
     }
     if (report.out_of_memory && !job->completing)
-        engine_stop(session->engine, job, JOB_OUT_OF_MEMORY, SEQUEL_END);
+        engine_stop(session->engine, job, JOB_OUT_OF_MEMORY, REQUEUE_NONE);
     collect_outcome(session, job, &report.outcome);
     return true;
 }
@@ -166,7 +167,7 @@ void collect_disown(struct session *session)
             collect_attempt(session, job);
             continue;
         }
-        engine_stop(session->engine, job, JOB_NODE_FAIL, SEQUEL_END);
+        engine_stop(session->engine, job, JOB_NODE_FAIL, REQUEUE_NONE);
         if (job_holds_resources(job))
             collect_outcome(session, job, &(struct outcome){0});
     }

@@ -2,7 +2,7 @@
 #ifndef RUNNER_COLLECT_H
 #define RUNNER_COLLECT_H
 
-#include "runner/session.h"
+#include "cluster/session.h"
 
 /* Whether the job has, or is about to get, processes of its own. A heterogeneous job's are its leader's. */
 bool job_has_shepherd(const struct job *job);

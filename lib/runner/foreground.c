@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "base/files.h"
-#include "runner/folder.h"
+#include "cluster/folder.h"
 #include "runner/programs.h"
 
 const char *program_find(const char *name, const char *search_path)

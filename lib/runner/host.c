@@ -3,9 +3,9 @@
 #include <sys/stat.h>
 
 #include "base/fail.h"
-#include "runner/folder.h"
+#include "cluster/folder.h"
+#include "runner/contact.h"
 #include "runner/inheritance.h"
-#include "runner/summon.h"
 
 enum { LONGEST_NOTE = 1 << 16 };
 

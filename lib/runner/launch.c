@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "base/files.h"
-#include "runner/folder.h"
+#include "cluster/folder.h"
 #include "runner/inheritance.h"
 #include "runner/processes.h"
 #include "runner/programs.h"

@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "base/pool.h"
-#include "runner/folder.h"
+#include "cluster/folder.h"
 #include "store/signals.h"
 
 /* Milliseconds. A process that is stuck in the kernel may never die. */

@@ -8,13 +8,13 @@
 #include "base/files.h"
 #include "base/locks.h"
 #include "base/pool.h"
+#include "cluster/folder.h"
+#include "runner/contact.h"
 #include "runner/fifo.h"
-#include "runner/folder.h"
 #include "runner/inheritance.h"
 #include "runner/launch.h"
 #include "runner/processes.h"
 #include "runner/spool.h"
-#include "runner/summon.h"
 
 enum {
     MEMORY_CHECK_INTERVAL = 100,
@@ -31,7 +31,7 @@ struct shepherd {
     struct report report;
     bool script_ended, suspended, stopping;
     int64_t memory_limit_kb, restart_pause;
-    int64_t kill_at, suspend_at, summon_at, summoned_at, check_memory_at; /* steady times */
+    int64_t kill_at, suspend_at, call_runner_at, runner_called_at, check_memory_at; /* steady times */
 };
 
 static void signal_descendants(int signal, enum kin kin)
@@ -162,14 +162,14 @@ static void check_memory(struct shepherd *shepherd)
 }
 
 /* The pause grows while runners keep dying, as they do on a full disk or a damaged database. */
-static void plan_summons(struct shepherd *shepherd)
+static void plan_runner_call(struct shepherd *shepherd)
 {
     int64_t now = os_steady_time();
-    if (now - shepherd->summoned_at > LONGEST_RESTART_PAUSE)
+    if (now - shepherd->runner_called_at > LONGEST_RESTART_PAUSE)
         shepherd->restart_pause = RUNNER_RESTART_PAUSE;
     else
         shepherd->restart_pause = smaller_of(2 * shepherd->restart_pause, LONGEST_RESTART_PAUSE);
-    shepherd->summon_at = now + shepherd->restart_pause;
+    shepherd->call_runner_at = now + shepherd->restart_pause;
 }
 
 /* Without a runner nothing would enforce the time limit, or start the jobs that wait for this one. */
@@ -179,20 +179,20 @@ static void find_runner(struct shepherd *shepherd)
     if (!folder_has_cluster(home) || !spool_changed_at(shepherd->context->spool))
         abandon(shepherd);
     if (!runner_is_alive(home)) {
-        runner_summon(home);
-        shepherd->summoned_at = os_steady_time();
+        runner_call(home);
+        shepherd->runner_called_at = os_steady_time();
     }
     shepherd->runner = runner_connect(home);
-    shepherd->summon_at = UNLIMITED;
+    shepherd->call_runner_at = UNLIMITED;
     if (shepherd->runner < 0)
-        plan_summons(shepherd);
+        plan_runner_call(shepherd);
 }
 
 static void take_turn(struct shepherd *shepherd)
 {
     struct pollfd events[] = {{shepherd->signals, POLLIN}, {shepherd->orders, POLLIN}, {shepherd->runner}};
     int64_t deadline = smaller_of(smaller_of(shepherd->kill_at, shepherd->suspend_at),
-                                  smaller_of(shepherd->summon_at, shepherd->check_memory_at));
+                                  smaller_of(shepherd->call_runner_at, shepherd->check_memory_at));
     poll(events, COUNT_OF(events), os_time_until(deadline));
     if (events[0].revents)
         take_signals(shepherd);
@@ -202,13 +202,13 @@ static void take_turn(struct shepherd *shepherd)
     if (events[2].revents) {
         close(shepherd->runner);
         shepherd->runner = -1;
-        plan_summons(shepherd);
+        plan_runner_call(shepherd);
     }
     if (now >= shepherd->kill_at)
         kill_job(shepherd);
     if (now >= shepherd->suspend_at)
         suspend(shepherd);
-    if (now >= shepherd->summon_at)
+    if (now >= shepherd->call_runner_at)
         find_runner(shepherd);
     if (now >= shepherd->check_memory_at)
         check_memory(shepherd);
@@ -264,7 +264,7 @@ static void hand_over(const struct shepherd *shepherd)
     if (shepherd->runner >= 0)
         fifo_await_hangup(shepherd->runner, os_steady_time() + RUNNER_RESTART_PAUSE);
     if (!runner_is_alive(context->home) && folder_has_cluster(context->home))
-        runner_summon(context->home);
+        runner_call(context->home);
 }
 
 static struct shepherd look_after(const struct dialect *dialect, const struct launch_context *context,
@@ -284,7 +284,7 @@ static struct shepherd look_after(const struct dialect *dialect, const struct la
         .suspend_at = UNLIMITED,
         .check_memory_at = UNLIMITED,
     };
-    shepherd.summon_at = shepherd.runner < 0 ? 0 : UNLIMITED;
+    shepherd.call_runner_at = shepherd.runner < 0 ? 0 : UNLIMITED;
     if (launch_script(dialect, context, &shepherd.script, &shepherd.report))
         tend(&shepherd);
     remove_scratch(&shepherd);

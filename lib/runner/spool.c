@@ -13,8 +13,8 @@
 #include "base/files.h"
 #include "base/os.h"
 #include "base/record.h"
+#include "cluster/folder.h"
 #include "runner/fifo.h"
-#include "runner/folder.h"
 
 #define STEP_PIPE_PREFIX "orders."
 #define ALLOCATION_PREFIX "allocation-"

@@ -3,7 +3,7 @@
 #ifndef RUNNER_SPOOL_H
 #define RUNNER_SPOOL_H
 
-#include "runner/dialect.h"
+#include "cluster/dialect.h"
 
 /* An allocation's is named after the job, because its holder listens there from submission on. */
 const char *spool_of(const char *home, const struct job *job);

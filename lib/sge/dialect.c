@@ -27,14 +27,14 @@ static struct stop_plan plan_suspension(const struct site *site, const struct jo
     return plan_warning(site, job, SIGUSR1);
 }
 
-static enum sequel judge(const struct site *site, const struct job *job, const struct outcome *outcome)
+static enum requeue_mode judge(const struct site *site, const struct job *job, const struct outcome *outcome)
 {
     (void)site;
     if (job->request.kind == JOB_ALLOCATION)
-        return SEQUEL_END;
+        return REQUEUE_NONE;
     if (outcome->launch_failure != LAUNCH_OK || outcome->exit_code == SGE_EXIT_ERROR)
-        return SEQUEL_ERROR_STATE;
-    return outcome->exit_code == SGE_EXIT_RESCHEDULE ? SEQUEL_REQUEUE : SEQUEL_END;
+        return REQUEUE_ERROR_STATE;
+    return outcome->exit_code == SGE_EXIT_RESCHEDULE ? REQUEUE_PENDING : REQUEUE_NONE;
 }
 
 const struct dialect dialect_sge = {

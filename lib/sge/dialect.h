@@ -2,7 +2,7 @@
 #ifndef SGE_DIALECT_H
 #define SGE_DIALECT_H
 
-#include "runner/command.h"
+#include "cluster/command.h"
 
 /* The first line of every command's help. */
 #define SGE_VERSION "SGE 8.1.9"

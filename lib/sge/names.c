@@ -230,9 +230,9 @@ int sge_failure_code(const struct site *site, const struct job *job)
         return launch_codes[job->outcome.launch_failure];
     if (job->state == JOB_NODE_FAIL)
         return FAILED_HOST_LOST;
-    if (job->sequel == SEQUEL_ERROR_STATE)
+    if (job->requeue_mode == REQUEUE_ERROR_STATE)
         return FAILED_APPLICATION;
-    if (job->sequel != SEQUEL_END)
+    if (job->requeue_mode != REQUEUE_NONE)
         return FAILED_RESCHEDULING;
     if (job->state == JOB_TIMEOUT || job->state == JOB_OUT_OF_MEMORY || sge_ran_out_of_cpu(site, job))
         return FAILED_LIMIT;
@@ -292,7 +292,7 @@ const char *sge_failure_text(int64_t code)
 bool sge_has_no_result(const struct job *job)
 {
     return job->outcome.launch_failure != LAUNCH_OK || job->state == JOB_NODE_FAIL ||
-           (job->sequel != SEQUEL_END && job->sequel != SEQUEL_ERROR_STATE &&
+           (job->requeue_mode != REQUEUE_NONE && job->requeue_mode != REQUEUE_ERROR_STATE &&
             job->outcome.exit_code != SGE_EXIT_RESCHEDULE);
 }
 

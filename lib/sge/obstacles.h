@@ -2,7 +2,7 @@
 #ifndef SGE_OBSTACLES_H
 #define SGE_OBSTACLES_H
 
-#include "engine/slots.h"
+#include "engine/scheduler/slots/slots.h"
 
 struct sge_message {
     int number;          /* MES_message_number */

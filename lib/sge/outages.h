@@ -2,7 +2,7 @@
 #ifndef SGE_OUTAGES_H
 #define SGE_OUTAGES_H
 
-#include "runner/outage.h"
+#include "cluster/outage.h"
 
 extern const struct outage_words sge_outages;
 

@@ -1,6 +1,6 @@
 #include "sge/unused_memory.h"
 
-#include "engine/slots.h"
+#include "engine/scheduler/slots/slots.h"
 #include "sge/names.h"
 #include "site/resource_value.h"
 

@@ -2,7 +2,7 @@
 #ifndef SGE_UNUSED_MEMORY_H
 #define SGE_UNUSED_MEMORY_H
 
-#include "runner/dialect.h"
+#include "cluster/dialect.h"
 
 /* In bytes: h_vmem for each slot that the job has, or asks for. */
 double sge_reserved_memory(const struct site *site, const struct job *job);

@@ -129,16 +129,17 @@ static bool setting_lists_code(const struct site *site, const char *name, int ex
     return list && task_ranges_parse(list, &codes) && ranges_contain(&codes, exit_code);
 }
 
-static enum sequel judge(const struct site *site, const struct job *job, const struct outcome *outcome)
+static enum requeue_mode judge(const struct site *site, const struct job *job, const struct outcome *outcome)
 {
     (void)job;
     if (outcome->launch_failure == LAUNCH_NO_PROCESS)
-        return SEQUEL_LAUNCH_HELD;
+        return REQUEUE_LAUNCH_HELD;
     if (outcome->signal)
-        return SEQUEL_END;
+        return REQUEUE_NONE;
     if (setting_lists_code(site, "RequeueExit", outcome->exit_code))
-        return SEQUEL_REQUEUE;
-    return setting_lists_code(site, "RequeueExitHold", outcome->exit_code) ? SEQUEL_SPECIAL_EXIT : SEQUEL_END;
+        return REQUEUE_PENDING;
+    return setting_lists_code(site, "RequeueExitHold", outcome->exit_code) ? REQUEUE_SPECIAL_EXIT
+                                                                           : REQUEUE_NONE;
 }
 
 const struct dialect dialect_slurm = {

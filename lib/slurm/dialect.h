@@ -2,7 +2,7 @@
 #ifndef SLURM_DIALECT_H
 #define SLURM_DIALECT_H
 
-#include "runner/dialect.h"
+#include "cluster/dialect.h"
 
 #define SLURM_RELEASE "24.11.5"
 /* What --version prints, without the line end. */

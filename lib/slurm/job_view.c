@@ -1,13 +1,13 @@
 #include "slurm/job_view.h"
 
 #include "base/files.h"
-#include "engine/demand.h"
-#include "engine/forecast.h"
-#include "engine/priority.h"
+#include "engine/accounting/priority.h"
+#include "engine/scheduler/nodes/demand.h"
+#include "engine/scheduler/nodes/forecast.h"
 #include "slurm/details.h"
 #include "slurm/ids.h"
 #include "slurm/names.h"
-#include "slurm/steps/details.h"
+#include "slurm/srun/details.h"
 
 bool slurm_job_has_run(const struct job *job)
 {

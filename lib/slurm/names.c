@@ -60,7 +60,7 @@ enum slurm_state slurm_state_of(enum job_state state)
 
 static bool is_being_requeued(const struct job *job)
 {
-    return job->completing && job->sequel != SEQUEL_END;
+    return job->completing && job->requeue_mode != REQUEUE_NONE;
 }
 
 enum slurm_state slurm_job_state(const struct job *job)

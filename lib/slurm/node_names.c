@@ -2,7 +2,7 @@
 #include "base/hostlist.h"
 #include "base/pool.h"
 #include "engine/engine.h"
-#include "engine/occupancy.h"
+#include "engine/scheduler/nodes/occupancy.h"
 #include "slurm/names.h"
 
 static enum node_use use_of(const struct node *node, const struct node_load *load)

@@ -25,10 +25,10 @@ void query_fatal(const char *format, ...)
     exit(1);
 }
 
-bool query_set_errand(const struct option_row *row, const char *value, void *target)
+bool query_set_info(const struct option_row *row, const char *value, void *target)
 {
     (void)value;
-    ((struct query *)target)->errand = (enum errand)row->tag;
+    ((struct query *)target)->info = (enum info_request)row->tag;
     return true;
 }
 
@@ -48,8 +48,8 @@ bool query_set_json(const struct option_row *row, const char *value, void *targe
     if (text_equal(row->name, "yaml"))
         slurm_json_print_as_yaml();
     if (text_equal_nocase(value, "list"))
-        query->errand = ERRAND_PARSERS;
-    if (query->errand || text_equal(version, "latest") || text_equal(version, SLURM_JSON_VERSION))
+        query->info = INFO_PARSERS;
+    if (query->info || text_equal(version, "latest") || text_equal(version, SLURM_JSON_VERSION))
         return true;
     complain("--%s=%s is not supported by mocksched, which writes only %s", row->name, value,
              SLURM_JSON_VERSION);
@@ -76,7 +76,7 @@ bool query_parse(const struct command *command, const struct strings *words, boo
     list_each(use, &arguments.options) {
         if (!option_apply(use, query))
             return false;
-        if (query->errand)
+        if (query->info)
             return true;
     }
     *operands = arguments.operands;
@@ -93,19 +93,19 @@ static void print_usage(const struct command *command)
     printf("Usage: %s %s\n", command->name, command->synopsis);
 }
 
-bool query_run_errand(const struct command *command, enum errand errand)
+bool query_print_info(const struct command *command, enum info_request info)
 {
-    switch (errand) {
-    case ERRAND_HELP:
+    switch (info) {
+    case INFO_HELP:
         command_print_help(command);
         return true;
-    case ERRAND_USAGE:
+    case INFO_USAGE:
         print_usage(command);
         return true;
-    case ERRAND_VERSION:
+    case INFO_VERSION:
         puts(SLURM_VERSION_TEXT);
         return true;
-    case ERRAND_PARSERS:
+    case INFO_PARSERS:
         fputs("Possible data_parser plugins:\n", stderr);
         puts("data_parser/" SLURM_JSON_VERSION);
         return true;

@@ -2,44 +2,44 @@
 #ifndef SLURM_QUERY_H
 #define SLURM_QUERY_H
 
-#include "runner/session.h"
+#include "cluster/session.h"
 #include "slurm/layout.h"
 
 /* Asked for in place of a listing. The first on the command line is done, and nothing else. */
-enum errand {
-    ERRAND_NONE,
-    ERRAND_HELP,
-    ERRAND_USAGE,
-    ERRAND_VERSION,
-    ERRAND_PARSERS,
+enum info_request {
+    INFO_NONE,
+    INFO_HELP,
+    INFO_USAGE,
+    INFO_VERSION,
+    INFO_PARSERS,
     /* The command's own: */
-    ERRAND_LETTERS,
-    ERRAND_NAMES,
-    ERRAND_STATES,
-    ERRAND_REASONS,
+    INFO_LETTERS,
+    INFO_NAMES,
+    INFO_STATES,
+    INFO_REASONS,
 };
 
 /* The first member of each command's options. */
 struct query {
-    enum errand errand;
+    enum info_request info;
     bool json, no_header;
     int verbosity;
     int64_t interval; /* --iterate, in seconds */
     const char *clusters;
 };
 
-/* A row's tag is the errand. */
-option_setter query_set_errand;
+/* A row's tag is the info. */
+option_setter query_set_info;
 option_setter query_clear_flag;
 option_setter query_set_json;
 /* A row with a tag words its complaint as sinfo does. */
 option_setter query_set_interval;
 
-/* Applies `words` up to the first errand. False after an error, with a hint at --help if `hints`. */
+/* Applies `words` up to the first info. False after an error, with a hint at --help if `hints`. */
 bool query_parse(const struct command *command, const struct strings *words, bool hints, struct query *query,
                  struct strings *operands);
-/* False for an errand that is the command's own. */
-bool query_run_errand(const struct command *command, enum errand errand);
+/* False for an info that is the command's own. */
+bool query_print_info(const struct command *command, enum info_request info);
 /* Prints "NAME: fatal: ..." and exits with status 1. */
 _Noreturn void query_fatal(const char *format, ...) PRINTF_LIKE(1);
 /* For an operand that makes no sense. */

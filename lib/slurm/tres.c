@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "engine/demand.h"
-#include "engine/occupancy.h"
+#include "engine/scheduler/nodes/demand.h"
+#include "engine/scheduler/nodes/occupancy.h"
 #include "slurm/names.h"
 
 enum { KIBI = 1024 };

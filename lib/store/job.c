@@ -83,7 +83,7 @@ bool job_rewind(struct job *job, int64_t time)
         job->state = job->start_time ? JOB_RUNNING : JOB_PENDING;
         job->end_time = 0;
         job->completing = job->superseded = false;
-        job->sequel = SEQUEL_END;
+        job->requeue_mode = REQUEUE_NONE;
         job->cancelled_by = NULL;
         job->outcome = (struct outcome){0};
     }

@@ -115,13 +115,13 @@ struct usage {
 enum launch_failure { LAUNCH_OK, LAUNCH_NO_FILE, LAUNCH_NO_WORK_DIR, LAUNCH_NO_PROGRAM, LAUNCH_NO_PROCESS };
 
 /* What becomes of the job after an attempt. */
-enum sequel {
-    SEQUEL_END,
-    SEQUEL_REQUEUE,
-    SEQUEL_REQUEUE_HELD,
-    SEQUEL_LAUNCH_HELD,
-    SEQUEL_ERROR_STATE,
-    SEQUEL_SPECIAL_EXIT
+enum requeue_mode {
+    REQUEUE_NONE,
+    REQUEUE_PENDING,
+    REQUEUE_HELD,
+    REQUEUE_LAUNCH_HELD,
+    REQUEUE_ERROR_STATE,
+    REQUEUE_SPECIAL_EXIT
 };
 
 /* How the script, or a step, ended. */
@@ -129,14 +129,14 @@ struct outcome {
     int exit_code;
     int signal; /* that killed it, or 0 */
     enum launch_failure launch_failure;
-    const char *message; /* becomes job.error_text with SEQUEL_ERROR_STATE */
+    const char *message; /* becomes job.error_text with REQUEUE_ERROR_STATE */
     struct usage usage;
 };
 
 enum { ATTEMPT_ID_SIZE = 37 };
 
-/* Every other lane is a queue of pending jobs that only wait their turn. */
-enum { LANE_NONE, LANE_ALLOCATED };
+/* Every other subqueue is a queue of pending jobs that only wait their turn. */
+enum { SUBQUEUE_NONE, SUBQUEUE_ALLOCATED };
 
 struct job {
     int64_t key; /* of the row */
@@ -157,7 +157,7 @@ struct job {
     enum job_state state;
     /* The state is final but its processes are still being ended. It keeps its resources until they are. */
     bool completing;
-    enum sequel sequel; /* while completing, and on a superseded row */
+    enum requeue_mode requeue_mode; /* while completing, and on a superseded row */
     enum reason reason;
     enum reason last_obstacle; /* the last reason other than waiting its turn; kept after the start */
     struct limit_hit limit;    /* for REASON_LIMIT */
@@ -185,14 +185,14 @@ struct job {
     int64_t start_millisecond; /* within start_time, so that short limits are exact */
     struct warning warning;    /* as granted */
     bool warned;
-    int64_t fate_fault;     /* the fault that will end this attempt */
+    int64_t ending_fault;   /* the fault that will end this attempt */
     struct numbers faults;  /* that have struck it, in any attempt */
     bool has_fixed_outcome; /* by a fault, whatever its processes report */
     bool is_delay_decided;
     int64_t delay_fault, delayed_until, delay_polls;
     int64_t review_time; /* when a pending job is to be looked at again, or 0 */
     int64_t due;         /* of its next event, in milliseconds */
-    int64_t lane;        /* see engine/lanes.h */
+    int64_t subqueue;    /* see engine/scheduler/subqueues.h */
     int64_t rank;
     struct tres last_grant; /* of a placement that was not used; not stored */
 };

@@ -14,7 +14,7 @@ struct job *job_from_row(sqlite3_stmt *row)
     job->task = sqlite3_column_int64(row, TASK);
     job->superseded = sqlite3_column_int(row, SUPERSEDED);
     job->due = sqlite3_column_int64(row, DUE);
-    job->lane = sqlite3_column_int64(row, LANE);
+    job->subqueue = sqlite3_column_int64(row, LANE);
     job->rank = sqlite3_column_int64(row, RANK);
     job->reason = (enum reason)sqlite3_column_int(row, REASON);
     record_unpack(blocker_members, job, db_text(row, BLOCKER));
@@ -48,7 +48,7 @@ void store_save_job(struct store *store, struct job *job)
     struct pool *pool = pool_enter();
     db_run(store, db_query(store, sql, "niniiinniittttti", job->key, job->id, job->array_id, job->task,
                            (int64_t)job->superseded, job_is_active(job) ? UNLIMITED : job->end_time, job->due,
-                           job->lane, job->rank, (int64_t)job->reason, record_pack(blocker_members, job),
+                           job->subqueue, job->rank, (int64_t)job->reason, record_pack(blocker_members, job),
                            job->request.user, job->request.name, record_pack(request_members, &job->request),
                            record_pack(progress_members, job), (int64_t)(job->state == JOB_COMPLETED)));
     pool_leave(pool);
@@ -68,8 +68,8 @@ void store_save_progress(struct store *store, const struct job *job)
     struct pool *pool = pool_enter();
     db_run(store,
            db_query(store, sql, "iiinniitt", job->key, job->end_time, (int64_t)(job->state == JOB_COMPLETED),
-                    job->due, job->lane, job->rank, (int64_t)job->reason, record_pack(blocker_members, job),
-                    record_pack(progress_members, job)));
+                    job->due, job->subqueue, job->rank, (int64_t)job->reason,
+                    record_pack(blocker_members, job), record_pack(progress_members, job)));
     pool_leave(pool);
 }
 

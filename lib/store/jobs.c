@@ -112,7 +112,7 @@ struct job *store_load_job(struct store *store, int64_t key)
 struct jobs store_allocated_jobs(struct store *store)
 {
     struct jobs jobs =
-        jobs_from_rows(store, db_query(store, SELECT_JOB "WHERE lane=?", "i", (int64_t)LANE_ALLOCATED));
+        jobs_from_rows(store, db_query(store, SELECT_JOB "WHERE lane=?", "i", (int64_t)SUBQUEUE_ALLOCATED));
     list_sort(&jobs, compare_rows);
     return jobs;
 }

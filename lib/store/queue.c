@@ -13,13 +13,13 @@ struct job *store_first_due(struct store *store, int64_t time)
     return job_from_first_row(store, db_query(store, SELECT_JOB "WHERE due<=? ORDER BY due,key", "i", time));
 }
 
-int64_t store_next_lane(struct store *store, int64_t lane)
+int64_t store_next_subqueue(struct store *store, int64_t subqueue)
 {
-    return db_number(store, db_query(store, "SELECT lane FROM job WHERE lane>? ORDER BY lane", "i", lane),
-                     LANE_NONE);
+    return db_number(store, db_query(store, "SELECT lane FROM job WHERE lane>? ORDER BY lane", "i", subqueue),
+                     SUBQUEUE_NONE);
 }
 
-static int64_t visit_rows(struct store *store, sqlite3_stmt *rows, int64_t most, lane_visitor *visit,
+static int64_t visit_rows(struct store *store, sqlite3_stmt *rows, int64_t most, subqueue_visitor *visit,
                           void *context)
 {
     int64_t count = 0;
@@ -34,19 +34,19 @@ static int64_t visit_rows(struct store *store, sqlite3_stmt *rows, int64_t most,
     return count;
 }
 
-int64_t store_read_lane(struct store *store, int64_t lane, const struct lane_position *after, int64_t most,
-                        lane_visitor *visit, void *context)
+int64_t store_read_subqueue(struct store *store, int64_t subqueue, const struct subqueue_position *after,
+                            int64_t most, subqueue_visitor *visit, void *context)
 {
     int64_t count = 0;
     /* Two queries, because one could not seek in an index whose columns sort in opposite directions. */
     if (after) {
         sqlite3_stmt *same_rank = db_query(
             store, SELECT_JOB "WHERE lane=?1 AND rank=?2 AND id>=?3 AND(id>?3 OR key>?4)ORDER BY id,key",
-            "iiii", lane, after->rank, after->id, after->key);
+            "iiii", subqueue, after->rank, after->id, after->key);
         count = visit_rows(store, same_rank, most, visit, context);
     }
     sqlite3_stmt *lower_ranks =
-        db_query(store, SELECT_JOB "WHERE lane=? AND rank<? ORDER BY rank DESC,id,key", "ii", lane,
+        db_query(store, SELECT_JOB "WHERE lane=? AND rank<? ORDER BY rank DESC,id,key", "ii", subqueue,
                  after ? after->rank : UNLIMITED);
     return count + visit_rows(store, lower_ranks, most - count, visit, context);
 }
@@ -68,9 +68,9 @@ bool store_has_namesake_ahead(struct store *store, const struct job *job)
 {
     return db_number(
         store,
-        db_query(store,
-                 "SELECT 1 FROM job WHERE " ACTIVE " AND user=? AND name=? AND key!=? AND(id<? OR lane=?)",
-                 "ttiii", job->request.user, job->request.name, job->key, job->id, (int64_t)LANE_ALLOCATED),
+        db_query(
+            store, "SELECT 1 FROM job WHERE " ACTIVE " AND user=? AND name=? AND key!=? AND(id<? OR lane=?)",
+            "ttiii", job->request.user, job->request.name, job->key, job->id, (int64_t)SUBQUEUE_ALLOCATED),
         0);
 }
 

@@ -17,17 +17,17 @@ int64_t store_next_due(struct store *store);
 /* The job whose event is first, if it falls by `time`. */
 struct job *store_first_due(struct store *store, int64_t time);
 
-/* The lowest lane above `lane` that has jobs, or LANE_NONE. */
-int64_t store_next_lane(struct store *store, int64_t lane);
-/* A lane's jobs go by rank, highest first, then by id, then by key. */
-struct lane_position {
+/* The lowest subqueue above `subqueue` that has jobs, or SUBQUEUE_NONE. */
+int64_t store_next_subqueue(struct store *store, int64_t subqueue);
+/* A subqueue's jobs go by rank, highest first, then by id, then by key. */
+struct subqueue_position {
     int64_t rank, id, key;
 };
-typedef void lane_visitor(void *context, struct job *job, struct pool *pool);
+typedef void subqueue_visitor(void *context, struct job *job, struct pool *pool);
 /* Hands over up to `most` jobs behind `after` (NULL: from the start), each with the pool that holds it, and
  * returns how many there were. */
-int64_t store_read_lane(struct store *store, int64_t lane, const struct lane_position *after, int64_t most,
-                        lane_visitor *visit, void *context);
+int64_t store_read_subqueue(struct store *store, int64_t subqueue, const struct subqueue_position *after,
+                            int64_t most, subqueue_visitor *visit, void *context);
 
 struct numbers store_active_keys(struct store *store);
 bool store_array_is_active(struct store *store, int64_t array_id);

@@ -14,7 +14,7 @@ struct store;
 struct cluster_clock {
     int64_t origin, real_origin;
     double speed;
-    /* It showed `anchor` at that steady time of that boot; see runner/clock.h. */
+    /* It showed `anchor` at that steady time of that boot; see cluster/clock.h. */
     int64_t anchor, steady_anchor, boot;
 };
 

@@ -1,7 +1,7 @@
 # What the clients' suites share. They run as the real user, on the stock sites.
 # shellcheck disable=SC2034
 
-load ../helpers
+load ../support/helpers
 CLIENTS=$BATS_TEST_DIRNAME
 
 setup() {

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "base/random.h"
+#include "cluster/command.h"
 #include "fuzz.h"
-#include "runner/command.h"
 #include "site/items.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length);

@@ -4,7 +4,7 @@
 #include "base/fail.h"
 #include "base/hostlist.h"
 #include "base/units.h"
-#include "engine/features.h"
+#include "engine/scheduler/nodes/features.h"
 #include "fuzz.h"
 #include "sge/submit/values.h"
 #include "site/expression.h"

@@ -113,7 +113,7 @@ static void meddle(struct world *world)
     int64_t action = pick(world, 0, 3);
 
     if (job && action == 0 && job->state == JOB_RUNNING)
-        engine_requeue(engine, job, SEQUEL_REQUEUE);
+        engine_requeue(engine, job, REQUEUE_PENDING);
     else if (job && action == 1 && job->state == JOB_PENDING)
         engine_set_holds(engine, job, job->holds ? 0 : HOLD_USER);
     else if (job)

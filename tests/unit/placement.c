@@ -4,8 +4,8 @@
 
 #include "base/pool.h"
 #include "base/random.h"
-#include "engine/features.h"
-#include "engine/placement.h"
+#include "engine/scheduler/nodes/features.h"
+#include "engine/scheduler/nodes/placement.h"
 #include "site/file.h"
 #include "unit.h"
 

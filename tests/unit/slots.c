@@ -1,9 +1,9 @@
 /* Fills random cells with random jobs for slots. The quick look at the room must never turn down a job that a
  * search would place, and no such job may be left pending. */
-#include "engine/slots.h"
+#include "engine/scheduler/slots/slots.h"
 
 #include "base/random.h"
-#include "engine/slots_room.h"
+#include "engine/scheduler/slots/room.h"
 #include "random_sites.h"
 
 enum { SITES = 40, STEPS = 60 };

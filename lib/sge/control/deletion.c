@@ -21,7 +21,7 @@ static void delete_started(const struct deleter *deleter, struct job *row)
         sge_answer(deleter->answers, SGE_OK, "%s has registered the %s for deletion", session->user,
                    sge_job_phrase(row));
     /* One that is on its way back to the queue has to be kept from it. */
-    if (!row->completing || row->sequel != SEQUEL_END)
+    if (!row->completing || row->requeue_mode != REQUEUE_NONE)
         engine_cancel(session->engine, row, session->user);
 }
 

@@ -20,7 +20,7 @@ void sge_reschedule(const struct state_change *change, struct job *row)
     sge_answer(change->answers, SGE_OK, "%s rescheduling of %s on host %s",
                change->force ? "Forced" : "Pushed", sge_job_phrase(row),
                site->nodes.items[row->allocation.shares.items[0].node].name);
-    engine_requeue(change->session->engine, row, SEQUEL_REQUEUE);
+    engine_requeue(change->session->engine, row, REQUEUE_PENDING);
 }
 
 static void change_suspension(const struct state_change *change, struct job *row)

@@ -2,7 +2,7 @@
 #ifndef SGE_CONTROL_TARGETS_H
 #define SGE_CONTROL_TARGETS_H
 
-#include "runner/session.h"
+#include "cluster/session.h"
 #include "sge/submit/draft.h"
 
 #define SGE_JOB_LIST_NOTES                                                                                  \

@@ -5,8 +5,8 @@
 
 #include "base/fail.h"
 #include "base/files.h"
+#include "cluster/folder.h"
 #include "runner/collect.h"
-#include "runner/folder.h"
 #include "runner/foreground.h"
 #include "runner/processes.h"
 #include "runner/shepherd.h"
@@ -63,7 +63,7 @@ static void record_end(struct sge_interactive *interactive, struct report *repor
     struct session *session = interactive->session;
     session_write(session);
     if (report->out_of_memory && !reload(interactive)->completing)
-        engine_stop(session->engine, interactive->job, JOB_OUT_OF_MEMORY, SEQUEL_END);
+        engine_stop(session->engine, interactive->job, JOB_OUT_OF_MEMORY, REQUEUE_NONE);
     if (job_holds_resources(reload(interactive)))
         collect_outcome(session, interactive->job, &report->outcome);
     session_commit(session);

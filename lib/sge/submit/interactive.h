@@ -2,7 +2,7 @@
 #ifndef SGE_SUBMIT_INTERACTIVE_H
 #define SGE_SUBMIT_INTERACTIVE_H
 
-#include "runner/session.h"
+#include "cluster/session.h"
 
 struct sge_interactive {
     struct session *session;

@@ -2,7 +2,7 @@
 #ifndef SGE_SUBMIT_LAUNCH_H
 #define SGE_SUBMIT_LAUNCH_H
 
-#include "runner/dialect.h"
+#include "cluster/dialect.h"
 
 struct sge_streams {
     const char *input, *output, *error;

@@ -13,8 +13,8 @@ static struct occasion occasion_of(const struct site *site, const struct job *jo
     if (event == EVENT_STARTED)
         return (struct occasion){MAIL_BEGIN, "Started"};
     if (event == EVENT_REQUEUED)
-        return (struct occasion){MAIL_FAIL,
-                                 job->sequel == SEQUEL_ERROR_STATE ? "Set in error state" : "Rescheduled"};
+        return (struct occasion){MAIL_FAIL, job->requeue_mode == REQUEUE_ERROR_STATE ? "Set in error state"
+                                                                                     : "Rescheduled"};
     if (event != EVENT_ENDED)
         return (struct occasion){0};
     if (job->start_time == 0)

@@ -2,7 +2,7 @@
 #ifndef SGE_SUBMIT_RECEIPT_H
 #define SGE_SUBMIT_RECEIPT_H
 
-#include "runner/session.h"
+#include "cluster/session.h"
 
 /* "Your job ... has been submitted", or only the id. */
 const char *sge_receipt(int64_t id, const struct request *request, bool terse);

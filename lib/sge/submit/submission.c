@@ -7,7 +7,7 @@
 
 #include "base/files.h"
 #include "base/input_limits.h"
-#include "runner/folder.h"
+#include "cluster/folder.h"
 #include "sge/submit/options.h"
 #include "site/resource_value.h"
 

@@ -4,7 +4,7 @@
 #define SLURM_JSON_DOCUMENTS_H
 
 #include "base/json.h"
-#include "runner/session.h"
+#include "cluster/session.h"
 
 #define SLURM_JSON_VERSION "v0.0.42"
 

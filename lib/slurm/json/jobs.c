@@ -2,14 +2,14 @@
 
 #include "base/pool.h"
 #include "base/users.h"
-#include "engine/demand.h"
-#include "engine/occupancy.h"
+#include "engine/scheduler/nodes/demand.h"
+#include "engine/scheduler/nodes/occupancy.h"
 #include "slurm/details.h"
 #include "slurm/ids.h"
 #include "slurm/json/values.h"
 #include "slurm/names.h"
 #include "slurm/squeue/fields.h"
-#include "slurm/steps/details.h"
+#include "slurm/srun/details.h"
 #include "slurm/submit/values.h"
 
 struct job_document {

@@ -2,7 +2,7 @@
 #include <sys/utsname.h>
 
 #include "base/pool.h"
-#include "engine/occupancy.h"
+#include "engine/scheduler/nodes/occupancy.h"
 #include "slurm/dialect.h"
 #include "slurm/json/values.h"
 #include "slurm/sinfo/groups.h"

@@ -1,10 +1,10 @@
 #include "slurm/sacct/records.h"
 
-#include "engine/priority.h"
+#include "engine/accounting/priority.h"
 #include "slurm/details.h"
 #include "slurm/ids.h"
 #include "slurm/names.h"
-#include "slurm/steps/details.h"
+#include "slurm/srun/details.h"
 
 struct steps record_steps(const struct record_view *view, const struct job *job)
 {

@@ -2,7 +2,7 @@
 #ifndef SLURM_SACCT_SELECTION_H
 #define SLURM_SACCT_SELECTION_H
 
-#include "runner/session.h"
+#include "cluster/session.h"
 #include "slurm/ids.h"
 #include "slurm/names.h"
 #include "slurm/sacct/records.h"

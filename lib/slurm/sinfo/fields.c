@@ -2,7 +2,7 @@
 
 #include "base/hostlist.h"
 #include "base/users.h"
-#include "engine/occupancy.h"
+#include "engine/scheduler/nodes/occupancy.h"
 #include "slurm/dialect.h"
 #include "slurm/sinfo/groups.h"
 #include "slurm/times.h"

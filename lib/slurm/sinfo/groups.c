@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/pool.h"
-#include "engine/occupancy.h"
+#include "engine/scheduler/nodes/occupancy.h"
 
 struct strings sinfo_node_names(const struct node_group *group)
 {

@@ -2,7 +2,7 @@
 #ifndef SLURM_SPRIO_FIELDS_H
 #define SLURM_SPRIO_FIELDS_H
 
-#include "engine/priority.h"
+#include "engine/accounting/priority.h"
 #include "slurm/layout.h"
 
 struct priority_row {

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "base/users.h"
-#include "engine/demand.h"
+#include "engine/scheduler/nodes/demand.h"
 #include "slurm/details.h"
 #include "slurm/names.h"
 #include "slurm/squeue/fields.h"

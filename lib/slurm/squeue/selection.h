@@ -2,7 +2,7 @@
 #ifndef SLURM_SQUEUE_SELECTION_H
 #define SLURM_SQUEUE_SELECTION_H
 
-#include "runner/session.h"
+#include "cluster/session.h"
 #include "slurm/ids.h"
 #include "slurm/names.h"
 #include "slurm/squeue/fields.h"

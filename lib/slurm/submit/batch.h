@@ -21,7 +21,7 @@ struct batch {
 
 const struct option_row *batch_option_table(void);
 
-/* Also false when there is an errand to run. */
+/* Also false when there is an info to run. */
 bool batch_read_command_line(struct batch *batch, const struct strings *words);
 /* From the file, from stdin, or made for --wrap. */
 bool batch_load_script(struct batch *batch);

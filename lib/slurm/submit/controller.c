@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "engine/forecast.h"
+#include "engine/scheduler/nodes/forecast.h"
 #include "slurm/refusals.h"
 #include "slurm/submit/binding.h"
 #include "slurm/submit/node_lists.h"

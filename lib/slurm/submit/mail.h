@@ -2,7 +2,7 @@
 #ifndef SLURM_SUBMIT_MAIL_H
 #define SLURM_SUBMIT_MAIL_H
 
-#include "runner/dialect.h"
+#include "cluster/dialect.h"
 
 /* False if this event sends none. As in Slurm, the subject says it all. */
 bool slurm_compose_mail(const struct site *site, const struct job *job, enum job_event event,

@@ -89,13 +89,13 @@ bool submit_set_choice(const struct option_row *row, const char *value, void *ta
     return true;
 }
 
-bool submit_set_errand(const struct option_row *row, const char *value, void *target)
+bool submit_set_info(const struct option_row *row, const char *value, void *target)
 {
     struct submission *submission = target;
     (void)value;
     /* A directive cannot ask for help. */
     if (submission->origin.kind == ORIGIN_COMMAND_LINE)
-        submission->errand = (enum errand)row->tag;
+        submission->info = (enum info_request)row->tag;
     return true;
 }
 

@@ -13,7 +13,7 @@ option_setter submit_set_time; /* checks it, and keeps the text */
 option_setter submit_set_stream;
 option_setter submit_set_choice;
 
-option_setter submit_set_errand;
+option_setter submit_set_info;
 option_setter submit_set_verbose;
 option_setter submit_set_partitions;
 option_setter submit_set_nodes;

@@ -152,7 +152,7 @@ bool submission_apply(struct submission *submission, const struct option_use *us
     }
     list_add(&submission->given, (struct given_option){row, use->value, origin});
     submission->origin = (struct origin){0};
-    return submission->errand == ERRAND_NONE;
+    return submission->info == INFO_NONE;
 }
 
 /* A variable for a flag counts if it is empty, "yes" or a number other than 0. */

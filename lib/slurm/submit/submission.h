@@ -7,7 +7,7 @@
 #define SLURM_SUBMIT_SUBMISSION_H
 
 #include "base/options.h"
-#include "engine/forecast.h"
+#include "engine/scheduler/nodes/forecast.h"
 #include "slurm/details.h"
 
 enum submitter { SUBMITTER_SBATCH, SUBMITTER_SALLOC, SUBMITTER_SRUN, SUBMITTER_COUNT };
@@ -38,7 +38,7 @@ struct given_option {
 enum { STATUS_FAILURE = 1, STATUS_BAD_OPTION = 255 };
 
 /* What a command may be asked to do in place of its work. Reading stops at such an option. */
-enum errand { ERRAND_NONE, ERRAND_HELP, ERRAND_USAGE, ERRAND_VERSION };
+enum info_request { INFO_NONE, INFO_HELP, INFO_USAGE, INFO_VERSION };
 
 /* The setters' target. A command with rows of its own makes this the first member of its struct. */
 struct submission {
@@ -62,7 +62,7 @@ struct submission {
     const char *propagate;
     bool quiet, test_only;
     int verbosity;
-    enum errand errand;
+    enum info_request info;
 
     struct {
         LIST_OF(struct given_option);

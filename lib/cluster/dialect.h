@@ -1,0 +1,113 @@
+/* What the runner and the reports need from a scheduler's dialect. */
+#ifndef CLUSTER_DIALECT_H
+#define CLUSTER_DIALECT_H
+
+#include "base/os.h"
+#include "engine/engine.h"
+
+struct launch_context {
+    const struct site *site;
+    const char *home;  /* the cluster's folder */
+    const char *spool; /* a folder for this attempt alone, removed after it */
+    const char
+        *scratch; /* another, if possible with a path short enough for the sockets that programs put there */
+    const struct job *job;
+    const struct payload *payload;
+    struct jobs components; /* all of a heterogeneous job's, in order; else empty */
+    int64_t now;
+};
+
+struct spool_file {
+    const char *path;
+    const char *content;
+};
+
+/* What the shepherd could not do. */
+struct launch_error {
+    enum launch_failure failure;
+    const char *path;
+    int error_number;
+    bool is_input;
+};
+
+/* How to start a batch job. The runner adds MOCKSCHED_*, the cluster's bin/ and the site's variables. */
+struct launch {
+    const char *script_path; /* in the spool: the runner writes the payload's script there; may be NULL */
+    bool needs_scratch;      /* otherwise that folder is not made */
+    struct strings folders;  /* to make in the spool or the scratch folder first */
+    struct {
+        LIST_OF(struct spool_file);
+    } files;
+    const char *program;
+    struct strings argv;
+    const char *fallback_shell; /* for a program with no #! line, or NULL */
+    struct strings environment;
+    const char *pid_variable; /* set to the script's process id, or NULL */
+    const char *work_dir;
+    const char *fallback_dir; /* when work_dir cannot be entered; NULL makes that a launch failure */
+    const char *input, *output,
+        *error;             /* from work_dir; the last two may be equal, or NULL: see shepherd_attend() */
+    struct strings touched; /* further files to create empty */
+    bool append, make_output_folders;
+    int umask;
+    struct process_limits limits; /* over a node's own: see inheritance.h */
+    int nice;
+    struct launch_error bad_stream; /* one that the scheduler would fail on, before it opens any */
+};
+
+/* How a job's processes are ended: `first_signal` (0 for none), then SIGKILL after `grace` real seconds. */
+struct stop_plan {
+    int first_signal;
+    int64_t grace;
+    const char *message; /* written to its error file first, or NULL */
+    bool stays_stopped;  /* a suspended job is not continued to take the first signal */
+};
+
+/* A message for the mailbox file in the cluster's folder. */
+struct mail {
+    const char *to, *subject, *body;
+};
+
+struct dialect {
+    const char *name;  /* as in a site's MockDialect */
+    const char *title; /* "Slurm" */
+    const char *administrator;
+    const char *default_site;
+    const char *submit_commands;        /* with blanks between them */
+    const char *step_command;           /* that starts a job's steps, or NULL */
+    const struct outage_words *outages; /* see outage.h */
+    bool single_dash_options;
+    /* Patterns for the variables that a job is given, of which the first is its id; and for those that
+     * nothing but a job would have. */
+    const char *job_variables, *job_signs;
+
+    void (*prepare_launch)(const struct launch_context *context, struct launch *launch);
+    /* Sets the outcome's status and message as the scheduler would. Returns a line for the job's error
+     * file, or NULL. Also asked when the job goes on in `fallback_dir`; the outcome is then dropped. */
+    const char *(*describe_launch_error)(const struct launch_context *context,
+                                         const struct launch_error *error, struct outcome *outcome);
+    /* For a job that is `completing`. */
+    struct stop_plan (*plan_stop)(const struct site *site, const struct job *job, int64_t now);
+    /* The warning before a suspension, with its grace. May be NULL, for none. */
+    struct stop_plan (*plan_suspension)(const struct site *site, const struct job *job);
+    /* For a script that ended by itself, or could not start. */
+    enum requeue_mode (*judge)(const struct site *site, const struct job *job, const struct outcome *outcome);
+    /* The error text of an attempt that ends in REQUEUE_ERROR_STATE. May be NULL. */
+    const char *(*describe_error)(const struct job *job, int64_t now);
+    /* False if this event sends no mail. */
+    bool (*compose_mail)(const struct site *site, const struct job *job, enum job_event event,
+                         struct mail *mail);
+
+    /* Asked in its place for an array's row, if set. */
+    bool (*compose_array_mail)(struct store *store, const struct job *job, enum job_event event,
+                               struct mail *mail);
+
+    /* As the scheduler prints them: "12_3" or "12.3"; "RUNNING" or "r"; "QOSMaxJobsPerUserLimit". */
+    const char *(*job_label)(const struct job *job);
+    const char *(*state_name)(const struct job *job);
+    const char *(*reason_name)(const struct job *job);
+    /* "12", or a task's label. False if it is neither. */
+    bool (*parse_job_label)(const char *text, int64_t *id, int64_t *task);
+};
+
+#endif

@@ -1,0 +1,160 @@
+#include "cluster/load.h"
+
+#include <math.h>
+
+#include "base/random.h"
+#include "site/queues.h"
+
+enum { TRIES_PER_JOB = 200, LONGEST_LIMIT = 20 * HOUR, FAILURES_PER_100 = 4, TIMEOUTS_PER_100 = 4 };
+
+static const char *const job_names[] = {"align", "assemble", "climate", "dock",  "fit",
+                                        "flow",  "lattice",  "render",  "sweep", "train"};
+
+struct crowd {
+    struct engine *engine;
+    uint64_t random;
+    struct strings users;
+};
+
+static size_t pick(struct crowd *crowd, size_t count)
+{
+    return (size_t)random_between(&crowd->random, 0, (int64_t)count - 1);
+}
+
+/* Small values are as common as on real clusters, and large ones as rare. */
+static int64_t pick_size(struct crowd *crowd, int64_t most)
+{
+    return smaller_of(most, INT64_C(1) << pick(crowd, (size_t)ceil(log2((double)larger_of(most, 1))) + 1));
+}
+
+static void find_users(struct crowd *crowd, const struct session *session, int64_t wanted)
+{
+    const struct site *site = crowd->engine->site;
+    bool takes_any = !site->enforce.associations || site->accepts_any_name;
+
+    list_each(user, &site->users) {
+        takes_any |= site_is_pattern(user->name);
+        if (!site_is_pattern(user->name) && !text_equal(user->name, session->user) &&
+            !text_equal(user->name, "root") && (int64_t)crowd->users.count < wanted)
+            list_add(&crowd->users, user->name);
+    }
+    for (int number = 1; takes_any && (int64_t)crowd->users.count < wanted; number++)
+        if (!text_equal(text_format("user%02d", number), session->user))
+            list_add(&crowd->users, text_format("user%02d", number));
+}
+
+/* One of the site's, with a number for a wildcard, so that a few users share each. */
+static const char *pick_account(struct crowd *crowd, size_t user)
+{
+    const struct site *site = crowd->engine->site;
+    const struct association *association =
+        site->associations.count ? &site->associations.items[pick(crowd, site->associations.count)] : NULL;
+    if (!association || !association->parent || text_equal(association->account, "*"))
+        return NULL;
+    const char *number = text_format("%zu", user / 2 + 1);
+    return text_replace(text_replace(text_replace(association->account, "[0-9]*", number), "?*", number), "*",
+                        number);
+}
+
+static void shape_slots(struct crowd *crowd, const struct partition *queue, struct request *request)
+{
+    struct instance first = {queue, &crowd->engine->site->nodes.items[queue->nodes.items[0]]};
+    request->min_slots = queue->parallel_envs.count ? pick_size(crowd, instance_slots(first)) : 1;
+    request->max_slots = request->min_slots;
+    if (request->min_slots > 1)
+        request->parallel_env = queue->parallel_envs.items[pick(crowd, queue->parallel_envs.count)];
+    settings_set(&request->resources, "h_rt", text_of_number(request->time_limit));
+}
+
+static void shape_tasks(struct crowd *crowd, const struct partition *partition, struct request *request)
+{
+    const struct site *site = crowd->engine->site;
+    const struct hardware *node =
+        site->nodes.items[partition->nodes.items[pick(crowd, partition->nodes.count)]].hardware;
+    int64_t cores = node->cpus / larger_of(1, node->threads_per_core);
+    int64_t most_nodes =
+        smaller_of(smaller_of(partition->max_nodes, 8), divide_up((int64_t)partition->nodes.count * 3, 4));
+    bool is_wide = most_nodes > 1 && pick(crowd, 6) == 0;
+    int64_t gpus = node->gpus && pick(crowd, 4) ? pick_size(crowd, node->gpus) : 0;
+
+    request->min_nodes = request->max_nodes = is_wide ? random_between(&crowd->random, 2, most_nodes) : 1;
+    request->tasks_per_node = is_wide ? cores
+                              : gpus  ? larger_of(1, cores / node->gpus * gpus)
+                                      : pick_size(crowd, cores);
+    if (gpus)
+        list_add(&request->gres, (struct gres_request){.name = "gpu", .count = is_wide ? node->gpus : gpus});
+    if (site->qos.count > 1 && pick(crowd, 4) == 0)
+        request->qos = site->qos.items[pick(crowd, site->qos.count)].name;
+}
+
+/* Partitions get work in proportion to their size. */
+static const struct partition *pick_partition(struct crowd *crowd)
+{
+    const struct site *site = crowd->engine->site;
+    const struct partition *chosen = NULL;
+    size_t nodes = 0;
+    list_each(partition, &site->partitions)
+        if (partition->nodes.count && pick(crowd, nodes += partition->nodes.count) < partition->nodes.count)
+            chosen = partition;
+    return chosen;
+}
+
+static struct simulation pick_run(struct crowd *crowd, int64_t time_limit)
+{
+    size_t luck = pick(crowd, 100);
+    int64_t percent = luck < TIMEOUTS_PER_100 ? 200 : random_between(&crowd->random, 20, 95);
+    return (struct simulation){true, larger_of(1, time_limit * percent / 100),
+                               luck >= 100 - FAILURES_PER_100};
+}
+
+static struct request pick_request(struct crowd *crowd, const struct partition *partition)
+{
+    /* The first users submit most, which gives fair share something to correct. */
+    size_t user = (size_t)smaller_of((int64_t)pick(crowd, crowd->users.count),
+                                     (int64_t)pick(crowd, crowd->users.count));
+    struct request request = {.user = crowd->users.items[user], .work_dir = "/", .submit_dir = "/"};
+    int64_t steps = smaller_of(partition->max_time, LONGEST_LIMIT) / (5 * (int64_t)MINUTE);
+
+    request.name = job_names[pick(crowd, COUNT_OF(job_names))];
+    request.command = text_format("%s.sh", request.name);
+    request.account = pick_account(crowd, user);
+    request.time_limit =
+        smaller_of(partition->max_time, (int64_t)5 * MINUTE * pick_size(crowd, larger_of(steps, 1)) *
+                                            random_between(&crowd->random, 1, 3));
+    request.simulation = pick_run(crowd, request.time_limit);
+    list_add(&request.partitions, partition->name);
+    (partition->slots ? shape_slots : shape_tasks)(crowd, partition, &request);
+    return request;
+}
+
+static bool submit_one(struct crowd *crowd, int64_t begin)
+{
+    for (int tries = 0; tries < TRIES_PER_JOB; tries++) {
+        const struct partition *partition = pick_partition(crowd);
+        if (!partition)
+            return false;
+        struct refusal why;
+        struct request request = pick_request(crowd, partition);
+        request.begin = begin;
+        const struct job *trial = engine_dry_run(crowd->engine, &request, &why);
+        if (trial && trial->reason == REASON_NONE && engine_submit(crowd->engine, &request, NULL, &why))
+            return true;
+    }
+    return false;
+}
+
+int64_t load_submit(struct session *session, const struct load_plan *plan, int64_t *users)
+{
+    struct crowd crowd = {.engine = session->engine, .random = (uint64_t)plan->seed};
+    int64_t taken = 0;
+
+    find_users(&crowd, session, plan->users);
+    *users = (int64_t)crowd.users.count;
+    for (bool goes_on = crowd.users.count; goes_on && taken < plan->jobs; taken += goes_on) {
+        struct pool *pool = pool_enter();
+        int64_t delay = (int64_t)((double)plan->period * (double)taken / (double)plan->jobs);
+        goes_on = submit_one(&crowd, delay ? crowd.engine->now + delay : 0);
+        pool_leave(pool);
+    }
+    return taken;
+}

@@ -1,0 +1,255 @@
+#include "cluster/removal.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/fail.h"
+#include "base/files.h"
+#include "cluster/call_log.h"
+#include "cluster/folder.h"
+#include "cluster/links.h"
+#include "cluster/search_path.h"
+#include "cluster/storage.h"
+#include "cluster/waiters.h"
+#include "runner/contact.h"
+#include "runner/fifo.h"
+#include "runner/host.h"
+#include "runner/processes.h"
+#include "runner/spool.h"
+
+enum { PATIENCE = 5000 }; /* milliseconds, for processes that have been told to go */
+
+static bool has_type(const char *path, mode_t type)
+{
+    struct stat status;
+    return lstat(path, &status) == 0 && (status.st_mode & S_IFMT) == type;
+}
+
+static bool is_file(const char *path)
+{
+    return has_type(path, S_IFREG);
+}
+
+static bool is_pipe(const char *path)
+{
+    return has_type(path, S_IFIFO);
+}
+
+static bool is_folder(const char *path)
+{
+    return has_type(path, S_IFDIR);
+}
+
+/* Whether the file is empty or starts as ours do. */
+static bool starts_with(const char *path, const char *start, size_t length)
+{
+    struct buf head = file_head(path, length);
+    return is_file(path) && head.bytes && memcmp(head.bytes, start, head.length) == 0;
+}
+
+static bool is_call_log(const char *path)
+{
+    return starts_with(path, "", 1);
+}
+
+static bool is_runner_log(const char *path)
+{
+    return starts_with(path, "mocksched: ", strlen("mocksched: "));
+}
+
+static bool is_mailbox(const char *path)
+{
+    for (const struct dialect *const *dialect = dialects; *dialect; dialect++) {
+        const char *start = text_format("From %s ", (*dialect)->administrator);
+        if (starts_with(path, start, strlen(start)))
+            return true;
+    }
+    return false;
+}
+
+static bool is_lock(const char *path)
+{
+    return is_file(path) && file_head(path, 2).length <= 1;
+}
+
+static bool is_host_note(const char *path)
+{
+    return starts_with(path, "host=", strlen("host=")) || starts_with(path, "ceilings=", strlen("ceilings="));
+}
+
+static bool is_used_call_log(const char *path)
+{
+    return is_call_log(path) && file_head(path, 1).length > 0;
+}
+
+static bool is_log_of_sqlite(const char *path)
+{
+    return starts_with(path, "\x37\x7f\x06", 3);
+}
+
+/* Most are made when first needed, so by then the name may be somebody's. In order of removal. */
+static const struct own_entry {
+    const char *name;
+    bool (*is_ours)(const char *path);
+    bool (*is_remnant)(const char *path); /* NULL if it never is */
+    bool holds_them;                      /* it is a folder, and the question is put to each of its entries */
+} own_entries[] = {
+    {STORE_FILE, is_file},
+    {STORE_FILE "-wal", is_file, is_log_of_sqlite},
+    {STORE_FILE "-shm", is_file, is_file},
+    {STORE_FILE "-journal", is_file},
+    {FOLDER_SPOOL, spool_is_attempts, .holds_them = true},
+    {FOLDER_WAITERS, is_pipe, .holds_them = true},
+    {FOLDER_GUARDS, links_is_guard, .holds_them = true},
+    {FOLDER_MAILBOX, is_mailbox},
+    {FOLDER_RUNNER_LOCK, is_lock, is_lock},
+    {FOLDER_RUNNER_HOST, is_file, is_host_note},
+    {FOLDER_RUNNER_LOG, is_runner_log, is_runner_log},
+    {FOLDER_RUNNER_PIPE, is_pipe, is_pipe},
+    {CALL_LOG, is_call_log, is_used_call_log},
+    {OLD_CALL_LOG, is_call_log},
+    {STORE_LOCK_FILE, is_lock, is_lock},
+};
+
+bool removal_is_remnant(const char *home, const char *name)
+{
+    for (const struct own_entry *entry = own_entries; entry < own_entries + COUNT_OF(own_entries); entry++) {
+        if (text_equal(entry->name, name))
+            return entry->is_remnant && entry->is_remnant(path_join(home, name));
+    }
+    return text_equal(name, FOLDER_SETUP_LOCK) && is_lock(path_join(home, name));
+}
+
+struct strings removal_needed_names(const char *home)
+{
+    struct strings names = {0}, needed = {0};
+    for (size_t index = 0; index < COUNT_OF(own_entries); index++)
+        list_add(&names, own_entries[index].name);
+    list_add(&names, FOLDER_SETUP_LOCK);
+    list_add(&names, OWNERSHIP_TAG);
+    list_each(name, &names) {
+        if (!removal_is_remnant(home, *name))
+            list_add(&needed, *name);
+    }
+    return needed;
+}
+
+void removal_stop_shepherd(int connection)
+{
+    struct order order = {.kind = ORDER_STOP};
+    fifo_send(connection, &order, sizeof order);
+}
+
+static void stop_runner(const char *home, int64_t deadline)
+{
+    int connection = runner_connect(home);
+    if (connection < 0)
+        return;
+    runner_continue(home);
+    runner_wake(home);
+    fifo_await_hangup(connection, deadline);
+    close(connection);
+}
+
+static struct strings pipes_in(const char *spool)
+{
+    struct strings pipes = {0};
+    struct numbers steps = spool_steps(spool);
+    list_each(step, &steps)
+        list_add(&pipes, spool_pipe(spool, *step));
+    list_add(&pipes, spool_pipe(spool, SCRIPT_STEP));
+    return pipes;
+}
+
+static void stop_attempt(const char *home, const char *spool, int64_t deadline)
+{
+    struct strings pipes = pipes_in(spool);
+    list_each(pipe, &pipes) {
+        int connection = fifo_connect(*pipe);
+        if (connection < 0)
+            continue;
+        removal_stop_shepherd(connection);
+        fifo_await_hangup(connection, deadline);
+        close(connection);
+    }
+    struct report report;
+    if (report_read(spool, &report) && !report.complete)
+        processes_kill_marked(home, path_base(spool));
+    spool_remove(spool);
+}
+
+static void remove_if(const char *path, bool (*is_ours)(const char *path))
+{
+    if (is_ours(path) && !folder_remove(path))
+        die("cannot remove %s: %s", path, strerror(errno));
+}
+
+void removal_clear_remains(const char *home, const struct ownership *ownership)
+{
+    for (const struct own_entry *entry = own_entries; entry < own_entries + COUNT_OF(own_entries); entry++) {
+        const char *path = path_join(home, entry->name);
+        if (!entry->holds_them) {
+            remove_if(path, entry->is_ours);
+        } else if (is_folder(path)) {
+            struct strings names = folder_all_entries(path);
+            list_each(name, &names)
+                remove_if(path_join(path, *name), entry->is_ours);
+            rmdir(path);
+        }
+    }
+    links_remove(home, ownership);
+}
+
+static void stop_processes(const char *home)
+{
+    int64_t deadline = os_steady_time() + PATIENCE;
+    const char *spools = path_join(home, FOLDER_SPOOL);
+    /* The runner and the waiting commands take the loss of the database as the sign to go. */
+    remove_if(path_join(home, STORE_FILE), is_file);
+    waiters_wake(home);
+    if (host_is_copy(home)) /* one made of hard links shares even the original's pipes */
+        return;
+    stop_runner(home, deadline);
+    struct strings attempts = folder_entries(spools);
+    list_each(attempt, &attempts) {
+        if (spool_is_attempts(path_join(spools, *attempt)))
+            stop_attempt(home, path_join(spools, *attempt), deadline);
+    }
+}
+
+bool removal_remove_cluster(const char *home, enum storage_choice storage)
+{
+    folder_check_owner(home);
+    struct ownership ownership = ownership_of(home);
+    bool owns_storage = storage_is_ours(home) || (!ownership.has_tag && ownership.owns_folder);
+    if (ownership.state == FOLDER_NOT_OURS) {
+        if (!owns_storage || storage == STORAGE_STAYS)
+            return false;
+        storage_remove(home, true);
+        rmdir(home);
+        return true;
+    }
+    host_check(home, spool_has_unfinished(home));
+    int lock = folder_lock_setup(home);
+    ownership_retract(home);
+    stop_processes(home);
+    if (owns_storage)
+        storage_remove(home, storage == STORAGE_GOES);
+    removal_clear_remains(home, &ownership);
+    search_path_remove_views(path_join(home, FOLDER_PATH_VIEWS));
+    ownership_remove(home);
+    remove_if(path_join(home, FOLDER_SETUP_LOCK), is_file);
+    if (ownership.owns_folder)
+        rmdir(home);
+    if (lock >= 0)
+        close(lock);
+    return true;
+}
+
+void removal_report_rest(const char *home)
+{
+    if (folder_all_entries(home).count > (storage_is_ours(home) ? 1 : 0))
+        fprintf(stderr, "mocksched: kept %s, which holds files that mocksched did not make\n", home);
+}

@@ -1,0 +1,54 @@
+#include "cluster/storage.h"
+
+#include <errno.h>
+#include <ftw.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "base/fail.h"
+#include "base/files.h"
+#include "site/environment.h"
+
+#define TAG ".made-by-mocksched"
+
+enum { OPEN_FOLDERS = 16 };
+
+static void put_tag(const char *storage)
+{
+    file_append(path_join(storage, TAG), "", 0600);
+}
+
+void storage_make(const char *home)
+{
+    const char *storage = path_join(home, SITE_STORAGE_FOLDER);
+    if (mkdir(storage, 0700) == 0)
+        put_tag(storage);
+}
+
+bool storage_is_ours(const char *home)
+{
+    return path_exists(path_join(home, SITE_STORAGE_FOLDER "/" TAG));
+}
+
+/* A folder that cannot be read may hold anything. */
+static int is_users(const char *path, const struct stat *status, int type, struct FTW *place)
+{
+    (void)status;
+    return type != FTW_D && !(place->level == 1 && text_equal(path + place->base, TAG));
+}
+
+void storage_remove(const char *home, bool with_files)
+{
+    const char *storage = path_join(home, SITE_STORAGE_FOLDER);
+    if (!path_exists(storage))
+        return;
+    if (with_files || nftw(storage, is_users, OPEN_FOLDERS, FTW_PHYS) == 0) {
+        if (!folder_remove(storage))
+            die("cannot remove %s: %s", storage, strerror(errno));
+        return;
+    }
+    put_tag(storage);
+    fprintf(stderr, "mocksched: kept %s, which holds your files; --remove-storage would remove it too\n",
+            storage);
+}

@@ -1,0 +1,16 @@
+/* The folders that a site's variables name, such as $WORK. What jobs leave there is their users', and
+ * outlasts the cluster. */
+#ifndef CLUSTER_STORAGE_H
+#define CLUSTER_STORAGE_H
+
+#include <stdbool.h>
+
+/* Makes it, with a tag that says whose it is, unless something of that name is there. */
+void storage_make(const char *home);
+/* Whether mocksched made it. */
+bool storage_is_ours(const char *home);
+/* Removes it if it has nothing but empty folders, or `with_files`. Otherwise it says on stderr where it is.
+ */
+void storage_remove(const char *home, bool with_files);
+
+#endif

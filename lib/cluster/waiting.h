@@ -1,0 +1,30 @@
+/* Waiting for jobs to end, or to reach a state. */
+#ifndef CLUSTER_WAITING_H
+#define CLUSTER_WAITING_H
+
+#include "cluster/session.h"
+
+/* These are exit statuses. */
+enum await_result {
+    AWAIT_SUCCESS = 0,
+    AWAIT_FAILURE = 1, /* a job failed, or ended without reaching the state */
+    AWAIT_USAGE = 2,
+    AWAIT_STUCK = 3,
+    AWAIT_INTERRUPTED = 4, /* see session.interrupt */
+    AWAIT_TIMED_OUT = 124,
+};
+
+struct await {
+    struct strings labels; /* none: all jobs */
+    const char *state;     /* NULL: their end */
+    bool advance;
+    int64_t timeout; /* real seconds, or UNLIMITED */
+};
+
+/* Says on stderr why it did not succeed. */
+enum await_result await_jobs(struct session *session, const struct await *await);
+
+/* "12 (name)", for messages. */
+const char *await_describe(const struct session *session, const struct job *job);
+
+#endif

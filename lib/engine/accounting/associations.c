@@ -1,0 +1,142 @@
+#include "engine/accounting/associations.h"
+
+#define ROOT_ACCOUNT "root"
+#define STANDARD_QOS "normal"
+
+/* One that is made for the partition wins, and one made for another does not count. */
+static const struct association *user_association(const struct site *site, const char *user,
+                                                  const char *account, const char *partition)
+{
+    const struct association *general = site_association(site, account, user);
+
+    if (general && general->partition)
+        general = NULL;
+    list_each(association, &site->associations) {
+        if ((general && !association->partition) || !text_equal(association->user, user) ||
+            !text_equal(association->account, account))
+            continue;
+        if (!association->partition)
+            general = association;
+        else if (!partition || text_equal(association->partition, partition))
+            return association;
+    }
+    return general;
+}
+
+void lineage_find(const struct site *site, const char *user, const char *account, const char *partition,
+                  struct lineage *lineage)
+{
+    const struct association *own = user && account ? user_association(site, user, account, partition) : NULL;
+
+    lineage->count = 0;
+    if (own)
+        lineage->items[lineage->count++] = (struct ancestor){own, account};
+    while (account && lineage->count < MAX_LINEAGE) {
+        const struct association *association = site_association(site, account, NULL);
+        bool is_root = text_equal(account, ROOT_ACCOUNT);
+        /* A pattern such as "*" stands for projects, not for the root above them. */
+        if (association && (!is_root || text_equal(association->account, ROOT_ACCOUNT)))
+            lineage->items[lineage->count++] = (struct ancestor){association, account};
+        account = is_root ? NULL : text_or(association ? association->parent : NULL, ROOT_ACCOUNT);
+    }
+}
+
+bool lineage_includes(const struct lineage *lineage, const char *account)
+{
+    for (size_t i = 0; i < lineage->count; i++)
+        if (text_equal(lineage->items[i].account, account))
+            return true;
+    return text_equal(account, ROOT_ACCOUNT);
+}
+
+bool account_is_among(const struct site *site, const char *account, const struct strings *names)
+{
+    struct lineage lineage;
+
+    if (!account)
+        return false;
+    lineage_find(site, NULL, account, NULL, &lineage);
+    list_each(name, names)
+        if (text_matches(account, *name) || lineage_includes(&lineage, *name))
+            return true;
+    return false;
+}
+
+static bool has_own_association(const struct lineage *lineage)
+{
+    return lineage->count > 0 && lineage->items[0].association->user;
+}
+
+static bool may_use_account(const struct site *site, const struct lineage *lineage)
+{
+    return has_own_association(lineage) || !site->enforce.associations || site->accepts_any_name;
+}
+
+static struct strings allowed_qos(const struct lineage *lineage)
+{
+    struct strings allowed = {0};
+
+    list_add(&allowed, STANDARD_QOS);
+    for (size_t i = lineage->count; i-- > 0;)
+        allowed = site_effective_qos(&lineage->items[i].association->qos, &allowed);
+    return allowed;
+}
+
+static const char *default_qos(const struct lineage *lineage)
+{
+    struct strings allowed = allowed_qos(lineage);
+
+    for (size_t i = 0; i < lineage->count; i++)
+        if (lineage->items[i].association->default_qos)
+            return lineage->items[i].association->default_qos;
+    return allowed.count == 1 ? allowed.items[0] : STANDARD_QOS;
+}
+
+static bool may_use_qos(const struct site *site, const struct lineage *lineage, const char *qos)
+{
+    if (site->accepts_any_name || site->qos.count == 0)
+        return true;
+    if (!site_qos(site, qos))
+        return false;
+    if (!site->enforce.qos)
+        return true;
+    struct strings allowed = allowed_qos(lineage);
+    return strings_contain_nocase(&allowed, qos);
+}
+
+bool accounts_resolve(const struct site *site, struct request *request, const char *partition,
+                      struct refusal *why)
+{
+    struct lineage lineage;
+
+    if (text_empty(request->account)) {
+        const struct user *user = site_user(site, request->user);
+        request->account = user ? text_copy(user->default_account) : NULL;
+    } else {
+        request->account = text_lower(request->account);
+    }
+    lineage_find(site, request->user, request->account, partition, &lineage);
+    if (!may_use_account(site, &lineage))
+        return refusal_set(why, REFUSAL_ACCOUNT, request->account);
+
+    if (text_empty(request->qos) && site->qos.count == 0) {
+        request->qos = NULL;
+        return true;
+    }
+    request->qos = text_lower(text_empty(request->qos) ? default_qos(&lineage) : request->qos);
+    struct strings names = strings_fields(request->qos, ',');
+    list_each(name, &names)
+        if (!may_use_qos(site, &lineage, *name))
+            return refusal_set(why, REFUSAL_QOS, *name);
+    return true;
+}
+
+enum reason accounts_obstacle(const struct site *site, const struct request *request, const char *partition)
+{
+    struct lineage lineage;
+
+    lineage_find(site, request->user, request->account, partition, &lineage);
+    if (!may_use_account(site, &lineage))
+        return REASON_INVALID_ACCOUNT;
+    return !request->qos || may_use_qos(site, &lineage, request->qos) ? REASON_NONE : REASON_INVALID_QOS;
+}

@@ -1,0 +1,221 @@
+#include "engine/accounting/bounds.h"
+
+#include "base/pool.h"
+#include "engine/accounting/associations.h"
+#include "store/tallies.h"
+
+struct limit_kind {
+    enum limit_scope scope;
+    enum limit_measure measure;
+};
+
+static const struct limit_kind test_order[] = {
+    {SCOPE_GROUP, MEASURE_RUNNING_JOBS},
+    {SCOPE_GROUP, MEASURE_WALL},
+    {SCOPE_ACCOUNT, MEASURE_RUNNING_JOBS},
+    {SCOPE_USER, MEASURE_RUNNING_JOBS},
+    {SCOPE_JOB, MEASURE_WALL},
+
+    {SCOPE_GROUP, MEASURE_TRES_MINUTES},
+    {SCOPE_GROUP, MEASURE_TRES},
+    {SCOPE_GROUP, MEASURE_TRES_RUN_MINUTES},
+    {SCOPE_JOB, MEASURE_TRES_MINUTES},
+    {SCOPE_ACCOUNT, MEASURE_TRES_RUN_MINUTES},
+    {SCOPE_USER, MEASURE_TRES_RUN_MINUTES},
+    {SCOPE_JOB, MEASURE_TRES},
+    {SCOPE_NODE, MEASURE_TRES},
+    {SCOPE_JOB, MEASURE_TRES_MINIMUM},
+    {SCOPE_ACCOUNT, MEASURE_TRES},
+    {SCOPE_USER, MEASURE_TRES},
+
+    {SCOPE_GROUP, MEASURE_SUBMITTED_JOBS},
+    {SCOPE_ACCOUNT, MEASURE_SUBMITTED_JOBS},
+    {SCOPE_USER, MEASURE_SUBMITTED_JOBS},
+};
+
+bool bound_precedes_placement(const struct bound *bound)
+{
+    return bound->limit->measure == MEASURE_RUNNING_JOBS || bound->limit->measure == MEASURE_WALL;
+}
+
+/* By stage, then owner, then kind, then resource. */
+static int rank_of(const struct bound *bound, int owners_before)
+{
+    int kind = 0, stage = bound_precedes_placement(bound) ? 0 : 1;
+
+    while (kind < (int)COUNT_OF(test_order) && (test_order[kind].scope != bound->limit->scope ||
+                                                test_order[kind].measure != bound->limit->measure))
+        kind++;
+    int owner = stage * (MAX_LINEAGE + 2) + owners_before;
+    return (owner * ((int)COUNT_OF(test_order) + 1) + kind) * (TRES_OTHER + 1) + (int)bound->limit->resource;
+}
+
+static int compare_ranks(const void *one, const void *other)
+{
+    return ((const struct bound *)one)->rank - ((const struct bound *)other)->rank;
+}
+
+static bool hides(const struct bound *earlier, const struct bound *later)
+{
+    const struct limit *one = earlier->limit, *other = later->limit;
+
+    if (one->scope != other->scope || one->measure != other->measure || one->resource != other->resource)
+        return false;
+    if (one->resource == TRES_OTHER && !text_equal(one->resource_name, other->resource_name))
+        return false;
+    return earlier->owner == OWNER_QOS || one->scope != SCOPE_GROUP;
+}
+
+static void add_bound(struct bounds *bounds, struct bound bound, int owners_before)
+{
+    if (bound.limit->bound == UNLIMITED)
+        return;
+    list_each(earlier, bounds)
+        bound.is_hidden = bound.is_hidden || hides(earlier, &bound);
+    bound.rank = rank_of(&bound, owners_before);
+    list_add(bounds, bound);
+}
+
+static void add_qos(struct bounds *bounds, const struct qos *qos, const struct request *request,
+                    int owners_before)
+{
+    bounds->deny_on_limit = bounds->deny_on_limit || qos->deny_on_limit;
+    list_each(limit, &qos->limits) {
+        struct bound bound = {.limit = limit, .owner = OWNER_QOS, .owner_name = qos->name};
+        if (limit->scope == SCOPE_USER)
+            bound.user = request->user;
+        if (limit->scope == SCOPE_ACCOUNT)
+            bound.account = text_or(request->account, "");
+        add_bound(bounds, bound, owners_before);
+    }
+}
+
+/* Only group limits stay with the account that sets them; the others pass down to each user. */
+static void add_association(struct bounds *bounds, const struct ancestor *ancestor,
+                            const struct request *request, int owners_before)
+{
+    list_each(limit, &ancestor->association->limits) {
+        struct bound bound = {.limit = limit, .owner = OWNER_ASSOCIATION, .owner_name = ancestor->account};
+        bool is_inherited = limit->scope != SCOPE_GROUP;
+        bound.account = is_inherited ? request->account : ancestor->account;
+        if (is_inherited || ancestor->association->user)
+            bound.user = request->user;
+        add_bound(bounds, bound, is_inherited ? 2 : owners_before);
+    }
+}
+
+struct bounds bounds_find(const struct site *site, const struct request *request,
+                          const struct partition *partition)
+{
+    const struct qos *own = request->qos ? site_qos(site, request->qos) : NULL;
+    const struct qos *partitions = partition && partition->qos ? site_qos(site, partition->qos) : NULL;
+    bool own_is_first = own && own->overrides_partition_qos;
+    const struct qos *first = own_is_first ? own : partitions, *second = own_is_first ? partitions : own;
+    struct bounds bounds = {.usage_factor = own ? own->usage_factor : 1};
+    struct lineage lineage;
+
+    if (!site->enforce.limits)
+        return bounds;
+    if (first)
+        add_qos(&bounds, first, request, 0);
+    if (second && second != first)
+        add_qos(&bounds, second, request, 1);
+    lineage_find(site, request->user, request->account, partition ? partition->name : NULL, &lineage);
+    for (size_t i = 0; i < lineage.count; i++)
+        add_association(&bounds, &lineage.items[i], request, 2 + (int)i);
+    list_sort(&bounds, compare_ranks);
+    return bounds;
+}
+
+int64_t bound_asked(const struct bound *bound, const struct tres *tres, int64_t seconds)
+{
+    const struct limit *limit = bound->limit;
+
+    switch (limit->measure) {
+    case MEASURE_WALL:
+        return seconds;
+    case MEASURE_RUNNING_JOBS:
+    case MEASURE_SUBMITTED_JOBS:
+        return 1;
+    case MEASURE_TRES_MINUTES:
+    case MEASURE_TRES_RUN_MINUTES:
+        return product_of(tres_get(tres, limit->resource, limit->resource_name), seconds / MINUTE);
+    case MEASURE_TRES:
+    case MEASURE_TRES_MINIMUM:
+        break;
+    }
+    int64_t count = tres_get(tres, limit->resource, limit->resource_name);
+    return limit->scope == SCOPE_NODE ? count / larger_of(tres->nodes, 1) : count;
+}
+
+bool bound_is_broken(const struct bound *bound, int64_t used, int64_t asked, struct limit_hit *hit)
+{
+    const struct limit *limit = bound->limit;
+
+    if (limit->measure == MEASURE_TRES_MINIMUM ? asked >= limit->bound
+                                               : asked == 0 || sum_of(used, asked) <= limit->bound)
+        return false;
+    *hit = (struct limit_hit){bound->owner, bound->owner_name, *limit, used, asked};
+    return true;
+}
+
+int64_t bounds_longest_time(const struct bounds *bounds, const struct tres *tres)
+{
+    int64_t longest = UNLIMITED;
+
+    list_each(bound, bounds) {
+        const struct limit *limit = bound->limit;
+        if (bound->is_hidden || limit->scope != SCOPE_JOB)
+            continue;
+        if (limit->measure == MEASURE_WALL)
+            longest = smaller_of(longest, limit->bound);
+        int64_t each_minute = limit->measure == MEASURE_TRES_MINUTES ? bound_asked(bound, tres, MINUTE) : 0;
+        if (each_minute > 0)
+            longest = smaller_of(longest, product_of(larger_of(limit->bound / each_minute, 1), MINUTE));
+    }
+    return longest;
+}
+
+int64_t bounds_most_nodes(const struct site *site, const struct request *request,
+                          const struct partition *partition)
+{
+    struct pool *scratch = pool_enter();
+    struct bounds bounds = bounds_find(site, request, partition);
+    int64_t most = UNLIMITED;
+
+    list_each(bound, &bounds)
+        if (!bound->is_hidden && bound->limit->measure == MEASURE_TRES &&
+            bound->limit->resource == TRES_NODE && bound->limit->scope != SCOPE_NODE)
+            most = smaller_of(most, bound->limit->bound);
+    pool_leave(scratch);
+    return most;
+}
+
+static bool runs_under_qos(const struct site *site, const struct tally *tally, const char *qos)
+{
+    if (text_equal(tally->qos, qos))
+        return true;
+    list_each(partition, &site->partitions) {
+        if (!text_equal(partition->qos, qos))
+            continue;
+        struct strings asked = strings_split(tally->partition, ",");
+        if (strings_contain(&asked, partition->name))
+            return true;
+    }
+    return false;
+}
+
+bool bound_covers(const struct site *site, const struct bound *bound, const struct tally *tally)
+{
+    struct lineage lineage;
+
+    if (bound->user && !text_equal(bound->user, tally->user))
+        return false;
+    bool is_same_account = !bound->account || text_equal(bound->account, tally->account);
+    if (bound->owner == OWNER_QOS)
+        return is_same_account && runs_under_qos(site, tally, bound->owner_name);
+    if (is_same_account || bound->user)
+        return is_same_account;
+    lineage_find(site, NULL, tally->account, NULL, &lineage);
+    return lineage_includes(&lineage, bound->account);
+}

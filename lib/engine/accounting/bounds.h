@@ -1,0 +1,47 @@
+/* Which QoS and association limits hold for a job, in the order in which Slurm tests them.
+ * The partition's QoS comes first, then the job's, then the associations from the user up. A limit hides
+ * the same one further down that list, except that every account's group limits hold side by side. */
+#ifndef ENGINE_ACCOUNTING_BOUNDS_H
+#define ENGINE_ACCOUNTING_BOUNDS_H
+
+#include "store/job.h"
+
+struct bound {
+    const struct limit *limit;
+    enum limit_owner owner;
+    const char *owner_name;
+    const char *account, *user; /* whose jobs count towards it; NULL for anyone's */
+    bool is_hidden;             /* the job still counts towards it */
+    int rank;
+};
+
+struct bounds {
+    LIST_OF(struct bound);
+    bool deny_on_limit;
+    double usage_factor; /* of the job's QoS */
+};
+
+/* Empty if the site does not enforce limits. */
+struct bounds bounds_find(const struct site *site, const struct request *request,
+                          const struct partition *partition);
+
+/* Whether Slurm tests it before it looks for nodes. */
+bool bound_precedes_placement(const struct bound *bound);
+
+/* What a job of that size and length asks of the limit, in the limit's unit. */
+int64_t bound_asked(const struct bound *bound, const struct tres *tres, int64_t seconds);
+/* Whether `asked` on top of `used` breaks it; fills `hit` if so. */
+bool bound_is_broken(const struct bound *bound, int64_t used, int64_t asked, struct limit_hit *hit);
+
+/* The longest time limit that the bounds allow a job of that size, or UNLIMITED. */
+int64_t bounds_longest_time(const struct bounds *bounds, const struct tres *tres);
+
+/* The most nodes that the limits allow one job, or UNLIMITED. Leaves nothing in the current pool. */
+int64_t bounds_most_nodes(const struct site *site, const struct request *request,
+                          const struct partition *partition);
+
+struct tally;
+/* Whether the tally's jobs count towards the bound. */
+bool bound_covers(const struct site *site, const struct bound *bound, const struct tally *tally);
+
+#endif

@@ -1,0 +1,489 @@
+#include "engine/admission/admission.h"
+
+#include "base/hostlist.h"
+#include "engine/accounting/associations.h"
+#include "engine/accounting/limits.h"
+#include "engine/admission/partition_rules.h"
+#include "engine/admission/site_rules.h"
+#include "engine/admission/submit_limits.h"
+#include "engine/job/dependencies.h"
+#include "engine/scheduler/nodes/demand.h"
+#include "engine/scheduler/nodes/features.h"
+#include "engine/scheduler/nodes/node_trial.h"
+#include "engine/scheduler/nodes/placement.h"
+#include "engine/scheduler/slots/slots.h"
+
+struct admission {
+    struct engine *engine;
+    const struct site *site;
+    struct job *job;
+    struct request *request;
+    bool is_update;
+    struct refusal *why;
+    struct {
+        LIST_OF(const struct partition *);
+    } partitions; /* the highest tier first */
+};
+
+/* Checks one thing, or fills in defaults. False once it has refused. */
+typedef bool admission_step(struct admission *admission);
+
+static const struct partition *first_partition(const struct admission *admission)
+{
+    return admission->partitions.items[0];
+}
+
+static int64_t new_jobs(const struct admission *admission)
+{
+    return admission->is_update ? 0 : larger_of(ranges_size(&admission->request->array), 1);
+}
+
+/* ---- Names and counts ---- */
+
+static bool apply_rules(struct admission *admission)
+{
+    return admission->is_update || policy_apply_rules(admission->site, admission->request, admission->why);
+}
+
+static bool check_array(struct admission *admission)
+{
+    const struct ranges *tasks = &admission->request->array;
+
+    if (admission->is_update || tasks->count == 0)
+        return true;
+    /* Slots' tasks are counted, and Slurm's are bounded by index. */
+    int64_t size = admission->request->min_slots > 0 ? ranges_size(tasks) : ranges_last(tasks) + 1;
+    return size <= admission->site->max_array_size || refusal_set(admission->why, REFUSAL_ARRAY, NULL);
+}
+
+static bool check_job_count(struct admission *admission)
+{
+    int64_t jobs = new_jobs(admission);
+
+    if (jobs == 0 || admission->site->max_job_count == UNLIMITED)
+        return true;
+    const struct tallies *tallies = engine_tallies(admission->engine);
+    list_each(tally, tallies)
+        jobs += (*tally)->active_jobs;
+    return jobs <= admission->site->max_job_count || refusal_set(admission->why, REFUSAL_TOO_MANY_JOBS, NULL);
+}
+
+static bool check_nice(struct admission *admission)
+{
+    struct request *request = admission->request;
+
+    if (admission->is_update || (request->nice >= 0 && !request->priority) ||
+        site_is_operator(admission->site, request->user))
+        return true;
+    request->priority = 0;
+    return request->nice >= 0 || refusal_set(admission->why, REFUSAL_NICE, NULL);
+}
+
+static bool check_node_names(struct admission *admission, const char *list, struct strings *names)
+{
+    if (text_empty(list))
+        return true;
+    if (!hostlist_expand(list, names, NULL))
+        return refusal_set(admission->why, REFUSAL_NODE_NAME, list);
+    list_each(name, names)
+        if (site_node_index(admission->site, *name) < 0)
+            return refusal_set(admission->why, REFUSAL_NODE_NAME, *name);
+    return true;
+}
+
+static bool check_required_nodes(struct admission *admission)
+{
+    return check_node_names(admission, admission->request->required_nodes, &(struct strings){0});
+}
+
+static bool check_excluded_nodes(struct admission *admission)
+{
+    const struct request *request = admission->request;
+    struct strings required = {0}, excluded = {0};
+
+    if (!check_node_names(admission, request->excluded_nodes, &excluded))
+        return false;
+    if (excluded.count == 0 || !check_node_names(admission, request->required_nodes, &required) ||
+        demand_chooses_among(request, (int64_t)required.count))
+        return true;
+    list_each(name, &required)
+        if (strings_contain(&excluded, *name))
+            return refusal_set(admission->why, REFUSAL_NODE_NAME, *name);
+    return true;
+}
+
+static bool check_gres(struct admission *admission)
+{
+    list_each(gres, &admission->request->gres)
+        if (!strings_contain(&admission->site->gres_types, gres->name))
+            return refusal_set(admission->why, REFUSAL_GRES, gres->name);
+    return true;
+}
+
+static bool check_expression(struct admission *admission, const char **text, enum refusal_kind kind)
+{
+    struct features features;
+
+    if (text_empty(*text)) {
+        *text = NULL;
+        return true;
+    }
+    if (!features_parse(*text, &features) || !features_exist(&features, admission->site))
+        return refusal_set(admission->why, kind, *text);
+    struct strings parts = strings_fields(*text, ',');
+    *text = strings_join(&parts, "&");
+    return true;
+}
+
+static bool check_features(struct admission *admission)
+{
+    return check_expression(admission, &admission->request->constraint, REFUSAL_FEATURE) &&
+           check_expression(admission, &admission->request->preference, REFUSAL_PREFERENCE);
+}
+
+static bool site_has_license(const struct site *site, const char *name, int64_t count)
+{
+    list_each(license, &site->licenses)
+        if (text_equal(license->name, name))
+            return count <= license->count;
+    return false;
+}
+
+static bool check_licenses(struct admission *admission)
+{
+    list_each(license, &admission->request->licenses)
+        if (!site_has_license(admission->site, license->name, license->count))
+            return refusal_set(admission->why, REFUSAL_LICENSE, license->name);
+    return true;
+}
+
+/* A list holds either the names that may, or with a leading "-" those that may not. */
+static bool list_denies(const struct strings *list, const char *name)
+{
+    return name && strings_contain(list, text_format("-%s", name));
+}
+
+static bool list_allows(const struct strings *list, const char *name)
+{
+    return list->count > 0 && (list->items[0][0] == '-' || strings_contain(list, name));
+}
+
+static bool reservation_takes(const struct site *site, const struct reservation *reservation,
+                              const struct request *request)
+{
+    const struct strings *users = &reservation->users, *accounts = &reservation->accounts;
+
+    if (list_denies(users, request->user) || list_denies(accounts, request->account))
+        return false;
+    return (users->count == 0 || list_allows(users, request->user)) &&
+           (accounts->count == 0 || list_allows(accounts, request->account) ||
+            account_is_among(site, request->account, accounts));
+}
+
+static bool check_reservation(struct admission *admission)
+{
+    const struct request *request = admission->request;
+
+    if (text_empty(request->reservation))
+        return true;
+    const struct reservation *reservation = site_reservation(admission->site, request->reservation);
+    if (!reservation)
+        return refusal_set(admission->why, REFUSAL_RESERVATION, request->reservation);
+    if (!reservation_takes(admission->site, reservation, request))
+        return refusal_set(admission->why, REFUSAL_RESERVATION_ACCESS, request->reservation);
+    return reservation->end > admission->engine->now ||
+           refusal_set(admission->why, REFUSAL_RESERVATION, request->reservation);
+}
+
+/* ---- Partitions and defaults ---- */
+
+static void add_partition(struct admission *admission, const struct partition *partition)
+{
+    list_each(known, &admission->partitions)
+        if (*known == partition)
+            return;
+    list_add(&admission->partitions, partition);
+    const struct partition **items = admission->partitions.items;
+    for (size_t i = admission->partitions.count - 1;
+         i > 0 && items[i - 1]->priority_tier < partition->priority_tier; i--) {
+        items[i] = items[i - 1];
+        items[i - 1] = partition;
+    }
+}
+
+static const struct partition *default_partition(const struct admission *admission)
+{
+    const char *name = admission->request->reservation;
+    const struct reservation *reservation = name ? site_reservation(admission->site, name) : NULL;
+
+    if (reservation && reservation->partition)
+        return site_partition(admission->site, reservation->partition);
+    return site_default_partition(admission->site);
+}
+
+static bool find_partitions(struct admission *admission)
+{
+    struct request *request = admission->request;
+
+    if (request->partitions.count == 0) {
+        const struct partition *partition = default_partition(admission);
+        if (!partition)
+            return refusal_set(admission->why, REFUSAL_NO_DEFAULT_PARTITION, NULL);
+        add_partition(admission, partition);
+    }
+    list_each(name, &request->partitions) {
+        const struct partition *partition = site_partition(admission->site, *name);
+        if (!partition)
+            return refusal_set(admission->why, REFUSAL_UNKNOWN_PARTITION, *name);
+        add_partition(admission, partition);
+    }
+    request->partitions = (struct strings){0};
+    list_each(partition, &admission->partitions)
+        list_add(&request->partitions, text_copy((*partition)->name));
+    return true;
+}
+
+/* A name that is given but empty, as an unset shell variable leaves it, does not stand for the default. */
+static bool resolve_accounts(struct admission *admission)
+{
+    const struct site *site = admission->site;
+    struct request *request = admission->request;
+    bool has_empty_qos = !admission->is_update && text_equal(request->qos, "");
+
+    if (!admission->is_update && text_equal(request->account, "") && site->enforce.associations)
+        return refusal_set(admission->why, REFUSAL_ACCOUNT, "");
+    if (!accounts_resolve(site, request, first_partition(admission)->name, admission->why))
+        return false;
+    return !has_empty_qos || site->qos.count == 0 || refusal_set(admission->why, REFUSAL_QOS, "");
+}
+
+static bool size_up(struct admission *admission)
+{
+    return partition_size_up(admission->site, admission->job, first_partition(admission), admission->why);
+}
+
+static enum refusal_kind partition_refusal(const struct admission *admission,
+                                           const struct partition *partition)
+{
+    if (partition->state == PARTITION_DRAIN || partition->state == PARTITION_INACTIVE)
+        return REFUSAL_PARTITION_UNAVAILABLE;
+    const struct breach *breach = partition_breach(admission->site, admission->job, partition);
+    if (!breach || (!breach->is_always_enforced && admission->site->enforce_part_limits == PART_LIMITS_NO))
+        return REFUSAL_NONE;
+    return breach->refusal;
+}
+
+static bool check_partitions(struct admission *admission)
+{
+    enum refusal_kind kind = REFUSAL_NONE;
+    bool one_takes_it = false;
+
+    list_each(partition, &admission->partitions) {
+        kind = partition_refusal(admission, *partition);
+        if (kind != REFUSAL_NONE && kind != REFUSAL_PARTITION_UNAVAILABLE &&
+            admission->site->enforce_part_limits == PART_LIMITS_ALL)
+            return refusal_set(admission->why, kind, (*partition)->name);
+        one_takes_it = one_takes_it || kind == REFUSAL_NONE;
+    }
+    return one_takes_it || refusal_set(admission->why, kind, first_partition(admission)->name);
+}
+
+/* ---- Time and limits ---- */
+
+static bool check_time_min(struct admission *admission)
+{
+    const struct request *request = admission->request;
+    int64_t longest = 0;
+
+    if (!request->time_min)
+        return true;
+    list_each(partition, &admission->partitions)
+        longest = larger_of(longest, partition_max_time(admission->site, request, *partition));
+    if (request->time_limit)
+        longest = smaller_of(longest, request->time_limit);
+    return request->time_min <= longest || refusal_set(admission->why, REFUSAL_TIME_MIN, NULL);
+}
+
+static bool check_deadline(struct admission *admission)
+{
+    const struct request *request = admission->request;
+    int64_t start = larger_of(request->begin, admission->engine->now);
+
+    if (!request->deadline || admission->is_update)
+        return true;
+    return sum_of(start, request->time_min ? request->time_min : request->time_limit) <= request->deadline ||
+           refusal_set(admission->why, request->time_min ? REFUSAL_TIME_MIN : REFUSAL_TIME_LIMIT, NULL);
+}
+
+/* With several partitions and nothing else to bound it, the limit is that of the one where it starts. */
+static void default_time_limit(const struct admission *admission, const struct bounds *bounds)
+{
+    struct request *request = admission->request;
+    int64_t longest = bounds_longest_time(bounds, &admission->job->wanted);
+
+    if (request->time_limit || (longest == UNLIMITED && admission->partitions.count > 1))
+        return;
+    int64_t partitions = longest == UNLIMITED
+                             ? first_partition(admission)->max_time
+                             : partition_max_time(admission->site, request, first_partition(admission));
+    request->time_limit = smaller_of(longest, partitions);
+    admission->job->has_partition_time = longest == UNLIMITED;
+}
+
+static bool check_limits_under_qos(struct admission *admission)
+{
+    const struct job *job = admission->job;
+    struct limit_hit hit;
+
+    list_each(partition, &admission->partitions) {
+        struct bounds bounds = bounds_find(admission->site, admission->request, *partition);
+        default_time_limit(admission, &bounds);
+        int64_t seconds = job->request.time_limit ? job->request.time_limit : (*partition)->max_time;
+        if (!submit_limits_allow(admission->engine, &bounds, &job->wanted, seconds, new_jobs(admission),
+                                 &hit)) {
+            *admission->why = (struct refusal){.kind = REFUSAL_LIMIT, .limit = hit};
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Of a list of QoS, the first must take the submission. The job keeps the most urgent that can ever start it.
+ */
+static bool check_limits(struct admission *admission)
+{
+    struct request *request = admission->request;
+    struct strings names = strings_split(request->qos, ",");
+    const char *best = NULL;
+    int64_t best_priority = -1;
+    struct limit_hit hit;
+
+    if (names.count <= 1)
+        return check_limits_under_qos(admission);
+    list_each(name, &names) {
+        const struct qos *qos = site_qos(admission->site, *name);
+        request->qos = *name;
+        if (name == names.items && !check_limits_under_qos(admission))
+            return false;
+        if ((qos ? qos->priority : 0) > best_priority &&
+            !limits_rule_out(admission->site, admission->job, first_partition(admission), &hit)) {
+            best = *name;
+            best_priority = qos ? qos->priority : 0;
+        }
+    }
+    request->qos = text_or(best, names.items[0]);
+    return true;
+}
+
+/* ---- Nodes ---- */
+
+static bool awaits_reservation(const struct admission *admission)
+{
+    const char *name = admission->request->reservation;
+
+    return !text_empty(name) && site_reservation(admission->site, name)->start > admission->engine->now;
+}
+
+/* Of several partitions that cannot run the job, the last decides. */
+static bool check_nodes(struct admission *admission)
+{
+    enum refusal_kind kind = REFUSAL_NONE;
+
+    admission->job->trial_nodes = 0;
+    if (admission->request->held || admission->is_update || awaits_reservation(admission))
+        return true;
+    list_each(partition, &admission->partitions) {
+        kind = node_trial(admission->engine, admission->job, *partition);
+        if (admission->job->trial_nodes > 0)
+            return true;
+    }
+    return kind == REFUSAL_NONE || refusal_set(admission->why, kind, NULL);
+}
+
+/* ---- The whole ---- */
+
+static bool resolve_slots(struct admission *admission)
+{
+    return slots_resolve(admission->engine, admission->job, admission->why);
+}
+
+static bool check_dependencies(struct admission *admission)
+{
+    return dependencies_resolve(admission->engine, admission->job, admission->why);
+}
+
+static bool check_budgets(struct admission *admission)
+{
+    return admission->is_update || policy_admit(admission->engine, admission->job, admission->why);
+}
+
+/* In the order in which Slurm finds fault. */
+static admission_step *const task_steps[] = {
+    apply_rules,
+    check_nice,
+    check_features,
+    check_array,
+    check_job_count,
+    check_required_nodes,
+    check_gres,
+    find_partitions,
+    resolve_accounts,
+    size_up,
+    check_partitions,
+    check_time_min,
+    check_deadline,
+    check_licenses,
+    check_limits,
+    check_excluded_nodes,
+    check_dependencies,
+    check_reservation,
+    check_nodes,
+    check_budgets,
+    NULL,
+};
+
+static admission_step *const slot_steps[] = {apply_rules,   check_array,        resolve_slots,
+                                             check_budgets, check_dependencies, NULL};
+
+bool admission_resolve(struct engine *engine, struct job *job, bool is_update, struct refusal *why)
+{
+    struct admission admission = {engine, engine->site, job, &job->request, is_update, why};
+
+    for (admission_step *const *step = job->request.min_slots > 0 ? slot_steps : task_steps; *step; step++)
+        if (!(*step)(&admission))
+            return false;
+    return true;
+}
+
+/* A limit that is too long for the partition drops to the job's minimum. One too long for a QoS does not. */
+int64_t admission_time_limit(const struct site *site, const struct job *job,
+                             const struct partition *partition)
+{
+    const struct request *request = &job->request;
+
+    if (!request->time_limit)
+        return partition->default_time ? partition->default_time : partition->max_time;
+    if (request->time_min && request->time_limit > partition_max_time(site, request, partition))
+        return request->time_min;
+    return request->time_limit;
+}
+
+enum reason admission_obstacle(const struct site *site, const struct job *job,
+                               const struct partition *partition, struct limit_hit *hit)
+{
+    enum reason reason = accounts_obstacle(site, &job->request, partition->name);
+
+    if (reason != REASON_NONE)
+        return reason;
+    if (partition->state == PARTITION_DOWN || partition->state == PARTITION_INACTIVE)
+        return partition->state == PARTITION_DOWN ? REASON_PARTITION_DOWN : REASON_PARTITION_INACTIVE;
+    const struct breach *breach = partition_breach(site, job, partition);
+    if (breach && breach->reason != REASON_NONE)
+        return breach->reason;
+    if (limits_rule_out(site, job, partition, hit))
+        return REASON_LIMIT;
+    bool seems_to_fit =
+        placement_find(site, NULL, job, partition, NULL, NULL) ||
+        (job->request.min_cpus_per_node && placement_trial(site, &job->request, partition, NULL));
+    return seems_to_fit ? REASON_NONE : REASON_BAD_CONSTRAINTS;
+}

@@ -1,0 +1,20 @@
+/* Admission: turns a request into a job that the site accepts, or says why not. */
+#ifndef ENGINE_ADMISSION_ADMISSION_H
+#define ENGINE_ADMISSION_ADMISSION_H
+
+#include "engine/engine.h"
+
+/* Applies the site's rules and defaults to job->request, checks it, and fills job->wanted. Dependencies are
+ * not its business. `is_update` says that the job is already counted, and that rules have run. */
+bool admission_resolve(struct engine *engine, struct job *job, bool is_update, struct refusal *why);
+
+/* What keeps a job out of this partition until the job or the site is changed: its state, its bounds, access,
+ * per-job limits (REASON_LIMIT, with `hit`). REASON_NONE if it only has to wait its turn. */
+enum reason admission_obstacle(const struct site *site, const struct job *job,
+                               const struct partition *partition, struct limit_hit *hit);
+
+/* The time limit that the job gets in this partition, or UNLIMITED. */
+int64_t admission_time_limit(const struct site *site, const struct job *job,
+                             const struct partition *partition);
+
+#endif

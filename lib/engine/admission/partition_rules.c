@@ -1,0 +1,306 @@
+#include "engine/admission/partition_rules.h"
+
+#include "base/hostlist.h"
+#include "base/users.h"
+#include "engine/accounting/associations.h"
+#include "engine/scheduler/nodes/demand.h"
+
+struct subject {
+    const struct site *site;
+    const struct partition *partition;
+    const struct request *request;
+    const struct tres *wanted;
+};
+
+/* A partition's maximum replaces the site's, whichever kind each is. */
+static const struct memory_policy *memory_bounds(const struct site *site, const struct partition *partition)
+{
+    return partition->memory.max_per_cpu || partition->memory.max_per_node ? &partition->memory
+                                                                           : &site->memory;
+}
+
+static int64_t memory_per_node(const struct site *site, const struct request *request,
+                               const struct partition *partition)
+{
+    if (request->memory || partition->nodes.count == 0)
+        return request->memory;
+    return site->nodes.items[partition->nodes.items[0]].hardware->memory;
+}
+
+static const struct qos *qos_of(const struct site *site, const struct request *request)
+{
+    return request->qos ? site_qos(site, request->qos) : NULL;
+}
+
+int64_t partition_max_time(const struct site *site, const struct request *request,
+                           const struct partition *partition)
+{
+    const struct qos *qos = qos_of(site, request);
+
+    return qos && qos->ignores_partition_time ? UNLIMITED : partition->max_time;
+}
+
+static bool is_for_administrators(const struct subject *subject)
+{
+    return subject->partition->root_only && !site_is_scheduler_user(subject->site, subject->request->user);
+}
+
+static bool is_for_other_groups(const struct subject *subject)
+{
+    const struct strings *groups = &subject->partition->allow_groups;
+    const char *user = subject->request->user;
+
+    return groups->count > 0 && !strings_contain_nocase(groups, "ALL") &&
+           !site_is_operator(subject->site, user) && !strings_contain(groups, user_group(user));
+}
+
+static bool has_too_few_cpus(const struct subject *subject)
+{
+    int64_t missing = subject->wanted->cpus;
+
+    list_each(node, &subject->partition->nodes) {
+        missing -= subject->site->nodes.items[*node].hardware->cpus;
+        if (missing <= 0)
+            return false;
+    }
+    return true;
+}
+
+static bool lacks_named_node(const struct subject *subject)
+{
+    struct strings names = {0};
+
+    if (text_empty(subject->request->required_nodes))
+        return false;
+    hostlist_expand(subject->request->required_nodes, &names, NULL);
+    list_each(name, &names) {
+        int64_t named = site_node_index(subject->site, *name);
+        bool is_member = false;
+        list_each(node, &subject->partition->nodes)
+            is_member = is_member || *node == named;
+        if (!is_member)
+            return true;
+    }
+    return false;
+}
+
+static bool has_too_few_nodes(const struct subject *subject)
+{
+    return subject->wanted->nodes > (int64_t)subject->partition->nodes.count;
+}
+
+static bool breaks_node_bounds(const struct subject *subject)
+{
+    const struct partition *partition = subject->partition;
+    const struct request *request = subject->request;
+
+    if ((!request->min_nodes || request->min_nodes >= partition->min_nodes) &&
+        larger_of(request->max_nodes, subject->wanted->nodes) <= partition->max_nodes)
+        return false;
+    const struct qos *qos = qos_of(subject->site, request);
+    return !qos || !qos->ignores_partition_nodes;
+}
+
+static bool is_too_narrow(const struct subject *subject)
+{
+    const struct qos *qos = qos_of(subject->site, subject->request);
+
+    return subject->wanted->nodes < subject->partition->min_nodes && !(qos && qos->ignores_partition_nodes);
+}
+
+static bool lasts_too_long(const struct subject *subject)
+{
+    const struct request *request = subject->request;
+    int64_t least = request->time_min ? request->time_min : request->time_limit;
+
+    return least > subject->partition->max_time &&
+           least > partition_max_time(subject->site, request, subject->partition);
+}
+
+static bool must_be_shortened(const struct subject *subject)
+{
+    const struct request *request = subject->request;
+
+    return request->time_min &&
+           request->time_limit > partition_max_time(subject->site, request, subject->partition);
+}
+
+static bool lacks_reservation(const struct subject *subject)
+{
+    return subject->partition->needs_reservation && !subject->request->reservation;
+}
+
+static bool bars_account(const struct subject *subject)
+{
+    const struct partition *partition = subject->partition;
+    const char *account = subject->request->account;
+
+    if (partition->allow_accounts.count > 0 && !strings_contain_nocase(&partition->allow_accounts, "ALL"))
+        return !account_is_among(subject->site, account, &partition->allow_accounts);
+    return partition->deny_accounts.count > 0 &&
+           account_is_among(subject->site, account, &partition->deny_accounts);
+}
+
+static bool bars_qos(const struct subject *subject)
+{
+    const struct partition *partition = subject->partition;
+    struct strings names = strings_split(subject->request->qos, ",");
+    bool lists_allowed =
+        partition->allow_qos.count > 0 && !strings_contain_nocase(&partition->allow_qos, "ALL");
+
+    list_each(name, &names)
+        if (strings_contain_nocase(lists_allowed ? &partition->allow_qos : &partition->deny_qos, *name) ==
+            lists_allowed)
+            return false;
+    return lists_allowed || names.count > 0;
+}
+
+static bool wants_too_much_memory(const struct subject *subject)
+{
+    const struct request *request = subject->request;
+    int64_t most = memory_bounds(subject->site, subject->partition)->max_per_node;
+
+    if (!most || request->memory_basis == MEMORY_PER_GPU)
+        return false;
+    if (request->memory_basis != MEMORY_PER_CPU)
+        return memory_per_node(subject->site, request, subject->partition) > most;
+    int64_t cpus = request->max_nodes ? divide_up(subject->wanted->cpus, request->max_nodes) : 1;
+    return product_of(request->memory, larger_of(cpus, demand_of(request).cpus_per_node)) > most;
+}
+
+struct partition_rule {
+    bool (*is_broken)(const struct subject *subject);
+    struct breach breach;
+};
+
+static const struct partition_rule rules[] = {
+    {is_for_administrators, {REFUSAL_ACCESS, REASON_PARTITION_CONFIG, true}},
+    {is_for_other_groups, {REFUSAL_PARTITION_GROUP, REASON_PARTITION_CONFIG, false}},
+    {has_too_few_cpus, {REFUSAL_TOO_MANY_CPUS, REASON_PARTITION_CONFIG, false}},
+    {has_too_few_nodes, {REFUSAL_NODE_COUNT, REASON_PARTITION_NODES, false}},
+    {lacks_named_node, {REFUSAL_NODES_OUTSIDE_PARTITION, REASON_BAD_CONSTRAINTS, false}},
+    {breaks_node_bounds, {REFUSAL_NODE_COUNT, REASON_PARTITION_NODES, false}},
+    {lasts_too_long, {REFUSAL_TIME_LIMIT, REASON_PARTITION_TIME, false}},
+    {lacks_reservation, {REFUSAL_ACCESS, REASON_PARTITION_CONFIG, true}},
+    {bars_account, {REFUSAL_PARTITION_ACCESS, REASON_PARTITION_CONFIG, false}},
+    {bars_qos, {REFUSAL_QOS, REASON_QOS_NOT_ALLOWED, false}},
+    {wants_too_much_memory, {REFUSAL_MEMORY_LIMIT, REASON_MEMORY_LIMIT, false}},
+    /* Where these are not enforced, the job is made to fit. */
+    {must_be_shortened, {REFUSAL_TIME_LIMIT, REASON_NONE, false}},
+    {is_too_narrow, {REFUSAL_NODE_COUNT, REASON_NONE, false}},
+};
+
+const struct breach *partition_breach(const struct site *site, const struct job *job,
+                                      const struct partition *partition)
+{
+    const struct subject subject = {site, partition, &job->request, &job->wanted};
+
+    for (const struct partition_rule *rule = rules; rule < rules + COUNT_OF(rules); rule++)
+        if (rule->is_broken(&subject))
+            return &rule->breach;
+    return NULL;
+}
+
+bool partition_takes(const struct site *site, const struct job *job, const struct partition *partition)
+{
+    const struct subject subject = {site, partition, &job->request, &job->wanted};
+
+    return !is_for_other_groups(&subject) && !bars_account(&subject) && !bars_qos(&subject);
+}
+
+static bool asks_for_gpus(const struct request *request)
+{
+    list_each(gres, &request->gres)
+        if (gres->count > 0 && text_equal(gres->name, "gpu"))
+            return true;
+    return request->tasks_per_gpu > 0;
+}
+
+static void set_memory(struct request *request, enum memory_basis basis, int64_t memory)
+{
+    request->memory_basis = memory ? basis : MEMORY_PER_NODE;
+    request->memory = memory;
+}
+
+static void default_memory(const struct site *site, struct request *request,
+                           const struct partition *partition)
+{
+    const struct memory_policy *own = &partition->memory;
+    const struct memory_policy *policy = own->default_per_cpu || own->default_per_node ? own : &site->memory;
+    const struct memory_policy *bounds = memory_bounds(site, partition);
+
+    if (policy->default_per_cpu || policy->default_per_node)
+        set_memory(request, policy->default_per_cpu ? MEMORY_PER_CPU : MEMORY_PER_NODE,
+                   larger_of(policy->default_per_cpu, policy->default_per_node));
+    else
+        set_memory(request, bounds->max_per_cpu ? MEMORY_PER_CPU : MEMORY_PER_NODE,
+                   larger_of(bounds->max_per_cpu, bounds->max_per_node));
+}
+
+static void default_gpu_memory(const struct site *site, struct request *request,
+                               const struct partition *partition)
+{
+    int64_t per_gpu =
+        partition->memory.default_per_gpu ? partition->memory.default_per_gpu : site->memory.default_per_gpu;
+
+    if (per_gpu && asks_for_gpus(request))
+        set_memory(request, MEMORY_PER_GPU, per_gpu);
+}
+
+static void default_gpu_cpus(const struct site *site, struct request *request,
+                             const struct partition *partition)
+{
+    int64_t per_gpu =
+        partition->default_cpus_per_gpu ? partition->default_cpus_per_gpu : site->default_cpus_per_gpu;
+
+    list_each(gres, &request->gres)
+        if (gres->basis == GRES_PER_TASK && text_equal(gres->name, "gpu") && !request->cpus_per_task &&
+            !request->cpus_per_gpu && per_gpu) {
+            request->cpus_per_task = product_of(gres->count, per_gpu);
+            request->cpus_follow_gpus = true;
+        }
+}
+
+static void spread_memory_over_cpus(const struct site *site, struct request *request,
+                                    const struct partition *partition)
+{
+    int64_t most = memory_bounds(site, partition)->max_per_cpu;
+    struct demand demand = demand_of(request);
+
+    if (most && request->memory_basis == MEMORY_PER_CPU && request->memory > most) {
+        int64_t factor = divide_up(request->memory, most);
+        request->cpus_per_task = product_of(demand.cpus_per_task, factor);
+        request->memory = divide_up(request->memory, factor);
+    } else if (most && request->memory_basis == MEMORY_PER_NODE) {
+        int64_t cpus = divide_up(memory_per_node(site, request, partition), most);
+        int64_t tasks =
+            demand.tasks_per_node ? demand.tasks_per_node : divide_up(demand.tasks, demand.min_nodes);
+        if (cpus <= demand.cpus_per_node)
+            return;
+        request->cpus_per_task = larger_of(demand.cpus_per_task, divide_up(cpus, tasks));
+        request->min_cpus_per_node = product_of(request->cpus_per_task, tasks);
+    }
+}
+
+/* Slurm adds up the request before the defaults for GPUs and MaxMemPerCPU have their say. */
+bool partition_size_up(const struct site *site, struct job *job, const struct partition *partition,
+                       struct refusal *why)
+{
+    struct request *request = &job->request;
+    bool memory_is_given = request->memory_basis != MEMORY_UNSET;
+
+    if (demand_of(request).has_too_many_gres)
+        return refusal_set(why, REFUSAL_GRES, NULL);
+    if (!request->time_limit)
+        request->time_limit = partition->default_time;
+    if (memory_is_given)
+        set_memory(request, request->memory_basis, request->memory);
+    else
+        default_memory(site, request, partition);
+    job->wanted = demand_tres(site, request, partition);
+    if (!memory_is_given)
+        default_gpu_memory(site, request, partition);
+    default_gpu_cpus(site, request, partition);
+    spread_memory_over_cpus(site, request, partition);
+    return true;
+}

@@ -1,0 +1,28 @@
+/* What a partition asks of its jobs, and what it gives them by default. */
+#ifndef ENGINE_ADMISSION_PARTITION_RULES_H
+#define ENGINE_ADMISSION_PARTITION_RULES_H
+
+#include "engine/refusal.h"
+
+/* A rule that a job breaks: it is refused so where the rule is enforced, and otherwise waits so. */
+struct breach {
+    enum refusal_kind refusal;
+    enum reason reason;
+    bool is_always_enforced; /* else only under EnforcePartLimits */
+};
+
+/* The first, or NULL. Reads job->request and job->wanted. */
+const struct breach *partition_breach(const struct site *site, const struct job *job,
+                                      const struct partition *partition);
+/* Whether the partition takes this user, account and QoS at all. */
+bool partition_takes(const struct site *site, const struct job *job, const struct partition *partition);
+
+/* The longest time limit that this job may have there. */
+int64_t partition_max_time(const struct site *site, const struct request *request,
+                           const struct partition *partition);
+
+/* Fills in the default time and memory, meets MaxMemPerCPU by asking for more CPUs, and fills job->wanted. */
+bool partition_size_up(const struct site *site, struct job *job, const struct partition *partition,
+                       struct refusal *why);
+
+#endif

@@ -1,0 +1,113 @@
+#include "engine/job/change.h"
+
+#include "engine/accounting/books.h"
+#include "engine/job/events.h"
+#include "engine/memory.h"
+#include "engine/scheduler/running.h"
+#include "engine/scheduler/subqueues.h"
+#include "store/queue.h"
+#include "store/waits.h"
+
+static bool is_first_in_line(const struct job *job)
+{
+    return job->reason == REASON_RESOURCES || job->reason == REASON_NODES_UNAVAILABLE;
+}
+
+/* A newcomer must respect these jobs' claims, and finds them without reading any subqueue. */
+static void mark_first_in_line(struct engine *engine, const struct job *job, bool is_first)
+{
+    if (is_first_in_line(job) && !job->request.min_slots)
+        (is_first ? store_add_wait : store_remove_wait)(engine->store, topic_of(TOPIC_FIRST_IN_LINE, 0),
+                                                        job->key);
+}
+
+void change_begin(struct engine *engine, const struct job *job)
+{
+    if (job_is_active(job))
+        books_count(engine, job, -1);
+    if (job->subqueue == SUBQUEUE_ALLOCATED) {
+        running_remove(engine, job->key);
+    } else if (job->subqueue != SUBQUEUE_NONE) {
+        subqueues_remove(engine, job);
+        mark_first_in_line(engine, job, false);
+        engine->memory->is_freed |= is_first_in_line(job);
+    }
+}
+
+static void end(struct engine *engine, struct job *job, bool has_same_request)
+{
+    if (job->state != JOB_PENDING)
+        job->subqueue = job_holds_resources(job) ? SUBQUEUE_ALLOCATED : SUBQUEUE_NONE;
+    job->due = events_due(engine, job);
+    if (has_same_request && job->key)
+        store_save_progress(engine->store, job);
+    else
+        store_save_job(engine->store, job);
+    engine->memory->changes++;
+    engine->memory->forecasts = NULL;
+
+    if (job_is_active(job))
+        books_count(engine, job, 1);
+    if (job->subqueue == SUBQUEUE_ALLOCATED) {
+        running_add(engine, job);
+    } else if (job->subqueue != SUBQUEUE_NONE) {
+        subqueues_add(engine, job);
+        mark_first_in_line(engine, job, true);
+    }
+}
+
+void change_end(struct engine *engine, struct job *job)
+{
+    end(engine, job, false);
+}
+
+void change_end_progress(struct engine *engine, struct job *job)
+{
+    end(engine, job, true);
+}
+
+void set_reason(struct job *job, enum reason reason, const struct limit_hit *hit)
+{
+    job->reason = reason;
+    if (reason == REASON_LIMIT)
+        job->limit = *hit;
+    if (reason != REASON_NONE && reason != REASON_PRIORITY && reason != REASON_RESOURCES &&
+        reason != REASON_REAL_JOB_CAP && reason != REASON_START_DELAYED)
+        job->last_obstacle = reason;
+}
+
+static bool same_limit(const struct limit_hit *one, const struct limit_hit *other)
+{
+    return one->owner == other->owner && one->limit.scope == other->limit.scope &&
+           one->limit.measure == other->limit.measure && one->limit.bound == other->limit.bound &&
+           text_equal(one->limit.resource_name, other->limit.resource_name) &&
+           text_equal(one->owner_name, other->owner_name);
+}
+
+void change_reason(struct engine *engine, struct job *job, enum reason reason, const struct limit_hit *hit)
+{
+    if (job->reason == reason && (reason != REASON_LIMIT || same_limit(&job->limit, hit)))
+        return;
+    mark_first_in_line(engine, job, false);
+    set_reason(job, reason, hit);
+    if (reason == REASON_LIMIT) {
+        /* The job may outlast the pass that found these names. */
+        struct pool *earlier = pool_use(engine->memory->pool);
+        job->limit.owner_name = text_copy(hit->owner_name);
+        job->limit.limit.resource_name = text_copy(hit->limit.resource_name);
+        pool_use(earlier);
+    }
+    mark_first_in_line(engine, job, true);
+    store_save_reason(engine->store, job);
+}
+
+void change_reload(struct engine *engine, struct job *job)
+{
+    *job = *store_load_job(engine->store, job->key);
+}
+
+void change_announce(struct engine *engine, const struct job *job, enum job_event event)
+{
+    if (engine->observer)
+        engine->observer(engine->observer_context, job, event);
+}

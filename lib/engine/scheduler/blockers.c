@@ -1,0 +1,180 @@
+#include "engine/scheduler/blockers.h"
+
+#include "engine/memory.h"
+#include "engine/scheduler/nodes/forecast.h"
+#include "engine/scheduler/queue.h"
+#include "engine/scheduler/running.h"
+#include "engine/scheduler/slots/slots.h"
+
+enum { MOST_AHEAD = 1000 };
+
+static bool counts_under(const struct limit_hit *hit, const struct job *job, const struct job *other)
+{
+    const struct request *own = &job->request;
+    bool same_user = text_equal(own->user, other->request.user);
+    bool same_account = text_equal(own->account, other->request.account);
+    bool is_own_qos = text_equal(hit->owner_name, own->qos);
+
+    if (hit->limit.resource_name &&
+        !tres_get(&other->allocation.tres, hit->limit.resource, hit->limit.resource_name) &&
+        hit->owner != OWNER_QUOTA)
+        return false;
+    if (hit->owner == OWNER_QOS &&
+        !(is_own_qos ? text_equal(own->qos, other->request.qos)
+                     : strings_contain(&own->partitions, other->allocation.partition)))
+        return false;
+    if (hit->owner == OWNER_ASSOCIATION && !same_account)
+        return false;
+    return hit->limit.scope == SCOPE_USER      ? same_user
+           : hit->limit.scope == SCOPE_ACCOUNT ? same_account
+                                               : hit->limit.scope == SCOPE_GROUP;
+}
+
+static bool shares_license(const struct job *job, const struct job *other)
+{
+    list_each(license, &job->request.licenses)
+        if (amounts_get(&other->request.licenses, license->name))
+            return true;
+    return false;
+}
+
+static bool is_on_nodes_of(const struct allocation *wanted, const struct job *other)
+{
+    list_each(share, &other->allocation.shares)
+        list_each(own, &wanted->shares)
+            if (own->node == share->node)
+                return true;
+    return false;
+}
+
+static bool may_use(const struct job *job, const char *partition)
+{
+    list_each(pattern, &job->request.partitions)
+        if (text_matches(partition, strings_fields(*pattern, '@').items[0]))
+            return true;
+    return job->request.partitions.count == 0;
+}
+
+static bool is_in_the_way(const struct job *job, const struct inspection *found,
+                          const struct forecast *forecast, const struct job *other)
+{
+    switch (job->reason) {
+    case REASON_LIMIT:
+        return counts_under(&found->limit, job, other);
+    case REASON_LICENSES:
+        return shares_license(job, other);
+    case REASON_ARRAY_THROTTLE:
+        return other->array_id == job->array_id;
+    case REASON_REAL_JOB_CAP:
+        return !job_is_simulated(other);
+    case REASON_RESOURCES:
+    case REASON_PRIORITY:
+        return forecast ? is_on_nodes_of(&forecast->allocation, other)
+                        : may_use(job, other->allocation.partition);
+    default:
+        return false;
+    }
+}
+
+static bool competes(const struct job *job, const struct job *other)
+{
+    list_each(partition, &other->request.partitions)
+        if (may_use(job, *partition))
+            return true;
+    return other->request.partitions.count == 0;
+}
+
+static void find_ahead(struct engine *engine, const struct job *job, struct jobs *ahead)
+{
+    struct subqueues *subqueues = subqueues_of(engine);
+    struct queue *queue = queue_create(engine, ++subqueues->passes);
+    struct subqueue *subqueue;
+
+    list_each(each, subqueues)
+        queue_add(queue, *each);
+    for (struct job *other;
+         ahead->count < MOST_AHEAD && (other = queue_next(queue, &subqueue)) && other->key != job->key;) {
+        if (!competes(job, other))
+            queue_drop(queue);
+        else if (other->reason == REASON_RESOURCES || other->reason == REASON_PRIORITY)
+            list_add(ahead, job_copy(other));
+    }
+}
+
+static void find_awaited(struct engine *engine, const struct job *job, struct jobs *ahead)
+{
+    list_each(dependency, &job->request.dependencies) {
+        struct job_filter namesakes = {
+            .active_only = true, .user = job->request.user, .name = job->request.name};
+        if (dependency->state == DEPENDENCY_MET)
+            continue;
+        struct jobs rows = dependency->kind == AFTER_NAMESAKES
+                               ? store_find_jobs(engine->store, &namesakes)
+                               : store_find_family(engine->store, dependency->id);
+        list_each(row, &rows) {
+            bool is_meant = dependency->kind == AFTER_NAMESAKES
+                                ? (*row)->id < job->id || job_holds_resources(*row)
+                                : dependency->task == NO_TASK || (*row)->task == dependency->task ||
+                                      ranges_contain(&(*row)->tasks, dependency->task);
+            if (is_meant && (job_is_active(*row) || dependency->state == DEPENDENCY_FAILED))
+                list_add(ahead, *row);
+        }
+    }
+}
+
+static bool is_held_back(struct engine *engine, const struct job *job, struct limit_hit *hit)
+{
+    if (job->request.min_slots)
+        return slots_find(engine, job, &(struct slot_grant){0}, hit) != REASON_NONE;
+    const struct partition *partition = site_partition(engine->site, job->request.partitions.items[0]);
+    return !partition ||
+           limits_obstacle(running_of(engine)->ledger, job, partition, NULL, hit) != REASON_NONE;
+}
+
+/* Lets the running jobs go, in memory, until nothing holds this one back. */
+static int64_t time_of_release(struct engine *engine, const struct job *job)
+{
+    const struct running *running = running_of(engine);
+    int64_t time = 0;
+
+    while (running->entries.count && is_held_back(engine, job, &(struct limit_hit){0})) {
+        time = running->entries.items[0].release_time;
+        running_remove(engine, running->entries.items[0].key);
+    }
+    if (time == UNLIMITED || is_held_back(engine, job, &(struct limit_hit){0}))
+        time = 0;
+    memory_forget_jobs(engine);
+    return time;
+}
+
+struct inspection engine_inspect(struct engine *engine, const struct job *job)
+{
+    struct inspection found = {.limit = job->limit};
+    const struct forecast *forecast = forecast_of(engine, job);
+    bool is_in_subqueue = job->subqueue != SUBQUEUE_NONE;
+    struct limit_hit hit = {0};
+
+    if (job->reason == REASON_LIMIT && is_in_subqueue && is_held_back(engine, job, &hit) && hit.owner_name)
+        found.limit = hit;
+    const struct jobs *running = engine_allocated(engine);
+    list_each(other, running)
+        if (is_in_subqueue && is_in_the_way(job, &found, forecast, *other))
+            list_add(&found.holding, job_copy(*other));
+    if (job->reason == REASON_PRIORITY || job->reason == REASON_RESOURCES)
+        find_ahead(engine, job, &found.ahead);
+    find_awaited(engine, job, &found.ahead);
+
+    bool is_spent_for_good = job->reason == REASON_LIMIT && found.limit.limit.measure == MEASURE_TRES_MINUTES;
+    if (forecast)
+        found.start_time = forecast->start_time;
+    else if (job->reason == REASON_BEGIN_TIME)
+        found.start_time = job->request.begin;
+    else if (job->reason == REASON_START_DELAYED && job->delayed_until != UNLIMITED)
+        found.start_time = job->delayed_until;
+    else if (job->reason == REASON_ARRAY_THROTTLE && found.holding.count)
+        found.start_time = job_limit_time(found.holding.items[0], engine->now) % UNLIMITED;
+    else if (is_in_subqueue && !is_spent_for_good &&
+             (job->request.min_slots || job->reason == REASON_LIMIT || job->reason == REASON_LICENSES))
+        found.start_time = time_of_release(engine, job);
+    return found;
+}

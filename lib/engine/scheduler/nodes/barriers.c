@@ -1,0 +1,78 @@
+#include "engine/scheduler/nodes/barriers.h"
+
+#include <string.h>
+
+#include "engine/scheduler/running.h"
+
+bool *barriers_copy(const struct site *site, const bool *barred)
+{
+    bool *copy = pool_array(site->nodes.count, sizeof *copy);
+    return barred ? memcpy(copy, barred, site->nodes.count * sizeof *copy) : copy;
+}
+
+const bool *barriers_out_of_service(const struct site *site)
+{
+    bool *barred = NULL;
+    for (size_t i = 0; i < site->nodes.count; i++) {
+        if (!site->nodes.items[i].down && !site->nodes.items[i].drained)
+            continue;
+        barred = barred ? barred : barriers_copy(site, NULL);
+        barred[i] = true;
+    }
+    return barred;
+}
+
+static const bool *all_but(const struct site *site, const bool *barred, const struct numbers *nodes)
+{
+    bool *result = memset(barriers_copy(site, NULL), true, site->nodes.count);
+    list_each(node, nodes)
+        result[*node] = barred && barred[*node];
+    return result;
+}
+
+const bool *barriers_with_reservations(const struct site *site, const bool *barred, const struct job *job,
+                                       int64_t start, int64_t end)
+{
+    const struct reservation *own =
+        job->request.reservation ? site_reservation(site, job->request.reservation) : NULL;
+    if (own && own->nodes.count && !strings_contain_nocase(&own->flags, "FLEX") &&
+        !strings_contain_nocase(&own->flags, "ANY_NODES"))
+        return all_but(site, barred, &own->nodes);
+
+    list_each(reservation, &site->reservations) {
+        if (reservation == own || reservation->start >= end || reservation->end <= start)
+            continue;
+        bool *more = barriers_copy(site, barred);
+        list_each(node, &reservation->nodes)
+            more[*node] = true;
+        barred = more;
+    }
+    return barred;
+}
+
+const bool *barriers_with_other_users(struct engine *engine, const bool *barred, const struct job *job)
+{
+    const struct running *running = running_of(engine);
+    bool wants_privacy = job->request.sharing == SHARING_BY_USER;
+    if (!wants_privacy && !running->user_exclusive_jobs)
+        return barred;
+
+    bool *more = barriers_copy(engine->site, barred);
+    list_each(other, &running->jobs) {
+        if ((!wants_privacy && (*other)->request.sharing != SHARING_BY_USER) ||
+            text_equal((*other)->request.user, job->request.user))
+            continue;
+        list_each(share, &(*other)->allocation.shares)
+            more[share->node] = true;
+    }
+    return more;
+}
+
+int64_t barriers_next_change(const struct site *site, int64_t now)
+{
+    int64_t next = UNLIMITED;
+    list_each(reservation, &site->reservations)
+        if (reservation->end > now)
+            next = smaller_of(next, reservation->start > now ? reservation->start : reservation->end);
+    return next;
+}

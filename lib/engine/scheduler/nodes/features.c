@@ -1,0 +1,174 @@
+#include "engine/scheduler/nodes/features.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#define OPERATORS "&,|"
+#define PUNCTUATION OPERATORS "()[]* \t"
+
+enum { MAX_COUNT = 65535 };
+
+struct parser {
+    const char *at;
+    struct features *features;
+    size_t bracket_start;
+    bool in_brackets, had_brackets;
+};
+
+static bool accept(struct parser *parser, char letter)
+{
+    if (*parser->at != letter)
+        return false;
+    parser->at++;
+    return true;
+}
+
+static bool read_name(struct parser *parser)
+{
+    size_t length = strcspn(parser->at, PUNCTUATION);
+
+    parser->at += length;
+    return length > 0;
+}
+
+static bool read_group(struct parser *parser)
+{
+    while (read_name(parser))
+        if (!accept(parser, '|') && !accept(parser, '&') && !accept(parser, ','))
+            return true;
+    return false;
+}
+
+static bool read_count(struct parser *parser, int64_t *count)
+{
+    while (isdigit((unsigned char)*parser->at) && *count <= MAX_COUNT)
+        *count = *count * 10 + (*parser->at++ - '0');
+    return *count > 0 && *count <= MAX_COUNT;
+}
+
+static bool read_term(struct parser *parser, struct feature_term *term)
+{
+    bool is_group = accept(parser, '(');
+
+    term->start = parser->at;
+    if (!(is_group ? read_group(parser) : read_name(parser)))
+        return false;
+    term->end = parser->at;
+    if (is_group && !accept(parser, ')'))
+        return false;
+    return !accept(parser, '*') || read_count(parser, &term->nodes);
+}
+
+/* Brackets hold either alternatives or counted terms. */
+static bool close_brackets(struct parser *parser)
+{
+    struct features *features = parser->features;
+    struct feature_term *first = &features->terms[parser->bracket_start],
+                        *end = &features->terms[features->count];
+    bool are_alternatives = first + 1 < end && first[1].joined_by_or;
+
+    parser->in_brackets = false;
+    if (first + 1 == end)
+        return true;
+    for (struct feature_term *term = first; term < end; term++) {
+        if (are_alternatives == (term->nodes > 0) || (term > first && term->joined_by_or != are_alternatives))
+            return false;
+        term->is_alternative = are_alternatives;
+        term->joined_by_or = false;
+    }
+    features->alternatives = are_alternatives ? (size_t)(end - first) : 0;
+    return true;
+}
+
+static bool open_brackets(struct parser *parser)
+{
+    if (parser->had_brackets)
+        return false;
+    parser->in_brackets = parser->had_brackets = true;
+    parser->bracket_start = parser->features->count;
+    return true;
+}
+
+bool features_parse(const char *text, struct features *features)
+{
+    struct parser parser = {.at = text ? text : "", .features = features};
+    bool after_or = false, has_loose_count = false;
+
+    features->count = features->alternatives = 0;
+    features->counted_nodes = 0;
+    while (*parser.at) {
+        if (features->count == MAX_FEATURE_TERMS || (accept(&parser, '[') && !open_brackets(&parser)))
+            return false;
+        struct feature_term *term = &features->terms[features->count++];
+        *term = (struct feature_term){.joined_by_or = after_or};
+        if (!read_term(&parser, term))
+            return false;
+        features->counted_nodes += term->nodes;
+        has_loose_count = has_loose_count || (term->nodes > 0 && !parser.in_brackets);
+        if (parser.in_brackets && accept(&parser, ']') && !close_brackets(&parser))
+            return false;
+        after_or = accept(&parser, '|');
+        if (!after_or && !accept(&parser, '&') && !accept(&parser, ',') && *parser.at)
+            return false;
+    }
+    /* Outside brackets, a count may only follow a lone name. */
+    return !parser.in_brackets && !(has_loose_count && strpbrk(text, OPERATORS));
+}
+
+static bool has_feature(const struct hardware *hardware, const char *name, size_t length)
+{
+    list_each(feature, &hardware->features)
+        if (strncmp(*feature, name, length) == 0 && (*feature)[length] == '\0')
+            return true;
+    return false;
+}
+
+static bool some_node_has(const struct site *site, const char *name, size_t length)
+{
+    const struct hardware *tried = NULL;
+
+    list_each(node, &site->nodes) {
+        if (node->hardware != tried && has_feature(node->hardware, name, length))
+            return true;
+        tried = node->hardware;
+    }
+    return false;
+}
+
+bool features_exist(const struct features *features, const struct site *site)
+{
+    for (const struct feature_term *term = features->terms; term < features->terms + features->count; term++)
+        for (const char *name = term->start; name < term->end; name += strcspn(name, PUNCTUATION) + 1)
+            if (!some_node_has(site, name, strcspn(name, PUNCTUATION)))
+                return false;
+    return true;
+}
+
+static bool join(bool so_far, bool by_or, bool next)
+{
+    return by_or ? so_far || next : so_far && next;
+}
+
+bool feature_term_matches(const struct feature_term *term, const struct hardware *hardware)
+{
+    bool matches = true;
+
+    for (const char *name = term->start; name < term->end; name += strcspn(name, PUNCTUATION) + 1)
+        matches = join(matches, name > term->start && name[-1] == '|',
+                       has_feature(hardware, name, strcspn(name, PUNCTUATION)));
+    return matches;
+}
+
+bool features_match(const struct features *features, size_t alternative, const struct hardware *hardware)
+{
+    size_t alternatives_seen = 0;
+    bool matches = true;
+
+    for (const struct feature_term *term = features->terms; term < features->terms + features->count;
+         term++) {
+        if (term->nodes > 0 || (term->is_alternative && alternatives_seen++ != alternative))
+            continue;
+        matches = join(matches, term->joined_by_or, feature_term_matches(term, hardware));
+    }
+    return matches;
+}

@@ -1,0 +1,308 @@
+#include "engine/scheduler/nodes/node_choice.h"
+
+#include "base/pool.h"
+#include "engine/scheduler/nodes/gres_fit.h"
+
+struct choosing {
+    const struct node_goal *goal;
+    struct node_offers *offers;
+    struct node_offer *granted; /* for each offer that was taken up, what is left of it */
+    int64_t nodes, tasks_left, pooled_left;
+    int64_t cpus_left; /* that a job with gres may still take */
+    bool is_hasty;     /* it takes up a last node without looking at its gres */
+    int64_t too_small; /* offers of up to this size are passed over */
+};
+
+/* Neighbouring nodes of one weight. */
+struct run {
+    struct node_offer *first, *end;
+    struct node_offer *anchor; /* its first required node */
+    int64_t nodes, tasks, pooled;
+    bool is_enough;
+};
+
+static int64_t size_of(const struct choosing *choosing, const struct node_offer *offer)
+{
+    return offer->tasks + (choosing->goal->pooled ? offer->pooled : 0);
+}
+
+static bool is_open(const struct choosing *choosing, const struct node_offer *offer)
+{
+    return !offer->chosen && !offer->passed_over && size_of(choosing, offer) > choosing->too_small;
+}
+
+static bool has_enough(const struct choosing *choosing, int64_t nodes)
+{
+    return choosing->nodes >= nodes && choosing->tasks_left <= 0 && choosing->pooled_left <= 0;
+}
+
+static bool is_done(const struct choosing *choosing)
+{
+    return choosing->nodes >= choosing->goal->max_nodes ||
+           has_enough(choosing, choosing->goal->preferred_nodes);
+}
+
+/* A node gets as many tasks as it can hold, less those that the nodes still to come must have. */
+static void choose(struct choosing *choosing, struct node_offer *offer)
+{
+    const struct node_goal *goal = choosing->goal;
+    int64_t nodes_to_come = larger_of(goal->min_nodes - choosing->nodes - 1, 0);
+    struct node_offer *granted = &choosing->granted[offer - choosing->offers->items];
+    struct gres_rest rest = {choosing->cpus_left, choosing->pooled_left, nodes_to_come};
+
+    *granted = *offer;
+    granted->chosen = true;
+    if (!goal->with_gres) {
+        int64_t allowed = choosing->tasks_left - nodes_to_come * goal->floor_tasks;
+        granted->tasks = smaller_of(offer->tasks, larger_of(allowed, offer->least_tasks));
+    } else if (!gres_fit_claim(goal->with_gres, rest, granted)) {
+        granted->tasks = 0;
+        offer->passed_over = true;
+        return;
+    }
+    offer->chosen = true;
+    granted->task_room = granted->tasks;
+    choosing->nodes++;
+    choosing->tasks_left -= granted->tasks;
+    choosing->cpus_left -= goal->with_gres ? granted->tasks * goal->with_gres->demand.cpus_per_task : 0;
+    choosing->pooled_left -= granted->pooled;
+}
+
+static struct run run_from(const struct choosing *choosing, struct node_offer *first)
+{
+    const struct node_offer *end = choosing->offers->items + choosing->offers->count;
+    struct run run = {.first = first, .end = first};
+
+    for (; run.end < end && run.end->node == first->node + (run.end - first); run.end++) {
+        bool is_alike = run.end->weight == first->weight || choosing->goal->contiguous;
+        if (!is_alike || !(run.end->required || is_open(choosing, run.end)))
+            break;
+        if (run.end->required && !run.anchor)
+            run.anchor = run.end;
+        if (run.end->chosen)
+            continue;
+        run.nodes++;
+        run.tasks += run.end->tasks;
+        run.pooled += run.end->pooled;
+    }
+    run.is_enough = run.tasks >= choosing->tasks_left && run.pooled >= choosing->pooled_left &&
+                    choosing->nodes + run.nodes >= choosing->goal->min_nodes;
+    return run;
+}
+
+static bool is_better_run(const struct run *run, const struct run *best)
+{
+    if (!run->anchor != !best->anchor)
+        return run->anchor != NULL;
+    if (run->first->weight != best->first->weight)
+        return run->first->weight < best->first->weight;
+    if (run->is_enough != best->is_enough)
+        return run->is_enough;
+    return run->is_enough ? run->tasks < best->tasks : run->tasks > best->tasks;
+}
+
+/* It has no nodes if none are left. */
+static struct run best_run(const struct choosing *choosing)
+{
+    struct node_offer *offer = choosing->offers->items, *end = offer + choosing->offers->count;
+    struct run best = {0};
+
+    while (offer < end) {
+        struct run run = run_from(choosing, offer);
+        bool will_do = run.nodes > 0 && (run.is_enough || !choosing->goal->contiguous);
+        if (will_do && (!best.nodes || is_better_run(&run, &best)))
+            best = run;
+        offer = run.end > offer ? run.end : offer + 1;
+    }
+    return best;
+}
+
+static bool holds_the_rest(const struct choosing *choosing, const struct node_offer *offer)
+{
+    return offer->tasks >= choosing->tasks_left && offer->pooled >= choosing->pooled_left;
+}
+
+/* The smallest node that holds all the rest, or the run's end. */
+static struct node_offer *tightest_node(const struct choosing *choosing, const struct run *run)
+{
+    struct node_offer *best = run->end;
+
+    for (struct node_offer *offer = run->first; offer < run->end; offer++)
+        if (holds_the_rest(choosing, offer) && (best == run->end || offer->room < best->room))
+            best = offer;
+    return best;
+}
+
+/* The last node that the job may have must hold all the rest. */
+static void consider(struct choosing *choosing, struct node_offer *offer)
+{
+    bool is_last = choosing->nodes + 1 == choosing->goal->max_nodes;
+
+    if (is_last &&
+        (choosing->is_hasty ? offer->tasks < choosing->tasks_left : !holds_the_rest(choosing, offer)))
+        offer->passed_over = true;
+    else if (!offer->chosen)
+        choose(choosing, offer);
+}
+
+static void choose_from_run(struct choosing *choosing, const struct run *run)
+{
+    struct node_offer *start = run->anchor ? run->anchor : run->first;
+    bool one_may_do = !run->anchor && choosing->goal->preferred_nodes - choosing->nodes <= 1;
+    struct node_offer *tightest = one_may_do ? tightest_node(choosing, run) : run->end;
+
+    if (tightest < run->end) {
+        for (struct node_offer *offer = run->first; offer < run->end; offer++)
+            offer->passed_over = offer != tightest;
+        choose(choosing, tightest);
+        return;
+    }
+    for (struct node_offer *offer = start; offer < run->end && !is_done(choosing); offer++)
+        consider(choosing, offer);
+    for (struct node_offer *offer = start; offer > run->first && !is_done(choosing); offer--)
+        consider(choosing, offer - 1);
+}
+
+static bool choose_next_run(struct choosing *choosing)
+{
+    struct run run = best_run(choosing);
+
+    if (run.nodes > 0)
+        choose_from_run(choosing, &run);
+    return run.nodes > 0 && !choosing->goal->contiguous;
+}
+
+static bool choose_least_loaded(struct choosing *choosing)
+{
+    struct node_offer *best = NULL;
+
+    list_each(offer, choosing->offers)
+        if (is_open(choosing, offer) &&
+            (!best || offer->weight < best->weight ||
+             (offer->weight == best->weight && offer->free_cpus > best->free_cpus)))
+            best = offer;
+    if (best)
+        consider(choosing, best);
+    return best != NULL;
+}
+
+static bool choose_largest(struct choosing *choosing)
+{
+    struct node_offer *best = NULL;
+
+    list_each(offer, choosing->offers)
+        if (!offer->chosen && !offer->passed_over &&
+            (!best || size_of(choosing, offer) > size_of(choosing, best)))
+            best = offer;
+    if (best)
+        choose(choosing, best);
+    return best != NULL;
+}
+
+/* Chooses some more nodes. False if it cannot go on. */
+typedef bool choice_step(struct choosing *choosing);
+
+static bool try_choosing(struct choosing *choosing, choice_step *step)
+{
+    const struct node_goal *goal = choosing->goal;
+
+    choosing->nodes = 0;
+    choosing->tasks_left = goal->least_room;
+    choosing->cpus_left = goal->with_gres ? gres_fit_most_cpus(goal->with_gres) : 0;
+    choosing->pooled_left = goal->pooled;
+    list_each(offer, choosing->offers) {
+        offer->chosen = offer->passed_over = false;
+        choosing->granted[offer - choosing->offers->items].chosen = false;
+        if (offer->required)
+            choose(choosing, offer);
+        if (offer->passed_over)
+            return false;
+    }
+    while (!is_done(choosing))
+        if (!step(choosing))
+            break;
+    return has_enough(choosing, goal->min_nodes) && choosing->nodes <= goal->max_nodes;
+}
+
+/* Small nodes may use up the node count before the job is whole. False when there is nothing to drop. */
+static bool drop_smallest(struct choosing *choosing)
+{
+    int64_t smallest = UNLIMITED, largest = 0;
+
+    list_each(offer, choosing->offers) {
+        int64_t size = size_of(choosing, offer);
+        if (offer->required || size <= choosing->too_small)
+            continue;
+        smallest = smaller_of(smallest, size);
+        largest = larger_of(largest, size);
+    }
+    choosing->too_small = smallest;
+    return smallest < largest;
+}
+
+/* Also keeps those that were taken up in vain, unless the job `is_whole`. */
+static void keep_granted(const struct choosing *choosing, bool is_whole)
+{
+    struct node_offers *offers = choosing->offers;
+    size_t kept = 0;
+
+    for (size_t i = 0; i < offers->count; i++)
+        if (is_whole ? offers->items[i].chosen : choosing->granted[i].chosen)
+            offers->items[kept++] = choosing->granted[i];
+    offers->count = kept;
+}
+
+/* Every node gets the least that it may, and the rest fill the nodes in order. */
+static void share_out(const struct node_goal *goal, struct node_offers *offers)
+{
+    int64_t spare_tasks = goal->tasks, spare_pooled = goal->pooled - (int64_t)offers->count;
+
+    list_each(offer, offers)
+        spare_tasks -= smaller_of(offer->tasks, offer->least_tasks);
+    list_each(offer, offers) {
+        int64_t floor = smaller_of(offer->tasks, offer->least_tasks);
+        offer->tasks = smaller_of(offer->tasks, floor + larger_of(spare_tasks, 0));
+        spare_tasks -= offer->tasks - floor;
+        offer->pooled = smaller_of(offer->pooled, 1 + larger_of(spare_pooled, 0));
+        spare_pooled -= offer->pooled - 1;
+    }
+}
+
+static struct choosing choosing_start(const struct node_goal *goal, struct node_offers *offers)
+{
+    return (struct choosing){
+        .goal = goal, .offers = offers, .granted = pool_array(offers->count, sizeof(struct node_offer))};
+}
+
+static choice_step *usual_step(const struct node_goal *goal)
+{
+    return goal->least_loaded_first && !goal->contiguous ? choose_least_loaded : choose_next_run;
+}
+
+static bool conclude(const struct choosing *choosing, bool found)
+{
+    keep_granted(choosing, found);
+    if (found)
+        share_out(choosing->goal, choosing->offers);
+    return found;
+}
+
+bool node_choice_try(const struct node_goal *goal, struct node_offers *offers)
+{
+    struct choosing choosing = choosing_start(goal, offers);
+
+    choosing.is_hasty = true;
+    return conclude(&choosing, try_choosing(&choosing, usual_step(goal)));
+}
+
+bool node_choice_make(const struct node_goal *goal, struct node_offers *offers)
+{
+    struct choosing choosing = choosing_start(goal, offers);
+    bool found = try_choosing(&choosing, usual_step(goal));
+
+    while (!found && drop_smallest(&choosing))
+        found = try_choosing(&choosing, usual_step(goal));
+    if (!found && !goal->contiguous && !goal->pooled)
+        found = try_choosing(&choosing, choose_largest);
+    return conclude(&choosing, found);
+}

@@ -1,0 +1,452 @@
+#include "engine/scheduler/nodes/node_fit.h"
+
+#include <string.h>
+
+#include "engine/scheduler/nodes/gres_fit.h"
+
+enum { GPU_MASK_BITS = 63 };
+
+/* A least number of CPUs picks the nodes, but adds none to a given number of tasks. */
+static int64_t tasks_for_least_cpus(const struct fitting *fitting)
+{
+    const struct request *request = fitting->request;
+    const struct demand *demand = &fitting->demand;
+    int64_t tasks = request->min_cpus_per_node / demand->cpus_per_task;
+
+    if (fitting->shares_cpus || (fitting->pooled && demand->tasks_are_fixed))
+        return 1;
+    if (request->tasks)
+        tasks = smaller_of(tasks, request->tasks / demand->min_nodes);
+    return larger_of(tasks, 1);
+}
+
+void fitting_start(struct fitting *fitting, const struct site *site, const struct request *request,
+                   const struct partition *partition)
+{
+    *fitting = (struct fitting){
+        .site = site,
+        .partition = partition,
+        .request = request,
+        .demand = demand_of(request),
+        .whole_nodes = request->sharing == SHARING_EXCLUSIVE || partition->exclusive || site->allocates_nodes,
+        .cpus_per_gpu = request->cpus_per_gpu,
+    };
+    struct demand *demand = &fitting->demand;
+    bool gives_cpus = request->cpus_per_task && !request->cpus_follow_gpus;
+
+    fitting->shares_cpus = request->overcommit && !(gives_cpus && demand->gres_count);
+    if (demand->gres_count && demand->tasks_per_node)
+        demand->min_nodes = larger_of(demand->min_nodes, divide_up(demand->tasks, demand->tasks_per_node));
+    if (!request->cpus_per_gpu && !gives_cpus)
+        fitting->cpus_per_gpu =
+            partition->default_cpus_per_gpu ? partition->default_cpus_per_gpu : site->default_cpus_per_gpu;
+    for (const struct gres_need *need = demand->gres; need < demand->gres + demand->gres_count; need++)
+        if ((need->per_job || need->per_task) && !fitting->pooled) {
+            fitting->pooled = need;
+            fitting->pooled_count = need->per_job ? need->per_job : product_of(need->per_task, demand->tasks);
+        }
+    fitting->floor_tasks = tasks_for_least_cpus(fitting);
+    if (demand->tasks_per_node && !demand->tasks_are_fixed && !request->overcommit)
+        fitting->floor_tasks = larger_of(fitting->floor_tasks, demand->tasks_per_node);
+}
+
+/* ---- Cores and threads ---- */
+
+/* A node may be set up to count its cores as CPUs although they have threads. */
+static int64_t cpus_per_core(const struct hardware *hardware)
+{
+    return hardware->cpus > hardware->sockets * hardware->cores_per_socket ? hardware->threads_per_core : 1;
+}
+
+static int64_t threads_used(const struct fitting *fitting, const struct hardware *hardware)
+{
+    int64_t asked = fitting->request->threads_per_core;
+
+    return asked ? smaller_of(asked, cpus_per_core(hardware)) : cpus_per_core(hardware);
+}
+
+bool node_fit_idles_threads(const struct fitting *fitting, const struct hardware *hardware)
+{
+    return threads_used(fitting, hardware) < cpus_per_core(hardware);
+}
+
+static bool takes_whole_cores(const struct fitting *fitting, const struct hardware *hardware)
+{
+    return fitting->site->allocates_cores || node_fit_idles_threads(fitting, hardware);
+}
+
+/* The usable CPUs that are given out together. */
+static int64_t cpu_step(const struct fitting *fitting, const struct hardware *hardware)
+{
+    return takes_whole_cores(fitting, hardware) ? threads_used(fitting, hardware) : 1;
+}
+
+/* How many of that many CPUs the job may run on. */
+static int64_t usable_cpus(const struct fitting *fitting, const struct hardware *hardware, int64_t cpus)
+{
+    if (cpus_per_core(hardware) == 1 || !takes_whole_cores(fitting, hardware))
+        return cpus;
+    return cpus / cpus_per_core(hardware) * threads_used(fitting, hardware);
+}
+
+/* What a task takes up, counting the threads that a bound on tasks per core leaves idle. */
+static int64_t task_width(const struct fitting *fitting, const struct hardware *hardware)
+{
+    int64_t threads = threads_used(fitting, hardware), width = fitting->demand.cpus_per_task;
+    int64_t tasks_per_core = fitting->request->tasks_per_core;
+
+    if (tasks_per_core == 1)
+        return product_of(divide_up(width, threads), threads);
+    return tasks_per_core ? larger_of(width, threads / tasks_per_core) : width;
+}
+
+enum refusal_kind node_fit_shortfall(const struct fitting *fitting, const struct hardware *hardware)
+{
+    const struct request *request = fitting->request;
+
+    int64_t cpus = hardware->cpus;
+
+    /* Slurm takes a count of tasks for each core at its word here, and finds out later. */
+    if (request->tasks_per_core)
+        cpus = product_of(cpus / cpus_per_core(hardware) * request->tasks_per_core,
+                          fitting->demand.cpus_per_task);
+    if (fitting->demand.cpus_per_node > cpus)
+        return REFUSAL_CPUS_PER_NODE;
+    if (request->memory_basis != MEMORY_PER_GPU && request->memory > hardware->memory)
+        return REFUSAL_MEMORY_PER_NODE;
+    if (request->tmp_disk > hardware->tmp_disk)
+        return REFUSAL_TMP_DISK;
+    if (request->sockets_per_node > hardware->sockets ||
+        request->cores_per_socket > hardware->cores_per_socket ||
+        request->threads_per_core > hardware->threads_per_core)
+        return REFUSAL_LAYOUT_PER_NODE;
+    return REFUSAL_NONE;
+}
+
+/* ---- Gres ---- */
+
+static bool is_of_kind(const struct gres *gres, const char *name, const char *type)
+{
+    return strcmp(gres->name, name) == 0 && (!type || text_equal_nocase(gres->type, type));
+}
+
+static int64_t bits_between(int64_t first, int64_t end)
+{
+    uint64_t below_end = (UINT64_C(1) << smaller_of(end, GPU_MASK_BITS)) - 1;
+    uint64_t below_first = (UINT64_C(1) << smaller_of(first, GPU_MASK_BITS)) - 1;
+
+    return (int64_t)(below_end & ~below_first);
+}
+
+static int64_t bits_in(int64_t mask)
+{
+    return __builtin_popcountll((uint64_t)mask);
+}
+
+static int64_t gpus_of_type(const struct hardware *hardware, const char *type)
+{
+    int64_t mask = 0, first = 0;
+
+    if (!type)
+        return bits_between(0, hardware->gpus);
+    list_each(gres, &hardware->gres) {
+        if (!is_of_kind(gres, "gpu", NULL))
+            continue;
+        if (is_of_kind(gres, "gpu", type))
+            mask |= bits_between(first, first + gres->count);
+        first += gres->count;
+    }
+    return mask;
+}
+
+static int64_t gres_free(const struct gres_need *need, const struct hardware *hardware,
+                         const struct node_load *load)
+{
+    int64_t of_type = 0, of_name = 0;
+
+    if (need->is_gpu)
+        return bits_in(gpus_of_type(hardware, need->type) & ~load->gpu_mask);
+    list_each(gres, &hardware->gres) {
+        of_name += is_of_kind(gres, need->name, NULL) ? gres->count : 0;
+        of_type += is_of_kind(gres, need->name, need->type) ? gres->count : 0;
+    }
+    list_each(held, &load->other)
+        if (text_equal(text_after(held->name, "gres/"), need->name))
+            of_name -= held->count;
+    return smaller_of(of_type, of_name);
+}
+
+/* For a node with that many tasks and that much of the pooled gres. */
+static int64_t gres_taken(const struct fitting *fitting, const struct gres_need *need,
+                          const struct node_offer *offer)
+{
+    if (need->per_node)
+        return need->per_node;
+    if (need->per_task)
+        return product_of(need->per_task, offer->tasks);
+    if (need == fitting->pooled)
+        return offer->pooled;
+    return need->per_socket ? product_of(need->per_socket, larger_of(fitting->request->sockets_per_node, 1))
+                            : divide_up(need->per_job, fitting->demand.min_nodes);
+}
+
+/* ---- Offers ---- */
+
+static int64_t memory_free(const struct fitting *fitting, const struct hardware *hardware,
+                           const struct node_load *load)
+{
+    return fitting->site->memory_is_consumed ? hardware->memory - load->memory : hardware->memory;
+}
+
+/* How many of those CPUs there is memory for. */
+static int64_t cpus_with_memory(const struct fitting *fitting, const struct hardware *hardware,
+                                int64_t memory, int64_t cpus)
+{
+    const struct request *request = fitting->request;
+
+    if (request->memory == 0)
+        return memory == hardware->memory ? cpus : 0;
+    if (request->memory_basis == MEMORY_PER_NODE)
+        return request->memory <= memory ? cpus : 0;
+    if (request->memory_basis == MEMORY_PER_GPU || !fitting->site->memory_is_consumed ||
+        product_of(cpus, request->memory) <= memory)
+        return cpus;
+    if (fitting->whole_nodes)
+        return 0;
+    int64_t step = cpu_step(fitting, hardware);
+    return memory / request->memory / step * step;
+}
+
+static int64_t within_node_count(const struct fitting *fitting, int64_t tasks)
+{
+    return fitting->demand.tasks_per_node ? smaller_of(tasks, fitting->demand.tasks_per_node) : tasks;
+}
+
+/* A count for each core or socket is also what one must have room for. */
+static int64_t tasks_on_offer(const struct fitting *fitting, const struct hardware *hardware, int64_t cpus)
+{
+    const struct request *request = fitting->request;
+    int64_t tasks = cpus / task_width(fitting, hardware);
+
+    if (tasks < within_node_count(fitting, request->tasks_per_core))
+        return 0;
+    if (request->tasks_per_socket) {
+        int64_t node_cpus = usable_cpus(fitting, hardware, hardware->cpus);
+        if (request->tasks_per_socket > node_cpus / hardware->sockets ||
+            within_node_count(fitting, request->tasks_per_socket) > node_cpus / fitting->demand.cpus_per_task)
+            return 0;
+        tasks = smaller_of(tasks, request->tasks_per_socket * hardware->sockets);
+    }
+    return within_node_count(fitting, tasks);
+}
+
+/* A node must have the memory for that many CPUs, even if the job then takes fewer. */
+static int64_t cpus_needing_memory(const struct fitting *fitting)
+{
+    const struct request *request = fitting->request;
+    int64_t tasks = within_node_count(fitting, larger_of(request->tasks_per_socket, request->tasks_per_core));
+
+    return larger_of(fitting->is_trial ? 0 : request->min_cpus_per_node,
+                     product_of(tasks, fitting->demand.cpus_per_task));
+}
+
+/* Those of the CPUs that a bound on tasks for each socket leaves, in whole cores. */
+static int64_t cpus_in_sockets(const struct fitting *fitting, const struct hardware *hardware, int64_t cpus)
+{
+    int64_t step = cpu_step(fitting, hardware), tasks = fitting->request->tasks_per_socket;
+    int64_t cores = divide_up(product_of(tasks, task_width(fitting, hardware)), step);
+
+    return tasks ? smaller_of(cpus, product_of(cores, step * hardware->sockets)) : cpus;
+}
+
+/* What is held against a node's least CPUs: some jobs count those that none of their tasks could use. */
+static int64_t cpus_counted(const struct fitting *fitting, const struct hardware *hardware,
+                            const struct node_offer *offer)
+{
+    if (!fitting->whole_nodes || !fitting->demand.tasks_per_node)
+        return offer->tasks * task_width(fitting, hardware);
+    return cpus_in_sockets(fitting, hardware, offer->free_cpus);
+}
+
+static bool offer_without_gres(const struct fitting *fitting, const struct hardware *hardware, int64_t memory,
+                               struct node_offer *offer)
+{
+    const struct demand *demand = &fitting->demand;
+    int64_t width = task_width(fitting, hardware);
+
+    offer->tasks = tasks_on_offer(fitting, hardware, offer->free_cpus);
+    if (cpus_counted(fitting, hardware, offer) < demand->cpus_per_node)
+        return false;
+    int64_t usable =
+        fitting->whole_nodes ? cpus_in_sockets(fitting, hardware, offer->free_cpus) : offer->free_cpus;
+    int64_t cpus = cpus_with_memory(fitting, hardware, memory, usable);
+    if (cpus < smaller_of(usable, cpus_needing_memory(fitting)))
+        return false;
+    offer->tasks = smaller_of(offer->tasks, cpus / width);
+    offer->room = demand->tasks_per_node ? offer->tasks * width : cpus;
+    if (offer->tasks < larger_of(demand->tasks_per_node, 1))
+        return false;
+    if (fitting->request->overcommit && !demand->tasks_per_node)
+        offer->tasks = demand->tasks;
+    return true;
+}
+
+/* The CPUs that a node must have free before its gres are looked at. */
+static int64_t cpus_before_gres(const struct fitting *fitting, int64_t width)
+{
+    const struct demand *demand = &fitting->demand;
+    bool takes_all = demand->max_nodes == 1 && !fitting->request->overcommit;
+
+    return product_of(demand->tasks_per_node ? demand->tasks_per_node : takes_all ? demand->tasks : 1, width);
+}
+
+static bool offer_with_gres(const struct fitting *fitting, const struct hardware *hardware,
+                            const struct node_load *load, int64_t most_tasks, struct node_offer *offer)
+{
+    const struct request *request = fitting->request;
+    const struct demand *demand = &fitting->demand;
+    struct gres_room room = {.sockets = hardware->sockets,
+                             .memory = memory_free(fitting, hardware, load),
+                             .width = task_width(fitting, hardware),
+                             .step = cpu_step(fitting, hardware),
+                             .cpus = cpus_in_sockets(fitting, hardware, offer->free_cpus),
+                             .all_gpus = hardware->gpus};
+
+    if (request->tasks_per_socket > usable_cpus(fitting, hardware, hardware->cpus) / room.sockets)
+        return false;
+    if (request->tasks_per_socket && !request->overcommit &&
+        demand->tasks_per_node > request->tasks_per_socket * room.sockets)
+        return false;
+    room.threads = room.cpus / threads_used(fitting, hardware) * cpus_per_core(hardware);
+    int64_t backed = cpus_with_memory(fitting, hardware, room.memory, room.cpus);
+    if (room.cpus < cpus_before_gres(fitting, room.width) || backed < demand->tasks_per_node ||
+        (!fitting->is_trial &&
+         cpus_with_memory(fitting, hardware, room.memory, offer->free_cpus) < request->min_cpus_per_node))
+        return false;
+    if (request->memory_basis == MEMORY_PER_CPU)
+        backed -= backed % room.width;
+    room.backed_cpus = smaller_of(backed, product_of(most_tasks, room.width));
+    for (size_t i = 0; i < demand->gres_count; i++)
+        room.available[i] = gres_free(&demand->gres[i], hardware, load);
+    offer->room = backed;
+    return gres_fit_offer(fitting, &room, offer);
+}
+
+static int64_t least_tasks(const struct fitting *fitting, const struct hardware *hardware)
+{
+    if (fitting->demand.has_gres_per_task)
+        return 1;
+    int64_t in_one_core = takes_whole_cores(fitting, hardware)
+                              ? threads_used(fitting, hardware) / task_width(fitting, hardware)
+                              : 1;
+    return larger_of(fitting->floor_tasks, in_one_core);
+}
+
+bool node_fit_offer(const struct fitting *fitting, const struct hardware *hardware,
+                    const struct node_load *load, int64_t most_tasks, struct node_offer *offer)
+{
+    int64_t allowed = smaller_of(hardware->cpus, fitting->partition->max_cpus_per_node);
+
+    if (load->whole_jobs > 0 || (fitting->whole_nodes && (load->jobs > 0 || allowed < hardware->cpus)))
+        return false;
+    offer->free_cpus = usable_cpus(fitting, hardware, allowed - load->cpus);
+    offer->pooled = offer->floor_cpus = 0;
+    offer->least_tasks = least_tasks(fitting, hardware);
+    if (fitting->demand.gres_count)
+        return offer_with_gres(fitting, hardware, load, most_tasks, offer);
+    return offer_without_gres(fitting, hardware, memory_free(fitting, hardware, load), offer);
+}
+
+/* ---- Shares ---- */
+
+static int64_t lowest_bits(int64_t mask, int64_t count)
+{
+    int64_t rest = mask;
+
+    for (; count > 0 && rest; count--)
+        rest &= rest - 1;
+    return mask & ~rest;
+}
+
+static void take_gres(const struct fitting *fitting, const struct hardware *hardware,
+                      const struct node_load *load, const struct node_offer *offer, struct share *share)
+{
+    const struct demand *demand = &fitting->demand;
+
+    for (const struct gres_need *need = demand->gres; need < demand->gres + demand->gres_count; need++) {
+        int64_t count = gres_taken(fitting, need, offer);
+        if (need->is_gpu)
+            share->gpu_mask |=
+                lowest_bits(gpus_of_type(hardware, need->type) & ~(load->gpu_mask | share->gpu_mask), count);
+        else
+            amounts_add(&share->other, text_format("gres/%s", need->name), count);
+    }
+}
+
+static void take_all_gres(const struct hardware *hardware, struct share *share)
+{
+    share->gpu_mask = gpus_of_type(hardware, NULL);
+    list_each(gres, &hardware->gres)
+        if (!is_of_kind(gres, "gpu", NULL))
+            amounts_add(&share->other, text_format("gres/%s", gres->name), gres->count);
+}
+
+static int64_t cpus_taken(const struct fitting *fitting, const struct hardware *hardware,
+                          const struct node_offer *offer)
+{
+    if (fitting->whole_nodes)
+        return hardware->cpus;
+    int64_t width = task_width(fitting, hardware),
+            floor = smaller_of(fitting->floor_tasks, offer->room / width);
+    int64_t tasks = fitting->shares_cpus ? floor : larger_of(offer->tasks, floor);
+    int64_t cpus = smaller_of(larger_of(tasks * width, offer->floor_cpus), offer->room);
+    if (!takes_whole_cores(fitting, hardware))
+        return cpus;
+    return divide_up(cpus, threads_used(fitting, hardware)) * cpus_per_core(hardware);
+}
+
+static int64_t memory_taken(const struct fitting *fitting, const struct hardware *hardware,
+                            const struct share *share)
+{
+    const struct request *request = fitting->request;
+
+    if (request->memory == 0)
+        return hardware->memory;
+    if (request->memory_basis == MEMORY_PER_CPU)
+        return request->memory * usable_cpus(fitting, hardware, share->cpus);
+    if (request->memory_basis == MEMORY_PER_GPU)
+        return smaller_of(product_of(request->memory, bits_in(share->gpu_mask)), hardware->memory);
+    return request->memory;
+}
+
+struct share node_fit_share(const struct fitting *fitting, const struct node_load *load,
+                            const struct node_offer *offer)
+{
+    const struct hardware *hardware = fitting->site->nodes.items[offer->node].hardware;
+    struct share share = {.node = offer->node};
+
+    if (fitting->whole_nodes)
+        take_all_gres(hardware, &share);
+    else
+        take_gres(fitting, hardware, load, offer, &share);
+    share.cpus = cpus_taken(fitting, hardware, offer);
+    share.memory = memory_taken(fitting, hardware, &share);
+    int64_t width =
+        fitting->demand.tasks_are_fixed ? fitting->demand.cpus_per_task : task_width(fitting, hardware);
+    share.tasks = larger_of(usable_cpus(fitting, hardware, share.cpus) / width, 1);
+    return share;
+}
+
+void node_fit_count_types(const struct hardware *hardware, const struct share *share, struct amounts *counts)
+{
+    int64_t first = 0;
+
+    list_each(gres, &hardware->gres) {
+        if (!is_of_kind(gres, "gpu", NULL))
+            continue;
+        int64_t held = bits_in(share->gpu_mask & bits_between(first, first + gres->count));
+        if (gres->type && held > 0)
+            amounts_add(counts, text_format("gres/gpu:%s", gres->type), held);
+        first += gres->count;
+    }
+}

@@ -1,0 +1,28 @@
+/* What running jobs hold on each node. */
+#ifndef ENGINE_SCHEDULER_NODES_OCCUPANCY_H
+#define ENGINE_SCHEDULER_NODES_OCCUPANCY_H
+
+#include "store/job.h"
+
+struct node_load {
+    int64_t jobs;
+    int64_t cpus, memory;
+    int64_t gpu_mask;
+    int64_t whole_jobs;   /* jobs that keep all others out */
+    struct amounts other; /* as in a share */
+};
+
+struct occupancy {
+    struct node_load *nodes; /* as site.nodes */
+    size_t count;
+    struct pool *pool;
+};
+
+struct occupancy *occupancy_create(const struct site *site);
+struct occupancy *occupancy_copy(const struct occupancy *occupancy);
+void occupancy_copy_node(struct occupancy *copy, const struct occupancy *original, int64_t node);
+/* A suspended job keeps only its memory and gres. */
+void occupancy_add(struct occupancy *occupancy, const struct job *job);
+void occupancy_remove(struct occupancy *occupancy, const struct job *job);
+
+#endif

@@ -1,0 +1,309 @@
+/* The numbers behind a refusal, or behind a wait that would never end. */
+#include <inttypes.h>
+
+#include "engine/scheduler/nodes/demand.h"
+#include "report/check/parts.h"
+#include "slurm/tres.h"
+
+enum { MAX_ALTERNATIVES = 3, MAX_TRIALS = 2000 };
+
+/* ---- Limits ---- */
+
+const char *check_amount_text(const struct limit *limit, int64_t amount)
+{
+    static const char *const units[] = {
+        [TRES_CPU] = "CPUs", [TRES_NODE] = "nodes", [TRES_GPU] = "GPUs", [TRES_OTHER] = NULL};
+    if (limit->measure == MEASURE_WALL)
+        return duration_clock(amount);
+    if (limit->measure == MEASURE_RUNNING_JOBS || limit->measure == MEASURE_SUBMITTED_JOBS)
+        return text_format("%" PRId64 " %s jobs", amount,
+                           limit->measure == MEASURE_RUNNING_JOBS ? "running" : "submitted");
+    if (limit->measure == MEASURE_TRES_MINUTES || limit->measure == MEASURE_TRES_RUN_MINUTES)
+        return text_format("%" PRId64 " %s minutes", amount, limit->resource_name);
+    if (limit->resource == TRES_MEMORY)
+        return text_format("%s of memory", slurm_memory_text(amount, NULL));
+    return text_format("%" PRId64 " %s", amount, text_or(units[limit->resource], limit->resource_name));
+}
+
+static enum aspect limit_aspect(const struct limit *limit)
+{
+    static const enum aspect aspects[] = {
+        [TRES_CPU] = ASPECT_CPUS,     [TRES_MEMORY] = ASPECT_MEMORY, [TRES_NODE] = ASPECT_NODES,
+        [TRES_BILLING] = ASPECT_CPUS, [TRES_GPU] = ASPECT_GPUS,      [TRES_OTHER] = ASPECT_GPUS};
+    return limit->measure == MEASURE_WALL ? ASPECT_TIME
+           : limit->resource_name         ? aspects[limit->resource]
+                                          : ASPECT_QOS;
+}
+
+static struct cause limit_cause(const struct limit_hit *hit)
+{
+    static const char *const owners[] = {
+        [OWNER_QOS] = "QoS", [OWNER_ASSOCIATION] = "account", [OWNER_QUOTA] = "quota"};
+    static const char *const scopes[] = {[SCOPE_JOB] = "a job",
+                                         [SCOPE_NODE] = "a node",
+                                         [SCOPE_USER] = "a user",
+                                         [SCOPE_ACCOUNT] = "an account",
+                                         [SCOPE_GROUP] = "all its jobs"};
+    const struct limit *limit = &hit->limit;
+    bool is_minimum = limit->measure == MEASURE_TRES_MINIMUM;
+    const char *used = hit->used ? text_format(" with %s taken", check_amount_text(limit, hit->used)) : "";
+    return (struct cause){
+        limit_aspect(limit), "limit",
+        text_format("%s %s %s %s for %s, and the job asks for %s%s; ask for %s", owners[hit->owner],
+                    hit->owner_name, is_minimum ? "needs at least" : "allows at most",
+                    check_amount_text(limit, limit->bound), scopes[limit->scope],
+                    check_amount_text(limit, hit->asked), used, is_minimum ? "more" : "less")};
+}
+
+/* ---- Partitions and nodes ---- */
+
+static const struct partition *first_partition(const struct site *site, const struct request *request)
+{
+    return request->partitions.count ? site_partition(site, request->partitions.items[0])
+                                     : site_default_partition(site);
+}
+
+static struct cause excess(enum aspect aspect, const struct partition *partition, const char *bound,
+                           const char *asked)
+{
+    return (struct cause){aspect, "limit",
+                          text_format("partition %s allows at most %s, and the job asks for %s; ask for less",
+                                      partition->name, bound, asked)};
+}
+
+static const char *counted(int64_t count, const char *unit)
+{
+    return text_format("%" PRId64 " %s", count, unit);
+}
+
+/* What the best of a partition's nodes has of each resource, and what they have together. */
+struct capacity {
+    struct tres best, total;
+};
+
+static struct capacity capacity_of(const struct site *site, const struct partition *partition)
+{
+    struct capacity capacity = {0};
+    list_each(index, &partition->nodes) {
+        const struct hardware *node = site->nodes.items[*index].hardware;
+        capacity.best.cpus = larger_of(capacity.best.cpus, node->cpus);
+        capacity.best.memory = larger_of(capacity.best.memory, node->memory);
+        capacity.best.gpus = larger_of(capacity.best.gpus, node->gpus);
+        capacity.total.cpus += node->cpus;
+        capacity.total.gpus += node->gpus;
+    }
+    return capacity;
+}
+
+static struct cause size_cause(const struct site *site, const struct request *request,
+                               const struct partition *partition)
+{
+    struct capacity capacity = capacity_of(site, partition);
+    struct demand demand = demand_of(request);
+    struct tres tres = demand_tres(site, request, partition);
+    int64_t most_nodes = smaller_of(partition->max_nodes, (int64_t)partition->nodes.count);
+    int64_t nodes = smaller_of(request->max_nodes ? request->max_nodes : UNLIMITED, most_nodes);
+    int64_t node_gpus = nodes ? divide_up(tres.gpus, nodes) : 0,
+            node_cpus = nodes ? divide_up(tres.cpus, nodes) : 0;
+    int64_t node_memory = request->memory_basis == MEMORY_PER_NODE ? request->memory
+                          : nodes                                  ? tres.memory / nodes
+                                                                   : 0;
+    for (size_t i = 0; i < demand.gres_count; i++)
+        node_gpus = larger_of(node_gpus, demand.gres[i].is_gpu ? demand.gres[i].per_node : 0);
+    node_cpus = larger_of(node_cpus, demand.cpus_per_node);
+
+    if (demand.min_nodes > most_nodes)
+        return excess(ASPECT_NODES, partition, counted(most_nodes, "nodes"),
+                      counted(demand.min_nodes, "nodes"));
+    if (tres.cpus > capacity.total.cpus)
+        return excess(ASPECT_CPUS, partition, counted(capacity.total.cpus, "CPUs"),
+                      counted(tres.cpus, "CPUs"));
+    if (node_gpus > capacity.best.gpus)
+        return excess(ASPECT_GPUS, partition, counted(capacity.best.gpus, "GPUs on a node"),
+                      counted(node_gpus, "on each"));
+    if (node_cpus > capacity.best.cpus)
+        return excess(ASPECT_CPUS, partition, counted(capacity.best.cpus, "CPUs on a node"),
+                      counted(node_cpus, "on each"));
+    if (node_memory > capacity.best.memory)
+        return excess(ASPECT_MEMORY, partition,
+                      text_format("%s of memory on a node", slurm_memory_text(capacity.best.memory, NULL)),
+                      slurm_memory_text(node_memory, NULL));
+    return (struct cause){
+        ASPECT_PARTITION, "no-such-nodes",
+        text_format("no set of nodes in partition %s has all that the job asks for; check its "
+                    "features, GPU types, node lists and counts",
+                    partition->name)};
+}
+
+static struct cause time_cause(const struct request *request, const struct partition *partition)
+{
+    if (request->time_limit <= partition->max_time)
+        return (struct cause){ASPECT_TIME, "refused",
+                              "the job cannot end in time; change its time limit or deadline"};
+    return excess(ASPECT_TIME, partition, duration_clock(partition->max_time),
+                  duration_clock(request->time_limit));
+}
+
+/* ---- Names that the site does not know ---- */
+
+static struct cause unknown_name(enum aspect aspect, const char *kind, const struct strings *known)
+{
+    return (struct cause){aspect, "unknown-name",
+                          known->count
+                              ? text_format("choose among the site's %s: %s", kind, strings_join(known, ", "))
+                              : text_format("the site has no %s; remove the option", kind)};
+}
+
+static struct cause name_cause(const struct site *site, const struct request *request, enum refusal_kind kind)
+{
+    struct strings known = {0};
+    switch (kind) {
+    case REFUSAL_QOS:
+        list_each(qos, &site->qos)
+            if (!text_equal_nocase(qos->name, request->qos))
+                list_add(&known, qos->name);
+        return unknown_name(ASPECT_QOS, "other QoS", &known);
+    case REFUSAL_ACCOUNT:
+        list_each(association, &site->associations)
+            if (association->user && text_matches(request->user, association->user))
+                strings_add_once(&known, association->account);
+        if (known.count == 0)
+            return (struct cause){
+                ASPECT_ACCOUNT, "unknown-name",
+                text_format("user %s has no account here; name another in MOCKSCHED_USER", request->user)};
+        return unknown_name(ASPECT_ACCOUNT, text_format("accounts for %s", request->user), &known);
+    case REFUSAL_FEATURE:
+        list_each(node, &site->nodes)
+            list_each(feature, &node->hardware->features)
+                strings_add_once(&known, *feature);
+        return unknown_name(ASPECT_COUNT, "features", &known);
+    case REFUSAL_LICENSE:
+        list_each(license, &site->licenses)
+            list_add(&known, text_format("%s:%" PRId64, license->name, license->count));
+        return unknown_name(ASPECT_COUNT, "licences", &known);
+    default:
+        list_each(partition, &site->partitions)
+            if (!partition->hidden)
+                list_add(&known, partition->name);
+        return unknown_name(ASPECT_PARTITION, "partitions", &known);
+    }
+}
+
+struct cause check_refusal_cause(const struct site *site, const struct request *request,
+                                 const struct refusal *why)
+{
+    const struct partition *partition = first_partition(site, request);
+    struct cause plain = {ASPECT_COUNT, "refused", NULL};
+    switch (why->kind) {
+    case REFUSAL_LIMIT:
+        return limit_cause(&why->limit);
+    case REFUSAL_RULE:
+    case REFUSAL_BUDGET:
+        return (struct cause){ASPECT_COUNT, "site-rule", NULL};
+    case REFUSAL_QOS:
+    case REFUSAL_ACCOUNT:
+        /* Only a site's rule gives these a subject. */
+        if (why->subject)
+            return (struct cause){why->kind == REFUSAL_QOS ? ASPECT_QOS : ASPECT_ACCOUNT, "site-rule",
+                                  why->subject};
+        return name_cause(site, request, why->kind);
+    case REFUSAL_UNKNOWN_PARTITION:
+    case REFUSAL_NO_DEFAULT_PARTITION:
+    case REFUSAL_FEATURE:
+    case REFUSAL_LICENSE:
+        return name_cause(site, request, why->kind);
+    case REFUSAL_TIME_LIMIT:
+        return partition ? time_cause(request, partition) : plain;
+    case REFUSAL_NODE_COUNT:
+    case REFUSAL_NODE_CONFIGURATION:
+    case REFUSAL_PARTITION_CONFIGURATION:
+    case REFUSAL_CPUS_PER_NODE:
+    case REFUSAL_MEMORY_PER_NODE:
+    case REFUSAL_TOO_MANY_CPUS:
+        return partition ? size_cause(site, request, partition) : plain;
+    case REFUSAL_ARRAY:
+        plain.text = text_format("write indexes from 0 to %" PRId64 ", as in --array=1-10%%2",
+                                 site->max_array_size - 1);
+        return plain;
+    case REFUSAL_DEPENDENCY:
+        plain.text = "name jobs that the cluster knows, as in --dependency=afterok:12";
+        return plain;
+    default:
+        return plain;
+    }
+}
+
+struct cause check_waiting_cause(const struct site *site, const struct job *job)
+{
+    const struct request *request = &job->request;
+    const struct partition *partition = first_partition(site, request);
+    if (job->reason == REASON_LIMIT)
+        return limit_cause(&job->limit);
+    if (job->reason == REASON_RESOURCES && !request->overcommit)
+        return (struct cause){
+            ASPECT_CPUS, "never-starts",
+            "its memory, GPU or socket options leave every node with fewer CPUs than --mincpus; lower that"};
+    if (job->reason == REASON_RESOURCES)
+        return (struct cause){ASPECT_CPUS, "never-starts",
+                              "Slurm 24.11 cannot place several tasks on a node with both --overcommit and "
+                              "--cpus-per-task; remove one of the two"};
+    if (job->reason == REASON_PARTITION_TIME)
+        return time_cause(request, partition);
+    if (job->reason == REASON_PARTITION_NODES && demand_of(request).min_nodes < partition->min_nodes)
+        return (struct cause){ASPECT_NODES, "limit",
+                              text_format("partition %s takes only jobs of at least %" PRId64
+                                          " nodes; ask for more",
+                                          partition->name, partition->min_nodes)};
+    if (job->reason == REASON_PARTITION_NODES || job->reason == REASON_PARTITION_CONFIG ||
+        job->reason == REASON_BAD_CONSTRAINTS)
+        return size_cause(site, request, partition);
+    return (struct cause){
+        ASPECT_PARTITION, "never-starts",
+        text_format("partition %s does not run this job as things stand; choose another", partition->name)};
+}
+
+/* ---- Where it would run ---- */
+
+struct search {
+    struct engine *engine;
+    const struct request *submitted;
+    struct strings found;
+    int trials;
+};
+
+/* NULL leaves that choice as it was. */
+static void try_choice(struct search *search, const struct partition *partition, const struct qos *qos)
+{
+    struct request request = *search->submitted;
+    struct refusal why;
+    if (search->found.count == MAX_ALTERNATIVES || search->trials++ > MAX_TRIALS ||
+        (partition && partition->hidden))
+        return;
+    request.held = false;
+    request.qos = qos ? qos->name : request.qos;
+    if (partition)
+        request.partitions = strings_fields(partition->name, ',');
+    const struct job *job = engine_dry_run(search->engine, &request, &why);
+    /* A site's rule may have undone the choice. */
+    if (!job || job->reason != REASON_NONE || (qos && !text_equal(job->request.qos, qos->name)) ||
+        (partition && !text_equal(job_partition(job), partition->name)))
+        return;
+    list_add(&search->found,
+             text_trim(text_format("%s %s", partition ? text_format("--partition=%s", partition->name) : "",
+                                   qos ? text_format("--qos=%s", qos->name) : "")));
+}
+
+const char *check_alternatives(struct engine *engine, const struct request *submitted)
+{
+    const struct site *site = engine->site;
+    struct search search = {.engine = engine, .submitted = submitted};
+    list_each(qos, &site->qos)
+        try_choice(&search, NULL, qos);
+    list_each(partition, &site->partitions)
+        try_choice(&search, partition, NULL);
+    if (search.found.count == 0)
+        list_each(partition, &site->partitions)
+            list_each(qos, &site->qos)
+                try_choice(&search, partition, qos);
+    return search.found.count ? strings_join(&search.found, " or ") : NULL;
+}

@@ -1,0 +1,195 @@
+/* The result of a check, for people and as JSON. */
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "base/json.h"
+#include "base/markup.h"
+#include "report/check/check.h"
+#include "slurm/tres.h"
+
+#define RED "\033[1;31m"
+#define GREEN "\033[1;32m"
+#define YELLOW "\033[1;33m"
+#define CYAN "\033[1;36m"
+#define PLAIN "\033[0m"
+
+struct label {
+    const char *key, *text, *colour;
+};
+
+static const struct label verdicts[] = {
+    [VERDICT_ACCEPT] = {"accept", "accepted", GREEN},
+    [VERDICT_NEVER_STARTS] = {"never-starts", "never starts", RED},
+    [VERDICT_REFUSE] = {"refuse", "refused", RED},
+};
+
+static const struct label severities[] = {
+    [SEVERITY_NOTE] = {"note", "note", CYAN},
+    [SEVERITY_WARNING] = {"warning", "warning", YELLOW},
+    [SEVERITY_ERROR] = {"error", "error", RED},
+};
+
+static int64_t task_count(const struct job *job)
+{
+    return larger_of(ranges_size(&job->request.array), 1);
+}
+
+/* In the site's hours. False if nothing bounds it. */
+static bool most_charge(const struct checked_job *job, double *charge)
+{
+    bool is_free = job->charge_per_hour <= 0;
+    *charge =
+        is_free ? 0 : job->charge_per_hour * (double)job->time_limit / HOUR * (double)task_count(job->job);
+    return is_free || job->time_limit != UNLIMITED;
+}
+
+/* ---- Text ---- */
+
+/* A script's bytes must not steer the terminal. */
+static const char *printable(const char *text)
+{
+    char *copy = text_copy(markup_utf8(text));
+    for (char *at = copy; *at; at++)
+        if (iscntrl((unsigned char)*at))
+            *at = '?';
+    return copy;
+}
+
+static const char *painted(const struct label *label, bool in_colour)
+{
+    return in_colour ? text_format("%s%s" PLAIN, label->colour, label->text) : label->text;
+}
+
+static const char *origin_text(struct origin origin)
+{
+    static const char *const texts[] = {[ORIGIN_DEFAULT] = "default",
+                                        [ORIGIN_ENVIRONMENT] = "environment",
+                                        [ORIGIN_COMMAND_LINE] = "command line"};
+    if (origin.kind == ORIGIN_RULE)
+        return "site rule";
+    return origin.kind == ORIGIN_DIRECTIVE ? text_format("line %d", origin.line) : texts[origin.kind];
+}
+
+static void print_row(const char *name, const char *value, const char *source)
+{
+    if (!text_empty(value))
+        printf("  %-11s %-22s %s\n", name, printable(value), source);
+}
+
+static void print_count(const char *name, int64_t count, int64_t granted, const char *source)
+{
+    print_row(name,
+              granted > count ? text_format("%" PRId64 " (gets %" PRId64 ")", count, granted)
+                              : text_of_number(count),
+              source);
+}
+
+/* A count that was not given follows from the others. */
+static const char *count_origin(struct origin origin, int64_t count)
+{
+    return origin.kind == ORIGIN_DEFAULT && count > 1 ? "follows from the rest" : origin_text(origin);
+}
+
+static void print_job(const struct checked_job *job)
+{
+    const struct request *request = &job->job->request;
+    const struct origin *origins = request->origins;
+    bool has_slots = request->min_slots > 0;
+    double charge;
+
+    print_row(has_slots ? "queue" : "partition", job->partition, origin_text(origins[ASPECT_PARTITION]));
+    print_row("QoS", request->qos, origin_text(origins[ASPECT_QOS]));
+    print_row(has_slots ? "project" : "account", request->account, origin_text(origins[ASPECT_ACCOUNT]));
+    print_count("nodes", job->asked.nodes, 0, count_origin(origins[ASPECT_NODES], job->asked.nodes));
+    print_count(has_slots ? "slots" : "CPUs", job->asked.cpus, job->usable_cpus,
+                count_origin(origins[ASPECT_CPUS], job->asked.cpus));
+    print_count("GPUs", job->asked.gpus, job->granted.gpus,
+                count_origin(origins[ASPECT_GPUS], job->asked.gpus));
+    if (job->asked.memory)
+        print_row("memory", slurm_memory_text(job->asked.memory, NULL), origin_text(origins[ASPECT_MEMORY]));
+    if (job->whole_nodes)
+        print_row("sharing", "whole nodes", origin_text(origins[ASPECT_SHARING]));
+    print_row("time limit", duration_clock(job->time_limit), origin_text(origins[ASPECT_TIME]));
+    const char *tasks =
+        task_count(job->job) > 1 ? text_format(", for each of %" PRId64 " tasks", task_count(job->job)) : "";
+    print_row("max charge", most_charge(job, &charge) ? text_format("%.2f hours", charge) : "unbounded",
+              text_format("%g an hour%s", job->charge_per_hour, tasks));
+}
+
+void check_print(const struct script_check *check, bool in_colour)
+{
+    const char *file = printable(check->file);
+    list_each(diagnostic, &check->diagnostics)
+        printf("%s:%d: %s: %s [%s]\n", file, diagnostic->line,
+               painted(&severities[diagnostic->severity], in_colour), printable(diagnostic->message),
+               diagnostic->code);
+    printf("%s: %s on %s\n", file, painted(&verdicts[check->verdict], in_colour), check->engine->site->name);
+    for (size_t i = 0; i < check->jobs.count; i++) {
+        if (check->jobs.count > 1)
+            printf(" component %zu\n", i);
+        print_job(&check->jobs.items[i]);
+    }
+}
+
+/* ---- JSON ---- */
+
+/* A heterogeneous job has its first component's names and time limit, and the sums of them all. */
+static void add_request(struct json *json, const struct script_check *check)
+{
+    const struct checked_job *first = check->jobs.count ? check->jobs.items : NULL;
+    struct tres sum = {0};
+    double total = 0;
+    bool is_known = first != NULL, is_bounded = is_known;
+    list_each(job, &check->jobs) {
+        double charge;
+        is_bounded &= most_charge(job, &charge);
+        total += charge;
+        sum.nodes = sum_of(sum.nodes, job->asked.nodes);
+        sum.cpus = sum_of(sum.cpus, job->asked.cpus);
+        sum.gpus = sum_of(sum.gpus, job->asked.gpus);
+        sum.memory = sum_of(sum.memory, job->asked.memory);
+    }
+    int64_t limit = first ? first->time_limit : UNLIMITED;
+    json_text(json, "partition", first ? first->partition : NULL);
+    json_text(json, "qos", first ? first->job->request.qos : NULL);
+    json_text(json, "account", first ? first->job->request.account : NULL);
+    json_number_or_null(json, "time_limit_minutes", limit == UNLIMITED ? 0 : divide_up(limit, MINUTE),
+                        limit != UNLIMITED);
+    json_number_or_null(json, "nodes", sum.nodes, is_known);
+    json_number_or_null(json, "cpus", sum.cpus, is_known);
+    json_number_or_null(json, "gpus", sum.gpus, is_known);
+    json_number_or_null(json, "memory_megabytes", sum.memory, is_known);
+    if (is_bounded)
+        json_real(json, "max_charge", total);
+    else
+        json_text(json, "max_charge", NULL);
+}
+
+void check_print_json(const struct script_checks *checks)
+{
+    struct json json = {0};
+    json_open_object(&json, NULL);
+    json_open_array(&json, "scripts");
+    list_each(check, checks) {
+        json_open_object(&json, NULL);
+        json_text(&json, "file", check->file);
+        json_text(&json, "site", check->engine->site->name);
+        json_text(&json, "verdict", verdicts[check->verdict].key);
+        add_request(&json, check);
+        json_open_array(&json, "diagnostics");
+        list_each(diagnostic, &check->diagnostics) {
+            json_open_object(&json, NULL);
+            json_number(&json, "line", diagnostic->line);
+            json_text(&json, "severity", severities[diagnostic->severity].key);
+            json_text(&json, "code", diagnostic->code);
+            json_text(&json, "message", diagnostic->message);
+            json_close_object(&json);
+        }
+        json_close_array(&json);
+        json_close_object(&json);
+    }
+    json_close_array(&json);
+    json_close_object(&json);
+    json_print(&json);
+}

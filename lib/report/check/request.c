@@ -1,0 +1,72 @@
+/* What is worth saying about a request that the site takes. */
+#include <inttypes.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "engine/admission/site_rules.h"
+#include "report/check/parts.h"
+
+enum { LOW_DEFAULT_TIME = 30 * MINUTE };
+
+static bool is_users_choice(struct origin origin)
+{
+    return origin.kind != ORIGIN_DEFAULT && origin.kind != ORIGIN_RULE;
+}
+
+static void check_default_time(struct script_check *check, const struct request *submitted,
+                               const struct checked_job *job)
+{
+    if (is_users_choice(submitted->origins[ASPECT_TIME]) || !job->partition ||
+        job->time_limit > LOW_DEFAULT_TIME)
+        return;
+    check_say(check, 1, SEVERITY_WARNING, "low-default-time",
+              "no time limit is given, so the job is killed after the default of %" PRId64
+              " minutes in %s; ask for the time that it needs with %s",
+              job->time_limit / MINUTE, job->partition, submitted->min_slots ? "-l h_rt=" : "--time");
+}
+
+static void check_idle_share(struct script_check *check, const struct request *submitted,
+                             const struct checked_job *job)
+{
+    if (!job->whole_nodes || job->charge_per_hour <= 0)
+        return;
+    bool counts_gpus = job->asked.gpus > 0;
+    int64_t used = counts_gpus ? job->asked.gpus : job->asked.cpus;
+    int64_t held = counts_gpus ? job->granted.gpus : job->usable_cpus;
+    if (used >= held)
+        return;
+    const struct origin *origins = submitted->origins;
+    bool is_asked_for = submitted->sharing == SHARING_EXCLUSIVE;
+    enum aspect blamed = is_asked_for                             ? ASPECT_SHARING
+                         : is_users_choice(origins[ASPECT_NODES]) ? ASPECT_NODES
+                         : counts_gpus                            ? ASPECT_GPUS
+                                                                  : ASPECT_CPUS;
+    check_say(
+        check, check_line_of(origins[blamed]), is_asked_for ? SEVERITY_NOTE : SEVERITY_WARNING, "whole-nodes",
+        "the job is charged for %" PRId64 " whole node%s, with %" PRId64 " %s, but asks for only %" PRId64
+        "; fill %s, or %s",
+        job->granted.nodes, job->granted.nodes == 1 ? "" : "s", held, counts_gpus ? "GPUs" : "CPUs", used,
+        job->granted.nodes == 1 ? "it" : "them", is_asked_for ? "drop --exclusive" : "ask for less");
+}
+
+void check_add_job(struct script_check *check, const struct request *submitted, struct checked_job job)
+{
+    list_add(&check->jobs, job);
+    check_default_time(check, submitted, &job);
+    check_idle_share(check, submitted, &job);
+    struct strings advice = policy_advice(check->engine->site, submitted, check_clean_text(check));
+    list_each(text, &advice)
+        check_say(check, 1, SEVERITY_WARNING, "site-advice", "%s", *text);
+}
+
+const char *check_missing_folder(const char *path, char placeholder)
+{
+    const char *varying = strchr(path, placeholder);
+    const char *fixed = varying ? text_slice(path, (size_t)(varying - path)) : path;
+    const char *slash = strrchr(fixed, '/');
+    struct stat status;
+    if (!slash || slash == fixed)
+        return NULL;
+    const char *folder = text_slice(fixed, (size_t)(slash - fixed));
+    return stat(folder, &status) == 0 && S_ISDIR(status.st_mode) ? NULL : folder;
+}

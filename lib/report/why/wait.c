@@ -1,0 +1,321 @@
+/* Why a job is pending. */
+#include "engine/accounting/priority.h"
+#include "engine/scheduler/nodes/forecast.h"
+#include "engine/scheduler/nodes/placement.h"
+#include "report/check/parts.h"
+#include "report/table.h"
+#include "report/why/why.h"
+#include "sge/obstacles.h"
+
+enum { MEGABYTE = 1 << 20 };
+
+typedef void explainer(struct session *session, struct explanation *explanation);
+
+static void explain_slots(struct session *session, struct explanation *explanation)
+{
+    struct sge_messages own = sge_job_messages(session->engine, explanation->job);
+    struct sge_messages shared = sge_cluster_messages(session->engine);
+    list_each(message, &own)
+        say(explanation, "  %s", message->text);
+    list_each(message, &shared)
+        say(explanation, "  %s", message->text);
+}
+
+static bool fits_when_idle(const struct site *site, const struct job *job)
+{
+    list_each(name, &job->request.partitions) {
+        const struct partition *partition = site_partition(site, *name);
+        if (partition && placement_find(site, NULL, job, partition, NULL, NULL))
+            return true;
+    }
+    return false;
+}
+
+static void explain_resources(struct session *session, struct explanation *explanation)
+{
+    const struct job *job = explanation->job;
+    const struct tres *wanted = &job->wanted;
+
+    if (job->request.min_slots) {
+        say(explanation,
+            "No queue that it may use has room for its %s now:", counted(job->request.min_slots, "slot"));
+        explain_slots(session, explanation);
+        explanation->advice = "wait, ask for less, or allow more queues";
+        return;
+    }
+    if (!fits_when_idle(session->engine->site, job)) {
+        say(explanation, "It would not start even on an idle cluster: %s.",
+            check_waiting_cause(session->engine->site, job).text);
+        explanation->advice = "cancel it, and submit it with other options";
+        return;
+    }
+    say(explanation, "It is next in line in %s, which cannot now give it %s%s and %lld MB of memory on %s%s.",
+        job_partition(job), counted(wanted->cpus, "CPU"),
+        wanted->gpus ? text_format(", %s", counted(wanted->gpus, "GPU")) : "", (long long)wanted->memory,
+        counted(wanted->nodes, "node"), job->request.sharing == SHARING_EXCLUSIVE ? " of its own" : "");
+}
+
+static void explain_priority(struct session *session, struct explanation *explanation)
+{
+    const struct job *job = explanation->job;
+    const struct jobs *ahead = &explanation->found.ahead;
+    const struct forecast *first = ahead->count ? forecast_of(session->engine, ahead->items[0]) : NULL;
+    int64_t gap = first ? (first->start_time - session->engine->now) / MINUTE * MINUTE : 0;
+
+    say(explanation, "Other jobs go first in %s. Its priority is %lld%s.", job_partition(job),
+        (long long)engine_priority(session->engine, job),
+        ahead->count ? text_format(", and the first in line has %lld; of equals the older goes first",
+                                   (long long)engine_priority(session->engine, ahead->items[0]))
+                     : "");
+    if (session->engine->site->backfill && gap > 0 && gap < job_time_limit(job))
+        explanation->advice = text_format(
+            "with a time limit of %s or less it could be backfilled into any room that is free now",
+            duration_brief(gap));
+}
+
+static const char *amount_text(const struct limit_hit *hit, int64_t amount)
+{
+    if (hit->owner != OWNER_QUOTA)
+        return check_amount_text(&hit->limit, amount);
+    if (hit->limit.resource == TRES_CPU)
+        return counted(amount, "slot");
+    bool is_bytes = hit->limit.bound >= MEGABYTE;
+    return text_format("%lld%s of %s", (long long)(is_bytes ? divide_up(amount, MEGABYTE) : amount),
+                       is_bytes ? "M" : "", hit->limit.resource_name);
+}
+
+static void explain_limit(struct session *session, struct explanation *explanation)
+{
+    static const char *const owners[] = {
+        [OWNER_QOS] = "QoS", [OWNER_ASSOCIATION] = "Account", [OWNER_QUOTA] = "The quota"};
+    static const char *const scopes[] = {[SCOPE_JOB] = "a job",
+                                         [SCOPE_NODE] = "a job on each node",
+                                         [SCOPE_USER] = "a user",
+                                         [SCOPE_ACCOUNT] = "an account",
+                                         [SCOPE_GROUP] = "all its jobs together"};
+    const struct limit_hit *hit = &explanation->found.limit;
+    const struct limit *limit = &hit->limit;
+    bool is_minimum = limit->measure == MEASURE_TRES_MINIMUM;
+
+    say(explanation, "%s %s %s %s for %s. %shis job needs %s.", owners[hit->owner], hit->owner_name,
+        is_minimum ? "needs at least" : "allows", amount_text(hit, limit->bound), scopes[limit->scope],
+        hit->used ? text_format("Taken: %s; t", amount_text(hit, hit->used)) : "T",
+        amount_text(hit, hit->asked));
+    if (explanation->job->request.min_slots)
+        explain_slots(session, explanation);
+    if (is_minimum || hit->asked > limit->bound) {
+        const char *others = explanation->job->request.min_slots
+                                 ? NULL
+                                 : check_alternatives(session->engine, &explanation->job->request);
+        say(explanation, "It will never start as it is.");
+        explanation->advice = text_format("ask for %s%s", is_minimum ? "more" : "less",
+                                          others ? text_format(", or submit it with %s", others) : "");
+    } else if (limit->measure == MEASURE_TRES_MINUTES) {
+        explanation->advice = "ask for less time, or have the budget raised";
+    } else {
+        explanation->advice = "wait for one of those jobs to end, or cancel one";
+    }
+}
+
+static void explain_partition(struct session *session, struct explanation *explanation)
+{
+    const struct job *job = explanation->job;
+    if (job->request.min_slots) {
+        say(explanation, "No queue would take it even if the cluster were empty:");
+        explain_slots(session, explanation);
+        explanation->advice = "change what it asks for with qalter, or delete it";
+        return;
+    }
+    bool is_known = job->request.partitions.count &&
+                    site_partition(session->engine->site, job->request.partitions.items[0]);
+    const char *others = check_alternatives(session->engine, &job->request);
+    say(explanation, "It will never start as it is: %s.",
+        is_known ? check_waiting_cause(session->engine->site, job).text : "its partition is gone");
+    explanation->advice = others ? text_format("submit it with %s", others) : NULL;
+}
+
+static void explain_begin(struct session *session, struct explanation *explanation)
+{
+    const struct job *job = explanation->job;
+    if (job->restarts)
+        say(explanation, "It was requeued, and a requeued job waits %s.",
+            duration_brief(session->engine->site->requeue_delay));
+    else
+        say(explanation, "It asked not to start before %s.", report_time(job->request.begin));
+    explanation->advice = text_format("`mocksched advance %s` moves the clock there",
+                                      duration_brief(job->request.begin - session->engine->now));
+}
+
+static void explain_dependency(struct session *session, struct explanation *explanation)
+{
+    static const char *const events[] = {[AFTER_START] = "start",
+                                         [AFTER_END] = "end",
+                                         [AFTER_SUCCESS] = "succeed",
+                                         [AFTER_FAILURE] = "fail",
+                                         [AFTER_SAME_TASK_SUCCESS] = "succeed, task by task",
+                                         [AFTER_SAME_TASK_END] = "end, task by task"};
+    (void)session;
+    list_each(dependency, &explanation->job->request.dependencies) {
+        const char *task =
+            dependency->task == NO_TASK ? "" : text_format("task %lld of ", (long long)dependency->task);
+        if (dependency->state == DEPENDENCY_MET)
+            continue;
+        if (dependency->kind == AFTER_NAMESAKES)
+            say(explanation, "It waits for its owner's other jobs of the same name to end.");
+        else
+            say(explanation, "It %s %sjob %lld to %s%s.",
+                dependency->state == DEPENDENCY_OPEN ? "waits for" : "needed", task,
+                (long long)dependency->id, events[dependency->kind],
+                dependency->state == DEPENDENCY_FAILED ? ", and that did not happen, so it will never start"
+                : dependency->delay ? text_format(", and then %s", duration_brief(dependency->delay))
+                                    : "");
+    }
+}
+
+static void explain_throttle(struct session *session, struct explanation *explanation)
+{
+    (void)session;
+    say(explanation, "Its array runs at most %s at a time.",
+        counted(explanation->job->request.throttle, "task"));
+}
+
+static void explain_licenses(struct session *session, struct explanation *explanation)
+{
+    list_each(license, &explanation->job->request.licenses) {
+        int64_t used = 0;
+        list_each(other, &explanation->found.holding)
+            used += amounts_get(&(*other)->request.licenses, license->name);
+        say(explanation, "It needs %s of %s; %lld of %lld are in use.", counted(license->count, "licence"),
+            license->name, (long long)used,
+            (long long)amounts_get(&session->engine->site->licenses, license->name));
+    }
+}
+
+static void explain_nodes(struct session *session, struct explanation *explanation)
+{
+    enum { MOST_NODES_NAMED = 5 };
+    say(explanation, "Nodes that it needs are out of service, or go first to jobs that are ahead of it.");
+    list_each(node, &session->engine->site->nodes)
+        if ((node->down || node->drained) && explanation->causes.count <= MOST_NODES_NAMED)
+            say(explanation, "  %s is %s: %s", node->name, node->down ? "down" : "drained",
+                text_or(node->reason, "no reason was given"));
+}
+
+static void explain_reservation(struct session *session, struct explanation *explanation)
+{
+    const struct request *request = &explanation->job->request;
+    say(explanation, request->reservation ? "Its reservation cannot give it nodes now."
+                                          : "It would run into a reservation of the nodes that it needs.");
+    list_each(reservation, &session->engine->site->reservations)
+        if (request->reservation ? text_equal(request->reservation, reservation->name)
+                                 : reservation->end > session->engine->now)
+            say(explanation, "  %s has %s from %s to %s", reservation->name,
+                text_or(reservation->node_names, "no nodes"), report_time(reservation->start),
+                text_or(report_time(reservation->end), "no end"));
+    explanation->advice =
+        request->reservation ? NULL : "ask for a time limit that ends before the reservation begins";
+}
+
+static void explain_cap(struct session *session, struct explanation *explanation)
+{
+    static const struct {
+        const char *lack, *advice;
+    } shortages[] = {
+        [SHORT_OF_PROCESSES] = {"is out of processes", "wait, or raise `ulimit -u` or the container's limit"},
+        [SHORT_OF_DESCRIPTORS] = {"is out of file descriptors", "wait, or raise `ulimit -n`"},
+        [SHORT_OF_MEMORY] = {"is out of memory", "wait, or end other programs"},
+        [SHORT_OF_SPACE] = {"has no space left in the cluster's folder", "free some"},
+        [SHORT_OF_PIPES] = {"cannot make named pipes in the cluster's folder",
+                            "move the folder to another file system"},
+    };
+    enum shortage shortage = session->engine->cluster.shortage;
+    if (shortage) {
+        say(explanation, "The cluster has room for it, but this machine %s.", shortages[shortage].lack);
+        explanation->advice = shortages[shortage].advice;
+        return;
+    }
+    say(explanation,
+        "The cluster has room for it, but mocksched really runs at most %s at once on this machine "
+        "(MockMaxRealJobs).",
+        counted(session->engine->site->max_real_jobs, "job"));
+}
+
+static void explain_delay(struct session *session, struct explanation *explanation)
+{
+    const struct job *job = explanation->job;
+    (void)session;
+    say(explanation, "Fault %lld (start-delay) keeps it pending %s.", (long long)job->delay_fault,
+        job->delay_polls                  ? text_format("for %s", counted(job->delay_polls, "more poll"))
+        : job->delayed_until == UNLIMITED ? "until the fault is cleared"
+                                          : text_format("until %s", report_time(job->delayed_until)));
+    explanation->advice = text_format("`mocksched fault clear %lld` lets it go", (long long)job->delay_fault);
+}
+
+static void explain_error(struct session *session, struct explanation *explanation)
+{
+    const char *text = explanation->job->error_text;
+    (void)session;
+    say(explanation, "Its last attempt put it in the error state: %s",
+        text_empty(text) ? "the script exited with status 100" : text);
+}
+
+/* A reason with no row is one that only a change of the job or of the site would lift. */
+static const struct wait_row {
+    enum reason reason;
+    explainer *explain;
+    const char *cause, *advice;
+    const char *slot_advice; /* where a job in a queue needs another command */
+} wait_rows[] = {
+    {REASON_NONE, explain_priority},
+    {REASON_PRIORITY, explain_priority},
+    {REASON_RESOURCES, explain_resources, .advice = "wait, or ask for less"},
+    {REASON_LIMIT, explain_limit},
+    {REASON_HELD_BY_USER, NULL, "Its owner has held it.", "release it with `scontrol release`",
+     "release it with `qrls`"},
+    {REASON_HELD_BY_ADMIN, NULL, "An administrator has held it, and only one can release it.",
+     "run `scontrol release` with MOCKSCHED_USER=slurm", "run `qrls -h os` with MOCKSCHED_USER=sgeadmin"},
+    {REASON_REQUEUED_HELD, NULL, "It was requeued and held.", "release it with `scontrol release`"},
+    {REASON_LAUNCH_FAILED, NULL, "Its launch failed, so it was requeued and held.",
+     "release it with `scontrol release`"},
+    {REASON_ERROR_STATE, explain_error, .advice = "mend the cause, then clear the state with `qmod -cj`"},
+    {REASON_BEGIN_TIME, explain_begin},
+    {REASON_DEPENDENCY, explain_dependency},
+    {REASON_DEPENDENCY_NEVER, explain_dependency,
+     .advice = "cancel it, or drop the dependency with `scontrol update JobId=ID Dependency=`"},
+    {REASON_ARRAY_THROTTLE, explain_throttle},
+    {REASON_LICENSES, explain_licenses},
+    {REASON_RESERVATION, explain_reservation},
+    {REASON_NODES_RESERVED, explain_reservation},
+    {REASON_REQUIRED_NODE_UNAVAILABLE, explain_nodes,
+     .advice = "name other nodes, or have an administrator resume these"},
+    {REASON_NODES_UNAVAILABLE, explain_nodes,
+     .advice = "ask for fewer nodes, or have an administrator resume these"},
+    {REASON_PARTITION_DOWN, NULL, "Its partition is down.",
+     "move it to another partition, or have an administrator bring this one up"},
+    {REASON_PARTITION_INACTIVE, NULL, "Its partition is inactive.",
+     "move it to another partition, or have an administrator bring this one up"},
+    {REASON_ACCOUNT_NOT_ALLOWED, NULL, "Its partition does not take its account.",
+     "change its account or its partition"},
+    {REASON_QOS_NOT_ALLOWED, NULL, "Its partition does not take its QoS.", "change its QoS or its partition"},
+    {REASON_INVALID_ACCOUNT, NULL, "Its owner no longer has its account.", "change its account"},
+    {REASON_INVALID_QOS, NULL, "Its owner no longer has its QoS.", "change its QoS"},
+    {REASON_REAL_JOB_CAP, explain_cap,
+     .advice = "wait, or make the cluster with a higher --set MockMaxRealJobs=N"},
+    {REASON_START_DELAYED, explain_delay},
+};
+
+void why_explain_wait(struct session *session, struct explanation *explanation)
+{
+    const struct job *job = explanation->job;
+    for (const struct wait_row *row = wait_rows; row < wait_rows + COUNT_OF(wait_rows); row++) {
+        if (row->reason != job->reason)
+            continue;
+        explanation->advice = job->request.min_slots && row->slot_advice ? row->slot_advice : row->advice;
+        if (row->explain)
+            row->explain(session, explanation);
+        else
+            list_add(&explanation->causes, row->cause);
+        return;
+    }
+    explain_partition(session, explanation);
+}

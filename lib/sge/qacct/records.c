@@ -1,0 +1,135 @@
+#include "sge/qacct/records.h"
+
+#include "base/users.h"
+#include "sge/details.h"
+#include "sge/names.h"
+#include "sge/qstat/figures.h"
+#include "sge/submit/process_limits.h"
+#include "store/tallies.h"
+
+static int compare_ends(const void *one, const void *other)
+{
+    const struct job *a = *(struct job *const *)one, *b = *(struct job *const *)other;
+    const int64_t differences[] = {a->end_time - b->end_time, job_family(a) - job_family(b),
+                                   a->task - b->task, a->restarts - b->restarts};
+
+    for (size_t i = 0; i < COUNT_OF(differences); i++)
+        if (differences[i])
+            return differences[i] < 0 ? -1 : 1;
+    return 0;
+}
+
+struct jobs sge_records_find(struct store *store, int64_t id, int64_t time)
+{
+    struct job_filter filter = {.with_superseded = true};
+    struct jobs records = {0};
+
+    if (id)
+        list_add(&filter.ids, id);
+    struct jobs rows = store_find_jobs(store, &filter);
+    list_each(row, &rows)
+        if (job_rewind(*row, time) && !job_is_active(*row) && (*row)->allocation.shares.count)
+            list_add(&records, *row);
+    list_sort(&records, compare_ends);
+    return records;
+}
+
+bool sge_records_exist(struct store *store, int64_t time)
+{
+    struct tallies tallies = store_load_tallies(store);
+
+    list_each(tally, &tallies)
+        if ((*tally)->used.seconds > 0)
+            return true;
+    return sge_records_find(store, 0, time).count > 0;
+}
+
+static void add_option(struct buf *category, const char *option, const char *value)
+{
+    if (text_empty(value))
+        return;
+    buf_separate(category, " ");
+    buf_format(category, "%s %s", option, value);
+}
+
+static const char *sorted(const struct strings *names)
+{
+    struct strings copy = {0};
+
+    list_each(name, names)
+        list_add(&copy, *name);
+    strings_sort(&copy);
+    return strings_join(&copy, ",");
+}
+
+/* What the scheduler tells jobs apart by. The user and project count only where a quota or queue asks. */
+static const char *category_of(const struct site *site, const struct request *request)
+{
+    struct buf category = {0};
+    bool by_user = false, by_project = false;
+
+    list_each(rule, &site->quota_rules) {
+        by_user = by_user || rule->users.patterns.count;
+        by_project = by_project || rule->projects.patterns.count;
+    }
+    list_each(queue, &site->partitions)
+        by_project = by_project || queue->allow_accounts.count || queue->deny_accounts.count;
+    add_option(&category, "-u", by_user ? request->user : NULL);
+    add_option(&category, "-q", sorted(&request->partitions));
+    add_option(&category, "-masterq", sorted(&request->leader_partitions));
+    add_option(&category, "-l", sge_sorted_resource_list(site, &request->resources));
+    add_option(&category, "-soft -l", sge_sorted_resource_list(site, &request->preferred_resources));
+    if (request->parallel_env)
+        add_option(&category, "-pe", text_format("%s %s", request->parallel_env, sge_slot_range(request)));
+    add_option(&category, "-I", request->kind == JOB_ALLOCATION ? "y" : NULL);
+    add_option(&category, "-P", by_project ? request->account : NULL);
+    return category.length ? buf_text(&category) : "NONE";
+}
+
+struct sge_record sge_record_of(const struct site *site, const struct job *job)
+{
+    const struct request *request = &job->request;
+    const struct share *leader = job->allocation.shares.items;
+    const struct usage *measured = &job->outcome.usage;
+    struct sge_usage usage = sge_usage_of(job);
+    int64_t start = sge_has_no_result(job) ? 0 : job->start_time, end = start ? job->end_time : 0;
+
+    return (struct sge_record){
+        .queue = leader->queue,
+        .host = site->nodes.items[leader->node].name,
+        .group = user_group(request->user),
+        .owner = request->user,
+        .name = request->name,
+        .account = text_or(sge_details_of(request).account, "sge"),
+        .project = text_or(request->account, "NONE"),
+        .department = SGE_DEPARTMENT,
+        .parallel_env = text_or(job->allocation.parallel_env, "NONE"),
+        .category = category_of(site, request),
+        .id = job_family(job),
+        .task = job->task == NO_TASK ? 0 : job->task,
+        .nice = sge_process_nice(site, job),
+        .slots = job->allocation.tres.cpus,
+        .submit_time = job->submit_time,
+        .start_time = start,
+        .end_time = end,
+        .failure = sge_failure_code(site, job),
+        .exit_status = sge_exit_status(job),
+        .used = {.wallclock = (double)(end - start),
+                 .user = usage.user,
+                 .system = usage.system,
+                 .cpu = usage.cpu,
+                 .memory = usage.memory,
+                 .io = usage.io / SGE_GIGABYTE},
+        .rusage =
+            {
+                [RU_MAXRSS] = (double)measured->max_rss_kb,
+                [RU_MINFLT] = (double)measured->minor_faults,
+                [RU_MAJFLT] = (double)measured->major_faults,
+                [RU_INBLOCK] = (double)measured->blocks_in,
+                [RU_OUBLOCK] = (double)measured->blocks_out,
+                [RU_NVCSW] = (double)measured->voluntary_switches,
+                [RU_NIVCSW] = (double)measured->forced_switches,
+            },
+        .max_vmem = usage.max_vmem,
+    };
+}

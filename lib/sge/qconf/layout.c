@@ -1,0 +1,71 @@
+#include "sge/qconf/layout.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "sge/qstat/words.h"
+
+enum { LINE_WIDTH = 80 };
+
+void config_print_line(const char *start, const char *value, int indent)
+{
+    bool folds = !getenv("SGE_SINGLE_LINE");
+    int column = printf("%s", start);
+
+    for (const char *piece = value; *piece;) {
+        int length = (int)strcspn(piece, ", ");
+        length += piece[length] != '\0';
+        if (folds && piece != value && column + length > LINE_WIDTH - (piece[length] ? 2 : 0)) {
+            printf("%s\\\n%*s", piece[-1] == ' ' ? "" : " ", indent, "");
+            column = indent;
+        }
+        column += printf("%.*s", length, piece);
+        piece += length;
+    }
+    putchar('\n');
+}
+
+void config_print(const struct settings *attributes, int width)
+{
+    list_each(attribute, attributes)
+        config_print_line(text_format("%-*s ", width > 0 ? width - 1 : 0, attribute->name), attribute->value,
+                          width);
+}
+
+int config_print_names(struct strings names, const char *noun)
+{
+    struct strings sorted = {0};
+
+    list_each(name, &names)
+        strings_add_once(&sorted, *name);
+    strings_sort(&sorted);
+    list_each(name, &sorted)
+        puts(*name);
+    return sorted.count ? 0 : status_fail("no %s defined", noun);
+}
+
+struct settings config_defaults(const struct setting *table)
+{
+    struct settings attributes = {0};
+
+    for (; table->name; table++)
+        list_add(&attributes, *table);
+    return attributes;
+}
+
+void config_override(struct settings *attributes, const struct settings *changes)
+{
+    list_each(attribute, attributes)
+        attribute->value = text_or(settings_get(changes, attribute->name), attribute->value);
+}
+
+const char *config_list(const struct strings *items, const char *separator)
+{
+    return items->count ? strings_join(items, separator) : "NONE";
+}
+
+const char *config_pairs(const struct settings *pairs)
+{
+    return pairs->count ? settings_join(pairs, ",") : "NONE";
+}

@@ -1,0 +1,321 @@
+#include <string.h>
+
+#include "base/hostlist.h"
+#include "sge/qconf/layout.h"
+#include "sge/qconf/show.h"
+#include "sge/qstat/listing_text.h"
+#include "sge/qstat/words.h"
+#include "site/queues.h"
+#include "site/resource_value.h"
+#include "site/resources.h"
+#include "site/slot_keys.h"
+
+enum { QUEUE_COLUMN = 22, PARALLEL_ENV_COLUMN = 19 };
+
+/* ---- Queues ---- */
+
+static const struct setting queue_template[] = {
+    {"qname", "template"},
+    {"hostlist", "NONE"},
+    {"seq_no", "0"},
+    {"load_thresholds", "np_load_avg=1.75"},
+    {"suspend_thresholds", "NONE"},
+    {"nsuspend", "1"},
+    {"suspend_interval", "00:05:00"},
+    {"priority", "0"},
+    {"min_cpu_interval", "00:05:00"},
+    {"processors", "UNDEFINED"},
+    {"qtype", "BATCH INTERACTIVE"},
+    {"ckpt_list", "NONE"},
+    {"pe_list", "make smp mpi"},
+    {"rerun", "FALSE"},
+    {"slots", "1"},
+    {"tmpdir", "/tmp"},
+    {"shell", "/bin/sh"},
+    {"prolog", "NONE"},
+    {"epilog", "NONE"},
+    {"shell_start_mode", "posix_compliant"},
+    {"starter_method", "NONE"},
+    {"suspend_method", "NONE"},
+    {"resume_method", "NONE"},
+    {"terminate_method", "NONE"},
+    {"notify", "00:00:60"},
+    {"owner_list", "NONE"},
+    {"user_lists", "NONE"},
+    {"xuser_lists", "NONE"},
+    {"subordinate_list", "NONE"},
+    {"complex_values", "NONE"},
+    {"projects", "NONE"},
+    {"xprojects", "NONE"},
+    {"calendar", "NONE"},
+    {"initial_state", "default"},
+    {"s_rt", "INFINITY"},
+    {"h_rt", "INFINITY"},
+    {0},
+};
+
+static struct settings template_attributes(void)
+{
+    struct settings attributes = config_defaults(queue_template);
+
+    for (const char *const *bound = queue_bound_names; *bound; bound++)
+        list_add(&attributes, (struct setting){*bound, "INFINITY"});
+    return attributes;
+}
+
+static const char *time_text(int64_t seconds)
+{
+    return text_upper(resource_print(RESOURCE_TIME, (double)seconds));
+}
+
+static const char *host_list(const char *names)
+{
+    struct strings hosts = {0};
+
+    if (text_equal_nocase(names, "ALL"))
+        return ALL_HOSTS;
+    return hostlist_expand(names, &hosts, NULL) ? config_list(&hosts, " ") : names;
+}
+
+/* The first host's number, then each that differs from it. */
+static const char *slots_text(const struct site *site, struct instance instance)
+{
+    struct buf text = {0};
+    int64_t usual = 0;
+
+    for (size_t i = 0; i < instance.queue->nodes.count; i++) {
+        struct node host = site->nodes.items[instance.queue->nodes.items[i]];
+        int64_t slots = instance_slots((struct instance){instance.queue, &host});
+        if (instance.host && !text_equal(host.name, instance.host->name))
+            continue;
+        if (!usual) {
+            usual = slots;
+            buf_add_number(&text, usual);
+        } else if (slots != usual) {
+            buf_format(&text, ",[%s=%lld]", host.name, (long long)slots);
+        }
+    }
+    return buf_text(&text);
+}
+
+struct settings queue_attributes(const struct site *site, const struct partition *queue,
+                                 const struct node *host)
+{
+    struct settings attributes = template_attributes();
+    struct settings own = config_defaults((const struct setting[]){
+        {"qname", queue->name},
+        {"hostlist", host ? host->name : host_list(queue->node_names)},
+        {"seq_no", resource_print(RESOURCE_INT, (double)queue->sequence)},
+        {"load_thresholds", "NONE"},
+        {"qtype", host ? "BATCH INTERACTIVE " : "BATCH INTERACTIVE"},
+        {"pe_list", config_list(&queue->parallel_envs, " ")},
+        {"slots", slots_text(site, (struct instance){queue, host})},
+        {"shell", "/bin/bash"},
+        {"shell_start_mode", "unix_behavior"},
+        {"priority", text_of_number(queue->nice)},
+        {"notify", time_text(queue->notify_time)},
+        {"complex_values", config_pairs(&queue->resources)},
+        {"projects", config_list(&queue->allow_accounts, " ")},
+        {"xprojects", config_list(&queue->deny_accounts, " ")},
+        {"s_rt", time_text(queue->soft_time)},
+        {"h_rt", time_text(queue->max_time)},
+        {0},
+    });
+
+    config_override(&attributes, &own);
+    config_override(&attributes, &queue->bounds);
+    config_override(&attributes, &queue->other);
+    if (host)
+        attributes.items[1].name = "hostname";
+    return attributes;
+}
+
+static bool print_if_matching(const struct site *site, const char *pattern, struct instance instance,
+                              bool follows)
+{
+    if (!instance_matches(site, pattern, instance))
+        return false;
+    if (follows)
+        putchar('\n');
+    struct settings attributes = queue_attributes(site, instance.queue, instance.host);
+    config_print(&attributes, QUEUE_COLUMN);
+    return true;
+}
+
+int show_queues(const struct session *session, const char *names)
+{
+    const struct site *site = session->engine->site;
+    struct strings patterns = strings_split(names, ", ");
+    struct settings template = template_attributes();
+    int status = 0;
+
+    if (!patterns.count)
+        config_print(&template, QUEUE_COLUMN);
+    list_each(pattern, &patterns) {
+        bool found = false;
+        if (strchr(*pattern, '@')) {
+            struct instances instances = site_instances(site);
+            list_each(instance, &instances)
+                found |= print_if_matching(site, *pattern, *instance, found);
+        } else {
+            list_each(queue, &site->partitions)
+                found |= print_if_matching(site, *pattern, (struct instance){queue}, found);
+        }
+        if (!found)
+            status = status_fail("No cluster queue or queue instance matches the phrase \"%s\"", *pattern);
+    }
+    return status;
+}
+
+int show_queue_names(const struct session *session, const char *names)
+{
+    struct strings all = {0};
+
+    (void)names;
+    list_each(queue, &session->engine->site->partitions)
+        list_add(&all, queue->name);
+    return config_print_names(all, "cqueue list");
+}
+
+/* ---- Resources ---- */
+
+static const char *default_text(const struct resource *resource)
+{
+    if (resource->default_value)
+        return resource->default_value;
+    if (resource->type == RESOURCE_TIME)
+        return "0:0:0";
+    return resource_is_numeric(resource->type) ? "0" : "NONE";
+}
+
+int show_resources(const struct session *session, const char *names)
+{
+    struct resources all = site_all_resources(session->engine->site);
+    int name_width = 19, shortcut_width = 10;
+
+    (void)names;
+    list_each(item, &all) {
+        name_width = (int)larger_of(name_width, (int64_t)strlen((*item)->name));
+        shortcut_width = (int)larger_of(shortcut_width, (int64_t)strlen((*item)->shortcut));
+    }
+    int width = printf("%-*s %-*s type      relop requestable consumable default  urgency ", name_width,
+                       "#name", shortcut_width, "shortcut");
+    printf("\n#");
+    sge_print_rule('-', width - 1);
+    list_each(item, &all) {
+        const struct resource *resource = *item;
+        printf("%-*s %-*s %-9s %-5s %-11s %-10s %-8s %lld\n", name_width, resource->name, shortcut_width,
+               resource->shortcut, resource_type_name(resource->type), resource->relation,
+               requestable_names[resource->requestable], consumable_names[resource->consumable],
+               default_text(resource), (long long)resource->urgency);
+    }
+    puts("# >#< starts a comment but comments are not saved across edits --------");
+    return 0;
+}
+
+/* ---- Parallel environments ---- */
+
+int show_parallel_env(const struct session *session, const char *names)
+{
+    const struct parallel_env *env = site_parallel_env(session->engine->site, names);
+
+    if (!env)
+        return status_fail("%s is not a parallel environment", names);
+    struct settings attributes = config_defaults((const struct setting[]){
+        {"pe_name", env->name},
+        {"slots", resource_print(RESOURCE_INT, (double)env->slots)},
+        {"user_lists", "NONE"},
+        {"xuser_lists", "NONE"},
+        {"start_proc_args", "NONE"},
+        {"stop_proc_args", "NONE"},
+        {"allocation_rule", allocation_rule_text(env)},
+        {"control_slaves", "FALSE"},
+        {"job_is_first_task", "TRUE"},
+        {"urgency_slots", "min"},
+        {"accounting_summary", "FALSE"},
+        {"qsort_args", "NONE"},
+        {0},
+    });
+    config_override(&attributes, &env->other);
+    config_print(&attributes, PARALLEL_ENV_COLUMN);
+    return 0;
+}
+
+int show_parallel_env_names(const struct session *session, const char *names)
+{
+    struct strings all = {0};
+
+    (void)names;
+    list_each(env, &session->engine->site->parallel_envs)
+        list_add(&all, env->name);
+    return config_print_names(all, "parallel environment");
+}
+
+/* ---- Resource quota sets ---- */
+
+static struct strings quota_set_names(const struct site *site)
+{
+    struct strings sets = {0};
+
+    list_each(rule, &site->quota_rules)
+        strings_add_once(&sets, rule->set);
+    return sets;
+}
+
+static const char *rule_text(const struct quota_rule *rule)
+{
+    const struct setting parts[] = {
+        {"name", rule->name},
+        {"users", quota_filter_text(&rule->users)},
+        {"projects", quota_filter_text(&rule->projects)},
+        {"pes", quota_filter_text(&rule->parallel_envs)},
+        {"queues", quota_filter_text(&rule->queues)},
+        {"hosts", quota_filter_text(&rule->hosts)},
+        {"to", rule->limit_text},
+    };
+    struct buf text = {0};
+
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        if (parts[i].value) {
+            buf_separate(&text, " ");
+            buf_format(&text, "%s %s", parts[i].name, parts[i].value);
+        }
+    return buf_text(&text);
+}
+
+static void print_quota_set(const struct site *site, const char *name)
+{
+    const char *description = NULL;
+    bool enabled = false;
+
+    list_each(rule, &site->quota_rules)
+        if (text_equal(rule->set, name)) {
+            description = text_or(description, rule->description);
+            enabled = enabled || !rule->disabled;
+        }
+    printf("{\n   name         %s\n   description  %s\n   enabled      %s\n", name,
+           description ? text_format("\"%s\"", description) : "NONE", enabled ? "TRUE" : "FALSE");
+    list_each(rule, &site->quota_rules)
+        if (text_equal(rule->set, name) && rule->disabled != enabled)
+            config_print_line("   limit        ", rule_text(rule), 3);
+    puts("}");
+}
+
+int show_quota_sets(const struct session *session, const char *names)
+{
+    struct strings sets = quota_set_names(session->engine->site), asked = strings_split(names, ", ");
+    bool found = false;
+
+    list_each(set, &sets)
+        if (status_matches(&asked, *set)) {
+            print_quota_set(session->engine->site, *set);
+            found = true;
+        }
+    return found ? 0 : status_fail("No resource quota set found");
+}
+
+int show_quota_set_names(const struct session *session, const char *names)
+{
+    (void)names;
+    return config_print_names(quota_set_names(session->engine->site), "resource quota set list");
+}

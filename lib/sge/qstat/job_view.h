@@ -1,0 +1,32 @@
+/* Everything that qstat -j says of one job or array. */
+#ifndef SGE_QSTAT_JOB_VIEW_H
+#define SGE_QSTAT_JOB_VIEW_H
+
+#include "sge/details.h"
+#include "sge/obstacles.h"
+
+struct job_view {
+    const struct site *site;
+    const struct job *job; /* a pending row if there is one, since qalter changes those */
+    struct jobs rows;      /* the active ones */
+    struct sge_details details;
+    struct settings variables;
+    const char *script; /* only of a job that was not submitted */
+    struct numbers predecessors, array_predecessors, successors, array_successors;
+    struct sge_messages messages;
+};
+
+struct job_views {
+    LIST_OF(struct job_view);
+};
+
+/* The active jobs that match an id, name or pattern in `names`, by id. */
+struct job_views job_views_find(struct engine *engine, const struct strings *names);
+
+/* A task's number; 1 outside an array. */
+int64_t job_view_task(const struct job *row);
+/* The letters of -m, and the same as Grid Engine's bits. */
+const char *job_view_mail_letters(const struct job_view *view);
+int64_t job_view_mail_bits(const struct job_view *view);
+
+#endif

@@ -1,0 +1,10 @@
+/* qstat's tables of jobs and queues. */
+#ifndef SGE_QSTAT_LISTING_TEXT_H
+#define SGE_QSTAT_LISTING_TEXT_H
+
+#include "sge/qstat/listing.h"
+
+void listing_print_text(const struct listing *listing);
+void sge_print_rule(char letter, int length);
+
+#endif

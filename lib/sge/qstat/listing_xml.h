@@ -1,0 +1,9 @@
+/* qstat's jobs and queues as XML. */
+#ifndef SGE_QSTAT_LISTING_XML_H
+#define SGE_QSTAT_LISTING_XML_H
+
+#include "sge/qstat/listing.h"
+
+void listing_print_xml(const struct listing *listing);
+
+#endif

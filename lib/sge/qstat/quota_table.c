@@ -1,0 +1,60 @@
+#include "sge/qstat/quota_table.h"
+
+#include "base/fail.h"
+#include "cluster/session.h"
+#include "engine/scheduler/slots/quotas.h"
+#include "site/resource_value.h"
+#include "site/slot_keys.h"
+
+const struct option_row quota_table_options[] = {{0}};
+
+/* The caller, and whoever has jobs. */
+static struct strings present_users(const struct session *session)
+{
+    struct strings users = {0};
+
+    list_add(&users, session->user);
+    list_each(tally, engine_tallies(session->engine))
+        if ((*tally)->active_jobs)
+            strings_add_once(&users, (*tally)->user);
+    strings_sort(&users);
+    return users;
+}
+
+static void print_rule_for(const struct quotas *quotas, const struct quota_rule *rule, const char *user)
+{
+    struct buf figures = {0};
+
+    list_each(limit, &rule->limits) {
+        enum resource_type type = site_resource(quotas->site, limit->resource_name)->type;
+        int64_t used = 0;
+        list_each(counter, &quotas->counters)
+            if ((*counter)->rule == rule && text_equal((*counter)->subject.user, user))
+                used += quota_used(*counter, limit);
+        buf_separate(&figures, " ");
+        buf_format(&figures, "%s=%s/%s", limit->resource_name, resource_print(type, (double)used),
+                   resource_print(type, (double)limit->bound));
+    }
+    printf("%-12s %-12s %s\n", user, text_or(quota_filter_text(&rule->queues), "*"), buf_text(&figures));
+}
+
+int quota_table_run(const struct command *command, const struct strings *words)
+{
+    struct strings operands = {0};
+
+    if (!options_parse(quota_table_options, words, OPTIONS_ANYWHERE, NULL, &operands))
+        return 1;
+    if (operands.count)
+        die("unexpected argument '%s'", operands.items[0]);
+    struct session *session = session_open(command);
+    session_read(session);
+    const struct quotas *quotas = quotas_create(session->engine->site, engine_allocated(session->engine));
+    struct strings users = present_users(session);
+
+    printf("%-12s %-12s %s\n", "user", "queue", "used/limit");
+    list_each(user, &users)
+        list_each(rule, &quotas->site->quota_rules)
+            if (!rule->disabled && rule->users.each && quota_filter_takes(&rule->users, *user))
+                print_rule_for(quotas, rule, *user);
+    return 0;
+}

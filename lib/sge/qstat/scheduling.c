@@ -1,0 +1,104 @@
+#include "sge/qstat/scheduling.h"
+
+#include <stdio.h>
+
+#include "base/pool.h"
+#include "sge/qstat/job_text.h"
+
+enum { IDS_PER_LINE = 8 };
+
+void job_notes_add(struct job_notes *notes, int64_t id, const struct sge_messages *messages)
+{
+    list_each(message, messages) {
+        size_t i = 0;
+        while (i < notes->count && !text_equal(notes->items[i].message.text, message->text))
+            i++;
+        if (i == notes->count)
+            list_add(notes, (struct job_note){*message, .is_first = message == messages->items});
+        struct numbers *ids = &notes->items[i].ids;
+        if (!ids->count || ids->items[ids->count - 1] != id)
+            list_add(ids, id);
+    }
+}
+
+static void write_note(struct xml *xml, const struct job_note *note)
+{
+    xml_open(xml, "element");
+    if (note->ids.count) {
+        xml_open(xml, "MES_job_number_list");
+        list_each(id, &note->ids) {
+            xml_open(xml, note->is_first ? "ulong_sublist" : "element");
+            xml_number(xml, "ULNG_value", *id);
+            xml_close(xml);
+        }
+        xml_close(xml);
+    }
+    xml_number(xml, "MES_message_number", note->message.number);
+    xml_text(xml, "MES_message", note->message.text);
+    xml_close(xml);
+}
+
+void scheduling_write_xml(struct xml *xml, struct engine *engine, const struct job_notes *notes)
+{
+    struct sge_messages general = sge_cluster_messages(engine);
+
+    xml_open(xml, "element");
+    if (notes->count) {
+        xml_open(xml, "SME_message_list");
+        list_each(note, notes)
+            write_note(xml, note);
+        xml_close(xml);
+    }
+    if (general.count) {
+        xml_open(xml, "SME_global_message_list");
+        list_each(message, &general)
+            write_note(xml, &(struct job_note){*message});
+        xml_close(xml);
+    }
+    xml_close(xml);
+}
+
+static struct job_notes notes_by_kind(struct engine *engine)
+{
+    struct jobs jobs = store_find_jobs(engine->store, &(struct job_filter){.active_only = true});
+    struct job_notes notes = {0};
+
+    list_each(job, &jobs) {
+        struct pool *scratch = pool_create(), *kept = pool_use(scratch);
+        struct sge_messages messages = sge_job_messages(engine, *job);
+        pool_use(kept);
+        list_each(message, &messages)
+            message->text = message->heading;
+        job_notes_add(&notes, job_family(*job), &messages);
+        pool_free(scratch);
+    }
+    struct job_notes ordered = {0};
+    for (int rank = 0; rank <= SGE_LAST_MESSAGE_RANK; rank++)
+        list_each(note, &notes)
+            if (note->message.rank == rank)
+                list_add(&ordered, *note);
+    return ordered;
+}
+
+void scheduling_print_all(struct engine *engine, bool as_xml)
+{
+    struct sge_messages general = sge_cluster_messages(engine);
+    struct job_notes notes = notes_by_kind(engine);
+    struct xml xml = {0};
+
+    if (as_xml) {
+        xml_begin(&xml, "message", "message");
+        scheduling_write_xml(&xml, engine, &notes);
+        xml_close(&xml);
+        return;
+    }
+    sge_print_scheduling_info(&general, &(struct sge_messages){0});
+    if (general.count)
+        putchar('\n');
+    list_each(note, &notes) {
+        printf("%s%s", note == notes.items ? "" : "\n", note->message.text);
+        for (size_t i = 0; i < note->ids.count; i++)
+            printf("%s%s\t%lld", i ? "," : "", i % IDS_PER_LINE ? "" : "\n", (long long)note->ids.items[i]);
+        putchar('\n');
+    }
+}

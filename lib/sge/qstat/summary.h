@@ -1,0 +1,9 @@
+/* qstat -g c: one line for each queue. */
+#ifndef SGE_QSTAT_SUMMARY_H
+#define SGE_QSTAT_SUMMARY_H
+
+#include "sge/qstat/listing.h"
+
+void summary_print(const struct listing *listing);
+
+#endif

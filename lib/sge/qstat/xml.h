@@ -1,0 +1,31 @@
+/* Writes qstat's XML to stdout, one element a line. */
+#ifndef SGE_QSTAT_XML_H
+#define SGE_QSTAT_XML_H
+
+#include "base/text.h"
+
+#define SGE_XML_DECLARATION "<?xml version='1.0'?>"
+#define SGE_SCHEMAS "http://arc.liv.ac.uk/repos/darcs/sge/source/dist/util/resources/schemas"
+
+/* The names of the open elements. */
+struct xml {
+    struct strings open;
+};
+
+/* Grid Engine's escapes, in which < is %lt;. */
+const char *xml_escape(const char *text);
+
+/* The declaration and the outermost element. */
+void xml_begin(struct xml *xml, const char *root, const char *schema);
+/* A `tag` is a name, and then any attributes, escaped. */
+void xml_open(struct xml *xml, const char *tag);
+void xml_close(struct xml *xml);
+/* NULL writes nothing. */
+void xml_text(const struct xml *xml, const char *tag, const char *text);
+void xml_number(const struct xml *xml, const char *tag, int64_t number);
+void xml_real(const struct xml *xml, const char *tag, double number, int decimals);
+void xml_truth(const struct xml *xml, const char *tag, bool truth);
+/* One element for each. */
+void xml_texts(const struct xml *xml, const char *tag, const struct strings *texts);
+
+#endif

@@ -1,0 +1,294 @@
+/* sacctmgr delete */
+#include <inttypes.h>
+
+#include "slurm/sacctmgr/properties.h"
+
+static bool delete_nothing(struct manager *manager)
+{
+    buf_add(&manager->report, " Nothing deleted\n");
+    return false;
+}
+
+static const char *association_label(const struct site *site, const struct association *row)
+{
+    struct buf line = {0};
+
+    buf_format(&line, "C = %-10s A = %-10s", site->cluster_name, row->account);
+    if (row->user)
+        buf_format(&line, " U = %-9s", row->user);
+    if (row->partition)
+        buf_format(&line, " P = %s", row->partition);
+    return buf_text(&line);
+}
+
+/* ---- QoS ---- */
+
+static bool refuse_default_qos(const struct site *site, const struct strings *names)
+{
+    struct buf lines = {0};
+
+    list_each(row, &site->associations)
+        if (row->default_qos && strings_contain_nocase(names, row->default_qos))
+            buf_add(&lines, default_qos_line(site, row));
+    if (lines.length)
+        console_fail(" Associations listed below have these as their Default QOS.\n%s"
+                     " Please either remove the qos' listed above from list and resubmit,\n"
+                     " or change the default qos to remove the qos.\n Changes Discarded",
+                     buf_text(&lines));
+    return lines.length;
+}
+
+static bool delete_qos(struct manager *manager, const struct clauses *clauses)
+{
+    struct site *site = manager->site;
+    struct strings names = {0};
+
+    for (size_t i = 0; i < site->qos.count;)
+        if (clauses_select_qos(clauses, &site->qos.items[i])) {
+            list_add(&names, site->qos.items[i].name);
+            list_remove(&site->qos, i);
+        } else {
+            i++;
+        }
+    if (!names.count)
+        return delete_nothing(manager);
+    if (refuse_default_qos(site, &names))
+        return false;
+    list_each(row, &site->associations)
+        list_each(name, &names)
+            row->qos = names_edit(&row->qos, '-', text_format("%s,+%s,-%s", *name, *name, *name));
+    list_each(partition, &site->partitions)
+        if (partition->qos && strings_contain_nocase(&names, partition->qos))
+            partition->qos = NULL;
+    buf_format(&manager->report, " Deleting QOS(s)...\n  %s\n", strings_join(&names, "\n  "));
+    return true;
+}
+
+/* ---- Associations ---- */
+
+static bool refuse_active_jobs(struct manager *manager, const struct tree *doomed)
+{
+    struct jobs jobs = store_find_jobs(manager->session->store, &(struct job_filter){.active_only = true});
+    struct buf lines = {0};
+
+    list_each(job, &jobs)
+        list_each(branch, doomed) {
+            const struct association *row = &(*branch)->own;
+            if (text_equal(row->user, (*job)->request.user) &&
+                text_equal(row->account, (*job)->request.account))
+                buf_format(&lines, "\n  JobID = %-10" PRId64 " %s", (*job)->id,
+                           association_label(manager->site, row));
+        }
+    if (lines.length)
+        console_fail(" Error with request: Job(s) active, cancel job(s) before remove%s", buf_text(&lines));
+    return lines.length;
+}
+
+static bool has_association(const struct site *site, const char *user)
+{
+    list_each(row, &site->associations)
+        if (row->user && text_matches(user, row->user))
+            return true;
+    return false;
+}
+
+/* After the removal: a user who is left with associations must still have the default one. */
+static bool refuse_lost_defaults(const struct site *site, const struct tree *doomed)
+{
+    struct buf lines = {0};
+
+    list_each(branch, doomed) {
+        const struct association *row = &(*branch)->own;
+        if (row->user && text_equal(manager_user(site, row->user).default_account, row->account) &&
+            has_association(site, row->user) && !site_association(site, row->account, row->user))
+            buf_format(&lines, "  C = %-15s A = %-10s U = %-9s\n", site->cluster_name, row->account,
+                       row->user);
+    }
+    if (lines.length)
+        console_fail(
+            " Error with request: You can not remove the default account of a user\n%s"
+            " You must change the default account of these users or remove the users completely from the "
+            "affected clusters to allow these changes.\n Changes Discarded",
+            buf_text(&lines));
+    return lines.length;
+}
+
+static bool remove_associations(struct manager *manager, const struct tree *doomed)
+{
+    struct site *site = manager->site;
+
+    list_each(branch, doomed) {
+        const struct association *own = &(*branch)->own;
+        const struct association *row = association_exact(site, own->account, own->user, own->partition);
+        if (row)
+            list_remove(&site->associations, (size_t)(row - site->associations.items));
+    }
+    return !refuse_lost_defaults(site, doomed) && !refuse_active_jobs(manager, doomed);
+}
+
+static void remove_user(struct site *site, const char *name)
+{
+    const struct user *user = user_exact(site, name);
+
+    if (user)
+        list_remove(&site->users, (size_t)(user - site->users.items));
+}
+
+/* Removes those of the users in `doomed` who have no association left, and names them. */
+static struct strings remove_orphans(struct site *site, const struct tree *doomed)
+{
+    struct strings names = {0};
+
+    list_each(branch, doomed) {
+        const char *user = (*branch)->own.user;
+        if (user && user_exact(site, user) && !has_association(site, user)) {
+            list_add(&names, user);
+            remove_user(site, user);
+        }
+    }
+    return names;
+}
+
+static void report_associations(struct manager *manager, const struct tree *doomed, const char *kind)
+{
+    buf_format(&manager->report, " Deleting %s associations...\n", kind);
+    list_each(branch, doomed)
+        buf_format(&manager->report, "  %s\n", association_label(manager->site, &(*branch)->own));
+}
+
+static bool is_exact(const struct site *site, const struct association *row)
+{
+    return association_exact(site, row->account, row->user, row->partition);
+}
+
+static bool delete_accounts(struct manager *manager, const struct clauses *clauses)
+{
+    struct tree tree = manager_tree(manager, manager->site, clauses);
+    struct tree doomed = {0};
+    struct strings names = {0};
+
+    if (strings_contain(&clauses->accounts, "root"))
+        return console_fail(" You are not allowed to remove the root account.\n Use remove cluster instead.");
+    list_each(item, &tree) {
+        const struct branch *branch = *item;
+        bool is_doomed = false;
+        if (branch->parent && !branch->own.user && is_exact(manager->site, &branch->own) &&
+            clauses_select_account(clauses, &branch->own) &&
+            clauses_select_branch(clauses, manager->site, branch))
+            list_add(&names, branch->own.account);
+        list_each(name, &names)
+            is_doomed |= branch_is_within(branch, *name);
+        if (is_doomed)
+            list_add(&doomed, *item);
+    }
+    if (!names.count)
+        return delete_nothing(manager);
+    if (!remove_associations(manager, &doomed))
+        return false;
+    if (clauses_narrow_associations(clauses))
+        report_associations(manager, &doomed, "account");
+    else
+        buf_format(&manager->report, " Deleting accounts...\n  %s\n", strings_join(&names, "\n  "));
+    return true;
+}
+
+static bool delete_users(struct manager *manager, const struct clauses *clauses)
+{
+    struct tree tree = manager_tree(manager, manager->site, clauses);
+    struct tree doomed = {0};
+    struct strings names = {0};
+
+    list_each(user, &manager->site->users)
+        if (clauses_select_user(clauses, user))
+            list_add(&names, user->name);
+    list_each(branch, &tree) {
+        const struct association *own = &(*branch)->own;
+        if (own->user && strings_contain(&names, own->user) && is_exact(manager->site, own) &&
+            clauses_select_branch(clauses, manager->site, *branch))
+            list_add(&doomed, *branch);
+    }
+    if (clauses_narrow_associations(clauses) ? !doomed.count : !names.count)
+        return delete_nothing(manager);
+    if (!remove_associations(manager, &doomed))
+        return false;
+    if (clauses_narrow_associations(clauses)) {
+        report_associations(manager, &doomed, clauses->entity == ENTITY_USER ? "user" : "account");
+        names = remove_orphans(manager->site, &doomed);
+        if (names.count)
+            buf_format(&manager->report, " Deleting users (No Associations)...\n  %s\n",
+                       strings_join(&names, "\n  "));
+        return true;
+    }
+    list_each(name, &names)
+        remove_user(manager->site, *name);
+    buf_format(&manager->report, " Deleting users...\n  %s\n", strings_join(&names, "\n  "));
+    return true;
+}
+
+static bool delete_coordinators(struct manager *manager, const struct clauses *clauses)
+{
+    struct buf removed = {0};
+
+    list_each(name, &clauses->accounts)
+        if (!site_association(manager->site, *name, NULL))
+            return console_fail(" You specified a non-existent account '%s'.", *name);
+    list_each(row, &manager->site->associations) {
+        struct strings coordinators = site_coordinators(row);
+        struct strings kept = {0};
+        list_each(user, &coordinators)
+            if (condition_allows(&clauses->accounts, row->account) &&
+                condition_allows(&clauses->users, *user))
+                buf_format(&removed, "  U = %-9s A = %-10s\n", *user, row->account);
+            else
+                list_add(&kept, *user);
+        if (coordinators.count)
+            settings_set(&row->other, "Coordinators", strings_join(&kept, ","));
+    }
+    if (!removed.length)
+        return delete_nothing(manager);
+    buf_format(&manager->report,
+               " Removing Coordinators with user name\n  %s\n From Account(s)\n  %s\n"
+               " Removed Coordinators (sub accounts not listed)...\n%s",
+               strings_join(&clauses->users, "\n  "), strings_join(&clauses->accounts, "\n  "),
+               buf_text(&removed));
+    return true;
+}
+
+static bool delete_entities(struct manager *manager, const struct clauses *clauses)
+{
+    switch (clauses->entity) {
+    case ENTITY_QOS:
+        return delete_qos(manager, clauses);
+    case ENTITY_ACCOUNT:
+        return clauses_name_users(clauses) ? delete_users(manager, clauses)
+                                           : delete_accounts(manager, clauses);
+    case ENTITY_USER:
+        return delete_users(manager, clauses);
+    case ENTITY_COORDINATOR:
+        return delete_coordinators(manager, clauses);
+    default:
+        if (!condition_allows(&clauses->clusters, manager->site->cluster_name))
+            return delete_nothing(manager);
+        return console_fail(" mocksched does not support deleting its cluster here: see `mocksched destroy`");
+    }
+}
+
+static bool may_delete(const struct manager *manager, const struct clauses *clauses)
+{
+    bool is_within_account =
+        clauses->entity & (ENTITY_USER | ENTITY_COORDINATOR) && clauses->accounts.count == 1;
+
+    if (clauses->entity & (ENTITY_QOS | ENTITY_CLUSTER))
+        return session_is_administrator(manager->session);
+    return manager_may_run(manager, is_within_account ? clauses->accounts.items[0] : NULL);
+}
+
+bool manager_delete(struct manager *manager, const struct clauses *clauses)
+{
+    if (!clauses->has_conditions)
+        return console_fail(" No conditions given to remove, not executing.");
+    if (!may_delete(manager, clauses))
+        return manager_deny();
+    manager->changed = delete_entities(manager, clauses);
+    return manager->changed;
+}

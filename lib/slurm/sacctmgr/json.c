@@ -1,0 +1,390 @@
+/* sacctmgr --json: a record is a table of members, each named by its path. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "slurm/json/documents.h"
+#include "slurm/sacctmgr/fields.h"
+
+struct json_member;
+typedef void member_writer(struct json *json, const char *key, const struct listing_row *row,
+                           const struct json_member *member);
+
+/* A table ends with a zeroed row. */
+struct json_member {
+    const char *path;
+    member_writer *write;
+    const char *source; /* the column that shows it, or a constant's text */
+    enum limit_scope scope;
+    enum limit_measure measure;
+};
+
+static const char *shown(const struct listing_row *row, const char *column_name)
+{
+    const struct column *column = column_name ? column_find(listing_columns, column_name) : NULL;
+
+    return text_or(column ? column->get(row, column->tag) : NULL, "");
+}
+
+static void text(struct json *json, const char *key, const struct listing_row *row,
+                 const struct json_member *member)
+{
+    json_text(json, key, shown(row, member->source));
+}
+
+static void texts(struct json *json, const char *key, const struct listing_row *row,
+                  const struct json_member *member)
+{
+    struct strings items = strings_split(shown(row, member->source), ",");
+
+    json_texts(json, key, &items);
+}
+
+static void constants(struct json *json, const char *key, const struct listing_row *row,
+                      const struct json_member *member)
+{
+    struct strings items = strings_split(member->source, ",");
+
+    (void)row;
+    json_texts(json, key, &items);
+}
+
+static void number(struct json *json, const char *key, const struct listing_row *row,
+                   const struct json_member *member)
+{
+    json_number(json, key, strtoll(shown(row, member->source), NULL, 10));
+}
+
+static void seconds(struct json *json, const char *key, const struct listing_row *row,
+                    const struct json_member *member)
+{
+    int64_t duration = 0;
+
+    duration_parse_clock(shown(row, member->source), &duration);
+    json_number(json, key, duration);
+}
+
+/* A count, or a duration in minutes. */
+static void bound(struct json *json, const char *key, const struct listing_row *row,
+                  const struct json_member *member)
+{
+    const char *value = shown(row, member->source);
+    int64_t count = UNLIMITED;
+
+    if (strchr(value, ':') && duration_parse_clock(value, &count))
+        count /= text_equal(member->source, "PreemptExemptTime") ? 1 : MINUTE;
+    else if (*value)
+        count = strtoll(value, NULL, 10);
+    slurm_json_optional(json, key, count);
+}
+
+static void factor(struct json *json, const char *key, const struct listing_row *row,
+                   const struct json_member *member)
+{
+    const char *value = shown(row, member->source);
+
+    json_open_object(json, key);
+    json_bool(json, "set", *value);
+    json_bool(json, "infinite", !*value);
+    json_real(json, "number", strtod(value, NULL));
+    if (!*value || text_ends_with(value, ".000000"))
+        buf_add(&json->text, ".0");
+    json_close_object(json);
+}
+
+static void add_tres(struct json *json, const struct tres_entry *entry, int64_t count)
+{
+    size_t type_length = strcspn(entry->name, "/");
+
+    json_open_object(json, NULL);
+    json_text(json, "type", text_slice(entry->name, type_length));
+    json_text(json, "name", text_or(text_after(entry->name + type_length, "/"), ""));
+    json_number(json, "id", entry->id);
+    json_number(json, "count", count);
+    json_close_object(json);
+}
+
+static void tres_bounds(struct json *json, const char *key, const struct listing_row *row,
+                        const struct json_member *member)
+{
+    const struct limits *limits = row->qos ? &row->qos->limits : &row->association->limits;
+    struct tres_entries entries = accounted_tres(row->site, &(struct tres){0});
+
+    json_open_array(json, key);
+    list_each(entry, &entries) {
+        const char *count = limits_text(limits, member->scope, member->measure, entry->name);
+        if (count)
+            add_tres(json, entry, strtoll(count, NULL, 10));
+    }
+    json_close_array(json);
+}
+
+static void cluster_tres(struct json *json, const char *key, const struct listing_row *row,
+                         const struct json_member *member)
+{
+    struct tres tres = cluster_resources(row->site);
+    struct tres_entries entries = accounted_tres(row->site, &tres);
+
+    (void)member;
+    json_open_array(json, key);
+    list_each(entry, &entries)
+        add_tres(json, entry, entry->count);
+    json_close_array(json);
+}
+
+static void add_reference(struct json *json, const char *key, const struct site *site,
+                          const struct association *row)
+{
+    json_open_object(json, key);
+    json_text(json, "account", row->account);
+    json_text(json, "cluster", site->cluster_name);
+    json_text(json, "partition", text_or(row->partition, ""));
+    json_text(json, "user", text_or(row->user, ""));
+    json_number(json, "id", row->id);
+    json_close_object(json);
+}
+
+static void reference(struct json *json, const char *key, const struct listing_row *row,
+                      const struct json_member *member)
+{
+    (void)member;
+    add_reference(json, key, row->site, row->association);
+}
+
+static void references(struct json *json, const char *key, const struct listing_row *row,
+                       const struct json_member *member)
+{
+    (void)member;
+    json_open_array(json, key);
+    list_each(branch, &row->memberships)
+        add_reference(json, NULL, row->site, &(*branch)->own);
+    json_close_array(json);
+}
+
+static void coordinators(struct json *json, const char *key, const struct listing_row *row,
+                         const struct json_member *member)
+{
+    struct strings names = strings_split(shown(row, member->source), ",");
+
+    json_open_array(json, key);
+    list_each(name, &names) {
+        json_open_object(json, NULL);
+        json_text(json, "name", *name);
+        json_bool(json, "direct", true);
+        json_close_object(json);
+    }
+    json_close_array(json);
+}
+
+static void is_default(struct json *json, const char *key, const struct listing_row *row,
+                       const struct json_member *member)
+{
+    const struct association *own = row->association;
+
+    (void)member;
+    json_bool(json, key,
+              !own->user || text_equal(manager_user(row->site, own->user).default_account, own->account));
+}
+
+static void qos_by_id(struct json *json, const char *key, const struct listing_row *row,
+                      const struct json_member *member)
+{
+    (void)member;
+    json_open_array(json, key);
+    list_each(qos, &row->site->qos)
+        if (strings_contain_nocase(&row->association->qos, qos->name))
+            json_text(json, NULL, qos->name);
+    json_close_array(json);
+}
+
+static void preempt_mode(struct json *json, const char *key, const struct listing_row *row,
+                         const struct json_member *member)
+{
+    const char *mode = text_upper(shown(row, member->source));
+    struct strings modes = strings_split(text_equal(mode, "CLUSTER") ? "DISABLED" : mode, ",");
+
+    json_texts(json, key, &modes);
+}
+
+/* "DenyOnLimit" is "DENY_LIMIT" here. */
+static void qos_flags(struct json *json, const char *key, const struct listing_row *row,
+                      const struct json_member *member)
+{
+    static const struct setting names[] = {
+        {"PartitionMinNodes", "PARTITION_MINIMUM_NODE"},
+        {"PartitionMaxNodes", "PARTITION_MAXIMUM_NODE"},
+        {"PartitionTimeLimit", "PARTITION_TIME_LIMIT"},
+        {"EnforceUsageThreshold", "ENFORCE_USAGE_THRESHOLD"},
+        {"NoReserve", "NO_RESERVE"},
+        {"RequiresReservation", "REQUIRED_RESERVATION"},
+        {"DenyOnLimit", "DENY_LIMIT"},
+        {"OverPartQOS", "OVERRIDE_PARTITION_QOS"},
+        {"NoDecay", "NO_DECAY"},
+        {"UsageFactorSafe", "USAGE_FACTOR_SAFE"},
+        {"Relative", "RELATIVE"},
+    };
+    struct strings flags = {0};
+
+    (void)member;
+    for (const struct setting *name = names; name < names + COUNT_OF(names); name++)
+        if (strings_contain(&row->qos->flags, name->name))
+            list_add(&flags, name->value);
+    json_texts(json, key, &flags);
+}
+
+#define TRES(scope, measure) tres_bounds, NULL, SCOPE_##scope, MEASURE_##measure
+
+static const struct json_member qos_members[] = {
+    {"description", text, "Description"},
+    {"flags", qos_flags},
+    {"id", number, "ID"},
+    {"limits/grace_time", seconds, "GraceTime"},
+    {"limits/max/active_jobs/accruing", bound, "GrpJobsAccrue"},
+    {"limits/max/active_jobs/count", bound, "GrpJobs"},
+    {"limits/max/jobs/count", bound, "GrpSubmit"},
+    {"limits/max/jobs/active_jobs/per/account", bound, "MaxJobsPA"},
+    {"limits/max/jobs/active_jobs/per/user", bound, "MaxJobsPU"},
+    {"limits/max/jobs/per/account", bound, "MaxSubmitPA"},
+    {"limits/max/jobs/per/user", bound, "MaxSubmitPU"},
+    {"limits/max/tres/total", TRES(GROUP, TRES)},
+    {"limits/max/tres/minutes/total", TRES(GROUP, TRES_MINUTES)},
+    {"limits/max/tres/minutes/per/qos", TRES(GROUP, TRES_RUN_MINUTES)},
+    {"limits/max/tres/minutes/per/job", TRES(JOB, TRES_MINUTES)},
+    {"limits/max/tres/minutes/per/account", TRES(ACCOUNT, TRES_RUN_MINUTES)},
+    {"limits/max/tres/minutes/per/user", TRES(USER, TRES_RUN_MINUTES)},
+    {"limits/max/tres/per/account", TRES(ACCOUNT, TRES)},
+    {"limits/max/tres/per/job", TRES(JOB, TRES)},
+    {"limits/max/tres/per/node", TRES(NODE, TRES)},
+    {"limits/max/tres/per/user", TRES(USER, TRES)},
+    {"limits/max/wall_clock/per/qos", bound, "GrpWall"},
+    {"limits/max/wall_clock/per/job", bound, "MaxWall"},
+    {"limits/max/accruing/per/account", bound, "MaxJobsAccruePA"},
+    {"limits/max/accruing/per/user", bound, "MaxJobsAccruePU"},
+    {"limits/factor", factor, "LimitFactor"},
+    {"limits/min/priority_threshold", bound, "MinPrioThreshold"},
+    {"limits/min/tres/per/job", TRES(JOB, TRES_MINIMUM)},
+    {"name", text, "Name"},
+    {"preempt/list", texts, "Preempt"},
+    {"preempt/mode", preempt_mode, "PreemptMode"},
+    {"preempt/exempt_time", bound, "PreemptExemptTime"},
+    {"priority", bound, "Priority"},
+    {"usage_factor", factor, "UsageFactor"},
+    {"usage_threshold", factor, "UsageThreshold"},
+    {0},
+};
+
+static const struct json_member association_members[] = {
+    {"accounting", constants},
+    {"account", text, "Account"},
+    {"cluster", text, "Cluster"},
+    {"comment", text, "Comment"},
+    {"default/qos", text, "DefaultQOS"},
+    {"flags", constants},
+    {"max/jobs/per/count", bound, "GrpJobs"},
+    {"max/jobs/per/accruing", bound, "GrpJobsAccrue"},
+    {"max/jobs/per/submitted", bound, "GrpSubmit"},
+    {"max/jobs/per/wall_clock", bound, "MaxWall"},
+    {"max/jobs/active", bound, "MaxJobs"},
+    {"max/jobs/accruing", bound, "MaxJobsAccrue"},
+    {"max/jobs/total", bound, "MaxSubmit"},
+    {"max/tres/total", TRES(GROUP, TRES)},
+    {"max/tres/group/minutes", TRES(GROUP, TRES_MINUTES)},
+    {"max/tres/group/active", TRES(GROUP, TRES_RUN_MINUTES)},
+    {"max/tres/minutes/total", TRES(USER, TRES_RUN_MINUTES)},
+    {"max/tres/minutes/per/job", TRES(JOB, TRES_MINUTES)},
+    {"max/tres/per/job", TRES(JOB, TRES)},
+    {"max/tres/per/node", TRES(NODE, TRES)},
+    {"max/per/account/wall_clock", bound, "GrpWall"},
+    {"id", number}, /* Slurm leaves it 0 */
+    {"is_default", is_default},
+    {"lineage", text, "Lineage"},
+    {"min/priority_threshold", bound, "MinPrioThreshold"},
+    {"parent_account", text, "ParentName"},
+    {"partition", text, "Partition"},
+    {"priority", bound, "Priority"},
+    {"qos", qos_by_id},
+    {"shares_raw", number, "Shares"},
+    {"user", text, "User"},
+    {0},
+};
+
+static const struct json_member account_members[] = {
+    {"associations", references},
+    {"coordinators", coordinators, "Coord"},
+    {"description", text, "Description"},
+    {"name", text, "Account"},
+    {"organization", text, "Organization"},
+    {"flags", constants},
+    {0},
+};
+
+static const struct json_member user_members[] = {
+    {"administrator_level", texts, "AdminLevel"},
+    {"associations", references},
+    {"coordinators", coordinators, "Coord"},
+    {"default/account", text, "DefaultAccount"},
+    {"default/wckey", text},
+    {"flags", constants, "NONE"},
+    {"name", text, "User"},
+    {"old_name", text},
+    {"wckeys", constants},
+    {0},
+};
+
+static const struct json_member cluster_members[] = {
+    {"controller/host", text, "ControlHost"},
+    {"controller/port", number, "ControlPort"},
+    {"flags", constants},
+    {"name", text, "Cluster"},
+    {"nodes", text, "NodeNames"},
+    {"select_plugin", text},
+    {"associations/root", reference},
+    {"rpc_version", number, "RPC"},
+    {"tres", cluster_tres},
+    {0},
+};
+
+static const struct json_member tres_members[] = {
+    {"type", text, "Type"}, {"name", text, "Name"}, {"id", number, "ID"}, {"count", number}, {0},
+};
+
+static const struct json_member *members_of(enum entity entity)
+{
+    switch (entity) {
+    case ENTITY_QOS:
+        return qos_members;
+    case ENTITY_ASSOCIATION:
+        return association_members;
+    case ENTITY_ACCOUNT:
+        return account_members;
+    case ENTITY_USER:
+        return user_members;
+    case ENTITY_CLUSTER:
+        return cluster_members;
+    default:
+        return tres_members;
+    }
+}
+
+void listing_add_json(struct json *json, enum entity entity, const struct listing_row *row)
+{
+    struct strings open = {0};
+
+    json_open_object(json, NULL);
+    for (const struct json_member *member = members_of(entity); member->path; member++) {
+        struct strings path = strings_split(member->path, "/");
+        size_t common = 0;
+        while (common < open.count && common + 1 < path.count &&
+               text_equal(open.items[common], path.items[common]))
+            common++;
+        for (; open.count > common; open.count--)
+            json_close_object(json);
+        for (; common + 1 < path.count; common++) {
+            json_open_object(json, path.items[common]);
+            list_add(&open, path.items[common]);
+        }
+        member->write(json, path.items[common], row, member);
+    }
+    for (; open.count; open.count--)
+        json_close_object(json);
+    json_close_object(json);
+}

@@ -1,0 +1,147 @@
+#include "slurm/sacctmgr/manager.h"
+
+#include <poll.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "base/fail.h"
+#include "site/file.h"
+
+enum { SECONDS_TO_DECIDE = 30 };
+
+bool manager_deny(void)
+{
+    complain("Your user doesn't have privilege to perform this action");
+    return console_fail(" Error with request: Access/permission denied");
+}
+
+bool manager_affect_nothing(void)
+{
+    complain("Request didn't affect anything");
+    return console_fail(" Error with request: Data has not changed since time specified");
+}
+
+struct user manager_user(const struct site *site, const char *name)
+{
+    const struct user *found = site_user(site, name);
+    struct user user = found ? *found : (struct user){0};
+
+    user.name = name;
+    return user;
+}
+
+bool manager_is_operator(const struct manager *manager)
+{
+    return site_is_operator(manager->session->engine->site, manager->session->user);
+}
+
+bool manager_may_run(const struct manager *manager, const char *account)
+{
+    return site_is_coordinator(manager->session->engine->site, manager->session->user, account);
+}
+
+struct tree manager_tree(const struct manager *manager, const struct site *site,
+                         const struct clauses *clauses)
+{
+    struct strings users = {0};
+
+    list_each(user, &clauses->users)
+        list_add(&users, *user);
+    list_add(&users, manager->session->user);
+    return tree_build(manager->session->engine, site, &clauses->accounts, &users);
+}
+
+struct strings manager_users(const struct site *site, const struct tree *tree)
+{
+    struct strings names = {0};
+
+    list_each(user, &site->users)
+        if (!site_is_pattern(user->name))
+            strings_add_once(&names, user->name);
+    list_each(branch, tree)
+        if ((*branch)->own.user)
+            strings_add_once(&names, (*branch)->own.user);
+    strings_sort(&names);
+    return names;
+}
+
+void manager_report_association(struct manager *manager, const struct association *association)
+{
+    buf_format(&manager->report, "  C = %-10s A = %-20s", manager->site->cluster_name, association->account);
+    if (association->user)
+        buf_format(&manager->report, " U = %-9s", association->user);
+    if (association->partition)
+        buf_format(&manager->report, " P = %s", association->partition);
+    buf_add_char(&manager->report, '\n');
+}
+
+const char *default_qos_line(const struct site *site, const struct association *row)
+{
+    return text_format("  DefQOS = %-10s C = %-10s A = %-20s%s\n", row->default_qos, site->cluster_name,
+                       row->account, row->user ? text_format(" U = %-9s", row->user) : "");
+}
+
+static bool confirm(const char *question)
+{
+    struct pollfd input = {.fd = STDIN_FILENO, .events = POLLIN};
+    char answer = 0;
+
+    printf("%s (You have %d seconds to decide)\n(N/y): ", question, SECONDS_TO_DECIDE);
+    fflush(stdout);
+    if (poll(&input, 1, SECONDS_TO_DECIDE * MILLISECONDS) <= 0) {
+        puts("timeout");
+        return false;
+    }
+    for (char letter = 0; read(STDIN_FILENO, &letter, 1) == 1 && letter != '\n';)
+        if (!answer)
+            answer = letter;
+    putchar('\n');
+    return answer == 'y' || answer == 'Y';
+}
+
+/* Leaves the write transaction open. */
+static bool work_out(struct manager *manager, manager_change *change, const struct clauses *clauses)
+{
+    session_write(manager->session);
+    manager->site = site_copy(manager->session->engine->site);
+    manager->report = (struct buf){0};
+    manager->warning = NULL;
+    manager->changed = manager->needs_no_confirmation = false;
+    return change(manager, clauses);
+}
+
+static void commit(struct manager *manager)
+{
+    if (!manager->changed) {
+        session_end(manager->session);
+        return;
+    }
+    engine_replace_site(manager->session->engine, manager->site);
+    session_commit(manager->session);
+}
+
+bool manager_apply(struct manager *manager, manager_change *change, const struct clauses *clauses)
+{
+    bool succeeded = work_out(manager, change, clauses);
+
+    if (manager->immediate || manager->needs_no_confirmation || !manager->changed) {
+        commit(manager);
+        fputs(buf_text(&manager->report), stdout);
+        return succeeded;
+    }
+    /* Nobody may wait on the lock while a person thinks, so the change is worked out again afterwards. */
+    session_end(manager->session);
+    if (manager->warning &&
+        !confirm(text_format("%s\nAre you sure you want to continue?", manager->warning))) {
+        puts("Aborted");
+        return true;
+    }
+    fputs(buf_text(&manager->report), stdout);
+    if (!confirm("Would you like to commit changes?")) {
+        puts(" Changes Discarded");
+        return succeeded;
+    }
+    succeeded = work_out(manager, change, clauses);
+    commit(manager);
+    return succeeded;
+}

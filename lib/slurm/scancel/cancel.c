@@ -1,0 +1,303 @@
+#include "slurm/scancel/cancel.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/fail.h"
+#include "base/hostlist.h"
+#include "base/users.h"
+#include "slurm/details.h"
+#include "slurm/ids.h"
+#include "slurm/job_view.h"
+#include "slurm/names.h"
+
+/* scancel exits with the low byte of Slurm's error number. */
+struct failure {
+    const char *text;
+    int status;
+};
+static const struct failure no_such_job = {"Invalid job id specified", 0};
+static const struct failure already_done = {"Job/step already completing or completed", 0};
+static const struct failure no_such_step = {"Invalid job id specified", 225};
+static const struct failure denied = {"Access/permission denied", 210};
+static const struct failure not_started = {"Job can not be altered now, try again later", 228};
+static const struct failure component = {
+    "Operation not permitted on individual component of heterogeneous job", 60};
+
+struct target {
+    const char *label;
+    struct job_ref ref;
+    struct jobs rows;
+};
+struct targets {
+    LIST_OF(struct target);
+};
+
+/* ---- Choosing ---- */
+
+const char *cancellation_filters(const struct cancellation *order)
+{
+    const struct setting filters[] = {
+        {"account", order->account},     {"job_name", order->name},  {"nodelist", order->nodes},
+        {"partition", order->partition}, {"qos", order->qos},        {"reservation", order->reservation},
+        {"state", order->state},         {"user_name", order->user}, {"wckey", order->wckey},
+    };
+    struct buf text = {0};
+
+    for (size_t i = 0; i < COUNT_OF(filters); i++)
+        if (filters[i].value)
+            buf_format(&text, "%s=%s ", filters[i].name, filters[i].value);
+    return buf_text(&text);
+}
+
+static bool is_user(const struct job *job, const char *user)
+{
+    int64_t id = 0;
+
+    return text_equal(job->request.user, user) ||
+           (text_to_number(user, &id) && id == user_id(job->request.user));
+}
+
+static bool passes_filters(const struct cancellation *order, const struct job *job,
+                           const struct strings *nodes)
+{
+    const struct request *request = &job->request;
+
+    return (!order->account || text_equal_nocase(order->account, request->account)) &&
+           (!order->name || text_equal(order->name, request->name)) &&
+           (!order->partition || text_equal(order->partition, job_partition(job))) &&
+           (!order->qos || text_equal_nocase(order->qos, request->qos)) &&
+           (!order->reservation || text_equal(order->reservation, request->reservation)) &&
+           (!order->state || text_equal(order->state, slurm_state_name(slurm_job_base_state(job)))) &&
+           (!order->user || is_user(job, order->user)) &&
+           (!order->wckey || text_equal(order->wckey, slurm_details_of(request).wckey)) &&
+           (!order->nodes ||
+            slurm_is_on_nodes(order->controller.session->engine->site, nodes, &job->allocation));
+}
+
+static bool is_live(const struct job *job)
+{
+    return job_is_active(job) && (!job->completing || job->requeue_mode != REQUEUE_NONE);
+}
+
+static struct target named_target(struct engine *engine, const char *label)
+{
+    struct target target = {.label = label};
+    struct job_refs refs = {0};
+
+    job_ref_parse(label, &target.ref);
+    list_add(&refs, target.ref);
+    struct jobs rows = job_refs_find(engine->store, &refs, NULL);
+    list_each(row, &rows)
+        if (engine_remembers(engine, *row))
+            list_add(&target.rows, *row);
+    return target;
+}
+
+static void add_row_target(struct targets *targets, struct job *job)
+{
+    struct target target = {slurm_job_label(job),
+                            {.id = job->id, .het_offset = NO_HET_OFFSET, .step = NO_STEP}};
+
+    list_add(&target.rows, job);
+    list_add(targets, target);
+}
+
+/* Without ids, every live job that passes the filters. */
+static struct targets filtered_targets(struct cancellation *order, const struct strings *nodes)
+{
+    struct job_filter filter = {.active_only = true, .name = order->name};
+    struct jobs jobs = store_find_jobs(order->controller.session->store, &filter);
+    struct targets targets = {0};
+
+    list_each(job, &jobs)
+        if (is_live(*job) && passes_filters(order, *job, nodes))
+            add_row_target(&targets, *job);
+    return targets;
+}
+
+/* For more than a plain cancellation Slurm first looks the ids up, and an unknown one is an error. */
+static bool verify(const struct cancellation *order, struct target *target, const struct strings *nodes)
+{
+    struct jobs kept = {0};
+    bool any_live = false;
+
+    list_each(row, &target->rows) {
+        any_live |= is_live(*row);
+        if (is_live(*row) && passes_filters(order, *row, nodes))
+            list_add(&kept, *row);
+    }
+    target->rows = kept;
+    if (!any_live && !order->controller.quiet)
+        complain("Kill job error on job %sid %s: %s", target->ref.step == NO_STEP ? "" : "step ",
+                 target->label, no_such_job.text);
+    return any_live;
+}
+
+static bool confirm(const struct target *target)
+{
+    const struct job *job = target->rows.items[0];
+
+    for (;;) {
+        char answer[16];
+        printf("Cancel %s_id=%s name=%s partition=%s [y/n]? ", target->ref.step == NO_STEP ? "job" : "step",
+               target->label, job->request.name, job_partition(job));
+        fflush(stdout);
+        if (!fgets(answer, sizeof answer, stdin) || *answer == 'n' || *answer == 'N')
+            return false;
+        if (*answer == 'y' || *answer == 'Y')
+            return true;
+    }
+}
+
+/* ---- Acting ---- */
+
+static bool ends_job(const struct cancellation *order, const struct job_ref *ref, const struct job *job)
+{
+    return (!order->signal || order->signal == SIGKILL) && ref->step == NO_STEP &&
+           (!order->batch || slurm_job_base_state(job) == STATE_PENDING);
+}
+
+static bool has_active_step(struct engine *engine, const struct job *job, int64_t number)
+{
+    struct steps steps = store_find_steps(engine->store, job);
+
+    list_each(step, &steps)
+        if (step->number == number && step->state == JOB_RUNNING)
+            return true;
+    return false;
+}
+
+static const struct failure *send_signal(const struct cancellation *order, const struct job_ref *ref,
+                                         struct job *job)
+{
+    struct engine *engine = order->controller.session->engine;
+    int signal = order->signal ? order->signal : SIGKILL;
+
+    if (ref->step >= 0 && !has_active_step(engine, job, ref->step))
+        return signal == SIGKILL ? &no_such_step : NULL;
+    if (slurm_job_base_state(job) == STATE_PENDING)
+        return job->array_id && !ref->tasks.count ? NULL : &not_started;
+    if (signal < 0 || signal >= NSIG)
+        return NULL; /* Slurm passes any number on, and the node drops it */
+    if (ref->step >= 0)
+        engine_signal(engine, job, signal, TARGET_STEPS, ref->step);
+    else if (order->batch && !order->full)
+        engine_signal(engine, job, signal, TARGET_SCRIPT, EVERY_STEP);
+    else
+        engine_signal(engine, job, signal, order->full ? TARGET_ALL : TARGET_STEPS, EVERY_STEP);
+    return NULL;
+}
+
+static const struct failure *act_on_row(const struct cancellation *order, const struct job_ref *ref,
+                                        int64_t key)
+{
+    struct engine *engine = order->controller.session->engine;
+    struct job *job = store_load_job(engine->store, key);
+
+    if (!job)
+        return &no_such_job;
+    if (!controller_may_change(&order->controller, job))
+        return &denied;
+    if (!is_live(job))
+        return &already_done;
+    if (ref->het_offset != NO_HET_OFFSET && job->state == JOB_PENDING)
+        return &component;
+    if (!ends_job(order, ref, job))
+        return send_signal(order, ref, job);
+    /* Slurm keeps no record of tasks that are cancelled out of the part of an array that has not started. */
+    struct ranges spared = ref->tasks.count ? ranges_without(&job->tasks, &ref->tasks) : (struct ranges){0};
+    struct ranges named = ranges_common(&job->tasks, &ref->tasks);
+    if (spared.count && !named.count)
+        return &no_such_job;
+    if (spared.count)
+        engine_drop_tasks(engine, job, &named);
+    else
+        engine_cancel(engine, job, order->controller.session->user);
+    return NULL;
+}
+
+static void announce(const struct cancellation *order, const struct target *target)
+{
+    const char *kind = target->ref.step != NO_STEP ? "step"
+                       : order->batch              ? "batch job"
+                       : order->full               ? "full job"
+                                                   : "job";
+
+    if (order->signal && order->signal != SIGKILL)
+        fprintf(stderr, "%s: Signal %d to %s %s\n", program_name(), order->signal, kind, target->label);
+    else
+        fprintf(stderr, "%s: Terminating %s %s\n", program_name(), kind, target->label);
+}
+
+static int act_on_target(const struct cancellation *order, const struct target *target)
+{
+    const struct failure *worst = &no_such_job;
+    bool any_succeeded = false;
+
+    if (order->verbose)
+        announce(order, target);
+    list_each(row, &target->rows) {
+        const struct failure *failure = act_on_row(order, &target->ref, (*row)->key);
+        any_succeeded |= !failure;
+        if (failure && !worst->status)
+            worst = failure;
+    }
+    if (worst->status || (!any_succeeded && order->verbose))
+        complain("Kill job error on job %sid %s: %s", target->ref.step == NO_STEP ? "" : "step ",
+                 text_slice(target->label, strcspn(target->label, ".")), worst->text);
+    return worst->status;
+}
+
+static bool is_plain(const struct cancellation *order)
+{
+    list_each(label, &order->labels)
+        if (strchr(*label, '.'))
+            return false;
+    return !order->signal && !order->batch && !order->full && !order->interactive &&
+           !*cancellation_filters(order);
+}
+
+int cancellation_run(struct cancellation *order)
+{
+    struct engine *engine = (order->interactive ? controller_read : controller_write)(&order->controller);
+    struct strings nodes = {0};
+    struct targets targets = {0};
+    int64_t id = 0;
+    int status = 0;
+
+    if (order->user && !text_to_number(order->user, &id) && !slurm_user_is_known(engine->site, order->user))
+        die("Invalid user name: %s", order->user);
+    if (order->nodes && !hostlist_expand(order->nodes, &nodes, NULL))
+        die("Invalid node list specified: %s", order->nodes);
+    if (!order->labels.count)
+        targets = filtered_targets(order, &nodes);
+    bool plain = is_plain(order);
+    list_each(label, &order->labels) {
+        struct target target = named_target(engine, *label);
+        if (!plain && !verify(order, &target, &nodes))
+            status = 1;
+        if (*cancellation_filters(order) && !target.ref.tasks.count && target.ref.step == NO_STEP)
+            list_each(row, &target.rows)
+                add_row_target(&targets, *row);
+        else if (plain || target.rows.count)
+            list_add(&targets, target);
+    }
+    if (!targets.count && order->verbose && *cancellation_filters(order) &&
+        !filtered_targets(order, &nodes).count)
+        complain("No active jobs match ALL job filters, including: %s", cancellation_filters(order));
+    if (order->interactive) {
+        session_end(order->controller.session);
+        for (size_t i = 0; i < targets.count;)
+            if (confirm(&targets.items[i]))
+                i++;
+            else
+                list_remove(&targets, i);
+        controller_write(&order->controller);
+    }
+    list_each(target, &targets)
+        status = (int)larger_of(status, act_on_target(order, target));
+    session_commit(order->controller.session);
+    return status;
+}

@@ -1,0 +1,466 @@
+/* scontrol's commands that act on a list of jobs. */
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/files.h"
+#include "engine/accounting/priority.h"
+#include "slurm/console.h"
+#include "slurm/ids.h"
+#include "slurm/job_view.h"
+#include "slurm/names.h"
+#include "slurm/scontrol/controller.h"
+#include "slurm/srun/holder.h"
+#include "slurm/times.h"
+
+static const char no_such_job[] = "Invalid job id specified";
+static const char denied[] = "Access/permission denied";
+static const char not_yours[] = "Invalid user id";
+static const char is_pending[] = "Job is pending execution";
+static const char has_finished[] = "Job has already finished";
+static const char no_error[] = "No error";
+
+/* ---- Applying an action ---- */
+
+/* An array's tasks are reported together by what became of them. */
+struct result {
+    const char *text;
+    struct ranges tasks;
+};
+struct results {
+    LIST_OF(struct result);
+};
+
+static void note_result(struct results *results, const char *text, const struct ranges *tasks)
+{
+    list_each(result, results)
+        if (text_equal(result->text, text)) {
+            result->tasks = ranges_union(&result->tasks, tasks);
+            return;
+        }
+    list_add(results, (struct result){text, *tasks});
+}
+
+static struct ranges tasks_of(const struct job *job)
+{
+    return job->task == NO_TASK ? job->tasks : ranges_span(job->task, job->task, 1);
+}
+
+static void act_on_row(struct controller *controller, struct job *job, const struct job_order *order,
+                       struct results *results)
+{
+    struct ranges tasks = tasks_of(job);
+    note_result(results, text_or(order->action(controller, job, order->context), no_error), &tasks);
+}
+
+/* Gives each task a row of its own, and acts on all but the last, which it returns. */
+static struct job *split_each(struct controller *controller, struct job *job, const struct ranges *named,
+                              const struct job_order *order, struct results *results)
+{
+    struct numbers tasks = ranges_expand(named);
+    struct job *part = job;
+
+    list_each(task, &tasks) {
+        if (task > tasks.items)
+            act_on_row(controller, part, order, results);
+        struct ranges one = ranges_span(*task, *task, 1);
+        part = engine_split(controller->session->engine, job, &one);
+    }
+    return part;
+}
+
+static struct results apply_to_rows(struct controller *controller, const struct job_ref *ref,
+                                    const struct job_order *order, bool *is_array)
+{
+    struct engine *engine = controller->session->engine;
+    struct job_refs refs = {0};
+    struct results results = {0};
+    struct ranges missing = ref->tasks;
+
+    list_add(&refs, *ref);
+    *is_array = ref->tasks.count && store_find_job(engine->store, ref->id, NO_TASK);
+    struct jobs rows = job_refs_find(engine->store, &refs, NULL);
+    list_each(row, &rows) {
+        /* Acting on one row may have changed the next. */
+        struct job *job = row == rows.items ? *row : store_load_job(engine->store, (*row)->key);
+        if (!job || !engine_remembers(engine, job))
+            continue;
+        *is_array |= job->array_id == ref->id && rows.count > 1;
+        if (order->changes_pending && ref->tasks.count && job->tasks.count) {
+            struct ranges named = ranges_common(&job->tasks, &ref->tasks);
+            job = split_each(controller, job, &named, order, &results);
+            missing = ranges_without(&missing, &named);
+        }
+        struct ranges tasks = tasks_of(job);
+        missing = ranges_without(&missing, &tasks);
+        act_on_row(controller, job, order, &results);
+    }
+    if (missing.count || !results.count)
+        note_result(&results, *is_array ? no_such_job : text_or(order->unknown, no_such_job), &missing);
+    return results;
+}
+
+/* The controller needs no brackets around tasks, knows no "_*", and takes "+0" for any job itself. */
+static bool read_label(const struct engine *engine, const char *label, struct job_ref *ref)
+{
+    const char *tasks = strchr(label, '_');
+
+    if (tasks && tasks[1] != '[')
+        label = text_format("%.*s_[%s]", (int)(tasks - label), label, tasks + 1);
+    if (!job_ref_parse(label, ref) || ref->step != NO_STEP)
+        return false;
+    const struct job *job = ref->het_offset == 0 ? store_find_job(engine->store, ref->id, NO_TASK) : NULL;
+    if (job && !job->request.het_size)
+        ref->het_offset = NO_HET_OFFSET;
+    return true;
+}
+
+bool act_on_jobs(struct controller *controller, const char *label, const struct job_order *order,
+                 const char **plain_error)
+{
+    struct job_ref ref = {0};
+    struct results results = {0};
+    const char *error = NULL;
+    bool is_array = false;
+    bool any_succeeded = false;
+
+    if (read_label(controller_write(controller), label, &ref))
+        results = apply_to_rows(controller, &ref, order, &is_array);
+    else
+        error = no_such_job;
+    list_each(result, &results)
+        if (result->text == no_error)
+            any_succeeded = true;
+        else
+            error = result->text;
+    if (any_succeeded || order->keeps_part)
+        session_commit(controller->session);
+    else
+        session_end(controller->session);
+    if (text_empty(error) || controller->quiet)
+        return !error;
+    if (is_array && order->report != REPORT_AS_ONE_JOB) {
+        list_each(result, &results)
+            if (result->text != no_error || order->report == REPORT_ALL)
+                console_fail("%" PRId64 "_%s: %s", ref.id, slurm_ranges_text(&result->tasks), result->text);
+        return false;
+    }
+    if (plain_error)
+        *plain_error = error;
+    return console_fail("%s for job %s", error, label);
+}
+
+static struct strings job_labels_named(struct controller *controller, const char *name)
+{
+    struct job_filter filter = {.active_only = true, .name = name};
+    struct jobs jobs = store_find_jobs(controller_read(controller)->store, &filter);
+    struct strings labels = {0};
+
+    list_each(job, &jobs)
+        if (job == jobs.items || job_family(*job) != job_family(job[-1]))
+            list_add(&labels, text_of_number(job_family(*job)));
+    return labels;
+}
+
+static struct strings labels_in(struct controller *controller, const char *word)
+{
+    const char *name = text_or(text_after_nocase(word, "jobname="), text_after_nocase(word, "name="));
+
+    if (name)
+        return job_labels_named(controller, name);
+    return job_refs_split(
+        text_or(text_after_nocase(word, "jobid="), text_or(text_after_nocase(word, "job="), word)));
+}
+
+static bool act_on_words(struct controller *controller, const struct strings *words,
+                         const struct job_order *order)
+{
+    bool succeeded = true;
+
+    list_each(word, words) {
+        struct strings labels = labels_in(controller, *word);
+        list_each(label, &labels)
+            succeeded &= act_on_jobs(controller, *label, order, NULL);
+    }
+    return succeeded;
+}
+
+/* ---- Holds ---- */
+
+enum hold_order { ORDER_HOLD, ORDER_USER_HOLD, ORDER_RELEASE };
+
+static const char *change_hold(struct controller *controller, struct job *job, const void *context)
+{
+    enum hold_order order = *(const enum hold_order *)context;
+    bool is_operator = controller_is_operator(controller);
+    unsigned holds = 0;
+
+    if (!controller_may_change(controller, job))
+        return not_yours;
+    if (!job_is_active(job) || (job->completing && job->requeue_mode == REQUEUE_NONE))
+        return has_finished;
+    if (job->holds & HOLD_ADMIN && !is_operator)
+        return order == ORDER_RELEASE ? denied : NULL;
+    if (order != ORDER_RELEASE)
+        holds = order == ORDER_HOLD && is_operator ? HOLD_ADMIN : HOLD_USER;
+    engine_set_holds(controller->session->engine, job, holds);
+    return NULL;
+}
+
+static bool change_holds(struct controller *controller, const struct strings *words, enum hold_order order)
+{
+    bool succeeded = true;
+
+    list_each(word, words) {
+        struct strings labels = labels_in(controller, *word);
+        const char *error = NULL;
+        list_each(label, &labels)
+            succeeded &= act_on_jobs(controller, *label,
+                                     &(struct job_order){change_hold, &order, REPORT_ALL, true}, &error);
+        if (error)
+            console_fail("slurm_suspend error: %s", error);
+    }
+    return succeeded;
+}
+
+bool control_hold(struct controller *controller, const struct strings *words)
+{
+    return change_holds(controller, words, ORDER_HOLD);
+}
+
+bool control_user_hold(struct controller *controller, const struct strings *words)
+{
+    return change_holds(controller, words, ORDER_USER_HOLD);
+}
+
+bool control_release(struct controller *controller, const struct strings *words)
+{
+    return change_holds(controller, words, ORDER_RELEASE);
+}
+
+/* ---- Suspending and requeueing ---- */
+
+static bool waits(const struct job *job)
+{
+    return slurm_job_base_state(job) == STATE_PENDING;
+}
+
+static const char *change_suspension(struct controller *controller, struct job *job, const void *context)
+{
+    bool suspends = *(const bool *)context;
+
+    if (!controller_is_coordinator(controller, job))
+        return denied;
+    if (waits(job))
+        return is_pending;
+    if (job->state != JOB_RUNNING && job->state != JOB_SUSPENDED)
+        return "Job/step already completing or completed";
+    if (job->request.het_size)
+        return "Requested operation not supported on this system";
+    if (suspends != (job->state == JOB_RUNNING))
+        return suspends ? NULL : "Job is not suspended";
+    (suspends ? engine_suspend : engine_resume)(controller->session->engine, job);
+    return NULL;
+}
+
+static bool change_suspensions(struct controller *controller, const struct strings *words, bool suspends)
+{
+    struct job_order order = {change_suspension, &suspends, .unknown = "Unexpected message received"};
+
+    return act_on_words(controller, words, &order);
+}
+
+bool control_suspend(struct controller *controller, const struct strings *words)
+{
+    return change_suspensions(controller, words, true);
+}
+
+bool control_resume(struct controller *controller, const struct strings *words)
+{
+    return change_suspensions(controller, words, false);
+}
+
+struct requeue_order {
+    enum requeue_mode requeue_mode;
+    bool only_incomplete;
+};
+
+static const char *requeue(struct controller *controller, struct job *job, const void *context)
+{
+    const struct requeue_order *order = context;
+    struct engine *engine = controller->session->engine;
+
+    if (!controller_may_change(controller, job))
+        return denied;
+    if (order->only_incomplete && job->state == JOB_COMPLETED)
+        return NULL;
+    if (waits(job))
+        return job->request.het_offset ? NULL : is_pending; /* a component goes with its leader */
+    if (job->request.kind != JOB_BATCH)
+        return "Only batch jobs are accepted or processed";
+    if (!slurm_job_may_requeue(engine->site, job))
+        return "Requested operation is presently disabled";
+    engine_requeue(engine, job, order->requeue_mode);
+    return NULL;
+}
+
+static bool requeue_all(struct controller *controller, const struct strings *words,
+                        enum requeue_mode requeue_mode)
+{
+    struct requeue_order order = {.requeue_mode = requeue_mode};
+    struct strings labels = {0};
+
+    list_each(word, words)
+        if (text_equal_nocase(*word, "Incomplete"))
+            order.only_incomplete = true;
+        else if (text_equal_nocase(*word, "State=SpecialExit") || text_equal_nocase(*word, "State=SE"))
+            order.requeue_mode = REQUEUE_SPECIAL_EXIT;
+        else
+            list_add(&labels, *word);
+    return act_on_words(controller, &labels, &(struct job_order){requeue, &order});
+}
+
+bool control_requeue(struct controller *controller, const struct strings *words)
+{
+    return requeue_all(controller, words, REQUEUE_PENDING);
+}
+
+bool control_requeue_held(struct controller *controller, const struct strings *words)
+{
+    return requeue_all(controller, words, REQUEUE_HELD);
+}
+
+/* ---- top ---- */
+
+static bool competes(const struct job *job, const struct job *other)
+{
+    return other->key != job->key && other->state == JOB_PENDING && !other->holds &&
+           text_equal(other->request.account, job->request.account) &&
+           text_equal(other->request.qos, job->request.qos) &&
+           text_equal(job_partition(other), job_partition(job));
+}
+
+static const char *move_to_top(struct controller *controller, struct job *job, const void *context)
+{
+    struct engine *engine = controller->session->engine;
+    const char *parameters = text_or(settings_get(&engine->site->settings, "SchedulerParameters"), "");
+    struct job_filter filter = {.active_only = true, .user = job->request.user};
+    struct request request = job->request;
+    struct refusal why = {0};
+
+    (void)context;
+    if (!controller_is_operator(controller) &&
+        !(strstr(parameters, "enable_user_top") && controller_owns(controller, job)))
+        return denied;
+    if (job->state != JOB_PENDING)
+        return "Job is no longer pending execution";
+    if (job->holds)
+        return "Job is in held state, pending scheduler release";
+    int64_t priority = engine_priority(engine, job);
+    int64_t lead = 0;
+    struct jobs others = store_find_jobs(engine->store, &filter);
+    list_each(other, &others)
+        if (competes(job, *other))
+            lead = larger_of(lead, engine_priority(engine, *other) - priority + 1);
+    /* At the floor, part of its nice value had no effect. */
+    request.nice = (priority == 1 && lead ? smaller_of(request.nice, 0) - 1 : request.nice) - lead;
+    return engine_update(engine, job, &request, &why) ? NULL : denied;
+}
+
+bool control_top(struct controller *controller, const struct strings *words)
+{
+    return act_on_words(controller, words, &(struct job_order){move_to_top, NULL, REPORT_AS_ONE_JOB, true});
+}
+
+/* ---- Commands that change no job ---- */
+
+static struct job *find_one(struct engine *engine, const char *label)
+{
+    int64_t id = 0;
+    int64_t task = NO_TASK;
+    struct job *job =
+        slurm_parse_job_label(label, &id, &task) ? store_find_job(engine->store, id, task) : NULL;
+
+    return job && engine_remembers(engine, job) ? job : NULL;
+}
+
+/* Nodes are always ready here. */
+bool control_wait_job(struct controller *controller, const struct strings *words)
+{
+    const struct job *job = find_one(controller_read(controller), words->items[0]);
+
+    if (!job || job->state != JOB_RUNNING)
+        return console_fail("scontrol: Problem running job %s", words->items[0]);
+    fprintf(stderr, "scontrol: Nodes are ready for job %s\n", words->items[0]);
+    return true;
+}
+
+bool control_completing(struct controller *controller, const struct strings *words)
+{
+    struct engine *engine = controller_read(controller);
+    const struct jobs *jobs = engine_allocated(engine);
+
+    (void)words;
+    list_each(job, jobs)
+        if ((*job)->completing)
+            printf("JobId=%" PRId64 " EndTime=%s CompletingTime=%s Nodes(COMPLETING)=%s \n", (*job)->id,
+                   slurm_time_text((*job)->end_time, engine->now),
+                   duration_clock(larger_of(0, engine->now - (*job)->end_time)),
+                   (*job)->allocation.node_names);
+    return true;
+}
+
+bool control_notify(struct controller *controller, const struct strings *words)
+{
+    struct engine *engine = controller_read(controller);
+    const struct job *job = find_one(engine, words->items[0]);
+    struct strings message = words_after(words, 1);
+
+    if (!job || !(controller_owns(controller, job) ||
+                  site_is_scheduler_user(engine->site, controller->session->user)))
+        return console_fail("job notify failure: %s", job ? not_yours : no_such_job);
+    if (job->request.kind == JOB_ALLOCATION && (job->state == JOB_RUNNING || job->state == JOB_PENDING)) {
+        holder_notify(controller->session->home, job, strings_join(&message, " "));
+        return true;
+    }
+    if (job->state != JOB_RUNNING)
+        return console_fail("job notify failure: %s", waits(job)
+                                                          ? "Requested operation is presently disabled"
+                                                          : "Job/step already completing or completed");
+    if (job_is_simulated(job))
+        return true;
+    const char *path = slurm_shown_path(job, STREAM_ERROR);
+    const char *line = text_format("slurmstepd-%s: error: %s\n", slurm_batch_host(engine->site, job),
+                                   strings_join(&message, " "));
+    return file_append(path, line, 0666) || console_fail("job notify failure: %s: %s", path, strerror(errno));
+}
+
+bool control_write(struct controller *controller, const struct strings *words)
+{
+    if (keyword_matches(words->items[0], "config", 1))
+        return console_fail("mocksched does not support 'write config'");
+    if (!keyword_matches(words->items[0], "batch_script", 5))
+        return console_fail("invalid write argument:%s", words->items[0]);
+    if (words->count < 2)
+        return true;
+    if (words->count > 3)
+        return console_fail("too many arguments for keyword:write");
+    struct engine *engine = controller_read(controller);
+    const struct job *job = find_one(engine, words->items[1]);
+    const char *script = job ? store_load_payload(engine->store, job_family(job)).script : NULL;
+    session_end(controller->session);
+    /* Slurm's status is 0 all the same. */
+    if (!script || !(controller_owns(controller, job) || controller_is_operator(controller)))
+        return !console_fail("job script retrieval failed: %s", script ? not_yours : no_such_job);
+    const char *path = words->count > 2 ? words->items[2] : text_format("slurm-%" PRId64 ".sh", job->id);
+    if (text_equal(path, "-")) {
+        fputs(script, stdout);
+        return true;
+    }
+    if (!file_write(path, script, 0666))
+        return !console_fail("failed to open file `%s`: %s", path, strerror(errno));
+    if (!controller->quiet)
+        printf("batch script for job %" PRId64 " written to %s\n", job->id, path);
+    return true;
+}

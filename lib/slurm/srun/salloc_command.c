@@ -1,0 +1,129 @@
+#include "slurm/srun/salloc_command.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <poll.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/fail.h"
+#include "cluster/folder.h"
+#include "runner/foreground.h"
+#include "runner/processes.h"
+#include "runner/spool.h"
+#include "slurm/srun/variables.h"
+
+static void announce_revocation(const struct holder *holder, const struct invocation *invocation)
+{
+    struct session *session = holder->session;
+    const struct job *job = holder->jobs.items[0];
+    if (folder_has_cluster(session->home)) {
+        session_read(session);
+        job = store_load_job(session->store, job->key);
+        session_end(session);
+    }
+    if (job->state == JOB_TIMEOUT)
+        invocation_inform(invocation,
+                          "Job %" PRId64 " has exceeded its time limit and its allocation has been revoked.",
+                          job->id);
+    else
+        invocation_inform(invocation, "Job allocation %" PRId64 " has been revoked.", job->id);
+}
+
+/* The command runs on the login node, so it outlives a revoked allocation unless -K or a terminal says
+ * otherwise. Gives whether that happened. */
+static bool await_command(struct holder *holder, const struct invocation *invocation, pid_t child,
+                          int *status)
+{
+    int signals = holder->session->interrupt;
+    int farewell = invocation->first->kill_signal ? invocation->first->kill_signal
+                   : isatty(STDIN_FILENO)         ? SIGHUP
+                                                  : 0;
+    bool revoked = false;
+    while (waitpid(child, status, WNOHANG) == 0) {
+        struct pollfd events[] = {{signals, POLLIN}, {holder->orders, POLLIN}};
+        poll(events, COUNT_OF(events), -1);
+        if (holder_take_orders(holder->orders, invocation)) {
+            revoked = true;
+            announce_revocation(holder, invocation);
+            holder_release(holder, (struct outcome){0}, false);
+            kill(child, farewell);
+        }
+        if (os_take_signal(signals, NULL) == SIGHUP)
+            kill(child, SIGHUP);
+    }
+    if (!revoked && holder_take_orders(holder->orders, invocation)) {
+        revoked = true;
+        announce_revocation(holder, invocation);
+    }
+    return revoked;
+}
+
+static void end_simulated_job(const struct holder *holder, const struct outcome *outcome)
+{
+    struct session *session = holder->session;
+    session_write(session);
+    list_each(listed, &holder->jobs) {
+        struct job *job = store_load_job(session->store, (*listed)->key);
+        if (job_holds_resources(job))
+            engine_finish(session->engine, job, outcome, REQUEUE_NONE);
+    }
+    session_commit(session);
+}
+
+int salloc_run_command(struct holder *holder, struct invocation *invocation, const struct strings *command)
+{
+    struct strings environment = variables_for_salloc(holder->session, invocation, &holder->jobs);
+    struct outcome outcome = {.exit_code = STATUS_FAILURE};
+    bool revoked = false;
+    pid_t child = foreground_start(command, &environment);
+    if (child < 0 && errno == ENOENT) {
+        complain("_fork_command: Unable to find command \"%s\"", command->items[0]);
+    } else if (child < 0) {
+        complain("_fork_command: Unable to exec command \"%s\": %s", command->items[0], strerror(errno));
+    } else {
+        int status = 0;
+        revoked = await_command(holder, invocation, child, &status);
+        outcome_set_status(&outcome, status);
+    }
+    if (!revoked)
+        invocation_inform(invocation, "Relinquishing job allocation %" PRId64, holder->jobs.items[0]->id);
+    if (job_is_simulated(holder->jobs.items[0]))
+        end_simulated_job(holder, &outcome);
+    holder_release(holder, outcome, false);
+
+    /* The signals that a person sends to end a shell count as success. */
+    int signal = outcome.signal;
+    if (signal == SIGHUP || signal == SIGINT || signal == SIGQUIT || signal == SIGKILL)
+        return 0;
+    return signal ? STATUS_FAILURE : outcome.exit_code;
+}
+
+int salloc_detach(struct holder *holder)
+{
+    struct session *session = holder->session;
+    if (holder->orders < 0)
+        return 0;
+    session_close(session);
+    fflush(NULL);
+    pid_t child = fork();
+    if (child < 0)
+        die("cannot start a process to hold the allocation: %s", strerror(errno));
+    if (child > 0)
+        return 0;
+    setsid();
+    int nothing = open("/dev/null", O_RDWR);
+    for (int stream = 0; stream <= STDERR_FILENO; stream++)
+        dup2(nothing, stream);
+    os_close_descriptors(holder->orders);
+    os_reset_signals();
+    while (!holder_take_orders(holder->orders, NULL))
+        poll(&(struct pollfd){holder->orders, POLLIN}, 1, -1);
+    /* The runner records the end, as it does for any holder that has gone. */
+    spool_await_steps(
+        holder->spool, -1,
+        sum_of(os_steady_time(), product_of(session->engine->site->kill_wait + 1, MILLISECONDS)));
+    _exit(0);
+}

@@ -1,0 +1,251 @@
+#include "slurm/srun/step.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/fail.h"
+#include "base/hostlist.h"
+#include "base/pool.h"
+#include "cluster/folder.h"
+#include "runner/spool.h"
+#include "slurm/job_view.h"
+#include "slurm/srun/holder.h"
+#include "slurm/srun/progress.h"
+
+/* Seconds after which a waiting srun says that it is still trying. */
+enum { RETRY_INTERVAL = 120 };
+
+/* Why the step cannot start now. */
+struct obstacle {
+    enum layout_verdict verdict;
+    const struct step_part *part;
+    struct strings errors; /* srun's own, in place of the controller's verdict */
+};
+
+const char *step_label(const struct step_part *part)
+{
+    return text_format("%" PRId64 ".%s", part->job->id, slurm_step_id(&part->record));
+}
+
+static bool is_over(const struct job *job)
+{
+    return job->completing || !job_holds_resources(job);
+}
+
+/* Parts that share a job may not share a node. */
+static bool has_nodes_left(const struct site *site, const struct step_part *part, const struct numbers *taken,
+                           struct strings *errors)
+{
+    size_t job_nodes = part->job->allocation.shares.count;
+    struct strings names = {0};
+    bool overlaps = false;
+    list_each(node, taken) {
+        list_add(&names, site->nodes.items[*node].name);
+        overlaps |= strings_contain(&part->request.required, site->nodes.items[*node].name);
+    }
+    if (part->request.min_nodes > (int64_t)(job_nodes - taken->count)) {
+        list_add(errors, text_format("Allocation failure of %" PRId64 " nodes: job size of %zu, already "
+                                     "allocated %zu nodes to previous components.",
+                                     part->request.min_nodes, job_nodes, taken->count));
+    } else if (overlaps) {
+        list_add(errors, text_format("Requested nodelist %s overlaps with excluded %s.",
+                                     hostlist_fold(&part->request.required), hostlist_fold(&names)));
+        list_add(errors, "Job not submitted.");
+    }
+    return errors->count == 0;
+}
+
+/* `layouts` has a place for each part. */
+static struct obstacle fit_parts(const struct step_run *run, struct layout *layouts)
+{
+    struct session *session = run->session;
+    struct layout_neighbours neighbours = {0};
+    struct obstacle obstacle = {LAYOUT_FITS};
+    for (size_t index = 0; index < run->parts.count && obstacle.verdict == LAYOUT_FITS; index++) {
+        const struct step_part *part = obstacle.part = &run->parts.items[index];
+        const struct job *job = store_load_job(session->store, part->job->key);
+        neighbours.steps = job->steps_started ? store_find_steps(session->store, job) : (struct steps){0};
+        if (!has_nodes_left(session->engine->site, part, &neighbours.taken, &obstacle.errors))
+            obstacle.verdict = LAYOUT_NO_NODES;
+        else if (job->state == JOB_SUSPENDED)
+            obstacle.verdict = LAYOUT_BUSY;
+        else
+            obstacle.verdict =
+                layout_find(session->engine->site, part->job, &neighbours, &part->request, &layouts[index]);
+        if (run->scope == SCOPE_SHARED)
+            list_each(share, &layouts[index].allocation.shares)
+                list_add(&neighbours.taken, share->node);
+    }
+    return obstacle;
+}
+
+static bool is_worth_a_try(struct session *session, void *context)
+{
+    const struct step_run *run = context;
+    return is_over(store_load_job(session->store, run->jobs.items[0]->key)) ||
+           fit_parts(run, pool_array(run->parts.count, sizeof(struct layout))).verdict != LAYOUT_BUSY;
+}
+
+static void record_part(struct step_run *run, struct step_part *part)
+{
+    const struct request *options = &part->component->submission.request;
+    bool has_limit = options->time_limit && run->scope != SCOPE_OWN_JOB;
+    part->record = (struct step){
+        .job_id = part->job->id,
+        .restarts = part->job->restarts,
+        .number = run->number,
+        .component = run->scope == SCOPE_SHARED ? part - run->parts.items + 1 : 0,
+        .name = part->component->step_name,
+        .state = JOB_RUNNING,
+        .start_time = run->session->engine->now,
+        .time_limit = has_limit ? options->time_limit : UNLIMITED,
+        .tasks = (int64_t)part->layout.task_nodes.count,
+        .overlaps = part->component->overlap,
+        .allocation = part->layout.allocation,
+        .submit_argv = options->submit_argv,
+    };
+    step_details_store(&part->record, &part->request.details);
+    store_save_step(run->session->store, &part->record);
+}
+
+/* A heterogeneous job's steps are numbered through, and their pipes are the leader's. */
+static void record(struct step_run *run, const struct layout *layouts, size_t count)
+{
+    struct session *session = run->session;
+    run->number = store_load_job(session->store, run->jobs.items[0]->key)->steps_started;
+    list_each(job, &run->jobs) {
+        **job = *store_load_job(session->store, (*job)->key);
+        (*job)->steps_started = run->number + 1;
+        engine_annotate(session->engine, *job);
+    }
+    for (size_t index = 0; index < count; index++) {
+        run->parts.items[index].layout = layouts[index];
+        record_part(run, &run->parts.items[index]);
+    }
+}
+
+/* Slurm creates the parts one by one, so those before one that is refused stay on record. */
+static void record_abandoned(struct step_run *run, const struct layout *layouts, size_t count)
+{
+    record(run, layouts, count);
+    for (size_t index = 0; index < count; index++) {
+        struct step *step = &run->parts.items[index].record;
+        step->state = JOB_COMPLETED;
+        step->end_time = step->start_time;
+        store_save_step(run->session->store, step);
+    }
+}
+
+static void listen_for_orders(struct step_run *run)
+{
+    if (job_is_simulated(run->jobs.items[0]))
+        return;
+    run->spool = spool_of(run->session->home, run->jobs.items[0]);
+    run->orders = spool_listen(run->spool, run->number);
+    if (run->orders < 0)
+        die("cannot make a pipe in %s: %s", run->spool, strerror(errno));
+}
+
+/* NULL once the step is on record. */
+static const char *try_to_create(struct step_run *run, struct obstacle *obstacle)
+{
+    struct session *session = run->session;
+    struct layout *layouts = pool_array(run->parts.count, sizeof *layouts);
+    session_write(session);
+    const struct job *leader = store_load_job(session->store, run->jobs.items[0]->key);
+    bool is_gone = is_over(leader) || leader->restarts != run->jobs.items[0]->restarts;
+    *obstacle = is_gone ? (struct obstacle){.part = run->parts.items} : fit_parts(run, layouts);
+    size_t fitted = (size_t)(obstacle->part - run->parts.items);
+    if (!is_gone && obstacle->verdict == LAYOUT_FITS) {
+        record(run, layouts, run->parts.count);
+        listen_for_orders(run);
+        session_commit(session);
+        return NULL;
+    }
+    if (fitted > 0 && obstacle->verdict != LAYOUT_BUSY) {
+        record_abandoned(run, layouts, fitted);
+        session_commit(session);
+    }
+    session_end(session);
+    return is_gone ? "Job/step already completing or completed" : layout_verdict_text(obstacle->verdict);
+}
+
+/* As wait_patiently(). */
+static int await_room(struct step_run *run, const struct obstacle *obstacle)
+{
+    int64_t patience = run->invocation->first->immediate;
+    if (obstacle->verdict != LAYOUT_BUSY || patience == 1)
+        return WAIT_TIMED_OUT;
+    for (const char *extent = "temporarily";; extent = "still") {
+        int ending = wait_patiently(run->session, is_worth_a_try, run, patience ? patience : RETRY_INTERVAL);
+        if (ending != WAIT_TIMED_OUT || patience)
+            return ending;
+        invocation_inform(run->invocation, "Job %" PRId64 " step creation %s disabled, retrying (%s)",
+                          obstacle->part->job->id, extent, layout_verdict_text(LAYOUT_BUSY));
+    }
+}
+
+static bool refuse(struct invocation *invocation, const struct obstacle *obstacle, const char *cause)
+{
+    const struct step_request *request = &obstacle->part->request;
+    list_each(error, &obstacle->errors)
+        invocation_fail(invocation, "%s", *error);
+    if (obstacle->errors.count)
+        return false;
+    if (obstacle->verdict == LAYOUT_NO_GRES && request->cpus_per_gpu &&
+        request->gres_source->gres.count == 0 && obstacle->part->job->allocation.tres.gpus)
+        invocation_fail(invocation, "cpus_per_gres also requires specifying the same gres");
+    return invocation_fail(invocation, "Unable to create step for job %" PRId64 ": %s",
+                           obstacle->part->job->id, cause);
+}
+
+bool step_create(struct step_run *run)
+{
+    struct invocation *invocation = run->invocation;
+    struct obstacle obstacle;
+    bool has_waited = false;
+    run->orders = -1;
+    progress_report_bindings(run);
+    for (const char *failure; (failure = try_to_create(run, &obstacle)); has_waited = true) {
+        int ending = await_room(run, &obstacle);
+        if (ending > 0) {
+            invocation_inform(invocation, "Cancelled pending job step with signal %d", ending);
+            failure = "Job/step already completing or completed";
+        }
+        if (ending != 0)
+            return refuse(invocation, &obstacle, failure);
+    }
+    if (has_waited)
+        invocation_inform(invocation, "Step created for StepId=%s", step_label(run->parts.items));
+    return true;
+}
+
+void step_set_outcome(struct step_run *run, enum job_state state, const struct outcome *outcome)
+{
+    list_each(part, &run->parts) {
+        part->record.state = state;
+        part->record.outcome = *outcome;
+    }
+}
+
+void step_finish(struct step_run *run, const char *cancelled_by)
+{
+    struct session *session = run->session;
+    if (folder_has_cluster(session->home)) {
+        session_write(session);
+        list_each(part, &run->parts) {
+            part->request.details.cancelled_by = cancelled_by;
+            step_details_store(&part->record, &part->request.details);
+            part->record.end_time = session->engine->now;
+            store_save_step(session->store, &part->record);
+        }
+        session_commit(session);
+    }
+    if (run->orders < 0)
+        return;
+    unlink(spool_pipe(run->spool, run->number));
+    close(run->orders);
+    run->orders = -1;
+}

@@ -1,0 +1,112 @@
+#!/usr/bin/env bats
+# Making, finding and removing clusters: init, env, destroy and run.
+# shellcheck disable=SC2016,SC2154
+
+load ../support/helpers
+load ../support/processes
+
+@test "init makes a private cluster once, and --force replaces it" {
+    prints "Made a Slurm cluster from the site default in $MOCKSCHED_HOME" mocksched init --set FirstJobId=70
+    same "$(stat -c %a "$MOCKSCHED_HOME")" 700
+    prints 70 sbatch --parsable --hold --wrap true
+    fails 1 "mocksched: error: there is already a cluster at $MOCKSCHED_HOME; --force replaces it" mocksched init
+    mocksched init --force
+    prints "" squeue -h
+}
+
+@test "mistakes in the cluster options make nothing" {
+    fails 2 "mocksched: error: give either --execute or --simulate, not both" mocksched init --execute --simulate
+    fails 2 "mocksched: error: a --speed above 1 needs --simulate: real processes cannot be hurried" mocksched init --speed 2
+    for speed in -1 nan fast ''; do
+        fails 2 "mocksched: error: --speed takes a number from 0 to 1000000, not '$speed'" mocksched init --speed="$speed"
+    done
+    for time in 2030-02-30 tomorrow 1960-01-01; do
+        fails 2 "mocksched: error: --start takes a time after 1970-01-01T00:00:00, in that form, not '$time'" mocksched init --start $time
+    done
+    [[ ! -e $MOCKSCHED_HOME ]]
+    fails 1 "squeue: error: there is no cluster at $MOCKSCHED_HOME; \`mocksched init\` makes one" squeue
+}
+
+@test "a centre's site says that it simulates" {
+    run --separate-stderr mocksched init --site jean-zay
+    same "$stderr" "mocksched: the site jean-zay simulates its jobs: no script runs unless you give --execute"
+}
+
+@test "a cluster speaks one dialect, and its bin finds it" {
+    use_site default --set FirstJobId=70
+    fails 1 "qstat: error: the cluster at $MOCKSCHED_HOME is a Slurm cluster, and this is a Grid Engine command" qstat
+    [[ ! -e $MOCKSCHED_HOME/bin/qsub ]]
+    prints 70 env -u MOCKSCHED_HOME "$MOCKSCHED_HOME/bin/sbatch" --parsable --hold --wrap true
+    prints "$MOCKSCHED_HOME/bin/sbatch $MOCKSCHED_HOME" env -u MOCKSCHED_HOME sh -c "$(mocksched env)"'
+        echo "$(command -v sbatch) $MOCKSCHED_HOME"'
+}
+
+@test "32 first commands make one default cluster between them" {
+    seq 32 | env -u MOCKSCHED_HOME xargs -P 32 -n 1 sbatch --parsable --hold --wrap true -J >ids 2>errors
+    same "$(<errors)" ""
+    same "$(sort -n ids)" "$(seq 32)"
+    [[ -d $HOME/.local/state/mocksched/slurm ]]
+    env -u MOCKSCHED_HOME mocksched destroy
+    same "$(ls -A "$HOME/.local/state/mocksched")" ""
+}
+
+@test "a folder of another Unix user is refused" {
+    if ((EUID == 0)); then mkdir theirs && chown 65534 theirs; else ln -s /usr theirs; fi
+    for command in squeue 'mocksched init' 'mocksched destroy'; do
+        # shellcheck disable=SC2086
+        MOCKSCHED_HOME=theirs fails 1 \
+            "${command% *}: error: $PWD/theirs belongs to another Unix user; a cluster has one owner, and MOCKSCHED_USER names its users" $command
+    done
+}
+
+@test "destroy kills the jobs, works on a damaged cluster, and keeps what is not its own" {
+    use_site default
+    submit <<<'trap "" TERM; echo $$ >ready; read <never'
+    script=$(meet)
+    touch "$MOCKSCHED_HOME/notes" "$MOCKSCHED_HOME/bin/tool"
+    echo rubbish >"$MOCKSCHED_HOME/cluster.db"
+    fails 0 "mocksched: kept $MOCKSCHED_HOME, which holds files that mocksched did not make" mocksched destroy
+    is_dead "$script"
+    same "$(cd "$MOCKSCHED_HOME" && find . | sort | paste -sd ' ')" ". ./bin ./bin/tool ./notes"
+    fails 1 "mocksched: error: there is no cluster at $MOCKSCHED_HOME" mocksched destroy
+}
+
+@test "init takes over none of a folder's files" {
+    mkdir -p "$MOCKSCHED_HOME/storage"
+    fails 1 "mocksched: error: cannot make a cluster in $MOCKSCHED_HOME: $MOCKSCHED_HOME/storage is in the way" mocksched init
+}
+
+@test "run gives its command a cluster, exits as it did, and leaves nothing" {
+    mkdir tmp
+    export TMPDIR=$PWD/tmp
+    run -7 mocksched run sh -c 'srun echo hello; exit 7'
+    same "$output" hello
+    run -143 mocksched run -- sh -c 'kill $$'
+    run -127 mocksched run no-such-command
+    same "$output" "mocksched: error: cannot run no-such-command: No such file or directory"
+    SHELL=/bin/sh prints 1 mocksched run <<<'sbatch --parsable --wait --wrap true'
+    fails 0 "mocksched: warning: ending unfinished jobs: 1 (wrap); --wait lets them finish" \
+        mocksched run sh -c 'sbatch --wrap "echo \$\$ >ready; read x <never"; cat ready >script'
+    is_dead "$(<script)"
+    same "$(ls tmp)" ""
+}
+
+@test "run passes a signal on, and still cleans up" {
+    mocksched run sh -c 'echo "$MOCKSCHED_HOME" >ready; read x <never' 3>&- &
+    home=$(meet)
+    kill $!
+    wait $! || status=$?
+    same "$status" 143
+    [[ ! -e $home ]]
+}
+
+@test "run --wait, --keep and --fault" {
+    prints "" mocksched run --wait sbatch -Q --begin now+3days --wrap 'touch ran'
+    [[ -e ran ]]
+    fails 1 "mocksched: job 1 (wrap) ended as FAILED, with exit code 4" mocksched run --wait sbatch --wrap 'exit 4'
+    fails 9 broken mocksched run --fault 'error --stderr broken --exit 9' squeue
+    run -2 mocksched run --fault nonsense touch started
+    [[ ! -e started ]]
+    TMPDIR=$PWD run --separate-stderr mocksched run --keep sbatch --hold --wrap true
+    MOCKSCHED_HOME=${stderr#mocksched: kept the cluster: MOCKSCHED_HOME=} prints 1 squeue -ho %i
+}

@@ -1,0 +1,45 @@
+#!/usr/bin/env bats
+# A cluster stored in each released format opens whole and goes on. The dumps in formats/ are never remade.
+
+load ../support/helpers
+load ../support/processes
+load ../robustness/abuse/abuse
+
+# restore DUMP SITE: the site only furnishes the folder, as an earlier executable did.
+restore() {
+    use_site "$2"
+    rm "$MOCKSCHED_HOME"/{cluster.db*,mocksched.tag}
+    for link in "$MOCKSCHED_HOME"/bin/*; do ln -sf /bin/false "$link"; done
+    python3 -c 'import sqlite3, sys; sqlite3.connect(sys.argv[1]).executescript(sys.stdin.read())' \
+        "$MOCKSCHED_HOME/cluster.db" <"$ROOT/tests/mocksched/formats/$1.sql"
+}
+
+summary() { mocksched jobs --json | jq -r '[.jobs[] | "\(.id):\(.state)"] | join(" ")'; }
+
+@test "format 1: a Slurm cluster" {
+    restore 1-slurm default
+    prints "1:FAILED 2:PENDING 3:PENDING 4_1:RUNNING 4_2:RUNNING 4_[3-5%2]:PENDING 7:PENDING" summary
+    prints "extra|00:05:00" sacctmgr -nP show qos extra format=name,maxwall
+    run -1 mocksched wait --advance
+    prints "1:FAILED$(printf ' %s:COMPLETED' 2 3 4_{1..5} 7)" summary
+    prints "" "$MOCKSCHED_HOME/bin/squeue" -h
+    prints $'NODE_FAIL\nCOMPLETED' sacct -nXPD -j 2 -o State
+}
+
+@test "format 1: a Grid Engine cluster" {
+    restore 1-sge default-sge
+    prints "100001:r 100002.1-3:1:qw 100003:hqw" summary
+    mocksched wait --advance
+    prints "100001:COMPLETED$(printf ' %s:COMPLETED' 100002.{1..3} 100003)" summary
+}
+
+@test "a cluster is not upgraded under the jobs of an earlier release" {
+    use_site default
+    submit <<<'echo >ready; read <go'
+    meet
+    sql 'PRAGMA user_version=1'
+    fails 1 "squeue: error: the cluster at $MOCKSCHED_HOME has jobs running under an earlier mocksched; try again when they have ended, or run \`mocksched destroy\`" squeue
+    echo >go
+    eventually no_process
+    prints COMPLETED sacct -XnP -o State
+}

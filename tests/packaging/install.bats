@@ -1,0 +1,161 @@
+#!/usr/bin/env bats
+# Installing and packaging what is already built. tests/packaging/clean has the builds from scratch.
+# shellcheck disable=SC2016,SC2030,SC2031,SC2154
+
+load ../support/helpers
+load install
+
+BUILD=${BUILD:-$ROOT/build}
+
+# make_built ARGUMENT...: make, which may rebuild nothing while other tests use the build.
+make_built() {
+    make --silent --no-print-directory -C "$ROOT" BUILD="$BUILD" -o "$BUILD/bin/mocksched" \
+        -o "$BUILD/man/mocksched.1" -o "$BUILD/completion/mocksched" "$@"
+}
+
+# real_scheduler FILE: stands for another program's file.
+real_scheduler() {
+    mkdir -p "${1%/*}"
+    printf '#!/bin/sh\necho real\n' >"$1"
+    chmod +x "$1"
+}
+
+# completes EXPECTED WORD...: with the last word under the cursor.
+completes() {
+    prints "$1" bash -c 'source "$0/$1"; COMP_WORDS=("$@") COMP_CWORD=$(($# - 1))
+        _mocksched "$1" "${@: -1}" "${@: -2:1}"; echo "${COMPREPLY[*]}"' "$completions" "${@:2}"
+}
+
+@test "docs/compatibility.md is up to date (run 'make docs')" {
+    same "$(sed '1,/^<!-- Generated /d' "$ROOT/docs/compatibility.md")" "$("$BUILD/describe" compatibility)"
+}
+
+@test "every command has a manual page, and groff finds no fault in them" {
+    for file in "$ROOT"/bin/*/*.c; do
+        name=$(basename "$file" .c)
+        [[ $name == runner || -s $BUILD/man/mocksched-$name.1 ]]
+    done
+    prints "" groff -man -ww -Tutf8 -z "$BUILD"/man/*.1
+    run -0 groff -man -Tascii -P-cbou -rLL=200n "$BUILD/man/mocksched-sbatch.1"
+    [[ $output == *"standing in for Slurm"*"-t, --time="*"Environment: SBATCH_TIMELIMIT"* ]]
+}
+
+@test "install works under any prefix, can be repeated, and uninstall takes only its own files" {
+    prefix="$PWD/it's a \"prefix\""
+    real_scheduler "$prefix/bin/other"
+    for _ in first again; do PATH=$SYSTEM_PATH make_built install PREFIX="$prefix"; done
+    prints "slurm 24.11.5" "$prefix/bin/sbatch" --version
+    cmp "$prefix/share/man/man1/qsub.1" "$BUILD/man/mocksched-qsub.1"
+    runs_jobs "$prefix/bin"
+    make_built uninstall PREFIX="$prefix"
+    prints bin/other files "$prefix"
+}
+
+@test "DESTDIR stages an install that can be moved, and a tilde means the home folder" {
+    make_built install DESTDIR="$PWD/stage" PREFIX=/opt/mock
+    mv stage/opt/mock moved
+    prints "" find stage -type f
+    prints "" find moved -xtype l
+    # shellcheck disable=SC2088
+    make_built install-alone 'PREFIX=~/.local'
+    [[ -x $HOME/.local/bin/mocksched ]]
+}
+
+@test "install neither replaces nor hides a real scheduler" {
+    for file in bin/sbatch bin/qstat share/man/man1/qsub.1.gz share/bash-completion/completions/squeue; do
+        real_scheduler "usr/$file"
+        run -2 make_built install PREFIX="$PWD/usr"
+        same "${lines[0]}" "Nothing was installed: $PWD/usr/$file is not mocksched's."
+        make_built uninstall PREFIX="$PWD/usr"
+        prints "$file" files usr
+        rm -r usr
+    done
+    real_scheduler usr/bin/sbatch
+    PATH=$PWD/local/bin:$PWD/usr/bin:$PATH run -2 make_built install PREFIX="$PWD/local"
+    same "${lines[0]}" "Nothing was installed: $PWD/local/bin comes first on PATH, and would hide $PWD/usr/bin/sbatch."
+    [[ ! -e local ]]
+    PATH=$PWD/usr/bin:$PATH run -0 make_built install PREFIX="$PWD/local"
+    same "${lines[0]}" "Warning: $PWD/usr/bin/sbatch is on PATH, and is not mocksched's. 'make install-alone' keeps the two apart."
+}
+
+@test "installed alone, it has only names of its own, and the real sbatch is hidden only inside run" {
+    make_built install DESTDIR="$PWD" PREFIX=/usr
+    rm usr/bin/sbatch
+    real_scheduler usr/bin/sbatch
+    make_built install-alone PREFIX="$PWD/usr"
+    same "$(files usr | grep -v mocksched)" bin/sbatch
+    prints real usr/bin/sbatch
+    runs_jobs "$PWD/usr/bin"
+    prints "complete -o default -F _mocksched mocksched" \
+        bash -c 'source usr/share/bash-completion/completions/mocksched; complete -p'
+}
+
+@test "completion offers commands, options and sites" {
+    make_built install DESTDIR="$PWD" PREFIX=
+    completions=$PWD/share/bash-completion/completions
+    completes "wait why" mocksched w
+    completes "" mocksched runn
+    completes "--site --simulate" mocksched init --si
+    completes "default-sge" mocksched run --site default-
+    completes "jean-zay" mocksched check --site = je
+    completes "" mocksched run -- ls --si
+    completes "--parsable" sbatch --pars
+    completes "-terse" qsub -ter
+    completes "" qalter -ter
+    completes "" sbatch job
+    prints "complete -o default -F _mocksched qsub" bash -c 'source "$0/qsub"; complete -p' "$completions"
+}
+
+@test "a cluster outlives an upgrade and a move, and its commands never fall through to a real scheduler" {
+    real_scheduler usr/bin/sbatch
+    make_built install-alone PREFIX="$PWD/old"
+    old/bin/mocksched init
+    selected=$(old/bin/mocksched env)
+    in_cluster() { PATH=$PWD/usr/bin:$SYSTEM_PATH sh -c "$selected"'
+        "$@"' sh "$@"; }
+    prints 1 in_cluster sbatch --parsable --hold -o first.txt --wrap 'srun echo ran'
+    make_built install-alone PREFIX="$PWD/old"
+    prints PENDING in_cluster squeue -h -o %T
+
+    mv old new
+    run -127 in_cluster sbatch --wrap true
+    same "$output" 'sbatch: error: the mocksched that made this cluster has been moved or removed; run `eval "$(mocksched env)"` with another copy'
+    same "$(new/bin/mocksched env)" "$selected"
+    in_cluster scontrol release 1
+    in_cluster mocksched wait
+    prints ran cat first.txt
+    new/bin/mocksched destroy
+    [[ ! -e $MOCKSCHED_HOME ]]
+}
+
+@test "the binary tarball and the Debian package run jobs, and the package has only names of its own" {
+    make_built dist-binary dist-deb DIST="$PWD/dist"
+    mkdir unpacked
+    tar -xf dist/*.tar.gz -C unpacked --strip-components=1
+    runs_jobs "$PWD/unpacked/bin"
+    prints "slurm 24.11.5" unpacked/bin/sbatch --version
+    dpkg-deb --extract dist/*.deb root
+    runs_jobs "$PWD/root/usr/bin"
+    same "$(files root | grep -v mocksched)" ""
+    [[ $(dpkg-deb --field dist/*.deb Depends) =~ ^libc6\ \(\>=\ 2\.[0-9]+\)$ ]]
+}
+
+@test "the action hands a cluster to later steps, and its inputs stay text" {
+    export RUNNER_TEMP=$PWD GITHUB_PATH=$PWD/path GITHUB_ENV=$PWD/env
+    make_built install-alone PREFIX="$RUNNER_TEMP/mocksched"
+    site='$(touch hacked) "site".conf'
+    mocksched sites jean-zay >"$site"
+    INPUT_SITE=$site INPUT_MODE=simulate INPUT_SPEED=0 INPUT_START='2030-01-01 09:00' \
+        INPUT_SETTINGS=$'MinJobAge=7\r\n\n  FirstJobId=500\n' bash "$ROOT/lib/make/action" start
+    later_step bash -ec 'module load gcc; sbatch --parsable -H --wrap true; squeue -h -o %V
+        scontrol show config | grep -o "^MinJobAge *= 7" | tr -d " "; echo "${WORK%/*/*}"; mocksched destroy' >seen
+    same "$(head -n 3 seen)" $'500\n2030-01-01T09:00:00\nMinJobAge=7'
+    [[ $(sed -n 4p seen) == "$PWD"/cluster.* ]]
+
+    INPUT_MODE='x; touch hacked' fails 2 "mocksched: error: the input 'mode' is execute or simulate, not 'x; touch hacked'" \
+        bash "$ROOT/lib/make/action" start
+    INPUT_SPEED='1 --force' fails 2 "mocksched: error: --speed takes a number from 0 to 1000000, not '1 --force'" \
+        bash "$ROOT/lib/make/action" start
+    [[ ! -e hacked ]]
+    same "$(wc -l <path)" 1
+}
