@@ -202,6 +202,26 @@ void record_unpack(const struct member *members, void *record, const char *packe
     expect(&at, '\0');
 }
 
+const char *member_pack(const struct member *member, const void *record)
+{
+    return record_pack((const struct member[]){*member, {0}}, record);
+}
+
+void member_unpack(const struct member *member, void *record, const char *packed)
+{
+    record_unpack((const struct member[]){*member, {0}}, record, packed);
+}
+
+int64_t member_number(const struct member *member, const void *record)
+{
+    return read_number((const char *)record + member->offset, member->size);
+}
+
+void member_set_number(const struct member *member, void *record, int64_t number)
+{
+    write_number((char *)record + member->offset, member->size, number);
+}
+
 static void own_value(const struct member *member, char *value)
 {
     if (member->kind == MEMBER_TEXT)

@@ -5,6 +5,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 enum member_kind {
     MEMBER_NUMBER, /* bool, enum, int or int64_t */
@@ -43,6 +44,12 @@ struct member {
 const char *record_pack(const struct member *members, const void *record);
 /* Fills a zeroed struct with pool memory. NULL is an empty record. Dies on damaged text. */
 void record_unpack(const struct member *members, void *record, const char *packed);
+
+/* The same for one member of `record`, which is a list or a nested struct. */
+const char *member_pack(const struct member *member, const void *record);
+void member_unpack(const struct member *member, void *record, const char *packed);
+int64_t member_number(const struct member *member, const void *record);
+void member_set_number(const struct member *member, void *record, int64_t number);
 
 /* Replaces every text and list that the struct points at with a copy in the current pool. */
 void record_own(const struct member *members, void *record);

@@ -5,10 +5,11 @@
 #include <sqlite3.h>
 
 #include "base/locks.h"
+#include "base/record.h"
 #include "store/store.h"
 
 struct statement {
-    const char *sql;
+    const void *source; /* its text, or what that was made from */
     sqlite3_stmt *prepared;
 };
 
@@ -31,9 +32,29 @@ struct store {
 
 _Noreturn void db_fail(struct store *store);
 
-/* Prepared once for each `sql`, which must be a literal, and bound from `types`, a letter for each value:
- * i an int64_t, n an int64_t that is NULL when 0, t a text that must last until the statement is done. */
-sqlite3_stmt *db_query(struct store *store, const char *sql, const char *types, ...);
+enum db_type { DB_TYPE_NULL, DB_TYPE_INTEGER, DB_TYPE_REAL, DB_TYPE_TEXT };
+
+/* The value of a named parameter. A text must last until the statement is done. */
+struct db_value {
+    const char *name;
+    enum db_type type;
+    union {
+        int64_t integer;
+        double real;
+        const char *text;
+    };
+};
+#define DB_INT(name, value) ((struct db_value){name, DB_TYPE_INTEGER, .integer = (value)})
+#define DB_INT_OR_NULL(name, value) \
+    ((struct db_value){name, (value) ? DB_TYPE_INTEGER : DB_TYPE_NULL, .integer = (value)})
+#define DB_REAL(name, value) ((struct db_value){name, DB_TYPE_REAL, .real = (value)})
+#define DB_TEXT(name, value) ((struct db_value){name, DB_TYPE_TEXT, .text = (value)})
+
+/* db_query(store, "SELECT * FROM job WHERE id=:id", DB_INT(":id", id)), with a value for every parameter.
+ * It is prepared once for each `sql`, which must be a literal. */
+#define db_query(...) DB_QUERY_LIST(__VA_ARGS__, {0})
+#define DB_QUERY_LIST(store, sql, ...) db_bind(store, sql, (const struct db_value[]){__VA_ARGS__})
+sqlite3_stmt *db_bind(struct store *store, const char *sql, const struct db_value *values);
 /* False after the last row. A caller that stops sooner calls sqlite3_reset(). */
 bool db_next(struct store *store, sqlite3_stmt *statement);
 void db_run(struct store *store, sqlite3_stmt *statement);
@@ -43,6 +64,21 @@ struct numbers db_numbers(struct store *store, sqlite3_stmt *statement);
 /* Valid until the next row. */
 const char *db_text(sqlite3_stmt *statement, int column);
 void db_script(struct store *store, const char *sql);
+
+/* A table whose rows are structs, with a column for each member. A list or a nested struct is JSON. */
+struct db_table {
+    const char *name;
+    const struct member *columns;
+    const char *key;     /* the primary key's columns, or NULL */
+    const char *indexes; /* statements, or NULL */
+};
+
+void db_create(struct store *store, const struct db_table *table);
+/* Inserts or replaces. */
+void db_save(struct store *store, const struct db_table *table, const void *record);
+/* Fills a zeroed struct from a row of `SELECT *`. */
+void db_read(sqlite3_stmt *row, const struct db_table *table, void *record);
+
 /* A transaction that saves many jobs gets a page cache and a log to match, until it ends. */
 void db_count_saved_job(struct store *store);
 void db_restore_cache(struct store *store);

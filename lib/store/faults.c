@@ -1,7 +1,6 @@
 #include "store/faults.h"
 
-#include "base/record.h"
-#include "store/db.h"
+#include "store/tables.h"
 
 static const struct member fault_members[] = {
     NUMBER_MEMBER(struct fault, id),
@@ -27,13 +26,15 @@ static const struct member fault_members[] = {
     {0},
 };
 
+const struct db_table fault_table = {"fault", fault_members, .key = "id"};
+
 struct faults store_load_faults(struct store *store)
 {
     struct faults faults = {0};
-    sqlite3_stmt *rows = db_query(store, "SELECT value FROM fault ORDER BY key", "");
+    sqlite3_stmt *rows = db_query(store, "SELECT * FROM fault ORDER BY id");
     while (db_next(store, rows)) {
         struct fault fault = {0};
-        record_unpack(fault_members, &fault, db_text(rows, 0));
+        db_read(rows, &fault_table, &fault);
         list_add(&faults, fault);
     }
     return faults;
@@ -41,11 +42,10 @@ struct faults store_load_faults(struct store *store)
 
 void store_save_fault(struct store *store, const struct fault *fault)
 {
-    db_run(store, db_query(store, "REPLACE INTO fault VALUES(?,?)", "it", fault->id,
-                           record_pack(fault_members, fault)));
+    db_save(store, &fault_table, fault);
 }
 
 void store_remove_fault(struct store *store, int64_t id)
 {
-    db_run(store, db_query(store, "DELETE FROM fault WHERE key=?", "i", id));
+    db_run(store, db_query(store, "DELETE FROM fault WHERE id=:id", DB_INT(":id", id)));
 }

@@ -38,19 +38,30 @@ struct jobs jobs_from_rows(struct store *store, sqlite3_stmt *rows)
     return jobs;
 }
 
+#define PROGRESS_VALUES(job)                                                                                \
+    DB_INT_OR_NULL(":key", job->key), DB_INT_OR_NULL(":due", job->due),                                     \
+        DB_INT_OR_NULL(":lane", job->subqueue), DB_INT(":rank", job->rank), DB_INT(":reason", job->reason), \
+        DB_TEXT(":blocker", record_pack(blocker_members, job)),                                             \
+        DB_TEXT(":progress", record_pack(progress_members, job))
+#define END_VALUES(job)                                               \
+    DB_INT(":ended", job_is_active(job) ? UNLIMITED : job->end_time), \
+        DB_INT(":succeeded", job->state == JOB_COMPLETED)
+#define SET_PROGRESS \
+    "UPDATE job SET due=:due,lane=:lane,rank=:rank,reason=:reason,blocker=:blocker,progress=:progress"
+
 void store_save_job(struct store *store, struct job *job)
 {
-    const char *sql = job->key
-                          ? "UPDATE job SET ended=?6,due=?7,lane=?8,rank=?9,reason=?10,blocker=?11,name=?13,"
-                            "request=?14,progress=?15,succeeded=?16 WHERE key=?1"
-                          : "INSERT INTO job VALUES(?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)";
     db_count_saved_job(store);
     struct pool *pool = pool_enter();
-    db_run(store, db_query(store, sql, "niniiinniittttti", job->key, job->id, job->array_id, job->task,
-                           (int64_t)job->superseded, job_is_active(job) ? UNLIMITED : job->end_time, job->due,
-                           job->subqueue, job->rank, (int64_t)job->reason, record_pack(blocker_members, job),
-                           job->request.user, job->request.name, record_pack(request_members, &job->request),
-                           record_pack(progress_members, job), (int64_t)(job->state == JOB_COMPLETED)));
+    db_run(store, db_query(store,
+                           "REPLACE INTO job "
+                           "VALUES(:key,:id,:array_id,:task,:superseded,:ended,:due,:lane,:rank,:reason,:"
+                           "blocker,:user,:name,:request,:progress,:succeeded)",
+                           PROGRESS_VALUES(job), END_VALUES(job), DB_INT(":id", job->id),
+                           DB_INT_OR_NULL(":array_id", job->array_id), DB_INT(":task", job->task),
+                           DB_INT(":superseded", job->superseded), DB_TEXT(":user", job->request.user),
+                           DB_TEXT(":name", job->request.name),
+                           DB_TEXT(":request", record_pack(request_members, &job->request))));
     pool_leave(pool);
     if (!job->key)
         job->key = sqlite3_last_insert_rowid(store->connection);
@@ -58,28 +69,25 @@ void store_save_job(struct store *store, struct job *job)
 
 void store_save_progress(struct store *store, const struct job *job)
 {
-    /* A column that is set has its index rewritten, even if its value stays the same. */
-    const char *sql =
-        job_is_active(job)
-            ? "UPDATE job SET due=?4,lane=?5,rank=?6,reason=?7,blocker=?8,progress=?9 WHERE key=?1"
-            : "UPDATE job SET ended=?2,succeeded=?3,due=?4,lane=?5,rank=?6,reason=?7,blocker=?8,progress=?9 "
-              "WHERE key=?1";
     db_count_saved_job(store);
     struct pool *pool = pool_enter();
-    db_run(store,
-           db_query(store, sql, "iiinniitt", job->key, job->end_time, (int64_t)(job->state == JOB_COMPLETED),
-                    job->due, job->subqueue, job->rank, (int64_t)job->reason,
-                    record_pack(blocker_members, job), record_pack(progress_members, job)));
+    /* A column that is set has its index rewritten, even if its value stays the same. */
+    db_run(store, job_is_active(job)
+                      ? db_query(store, SET_PROGRESS " WHERE key=:key", PROGRESS_VALUES(job))
+                      : db_query(store, SET_PROGRESS ",ended=:ended,succeeded=:succeeded WHERE key=:key",
+                                 PROGRESS_VALUES(job), END_VALUES(job)));
     pool_leave(pool);
 }
 
 void store_save_task(struct store *store, const struct job *job)
 {
-    db_run(store, db_query(store, "UPDATE job SET task=? WHERE key=?", "ii", job->task, job->key));
+    db_run(store, db_query(store, "UPDATE job SET task=:task WHERE key=:key", DB_INT(":task", job->task),
+                           DB_INT(":key", job->key)));
 }
 
 void store_save_reason(struct store *store, const struct job *job)
 {
-    db_run(store, db_query(store, "UPDATE job SET reason=?,blocker=? WHERE key=?", "iti",
-                           (int64_t)job->reason, record_pack(blocker_members, job), job->key));
+    db_run(store, db_query(store, "UPDATE job SET reason=:reason,blocker=:blocker WHERE key=:key",
+                           DB_INT(":reason", job->reason),
+                           DB_TEXT(":blocker", record_pack(blocker_members, job)), DB_INT(":key", job->key)));
 }

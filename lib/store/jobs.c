@@ -50,14 +50,15 @@ static int64_t earliest_end(const struct job_filter *filter)
 static void add_by_id(struct store *store, struct jobs *jobs, int64_t id, const struct job_filter *filter)
 {
     /* An array's id is always on one of its rows. Most jobs are no array, and need no second query. */
-    sqlite3_stmt *rows = db_query(store, SELECT_JOB "WHERE id=?", "i", id);
+    sqlite3_stmt *rows = db_query(store, SELECT_JOB "WHERE id=:id", DB_INT(":id", id));
     struct jobs found = {0};
     while (db_next(store, rows)) {
         struct job *job = job_from_row(rows);
         if (job->array_id == id) {
             sqlite3_reset(rows);
-            found = jobs_from_rows(store, db_query(store, SELECT_JOB "WHERE array_id=? AND ended>=?", "ii",
-                                                   id, earliest_end(filter)));
+            found = jobs_from_rows(store,
+                                   db_query(store, SELECT_JOB "WHERE array_id=:array_id AND ended>=:ended",
+                                            DB_INT(":array_id", id), DB_INT(":ended", earliest_end(filter))));
             break;
         }
         list_add(&found, job);
@@ -71,11 +72,12 @@ struct jobs store_find_jobs(struct store *store, const struct job_filter *filter
     list_each(id, &filter->ids)
         add_by_id(store, &jobs, *id, filter);
     if (!filter->ids.count) {
-        sqlite3_stmt *rows = db_query(
-            store,
-            SELECT_JOB
-            "WHERE ended>=?1 AND(?2 ISNULL OR user=?2)AND(?3 ISNULL OR name=?3)AND NOT(?4 AND succeeded)",
-            "itti", earliest_end(filter), filter->user, filter->name, (int64_t)filter->without_successes);
+        sqlite3_stmt *rows =
+            db_query(store,
+                     SELECT_JOB "WHERE ended>=:ended AND(:user ISNULL OR user=:user)AND(:name ISNULL OR "
+                                "name=:name)AND NOT(:without_successes AND succeeded)",
+                     DB_INT(":ended", earliest_end(filter)), DB_TEXT(":user", filter->user),
+                     DB_TEXT(":name", filter->name), DB_INT(":without_successes", filter->without_successes));
         add_passing(&jobs, jobs_from_rows(store, rows), filter);
     }
     sort_without_repeats(&jobs);
@@ -89,15 +91,17 @@ struct jobs store_find_family(struct store *store, int64_t id)
 
 struct job *store_find_job(struct store *store, int64_t id, int64_t task)
 {
-    static const char task_rows[] = SELECT_JOB "WHERE array_id=? AND task=? AND NOT superseded";
+    static const char task_rows[] = SELECT_JOB "WHERE array_id=:array_id AND task=:task AND NOT superseded";
     if (task == NO_TASK)
-        return job_from_first_row(store,
-                                  db_query(store, SELECT_JOB "WHERE id=? AND NOT superseded", "i", id));
+        return job_from_first_row(
+            store, db_query(store, SELECT_JOB "WHERE id=:id AND NOT superseded", DB_INT(":id", id)));
 
-    struct job *own_row = job_from_first_row(store, db_query(store, task_rows, "ii", id, task));
+    struct job *own_row =
+        job_from_first_row(store, db_query(store, task_rows, DB_INT(":array_id", id), DB_INT(":task", task)));
     if (own_row)
         return own_row;
-    struct jobs unsplit = jobs_from_rows(store, db_query(store, task_rows, "ii", id, (int64_t)NO_TASK));
+    struct jobs unsplit =
+        jobs_from_rows(store, db_query(store, task_rows, DB_INT(":array_id", id), DB_INT(":task", NO_TASK)));
     list_each(job, &unsplit)
         if (ranges_contain(&(*job)->tasks, task))
             return *job;
@@ -106,29 +110,30 @@ struct job *store_find_job(struct store *store, int64_t id, int64_t task)
 
 struct job *store_load_job(struct store *store, int64_t key)
 {
-    return job_from_first_row(store, db_query(store, SELECT_JOB "WHERE key=?", "i", key));
+    return job_from_first_row(store, db_query(store, SELECT_JOB "WHERE key=:key", DB_INT(":key", key)));
 }
 
 struct jobs store_allocated_jobs(struct store *store)
 {
-    struct jobs jobs =
-        jobs_from_rows(store, db_query(store, SELECT_JOB "WHERE lane=?", "i", (int64_t)SUBQUEUE_ALLOCATED));
+    struct jobs jobs = jobs_from_rows(
+        store, db_query(store, SELECT_JOB "WHERE lane=:lane", DB_INT(":lane", SUBQUEUE_ALLOCATED)));
     list_sort(&jobs, compare_rows);
     return jobs;
 }
 
 bool store_has_active_jobs(struct store *store)
 {
-    return db_number(store, db_query(store, "SELECT 1 FROM job WHERE " ACTIVE, ""), 0);
+    return db_number(store, db_query(store, "SELECT 1 FROM job WHERE " ACTIVE), 0);
 }
 
 struct jobs store_find_dependents(struct store *store, int64_t family)
 {
     struct jobs jobs = jobs_from_rows(
-        store,
-        db_query(store,
-                 SELECT_JOB "WHERE key IN(SELECT job FROM wait WHERE topic BETWEEN ? AND ?)AND +" ACTIVE,
-                 "ii", topic_of(TOPIC_START, family), topic_of(TOPIC_TASK_END, family)));
+        store, db_query(store,
+                        SELECT_JOB
+                        "WHERE key IN(SELECT job FROM wait WHERE topic BETWEEN :first AND :last)AND +" ACTIVE,
+                        DB_INT(":first", topic_of(TOPIC_START, family)),
+                        DB_INT(":last", topic_of(TOPIC_TASK_END, family))));
     list_sort(&jobs, compare_rows);
     return jobs;
 }

@@ -4,19 +4,21 @@
 
 int64_t store_next_due(struct store *store)
 {
-    return db_number(store, db_query(store, "SELECT due FROM job WHERE due NOTNULL ORDER BY due", ""),
-                     UNLIMITED);
+    return db_number(store, db_query(store, "SELECT due FROM job WHERE due NOTNULL ORDER BY due"), UNLIMITED);
 }
 
 struct job *store_first_due(struct store *store, int64_t time)
 {
-    return job_from_first_row(store, db_query(store, SELECT_JOB "WHERE due<=? ORDER BY due,key", "i", time));
+    return job_from_first_row(
+        store, db_query(store, SELECT_JOB "WHERE due<=:time ORDER BY due,key", DB_INT(":time", time)));
 }
 
 int64_t store_next_subqueue(struct store *store, int64_t subqueue)
 {
-    return db_number(store, db_query(store, "SELECT lane FROM job WHERE lane>? ORDER BY lane", "i", subqueue),
-                     SUBQUEUE_NONE);
+    return db_number(
+        store,
+        db_query(store, "SELECT lane FROM job WHERE lane>:lane ORDER BY lane", DB_INT(":lane", subqueue)),
+        SUBQUEUE_NONE);
 }
 
 static int64_t visit_rows(struct store *store, sqlite3_stmt *rows, int64_t most, subqueue_visitor *visit,
@@ -41,42 +43,48 @@ int64_t store_read_subqueue(struct store *store, int64_t subqueue, const struct 
     /* Two queries, because one could not seek in an index whose columns sort in opposite directions. */
     if (after) {
         sqlite3_stmt *same_rank = db_query(
-            store, SELECT_JOB "WHERE lane=?1 AND rank=?2 AND id>=?3 AND(id>?3 OR key>?4)ORDER BY id,key",
-            "iiii", subqueue, after->rank, after->id, after->key);
+            store,
+            SELECT_JOB "WHERE lane=:lane AND rank=:rank AND id>=:id AND(id>:id OR key>:key)ORDER BY id,key",
+            DB_INT(":lane", subqueue), DB_INT(":rank", after->rank), DB_INT(":id", after->id),
+            DB_INT(":key", after->key));
         count = visit_rows(store, same_rank, most, visit, context);
     }
     sqlite3_stmt *lower_ranks =
-        db_query(store, SELECT_JOB "WHERE lane=? AND rank<? ORDER BY rank DESC,id,key", "ii", subqueue,
-                 after ? after->rank : UNLIMITED);
+        db_query(store, SELECT_JOB "WHERE lane=:lane AND rank<:rank ORDER BY rank DESC,id,key",
+                 DB_INT(":lane", subqueue), DB_INT(":rank", after ? after->rank : UNLIMITED));
     return count + visit_rows(store, lower_ranks, most - count, visit, context);
 }
 
 struct numbers store_active_keys(struct store *store)
 {
-    return db_numbers(store, db_query(store, "SELECT key FROM job WHERE " ACTIVE, ""));
+    return db_numbers(store, db_query(store, "SELECT key FROM job WHERE " ACTIVE));
 }
 
 bool store_array_is_active(struct store *store, int64_t array_id)
 {
-    return db_number(
-        store,
-        db_query(store, "SELECT 1 FROM job INDEXED BY job_array WHERE array_id=? AND " ACTIVE, "i", array_id),
-        0);
+    return db_number(store,
+                     db_query(store,
+                              "SELECT 1 FROM job INDEXED BY job_array WHERE array_id=:array_id AND " ACTIVE,
+                              DB_INT(":array_id", array_id)),
+                     0);
 }
 
 bool store_has_namesake_ahead(struct store *store, const struct job *job)
 {
-    return db_number(
-        store,
-        db_query(
-            store, "SELECT 1 FROM job WHERE " ACTIVE " AND user=? AND name=? AND key!=? AND(id<? OR lane=?)",
-            "ttiii", job->request.user, job->request.name, job->key, job->id, (int64_t)SUBQUEUE_ALLOCATED),
-        0);
+    return db_number(store,
+                     db_query(store,
+                              "SELECT 1 FROM job WHERE " ACTIVE
+                              " AND user=:user AND name=:name AND key!=:key AND(id<:id OR lane=:lane)",
+                              DB_TEXT(":user", job->request.user), DB_TEXT(":name", job->request.name),
+                              DB_INT(":key", job->key), DB_INT(":id", job->id),
+                              DB_INT(":lane", SUBQUEUE_ALLOCATED)),
+                     0);
 }
 
 struct numbers store_ended_tasks(struct store *store, int64_t array_id)
 {
-    return db_numbers(store,
-                      db_query(store, "SELECT task FROM job WHERE array_id=? AND ended<? AND NOT superseded",
-                               "ii", array_id, UNLIMITED));
+    return db_numbers(
+        store,
+        db_query(store, "SELECT task FROM job WHERE array_id=:array_id AND ended<:ended AND NOT superseded",
+                 DB_INT(":array_id", array_id), DB_INT(":ended", UNLIMITED)));
 }

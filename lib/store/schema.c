@@ -3,15 +3,26 @@
 #include <string.h>
 
 #include "base/fail.h"
-#include "store/db.h"
+#include "store/format1.h"
+#include "store/tables.h"
 
-/* Step N takes a file from format N to N + 1. A released step never changes. A new member of a packed record
- * needs a step too, if only an empty one, so that an older program refuses the file.
- *
- * Every command parses this schema, so only what is searched by has a column; see records.c for the rest. */
-static const char *const steps[] = {
+/* Any change to a table, or to a struct that is kept as JSON, makes a new format, so that an older program
+ * refuses the file. */
+enum { FORMAT = 2 };
+
+/* In the file's header, from format 2 on. */
+#define APPLICATION_ID "mock"
+enum { APPLICATION_NUMBER = 0x6d6f636b, APPLICATION_OFFSET = 68 };
+
+/* Every command parses the schema, so each table, column and index has its price. */
+static const struct db_table *const tables[] = {
+    &fault_table,
+};
+
+/* Tables whose rows are no struct. */
+static const char *const plain_tables[] = {
     /* Row 1 is struct cluster, and row 2 the site's text. */
-    "CREATE TABLE cluster(key INTEGER PRIMARY KEY,value);"
+    "CREATE TABLE cluster(key INTEGER PRIMARY KEY,value)",
     /* `ended` is the largest integer while the job is active. */
     "CREATE TABLE job(key INTEGER PRIMARY KEY,id,array_id,task,superseded,ended,due,lane,rank,reason,blocker,"
     "user,name,request,progress,succeeded);"
@@ -19,42 +30,50 @@ static const char *const steps[] = {
     "CREATE INDEX job_array ON job(array_id,ended,task)WHERE array_id NOTNULL;"
     "CREATE INDEX job_ended ON job(ended);"
     "CREATE INDEX job_due ON job(due)WHERE due NOTNULL;"
-    "CREATE INDEX job_lane ON job(lane,rank DESC,id)WHERE lane NOTNULL;"
-    "CREATE TABLE payload(family INTEGER PRIMARY KEY,expires,script,environment);"
-    "CREATE INDEX payload_expiry ON payload(expires)WHERE expires NOTNULL;"
+    "CREATE INDEX job_lane ON job(lane,rank DESC,id)WHERE lane NOTNULL",
+    "CREATE TABLE step(job,attempt,number,value,PRIMARY KEY(job,attempt,number))WITHOUT ROWID",
+    "CREATE TABLE signal(key INTEGER PRIMARY KEY,value)",
+    "CREATE TABLE payload(family INTEGER PRIMARY KEY,expires INTEGER,script TEXT,environment TEXT);"
+    "CREATE INDEX payload_expiry ON payload(expires)WHERE expires NOTNULL",
+
     /* The jobs to look at again when a topic comes up; see waits.h. */
-    "CREATE TABLE wait(topic,job,PRIMARY KEY(topic,job))WITHOUT ROWID;"
-    "CREATE TABLE step(job,attempt,number,value,PRIMARY KEY(job,attempt,number))WITHOUT ROWID;"
-    "CREATE TABLE tally(key INTEGER PRIMARY KEY,value);"
-    "CREATE TABLE signal(key INTEGER PRIMARY KEY,value);"
-    "CREATE TABLE fault(key INTEGER PRIMARY KEY,value);",
-    /* Packed records gain members. */
-    "",
+    "CREATE TABLE wait(topic INTEGER,job INTEGER,PRIMARY KEY(topic,job))WITHOUT ROWID",
+
+    "CREATE TABLE tally(key INTEGER PRIMARY KEY,value)",
 };
 
 int64_t schema_version(struct store *store)
 {
-    int64_t version = db_number(store, db_query(store, "PRAGMA user_version", ""), 0);
-    if (version < 0 || version > (int64_t)COUNT_OF(steps))
-        die("the cluster in %s has format %lld, but this mocksched reads only up to format %zu; use a newer "
+    int64_t version = db_number(store, db_query(store, "PRAGMA user_version"), 0);
+    if (version < 0 || version > FORMAT)
+        die("the cluster in %s has format %lld, but this mocksched reads only up to format %d; use a newer "
             "mocksched",
-            store->folder, (long long)version, COUNT_OF(steps));
+            store->folder, (long long)version, FORMAT);
     return version;
 }
 
 bool schema_is_current(int64_t version)
 {
-    return version == (int64_t)COUNT_OF(steps);
+    return version == FORMAT;
 }
 
 bool schema_is_on_page(const char *page, size_t length)
 {
-    return memmem(page, length, steps[0], strcspn(steps[0], ";")) != NULL;
+    return (length > APPLICATION_OFFSET && text_after(page + APPLICATION_OFFSET, APPLICATION_ID)) ||
+           format1_is_on_page(page, length);
 }
 
 void schema_upgrade(struct store *store)
 {
-    for (int64_t version = schema_version(store); !schema_is_current(version); version++)
-        db_script(store, steps[version]);
-    db_script(store, text_format("PRAGMA user_version=%zu", COUNT_OF(steps)));
+    bool is_format1 = schema_version(store) == 1;
+    if (is_format1)
+        format1_set_aside(store);
+    for (size_t index = 0; index < COUNT_OF(tables); index++)
+        db_create(store, tables[index]);
+    for (size_t index = 0; index < COUNT_OF(plain_tables); index++)
+        db_script(store, plain_tables[index]);
+    if (is_format1)
+        format1_migrate(store);
+    db_script(store,
+              text_format("PRAGMA user_version=%d;PRAGMA application_id=%d", FORMAT, APPLICATION_NUMBER));
 }

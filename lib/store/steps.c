@@ -25,8 +25,10 @@ static const struct member step_members[] = {
 void store_save_step(struct store *store, const struct step *step)
 {
     /* The key holds the component above the number's 32 bits. */
-    db_run(store, db_query(store, "REPLACE INTO step VALUES(?,?,?,?)", "iiit", step->job_id, step->restarts,
-                           step->component << 32 | step->number, record_pack(step_members, step)));
+    db_run(store, db_query(store, "REPLACE INTO step VALUES(:job,:attempt,:number,:value)",
+                           DB_INT(":job", step->job_id), DB_INT(":attempt", step->restarts),
+                           DB_INT(":number", step->component << 32 | step->number),
+                           DB_TEXT(":value", record_pack(step_members, step))));
 }
 
 struct steps store_find_steps(struct store *store, const struct job *job)
@@ -35,8 +37,9 @@ struct steps store_find_steps(struct store *store, const struct job *job)
     if (!job->start_time)
         return steps;
     sqlite3_stmt *rows = db_query(
-        store, "SELECT value FROM step WHERE job=? AND attempt=? ORDER BY number & 0xffffffff, number", "ii",
-        job->id, job->restarts);
+        store,
+        "SELECT value FROM step WHERE job=:job AND attempt=:attempt ORDER BY number & 0xffffffff, number",
+        DB_INT(":job", job->id), DB_INT(":attempt", job->restarts));
     while (db_next(store, rows)) {
         struct step step = {0};
         record_unpack(step_members, &step, db_text(rows, 0));

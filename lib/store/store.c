@@ -205,13 +205,13 @@ void store_close(struct store *store)
 
 void store_begin_read(struct store *store)
 {
-    db_run(store, db_query(store, "BEGIN", ""));
+    db_run(store, db_query(store, "BEGIN"));
 }
 
 void store_begin_write(struct store *store)
 {
     contention_set_lock(store, true);
-    db_run(store, db_query(store, "BEGIN IMMEDIATE", ""));
+    db_run(store, db_query(store, "BEGIN IMMEDIATE"));
 }
 
 /* What was erased stays in the files until the write-ahead log is emptied, which a reader or a kill can
@@ -241,7 +241,7 @@ void store_commit_progress(struct store *store)
 {
     if (store->has_erased && store->folder)
         mark_log(store, true);
-    db_run(store, db_query(store, "COMMIT", ""));
+    db_run(store, db_query(store, "COMMIT"));
     end_transaction(store);
 }
 
@@ -254,7 +254,7 @@ void store_commit(struct store *store)
 void store_rollback(struct store *store)
 {
     if (!sqlite3_get_autocommit(store->connection))
-        db_run(store, db_query(store, "ROLLBACK", ""));
+        db_run(store, db_query(store, "ROLLBACK"));
     db_restore_cache(store);
     end_transaction(store);
 }
@@ -268,13 +268,13 @@ bool store_is_removed(const struct store *store)
 
 int64_t store_edition(struct store *store)
 {
-    return db_number(store, db_query(store, "PRAGMA data_version", ""), 0);
+    return db_number(store, db_query(store, "PRAGMA data_version"), 0);
 }
 
 void store_load_cluster(struct store *store, struct cluster *cluster, int64_t known_site_version,
                         const char **site_text)
 {
-    sqlite3_stmt *rows = db_query(store, "SELECT value FROM cluster", "");
+    sqlite3_stmt *rows = db_query(store, "SELECT value FROM cluster");
     *cluster = (struct cluster){0};
     if (!db_next(store, rows))
         die("the cluster in %s has lost its description; `%s` removes it", store->folder, damage_remedy());
@@ -286,7 +286,8 @@ void store_load_cluster(struct store *store, struct cluster *cluster, int64_t kn
 
 static void save_row(struct store *store, int64_t key, const char *value)
 {
-    db_run(store, db_query(store, "REPLACE INTO cluster VALUES(?,?)", "it", key, value));
+    db_run(store, db_query(store, "REPLACE INTO cluster VALUES(:key,:value)", DB_INT(":key", key),
+                           DB_TEXT(":value", value)));
 }
 
 void store_save_cluster(struct store *store, const struct cluster *cluster)

@@ -40,7 +40,7 @@ static struct tally *unpack(const char *packed)
 struct tallies store_load_tallies(struct store *store)
 {
     struct tallies tallies = {0};
-    sqlite3_stmt *rows = db_query(store, "SELECT value FROM tally", "");
+    sqlite3_stmt *rows = db_query(store, "SELECT value FROM tally");
     while (db_next(store, rows))
         list_add(&tallies, unpack(db_text(rows, 0)));
     return tallies;
@@ -48,7 +48,8 @@ struct tallies store_load_tallies(struct store *store)
 
 struct tally *store_load_tally(struct store *store, const struct tally *names)
 {
-    sqlite3_stmt *row = db_query(store, "SELECT value FROM tally WHERE key=?", "i", tally_key(names));
+    sqlite3_stmt *row =
+        db_query(store, "SELECT value FROM tally WHERE key=:key", DB_INT(":key", tally_key(names)));
     struct tally *tally = unpack(db_next(store, row) ? db_text(row, 0) : record_pack(tally_members, names));
     sqlite3_reset(row);
     return tally;
@@ -56,8 +57,8 @@ struct tally *store_load_tally(struct store *store, const struct tally *names)
 
 void store_save_tally(struct store *store, const struct tally *tally)
 {
-    db_run(store, db_query(store, "REPLACE INTO tally VALUES(?,?)", "it", tally_key(tally),
-                           record_pack(tally_members, tally)));
+    db_run(store, db_query(store, "REPLACE INTO tally VALUES(:key,:value)", DB_INT(":key", tally_key(tally)),
+                           DB_TEXT(":value", record_pack(tally_members, tally))));
 }
 
 void consumption_add(struct consumption *total, const struct tres *tres, double charge_per_hour,

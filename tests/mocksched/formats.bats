@@ -39,6 +39,7 @@ summary() { mocksched jobs --json | jq -r '[.jobs[] | "\(.id):\(.state)"] | join
     meet
     sql 'PRAGMA user_version=1'
     fails 1 "squeue: error: the cluster at $MOCKSCHED_HOME has jobs running under an earlier mocksched; try again when they have ended, or run \`mocksched destroy\`" squeue
+    sql 'PRAGMA user_version=2'
     echo >go
     eventually no_process
     prints COMPLETED sacct -XnP -o State

@@ -1,0 +1,14 @@
+/* Format 1, which kept most of every row in a packed record, and the way from there. */
+#ifndef STORE_FORMAT1_H
+#define STORE_FORMAT1_H
+
+#include "base/record.h"
+#include "store/store.h"
+
+bool format1_is_on_page(const char *page, size_t length);
+/* Renames each table T to old_T. */
+void format1_set_aside(struct store *store);
+/* Fills today's tables from those, and drops them. */
+void format1_migrate(struct store *store);
+
+#endif

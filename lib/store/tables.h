@@ -1,0 +1,9 @@
+/* The tables whose rows are structs, for schema.c and the migration. Each is defined beside its queries. */
+#ifndef STORE_TABLES_H
+#define STORE_TABLES_H
+
+#include "store/db.h"
+
+extern const struct db_table fault_table;
+
+#endif
