@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/json.h"
+#include "base/map.h"
 #include "base/markup.h"
 #include "base/random.h"
 #include "base/ranges.h"
@@ -130,6 +131,21 @@ static void check_records(uint64_t *random)
     }
 }
 
+static void check_map(uint64_t *random)
+{
+    struct map map = {0};
+    void *model[UNIVERSE] = {0};
+    for (int round = 0; round < ROUNDS; round++) {
+        int64_t key = random_between(random, 0, UNIVERSE - 1);
+        model[key] = random_between(random, 0, 2) ? pool_alloc(1) : NULL;
+        map_set(&map, key * key, model[key]);
+        size_t count = 0;
+        for (key = 0; key < UNIVERSE; count += model[key++] != NULL)
+            CHECK(map_get(&map, key * key) == model[key], "round %d", round);
+        CHECK(map.count == count, "round %d", round);
+    }
+}
+
 static void check_escaping(void)
 {
     struct json json = {0};
@@ -145,6 +161,7 @@ int main(void)
     check_units(&random);
     check_ranges(&random);
     check_records(&random);
+    check_map(&random);
     check_escaping();
     return 0;
 }
