@@ -5,8 +5,8 @@
 #include "cluster/options.h"
 #include "cluster/ownership.h"
 #include "cluster/session.h"
-#include "runner/contact.h"
-#include "runner/host.h"
+#include "machine/contact.h"
+#include "machine/host.h"
 
 extern const struct command cmd_mocksched_adopt;
 

@@ -1,8 +1,8 @@
 #include "base/fail.h"
 #include "base/json.h"
+#include "cluster/faults.h"
 #include "cluster/options.h"
-#include "engine/faults.h"
-#include "fault/kinds.h"
+#include "engine/job/faults.h"
 #include "fault/options.h"
 #include "report/table.h"
 
@@ -10,8 +10,7 @@ extern const struct command cmd_mocksched_fault;
 
 static int add(const struct strings *words)
 {
-    struct fault fault;
-    return fault_add(session_open(&cmd_mocksched_fault), words, &fault) ? 0 : EXIT_USAGE;
+    return fault_add(session_open(&cmd_mocksched_fault), words) ? 0 : EXIT_USAGE;
 }
 
 static void print_json(const struct engine *engine, const struct faults *faults)
@@ -25,7 +24,7 @@ static void print_json(const struct engine *engine, const struct faults *faults)
         json_text(&json, "kind", fault_kinds[fault->kind].name);
         json_texts(&json, "options", &fault->words);
         json_number(&json, "fired", fault->fired);
-        json_bool(&json, "active", fault_is_live(engine, fault));
+        json_bool(&json, "active", fault_is_live(fault, engine->now));
         json_close_object(&json);
     }
     json_close_array(&json);
@@ -47,7 +46,7 @@ static int list(const struct strings *words)
     list_each(fault, faults) {
         table_add(&table, text_of_number(fault->id));
         table_add(&table, fault_kinds[fault->kind].name);
-        table_add(&table, fault_is_live(session->engine, fault) ? "active" : "spent");
+        table_add(&table, fault_is_live(fault, session->engine->now) ? "active" : "spent");
         table_add(&table, text_of_number(fault->fired));
         table_add(&table, report_words(&fault->words));
     }
@@ -58,35 +57,9 @@ static int list(const struct strings *words)
     return 0;
 }
 
-static bool is_named(const struct fault *fault, const char *word)
-{
-    return text_equal_nocase(word, fault_kinds[fault->kind].name) ||
-           text_equal(word, text_of_number(fault->id));
-}
-
 static int clear(const struct strings *words)
 {
-    struct session *session = session_open(&cmd_mocksched_fault);
-    session_write(session);
-    struct faults faults = *engine_faults(session->engine);
-    list_each(word, words) {
-        bool is_known = false;
-        list_each(fault, &faults)
-            is_known |= is_named(fault, *word);
-        if (!is_known) {
-            complain("there is no fault '%s'; `mocksched fault list` shows their ids and kinds", *word);
-            return EXIT_USAGE;
-        }
-    }
-    list_each(fault, &faults) {
-        bool is_chosen = words->count == 0;
-        list_each(word, words)
-            is_chosen |= is_named(fault, *word);
-        if (is_chosen)
-            engine_remove_fault(session->engine, fault->id);
-    }
-    session_commit(session);
-    return 0;
+    return faults_clear(session_open(&cmd_mocksched_fault), words) ? 0 : EXIT_USAGE;
 }
 
 static const char *describe_kinds(void)

@@ -7,13 +7,13 @@
 
 #include "base/fail.h"
 #include "base/files.h"
+#include "cluster/faults.h"
 #include "cluster/options.h"
 #include "cluster/outer_job.h"
 #include "cluster/search_path.h"
 #include "cluster/throwaway.h"
 #include "cluster/waiting.h"
-#include "fault/options.h"
-#include "runner/foreground.h"
+#include "machine/programs.h"
 #include "runner/launch.h"
 
 extern const struct command cmd_mocksched_run;

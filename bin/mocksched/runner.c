@@ -3,7 +3,7 @@
 #include <sys/stat.h>
 
 #include "base/fail.h"
-#include "runner/contact.h"
+#include "machine/contact.h"
 
 extern const struct command cmd_mocksched_runner;
 

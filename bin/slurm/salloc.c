@@ -3,7 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "runner/foreground.h"
+#include "machine/programs.h"
 #include "slurm/dialect.h"
 #include "slurm/signals.h"
 #include "slurm/srun/salloc_command.h"

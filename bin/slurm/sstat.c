@@ -1,6 +1,6 @@
 /* sstat: what running steps have used so far. */
 #include "base/fail.h"
-#include "runner/processes.h"
+#include "machine/processes.h"
 #include "slurm/dialect.h"
 #include "slurm/sacct/options.h"
 

@@ -3,9 +3,9 @@
 #include "base/fail.h"
 #include "base/pool.h"
 #include "cluster/clock.h"
-#include "runner/collect.h"
-#include "runner/processes.h"
-#include "runner/spool.h"
+#include "cluster/collect.h"
+#include "machine/processes.h"
+#include "machine/spool.h"
 
 /* Real milliseconds for which the clock waits: at least the first, and up to the second while a process is
  * busy. */

@@ -12,10 +12,9 @@
 #include "cluster/call_log.h"
 #include "cluster/clock.h"
 #include "cluster/folder.h"
-#include "cluster/outage.h"
 #include "cluster/ownership.h"
-#include "engine/faults.h"
-#include "fault/kinds.h"
+#include "engine/job/faults.h"
+#include "fault/outage.h"
 
 static struct {
     const struct command *command; /* NULL for mocksched's own, which are not logged */
@@ -108,13 +107,10 @@ static void pause_for(int64_t seconds)
         continue;
 }
 
-/* A fault with --name is drawn when a job is submitted, and any other on connecting, with a NULL `job_name`.
- */
 static bool selects_call(const struct engine *engine, const struct fault *fault, const char *job_name)
 {
-    bool has_name = fault->job_name ? job_name && text_matches(job_name, fault->job_name) : !job_name;
-    return has_name && fault_reaches(fault->kind, call.command) && fault_is_live(engine, fault) &&
-           (!fault->commands.count || strings_contain(&fault->commands, call.command->name));
+    return fault_is_live(fault, engine->now) &&
+           fault_selects_call(fault, call.command->name, call.command->service, job_name);
 }
 
 /* In a write transaction. Of those that make the command fail, only the first strikes. */
@@ -125,7 +121,7 @@ static struct faults draw_faults(struct session *session, const char *job_name)
     list_each(fault, engine_faults(session->engine)) {
         bool is_fatal = fault_kinds[fault->kind].is_fatal;
         if (!selects_call(session->engine, fault, job_name) || (is_fatal && fails) ||
-            !fault_strikes(session->engine, fault))
+            !fault_strikes(session->store, fault, session->engine->now))
             continue;
         fails |= is_fatal;
         list_add(&struck, (struct fault){.kind = fault->kind,
@@ -211,7 +207,7 @@ void call_connect(struct session *session)
     suffer_all(session, &struck);
     if (has_faults && session->dialect->outages->is_queue_query(call.command->name, &call.words)) {
         session_read(session);
-        call.counts_as_poll = faults_want_poll(session->engine, call.command->name);
+        call.counts_as_poll = faults_want_poll(session->engine);
         session_end(session);
     }
     call.session = session;
@@ -274,7 +270,7 @@ int call_end(int status)
         lose_reply();
     if (call.counts_as_poll && call.session->store) {
         session_write(call.session);
-        faults_count_poll(call.session->engine, call.command->name);
+        faults_count_poll(call.session->engine);
         session_commit(call.session);
     }
     return status;

@@ -5,9 +5,7 @@
 
 #include "base/options.h"
 #include "cluster/dialect.h"
-
-/* The daemon that the real command talks to, which decides the faults that reach it. */
-enum service { SERVICE_NONE, SERVICE_CONTROLLER, SERVICE_ACCOUNTING };
+#include "fault/kinds.h"
 
 struct command {
     const char *name;

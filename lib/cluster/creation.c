@@ -14,6 +14,7 @@
 #include "cluster/ownership.h"
 #include "cluster/removal.h"
 #include "cluster/storage.h"
+#include "machine/spool.h"
 #include "site/environment.h"
 #include "site/file.h"
 

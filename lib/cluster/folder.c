@@ -14,6 +14,7 @@
 #include "cluster/ownership.h"
 #include "cluster/storage.h"
 #include "cluster/upgrade.h"
+#include "machine/programs.h"
 #include "site/environment.h"
 
 static const char *absolute(const char *path)
@@ -62,11 +63,6 @@ const char *folder_current(void)
 {
     const char *named = folder_named();
     return named ? named : folder_default(NULL);
-}
-
-bool folder_has_cluster(const char *home)
-{
-    return access(path_join(home, STORE_FILE), F_OK) == 0;
 }
 
 void folder_check_owner(const char *home)

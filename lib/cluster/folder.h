@@ -4,25 +4,17 @@
 
 #include "base/files.h"
 #include "cluster/command.h"
+#include "machine/contact.h"
 
-#define HOME_VARIABLE "MOCKSCHED_HOME"
 #define USER_VARIABLE "MOCKSCHED_USER"
-
-/* What a shell searches when PATH is not set. */
-#define STANDARD_PATH "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
 
 /* How bash exports the function `module`. */
 #define MODULE_VARIABLE "BASH_FUNC_module%%"
 
 #define FOLDER_BIN "bin"
-#define FOLDER_SPOOL "spool"     /* a folder for each attempt that has processes */
 #define FOLDER_WAITERS "waiters" /* a pipe for each command that waits for a change */
 #define FOLDER_MAILBOX "mailbox"
 #define FOLDER_SETUP_LOCK "setup.lock"
-#define FOLDER_RUNNER_LOCK "runner.lock"
-#define FOLDER_RUNNER_PIPE "runner.pipe"
-#define FOLDER_RUNNER_LOG "runner.log"
-#define FOLDER_RUNNER_HOST "runner.host"
 #define FOLDER_PATH_VIEWS "path.views" /* see search_path.h */
 
 /* From MOCKSCHED_HOME, or the bin/ that this command was started from. NULL if neither names a folder. */
@@ -32,8 +24,6 @@ const char *folder_default(const struct dialect *dialect);
 /* The one that mocksched's own commands mean. */
 const char *folder_current(void);
 
-/* Whether a cluster that this process has used is still there. For proof that one is, see ownership.h. */
-bool folder_has_cluster(const char *home);
 /* Dies if it belongs to another Unix user. */
 void folder_check_owner(const char *home);
 /* Keeps other creators and removers out until the descriptor is closed. -1 leaves the cause in errno. */

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/fail.h"
+#include "base/fifo.h"
 #include "base/files.h"
 #include "cluster/call_log.h"
 #include "cluster/folder.h"
@@ -13,11 +14,10 @@
 #include "cluster/search_path.h"
 #include "cluster/storage.h"
 #include "cluster/waiters.h"
-#include "runner/contact.h"
-#include "runner/fifo.h"
-#include "runner/host.h"
-#include "runner/processes.h"
-#include "runner/spool.h"
+#include "machine/contact.h"
+#include "machine/host.h"
+#include "machine/processes.h"
+#include "machine/spool.h"
 
 enum { PATIENCE = 5000 }; /* milliseconds, for processes that have been told to go */
 

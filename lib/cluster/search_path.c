@@ -8,9 +8,10 @@
 #include <unistd.h>
 
 #include "base/fail.h"
+#include "base/fifo.h"
 #include "cluster/folder.h"
 #include "cluster/links.h"
-#include "runner/fifo.h"
+#include "machine/programs.h"
 
 /* Ours are links to the folder's own `mocksched`. */
 static bool is_foreign(const struct site *site, const char *folder, const char *name)

@@ -3,11 +3,11 @@
 #include <unistd.h>
 
 #include "base/fail.h"
+#include "base/fifo.h"
 #include "cluster/clock.h"
 #include "cluster/session.h"
 #include "cluster/waiters.h"
-#include "runner/contact.h"
-#include "runner/fifo.h"
+#include "machine/contact.h"
 
 enum { WAIT_CHANGE, WAIT_INTERRUPT, WAIT_RUNNER, WAIT_REMOVAL, WAIT_COUNT };
 

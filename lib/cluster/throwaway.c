@@ -13,7 +13,7 @@
 #include "cluster/folder.h"
 #include "cluster/search_path.h"
 #include "cluster/session.h"
-#include "runner/processes.h"
+#include "machine/processes.h"
 
 static struct {
     const char *home, *views;

@@ -2,8 +2,8 @@
 
 #include "base/fail.h"
 #include "cluster/links.h"
-#include "runner/contact.h"
-#include "runner/host.h"
+#include "machine/contact.h"
+#include "machine/host.h"
 #include "store/schema.h"
 
 void upgrade_cluster(const char *home, struct store *store)

@@ -6,9 +6,9 @@
 #include <unistd.h>
 
 #include "base/fail.h"
+#include "base/fifo.h"
 #include "base/files.h"
 #include "cluster/folder.h"
-#include "runner/fifo.h"
 
 /* Process ids will not do: containers that share the folder repeat them. */
 static char own_name[ATTEMPT_ID_SIZE];

@@ -1,9 +1,32 @@
-/* The kinds of fault, and the options that each takes. */
+/* The kinds of fault. A row says what a kind reaches, which options it takes, and how it ends a job. */
 #ifndef FAULT_KINDS_H
 #define FAULT_KINDS_H
 
-#include "cluster/command.h"
 #include "store/faults.h"
+#include "store/job.h"
+
+/* Stored: only append. */
+enum fault_kind {
+    FAULT_SOCKET_TIMEOUT,
+    FAULT_LOST_REPLY,
+    FAULT_CONTROLLER_DOWN,
+    FAULT_DATABASE_DOWN,
+    FAULT_ACCOUNTING_DISABLED,
+    FAULT_SLOW,
+    FAULT_NOISE,
+    FAULT_ERROR,
+    FAULT_ACCOUNTING_LAG,
+    FAULT_START_DELAY,
+    FAULT_OUT_OF_MEMORY,
+    FAULT_TIMEOUT,
+    FAULT_NODE_FAIL,
+    FAULT_PREEMPT,
+    FAULT_CANCEL,
+    FAULT_EXIT,
+    FAULT_LAUNCH_FAILED,
+    FAULT_ERROR_STATE,
+    FAULT_KINDS,
+};
 
 enum fault_option {
     TAKES_COMMAND = 1 << 0,
@@ -22,7 +45,18 @@ enum fault_option {
     TAKES_STDERR = 1 << 13,
 };
 
+/* The daemon that the real command talks to, which decides the faults that reach it. */
+enum service { SERVICE_NONE, SERVICE_CONTROLLER, SERVICE_ACCOUNTING };
+
 enum fault_reach { REACHES_JOBS, REACHES_CONTROLLER, REACHES_ACCOUNTING, REACHES_ALL };
+
+struct fault_ending {
+    enum job_state state; /* JOB_PENDING: the kind ends no job */
+    enum requeue_mode requeue_mode;
+    enum launch_failure launch_failure; /* it then strikes before any process starts */
+    bool always_requeues;               /* even a job that may not be requeued */
+    const char *message;
+};
 
 struct fault_kind_row {
     const char *name;
@@ -31,10 +65,9 @@ struct fault_kind_row {
     unsigned takes; /* enum fault_option */
     unsigned needs; /* one of these */
     const char *help;
+    struct fault_ending ending;
 };
 
 extern const struct fault_kind_row fault_kinds[FAULT_KINDS];
-
-bool fault_reaches(enum fault_kind kind, const struct command *command);
 
 #endif

@@ -1,18 +1,9 @@
 #include "fault/options.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 
 #include "base/fail.h"
-#include "cluster/outage.h"
-#include "engine/faults.h"
-#include "fault/kinds.h"
-
-struct typed_fault {
-    struct fault fault;
-    const char *job;
-    int64_t lifetime, exit_code;
-};
+#include "base/units.h"
 
 static bool set_count(const struct option_row *row, const char *value, void *target)
 {
@@ -84,19 +75,19 @@ static const char *option_names(unsigned options, const char *separator)
     return strings_join(&names, separator);
 }
 
-static bool read_kind(const struct dialect *dialect, const char *name, enum fault_kind *found)
+static bool read_kind(const char *scheduler, enum fault_kind foreign_kind, const char *name, int *found)
 {
     struct strings names = {0};
     for (enum fault_kind kind = 0; kind < FAULT_KINDS; kind++) {
-        if (kind == dialect->outages->foreign_kind)
+        if (kind == foreign_kind)
             continue;
-        *found = kind;
+        *found = (int)kind;
         if (text_equal_nocase(name, fault_kinds[kind].name))
             return true;
         list_add(&names, fault_kinds[kind].name);
     }
     complain("%s; the kinds are: %s",
-             name ? text_format("%s has no fault '%s'", dialect->title, name) : "a fault needs a kind",
+             name ? text_format("%s has no fault '%s'", scheduler, name) : "a fault needs a kind",
              strings_join(&names, ", "));
     return false;
 }
@@ -117,24 +108,8 @@ static bool check_given(const struct fault_kind_row *kind, unsigned given)
     return false;
 }
 
-static bool check_commands(const struct dialect *dialect, const struct fault *fault)
-{
-    struct strings valid = {0};
-    for (const struct command *const *command = scheduler_commands; *command; command++)
-        if ((*command)->dialect == dialect && fault_reaches(fault->kind, *command) &&
-            (!fault->job_name || text_is_among((*command)->name, dialect->submit_commands)))
-            list_add(&valid, (*command)->name);
-    list_each(name, &fault->commands) {
-        if (!strings_contain(&valid, *name)) {
-            complain("%s%s does not apply to '%s'; the commands are: %s", fault_kinds[fault->kind].name,
-                     fault->job_name ? " with --name" : "", *name, strings_join(&valid, ", "));
-            return false;
-        }
-    }
-    return true;
-}
-
-static bool read_fault(const struct dialect *dialect, const struct strings *words, struct typed_fault *typed)
+bool fault_read(const char *scheduler, enum fault_kind foreign_kind, const struct strings *words,
+                struct typed_fault *typed)
 {
     struct fault *fault = &typed->fault;
     struct arguments arguments = options_scan(fault_option_rows, words, OPTIONS_ANYWHERE);
@@ -142,7 +117,8 @@ static bool read_fault(const struct dialect *dialect, const struct strings *word
 
     *typed = (struct typed_fault){
         .fault = {.job_task = NO_TASK, .rate = 1}, .lifetime = UNLIMITED, .exit_code = 1};
-    if (!read_kind(dialect, arguments.operands.count ? arguments.operands.items[0] : NULL, &fault->kind))
+    if (!read_kind(scheduler, foreign_kind, arguments.operands.count ? arguments.operands.items[0] : NULL,
+                   &fault->kind))
         return false;
     const struct fault_kind_row *kind = &fault_kinds[fault->kind];
     if (arguments.error || arguments.operands.count > 1) {
@@ -163,61 +139,8 @@ static bool read_fault(const struct dialect *dialect, const struct strings *word
         if (!option_apply(use, typed))
             return false;
     }
-    if (!check_given(kind, given) || !check_commands(dialect, fault))
-        return false;
-    if (typed->job && !dialect->parse_job_label(typed->job, &fault->job_id, &fault->job_task)) {
-        complain("'%s' is not a job's id", typed->job);
-        return false;
-    }
     if (given & TAKES_DELAY && !fault->delay && fault->kind == FAULT_START_DELAY)
         fault->rate = 0; /* no delay at all, not one without end */
     fault->exit_code = kind->takes & TAKES_EXIT ? (int)typed->exit_code : 0;
-    return true;
-}
-
-bool fault_add(struct session *session, const struct strings *words, struct fault *added)
-{
-    struct typed_fault typed;
-    if (!read_fault(session->dialect, words, &typed))
-        return false;
-    session_write(session);
-    *added = typed.fault;
-    added->until = sum_of(session->engine->now, typed.lifetime);
-    engine_add_fault(session->engine, added);
-    session_commit(session);
-    return true;
-}
-
-/* wordexp() would expand variables and wildcards in what must stay text. */
-static bool split_words(const char *text, struct strings *words)
-{
-    while (*text) {
-        struct buf word = {0};
-        char quote = '\0';
-        if (isspace((unsigned char)*text)) {
-            text++;
-            continue;
-        }
-        for (; *text && (quote || !isspace((unsigned char)*text)); text++) {
-            if (*text == '\\' && text[1] && (!quote || (quote == '"' && (text[1] == '"' || text[1] == '\\'))))
-                buf_add_char(&word, *++text);
-            else if (quote ? *text == quote : *text == '"' || *text == '\'')
-                quote = (char)(quote ? '\0' : *text);
-            else
-                buf_add_char(&word, *text);
-        }
-        if (quote)
-            return false;
-        list_add(words, buf_text(&word));
-    }
-    return true;
-}
-
-bool fault_add_from_text(struct session *session, const char *text)
-{
-    struct strings words = {0};
-    if (split_words(text, &words))
-        return fault_add(session, &words, &(struct fault){0});
-    complain("a quote is not closed in the fault: %s", text);
-    return false;
+    return check_given(kind, given);
 }

@@ -1,15 +1,20 @@
-/* A fault as it is typed: KIND OPTIONS. These say on stderr what is wrong, and then return false. */
+/* A fault as it is typed: KIND OPTIONS. */
 #ifndef FAULT_OPTIONS_H
 #define FAULT_OPTIONS_H
 
-#include "cluster/session.h"
-#include "store/faults.h"
+#include "base/options.h"
+#include "fault/kinds.h"
+
+struct typed_fault {
+    struct fault fault;
+    const char *job; /* a label, which only a dialect can read */
+    int64_t lifetime, exit_code;
+};
 
 extern const struct option_row fault_option_rows[];
 
-/* In a transaction of its own. */
-bool fault_add(struct session *session, const struct strings *words, struct fault *added);
-/* `text` is split into words as a shell would, without any expansion. */
-bool fault_add_from_text(struct session *session, const char *text);
+/* For that scheduler, which lacks one kind. False after saying on stderr what is wrong. */
+bool fault_read(const char *scheduler, enum fault_kind foreign_kind, const struct strings *words,
+                struct typed_fault *typed);
 
 #endif

@@ -7,20 +7,20 @@
 #include <unistd.h>
 
 #include "base/fail.h"
+#include "base/fifo.h"
 #include "base/files.h"
 #include "base/locks.h"
 #include "base/pool.h"
 #include "base/users.h"
 #include "cluster/clock.h"
+#include "cluster/collect.h"
 #include "cluster/folder.h"
 #include "cluster/removal.h"
-#include "runner/collect.h"
-#include "runner/contact.h"
-#include "runner/fifo.h"
-#include "runner/inheritance.h"
-#include "runner/processes.h"
+#include "machine/contact.h"
+#include "machine/inheritance.h"
+#include "machine/processes.h"
+#include "machine/shortage.h"
 #include "runner/shepherd.h"
-#include "runner/shortage.h"
 #include "runner/watches.h"
 
 struct runner {
@@ -282,7 +282,12 @@ static struct order order_for_state(const struct session *session, const struct 
         return (struct order){.kind = ORDER_SUSPEND, .signal = warning.first_signal, .grace = warning.grace};
     }
     struct stop_plan plan = session->dialect->plan_stop(session->engine->site, job, session->engine->now);
-    return order_to_stop(&plan);
+    struct order order = {.kind = ORDER_STOP,
+                          .signal = plan.first_signal,
+                          .stays_stopped = plan.stays_stopped,
+                          .grace = plan.grace};
+    snprintf(order.message, sizeof order.message, "%s", text_or(plan.message, ""));
+    return order;
 }
 
 /* Steps hear first, so that they know why before the job's signals reach their shepherds. */

@@ -8,10 +8,10 @@
 
 #include "base/files.h"
 #include "cluster/folder.h"
-#include "runner/inheritance.h"
-#include "runner/processes.h"
-#include "runner/programs.h"
-#include "runner/shortage.h"
+#include "machine/inheritance.h"
+#include "machine/processes.h"
+#include "machine/programs.h"
+#include "machine/shortage.h"
 #include "site/environment.h"
 
 void script_note(const struct script *script, const char *line)

@@ -4,7 +4,8 @@
 
 #include <sys/types.h>
 
-#include "runner/spool.h"
+#include "cluster/dialect.h"
+#include "machine/spool.h"
 
 struct script {
     pid_t process;

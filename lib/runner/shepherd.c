@@ -5,16 +5,16 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/fifo.h"
 #include "base/files.h"
 #include "base/locks.h"
 #include "base/pool.h"
 #include "cluster/folder.h"
-#include "runner/contact.h"
-#include "runner/fifo.h"
-#include "runner/inheritance.h"
+#include "machine/contact.h"
+#include "machine/inheritance.h"
+#include "machine/processes.h"
+#include "machine/spool.h"
 #include "runner/launch.h"
-#include "runner/processes.h"
-#include "runner/spool.h"
 
 enum {
     MEMORY_CHECK_INTERVAL = 100,

@@ -2,7 +2,8 @@
 #ifndef RUNNER_SHEPHERD_H
 #define RUNNER_SHEPHERD_H
 
-#include "runner/spool.h"
+#include "cluster/dialect.h"
+#include "machine/spool.h"
 
 /* Starts the script, obeys what comes on `orders`, ends all that the script leaves behind, and writes the
  * report. For a fresh child of the runner, whose standard input is a pipe that the runner closes once it has

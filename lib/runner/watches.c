@@ -5,9 +5,9 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "base/fifo.h"
 #include "base/os.h"
 #include "base/pool.h"
-#include "runner/fifo.h"
 
 /* Milliseconds for a shepherd to read an order to stop, and to carry it out once the grace is over. */
 enum { TIME_TO_HEED = 3000, TIME_TO_END = 15000 };

@@ -2,7 +2,7 @@
 #ifndef RUNNER_WATCHES_H
 #define RUNNER_WATCHES_H
 
-#include "runner/spool.h"
+#include "machine/spool.h"
 
 struct watch {
     char attempt[ATTEMPT_ID_SIZE];

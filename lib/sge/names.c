@@ -4,7 +4,7 @@
 #include <string.h>
 #include <time.h>
 
-#include "runner/foreground.h"
+#include "machine/programs.h"
 #include "sge/details.h"
 #include "sge/dialect.h"
 #include "sge/submit/process_limits.h"

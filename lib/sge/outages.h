@@ -2,7 +2,7 @@
 #ifndef SGE_OUTAGES_H
 #define SGE_OUTAGES_H
 
-#include "cluster/outage.h"
+#include "fault/outage.h"
 
 extern const struct outage_words sge_outages;
 

@@ -2,7 +2,7 @@
 #ifndef SLURM_OUTAGES_H
 #define SLURM_OUTAGES_H
 
-#include "cluster/outage.h"
+#include "fault/outage.h"
 
 extern const struct outage_words slurm_outages;
 

@@ -1,36 +1,12 @@
-/* Faults that users have asked for. Enum values are stored: only append. */
+/* Faults that users have asked for. lib/fault/ says what they mean. */
 #ifndef STORE_FAULTS_H
 #define STORE_FAULTS_H
 
 #include "store/store.h"
 
-enum fault_kind {
-    /* Of commands */
-    FAULT_SOCKET_TIMEOUT,
-    FAULT_LOST_REPLY,
-    FAULT_CONTROLLER_DOWN,
-    FAULT_DATABASE_DOWN,
-    FAULT_ACCOUNTING_DISABLED,
-    FAULT_SLOW,
-    FAULT_NOISE,
-    FAULT_ERROR,
-    FAULT_ACCOUNTING_LAG,
-    /* Of jobs */
-    FAULT_START_DELAY,
-    FAULT_OUT_OF_MEMORY,
-    FAULT_TIMEOUT,
-    FAULT_NODE_FAIL,
-    FAULT_PREEMPT,
-    FAULT_CANCEL,
-    FAULT_EXIT,
-    FAULT_LAUNCH_FAILED,
-    FAULT_ERROR_STATE,
-    FAULT_KINDS,
-};
-
 struct fault {
     int64_t id;
-    enum fault_kind kind;
+    int kind;             /* enum fault_kind */
     struct strings words; /* as typed after the kind */
 
     /* What it selects */

@@ -1,7 +1,7 @@
 #include "engine/job/events.h"
 
-#include "engine/faults.h"
 #include "engine/job/change.h"
+#include "engine/job/faults.h"
 #include "engine/job/lifecycle.h"
 #include "engine/memory.h"
 #include "engine/scheduler/scheduler.h"

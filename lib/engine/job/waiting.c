@@ -1,9 +1,9 @@
 #include "engine/job/waiting.h"
 
 #include "engine/admission/admission.h"
-#include "engine/faults.h"
 #include "engine/job/change.h"
 #include "engine/job/dependencies.h"
+#include "engine/job/faults.h"
 
 /* The first that applies gives the reason. */
 static const struct {

@@ -1,7 +1,7 @@
 /* How a job is running, or how it ended. */
 #include <string.h>
 
-#include "engine/faults.h"
+#include "engine/job/faults.h"
 #include "fault/kinds.h"
 #include "report/table.h"
 #include "report/why/why.h"

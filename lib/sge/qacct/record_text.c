@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "runner/foreground.h"
+#include "machine/programs.h"
 #include "sge/names.h"
 #include "sge/qstat/figures.h"
 #include "site/resource_value.h"

@@ -4,7 +4,7 @@
 
 #include "engine/accounting/priority.h"
 #include "engine/scheduler/slots/slots.h"
-#include "runner/processes.h"
+#include "machine/processes.h"
 #include "sge/names.h"
 #include "site/resource_value.h"
 

@@ -7,7 +7,7 @@
 
 #include "base/files.h"
 #include "base/users.h"
-#include "runner/foreground.h"
+#include "machine/programs.h"
 #include "sge/details.h"
 #include "sge/dialect.h"
 #include "sge/names.h"

@@ -1,6 +1,6 @@
 /* The columns of sacct and sstat. */
 #include "base/users.h"
-#include "runner/processes.h"
+#include "machine/processes.h"
 #include "slurm/details.h"
 #include "slurm/ids.h"
 #include "slurm/names.h"

@@ -8,10 +8,10 @@
 
 #include "base/fail.h"
 #include "base/files.h"
+#include "cluster/collect.h"
 #include "cluster/folder.h"
-#include "runner/collect.h"
-#include "runner/processes.h"
-#include "runner/spool.h"
+#include "machine/processes.h"
+#include "machine/spool.h"
 #include "slurm/refusals.h"
 
 #define NODES_ARE_BUSY "Requested nodes are busy"

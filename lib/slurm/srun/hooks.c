@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "base/files.h"
-#include "runner/foreground.h"
+#include "machine/programs.h"
 
 enum { MAX_PROLOG_OUTPUT = 32768 };
 

@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "base/files.h"
-#include "runner/foreground.h"
+#include "machine/programs.h"
 #include "slurm/submit/binding.h"
 
 enum { RECOMMENDED_THREADS = 60, MAX_TREE_WIDTH = 65533 };

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "runner/collect.h"
+#include "cluster/collect.h"
 #include "slurm/ids.h"
 #include "slurm/srun/progress.h"
 

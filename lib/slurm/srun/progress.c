@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/fail.h"
-#include "runner/foreground.h"
+#include "machine/programs.h"
 #include "slurm/submit/environment.h"
 
 int task_exit_status(const struct task *task)

@@ -10,9 +10,9 @@
 
 #include "base/fail.h"
 #include "cluster/folder.h"
-#include "runner/foreground.h"
-#include "runner/processes.h"
-#include "runner/spool.h"
+#include "machine/processes.h"
+#include "machine/programs.h"
+#include "machine/spool.h"
 #include "slurm/srun/variables.h"
 
 static void announce_revocation(const struct holder *holder, const struct invocation *invocation)

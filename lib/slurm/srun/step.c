@@ -9,7 +9,7 @@
 #include "base/hostlist.h"
 #include "base/pool.h"
 #include "cluster/folder.h"
-#include "runner/spool.h"
+#include "machine/spool.h"
 #include "slurm/job_view.h"
 #include "slurm/srun/holder.h"
 #include "slurm/srun/progress.h"

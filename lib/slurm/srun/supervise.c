@@ -6,14 +6,14 @@
 #include <unistd.h>
 
 #include "base/fail.h"
+#include "base/fifo.h"
 #include "base/hostlist.h"
 #include "base/pool.h"
 #include "cluster/clock.h"
 #include "cluster/folder.h"
 #include "cluster/waiters.h"
-#include "runner/fifo.h"
-#include "runner/processes.h"
-#include "runner/spool.h"
+#include "machine/processes.h"
+#include "machine/spool.h"
 #include "slurm/dialect.h"
 #include "slurm/job_view.h"
 #include "slurm/srun/holder.h"

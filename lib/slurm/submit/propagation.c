@@ -2,7 +2,7 @@
 
 #include <sys/resource.h>
 
-#include "runner/inheritance.h"
+#include "machine/inheritance.h"
 
 #define NICE_VARIABLE "SLURM_PRIO_PROCESS"
 

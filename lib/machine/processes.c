@@ -1,4 +1,4 @@
-#include "runner/processes.h"
+#include "machine/processes.h"
 
 #include <inttypes.h>
 #include <poll.h>
@@ -6,8 +6,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/files.h"
 #include "base/pool.h"
-#include "cluster/folder.h"
+#include "machine/contact.h"
 #include "store/signals.h"
 
 /* Milliseconds. A process that is stuck in the kernel may never die. */

@@ -1,15 +1,26 @@
 /* Reaching the runner, from any other process. */
-#ifndef RUNNER_CONTACT_H
-#define RUNNER_CONTACT_H
+#ifndef MACHINE_CONTACT_H
+#define MACHINE_CONTACT_H
 
 #include <stdbool.h>
 #include <sys/types.h>
+
+#define HOME_VARIABLE "MOCKSCHED_HOME"
+
+/* In the cluster's folder. */
+#define FOLDER_RUNNER_LOCK "runner.lock"
+#define FOLDER_RUNNER_PIPE "runner.pipe"
+#define FOLDER_RUNNER_LOG "runner.log"
+#define FOLDER_RUNNER_HOST "runner.host"
 
 enum {
     RUNNER_PIPE_DESCRIPTOR = 3, /* where a new runner finds its pipe open */
     RUNNER_RESTART_PAUSE =
         200, /* milliseconds, so that a runner that cannot work is not started without end */
 };
+
+/* Whether a cluster that this process has used is still there. For proof that one is, see ownership.h. */
+bool folder_has_cluster(const char *home);
 
 bool runner_is_alive(const char *home);
 /* Has it look at the cluster again. False if there is none. */

@@ -1,8 +1,8 @@
 /* Limits, nice value and CPUs pass from a process to its children, and a job must not get those of whoever
  * started the runner. Most can be put back. A hard limit or a nice value cannot, without privilege: so a
  * command that is freer in those than the runner starts another in its place. */
-#ifndef RUNNER_INHERITANCE_H
-#define RUNNER_INHERITANCE_H
+#ifndef MACHINE_INHERITANCE_H
+#define MACHINE_INHERITANCE_H
 
 #include "base/os.h"
 

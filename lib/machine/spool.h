@@ -1,9 +1,13 @@
 /* An attempt's folder. Its shepherd listens there for orders, as does the shepherd of each running step, and
  * a batch job's shepherd leaves its report there. It is removed only after the attempt's end is committed. */
-#ifndef RUNNER_SPOOL_H
-#define RUNNER_SPOOL_H
+#ifndef MACHINE_SPOOL_H
+#define MACHINE_SPOOL_H
 
-#include "cluster/dialect.h"
+#include "store/job.h"
+#include "store/signals.h"
+#include "store/store.h"
+
+#define FOLDER_SPOOL "spool" /* in the cluster's folder: it holds them all */
 
 /* An allocation's is named after the job, because its holder listens there from submission on. */
 const char *spool_of(const char *home, const struct job *job);
@@ -40,7 +44,6 @@ struct order {
     char message[448];
 };
 
-struct order order_to_stop(const struct stop_plan *plan);
 bool order_send(const char *spool, int64_t step, const struct order *order);
 /* False if none is waiting. */
 bool order_receive(int descriptor, struct order *order);

@@ -1,11 +1,11 @@
-#include "runner/host.h"
+#include "machine/host.h"
 
 #include <sys/stat.h>
 
 #include "base/fail.h"
-#include "cluster/folder.h"
-#include "runner/contact.h"
-#include "runner/inheritance.h"
+#include "base/files.h"
+#include "machine/contact.h"
+#include "machine/inheritance.h"
 
 enum { LONGEST_NOTE = 1 << 16 };
 

@@ -1,4 +1,4 @@
-#include "runner/fifo.h"
+#include "base/fifo.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,9 +1,9 @@
-/* Faults: which commands and jobs they strike, and what becomes of those jobs. */
-#ifndef ENGINE_FAULTS_H
-#define ENGINE_FAULTS_H
+/* The cluster's faults, and what they do to jobs. */
+#ifndef ENGINE_JOB_FAULTS_H
+#define ENGINE_JOB_FAULTS_H
 
 #include "engine/engine.h"
-#include "store/faults.h"
+#include "fault/matching.h"
 
 const struct faults *engine_faults(struct engine *engine);
 /* Gives it an id, and applies it to the jobs that are already there. */
@@ -11,13 +11,9 @@ void engine_add_fault(struct engine *engine, struct fault *fault);
 /* Jobs that it delayed go on, and those that it would have ended are spared. False if there is none. */
 bool engine_remove_fault(struct engine *engine, int64_t id);
 
-/* Whether it has neither expired nor been used up. */
-bool fault_is_live(const struct engine *engine, const struct fault *fault);
-/* Counts one more command or job that it selects, and says whether it strikes that one. */
-bool fault_strikes(struct engine *engine, struct fault *fault);
-/* Whether some job is waiting for this command to be run a number of times. */
-bool faults_want_poll(struct engine *engine, const char *command);
-void faults_count_poll(struct engine *engine, const char *command);
+/* Whether some job is waiting for the queue to be queried a number of times. */
+bool faults_want_poll(struct engine *engine);
+void faults_count_poll(struct engine *engine);
 
 /* ---- For the rest of the engine ---- */
 

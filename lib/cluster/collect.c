@@ -1,10 +1,10 @@
-#include "runner/collect.h"
+#include "cluster/collect.h"
 
 #include <unistd.h>
 
-#include "runner/fifo.h"
-#include "runner/processes.h"
-#include "runner/spool.h"
+#include "base/fifo.h"
+#include "machine/processes.h"
+#include "machine/spool.h"
 #include "store/steps.h"
 
 bool job_has_shepherd(const struct job *job)

@@ -1,7 +1,7 @@
 /* Finding, signalling and measuring a job's processes. No process id is ever stored: a shepherd finds them
  * among its descendants, and anyone else by a mark in their environment. */
-#ifndef RUNNER_PROCESSES_H
-#define RUNNER_PROCESSES_H
+#ifndef MACHINE_PROCESSES_H
+#define MACHINE_PROCESSES_H
 
 #include <sys/resource.h>
 

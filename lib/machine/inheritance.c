@@ -1,4 +1,4 @@
-#include "runner/inheritance.h"
+#include "machine/inheritance.h"
 
 #include <sys/resource.h>
 

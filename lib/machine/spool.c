@@ -1,4 +1,4 @@
-#include "runner/spool.h"
+#include "machine/spool.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -10,11 +10,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/fifo.h"
 #include "base/files.h"
 #include "base/os.h"
 #include "base/record.h"
-#include "cluster/folder.h"
-#include "runner/fifo.h"
+#include "machine/contact.h"
 
 #define STEP_PIPE_PREFIX "orders."
 #define ALLOCATION_PREFIX "allocation-"
@@ -138,16 +138,6 @@ int64_t spool_changed_at(const char *spool)
     if (stat(spool, &status) < 0)
         return 0;
     return (int64_t)status.st_mtim.tv_sec * MILLISECONDS + status.st_mtim.tv_nsec / 1000000;
-}
-
-struct order order_to_stop(const struct stop_plan *plan)
-{
-    struct order order = {.kind = ORDER_STOP,
-                          .signal = plan->first_signal,
-                          .stays_stopped = plan->stays_stopped,
-                          .grace = plan->grace};
-    snprintf(order.message, sizeof order.message, "%s", text_or(plan->message, ""));
-    return order;
 }
 
 bool order_send(const char *spool, int64_t step, const struct order *order)

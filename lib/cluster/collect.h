@@ -1,6 +1,6 @@
 /* Recording what became of attempts and steps whose shepherds have gone. All need a write transaction. */
-#ifndef RUNNER_COLLECT_H
-#define RUNNER_COLLECT_H
+#ifndef CLUSTER_COLLECT_H
+#define CLUSTER_COLLECT_H
 
 #include "cluster/session.h"
 

@@ -1,10 +1,10 @@
-#include "runner/shortage.h"
+#include "machine/shortage.h"
 
 #include <errno.h>
 #include <sys/resource.h>
 
 #include "base/units.h"
-#include "runner/inheritance.h"
+#include "machine/inheritance.h"
 
 /* A job that took the last process could start none of its own, and nor could its user. */
 enum { PROCESSES_TO_START = 2, PROCESSES_TO_GROW = 2, PROCESSES_PER_TASK = 2, SPARE_PROCESSES = 8 };

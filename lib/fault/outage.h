@@ -1,8 +1,8 @@
 /* How a dialect's commands behave when their daemons do not. */
-#ifndef CLUSTER_OUTAGE_H
-#define CLUSTER_OUTAGE_H
+#ifndef FAULT_OUTAGE_H
+#define FAULT_OUTAGE_H
 
-#include "store/faults.h"
+#include "fault/kinds.h"
 
 struct outage {
     const char *output, *error; /* whole lines, or NULL */

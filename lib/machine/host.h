@@ -1,8 +1,8 @@
 /* Where the runner is. Pipes and process ids mean nothing on another machine, nor in a copy of the folder, so
  * there live jobs would look dead. Whoever starts a runner leaves a note, which tells those cases from a
  * reboot or a new name. */
-#ifndef RUNNER_HOST_H
-#define RUNNER_HOST_H
+#ifndef MACHINE_HOST_H
+#define MACHINE_HOST_H
 
 #include <stdbool.h>
 

@@ -1,7 +1,7 @@
 /* Named pipes carry every message between mocksched's processes, and also say who is alive: a pipe with no
  * reader cannot be opened for writing, and its writers' poll() reports when the last reader has gone. */
-#ifndef RUNNER_FIFO_H
-#define RUNNER_FIFO_H
+#ifndef BASE_FIFO_H
+#define BASE_FIFO_H
 
 #include <stdbool.h>
 #include <stddef.h>

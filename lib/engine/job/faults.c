@@ -1,33 +1,12 @@
-#include "engine/faults.h"
+#include "engine/job/faults.h"
 
 #include <string.h>
 
-#include "base/random.h"
 #include "engine/job/change.h"
 #include "engine/job/lifecycle.h"
 #include "engine/memory.h"
 #include "store/queue.h"
 #include "store/waits.h"
-
-enum return_rule { NEVER_RETURNS, RETURNS_IF_ALLOWED, ALWAYS_RETURNS };
-
-static const struct ending {
-    enum job_state state; /* JOB_PENDING: the kind is no ending */
-    enum return_rule returns;
-    enum requeue_mode requeue_mode;
-    enum launch_failure launch_failure; /* it then strikes before any process starts */
-    const char *message;
-} endings[FAULT_KINDS] = {
-    [FAULT_OUT_OF_MEMORY] = {JOB_OUT_OF_MEMORY},
-    [FAULT_TIMEOUT] = {JOB_TIMEOUT},
-    [FAULT_NODE_FAIL] = {JOB_NODE_FAIL, RETURNS_IF_ALLOWED, REQUEUE_PENDING},
-    [FAULT_PREEMPT] = {JOB_PREEMPTED, RETURNS_IF_ALLOWED, REQUEUE_PENDING},
-    [FAULT_CANCEL] = {JOB_CANCELLED},
-    [FAULT_EXIT] = {JOB_FAILED},
-    [FAULT_LAUNCH_FAILED] = {JOB_REQUEUED, RETURNS_IF_ALLOWED, REQUEUE_LAUNCH_HELD, LAUNCH_NO_PROCESS},
-    [FAULT_ERROR_STATE] = {JOB_REQUEUED, ALWAYS_RETURNS, REQUEUE_ERROR_STATE, LAUNCH_NO_PROCESS,
-                           "error: the job could not be started on its host"},
-};
 
 const struct faults *engine_faults(struct engine *engine)
 {
@@ -50,39 +29,13 @@ static struct fault *find_fault(struct engine *engine, int64_t id)
     return NULL;
 }
 
-bool fault_is_live(const struct engine *engine, const struct fault *fault)
-{
-    return engine->now < fault->until && (!fault->times || fault->fired < fault->times);
-}
-
-bool fault_strikes(struct engine *engine, struct fault *fault)
-{
-    if (!fault_is_live(engine, fault))
-        return false;
-    uint64_t state = (uint64_t)fault->seed;
-    state = random_next(&state) + (uint64_t)++fault->seen;
-    bool strikes = fault->seen > fault->skip && random_fraction(&state) < fault->rate;
-    fault->fired += strikes;
-    store_save_fault(engine->store, fault);
-    return strikes;
-}
-
-static bool selects(const struct fault *fault, const struct job *job)
-{
-    if (fault->job_name && !text_matches(job->request.name, fault->job_name))
-        return false;
-    if (fault->job_id && fault->job_task != NO_TASK)
-        return fault->job_id == job->array_id && fault->job_task == job->task;
-    return !fault->job_id || fault->job_id == job->id || fault->job_id == job->array_id;
-}
-
 /* Unless --times says otherwise a fault strikes a job once, or a requeued job would never get through. */
 static bool strikes_job(struct engine *engine, struct fault *fault, struct job *job)
 {
     list_each(id, &job->faults)
         if (*id == fault->id && !fault->times)
             return false;
-    if (!selects(fault, job) || !fault_strikes(engine, fault))
+    if (!fault_selects_job(fault, job) || !fault_strikes(engine->store, fault, engine->now))
         return false;
     list_add(&job->faults, fault->id);
     return true;
@@ -116,17 +69,11 @@ void faults_await(struct engine *engine, const struct job *job)
         store_add_wait(engine->store, topic_of(TOPIC_FAULT, job->delay_fault), job->key);
 }
 
-static bool counts_polls_of(const struct fault *fault, const char *command)
-{
-    return fault->polls && (!fault->commands.count || strings_contain(&fault->commands, command));
-}
-
-bool faults_want_poll(struct engine *engine, const char *command)
+bool faults_want_poll(struct engine *engine)
 {
     const struct faults *faults = engine_faults(engine);
     list_each(fault, faults)
-        if (counts_polls_of(fault, command) &&
-            store_find_waits(engine->store, topic_of(TOPIC_FAULT, fault->id)).count)
+        if (fault->polls && store_find_waits(engine->store, topic_of(TOPIC_FAULT, fault->id)).count)
             return true;
     return false;
 }
@@ -145,17 +92,17 @@ static void revisit_delayed(struct engine *engine, int64_t fault_id, bool is_pol
     }
 }
 
-void faults_count_poll(struct engine *engine, const char *command)
+void faults_count_poll(struct engine *engine)
 {
     const struct faults *faults = engine_faults(engine);
     list_each(fault, faults)
-        if (counts_polls_of(fault, command))
+        if (fault->polls)
             revisit_delayed(engine, fault->id, true);
 }
 
 static void try_ending(struct engine *engine, struct fault *fault, struct job *job)
 {
-    const struct ending *ending = &endings[fault->kind];
+    const struct fault_ending *ending = &fault_kinds[fault->kind].ending;
     bool applies = ending->state != JOB_PENDING && !job->ending_fault && !job->request.het_offset &&
                    (!ending->launch_failure || (job->request.kind == JOB_BATCH && !job->claimed));
     if (applies && strikes_job(engine, fault, job))
@@ -173,7 +120,8 @@ int64_t faults_ending_time(struct engine *engine, const struct job *job)
 {
     const struct fault *fault = job->ending_fault ? find_fault(engine, job->ending_fault) : NULL;
     /* There must be processes for it to end. */
-    if (!fault || (!endings[fault->kind].launch_failure && !job_is_simulated(job) && !job->claimed))
+    if (!fault ||
+        (!fault_kinds[fault->kind].ending.launch_failure && !job_is_simulated(job) && !job->claimed))
         return UNLIMITED;
     return fault->after;
 }
@@ -181,14 +129,15 @@ int64_t faults_ending_time(struct engine *engine, const struct job *job)
 static enum requeue_mode requeue_mode_of(const struct engine *engine, const struct fault *fault,
                                          const struct job *job)
 {
-    const struct ending *ending = &endings[fault->kind];
+    const struct fault_ending *ending = &fault_kinds[fault->kind].ending;
     const char *preempt_mode = settings_get(&engine->site->settings, "PreemptMode");
 
     if (fault->kind == FAULT_EXIT)
         return engine->judge ? engine->judge(engine->site, job, &job->outcome) : REQUEUE_NONE;
     if (fault->kind == FAULT_PREEMPT && preempt_mode && strcasestr(preempt_mode, "CANCEL"))
         return REQUEUE_NONE;
-    if (ending->returns == RETURNS_IF_ALLOWED && lifecycle_requeue_after_failure(engine, job) == REQUEUE_NONE)
+    if (ending->requeue_mode != REQUEUE_NONE && !ending->always_requeues &&
+        lifecycle_requeue_after_failure(engine, job) == REQUEUE_NONE)
         return REQUEUE_NONE;
     return ending->requeue_mode;
 }
@@ -196,7 +145,7 @@ static enum requeue_mode requeue_mode_of(const struct engine *engine, const stru
 void faults_meet_ending(struct engine *engine, struct job *job)
 {
     const struct fault *fault = find_fault(engine, job->ending_fault);
-    const struct ending *ending = &endings[fault->kind];
+    const struct fault_ending *ending = &fault_kinds[fault->kind].ending;
     enum job_state state = ending->state;
 
     if (fault->kind == FAULT_EXIT || ending->launch_failure) {
@@ -222,9 +171,9 @@ static void apply_to(struct engine *engine, struct fault *fault, struct job *job
         struct ranges task = ranges_span(fault->job_task, fault->job_task, 1);
         job = engine_split(engine, job, &task);
     }
-    if (!selects(fault, job))
+    if (!fault_selects_job(fault, job))
         return;
-    if (job->state == JOB_RUNNING && !endings[fault->kind].launch_failure) {
+    if (job->state == JOB_RUNNING && !fault_kinds[fault->kind].ending.launch_failure) {
         change_begin(engine, job);
         try_ending(engine, fault, job);
         change_end(engine, job);
@@ -242,7 +191,7 @@ void engine_add_fault(struct engine *engine, struct fault *fault)
     engine->cluster.fault_count++;
     store_save_fault(engine->store, fault);
     engine->memory->faults = NULL;
-    if (fault->kind < FAULT_START_DELAY)
+    if (fault_kinds[fault->kind].reach != REACHES_JOBS)
         return;
 
     struct jobs jobs = store_find_jobs(engine->store, &(struct job_filter){.active_only = true});

@@ -1,6 +1,6 @@
 /* How many more jobs this machine can run. */
-#ifndef RUNNER_SHORTAGE_H
-#define RUNNER_SHORTAGE_H
+#ifndef MACHINE_SHORTAGE_H
+#define MACHINE_SHORTAGE_H
 
 #include "store/job.h"
 #include "store/store.h"

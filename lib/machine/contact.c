@@ -1,4 +1,4 @@
-#include "runner/contact.h"
+#include "machine/contact.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -7,13 +7,18 @@
 #include <unistd.h>
 
 #include "base/fail.h"
+#include "base/fifo.h"
 #include "base/files.h"
 #include "base/locks.h"
 #include "base/os.h"
-#include "cluster/folder.h"
-#include "runner/fifo.h"
-#include "runner/host.h"
-#include "runner/processes.h"
+#include "machine/host.h"
+#include "machine/processes.h"
+#include "store/store.h"
+
+bool folder_has_cluster(const char *home)
+{
+    return access(path_join(home, STORE_FILE), F_OK) == 0;
+}
 
 bool runner_is_alive(const char *home)
 {
