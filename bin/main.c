@@ -55,7 +55,7 @@ static int run_own_command(char *const *words)
         return EXIT_USAGE;
     }
     if (is_help || asks_for_help(words[1])) {
-        command_print_help(command);
+        command_print_help(stdout, command);
         return 0;
     }
     struct strings arguments = strings_from(words + 1);

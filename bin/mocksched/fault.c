@@ -79,7 +79,7 @@ static int fault_run(const struct strings *words)
     } actions[] = {{"add", add}, {"list", list}, {"clear", clear}};
 
     if (words->count == 2 && text_equal(words->items[1], "--help")) {
-        command_print_help(&cmd_mocksched_fault);
+        command_print_help(stdout, &cmd_mocksched_fault);
         return 0;
     }
     for (size_t i = 0; words->count && i < COUNT_OF(actions); i++)

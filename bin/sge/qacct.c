@@ -187,7 +187,7 @@ static void consider(struct tally_sheet *sheet, const struct sge_record *record)
     sheet->chosen++;
     totals_add(&sheet->totals, &qacct->keys, record);
     if (qacct->lists_jobs)
-        sge_record_print(record);
+        sge_record_print(stdout, record);
 }
 
 static bool report_no_file(const char *path, int cause)
@@ -269,7 +269,7 @@ static int report(struct session *session, const struct qacct *qacct)
     }
     if (qacct->job)
         return sheet.chosen ? 0 : report_no_job(qacct);
-    totals_print(&sheet.totals, &qacct->keys);
+    totals_print(stdout, &sheet.totals, &qacct->keys);
     return 0;
 }
 

@@ -20,11 +20,11 @@ static int run(const struct strings *words)
 {
     struct sge_alteration alteration = {0};
     int status;
-    if (!sge_read_alteration(&cmd_qalter, words, &alteration, &status))
+    if (!sge_read_alteration(stdout, &cmd_qalter, words, &alteration, &status))
         return status;
     if (alteration.draft.verify)
         return show_changes(&alteration.changes);
-    return sge_alter(&cmd_qalter, &alteration) == SGE_OK ? SGE_OK : SGE_FAILED;
+    return sge_alter(stdout, &cmd_qalter, &alteration) == SGE_OK ? SGE_OK : SGE_FAILED;
 }
 
 const struct command cmd_qalter = {

@@ -154,7 +154,7 @@ static int show(const struct session *session, const struct option_use *use)
         if (!text_equal(row->option, use->row->name))
             continue;
         if (row->show)
-            return row->show(session, use->value);
+            return row->show(stdout, session, use->value);
         status_fail(row->absence, use->value);
         return row->status;
     }

@@ -62,7 +62,7 @@ static int run(const struct strings *words)
     struct sge_answers answers = {0};
     session_write(session);
     sge_delete(session, &deletion, &answers);
-    return sge_conclude(session, &answers);
+    return sge_conclude(stdout, session, &answers);
 }
 
 const struct command cmd_qdel = {

@@ -8,8 +8,9 @@ static int run(const struct strings *words)
 {
     struct sge_alteration alteration = {.draft.holds_added = HOLD_USER};
     int status;
-    return sge_read_alteration(&cmd_qhold, words, &alteration, &status) ? sge_alter(&cmd_qhold, &alteration)
-                                                                        : status;
+    return sge_read_alteration(stdout, &cmd_qhold, words, &alteration, &status)
+               ? sge_alter(stdout, &cmd_qhold, &alteration)
+               : status;
 }
 
 const struct command cmd_qhold = {

@@ -55,7 +55,7 @@ static int qhost_run(const struct strings *words)
     if (flaw)
         return status_fail("error: %s", flaw);
     options.with_jobs = options.with_jobs || options.users.count;
-    hosts_print(session->engine, &options);
+    hosts_print(stdout, session->engine, &options);
     return 0;
 }
 

@@ -128,7 +128,7 @@ static int run(const struct strings *words)
         list_each(target, &order->targets)
             carry_out(&change, order->tag, target);
     }
-    return sge_conclude(session, &answers);
+    return sge_conclude(stdout, session, &answers);
 }
 
 const struct command cmd_qmod = {

@@ -43,7 +43,7 @@ static int qquota_run(const struct strings *words)
     session_read(session);
     if (!query.users.count)
         list_add(&query.users, session->user);
-    quota_lines_print(session->engine, &query);
+    quota_lines_print(stdout, session->engine, &query);
     return 0;
 }
 

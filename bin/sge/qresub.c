@@ -43,7 +43,7 @@ static int run(const struct strings *words)
 {
     struct sge_alteration alteration = {0};
     int status;
-    if (!sge_read_alteration(&cmd_qresub, words, &alteration, &status))
+    if (!sge_read_alteration(stdout, &cmd_qresub, words, &alteration, &status))
         return status;
     list_each(target, &alteration.targets) {
         if (target->has_tasks)
@@ -60,7 +60,7 @@ static int run(const struct strings *words)
         if (ids.count == 0)
             sge_answer(&answers, SGE_UNKNOWN_FAILURE, "job \"%s\" does not exist", target->text);
     }
-    return sge_conclude(session, &answers);
+    return sge_conclude(stdout, session, &answers);
 }
 
 const struct command cmd_qresub = {

@@ -8,8 +8,9 @@ static int run(const struct strings *words)
 {
     struct sge_alteration alteration = {.draft.holds_removed = HOLD_USER};
     int status;
-    return sge_read_alteration(&cmd_qrls, words, &alteration, &status) ? sge_alter(&cmd_qrls, &alteration)
-                                                                       : status;
+    return sge_read_alteration(stdout, &cmd_qrls, words, &alteration, &status)
+               ? sge_alter(stdout, &cmd_qrls, &alteration)
+               : status;
 }
 
 const struct command cmd_qrls = {

@@ -164,20 +164,20 @@ static int show_jobs(struct engine *engine, const struct qstat *qstat)
     struct strings names = strings_split(qstat->jobs, ",");
 
     if (!names.count) {
-        scheduling_print_all(engine, as_xml);
+        scheduling_print_all(stdout, engine, as_xml);
         return 0;
     }
     struct job_views views = job_views_find(engine, &names);
     if (!views.count && !as_xml)
         return status_fail("Following jobs do not exist: \n%s", strings_join(&names, ", "));
     if (!views.count) {
-        sge_print_unknown_jobs_xml(&names);
+        sge_print_unknown_jobs_xml(stdout, &names);
     } else if (as_xml) {
-        sge_print_jobs_xml(engine, &views);
+        sge_print_jobs_xml(stdout, engine, &views);
     } else {
         struct sge_messages general = sge_cluster_messages(engine);
         list_each(view, &views)
-            sge_print_job(view, &general, !(qstat->listing.features & SHOW_NO_BINDING));
+            sge_print_job(stdout, view, &general, !(qstat->listing.features & SHOW_NO_BINDING));
     }
     return 0;
 }
@@ -194,11 +194,11 @@ static int show_listing(const struct session *session, struct listing_options *o
     if (!listing_gather(session->engine, options, &listing))
         return 1;
     if (listing_shows(&listing, SHOW_SUMMARY))
-        summary_print(&listing);
+        summary_print(stdout, &listing);
     else if (listing_shows(&listing, SHOW_XML))
-        listing_print_xml(&listing);
+        listing_print_xml(stdout, &listing);
     else
-        listing_print_text(&listing);
+        listing_print_text(stdout, &listing);
     return 0;
 }
 

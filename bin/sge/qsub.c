@@ -20,7 +20,7 @@ static int print_help(void)
 static int show_draft(const struct sge_submission *submission)
 {
     struct payload payload = sge_submission_payload(submission);
-    sge_print_unsubmitted(submission->site, &submission->draft.request, &payload);
+    sge_print_unsubmitted(stdout, submission->site, &submission->draft.request, &payload);
     return SGE_OK;
 }
 
@@ -91,7 +91,7 @@ static int submit(struct session *session, struct sge_submission *submission)
         report_immediate_start(id, started);
     if (!started)
         return SGE_FAILED;
-    return draft->sync ? sge_await_job(session, id, draft->terse) : SGE_OK;
+    return draft->sync ? sge_await_job(stdout, session, id, draft->terse) : SGE_OK;
 }
 
 static int run(const struct strings *words)

@@ -4,7 +4,7 @@ extern const struct command cmd_qquotaAll;
 
 static int qquotaAll_run(const struct strings *words)
 {
-    return quota_table_run(&cmd_qquotaAll, words);
+    return quota_table_run(stdout, &cmd_qquotaAll, words);
 }
 
 const struct command cmd_qquotaAll = {

@@ -4,7 +4,7 @@ extern const struct command cmd_qquotatAll;
 
 static int qquotatAll_run(const struct strings *words)
 {
-    return quota_table_run(&cmd_qquotatAll, words);
+    return quota_table_run(stdout, &cmd_qquotatAll, words);
 }
 
 const struct command cmd_qquotatAll = {

@@ -34,11 +34,11 @@ static void print_info(enum info_request info)
     struct strings words = {0};
 
     if (info == INFO_NAMES) {
-        columns_print_names(sacct_columns);
+        columns_print_names(stdout, sacct_columns);
     } else if (info == INFO_REASONS) {
         words = sacct_reason_names();
         print_words(&words, REASONS_PER_LINE, REASON_WIDTH);
-    } else if (!query_print_info(&cmd_sacct, info)) {
+    } else if (!query_print_info(stdout, &cmd_sacct, info)) {
         for (enum slurm_state state = 0; state < STATE_COMPLETING; state++)
             list_add(&words, slurm_state_name(state));
         print_words(&words, STATES_PER_LINE, STATE_WIDTH);
@@ -119,11 +119,11 @@ static void print_job(const struct sacct_options *options, const struct job *job
     struct record record = {&options->table.view, job, &steps, NULL};
 
     if (options->table.view.omits_steps || record_is_selected(&options->selection, &record))
-        columns_print_row(&options->table.columns, &record);
+        columns_print_row(stdout, &options->table.columns, &record);
     for (size_t i = 0; i < steps.count && !options->table.view.omits_steps; i++) {
         record.step = &steps.items[i];
         if (record_is_selected(&options->selection, &record))
-            columns_print_row(&options->table.columns, &record);
+            columns_print_row(stdout, &options->table.columns, &record);
     }
 }
 
@@ -132,7 +132,7 @@ static void print_jobs(struct session *session, const struct sacct_options *opti
     bool payloads = options->scripts || options->environments;
 
     if (!payloads && !options->table.query.no_header)
-        columns_print_header(&options->table.columns);
+        columns_print_header(stdout, &options->table.columns);
     list_each(job, jobs) {
         struct pool *pool = pool_enter();
         if (payloads)
@@ -181,7 +181,8 @@ static int sacct_run(const struct strings *words)
     }
     struct jobs jobs = record_select_jobs(session, &options.selection, view->now);
     if (options.table.query.json)
-        slurm_json_print_records(session, view, &jobs, !options.table.view.omits_steps);
+        slurm_json_print_records(query_document(stdout, session, &options.table.query), view, &jobs,
+                                 !options.table.view.omits_steps);
     else
         print_jobs(session, &options, &jobs);
     return 0;

@@ -93,7 +93,7 @@ static bool run_change(struct manager *manager, const struct verb *verb, const c
                             verb->entities);
     if (clauses.entity == ENTITY_OTHER)
         return console_fail(" mocksched does not support '%s %s'", verb->name, entity);
-    return clauses_read(&clauses, verb->use, open_site(manager), words) &&
+    return clauses_read(stdout, &clauses, verb->use, open_site(manager), words) &&
            manager_apply(manager, verb->change, &clauses);
 }
 
@@ -123,7 +123,7 @@ static bool run_words(struct sacctmgr *sacctmgr, const struct strings *words)
     else if (keyword_matches(keyword, "readonly", 4))
         manager->read_only = true;
     else if (keyword_matches(keyword, "help", 2))
-        command_print_help(&cmd_sacctmgr);
+        command_print_help(stdout, &cmd_sacctmgr);
     else if (keyword_matches(keyword, "version", 4))
         puts(SLURM_VERSION_TEXT);
     else if (keyword_matches(keyword, "exit", 1) || keyword_matches(keyword, "quit", 4))
@@ -136,19 +136,18 @@ static bool run_words(struct sacctmgr *sacctmgr, const struct strings *words)
 
 static int run(const struct strings *arguments)
 {
-    struct sacctmgr sacctmgr = {0};
+    struct sacctmgr sacctmgr = {.manager = {stdout, *arguments}};
     struct strings words = {0};
     bool succeeded = true;
 
     slurm_check_debug_flags();
-    slurm_json_note_arguments(arguments);
     if (!options_parse(options, arguments, OPTIONS_ANYWHERE, &sacctmgr, &words))
         return !console_fail("Try \"sacctmgr --help\" for more information");
     if (sacctmgr.help || sacctmgr.version)
         words = strings_split(sacctmgr.help ? "help" : "version", " ");
     if (words.count)
         return !run_words(&sacctmgr, &words);
-    while (!sacctmgr.finished && console_read(&words)) {
+    while (!sacctmgr.finished && console_read(stdout, &words)) {
         succeeded &= run_words(&sacctmgr, &words);
         if (sacctmgr.manager.session)
             session_end(sacctmgr.manager.session);

@@ -77,7 +77,7 @@ static int salloc_run(const struct strings *words)
 {
     static const int caught[] = {SIGCHLD, SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2, SIGPIPE, 0};
     struct invocation invocation;
-    if (!invocation_read(&invocation, &cmd_salloc, SUBMITTER_SALLOC, words))
+    if (!invocation_read(stdout, &invocation, &cmd_salloc, SUBMITTER_SALLOC, words))
         return invocation.status;
     struct component *last = invocation.last_typed;
     list_each(component, &invocation.components) {

@@ -24,7 +24,7 @@ static int print_info(enum info_request info)
     else if (info == INFO_USAGE)
         printf("Usage: sbatch %s\n", cmd_sbatch.synopsis);
     else
-        command_print_help(&cmd_sbatch);
+        command_print_help(stdout, &cmd_sbatch);
     return 0;
 }
 
@@ -180,10 +180,10 @@ static int deliver(struct batch *batch)
         is_taken = (id = submit(batch, engine)) != 0;
     if (!is_taken) {
         session_end(session);
-        return batch_report(batch) == STATUS_BAD_OPTION ? STATUS_BAD_OPTION : failure;
+        return batch_report(stdout, batch) == STATUS_BAD_OPTION ? STATUS_BAD_OPTION : failure;
     }
     session_commit(session);
-    batch_report(batch);
+    batch_report(stdout, batch);
     if (options->test_only)
         return 0;
     announce(options, id, cluster);
@@ -194,14 +194,14 @@ static int sbatch_run(const struct strings *words)
 {
     struct batch batch;
     if (!batch_read_command_line(&batch, words))
-        return batch.line.info ? print_info(batch.line.info) : batch_report(&batch);
+        return batch.line.info ? print_info(batch.line.info) : batch_report(stdout, &batch);
     if (!batch_load_script(&batch) || !batch_read_options(&batch))
-        return batch_report(&batch);
+        return batch_report(stdout, &batch);
     list_each(component, &batch.components) {
         submission_list_options(*component);
         stamp(&(*component)->request, words);
     }
-    batch_report(&batch);
+    batch_report(stdout, &batch);
     return deliver(&batch);
 }
 

@@ -75,7 +75,7 @@ static bool read_values(struct scancel *scancel)
 
 static int run(const struct strings *arguments)
 {
-    struct scancel scancel = {.order.controller.command = &cmd_scancel};
+    struct scancel scancel = {.order.controller = {&cmd_scancel, stdout}};
     struct cancellation *order = &scancel.order;
     struct strings operands = {0};
 
@@ -84,7 +84,7 @@ static int run(const struct strings *arguments)
     if (!options_parse(options, arguments, OPTIONS_ANYWHERE, &scancel, &operands))
         return !console_fail("Try \"scancel --help\" for more information");
     if (scancel.help)
-        command_print_help(&cmd_scancel);
+        command_print_help(stdout, &cmd_scancel);
     else if (scancel.version)
         puts(SLURM_VERSION_TEXT);
     if (scancel.help || scancel.version)

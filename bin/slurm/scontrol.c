@@ -253,7 +253,7 @@ static bool apply_mode(struct scontrol *scontrol, const char *word)
     else if (keyword_matches(word, "exit", 2) || keyword_matches(word, "quit", 4))
         scontrol->finished = true;
     else if (keyword_matches(word, "help", 2))
-        command_print_help(&cmd_scontrol);
+        command_print_help(stdout, &cmd_scontrol);
     else if (keyword_matches(word, "version", 4))
         puts(SLURM_VERSION_TEXT);
     else
@@ -280,12 +280,11 @@ static bool run_words(struct scontrol *scontrol, const struct strings *words)
 
 static int run(const struct strings *arguments)
 {
-    struct scontrol scontrol = {.controller.command = &cmd_scontrol};
+    struct scontrol scontrol = {.controller = {&cmd_scontrol, stdout, *arguments}};
     struct strings words = {0};
     bool succeeded = true;
 
     slurm_check_debug_flags();
-    slurm_json_note_arguments(arguments);
     options_apply_environment(options, &scontrol);
     if (!options_parse(options, arguments, OPTIONS_ANYWHERE, &scontrol, &words))
         return !console_fail("Try \"scontrol --help\" for more information");
@@ -293,7 +292,7 @@ static int run(const struct strings *arguments)
         return !apply_mode(&scontrol, scontrol.help ? "help" : "version");
     if (words.count)
         return !run_words(&scontrol, &words);
-    while (!scontrol.finished && console_read(&words)) {
+    while (!scontrol.finished && console_read(stdout, &words)) {
         succeeded &= run_words(&scontrol, &words);
         if (scontrol.controller.session)
             session_end(scontrol.controller.session);

@@ -232,7 +232,7 @@ static void print_reservations(const struct engine *engine, bool with_header)
     }
 }
 
-static int list(struct session *session, const void *context)
+static int list(FILE *out, struct session *session, const void *context)
 {
     const struct listing *listing = context;
     const struct sinfo_options *options = listing->options;
@@ -256,15 +256,15 @@ static int list(struct session *session, const void *context)
         list_add(&rows, *group);
     rows_sort(&rows, sort_keys(options), sinfo_sort_groups);
     if (options->query.json) {
-        slurm_json_print_node_groups(session, &rows);
+        slurm_json_print_node_groups(query_document(stdout, session, &options->query), &rows);
         return 0;
     }
     if (listing->fits_names)
         fit_names(&listing->layout, &rows);
     if (!options->query.no_header)
-        layout_print_header(&listing->layout);
+        layout_print_header(out, &listing->layout);
     list_each(row, &rows)
-        layout_print_row(&listing->layout, *row);
+        layout_print_row(out, &listing->layout, *row);
     return 0;
 }
 
@@ -273,10 +273,10 @@ static void print_info(enum info_request info)
     struct strings states = strings_split(sinfo_state_names, ",");
 
     if (info == INFO_LETTERS)
-        layout_print_letters(sinfo_fields);
+        layout_print_letters(stdout, sinfo_fields);
     else if (info == INFO_NAMES)
-        layout_print_names(sinfo_fields);
-    else if (!query_print_info(&cmd_sinfo, info))
+        layout_print_names(stdout, sinfo_fields);
+    else if (!query_print_info(stdout, &cmd_sinfo, info))
         puts(strings_join(&states, "\n"));
 }
 
@@ -312,9 +312,9 @@ static int sinfo_run(const struct strings *words)
     struct session *session = query_open(&cmd_sinfo, &options.query);
     if (overrides_variable)
         options.partitions = NULL;
-    query_check_clusters(session, &options.query, true);
+    query_check_clusters(stdout, session, &options.query, true);
     choose_layout(&listing);
-    return query_repeat(session, &options.query, options.long_form, list, &listing);
+    return query_repeat(stdout, session, &options.query, options.long_form, list, &listing);
 }
 
 const struct command cmd_sinfo = {

@@ -99,9 +99,9 @@ static int list(struct session *session, const struct sprio_options *options,
         return 0;
     }
     if (!options->query.no_header)
-        layout_print_header(&layout);
+        layout_print_header(stdout, &layout);
     if (options->weights) {
-        layout_print_row(&layout, &(struct priority_row){.weights = weights});
+        layout_print_row(stdout, &layout, &(struct priority_row){.weights = weights});
         return 0;
     }
     queue_select_jobs(session, selection, &view, &queued);
@@ -118,7 +118,7 @@ static int list(struct session *session, const struct sprio_options *options,
     if (bad_key && any_has_priority(session))
         die("Invalid sort specification: %c", bad_key);
     list_each(row, &rows)
-        layout_print_row(&layout, *row);
+        layout_print_row(stdout, &layout, *row);
     return 0;
 }
 
@@ -131,12 +131,12 @@ static int sprio_run(const struct strings *words)
     if (!query_parse(&cmd_sprio, words, true, &options.query, &operands))
         return 1;
     if (options.query.info) {
-        if (!query_print_info(&cmd_sprio, options.query.info))
-            layout_print_letters(sprio_fields);
+        if (!query_print_info(stdout, &cmd_sprio, options.query.info))
+            layout_print_letters(stdout, sprio_fields);
         return 0;
     }
     if (operands.count > options.by_job) {
-        query_refuse_operand(&cmd_sprio, operands.items[options.by_job]);
+        query_refuse_operand(stdout, &cmd_sprio, operands.items[options.by_job]);
         return 1;
     }
     struct queue_filters filters = {.jobs = operands.count ? operands.items[0] : options.jobs,
@@ -152,7 +152,7 @@ static int sprio_run(const struct strings *words)
     if (!queue_selection_read(&selection, &filters))
         return 1;
     struct session *session = query_open(&cmd_sprio, &options.query);
-    query_check_clusters(session, &options.query, false);
+    query_check_clusters(stdout, session, &options.query, false);
     if (!queue_selection_resolve(&selection, session))
         return 1;
     if (!session->engine->site->priority.multifactor) {

@@ -75,11 +75,11 @@ static void print_json(struct session *session, const struct squeue_options *opt
     list_each(row, rows)
         list_add(&jobs, (struct job *)((const struct queue_row *)*row)->job);
     if (options->by_step)
-        slurm_json_print_steps(session, rows);
+        slurm_json_print_steps(query_document(stdout, session, &options->query), rows);
     else if (options->filters.states_only)
-        slurm_json_print_job_states(session, &jobs);
+        slurm_json_print_job_states(query_document(stdout, session, &options->query), &jobs);
     else
-        slurm_json_print_jobs(session, &jobs);
+        slurm_json_print_jobs(query_document(stdout, session, &options->query), &jobs);
 }
 
 /* Gives the letter that is no key, if there is one. */
@@ -96,7 +96,7 @@ static char sort_rows(const struct squeue_options *options, struct rows *rows)
     return rows_sort(rows, strings_join(&keys, ","), options->by_step ? squeue_sort_steps : squeue_sort_jobs);
 }
 
-static int list(struct session *session, const void *context)
+static int list(FILE *out, struct session *session, const void *context)
 {
     const struct listing *listing = context;
     const struct squeue_options *options = listing->options;
@@ -117,7 +117,7 @@ static int list(struct session *session, const void *context)
     if (options->query.verbosity)
         printf("last_update_time=0 records=%zu\n", rows.count);
     if (!options->query.no_header)
-        layout_print_header(&listing->layout);
+        layout_print_header(out, &listing->layout);
     char bad_key = sort_rows(options, &rows);
     if (bad_key) {
         complain("Invalid sort specification: %c", bad_key);
@@ -126,9 +126,9 @@ static int list(struct session *session, const void *context)
     list_each(each, &rows) {
         const struct queue_row *row = *each;
         if (options->filters.row_per_task && row->job->tasks.count)
-            queue_print_tasks(&listing->layout, row);
+            queue_print_tasks(out, &listing->layout, row);
         else
-            layout_print_row(&listing->layout, row);
+            layout_print_row(out, &listing->layout, row);
     }
     return 0;
 }
@@ -136,10 +136,10 @@ static int list(struct session *session, const void *context)
 static void print_info(enum info_request info)
 {
     if (info == INFO_LETTERS)
-        layout_print_letters(squeue_job_fields);
+        layout_print_letters(stdout, squeue_job_fields);
     else if (info == INFO_NAMES)
-        layout_print_names(squeue_job_fields);
-    else if (!query_print_info(&cmd_squeue, info))
+        layout_print_names(stdout, squeue_job_fields);
+    else if (!query_print_info(stdout, &cmd_squeue, info))
         for (enum slurm_state state = 0; state < STATE_COUNT; state++)
             puts(text_lower(slurm_state_name(state)));
 }
@@ -167,7 +167,7 @@ static bool check_arguments(struct squeue_options *options, const struct strings
     if (taken)
         *(options->by_job ? &options->filters.jobs : &options->filters.steps) = operands->items[0];
     if (operands->count > taken) {
-        query_refuse_operand(&cmd_squeue, operands->items[taken]);
+        query_refuse_operand(stdout, &cmd_squeue, operands->items[taken]);
         return false;
     }
     if (options->start_times) {
@@ -199,12 +199,12 @@ static int squeue_run(const struct strings *words)
         !queue_selection_resolve(&listing.selection, session))
         return 1;
     if (options.query.verbosity)
-        squeue_print_options(&options);
-    query_check_clusters(session, &options.query, true);
+        squeue_print_options(stdout, &options);
+    query_check_clusters(stdout, session, &options.query, true);
     if (!options.sort && !options.by_step)
         options.sort = settings_get(&session->engine->site->settings, "MockSqueueSort");
     listing.layout = choose_layout(&options, session->engine->site);
-    return query_repeat(session, &options.query, options.long_form, list, &listing);
+    return query_repeat(stdout, session, &options.query, options.long_form, list, &listing);
 }
 
 const struct command cmd_squeue = {

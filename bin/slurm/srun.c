@@ -54,7 +54,8 @@ static int run_in_new_job(struct step_run *run)
 static int srun_run(const struct strings *words)
 {
     struct invocation invocation;
-    if (!invocation_read(&invocation, &cmd_srun, SUBMITTER_SRUN, words) || !srun_check_options(&invocation))
+    if (!invocation_read(stdout, &invocation, &cmd_srun, SUBMITTER_SRUN, words) ||
+        !srun_check_options(&invocation))
         return invocation.status;
     bool is_test = invocation.first->submission.test_only, is_step = invocation.first->job_id && !is_test;
     if (!is_step && !invocation_check(&invocation))

@@ -181,14 +181,14 @@ static void print_shares(const struct sshare *sshare, struct engine *engine)
     if (sshare->clusters && !sshare->no_header)
         printf("CLUSTER: %s\n", engine->site->cluster_name);
     if (!sshare->no_header)
-        columns_print_header(&sshare->columns);
+        columns_print_header(stdout, &sshare->columns);
     list_each(branch, &tree) {
         struct line line = {engine, &tree, *branch};
         for (const struct branch *above = (*branch)->parent; above && is_shown(sshare, above);
              above = above->parent)
             line.indent++;
         if (is_shown(sshare, *branch))
-            columns_print_row(&sshare->columns, &line);
+            columns_print_row(stdout, &sshare->columns, &line);
     }
 }
 
@@ -203,7 +203,7 @@ static int run(const struct strings *arguments)
     if (!options_parse(options, arguments, OPTIONS_ANYWHERE, &sshare, &operands))
         return !console_fail("Try \"sshare --help\" for more information");
     if (sshare.help)
-        command_print_help(&cmd_sshare);
+        command_print_help(stdout, &cmd_sshare);
     else if (sshare.version)
         puts(SLURM_VERSION_TEXT);
     for (size_t i = 0; sshare.list_fields && columns[i].name; i++)

@@ -64,7 +64,7 @@ static void print_step(const struct session *session, const struct table_options
     *usage = job_live_usage(job, step->number == STEP_BATCH ? SCRIPT_STEP : step->number);
     usage->max_rss_kb /= larger_of(step->tasks, 1);
     usage->max_vmem_kb /= larger_of(step->tasks, 1);
-    columns_print_row(&table->columns, &(struct record){&table->view, job, &(struct steps){0}, step});
+    columns_print_row(stdout, &table->columns, &(struct record){&table->view, job, &(struct steps){0}, step});
 }
 
 static void print_job(struct session *session, const struct sstat_options *options, const struct job_ref *ref,
@@ -97,8 +97,8 @@ static int sstat_run(const struct strings *words)
     if (!query_parse(&cmd_sstat, words, false, &table->query, &operands))
         return 1;
     if (table->query.info) {
-        if (!query_print_info(&cmd_sstat, table->query.info))
-            columns_print_names(sstat_columns);
+        if (!query_print_info(stdout, &cmd_sstat, table->query.info))
+            columns_print_names(stdout, sstat_columns);
         return 0;
     }
     if (operands.count)
@@ -113,7 +113,7 @@ static int sstat_run(const struct strings *words)
     table->view.engine = session->engine;
     table->view.now = session->engine->now;
     if (!table->query.no_header)
-        columns_print_header(&table->columns);
+        columns_print_header(stdout, &table->columns);
     list_each(ref, &options.jobs) {
         int64_t id = ref->id + (ref->het_offset == NO_HET_OFFSET ? 0 : ref->het_offset);
         const struct job *job =

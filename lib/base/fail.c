@@ -30,12 +30,24 @@ void program_set_name(const char *name)
     name_of_program = name;
 }
 
+static FILE *diagnostic_stream;
+
+FILE *diagnostics(void)
+{
+    return diagnostic_stream ? diagnostic_stream : stderr;
+}
+
+void diagnostics_use(FILE *stream)
+{
+    diagnostic_stream = stream;
+}
+
 __attribute__((format(printf, 2, 0))) static void report(const char *kind, const char *format, va_list args)
 {
     struct buf message = {0};
     buf_vformat(&message, format, args);
     fflush(stdout);
-    fprintf(stderr, "%s: %s: %s\n", name_of_program, kind, buf_text(&message));
+    fprintf(diagnostics(), "%s: %s: %s\n", name_of_program, kind, buf_text(&message));
 }
 
 void complain(const char *format, ...)

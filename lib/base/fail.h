@@ -12,7 +12,12 @@ void program_set_name(const char *name);
 const char *damage_remedy(void);
 void damage_set_remedy(const char *command);
 
-/* Prints "NAME: error: ..." on stderr. */
+/* Where complaints and remarks go: to stderr, unless a front end hands over another stream. */
+FILE *diagnostics(void);
+/* NULL goes back to stderr. */
+void diagnostics_use(FILE *stream);
+
+/* Prints "NAME: error: ..." among the diagnostics. */
 void complain(const char *format, ...) PRINTF_LIKE(1);
 /* The same, then exits with status 1. An open transaction is lost with the process. */
 _Noreturn void die(const char *format, ...) PRINTF_LIKE(1);

@@ -197,7 +197,7 @@ bool options_parse(const struct option_row *table, const struct strings *words, 
         if (!option_apply(use, target))
             return false;
     if (arguments.error) {
-        fprintf(stderr, "%s: %s\n", program_name(), arguments.error);
+        fprintf(diagnostics(), "%s: %s\n", program_name(), arguments.error);
         return false;
     }
     if (operands)

@@ -50,20 +50,20 @@ static const char *wrapped(char *text)
     return text;
 }
 
-void command_print_help(const struct command *command)
+void command_print_help(FILE *out, const struct command *command)
 {
     const struct dialect *dialect = command->dialect;
 
-    printf("Usage: %s%s%s\n%s\n", command_title(command), text_empty(command->synopsis) ? "" : " ",
-           text_or(command->synopsis, ""), command->summary);
+    fprintf(out, "Usage: %s%s%s\n%s\n", command_title(command), text_empty(command->synopsis) ? "" : " ",
+            text_or(command->synopsis, ""), command->summary);
     if (dialect)
-        printf("This is mocksched %s standing in for %s. No real cluster is involved.\n", MOCKSCHED_VERSION,
-               dialect->title);
+        fprintf(out, "This is mocksched %s standing in for %s. No real cluster is involved.\n",
+                MOCKSCHED_VERSION, dialect->title);
     const struct option_row *options = command_options(command);
     if (options && (options->name || options->letter)) {
-        putchar('\n');
-        options_print_help(stdout, options, dialect && dialect->single_dash_options);
+        fputc('\n', out);
+        options_print_help(out, options, dialect && dialect->single_dash_options);
     }
     if (command_notes(command))
-        printf("\n%s\n", wrapped(text_trim(command_notes(command))));
+        fprintf(out, "\n%s\n", wrapped(text_trim(command_notes(command))));
 }

@@ -36,6 +36,6 @@ const char *command_title(const struct command *command);
 const struct option_row *command_options(const struct command *command);
 const char *command_notes(const struct command *command);
 /* Says that this is mocksched, then lists the options. */
-void command_print_help(const struct command *command);
+void command_print_help(FILE *out, const struct command *command);
 
 #endif

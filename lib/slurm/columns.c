@@ -48,11 +48,11 @@ bool columns_choose(struct columns *columns, const struct column *table, const c
     return true;
 }
 
-static void print_repeated(char letter, int width)
+static void print_repeated(FILE *out, char letter, int width)
 {
     while (width-- > 0)
-        putchar(letter);
-    putchar(' ');
+        fputc(letter, out);
+    fputc(' ', out);
 }
 
 static bool is_date_word(const char *text)
@@ -61,51 +61,52 @@ static bool is_date_word(const char *text)
 }
 
 /* `cut_mark` ends a text that is too long for its cell; NUL leaves it out. */
-static void print_cell(const struct columns *columns, const struct chosen_column *cell, const char *text,
-                       char cut_mark)
+static void print_cell(FILE *out, const struct columns *columns, const struct chosen_column *cell,
+                       const char *text, char cut_mark)
 {
     int width = abs(cell->width);
 
     if (columns->style != COLUMNS_ALIGNED) {
-        fputs(text, stdout);
+        fputs(text, out);
         if (columns->style == COLUMNS_TERMINATED || cell + 1 < columns->items + columns->count)
-            fputs(text_or(columns->delimiter, "|"), stdout);
+            fputs(text_or(columns->delimiter, "|"), out);
     } else if (strlen(text) <= (size_t)width || (cut_mark && cell->column->overflows)) {
-        printf("%*s ", cell->width, *text || !cell->column->overflows ? text : " ");
+        fprintf(out, "%*s ", cell->width, *text || !cell->column->overflows ? text : " ");
     } else if (cut_mark && cell->column->is_date && !is_date_word(text)) {
-        print_repeated('#', width);
+        print_repeated(out, '#', width);
     } else if (cut_mark && width && !cell->column->is_date) {
-        printf("%.*s%c ", width - 1, text, cut_mark);
+        fprintf(out, "%.*s%c ", width - 1, text, cut_mark);
     } else {
-        printf("%.*s ", width, text);
+        fprintf(out, "%.*s ", width, text);
     }
 }
 
-void columns_print_header(const struct columns *columns)
+void columns_print_header(FILE *out, const struct columns *columns)
 {
     list_each(cell, columns)
-        print_cell(columns, cell, text_or(cell->column->header, cell->column->name), '\0');
-    putchar('\n');
+        print_cell(out, columns, cell, text_or(cell->column->header, cell->column->name), '\0');
+    fputc('\n', out);
     if (columns->style != COLUMNS_ALIGNED)
         return;
     list_each(cell, columns)
-        print_repeated('-', abs(cell->width));
-    putchar('\n');
+        print_repeated(out, '-', abs(cell->width));
+    fputc('\n', out);
 }
 
-void columns_print_row(const struct columns *columns, const void *row)
+void columns_print_row(FILE *out, const struct columns *columns, const void *row)
 {
     list_each(cell, columns) {
         const struct column *column = cell->column;
-        print_cell(columns, cell, text_or(column->get ? column->get(row, column->tag) : NULL, ""), '+');
+        print_cell(out, columns, cell, text_or(column->get ? column->get(row, column->tag) : NULL, ""), '+');
     }
-    putchar('\n');
+    fputc('\n', out);
 }
 
-void columns_print_names(const struct column *table)
+void columns_print_names(FILE *out, const struct column *table)
 {
     enum { PER_LINE = 4 };
 
     for (size_t i = 0; table[i].name; i++)
-        printf("%-19s%c", table[i].name, i % PER_LINE == PER_LINE - 1 || !table[i + 1].name ? '\n' : ' ');
+        fprintf(out, "%-19s%c", table[i].name,
+                i % PER_LINE == PER_LINE - 1 || !table[i + 1].name ? '\n' : ' ');
 }

@@ -45,9 +45,9 @@ const struct column *column_find(const struct column *table, const char *name);
 bool columns_choose(struct columns *columns, const struct column *table, const char *list,
                     const char **unknown);
 /* With the dashes, if aligned. */
-void columns_print_header(const struct columns *columns);
-void columns_print_row(const struct columns *columns, const void *row);
+void columns_print_header(FILE *out, const struct columns *columns);
+void columns_print_row(FILE *out, const struct columns *columns, const void *row);
 /* Every name, four to a line, as --helpformat does. */
-void columns_print_names(const struct column *table);
+void columns_print_names(FILE *out, const struct column *table);
 
 #endif

@@ -77,15 +77,15 @@ static struct strings split_line(const char *line)
     }
 }
 
-bool console_read(struct strings *words)
+bool console_read(FILE *out, struct strings *words)
 {
     do {
         struct buf line = {0};
-        printf("%s: ", program_name());
-        fflush(stdout);
+        fprintf(out, "%s: ", program_name());
+        fflush(out);
         bool has_line = read_line(&line);
         if (!has_line || !isatty(STDIN_FILENO))
-            puts(buf_text(&line));
+            fprintf(out, "%s\n", buf_text(&line));
         if (!has_line)
             return false;
         *words = split_line(buf_text(&line));
@@ -101,7 +101,7 @@ bool console_fail(const char *format, ...)
     va_start(args, format);
     buf_vformat(&line, format, args);
     va_end(args);
-    fprintf(stderr, "%s\n", buf_text(&line));
+    fprintf(diagnostics(), "%s\n", buf_text(&line));
     return false;
 }
 

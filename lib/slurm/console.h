@@ -11,7 +11,7 @@ struct strings words_after(const struct strings *words, size_t count);
 /* What =, += or -= (`sign` is 0, '+' or '-') with the comma-separated `value` makes of `list`. */
 struct strings names_edit(const struct strings *list, char sign, const char *value);
 /* Prompts and reads the next line that has words. Double quotes keep blanks in one. False at the end. */
-bool console_read(struct strings *words);
+bool console_read(FILE *out, struct strings *words);
 /* Prints a line on stderr and gives false. */
 bool console_fail(const char *format, ...) PRINTF_LIKE(1);
 /* Applies each row whose variable is set, and for a flag is not "false". */

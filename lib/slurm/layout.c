@@ -107,27 +107,27 @@ const char *field_value(const struct field *field, const void *row)
     return buf_text(&digits);
 }
 
-static void print_cell(const struct cell *cell, const char *text, bool overflows)
+static void print_cell(FILE *out, const struct cell *cell, const char *text, bool overflows)
 {
     if (cell->width < 0)
-        printf("%s ", text_or(text, null_text));
+        fprintf(out, "%s ", text_or(text, null_text));
     else if (cell->width == 0)
-        fputs(text_or(text, null_text), stdout);
+        fputs(text_or(text, null_text), out);
     else if (cell->right)
-        printf("%*.*s", cell->width, overflows ? -1 : cell->width, text_or(text, null_text));
+        fprintf(out, "%*.*s", cell->width, overflows ? -1 : cell->width, text_or(text, null_text));
     else /* printf leaves out a "(null)" that does not fit, and Slurm relies on it */
-        printf("%-*.*s", cell->width, cell->width,
-               text_or(text, (size_t)cell->width < strlen(null_text) ? "" : null_text));
+        fprintf(out, "%-*.*s", cell->width, cell->width,
+                text_or(text, (size_t)cell->width < strlen(null_text) ? "" : null_text));
 }
 
-void layout_print_header(const struct layout *layout)
+void layout_print_header(FILE *out, const struct layout *layout)
 {
     list_each(cell, layout) {
         if (cell->field)
-            print_cell(cell, cell->field->header, cell->field->overflows & OVERFLOW_HEADER);
-        fputs(cell->suffix, stdout);
+            print_cell(out, cell, cell->field->header, cell->field->overflows & OVERFLOW_HEADER);
+        fputs(cell->suffix, out);
     }
-    putchar('\n');
+    fputc('\n', out);
 }
 
 static const char *keeping_mark(const struct cell *cell, const char *text)
@@ -139,31 +139,32 @@ static const char *keeping_mark(const struct cell *cell, const char *text)
     return text_format("%.*s%s", cell->width - 1, text, mark);
 }
 
-static void print_value(const struct cell *cell, const char *text)
+static void print_value(FILE *out, const struct cell *cell, const char *text)
 {
     unsigned overflows = cell->field->overflows;
 
-    print_cell(cell, keeping_mark(cell, text),
+    print_cell(out, cell, keeping_mark(cell, text),
                overflows & OVERFLOW_VALUE || (overflows & OVERFLOW_HOSTS && *text != '('));
 }
 
-void layout_print_row(const struct layout *layout, const void *row)
+void layout_print_row(FILE *out, const struct layout *layout, const void *row)
 {
     list_each(cell, layout) {
         if (cell->field)
-            print_value(cell, field_value(cell->field, row));
-        fputs(cell->suffix, stdout);
+            print_value(out, cell, field_value(cell->field, row));
+        fputs(cell->suffix, out);
     }
-    putchar('\n');
+    fputc('\n', out);
 }
 
-static void print_grid(const struct strings *words, size_t per_line, int width)
+static void print_grid(FILE *out, const struct strings *words, size_t per_line, int width)
 {
     for (size_t i = 0; i < words->count; i++)
-        printf("%-*s%s", width, words->items[i], (i + 1) % per_line && i + 1 < words->count ? "" : "\n");
+        fprintf(out, "%-*s%s", width, words->items[i],
+                (i + 1) % per_line && i + 1 < words->count ? "" : "\n");
 }
 
-void layout_print_letters(const struct field *table)
+void layout_print_letters(FILE *out, const struct field *table)
 {
     enum { PER_LINE = 8, WIDTH = 6 };
     struct strings letters = {0};
@@ -171,10 +172,10 @@ void layout_print_letters(const struct field *table)
     for (const struct field *field = table; field->header; field++)
         if (field->letter && !field->unlisted)
             list_add(&letters, text_format("%%%c", field->letter));
-    print_grid(&letters, PER_LINE, WIDTH);
+    print_grid(out, &letters, PER_LINE, WIDTH);
 }
 
-void layout_print_names(const struct field *table)
+void layout_print_names(FILE *out, const struct field *table)
 {
     enum { PER_LINE = 4 };
     struct strings names = {0};
@@ -182,7 +183,7 @@ void layout_print_names(const struct field *table)
     for (const struct field *field = table; field->header; field++)
         if (field->name && !field->unlisted)
             list_add(&names, field->name);
-    print_grid(&names, PER_LINE, USUAL_WIDTH);
+    print_grid(out, &names, PER_LINE, USUAL_WIDTH);
 }
 
 struct sort_entry {

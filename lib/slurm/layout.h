@@ -57,11 +57,11 @@ const struct field *field_by_letter(const struct field *table, char letter);
 /* NULL stands for "(null)". */
 const char *field_value(const struct field *field, const void *row);
 
-void layout_print_header(const struct layout *layout);
-void layout_print_row(const struct layout *layout, const void *row);
+void layout_print_header(FILE *out, const struct layout *layout);
+void layout_print_row(FILE *out, const struct layout *layout, const void *row);
 /* For --helpformat and --helpFormat. */
-void layout_print_letters(const struct field *table);
-void layout_print_names(const struct field *table);
+void layout_print_letters(FILE *out, const struct field *table);
+void layout_print_names(FILE *out, const struct field *table);
 
 struct rows {
     LIST_OF(const void *);

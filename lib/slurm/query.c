@@ -21,7 +21,7 @@ void query_fatal(const char *format, ...)
     va_start(arguments, format);
     buf_vformat(&message, format, arguments);
     va_end(arguments);
-    fprintf(stderr, "%s: fatal: %s\n", program_name(), buf_text(&message));
+    fprintf(diagnostics(), "%s: fatal: %s\n", program_name(), buf_text(&message));
     exit(1);
 }
 
@@ -45,8 +45,7 @@ bool query_set_json(const struct option_row *row, const char *value, void *targe
     const char *version = value ? text_or(text_after(value, "data_parser/"), value) : "latest";
 
     query->json = true;
-    if (text_equal(row->name, "yaml"))
-        slurm_json_print_as_yaml();
+    query->yaml |= text_equal(row->name, "yaml");
     if (text_equal_nocase(value, "list"))
         query->info = INFO_PARSERS;
     if (query->info || text_equal(version, "latest") || text_equal(version, SLURM_JSON_VERSION))
@@ -72,7 +71,7 @@ bool query_parse(const struct command *command, const struct strings *words, boo
     struct arguments arguments = options_scan(command->options, words, OPTIONS_ANYWHERE);
 
     slurm_check_debug_flags();
-    slurm_json_note_arguments(words);
+    query->arguments = *words;
     list_each(use, &arguments.options) {
         if (!option_apply(use, query))
             return false;
@@ -82,42 +81,42 @@ bool query_parse(const struct command *command, const struct strings *words, boo
     *operands = arguments.operands;
     if (!arguments.error)
         return true;
-    fprintf(stderr, "%s: %s\n", command->name, arguments.error);
+    fprintf(diagnostics(), "%s: %s\n", command->name, arguments.error);
     if (hints)
-        fprintf(stderr, "Try \"%s --help\" for more information\n", command->name);
+        fprintf(diagnostics(), "Try \"%s --help\" for more information\n", command->name);
     return false;
 }
 
-static void print_usage(const struct command *command)
+static void print_usage(FILE *out, const struct command *command)
 {
-    printf("Usage: %s %s\n", command->name, command->synopsis);
+    fprintf(out, "Usage: %s %s\n", command->name, command->synopsis);
 }
 
-bool query_print_info(const struct command *command, enum info_request info)
+bool query_print_info(FILE *out, const struct command *command, enum info_request info)
 {
     switch (info) {
     case INFO_HELP:
-        command_print_help(command);
+        command_print_help(out, command);
         return true;
     case INFO_USAGE:
-        print_usage(command);
+        print_usage(out, command);
         return true;
     case INFO_VERSION:
-        puts(SLURM_VERSION_TEXT);
+        fprintf(out, "%s\n", SLURM_VERSION_TEXT);
         return true;
     case INFO_PARSERS:
-        fputs("Possible data_parser plugins:\n", stderr);
-        puts("data_parser/" SLURM_JSON_VERSION);
+        fputs("Possible data_parser plugins:\n", diagnostics());
+        fprintf(out, "%s\n", "data_parser/" SLURM_JSON_VERSION);
         return true;
     default:
         return false;
     }
 }
 
-void query_refuse_operand(const struct command *command, const char *operand)
+void query_refuse_operand(FILE *out, const struct command *command, const char *operand)
 {
     complain("Unrecognized option: %s", operand);
-    print_usage(command);
+    print_usage(out, command);
 }
 
 struct session *query_open(const struct command *command, struct query *query)
@@ -135,28 +134,36 @@ struct session *query_open(const struct command *command, struct query *query)
     return session;
 }
 
-void query_check_clusters(const struct session *session, const struct query *query, bool announces)
+void query_check_clusters(FILE *out, const struct session *session, const struct query *query, bool announces)
 {
     if (!slurm_clusters_check(session->engine->site, query->clusters))
         query_fatal("Could not get cluster information");
     if (announces && query->clusters && !query->no_header && !query->json)
-        printf("CLUSTER: %s\n", session->engine->site->cluster_name);
+        fprintf(out, "CLUSTER: %s\n", session->engine->site->cluster_name);
 }
 
-int query_repeat(struct session *session, const struct query *query, bool dated,
-                 int (*list)(struct session *session, const void *context), const void *context)
+struct document *query_document(FILE *out, struct session *session, const struct query *query)
+{
+    struct document *document = pool_new(struct document);
+
+    *document = (struct document){out, session, query->arguments, query->yaml};
+    return document;
+}
+
+int query_repeat(FILE *out, struct session *session, const struct query *query, bool dated,
+                 int (*list)(FILE *out, struct session *session, const void *context), const void *context)
 {
     for (;;) {
         struct pool *pool = pool_enter();
         if ((dated || query->verbosity || query->interval) && !query->no_header && !query->json)
-            puts(slurm_time_banner(session->engine->now));
-        int status = list(session, context);
+            fprintf(out, "%s\n", slurm_time_banner(session->engine->now));
+        int status = list(out, session, context);
         if (status || !query->interval)
             return status;
         session_end(session);
         pool_leave(pool);
-        putchar('\n');
-        if (fflush(stdout) != 0)
+        fputc('\n', out);
+        if (fflush(out) != 0)
             return 1;
         sleep((unsigned)query->interval);
         session_read(session);

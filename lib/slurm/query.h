@@ -22,7 +22,8 @@ enum info_request {
 /* The first member of each command's options. */
 struct query {
     enum info_request info;
-    bool json, no_header;
+    struct strings arguments; /* as typed, for --json */
+    bool json, yaml, no_header;
     int verbosity;
     int64_t interval; /* --iterate, in seconds */
     const char *clusters;
@@ -39,21 +40,25 @@ option_setter query_set_interval;
 bool query_parse(const struct command *command, const struct strings *words, bool hints, struct query *query,
                  struct strings *operands);
 /* False for an info that is the command's own. */
-bool query_print_info(const struct command *command, enum info_request info);
+bool query_print_info(FILE *out, const struct command *command, enum info_request info);
 /* Prints "NAME: fatal: ..." and exits with status 1. */
 _Noreturn void query_fatal(const char *format, ...) PRINTF_LIKE(1);
 /* For an operand that makes no sense. */
-void query_refuse_operand(const struct command *command, const char *operand);
+void query_refuse_operand(FILE *out, const struct command *command, const char *operand);
 
 /* Opens the cluster with a snapshot. Then each text or flag of `query` that is not set yet is taken from its
  * row's environment variable, for which the site may have a default. */
 struct session *query_open(const struct command *command, struct query *query);
 /* Checks --clusters, and prints the line that names the cluster if `announces`. */
-void query_check_clusters(const struct session *session, const struct query *query, bool announces);
+void query_check_clusters(FILE *out, const struct session *session, const struct query *query,
+                          bool announces);
+
+/* For --json and --yaml. */
+struct document *query_document(FILE *out, struct session *session, const struct query *query);
 
 /* Calls `list` once, or with --iterate again and again in new snapshots. Returns its exit status. */
-int query_repeat(struct session *session, const struct query *query, bool dated,
-                 int (*list)(struct session *session, const void *context), const void *context);
+int query_repeat(FILE *out, struct session *session, const struct query *query, bool dated,
+                 int (*list)(FILE *out, struct session *session, const void *context), const void *context);
 
 /* By name or by id. A user of the host counts, and so does one whom only the site knows. */
 bool query_user_exists(const struct session *session, const char *user);

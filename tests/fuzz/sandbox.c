@@ -15,7 +15,6 @@
 #include "fuzz.h"
 #include "site/expression.h"
 #include "site/file.h"
-#include "slurm/json/values.h"
 
 #define WRAPPED(type, name, parameters)                   \
     type real_##name parameters __asm__("__real_" #name); \
@@ -73,11 +72,6 @@ WRAPPED(bool, session_wait,
 WRAPPED(void, sge_catch_interrupts, (struct session * session))
 {
     (void)session;
-}
-
-/* Its choice would outlast the command. */
-WRAPPED(void, slurm_json_print_as_yaml, (void))
-{
 }
 
 /* ---- What must never happen ---- */
@@ -203,7 +197,6 @@ static void release_call(void)
     for (size_t i = 0; i < MAX_POOLS; i++)
         if (call.pools[i])
             pool_free(call.pools[i]);
-    slurm_json_note_arguments(&(struct strings){0});
     call.is_running = false;
 }
 

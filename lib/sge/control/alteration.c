@@ -1,5 +1,6 @@
 #include "sge/control/alteration.h"
 
+#include "base/fail.h"
 #include "sge/control/holds.h"
 #include "sge/dialect.h"
 #include "sge/submit/scan.h"
@@ -33,13 +34,13 @@ static bool names_tasks(const struct sge_targets *targets)
     return false;
 }
 
-bool sge_read_alteration(const struct command *command, const struct strings *words,
+bool sge_read_alteration(FILE *out, const struct command *command, const struct strings *words,
                          struct sge_alteration *alteration, int *status)
 {
     struct sge_scan scan = {.table = command->options, .origin.kind = ORIGIN_COMMAND_LINE};
     bool understood = scan_words(&scan, words, alteration);
     list_each(warning, &scan.warnings)
-        printf("qalter: %s\n", *warning);
+        fprintf(out, "qalter: %s\n", *warning);
     if (understood && names_tasks(&alteration->targets) && !sge_changes_holds(&alteration->changes) &&
         sge_changes_attributes(&alteration->changes))
         understood = sge_reject(&scan.error, SGE_UNKNOWN_FAILURE, SGE_NOT_FOR_TASKS);
@@ -51,7 +52,7 @@ bool sge_read_alteration(const struct command *command, const struct strings *wo
         sge_draft_apply(&alteration->draft, option);
     if (words->count > 0 && !alteration->draft.help)
         return true;
-    sge_print_usage(words->count > 0 ? stdout : stderr, command);
+    sge_print_usage(words->count > 0 ? out : diagnostics(), command);
     *status = words->count > 0 ? SGE_OK : SGE_FAILED;
     return false;
 }
@@ -110,7 +111,7 @@ static void alter_target(struct session *session, const struct sge_alteration *a
         sge_answer(answers, SGE_NO_SUCH_JOB, "denied: job \"%s\" does not exist", target->text);
 }
 
-int sge_alter(const struct command *command, const struct sge_alteration *alteration)
+int sge_alter(FILE *out, const struct command *command, const struct sge_alteration *alteration)
 {
     struct session *session = session_open(command);
     struct sge_answers answers = {0};
@@ -122,5 +123,5 @@ int sge_alter(const struct command *command, const struct sge_alteration *altera
         list_each(target, &alteration->targets)
             alter_target(session, alteration, target, &answers);
     }
-    return sge_conclude(session, &answers);
+    return sge_conclude(out, session, &answers);
 }

@@ -13,9 +13,9 @@ struct sge_alteration {
 };
 
 /* False if the command has nothing more to do, having printed help or a mistake: `status` is then set. */
-bool sge_read_alteration(const struct command *command, const struct strings *words,
+bool sge_read_alteration(FILE *out, const struct command *command, const struct strings *words,
                          struct sge_alteration *alteration, int *status);
 /* Returns the status of the last refusal. */
-int sge_alter(const struct command *command, const struct sge_alteration *alteration);
+int sge_alter(FILE *out, const struct command *command, const struct sge_alteration *alteration);
 
 #endif

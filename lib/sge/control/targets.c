@@ -143,9 +143,9 @@ void sge_answers_add(struct sge_answers *answers, struct sge_answers *more)
     answers->status = answers->status == SGE_OK ? more->status : answers->status;
 }
 
-int sge_conclude(struct session *session, const struct sge_answers *answers)
+int sge_conclude(FILE *out, struct session *session, const struct sge_answers *answers)
 {
     session_commit(session);
-    fputs(buf_text(&answers->text), stdout);
+    fputs(buf_text(&answers->text), out);
     return (int)answers->status;
 }

@@ -50,6 +50,6 @@ struct sge_answers {
 bool sge_answer(struct sge_answers *answers, enum sge_status status, const char *format, ...) PRINTF_LIKE(3);
 void sge_answers_add(struct sge_answers *answers, struct sge_answers *more);
 /* Commits, prints the answers on stdout, refusals included, and returns their status. */
-int sge_conclude(struct session *session, const struct sge_answers *answers);
+int sge_conclude(FILE *out, struct session *session, const struct sge_answers *answers);
 
 #endif

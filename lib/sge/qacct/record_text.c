@@ -11,55 +11,55 @@
 
 /* ---- Showing ---- */
 
-static void plain(const char *label, const char *value)
+static void plain(FILE *out, const char *label, const char *value)
 {
-    printf("%-13s%s\n", label, value);
+    fprintf(out, "%-13s%s\n", label, value);
 }
 
-static void padded(const char *label, const char *value)
+static void padded(FILE *out, const char *label, const char *value)
 {
-    printf("%-13s%-20s\n", label, value);
+    fprintf(out, "%-13s%-20s\n", label, value);
 }
 
-static void count(const char *label, int64_t value)
+static void count(FILE *out, const char *label, int64_t value)
 {
-    printf("%-13s%-20lld\n", label, (long long)value);
+    fprintf(out, "%-13s%-20lld\n", label, (long long)value);
 }
 
-static void seconds(const char *label, double value)
+static void seconds(FILE *out, const char *label, double value)
 {
-    printf("%-13s%.3fs\n", label, value);
+    fprintf(out, "%-13s%.3fs\n", label, value);
 }
 
-static void bytes(const char *label, double value)
+static void bytes(FILE *out, const char *label, double value)
 {
-    printf("%-13s%sB\n", label, resource_print_memory(value, 3));
+    fprintf(out, "%-13s%sB\n", label, resource_print_memory(value, 3));
 }
 
-static void instant(const char *label, int64_t time)
+static void instant(FILE *out, const char *label, int64_t time)
 {
-    plain(label, time ? sge_time_long(time) : "-/-");
+    plain(out, label, time ? sge_time_long(time) : "-/-");
 }
 
-static void count_if_any(const char *label, int64_t value)
+static void count_if_any(FILE *out, const char *label, int64_t value)
 {
     if (value)
-        count(label, value);
+        count(out, label, value);
     else
-        plain(label, "undefined");
+        plain(out, label, "undefined");
 }
 
-static void print_outcome(const struct sge_record *record)
+static void print_outcome(FILE *out, const struct sge_record *record)
 {
     long long failure = record->failure, status = record->exit_status;
     bool names_signal = status >= EXIT_SIGNAL_BASE || status < 0;
 
-    printf("%-13s%-3lld %s%s\n", "failed", failure, failure ? ": " : " ", sge_failure_text(failure));
-    printf("%-13s%-20lld%s\n", "exit_status", status,
-           names_signal ? text_format(" (%s)", strsignal((int)(status - EXIT_SIGNAL_BASE))) : "");
+    fprintf(out, "%-13s%-3lld %s%s\n", "failed", failure, failure ? ": " : " ", sge_failure_text(failure));
+    fprintf(out, "%-13s%-20lld%s\n", "exit_status", status,
+            names_signal ? text_format(" (%s)", strsignal((int)(status - EXIT_SIGNAL_BASE))) : "");
 }
 
-static void print_usage(const struct sge_record *record)
+static void print_usage(FILE *out, const struct sge_record *record)
 {
     static const char *const labels[RU_FIGURE_COUNT] = {"ru_maxrss",   "ru_ixrss",   "ru_ismrss", "ru_idrss",
                                                         "ru_isrss",    "ru_minflt",  "ru_majflt", "ru_nswap",
@@ -67,46 +67,46 @@ static void print_usage(const struct sge_record *record)
                                                         "ru_nsignals", "ru_nvcsw",   "ru_nivcsw"};
     const struct sge_consumption *used = &record->used;
 
-    printf("%-13s%.0fs\n", "ru_wallclock", used->wallclock);
-    seconds("ru_utime", used->user);
-    seconds("ru_stime", used->system);
+    fprintf(out, "%-13s%.0fs\n", "ru_wallclock", used->wallclock);
+    seconds(out, "ru_utime", used->user);
+    seconds(out, "ru_stime", used->system);
     for (enum rusage_figure figure = 0; figure < RU_FIGURE_COUNT; figure++) {
         if (figure < RU_MINFLT) /* Grid Engine takes the kilobytes for bytes */
-            bytes(labels[figure], record->rusage[figure]);
+            bytes(out, labels[figure], record->rusage[figure]);
         else
-            count(labels[figure], resource_whole(record->rusage[figure]));
+            count(out, labels[figure], resource_whole(record->rusage[figure]));
     }
-    seconds("cpu", used->cpu);
-    printf("%-13s%sBs\n", "mem", resource_print_memory(used->memory * SGE_GIGABYTE, 3));
-    bytes("io", used->io * SGE_GIGABYTE);
-    seconds("iow", used->io_wait);
-    bytes("maxvmem", record->max_vmem);
+    seconds(out, "cpu", used->cpu);
+    fprintf(out, "%-13s%sBs\n", "mem", resource_print_memory(used->memory * SGE_GIGABYTE, 3));
+    bytes(out, "io", used->io * SGE_GIGABYTE);
+    seconds(out, "iow", used->io_wait);
+    bytes(out, "maxvmem", record->max_vmem);
 }
 
-void sge_record_print(const struct sge_record *record)
+void sge_record_print(FILE *out, const struct sge_record *record)
 {
-    puts("==============================================================");
-    padded("qname", record->queue);
-    padded("hostname", record->host);
-    padded("group", record->group);
-    padded("owner", record->owner);
-    padded("project", record->project);
-    padded("department", record->department);
-    padded("jobname", record->name);
-    count("jobnumber", record->id);
-    count_if_any("taskid", record->task);
-    padded("account", record->account);
-    count("priority", record->nice);
-    plain("qsub_time", sge_time_long(record->submit_time));
-    instant("start_time", record->start_time);
-    instant("end_time", record->end_time);
-    padded("granted_pe", record->parallel_env);
-    count("slots", record->slots);
-    print_outcome(record);
-    print_usage(record);
-    count_if_any("arid", record->reservation);
-    plain("ar_sub_time", record->reservation ? sge_time_long(record->reservation_time) : "undefined");
-    plain("category", record->category);
+    fputs("==============================================================\n", out);
+    padded(out, "qname", record->queue);
+    padded(out, "hostname", record->host);
+    padded(out, "group", record->group);
+    padded(out, "owner", record->owner);
+    padded(out, "project", record->project);
+    padded(out, "department", record->department);
+    padded(out, "jobname", record->name);
+    count(out, "jobnumber", record->id);
+    count_if_any(out, "taskid", record->task);
+    padded(out, "account", record->account);
+    count(out, "priority", record->nice);
+    plain(out, "qsub_time", sge_time_long(record->submit_time));
+    instant(out, "start_time", record->start_time);
+    instant(out, "end_time", record->end_time);
+    padded(out, "granted_pe", record->parallel_env);
+    count(out, "slots", record->slots);
+    print_outcome(out, record);
+    print_usage(out, record);
+    count_if_any(out, "arid", record->reservation);
+    plain(out, "ar_sub_time", record->reservation ? sge_time_long(record->reservation_time) : "undefined");
+    plain(out, "category", record->category);
 }
 
 /* ---- Reading ---- */

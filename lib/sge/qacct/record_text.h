@@ -4,7 +4,7 @@
 
 #include "sge/qacct/records.h"
 
-void sge_record_print(const struct sge_record *record);
+void sge_record_print(FILE *out, const struct sge_record *record);
 /* False if the line has too few fields. */
 bool sge_record_parse(const char *line, struct sge_record *record);
 

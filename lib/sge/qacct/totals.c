@@ -109,14 +109,14 @@ void totals_add(struct totals *totals, const struct total_keys *keys, const stru
 }
 
 /* Returns their width. */
-static int print_keys(const struct total_keys *keys, const int *widths, const char *const *values)
+static int print_keys(FILE *out, const struct total_keys *keys, const int *widths, const char *const *values)
 {
     int width = 0;
 
     for (enum total_key key = 0; key < TOTAL_KEY_COUNT; key++)
         if (keys->shown[key])
-            width +=
-                printf("%-*s%s", widths[key], values[key], is_number(key) && keys->wanted[key] ? "" : " ");
+            width += fprintf(out, "%-*s%s", widths[key], values[key],
+                             is_number(key) && keys->wanted[key] ? "" : " ");
     return width;
 }
 
@@ -128,7 +128,7 @@ static bool took_any_time(const struct totals *totals)
     return false;
 }
 
-void totals_print(const struct totals *totals, const struct total_keys *keys)
+void totals_print(FILE *out, const struct totals *totals, const struct total_keys *keys)
 {
     int widths[TOTAL_KEY_COUNT];
 
@@ -139,19 +139,19 @@ void totals_print(const struct totals *totals, const struct total_keys *keys)
         list_each(total, totals)
             widths[key] = (int)larger_of(widths[key], (int64_t)strlen(total->values[key]));
     }
-    int width = print_keys(keys, widths, headers);
+    int width = print_keys(out, keys, widths, headers);
     if (!width)
-        puts("Total System Usage");
-    width += printf("%13s %13s %13s %13s %18s %18s %18s", "WALLCLOCK", "UTIME", "STIME", "CPU", "MEMORY",
-                    "IO", "IOW");
-    putchar('\n');
-    sge_print_rule('=', width);
+        fputs("Total System Usage\n", out);
+    width += fprintf(out, "%13s %13s %13s %13s %18s %18s %18s", "WALLCLOCK", "UTIME", "STIME", "CPU",
+                     "MEMORY", "IO", "IOW");
+    fputc('\n', out);
+    sge_print_rule(out, '=', width);
     if (!took_any_time(totals))
         return;
     list_each(total, totals) {
         const struct sge_consumption *used = &total->used;
-        print_keys(keys, widths, total->values);
-        printf("%13.0f %13.3f %13.3f %13.3f %18.3f %18.3f %18.3f\n", used->wallclock, used->user,
-               used->system, used->cpu, used->memory, used->io, used->io_wait);
+        print_keys(out, keys, widths, total->values);
+        fprintf(out, "%13.0f %13.3f %13.3f %13.3f %18.3f %18.3f %18.3f\n", used->wallclock, used->user,
+                used->system, used->cpu, used->memory, used->io, used->io_wait);
     }
 }

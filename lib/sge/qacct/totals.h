@@ -37,6 +37,6 @@ struct totals {
 
 bool totals_take(const struct site *site, const struct total_keys *keys, const struct sge_record *record);
 void totals_add(struct totals *totals, const struct total_keys *keys, const struct sge_record *record);
-void totals_print(const struct totals *totals, const struct total_keys *keys);
+void totals_print(FILE *out, const struct totals *totals, const struct total_keys *keys);
 
 #endif

@@ -97,7 +97,7 @@ static const struct setting scheduler_defaults[] = {
     {0},
 };
 
-int show_cell_settings(const struct session *session, const char *names)
+int show_cell_settings(FILE *out, const struct session *session, const char *names)
 {
     const struct site *site = session->engine->site;
     struct settings attributes = config_defaults(cell_defaults);
@@ -109,13 +109,13 @@ int show_cell_settings(const struct session *session, const char *names)
     }
     settings_set(&attributes, "max_aj_tasks", text_of_number(site->max_array_size));
     config_override(&attributes, &site->settings);
-    puts("#global:");
-    config_print(&attributes, CELL_COLUMN);
-    putchar('\n');
+    fputs("#global:\n", out);
+    config_print(out, &attributes, CELL_COLUMN);
+    fputc('\n', out);
     return 0;
 }
 
-int show_scheduler_settings(const struct session *session, const char *names)
+int show_scheduler_settings(FILE *out, const struct session *session, const char *names)
 {
     const struct site *site = session->engine->site;
     struct settings attributes = config_defaults(scheduler_defaults);
@@ -127,6 +127,6 @@ int show_scheduler_settings(const struct session *session, const char *names)
         settings_set(&attributes, "weight_ticket", "1.000000");
     }
     config_override(&attributes, &site->settings);
-    config_print(&attributes, SCHEDULER_COLUMN);
+    config_print(out, &attributes, SCHEDULER_COLUMN);
     return 0;
 }

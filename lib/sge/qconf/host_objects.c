@@ -39,7 +39,7 @@ struct settings host_attributes(struct engine *engine, const struct node *host)
     });
 }
 
-int show_host(const struct session *session, const char *names)
+int show_host(FILE *out, const struct session *session, const char *names)
 {
     const struct site *site = session->engine->site;
     int64_t index = site_node_index(site, names);
@@ -50,7 +50,7 @@ int show_host(const struct session *session, const char *names)
         return status_fail("can't resolve hostname \"%s\"", names);
     struct settings attributes =
         host_attributes(session->engine, index < 0 ? NULL : &site->nodes.items[index]);
-    config_print(&attributes, HOST_COLUMN);
+    config_print(out, &attributes, HOST_COLUMN);
     return 0;
 }
 
@@ -64,35 +64,35 @@ static struct strings members(const struct site *site, const char *group)
     return hosts;
 }
 
-int show_host_names(const struct session *session, const char *names)
+int show_host_names(FILE *out, const struct session *session, const char *names)
 {
     (void)names;
-    return config_print_names(members(session->engine->site, ALL_HOSTS), "execution host");
+    return config_print_names(out, members(session->engine->site, ALL_HOSTS), "execution host");
 }
 
-int show_login_host(const struct session *session, const char *names)
+int show_login_host(FILE *out, const struct session *session, const char *names)
 {
     (void)names;
-    puts(session->engine->site->login_host);
+    fprintf(out, "%s\n", session->engine->site->login_host);
     return 0;
 }
 
-int show_submit_hosts(const struct session *session, const char *names)
+int show_submit_hosts(FILE *out, const struct session *session, const char *names)
 {
     const struct site *site = session->engine->site;
 
     (void)names;
     return config_print_names(
-        strings_split(text_or(settings_get(&site->settings, "submit_hosts"), site->login_host), ","),
+        out, strings_split(text_or(settings_get(&site->settings, "submit_hosts"), site->login_host), ","),
         "submit host");
 }
 
-int show_event_clients(const struct session *session, const char *names)
+int show_event_clients(FILE *out, const struct session *session, const char *names)
 {
     (void)names;
-    printf("%8s %-15s %-25s\n", "ID", "NAME", "HOST");
-    sge_print_rule('-', 50);
-    printf("%8d %-15s %-25s\n", 1, "scheduler", session->engine->site->login_host);
+    fprintf(out, "%8s %-15s %-25s\n", "ID", "NAME", "HOST");
+    sge_print_rule(out, '-', 50);
+    fprintf(out, "%8d %-15s %-25s\n", 1, "scheduler", session->engine->site->login_host);
     return 0;
 }
 
@@ -109,10 +109,10 @@ static struct strings group_names(const struct site *site)
     return names;
 }
 
-int show_host_group_names(const struct session *session, const char *names)
+int show_host_group_names(FILE *out, const struct session *session, const char *names)
 {
     (void)names;
-    return config_print_names(group_names(session->engine->site), "host group list");
+    return config_print_names(out, group_names(session->engine->site), "host group list");
 }
 
 /* NULL after saying that there is no such group. */
@@ -128,31 +128,31 @@ static const char *group_members(const struct session *session, const char *grou
     return config_list(&hosts, separator);
 }
 
-int show_host_group(const struct session *session, const char *names)
+int show_host_group(FILE *out, const struct session *session, const char *names)
 {
     const char *hosts = group_members(session, names, " ");
 
     if (hosts) {
-        printf("group_name %s\n", names);
-        config_print_line("hostlist ", hosts, 9);
+        fprintf(out, "group_name %s\n", names);
+        config_print_line(out, "hostlist ", hosts, 9);
     }
     return !hosts;
 }
 
-int show_host_group_tree(const struct session *session, const char *names)
+int show_host_group_tree(FILE *out, const struct session *session, const char *names)
 {
     const char *hosts = group_members(session, names, "\n   ");
 
     if (hosts)
-        printf("%s\n   %s\n", names, hosts);
+        fprintf(out, "%s\n   %s\n", names, hosts);
     return !hosts;
 }
 
-int show_host_group_members(const struct session *session, const char *names)
+int show_host_group_members(FILE *out, const struct session *session, const char *names)
 {
     const char *hosts = group_members(session, names, " ");
 
     if (hosts)
-        puts(hosts);
+        fprintf(out, "%s\n", hosts);
     return !hosts;
 }

@@ -8,32 +8,32 @@
 
 enum { LINE_WIDTH = 80 };
 
-void config_print_line(const char *start, const char *value, int indent)
+void config_print_line(FILE *out, const char *start, const char *value, int indent)
 {
     bool folds = !getenv("SGE_SINGLE_LINE");
-    int column = printf("%s", start);
+    int column = fprintf(out, "%s", start);
 
     for (const char *piece = value; *piece;) {
         int length = (int)strcspn(piece, ", ");
         length += piece[length] != '\0';
         if (folds && piece != value && column + length > LINE_WIDTH - (piece[length] ? 2 : 0)) {
-            printf("%s\\\n%*s", piece[-1] == ' ' ? "" : " ", indent, "");
+            fprintf(out, "%s\\\n%*s", piece[-1] == ' ' ? "" : " ", indent, "");
             column = indent;
         }
-        column += printf("%.*s", length, piece);
+        column += fprintf(out, "%.*s", length, piece);
         piece += length;
     }
-    putchar('\n');
+    fputc('\n', out);
 }
 
-void config_print(const struct settings *attributes, int width)
+void config_print(FILE *out, const struct settings *attributes, int width)
 {
     list_each(attribute, attributes)
-        config_print_line(text_format("%-*s ", width > 0 ? width - 1 : 0, attribute->name), attribute->value,
-                          width);
+        config_print_line(out, text_format("%-*s ", width > 0 ? width - 1 : 0, attribute->name),
+                          attribute->value, width);
 }
 
-int config_print_names(struct strings names, const char *noun)
+int config_print_names(FILE *out, struct strings names, const char *noun)
 {
     struct strings sorted = {0};
 
@@ -41,7 +41,7 @@ int config_print_names(struct strings names, const char *noun)
         strings_add_once(&sorted, *name);
     strings_sort(&sorted);
     list_each(name, &sorted)
-        puts(*name);
+        fprintf(out, "%s\n", *name);
     return sorted.count ? 0 : status_fail("no %s defined", noun);
 }
 

@@ -5,11 +5,11 @@
 #include "site/site.h"
 
 /* Long values fold at commas and spaces, unless SGE_SINGLE_LINE is set. Further lines start at `indent`. */
-void config_print_line(const char *start, const char *value, int indent);
+void config_print_line(FILE *out, const char *start, const char *value, int indent);
 /* Values start at column `width`. */
-void config_print(const struct settings *attributes, int width);
+void config_print(FILE *out, const struct settings *attributes, int width);
 /* Sorted, one a line. If there are none it says that no `noun` is defined, and returns 1. */
-int config_print_names(struct strings names, const char *noun);
+int config_print_names(FILE *out, struct strings names, const char *noun);
 
 /* The rows of a table that ends with a zeroed one. */
 struct settings config_defaults(const struct setting *table);

@@ -130,19 +130,19 @@ struct settings queue_attributes(const struct site *site, const struct partition
     return attributes;
 }
 
-static bool print_if_matching(const struct site *site, const char *pattern, struct instance instance,
-                              bool follows)
+static bool print_if_matching(FILE *out, const struct site *site, const char *pattern,
+                              struct instance instance, bool follows)
 {
     if (!instance_matches(site, pattern, instance))
         return false;
     if (follows)
-        putchar('\n');
+        fputc('\n', out);
     struct settings attributes = queue_attributes(site, instance.queue, instance.host);
-    config_print(&attributes, QUEUE_COLUMN);
+    config_print(out, &attributes, QUEUE_COLUMN);
     return true;
 }
 
-int show_queues(const struct session *session, const char *names)
+int show_queues(FILE *out, const struct session *session, const char *names)
 {
     const struct site *site = session->engine->site;
     struct strings patterns = strings_split(names, ", ");
@@ -150,16 +150,16 @@ int show_queues(const struct session *session, const char *names)
     int status = 0;
 
     if (!patterns.count)
-        config_print(&template, QUEUE_COLUMN);
+        config_print(out, &template, QUEUE_COLUMN);
     list_each(pattern, &patterns) {
         bool found = false;
         if (strchr(*pattern, '@')) {
             struct instances instances = site_instances(site);
             list_each(instance, &instances)
-                found |= print_if_matching(site, *pattern, *instance, found);
+                found |= print_if_matching(out, site, *pattern, *instance, found);
         } else {
             list_each(queue, &site->partitions)
-                found |= print_if_matching(site, *pattern, (struct instance){queue}, found);
+                found |= print_if_matching(out, site, *pattern, (struct instance){queue}, found);
         }
         if (!found)
             status = status_fail("No cluster queue or queue instance matches the phrase \"%s\"", *pattern);
@@ -167,14 +167,14 @@ int show_queues(const struct session *session, const char *names)
     return status;
 }
 
-int show_queue_names(const struct session *session, const char *names)
+int show_queue_names(FILE *out, const struct session *session, const char *names)
 {
     struct strings all = {0};
 
     (void)names;
     list_each(queue, &session->engine->site->partitions)
         list_add(&all, queue->name);
-    return config_print_names(all, "cqueue list");
+    return config_print_names(out, all, "cqueue list");
 }
 
 /* ---- Resources ---- */
@@ -188,7 +188,7 @@ static const char *default_text(const struct resource *resource)
     return resource_is_numeric(resource->type) ? "0" : "NONE";
 }
 
-int show_resources(const struct session *session, const char *names)
+int show_resources(FILE *out, const struct session *session, const char *names)
 {
     struct resources all = site_all_resources(session->engine->site);
     int name_width = 19, shortcut_width = 10;
@@ -198,24 +198,24 @@ int show_resources(const struct session *session, const char *names)
         name_width = (int)larger_of(name_width, (int64_t)strlen((*item)->name));
         shortcut_width = (int)larger_of(shortcut_width, (int64_t)strlen((*item)->shortcut));
     }
-    int width = printf("%-*s %-*s type      relop requestable consumable default  urgency ", name_width,
-                       "#name", shortcut_width, "shortcut");
-    printf("\n#");
-    sge_print_rule('-', width - 1);
+    int width = fprintf(out, "%-*s %-*s type      relop requestable consumable default  urgency ", name_width,
+                        "#name", shortcut_width, "shortcut");
+    fprintf(out, "\n#");
+    sge_print_rule(out, '-', width - 1);
     list_each(item, &all) {
         const struct resource *resource = *item;
-        printf("%-*s %-*s %-9s %-5s %-11s %-10s %-8s %lld\n", name_width, resource->name, shortcut_width,
-               resource->shortcut, resource_type_name(resource->type), resource->relation,
-               requestable_names[resource->requestable], consumable_names[resource->consumable],
-               default_text(resource), (long long)resource->urgency);
+        fprintf(out, "%-*s %-*s %-9s %-5s %-11s %-10s %-8s %lld\n", name_width, resource->name,
+                shortcut_width, resource->shortcut, resource_type_name(resource->type), resource->relation,
+                requestable_names[resource->requestable], consumable_names[resource->consumable],
+                default_text(resource), (long long)resource->urgency);
     }
-    puts("# >#< starts a comment but comments are not saved across edits --------");
+    fputs("# >#< starts a comment but comments are not saved across edits --------\n", out);
     return 0;
 }
 
 /* ---- Parallel environments ---- */
 
-int show_parallel_env(const struct session *session, const char *names)
+int show_parallel_env(FILE *out, const struct session *session, const char *names)
 {
     const struct parallel_env *env = site_parallel_env(session->engine->site, names);
 
@@ -237,18 +237,18 @@ int show_parallel_env(const struct session *session, const char *names)
         {0},
     });
     config_override(&attributes, &env->other);
-    config_print(&attributes, PARALLEL_ENV_COLUMN);
+    config_print(out, &attributes, PARALLEL_ENV_COLUMN);
     return 0;
 }
 
-int show_parallel_env_names(const struct session *session, const char *names)
+int show_parallel_env_names(FILE *out, const struct session *session, const char *names)
 {
     struct strings all = {0};
 
     (void)names;
     list_each(env, &session->engine->site->parallel_envs)
         list_add(&all, env->name);
-    return config_print_names(all, "parallel environment");
+    return config_print_names(out, all, "parallel environment");
 }
 
 /* ---- Resource quota sets ---- */
@@ -283,7 +283,7 @@ static const char *rule_text(const struct quota_rule *rule)
     return buf_text(&text);
 }
 
-static void print_quota_set(const struct site *site, const char *name)
+static void print_quota_set(FILE *out, const struct site *site, const char *name)
 {
     const char *description = NULL;
     bool enabled = false;
@@ -293,29 +293,29 @@ static void print_quota_set(const struct site *site, const char *name)
             description = text_or(description, rule->description);
             enabled = enabled || !rule->disabled;
         }
-    printf("{\n   name         %s\n   description  %s\n   enabled      %s\n", name,
-           description ? text_format("\"%s\"", description) : "NONE", enabled ? "TRUE" : "FALSE");
+    fprintf(out, "{\n   name         %s\n   description  %s\n   enabled      %s\n", name,
+            description ? text_format("\"%s\"", description) : "NONE", enabled ? "TRUE" : "FALSE");
     list_each(rule, &site->quota_rules)
         if (text_equal(rule->set, name) && rule->disabled != enabled)
-            config_print_line("   limit        ", rule_text(rule), 3);
-    puts("}");
+            config_print_line(out, "   limit        ", rule_text(rule), 3);
+    fputs("}\n", out);
 }
 
-int show_quota_sets(const struct session *session, const char *names)
+int show_quota_sets(FILE *out, const struct session *session, const char *names)
 {
     struct strings sets = quota_set_names(session->engine->site), asked = strings_split(names, ", ");
     bool found = false;
 
     list_each(set, &sets)
         if (status_matches(&asked, *set)) {
-            print_quota_set(session->engine->site, *set);
+            print_quota_set(out, session->engine->site, *set);
             found = true;
         }
     return found ? 0 : status_fail("No resource quota set found");
 }
 
-int show_quota_set_names(const struct session *session, const char *names)
+int show_quota_set_names(FILE *out, const struct session *session, const char *names)
 {
     (void)names;
-    return config_print_names(quota_set_names(session->engine->site), "resource quota set list");
+    return config_print_names(out, quota_set_names(session->engine->site), "resource quota set list");
 }

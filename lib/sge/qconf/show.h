@@ -5,7 +5,7 @@
 #include "cluster/session.h"
 
 /* `names` is the option's value, or NULL if it has none. */
-typedef int config_shower(const struct session *session, const char *names);
+typedef int config_shower(FILE *out, const struct session *session, const char *names);
 
 /* queue_objects.c */
 config_shower show_queues, show_queue_names, show_resources, show_parallel_env, show_parallel_env_names;

@@ -13,7 +13,7 @@ static struct strings users_of_level(const struct site *site, enum admin_level l
     return names;
 }
 
-int show_managers(const struct session *session, const char *names)
+int show_managers(FILE *out, const struct session *session, const char *names)
 {
     struct strings managers = users_of_level(session->engine->site, ADMIN_FULL);
 
@@ -21,29 +21,29 @@ int show_managers(const struct session *session, const char *names)
     list_add(&managers, "root");
     list_each(name, &session->engine->site->administrators)
         strings_add_once(&managers, *name);
-    return config_print_names(managers, "manager");
+    return config_print_names(out, managers, "manager");
 }
 
-int show_operators(const struct session *session, const char *names)
+int show_operators(FILE *out, const struct session *session, const char *names)
 {
     (void)names;
-    return config_print_names(users_of_level(session->engine->site, ADMIN_OPERATOR), "operator");
+    return config_print_names(out, users_of_level(session->engine->site, ADMIN_OPERATOR), "operator");
 }
 
-int show_project(const struct session *session, const char *names)
+int show_project(FILE *out, const struct session *session, const char *names)
 {
     const struct site *site = session->engine->site;
 
     if (!site->accepts_any_name && !strings_contain(&site->projects, names))
         return status_fail("%s is not known as a project", names);
-    printf("name %s\noticket 0\nfshare 0\nacl NONE\nxacl NONE\n", names);
+    fprintf(out, "name %s\noticket 0\nfshare 0\nacl NONE\nxacl NONE\n", names);
     return 0;
 }
 
-int show_project_names(const struct session *session, const char *names)
+int show_project_names(FILE *out, const struct session *session, const char *names)
 {
     (void)names;
-    return config_print_names(session->engine->site->projects, "project list");
+    return config_print_names(out, session->engine->site->projects, "project list");
 }
 
 /* Grid Engine learns of a user at their first submission. */
@@ -56,7 +56,7 @@ static struct strings known_users(const struct session *session)
     return users;
 }
 
-int show_users(const struct session *session, const char *names)
+int show_users(FILE *out, const struct session *session, const char *names)
 {
     struct strings known = known_users(session), asked = strings_split(names, ", ");
     const char *gap = "";
@@ -66,17 +66,17 @@ int show_users(const struct session *session, const char *names)
             status_fail("%s is not known as a user", *name);
             continue;
         }
-        printf("%sname %s\noticket 0\nfshare 0\ndelete_time %lld\ndefault_project NONE\n", gap, *name,
-               (long long)session->engine->now + DAY);
+        fprintf(out, "%sname %s\noticket 0\nfshare 0\ndelete_time %lld\ndefault_project NONE\n", gap, *name,
+                (long long)session->engine->now + DAY);
         gap = "\n";
     }
     return 0;
 }
 
-int show_user_names(const struct session *session, const char *names)
+int show_user_names(FILE *out, const struct session *session, const char *names)
 {
     (void)names;
-    return config_print_names(known_users(session), "user list");
+    return config_print_names(out, known_users(session), "user list");
 }
 
 static struct strings access_lists(void)
@@ -84,7 +84,7 @@ static struct strings access_lists(void)
     return strings_split("arusers deadlineusers " SGE_DEPARTMENT, " ");
 }
 
-int show_access_lists(const struct session *session, const char *names)
+int show_access_lists(FILE *out, const struct session *session, const char *names)
 {
     struct strings known = access_lists(), asked = strings_split(names, ", ");
 
@@ -92,15 +92,15 @@ int show_access_lists(const struct session *session, const char *names)
     list_each(name, &asked) {
         if (!strings_contain(&known, *name))
             return status_fail("denied: access list \"%s\" does not exist", *name);
-        printf("%sname    %s\ntype    %s\nfshare  0\noticket 0\nentries NONE\n",
-               name == asked.items ? "" : "\n", *name, text_equal(*name, SGE_DEPARTMENT) ? "DEPT" : "ACL");
+        fprintf(out, "%sname    %s\ntype    %s\nfshare  0\noticket 0\nentries NONE\n",
+                name == asked.items ? "" : "\n", *name, text_equal(*name, SGE_DEPARTMENT) ? "DEPT" : "ACL");
     }
     return 0;
 }
 
-int show_access_list_names(const struct session *session, const char *names)
+int show_access_list_names(FILE *out, const struct session *session, const char *names)
 {
     (void)session;
     (void)names;
-    return config_print_names(access_lists(), "userset list");
+    return config_print_names(out, access_lists(), "userset list");
 }

@@ -48,37 +48,37 @@ static const char *column_value(const struct report *report, const struct node *
     return text_format("%.*f", resource->type == RESOURCE_INT ? 0 : 2, offer.number);
 }
 
-static void print_header(const struct report *report)
+static void print_header(FILE *out, const struct report *report)
 {
-    int width = printf("%-23s", "HOSTNAME");
+    int width = fprintf(out, "%-23s", "HOSTNAME");
 
     for (const struct host_column *column = columns; column < columns + COUNT_OF(columns); column++)
         if (is_shown(report, column))
-            width += printf(" %*s", column->width, column->header);
-    putchar('\n');
-    sge_print_rule('-', width);
+            width += fprintf(out, " %*s", column->width, column->header);
+    fputc('\n', out);
+    sge_print_rule(out, '-', width);
 }
 
-static void print_values(const struct report *report, const struct node *host)
+static void print_values(FILE *out, const struct report *report, const struct node *host)
 {
     const char *name = host ? host->name : "global";
     bool as_xml = report->options->as_xml;
 
-    printf(as_xml ? " <host name='%s'>\n" : "%-23.23s", as_xml ? xml_escape(name) : name);
+    fprintf(out, as_xml ? " <host name='%s'>\n" : "%-23.23s", as_xml ? xml_escape(name) : name);
     for (const struct host_column *column = columns; column < columns + COUNT_OF(columns); column++) {
         if (!is_shown(report, column))
             continue;
         const char *value = column_value(report, host, column);
         if (as_xml)
-            printf("   <hostvalue name='%s'>%s</hostvalue>\n", column->tag, xml_escape(value));
+            fprintf(out, "   <hostvalue name='%s'>%s</hostvalue>\n", column->tag, xml_escape(value));
         else
-            printf(" %*.*s", column->width, abs(column->width), value);
+            fprintf(out, " %*.*s", column->width, abs(column->width), value);
     }
     if (!as_xml)
-        putchar('\n');
+        fputc('\n', out);
 }
 
-static void print_offers(const struct report *report, const struct node *host)
+static void print_offers(FILE *out, const struct report *report, const struct node *host)
 {
     const struct strings *names = &report->options->offer_names;
     struct offers offers = offers_down_to(report->listing.load, host ? LEVEL_HOST : LEVEL_CLUSTER,
@@ -89,17 +89,17 @@ static void print_offers(const struct report *report, const struct node *host)
         if (!offer_is_named(report->site, names, offer))
             continue;
         if (report->options->as_xml)
-            printf("   <resourcevalue name='%s' dominance='%s'>%s</resourcevalue>\n",
-                   xml_escape(offer->resource->name), sge_offer_kind(offer),
-                   xml_escape(sge_offer_value(offer)));
+            fprintf(out, "   <resourcevalue name='%s' dominance='%s'>%s</resourcevalue>\n",
+                    xml_escape(offer->resource->name), sge_offer_kind(offer),
+                    xml_escape(sge_offer_value(offer)));
         else
-            printf("%s   %s:%s=%s\n", lead, sge_offer_kind(offer), offer->resource->name,
-                   sge_offer_value(offer));
+            fprintf(out, "%s   %s:%s=%s\n", lead, sge_offer_kind(offer), offer->resource->name,
+                    sge_offer_value(offer));
         lead = "";
     }
 }
 
-static void print_instance(const struct report *report, struct instance instance)
+static void print_instance(FILE *out, const struct report *report, struct instance instance)
 {
     long long used = slot_load_used(report->listing.load, instance), slots = instance_slots(instance);
     const char *name = xml_escape(instance.queue->name);
@@ -110,18 +110,18 @@ static void print_instance(const struct report *report, struct instance instance
     };
 
     if (!report->options->as_xml) {
-        printf("   %-20s %-5s %-14s%s\n", instance.queue->name, instance_type(instance),
-               text_format("0/%lld/%lld", used, slots), instance_state(instance));
+        fprintf(out, "   %-20s %-5s %-14s%s\n", instance.queue->name, instance_type(instance),
+                text_format("0/%lld/%lld", used, slots), instance_state(instance));
         return;
     }
-    printf(" <queue name='%s'>\n", name);
+    fprintf(out, " <queue name='%s'>\n", name);
     for (size_t i = 0; i < COUNT_OF(values); i++)
-        printf("   <queuevalue qname='%s' name='%s'>%s</queuevalue>\n", name, values[i].name,
-               values[i].value);
-    puts(" </queue>");
+        fprintf(out, "   <queuevalue qname='%s' name='%s'>%s</queuevalue>\n", name, values[i].name,
+                values[i].value);
+    fputs(" </queue>\n", out);
 }
 
-static void print_job_xml(const struct report *report, const struct job_line *line)
+static void print_job_xml(FILE *out, const struct report *report, const struct job_line *line)
 {
     const struct job *job = line->job;
     const char *instance = xml_escape(sge_queue_instance(report->site, line->share));
@@ -138,58 +138,59 @@ static void print_job_xml(const struct report *report, const struct job_line *li
         {"taskid", line->tasks.count ? sge_task_ranges(&line->tasks) : NULL},
     };
 
-    printf(" <job name='%lld'>\n", id);
+    fprintf(out, " <job name='%lld'>\n", id);
     for (size_t i = 0; i < COUNT_OF(values); i++)
         if (values[i].value)
-            printf("   <jobvalue jobid='%lld' name='%s'>%s</jobvalue>\n", id, values[i].name,
-                   values[i].value);
-    puts(" </job>");
+            fprintf(out, "   <jobvalue jobid='%lld' name='%s'>%s</jobvalue>\n", id, values[i].name,
+                    values[i].value);
+    fputs(" </job>\n", out);
 }
 
-static void print_job_text(const struct report *report, const struct job_line *line)
+static void print_job_text(FILE *out, const struct report *report, const struct job_line *line)
 {
     const struct job *job = line->job;
 
     if (line->continues)
-        printf("%69s", "");
+        fprintf(out, "%69s", "");
     else
-        printf("   %7lld %7.5f %-10.10s %-12.12s %-5.5s %s ", (long long)job_family(job), line->priority,
-               job->request.name, job->request.user, line->state, sge_time(job->start_time));
+        fprintf(out, "   %7lld %7.5f %-10.10s %-12.12s %-5.5s %s ", (long long)job_family(job),
+                line->priority, job->request.name, job->request.user, line->state, sge_time(job->start_time));
     if (!report->options->with_queues)
-        printf("%-10.10s ", sge_queue_instance(report->site, line->share));
-    printf("%-7s%s\n", line->role, line->tasks.count ? sge_task_ranges(&line->tasks) : "       ");
+        fprintf(out, "%-10.10s ", sge_queue_instance(report->site, line->share));
+    fprintf(out, "%-7s%s\n", line->role, line->tasks.count ? sge_task_ranges(&line->tasks) : "       ");
 }
 
 /* The jobs' header is printed once, before the first job of all. */
-static void print_jobs(const struct report *report, struct instance instance, bool *has_header)
+static void print_jobs(FILE *out, const struct report *report, struct instance instance, bool *has_header)
 {
     struct job_lines lines = listing_lines_in(&report->listing, instance);
 
     if (lines.count && !*has_header) {
-        puts("   job-ID  prior   name       user         state submit/start at     queue      master "
-             "ja-task-ID ");
-        printf("   ");
-        sge_print_rule('-', 94);
+        fputs("   job-ID  prior   name       user         state submit/start at     queue      master "
+              "ja-task-ID \n",
+              out);
+        fprintf(out, "   ");
+        sge_print_rule(out, '-', 94);
         *has_header = true;
     }
     list_each(line, &lines)
-        (report->options->as_xml ? print_job_xml : print_job_text)(report, line);
+        (report->options->as_xml ? print_job_xml : print_job_text)(out, report, line);
 }
 
-static void print_host(const struct report *report, const struct node *host, bool *has_job_header)
+static void print_host(FILE *out, const struct report *report, const struct node *host, bool *has_job_header)
 {
-    print_values(report, host);
+    print_values(out, report, host);
     if (report->options->with_offers)
-        print_offers(report, host);
+        print_offers(out, report, host);
     list_each(instance, &report->listing.instances) {
         if (instance->host != host)
             continue;
         if (report->options->with_queues)
-            print_instance(report, *instance);
-        print_jobs(report, *instance, has_job_header);
+            print_instance(out, report, *instance);
+        print_jobs(out, report, *instance, has_job_header);
     }
     if (report->options->as_xml)
-        puts(" </host>");
+        fputs(" </host>\n", out);
 }
 
 static bool is_chosen(const struct report *report, const struct node *host)
@@ -209,7 +210,7 @@ static bool is_chosen(const struct report *report, const struct node *host)
            demands_met(&others, report->listing.load, LEVEL_HOST, (struct instance){.host = host});
 }
 
-void hosts_print(struct engine *engine, const struct host_options *options)
+void hosts_print(FILE *out, struct engine *engine, const struct host_options *options)
 {
     struct listing_options jobs = {
         .users = options->users,
@@ -221,16 +222,16 @@ void hosts_print(struct engine *engine, const struct host_options *options)
 
     listing_gather(engine, &jobs, &report.listing);
     if (options->as_xml)
-        puts(SGE_XML_DECLARATION "\n<qhost xmlns:xsd=\"" SGE_SCHEMAS "/qhost/qhost.xsd\">");
+        fprintf(out, "%s\n", SGE_XML_DECLARATION "\n<qhost xmlns:xsd=\"" SGE_SCHEMAS "/qhost/qhost.xsd\">");
     for (size_t i = 0; i <= report.site->nodes.count; i++) {
         const struct node *host = i ? &report.site->nodes.items[i - 1] : NULL;
         if (!is_chosen(&report, host))
             continue;
         if (!has_header)
-            print_header(&report);
+            print_header(out, &report);
         has_header = true;
-        print_host(&report, host, &has_job_header);
+        print_host(out, &report, host, &has_job_header);
     }
     if (options->as_xml)
-        puts("</qhost>");
+        fputs("</qhost>\n", out);
 }

@@ -10,6 +10,6 @@ struct host_options {
     bool with_queues, with_jobs, with_offers, without_topology, as_xml;
 };
 
-void hosts_print(struct engine *engine, const struct host_options *options);
+void hosts_print(FILE *out, struct engine *engine, const struct host_options *options);
 
 #endif

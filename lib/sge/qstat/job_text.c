@@ -11,10 +11,10 @@
 enum { LABEL_WIDTH = 28 };
 
 /* NULL prints nothing. */
-static void field(const char *label, const char *value)
+static void field(FILE *out, const char *label, const char *value)
 {
     if (value)
-        printf("%s:%*s%s\n", label, LABEL_WIDTH - 1 - (int)strlen(label), "", value);
+        fprintf(out, "%s:%*s%s\n", label, LABEL_WIDTH - 1 - (int)strlen(label), "", value);
 }
 
 static const char *unless_empty(const char *text)
@@ -91,67 +91,71 @@ static const char *addresses(const struct sge_addresses *list)
     return texts(&items);
 }
 
-static void print_origin(const struct job_view *view)
+static void print_origin(FILE *out, const struct job_view *view)
 {
     const struct request *request = &view->job->request;
     const struct sge_submitter *submitter = &view->details.submitter;
     int64_t id = job_family(view->job);
 
-    field("job_number", id ? text_of_number(id) : "unassigned");
-    field("exec_file", id ? text_format("job_scripts/%lld", (long long)id) : NULL);
-    field("submission_time", time_unless_zero(view->job->submit_time));
-    field("deadline", time_unless_zero(view->details.deadline));
-    field("owner", id ? request->user : "");
-    field("uid", text_of_number(id ? user_id(request->user) : 0));
-    field("group", id ? user_group(request->user) : "");
-    field("gid", text_of_number(id ? user_group_id(request->user) : 0));
-    field("sge_o_home", submitter->home);
-    field("sge_o_log_name", submitter->log_name);
-    field("sge_o_path", submitter->path);
-    field("sge_o_shell", submitter->shell);
-    field("sge_o_tz", submitter->tz);
-    field("sge_o_workdir", request->submit_dir);
-    field("sge_o_host", submitter->host);
-    field("execution_time", time_unless_zero(request->begin));
-    field("account", id ? text_or(view->details.account, "sge") : view->details.account);
+    field(out, "job_number", id ? text_of_number(id) : "unassigned");
+    field(out, "exec_file", id ? text_format("job_scripts/%lld", (long long)id) : NULL);
+    field(out, "submission_time", time_unless_zero(view->job->submit_time));
+    field(out, "deadline", time_unless_zero(view->details.deadline));
+    field(out, "owner", id ? request->user : "");
+    field(out, "uid", text_of_number(id ? user_id(request->user) : 0));
+    field(out, "group", id ? user_group(request->user) : "");
+    field(out, "gid", text_of_number(id ? user_group_id(request->user) : 0));
+    field(out, "sge_o_home", submitter->home);
+    field(out, "sge_o_log_name", submitter->log_name);
+    field(out, "sge_o_path", submitter->path);
+    field(out, "sge_o_shell", submitter->shell);
+    field(out, "sge_o_tz", submitter->tz);
+    field(out, "sge_o_workdir", request->submit_dir);
+    field(out, "sge_o_host", submitter->host);
+    field(out, "execution_time", time_unless_zero(request->begin));
+    field(out, "account", id ? text_or(view->details.account, "sge") : view->details.account);
 }
 
-static void print_request(const struct job_view *view)
+static void print_request(FILE *out, const struct job_view *view)
 {
     const struct request *request = &view->job->request;
     const struct sge_details *details = &view->details;
     bool is_submitted = job_family(view->job);
 
-    field("checkpoint_attr", details->checkpoint_when ? text_format("%-5s", details->checkpoint_when) : NULL);
-    field("cwd", details->cwd);
-    field("directive_prefix", details->directive_prefix);
-    field("stderr_path_list", paths(&details->stderr_paths));
-    field("reserve", details->reserve ? "y" : NULL);
-    field("merge", details->merge ? "y" : NULL);
-    field("hard resource_list", resources(view, &request->resources));
-    field("soft resource_list", resources(view, &request->preferred_resources));
-    field("mail_options", unless_empty(job_view_mail_letters(view)));
-    field("mail_list", addresses(&details->mail_list));
-    field("notify", details->notify ? "TRUE" : "FALSE");
-    field("job_name", request->name);
-    field("stdout_path_list", paths(&details->stdout_paths));
-    field("stdin_path_list", paths(&details->stdin_paths));
-    field("priority", unless_zero(-request->nice));
-    field("jobshare", text_of_number(details->job_share));
-    field("hard_queue_list", texts(&request->partitions));
-    field("soft_queue_list", texts(&request->preferred_partitions));
-    field("restart", request->requeue == CHOICE_UNSET ? NULL : request->requeue == CHOICE_YES ? "y" : "n");
-    field("shell_list", shells(&details->shells));
-    field("verify", is_submitted ? NULL : "-verify");
-    field("env_list", pairs(&view->variables, is_submitted ? "=NONE" : ""));
-    field("job_args", arguments(&request->arguments));
-    field("master hard queue_list", texts(&request->leader_partitions));
-    field("script_size", view->script ? text_of_number((int64_t)strlen(view->script)) : NULL);
-    field("script_file", request->command);
+    field(out, "checkpoint_attr",
+          details->checkpoint_when ? text_format("%-5s", details->checkpoint_when) : NULL);
+    field(out, "cwd", details->cwd);
+    field(out, "directive_prefix", details->directive_prefix);
+    field(out, "stderr_path_list", paths(&details->stderr_paths));
+    field(out, "reserve", details->reserve ? "y" : NULL);
+    field(out, "merge", details->merge ? "y" : NULL);
+    field(out, "hard resource_list", resources(view, &request->resources));
+    field(out, "soft resource_list", resources(view, &request->preferred_resources));
+    field(out, "mail_options", unless_empty(job_view_mail_letters(view)));
+    field(out, "mail_list", addresses(&details->mail_list));
+    field(out, "notify", details->notify ? "TRUE" : "FALSE");
+    field(out, "job_name", request->name);
+    field(out, "stdout_path_list", paths(&details->stdout_paths));
+    field(out, "stdin_path_list", paths(&details->stdin_paths));
+    field(out, "priority", unless_zero(-request->nice));
+    field(out, "jobshare", text_of_number(details->job_share));
+    field(out, "hard_queue_list", texts(&request->partitions));
+    field(out, "soft_queue_list", texts(&request->preferred_partitions));
+    field(out, "restart",
+          request->requeue == CHOICE_UNSET ? NULL
+          : request->requeue == CHOICE_YES ? "y"
+                                           : "n");
+    field(out, "shell_list", shells(&details->shells));
+    field(out, "verify", is_submitted ? NULL : "-verify");
+    field(out, "env_list", pairs(&view->variables, is_submitted ? "=NONE" : ""));
+    field(out, "job_args", arguments(&request->arguments));
+    field(out, "master hard queue_list", texts(&request->leader_partitions));
+    field(out, "script_size", view->script ? text_of_number((int64_t)strlen(view->script)) : NULL);
+    field(out, "script_file", request->command);
     if (view->script)
-        printf("script_ptr:            \n%s\n", view->script);
+        fprintf(out, "script_ptr:            \n%s\n", view->script);
     if (request->parallel_env)
-        printf("parallel environment:  %s range: %s\n", request->parallel_env, sge_slot_range(request));
+        fprintf(out, "parallel environment:  %s range: %s\n", request->parallel_env, sge_slot_range(request));
 }
 
 static const char *job_type(const struct sge_details *details)
@@ -167,28 +171,29 @@ static const char *job_type(const struct sge_details *details)
     return text_or(texts(&kinds), "NONE");
 }
 
-static void print_relations(const struct job_view *view, bool with_binding)
+static void print_relations(FILE *out, const struct job_view *view, bool with_binding)
 {
     const struct request *request = &view->job->request;
     const struct sge_details *details = &view->details;
     const struct range *tasks = &details->task_range;
 
-    field("jid_predecessor_list (req)", texts(&details->hold_jids));
-    field("jid_predecessor_list", ids(&view->predecessors));
-    field("jid_successor_list", ids(&view->successors));
-    field("ja_ad_predecessor_list", ids(&view->array_predecessors));
-    field("ja_ad_successor_list", ids(&view->array_successors));
-    field("verify_suitable_queues", unless_zero(details->validation));
-    field("version", unless_zero(details->version));
-    field("oticket", unless_zero(details->override_tickets));
-    field("project", request->account);
+    field(out, "jid_predecessor_list (req)", texts(&details->hold_jids));
+    field(out, "jid_predecessor_list", ids(&view->predecessors));
+    field(out, "jid_successor_list", ids(&view->successors));
+    field(out, "ja_ad_predecessor_list", ids(&view->array_predecessors));
+    field(out, "ja_ad_successor_list", ids(&view->array_successors));
+    field(out, "verify_suitable_queues", unless_zero(details->validation));
+    field(out, "version", unless_zero(details->version));
+    field(out, "oticket", unless_zero(details->override_tickets));
+    field(out, "project", request->account);
     if (tasks->first)
-        field("job-array tasks", text_format("%lld-%lld:%lld", (long long)tasks->first,
-                                             (long long)tasks->last, (long long)tasks->step));
-    field("maximum concurrency", unless_zero(request->throttle));
-    field("context", pairs(&details->context, "=NONE"));
-    field("binding", with_binding ? text_or(details->binding, "NONE") : NULL);
-    field("job_type", job_type(details));
+        field(out, "job-array tasks",
+              text_format("%lld-%lld:%lld", (long long)tasks->first, (long long)tasks->last,
+                          (long long)tasks->step));
+    field(out, "maximum concurrency", unless_zero(request->throttle));
+    field(out, "context", pairs(&details->context, "=NONE"));
+    field(out, "binding", with_binding ? text_or(details->binding, "NONE") : NULL);
+    field(out, "job_type", job_type(details));
 }
 
 static const char *memory_or_none(double bytes)
@@ -205,39 +210,39 @@ static const char *usage_text(const struct job *row)
                        usage.io / SGE_GIGABYTE, memory_or_none(usage.vmem), memory_or_none(usage.max_vmem));
 }
 
-static void print_tasks(const struct job_view *view, bool with_binding)
+static void print_tasks(FILE *out, const struct job_view *view, bool with_binding)
 {
     list_each(row, &view->rows)
         if (job_holds_resources(*row))
-            field(text_format("usage %9lld", (long long)job_view_task(*row)), usage_text(*row));
+            field(out, text_format("usage %9lld", (long long)job_view_task(*row)), usage_text(*row));
     list_each(row, &view->rows)
         if (with_binding && job_holds_resources(*row))
-            field(text_format("binding %7lld", (long long)job_view_task(*row)), "NONE");
+            field(out, text_format("binding %7lld", (long long)job_view_task(*row)), "NONE");
     list_each(row, &view->rows)
         if ((*row)->holds & HOLD_ERROR)
-            printf("error reason %10lld:      %s\n", (long long)job_view_task(*row),
-                   text_or((*row)->error_text, ""));
+            fprintf(out, "error reason %10lld:      %s\n", (long long)job_view_task(*row),
+                    text_or((*row)->error_text, ""));
 }
 
-void sge_print_scheduling_info(const struct sge_messages *first, const struct sge_messages *second)
+void sge_print_scheduling_info(FILE *out, const struct sge_messages *first, const struct sge_messages *second)
 {
     for (size_t i = 0; i < first->count + second->count; i++)
-        printf("%-*s%s\n", LABEL_WIDTH, i ? "" : "scheduling info:",
-               (i < first->count ? first->items[i] : second->items[i - first->count]).text);
+        fprintf(out, "%-*s%s\n", LABEL_WIDTH, i ? "" : "scheduling info:",
+                (i < first->count ? first->items[i] : second->items[i - first->count]).text);
 }
 
-void sge_print_job(const struct job_view *view, const struct sge_messages *cluster_messages,
+void sge_print_job(FILE *out, const struct job_view *view, const struct sge_messages *cluster_messages,
                    bool with_binding)
 {
-    puts("==============================================================");
-    print_origin(view);
-    print_request(view);
-    print_relations(view, with_binding);
-    print_tasks(view, with_binding);
-    sge_print_scheduling_info(cluster_messages, &view->messages);
+    fputs("==============================================================\n", out);
+    print_origin(out, view);
+    print_request(out, view);
+    print_relations(out, view, with_binding);
+    print_tasks(out, view, with_binding);
+    sge_print_scheduling_info(out, cluster_messages, &view->messages);
 }
 
-void sge_print_unsubmitted(const struct site *site, const struct request *request,
+void sge_print_unsubmitted(FILE *out, const struct site *site, const struct request *request,
                            const struct payload *payload)
 {
     struct job job = {.request = *request, .task = NO_TASK};
@@ -245,7 +250,7 @@ void sge_print_unsubmitted(const struct site *site, const struct request *reques
         .site = site, .job = &job, .details = sge_details_of(request), .script = payload->script};
 
     view.variables = sge_job_variables(&view.details, payload);
-    print_origin(&view);
-    print_request(&view);
-    print_relations(&view, view.details.binding);
+    print_origin(out, &view);
+    print_request(out, &view);
+    print_relations(out, &view, view.details.binding);
 }

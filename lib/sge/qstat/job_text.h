@@ -4,12 +4,13 @@
 
 #include "sge/qstat/job_view.h"
 
-void sge_print_job(const struct job_view *view, const struct sge_messages *cluster_messages,
+void sge_print_job(FILE *out, const struct job_view *view, const struct sge_messages *cluster_messages,
                    bool with_binding);
 /* For qsub -verify. It reads only the site's resources, and a zeroed site will do. */
-void sge_print_unsubmitted(const struct site *site, const struct request *request,
+void sge_print_unsubmitted(FILE *out, const struct site *site, const struct request *request,
                            const struct payload *payload);
 /* The "scheduling info" lines of both lists. */
-void sge_print_scheduling_info(const struct sge_messages *first, const struct sge_messages *second);
+void sge_print_scheduling_info(FILE *out, const struct sge_messages *first,
+                               const struct sge_messages *second);
 
 #endif

@@ -382,9 +382,9 @@ static void write_settings(struct xml *xml, const struct job_view *view)
     xml_real(xml, "JB_nurg", sge_is_considered(view->job) ? 0.5 : 0, DECIMALS);
 }
 
-void sge_print_jobs_xml(struct engine *engine, const struct job_views *views)
+void sge_print_jobs_xml(FILE *out, struct engine *engine, const struct job_views *views)
 {
-    struct xml xml = {0};
+    struct xml xml = {out};
     struct job_notes notes = {0};
 
     xml_begin(&xml, "detailed_job_info", "detailed_job_info");
@@ -405,10 +405,10 @@ void sge_print_jobs_xml(struct engine *engine, const struct job_views *views)
     xml_close(&xml);
 }
 
-void sge_print_unknown_jobs_xml(const struct strings *names)
+void sge_print_unknown_jobs_xml(FILE *out, const struct strings *names)
 {
-    puts(SGE_XML_DECLARATION "\n<unknown_jobs >");
+    fprintf(out, "%s\n", SGE_XML_DECLARATION "\n<unknown_jobs >");
     list_each(name, names)
-        printf("    <ST_name>%s</ST_name>\n", xml_escape(*name));
-    puts("</unknown_jobs>");
+        fprintf(out, "    <ST_name>%s</ST_name>\n", xml_escape(*name));
+    fputs("</unknown_jobs>\n", out);
 }

@@ -4,7 +4,7 @@
 
 #include "sge/qstat/job_view.h"
 
-void sge_print_jobs_xml(struct engine *engine, const struct job_views *views);
-void sge_print_unknown_jobs_xml(const struct strings *names);
+void sge_print_jobs_xml(FILE *out, struct engine *engine, const struct job_views *views);
+void sge_print_unknown_jobs_xml(FILE *out, const struct strings *names);
 
 #endif

@@ -161,14 +161,14 @@ static bool is_shown(const struct listing *listing, const struct column *column)
            (column->without && !listing_shows(listing, column->without));
 }
 
-void sge_print_rule(char letter, int length)
+void sge_print_rule(FILE *out, char letter, int length)
 {
     while (length-- > 0)
-        putchar(letter);
-    putchar('\n');
+        fputc(letter, out);
+    fputc('\n', out);
 }
 
-static void print_header(const struct listing *listing)
+static void print_header(FILE *out, const struct listing *listing)
 {
     /* The rule under the header only roughly follows it. */
     static const struct {
@@ -183,40 +183,42 @@ static void print_header(const struct listing *listing)
 
     for (const struct column *column = columns; column < columns + COUNT_OF(columns); column++)
         if (is_shown(listing, column))
-            printf("%-*s", column->header ? 0 : width + 1, text_or(column->header, "queue"));
-    puts(listing_shows(listing, SHOW_TASK_COLUMNS) ? "task-ID state cpu        mem     io      stat failed "
-                                                   : "");
+            fprintf(out, "%-*s", column->header ? 0 : width + 1, text_or(column->header, "queue"));
+    fprintf(out, "%s\n",
+            listing_shows(listing, SHOW_TASK_COLUMNS)
+                ? "task-ID state cpu        mem     io      stat failed "
+                : "");
     for (size_t i = 0; i < COUNT_OF(extras); i++)
         rule += listing_shows(listing, extras[i].feature) ? extras[i].length : 0;
-    sge_print_rule('-', rule);
+    sge_print_rule(out, '-', rule);
 }
 
 /* ---- The lines of -r ---- */
 
-static void print_request(const char *label, const char *value)
+static void print_request(FILE *out, const char *label, const char *value)
 {
     if (!text_empty(value))
-        printf("       %-17s %s\n", label, value);
+        fprintf(out, "       %-17s %s\n", label, value);
 }
 
-static void print_resources(const struct listing *listing, const struct job *job,
+static void print_resources(FILE *out, const struct listing *listing, const struct job *job,
                             const struct settings *resources, bool is_hard)
 {
     const struct site *site = listing->engine->site;
 
-    printf("       %s Resources:   ", is_hard ? "Hard" : "Soft");
+    fprintf(out, "       %s Resources:   ", is_hard ? "Hard" : "Soft");
     list_each(asked, resources) {
-        printf("%*s%s=%s", asked == resources->items ? 0 : 25, "", asked->name,
-               sge_resource_value(site, asked));
+        fprintf(out, "%*s%s=%s", asked == resources->items ? 0 : 25, "", asked->name,
+                sge_resource_value(site, asked));
         if (is_hard)
-            printf(" (%f)", sge_resource_urgency(site, job, asked));
-        putchar('\n');
+            fprintf(out, " (%f)", sge_resource_urgency(site, job, asked));
+        fputc('\n', out);
     }
     if (!resources->count)
-        putchar('\n');
+        fputc('\n', out);
 }
 
-static void print_requests(const struct listing *listing, const struct job_line *line)
+static void print_requests(FILE *out, const struct listing *listing, const struct job_line *line)
 {
     const struct job *job = line->job;
     const struct request *request = &job->request;
@@ -225,31 +227,33 @@ static void print_requests(const struct listing *listing, const struct job_line 
     struct numbers jobs = sge_predecessors(job, AFTER_END),
                    arrays = sge_predecessors(job, AFTER_SAME_TASK_END);
 
-    print_request("Full jobname:", request->name);
+    print_request(out, "Full jobname:", request->name);
     if (line->share)
-        print_request("Master Queue:",
-                      sge_queue_instance(listing->engine->site, job->allocation.shares.items));
+        print_request(
+            out, "Master Queue:", sge_queue_instance(listing->engine->site, job->allocation.shares.items));
     if (request->parallel_env)
-        print_request("Requested PE:", text_format("%s %s", request->parallel_env, sge_slot_range(request)));
+        print_request(out,
+                      "Requested PE:", text_format("%s %s", request->parallel_env, sge_slot_range(request)));
     if (line->share && job->allocation.parallel_env)
-        print_request("Granted PE:", text_format("%s %lld", job->allocation.parallel_env,
-                                                 (long long)job->allocation.tres.cpus));
-    print_resources(listing, job, &request->resources, true);
+        print_request(
+            out, "Granted PE:",
+            text_format("%s %lld", job->allocation.parallel_env, (long long)job->allocation.tres.cpus));
+    print_resources(out, listing, job, &request->resources, true);
     list_each(given, &defaults)
-        printf("       %s=%s (default)\n", given->name, given->value);
-    print_resources(listing, job, &request->preferred_resources, false);
-    print_request("Hard requested queues:", strings_join(&request->partitions, ", "));
-    print_request("Soft requested queues:", strings_join(&request->preferred_partitions, ", "));
-    print_request("Master task hard requested queues:", strings_join(&request->leader_partitions, ", "));
-    print_request("Predecessor Jobs (request):", strings_join(&details.hold_jids, ", "));
-    print_request("Predecessor Jobs:", sge_join_numbers(&jobs, ", "));
-    print_request("Predecessor Array Jobs (request):", strings_join(&details.hold_jids_ad, ", "));
-    print_request("Predecessor Array Jobs:", sge_join_numbers(&arrays, ", "));
+        fprintf(out, "       %s=%s (default)\n", given->name, given->value);
+    print_resources(out, listing, job, &request->preferred_resources, false);
+    print_request(out, "Hard requested queues:", strings_join(&request->partitions, ", "));
+    print_request(out, "Soft requested queues:", strings_join(&request->preferred_partitions, ", "));
+    print_request(out, "Master task hard requested queues:", strings_join(&request->leader_partitions, ", "));
+    print_request(out, "Predecessor Jobs (request):", strings_join(&details.hold_jids, ", "));
+    print_request(out, "Predecessor Jobs:", sge_join_numbers(&jobs, ", "));
+    print_request(out, "Predecessor Array Jobs (request):", strings_join(&details.hold_jids_ad, ", "));
+    print_request(out, "Predecessor Array Jobs:", sge_join_numbers(&arrays, ", "));
     if (!listing_shows(listing, SHOW_NO_BINDING))
-        print_request("Binding:", text_or(details.binding, "NONE"));
+        print_request(out, "Binding:", text_or(details.binding, "NONE"));
 }
 
-static void print_lines(const struct listing *listing, const struct job_lines *lines)
+static void print_lines(FILE *out, const struct listing *listing, const struct job_lines *lines)
 {
     list_each(line, lines) {
         struct pool *pool = pool_enter();
@@ -257,20 +261,20 @@ static void print_lines(const struct listing *listing, const struct job_lines *l
             if (!is_shown(listing, column))
                 continue;
             if (line->continues && !column->repeats)
-                printf("%*s", (int)strlen(column->header), "");
+                fprintf(out, "%*s", (int)strlen(column->header), "");
             else
-                fputs(column->get(listing, line), stdout);
+                fputs(column->get(listing, line), out);
         }
-        putchar('\n');
+        fputc('\n', out);
         if (listing_shows(listing, SHOW_REQUESTS))
-            print_requests(listing, line);
+            print_requests(out, listing, line);
         pool_leave(pool);
     }
 }
 
 /* ---- -f ---- */
 
-static void print_instance(const struct listing *listing, struct instance instance)
+static void print_instance(FILE *out, const struct listing *listing, struct instance instance)
 {
     int width = listing->options->queue_width;
     const char *slots = text_format("0/%lld/%lld", (long long)slot_load_used(listing->load, instance),
@@ -278,53 +282,55 @@ static void print_instance(const struct listing *listing, struct instance instan
     const char *load =
         instance.host->down ? "-NA-" : text_format("%.2f", slot_load_average(listing->load, instance.host));
 
-    sge_print_rule('-', width + (listing_shows(listing, SHOW_EXTENDED) ? 159 : 51));
-    printf("%-*.*s %-5s %-14s %-8s %-13s %s\n", width, width, instance_name(instance),
-           instance_type(instance), slots, load, SGE_ARCH, instance_state(instance));
+    sge_print_rule(out, '-', width + (listing_shows(listing, SHOW_EXTENDED) ? 159 : 51));
+    fprintf(out, "%-*.*s %-5s %-14s %-8s %-13s %s\n", width, width, instance_name(instance),
+            instance_type(instance), slots, load, SGE_ARCH, instance_state(instance));
 
     struct offers offers = listing_offers(listing, instance);
     list_each(offer, &offers)
-        printf("\t%s:%s=%s\n", sge_offer_kind(offer), offer->resource->name, listing_offer_value(offer));
+        fprintf(out, "\t%s:%s=%s\n", sge_offer_kind(offer), offer->resource->name,
+                listing_offer_value(offer));
 }
 
-static void print_section(const struct listing *listing, const struct job_lines *lines, const char *banner)
+static void print_section(FILE *out, const struct listing *listing, const struct job_lines *lines,
+                          const char *banner)
 {
     int rule = listing_shows(listing, SHOW_EXTENDED) ? 186 : 76;
 
     if (!lines->count)
         return;
-    putchar('\n');
-    sge_print_rule('#', rule);
-    puts(banner);
-    sge_print_rule('#', rule);
-    print_lines(listing, lines);
+    fputc('\n', out);
+    sge_print_rule(out, '#', rule);
+    fprintf(out, "%s\n", banner);
+    sge_print_rule(out, '#', rule);
+    print_lines(out, listing, lines);
 }
 
-static void print_by_queue(const struct listing *listing)
+static void print_by_queue(FILE *out, const struct listing *listing)
 {
     list_each(instance, &listing->instances) {
         struct job_lines lines = listing_lines_in(listing, *instance);
         if (instance == listing->instances.items)
-            printf("%-*s qtype resv/used/tot. load_avg arch          states\n", listing->options->queue_width,
-                   "queuename");
-        print_instance(listing, *instance);
-        print_lines(listing, &lines);
+            fprintf(out, "%-*s qtype resv/used/tot. load_avg arch          states\n",
+                    listing->options->queue_width, "queuename");
+        print_instance(out, listing, *instance);
+        print_lines(out, listing, &lines);
     }
-    print_section(listing, &listing->pending,
+    print_section(out, listing, &listing->pending,
                   " - PENDING JOBS - PENDING JOBS - PENDING JOBS - PENDING JOBS - PENDING JOBS");
-    print_section(listing, &listing->finished,
+    print_section(out, listing, &listing->finished,
                   " --  FINISHED JOBS  -  FINISHED JOBS  -  FINISHED JOBS  -  FINISHED JOBS  --  ");
 }
 
-void listing_print_text(const struct listing *listing)
+void listing_print_text(FILE *out, const struct listing *listing)
 {
     if (listing_shows(listing, SHOW_QUEUES)) {
-        print_by_queue(listing);
+        print_by_queue(out, listing);
         return;
     }
     if (listing->started.count || listing->pending.count || listing->finished.count)
-        print_header(listing);
-    print_lines(listing, &listing->started);
-    print_lines(listing, &listing->pending);
-    print_lines(listing, &listing->finished);
+        print_header(out, listing);
+    print_lines(out, listing, &listing->started);
+    print_lines(out, listing, &listing->pending);
+    print_lines(out, listing, &listing->finished);
 }

@@ -4,7 +4,7 @@
 
 #include "sge/qstat/listing.h"
 
-void listing_print_text(const struct listing *listing);
-void sge_print_rule(char letter, int length);
+void listing_print_text(FILE *out, const struct listing *listing);
+void sge_print_rule(FILE *out, char letter, int length);
 
 #endif

@@ -173,9 +173,9 @@ static void write_instance(struct xml *xml, const struct listing *listing, struc
     xml_close(xml);
 }
 
-void listing_print_xml(const struct listing *listing)
+void listing_print_xml(FILE *out, const struct listing *listing)
 {
-    struct xml xml = {0};
+    struct xml xml = {out};
 
     xml_begin(&xml, "job_info", "qstat");
     xml_open(&xml, "queue_info");

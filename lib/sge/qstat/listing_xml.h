@@ -4,6 +4,6 @@
 
 #include "sge/qstat/listing.h"
 
-void listing_print_xml(const struct listing *listing);
+void listing_print_xml(FILE *out, const struct listing *listing);
 
 #endif

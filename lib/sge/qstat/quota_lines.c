@@ -52,7 +52,7 @@ struct quota_line {
     const char *used; /* NULL for a resource that is not consumed */
 };
 
-static void print_text(const struct quota_line *line, const struct scope *scopes)
+static void print_text(FILE *out, const struct quota_line *line, const struct scope *scopes)
 {
     struct buf filters = {0};
 
@@ -62,21 +62,21 @@ static void print_text(const struct quota_line *line, const struct scope *scopes
             buf_format(&filters, "%s %s", scope->label, strings_join(&scope->filter.patterns, ","));
         }
     const char *figures = line->used ? text_format("%s/%s", line->used, line->bound) : line->bound;
-    printf("%-18s %-20.20s %s\n", line->label, text_format("%s=%s", line->resource, figures),
-           filters.length ? buf_text(&filters) : "-");
+    fprintf(out, "%-18s %-20.20s %s\n", line->label, text_format("%s=%s", line->resource, figures),
+            filters.length ? buf_text(&filters) : "-");
 }
 
-static void print_xml(const struct quota_line *line, const struct scope *scopes)
+static void print_xml(FILE *out, const struct quota_line *line, const struct scope *scopes)
 {
-    printf(" <qquota_rule name='%s'>\n", xml_escape(line->label));
+    fprintf(out, " <qquota_rule name='%s'>\n", xml_escape(line->label));
     for (const struct scope *scope = scopes; scope < scopes + SCOPE_COUNT; scope++)
         list_each(name, &scope->filter.patterns) {
             bool excludes = **name == '!';
             const char *tag = text_format("%s%s", excludes ? "x" : "", scope->label);
-            printf("   <%s>%s</%s>\n", tag, xml_escape(*name + excludes), tag);
+            fprintf(out, "   <%s>%s</%s>\n", tag, xml_escape(*name + excludes), tag);
         }
-    printf("   <limit resource='%s' limit='%s'%s/>\n </qquota_rule>\n", xml_escape(line->resource),
-           line->bound, line->used ? text_format(" value='%s'", line->used) : "");
+    fprintf(out, "   <limit resource='%s' limit='%s'%s/>\n </qquota_rule>\n", xml_escape(line->resource),
+            line->bound, line->used ? text_format(" value='%s'", line->used) : "");
 }
 
 static const char *amount_text(const struct resource *resource, int64_t amount)
@@ -84,7 +84,7 @@ static const char *amount_text(const struct resource *resource, int64_t amount)
     return resource_print(resource->type == RESOURCE_MEMORY ? RESOURCE_MEMORY : RESOURCE_INT, (double)amount);
 }
 
-static void print_limit(const struct site *site, const struct quota_query *query,
+static void print_limit(FILE *out, const struct site *site, const struct quota_query *query,
                         const struct quota_counter *counter, const struct limit *limit, bool *has_header)
 {
     const struct quota_rule *rule = counter->rule;
@@ -105,36 +105,37 @@ static void print_limit(const struct site *site, const struct quota_query *query
         if (!scope_is_asked_for(site, &scopes[i]))
             return;
     if (!*has_header) {
-        puts("resource quota rule limit                filter");
-        sge_print_rule('-', 80);
+        fputs("resource quota rule limit                filter\n", out);
+        sge_print_rule(out, '-', 80);
         *has_header = true;
     }
     struct quota_line line = {quota_rule_label(site, rule), resource->name,
                               amount_text(resource, limit->bound), used ? amount_text(resource, used) : NULL};
-    (query->as_xml ? print_xml : print_text)(&line, scopes);
+    (query->as_xml ? print_xml : print_text)(out, &line, scopes);
 }
 
-void quota_lines_print(struct engine *engine, const struct quota_query *query)
+void quota_lines_print(FILE *out, struct engine *engine, const struct quota_query *query)
 {
     const struct site *site = engine->site;
     const struct quotas *quotas = quotas_create(site, engine_allocated(engine));
     bool has_header = query->as_xml;
 
     if (query->as_xml)
-        puts(SGE_XML_DECLARATION "\n<qquota_result "
-                                 "xmlns=\"http://arc.liv.ac.uk/repos/darcs/sge/source/source/dist/util/"
-                                 "resources/schemas/qquota/qquota.xsd\">");
+        fprintf(out, "%s\n",
+                SGE_XML_DECLARATION "\n<qquota_result "
+                                    "xmlns=\"http://arc.liv.ac.uk/repos/darcs/sge/source/source/dist/util/"
+                                    "resources/schemas/qquota/qquota.xsd\">");
     list_each(rule, &site->quota_rules)
         list_each(limit, &rule->limits) {
             /* A limit on what is not consumed holds with no job running, and is the same for all. */
             if (!rule->disabled && site_resource(site, limit->resource_name)->consumable == CONSUMABLE_NO) {
-                print_limit(site, query, &(struct quota_counter){rule}, limit, &has_header);
+                print_limit(out, site, query, &(struct quota_counter){rule}, limit, &has_header);
                 continue;
             }
             list_each(counter, &quotas->counters)
                 if ((*counter)->rule == rule)
-                    print_limit(site, query, *counter, limit, &has_header);
+                    print_limit(out, site, query, *counter, limit, &has_header);
         }
     if (query->as_xml)
-        puts("</qquota_result>");
+        fputs("</qquota_result>\n", out);
 }

@@ -10,6 +10,6 @@ struct quota_query {
     bool as_xml;
 };
 
-void quota_lines_print(struct engine *engine, const struct quota_query *query);
+void quota_lines_print(FILE *out, struct engine *engine, const struct quota_query *query);
 
 #endif

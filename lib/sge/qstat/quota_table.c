@@ -21,7 +21,8 @@ static struct strings present_users(const struct session *session)
     return users;
 }
 
-static void print_rule_for(const struct quotas *quotas, const struct quota_rule *rule, const char *user)
+static void print_rule_for(FILE *out, const struct quotas *quotas, const struct quota_rule *rule,
+                           const char *user)
 {
     struct buf figures = {0};
 
@@ -35,10 +36,11 @@ static void print_rule_for(const struct quotas *quotas, const struct quota_rule 
         buf_format(&figures, "%s=%s/%s", limit->resource_name, resource_print(type, (double)used),
                    resource_print(type, (double)limit->bound));
     }
-    printf("%-12s %-12s %s\n", user, text_or(quota_filter_text(&rule->queues), "*"), buf_text(&figures));
+    fprintf(out, "%-12s %-12s %s\n", user, text_or(quota_filter_text(&rule->queues), "*"),
+            buf_text(&figures));
 }
 
-int quota_table_run(const struct command *command, const struct strings *words)
+int quota_table_run(FILE *out, const struct command *command, const struct strings *words)
 {
     struct strings operands = {0};
 
@@ -51,10 +53,10 @@ int quota_table_run(const struct command *command, const struct strings *words)
     const struct quotas *quotas = quotas_create(session->engine->site, engine_allocated(session->engine));
     struct strings users = present_users(session);
 
-    printf("%-12s %-12s %s\n", "user", "queue", "used/limit");
+    fprintf(out, "%-12s %-12s %s\n", "user", "queue", "used/limit");
     list_each(user, &users)
         list_each(rule, &quotas->site->quota_rules)
             if (!rule->disabled && rule->users.each && quota_filter_takes(&rule->users, *user))
-                print_rule_for(quotas, rule, *user);
+                print_rule_for(out, quotas, rule, *user);
     return 0;
 }

@@ -6,6 +6,6 @@
 
 extern const struct option_row quota_table_options[];
 
-int quota_table_run(const struct command *command, const struct strings *words);
+int quota_table_run(FILE *out, const struct command *command, const struct strings *words);
 
 #endif

@@ -80,11 +80,11 @@ static struct job_notes notes_by_kind(struct engine *engine)
     return ordered;
 }
 
-void scheduling_print_all(struct engine *engine, bool as_xml)
+void scheduling_print_all(FILE *out, struct engine *engine, bool as_xml)
 {
     struct sge_messages general = sge_cluster_messages(engine);
     struct job_notes notes = notes_by_kind(engine);
-    struct xml xml = {0};
+    struct xml xml = {out};
 
     if (as_xml) {
         xml_begin(&xml, "message", "message");
@@ -92,13 +92,14 @@ void scheduling_print_all(struct engine *engine, bool as_xml)
         xml_close(&xml);
         return;
     }
-    sge_print_scheduling_info(&general, &(struct sge_messages){0});
+    sge_print_scheduling_info(out, &general, &(struct sge_messages){0});
     if (general.count)
-        putchar('\n');
+        fputc('\n', out);
     list_each(note, &notes) {
-        printf("%s%s", note == notes.items ? "" : "\n", note->message.text);
+        fprintf(out, "%s%s", note == notes.items ? "" : "\n", note->message.text);
         for (size_t i = 0; i < note->ids.count; i++)
-            printf("%s%s\t%lld", i ? "," : "", i % IDS_PER_LINE ? "" : "\n", (long long)note->ids.items[i]);
-        putchar('\n');
+            fprintf(out, "%s%s\t%lld", i ? "," : "", i % IDS_PER_LINE ? "" : "\n",
+                    (long long)note->ids.items[i]);
+        fputc('\n', out);
     }
 }

@@ -21,6 +21,6 @@ void job_notes_add(struct job_notes *notes, int64_t id, const struct sge_message
 void scheduling_write_xml(struct xml *xml, struct engine *engine, const struct job_notes *notes);
 
 /* qstat -j with no job: every pending job under each kind of reason that it has. */
-void scheduling_print_all(struct engine *engine, bool as_xml);
+void scheduling_print_all(FILE *out, struct engine *engine, bool as_xml);
 
 #endif

@@ -70,30 +70,30 @@ static struct summaries summarize(const struct listing *listing)
     return summaries;
 }
 
-static void print_text(const struct listing *listing, const struct summaries *summaries)
+static void print_text(FILE *out, const struct listing *listing, const struct summaries *summaries)
 {
     int width = listing->options->queue_width;
     size_t state_count = listing_shows(listing, SHOW_EXTENDED) ? COUNT_OF(states) : 0;
 
-    printf("%-*.*s  CQLOAD   USED    RES  AVAIL  TOTAL aoACDS  cdsuE  ", width, width, "CLUSTER QUEUE");
+    fprintf(out, "%-*.*s  CQLOAD   USED    RES  AVAIL  TOTAL aoACDS  cdsuE  ", width, width, "CLUSTER QUEUE");
     for (size_t i = 0; i < state_count; i++)
-        printf("%*c", i ? 6 : 5, states[i].letter);
-    putchar('\n');
-    sge_print_rule('-', 80 + 6 * (int)state_count);
+        fprintf(out, "%*c", i ? 6 : 5, states[i].letter);
+    fputc('\n', out);
+    sge_print_rule(out, '-', 80 + 6 * (int)state_count);
     list_each(summary, summaries) {
         const char *load =
             summary->reporting ? text_format("%.2f", summary->load / (double)summary->reporting) : "-NA-";
-        printf("%-*.*s %7s %6lld %6d %6lld %6lld %6d %6lld ", width, width, summary->queue->name, load,
-               summary->used, 0, summary->available, summary->total, 0, summary->closed);
+        fprintf(out, "%-*.*s %7s %6lld %6d %6lld %6lld %6d %6lld ", width, width, summary->queue->name, load,
+                summary->used, 0, summary->available, summary->total, 0, summary->closed);
         for (size_t i = 0; i < state_count; i++)
-            printf("%5lld ", summary->in_state[i]);
-        putchar('\n');
+            fprintf(out, "%5lld ", summary->in_state[i]);
+        fputc('\n', out);
     }
 }
 
-static void print_xml(const struct listing *listing, const struct summaries *summaries)
+static void print_xml(FILE *out, const struct listing *listing, const struct summaries *summaries)
 {
-    struct xml xml = {0};
+    struct xml xml = {out};
 
     xml_begin(&xml, "job_info", "qstat");
     list_each(summary, summaries) {
@@ -114,8 +114,8 @@ static void print_xml(const struct listing *listing, const struct summaries *sum
     xml_close(&xml);
 }
 
-void summary_print(const struct listing *listing)
+void summary_print(FILE *out, const struct listing *listing)
 {
     struct summaries summaries = summarize(listing);
-    (listing_shows(listing, SHOW_XML) ? print_xml : print_text)(listing, &summaries);
+    (listing_shows(listing, SHOW_XML) ? print_xml : print_text)(out, listing, &summaries);
 }

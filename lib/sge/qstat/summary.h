@@ -4,6 +4,6 @@
 
 #include "sge/qstat/listing.h"
 
-void summary_print(const struct listing *listing);
+void summary_print(FILE *out, const struct listing *listing);
 
 #endif

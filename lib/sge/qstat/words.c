@@ -71,8 +71,8 @@ static int print_failure(const char *format, va_list args)
     struct buf line = {0};
 
     buf_vformat(&line, format, args);
-    fflush(stdout);
-    fprintf(stderr, "%s\n", buf_text(&line));
+    fflush(NULL);
+    fprintf(diagnostics(), "%s\n", buf_text(&line));
     return 1;
 }
 
@@ -80,7 +80,7 @@ int status_misuse(const struct command *command, const char *format, ...)
 {
     va_list args;
 
-    sge_print_usage(stderr, command);
+    sge_print_usage(diagnostics(), command);
     va_start(args, format);
     int status = print_failure(format, args);
     va_end(args);

@@ -21,36 +21,37 @@ const char *xml_escape(const char *text)
 
 void xml_begin(struct xml *xml, const char *root, const char *schema)
 {
-    puts(SGE_XML_DECLARATION);
+    fprintf(xml->out, "%s\n", SGE_XML_DECLARATION);
     xml_open(xml, text_format("%s  xmlns:xsd=\"%s/qstat/%s.xsd\"", root, SGE_SCHEMAS, schema));
 }
 
 void xml_open(struct xml *xml, const char *tag)
 {
-    printf("%*s<%s>\n", indent(xml), "", tag);
+    fprintf(xml->out, "%*s<%s>\n", indent(xml), "", tag);
     list_add(&xml->open, text_slice(tag, strcspn(tag, " ")));
 }
 
 void xml_close(struct xml *xml)
 {
     const char *name = xml->open.items[--xml->open.count];
-    printf("%*s</%s>\n", indent(xml), "", name);
+    fprintf(xml->out, "%*s</%s>\n", indent(xml), "", name);
 }
 
 void xml_text(const struct xml *xml, const char *tag, const char *text)
 {
     if (text)
-        printf("%*s<%s>%s</%.*s>\n", indent(xml), "", tag, xml_escape(text), (int)strcspn(tag, " "), tag);
+        fprintf(xml->out, "%*s<%s>%s</%.*s>\n", indent(xml), "", tag, xml_escape(text),
+                (int)strcspn(tag, " "), tag);
 }
 
 void xml_number(const struct xml *xml, const char *tag, int64_t number)
 {
-    printf("%*s<%s>%lld</%s>\n", indent(xml), "", tag, (long long)number, tag);
+    fprintf(xml->out, "%*s<%s>%lld</%s>\n", indent(xml), "", tag, (long long)number, tag);
 }
 
 void xml_real(const struct xml *xml, const char *tag, double number, int decimals)
 {
-    printf("%*s<%s>%.*f</%s>\n", indent(xml), "", tag, decimals, number, tag);
+    fprintf(xml->out, "%*s<%s>%.*f</%s>\n", indent(xml), "", tag, decimals, number, tag);
 }
 
 void xml_truth(const struct xml *xml, const char *tag, bool truth)

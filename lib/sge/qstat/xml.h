@@ -1,4 +1,4 @@
-/* Writes qstat's XML to stdout, one element a line. */
+/* Writes qstat's XML, one element a line. */
 #ifndef SGE_QSTAT_XML_H
 #define SGE_QSTAT_XML_H
 
@@ -7,9 +7,9 @@
 #define SGE_XML_DECLARATION "<?xml version='1.0'?>"
 #define SGE_SCHEMAS "http://arc.liv.ac.uk/repos/darcs/sge/source/dist/util/resources/schemas"
 
-/* The names of the open elements. */
 struct xml {
-    struct strings open;
+    FILE *out;
+    struct strings open; /* the names of the open elements */
 };
 
 /* Grid Engine's escapes, in which < is %lt;. */

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/fail.h"
 #include "base/files.h"
 
 bool sge_reject(struct sge_error *error, enum sge_status status, const char *format, ...)
@@ -25,8 +26,8 @@ const char *sge_error_text(const struct sge_error *error)
 
 int sge_error_report(const struct sge_error *error)
 {
-    fflush(stdout);
-    fprintf(stderr, "%s\n", sge_error_text(error));
+    fflush(NULL);
+    fprintf(diagnostics(), "%s\n", sge_error_text(error));
     return (int)error->status;
 }
 

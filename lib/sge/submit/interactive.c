@@ -75,7 +75,7 @@ int sge_interactive_run(struct sge_interactive *interactive)
     struct session *session = interactive->session;
     const struct job *job = interactive->job;
     if (job_is_simulated(job)) {
-        fprintf(stderr, "mocksched simulates job %lld, so nothing is run\n", (long long)job->id);
+        fprintf(diagnostics(), "mocksched simulates job %lld, so nothing is run\n", (long long)job->id);
         return job->request.simulation.exit_code;
     }
     session_read(session);
@@ -96,7 +96,7 @@ int sge_interactive_run(struct sge_interactive *interactive)
     if (folder_has_cluster(session->home))
         record_end(interactive, &report);
     if (report.outcome.launch_failure != LAUNCH_OK) {
-        fprintf(stderr, "%s\n", report.outcome.message);
+        fprintf(diagnostics(), "%s\n", report.outcome.message);
         return SGE_FAILED;
     }
     return report.outcome.signal ? EXIT_SIGNAL_BASE + report.outcome.signal : report.outcome.exit_code;

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/fail.h"
 #include "base/os.h"
 #include "base/pool.h"
 #include "sge/control/targets.h"
@@ -29,6 +30,7 @@ void sge_catch_interrupts(struct session *session)
 
 /* How far qsub -sync has got with a job. */
 struct vigil {
+    FILE *out;
     int64_t id;
     bool terse;
     struct pool *pool;      /* which holds `reported` */
@@ -39,7 +41,7 @@ struct vigil {
 
 static int give_up(struct session *session, int64_t id)
 {
-    fputs("\nInterrupted!\nPlease wait while qsub shuts down.\n", stderr);
+    fputs("\nInterrupted!\nPlease wait while qsub shuts down.\n", diagnostics());
     session_write(session);
     struct jobs rows = sge_active_rows(session, id);
     list_each(row, &rows) {
@@ -59,31 +61,31 @@ static int compare_ends(const void *one, const void *other)
 }
 
 /* Returns the status that this end stands for. As in 8.1.9, a deletion is not a failure. */
-static int report_end(const struct job *job, bool terse)
+static int report_end(FILE *out, const struct job *job, bool terse)
 {
     const char *label = sge_job_label(job);
     int status = sge_exit_status(job), signal = job->outcome.signal;
     if (job->tasks.count > 0) {
         struct numbers tasks = ranges_expand(&job->tasks);
         list_each(task, &tasks)
-            fprintf(stderr, "Unable to run job %lld.%lld\n", (long long)job->id, (long long)*task);
+            fprintf(diagnostics(), "Unable to run job %lld.%lld\n", (long long)job->id, (long long)*task);
         return SGE_OK;
     }
     if (job->state == JOB_CANCELLED) {
-        fprintf(stderr, "Unable to run job %s\n", label);
+        fprintf(diagnostics(), "Unable to run job %s\n", label);
         return SGE_OK;
     }
     if (job->state == JOB_NODE_FAIL) {
-        fprintf(stderr, "No information available on job %s's exit status.\n", label);
+        fprintf(diagnostics(), "No information available on job %s's exit status.\n", label);
         return SGE_FAILED;
     }
     if (signal != 0 || (job->state == JOB_TIMEOUT && status > 128)) {
-        fprintf(stderr, "Job %s exited because of signal SIG%s\n", label,
+        fprintf(diagnostics(), "Job %s exited because of signal SIG%s\n", label,
                 signal == SIGIO ? "IO" : text_or(sigabbrev_np(signal ? signal : SIGKILL), "UNKNOWN"));
         return SGE_FAILED;
     }
     if (status != 0 || !terse)
-        fprintf(status == 0 ? stdout : stderr, "Job %s exited with exit code %d.\n", label, status);
+        fprintf(status == 0 ? out : diagnostics(), "Job %s exited with exit code %d.\n", label, status);
     return status;
 }
 
@@ -115,19 +117,19 @@ static bool report_ends(struct session *session, void *context)
             if ((*row)->completing)
                 vigil->looked_at = smaller_of(vigil->looked_at, (*row)->end_time);
         } else if (!ranges_contain(&vigil->reported, ranges_first(&tasks))) {
-            int status = report_end(*row, vigil->terse);
+            int status = report_end(vigil->out, *row, vigil->terse);
             vigil->status = vigil->status == SGE_OK ? status : vigil->status;
             remember(vigil, &tasks);
-            fflush(stdout);
+            fflush(vigil->out);
         }
     }
     return is_over;
 }
 
-int sge_await_job(struct session *session, int64_t id, bool terse)
+int sge_await_job(FILE *out, struct session *session, int64_t id, bool terse)
 {
-    struct vigil vigil = {.id = id, .terse = terse, .pool = pool_create()};
-    fflush(stdout);
+    struct vigil vigil = {.out = out, .id = id, .terse = terse, .pool = pool_create()};
+    fflush(out);
     bool ended = session_wait(session, report_ends, &vigil, UNLIMITED);
     pool_free(vigil.pool);
     return ended ? vigil.status : give_up(session, id);

@@ -10,6 +10,6 @@ const char *sge_receipt(int64_t id, const struct request *request, bool terse);
 /* Makes SIGINT and SIGTERM interrupt sge_await_job(), even if they come before it. */
 void sge_catch_interrupts(struct session *session);
 /* For -sync y: reports each task's end and returns qsub's exit status. An interrupt deletes the job. */
-int sge_await_job(struct session *session, int64_t id, bool terse);
+int sge_await_job(FILE *out, struct session *session, int64_t id, bool terse);
 
 #endif

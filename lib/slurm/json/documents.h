@@ -8,32 +8,40 @@
 
 #define SLURM_JSON_VERSION "v0.0.42"
 
-/* The words after the command's name, for "meta". */
-void slurm_json_note_arguments(const struct strings *words);
-/* For --yaml: the document that follows is printed in that form. */
-void slurm_json_print_as_yaml(void);
+/* One document, and where it goes. */
+struct document {
+    FILE *out;
+    struct session *session;
+    struct strings arguments; /* the words after the command's name, for "meta" */
+    bool is_yaml;
+
+    struct json json; /* what is not printed yet */
+    int open_objects; /* of what is, in YAML */
+};
 
 /* The controller's view, for squeue and scontrol. */
-void slurm_json_print_jobs(struct session *session, const struct jobs *jobs);
-void slurm_json_print_job_states(struct session *session, const struct jobs *jobs);
+void slurm_json_print_jobs(struct document *document, const struct jobs *jobs);
+void slurm_json_print_job_states(struct document *document, const struct jobs *jobs);
 /* Each row is a struct queue_row with a step. */
 struct rows;
-void slurm_json_print_steps(struct session *session, const struct rows *rows);
+void slurm_json_print_steps(struct document *document, const struct rows *rows);
 /* By index into the site's nodes, or its partitions. */
-void slurm_json_print_nodes(struct session *session, const struct numbers *nodes);
-void slurm_json_print_partitions(struct session *session, const struct numbers *partitions);
+void slurm_json_print_nodes(struct document *document, const struct numbers *nodes);
+void slurm_json_print_partitions(struct document *document, const struct numbers *partitions);
 
 /* Each row is a struct node_group. */
-void slurm_json_print_node_groups(struct session *session, const struct rows *rows);
+void slurm_json_print_node_groups(struct document *document, const struct rows *rows);
 /* Accounting's view, for sacct. */
 struct record_view;
-void slurm_json_print_records(struct session *session, const struct record_view *view,
+void slurm_json_print_records(struct document *document, const struct record_view *view,
                               const struct jobs *jobs, bool with_steps);
 
-/* For other documents: open the outermost object, add its members, then call this to end and print it. */
-void slurm_json_finish(struct json *json, struct session *session);
+/* For other documents. This opens the outermost object and in it the array `key`. */
+struct json *document_open(struct document *document, const char *key);
 /* Prints what there is so far, so that a long document need not be held whole. */
-void slurm_json_flush(struct json *json);
+void document_flush(struct document *document);
+/* Closes the array and prints the rest. The keys in `times`, with blanks between them, get the present. */
+void document_finish(struct document *document, const char *times);
 /* {"set": true, "infinite": false, "number": N}; UNLIMITED is infinite, and a negative number is not set. */
 void slurm_json_optional(struct json *json, const char *key, int64_t number);
 

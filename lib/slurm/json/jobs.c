@@ -326,46 +326,40 @@ static void put_request(const struct job_document *document)
     put_text(json, "current_working_directory", job->request.work_dir);
 }
 
-void slurm_json_print_jobs(struct session *session, const struct jobs *jobs)
+void slurm_json_print_jobs(struct document *document, const struct jobs *jobs)
 {
-    struct json json = {0};
+    struct json *json = document_open(document, "jobs");
 
-    open_listing(&json, "jobs");
     list_each(job, jobs) {
         struct pool *pool = pool_enter();
         const struct request *request = &(*job)->request;
-        struct job_document document = {&json, session->engine, *job, slurm_details_of(request),
-                                        demand_of(request)};
-        json_open_object(&json, NULL);
-        put_origin(&document);
-        put_course(&document);
-        put_placement(&document);
-        put_size(&document);
-        put_scheduling(&document);
-        put_request(&document);
-        json_close_object(&json);
-        slurm_json_flush(&json);
+        struct job_document subject = {json, document->session->engine, *job, slurm_details_of(request),
+                                       demand_of(request)};
+        json_open_object(json, NULL);
+        put_origin(&subject);
+        put_course(&subject);
+        put_placement(&subject);
+        put_size(&subject);
+        put_scheduling(&subject);
+        put_request(&subject);
+        json_close_object(json);
+        document_flush(document);
         pool_leave(pool);
     }
-    json_close_array(&json);
-    slurm_json_optional(&json, "last_backfill", session->engine->now);
-    slurm_json_optional(&json, "last_update", session->engine->now);
-    slurm_json_finish(&json, session);
+    document_finish(document, "last_backfill last_update");
 }
 
-void slurm_json_print_job_states(struct session *session, const struct jobs *jobs)
+void slurm_json_print_job_states(struct document *document, const struct jobs *jobs)
 {
-    struct json json = {0};
+    struct json *json = document_open(document, "jobs");
 
-    open_listing(&json, "jobs");
     list_each(job, jobs) {
-        json_open_object(&json, NULL);
-        json_text(&json, "job_id", slurm_job_label(*job));
-        put_state(&json, "state", *job);
-        json_close_object(&json);
+        json_open_object(json, NULL);
+        json_text(json, "job_id", slurm_job_label(*job));
+        put_state(json, "state", *job);
+        json_close_object(json);
     }
-    json_close_array(&json);
-    slurm_json_finish(&json, session);
+    document_finish(document, "");
 }
 
 static void put_step_resources(struct json *json, const struct site *site, const struct step *step)
@@ -429,16 +423,15 @@ static void put_step(struct json *json, const struct engine *engine, const struc
     json_text(json, "user", job->request.user);
 }
 
-void slurm_json_print_steps(struct session *session, const struct rows *rows)
+void slurm_json_print_steps(struct document *document, const struct rows *rows)
 {
-    struct json json = {0};
+    struct json *json = document_open(document, "steps");
 
-    open_listing(&json, "steps");
     list_each(each, rows) {
         const struct queue_row *row = *each;
-        json_open_object(&json, NULL);
-        put_step(&json, session->engine, row->job, row->step);
-        json_close_object(&json);
+        json_open_object(json, NULL);
+        put_step(json, document->session->engine, row->job, row->step);
+        json_close_object(json);
     }
-    finish_listing(&json, session);
+    document_finish(document, "last_update");
 }

@@ -101,15 +101,14 @@ static void put_partition(struct json *json, const char *key, const struct site 
     json_close_object(json);
 }
 
-void slurm_json_print_partitions(struct session *session, const struct numbers *partitions)
+void slurm_json_print_partitions(struct document *document, const struct numbers *partitions)
 {
-    const struct site *site = session->engine->site;
-    struct json json = {0};
+    const struct site *site = document->session->engine->site;
+    struct json *json = document_open(document, "partitions");
 
-    open_listing(&json, "partitions");
     list_each(index, partitions)
-        put_partition(&json, NULL, site, &site->partitions.items[*index]);
-    finish_listing(&json, session);
+        put_partition(json, NULL, site, &site->partitions.items[*index]);
+    document_finish(document, "last_update");
 }
 
 /* ---- Nodes ---- */
@@ -230,27 +229,26 @@ static void find_partitions(struct node_document *document, int64_t *index)
     }
 }
 
-void slurm_json_print_nodes(struct session *session, const struct numbers *nodes)
+void slurm_json_print_nodes(struct document *document, const struct numbers *nodes)
 {
-    struct engine *engine = session->engine;
+    struct engine *engine = document->session->engine;
     const struct node_status *statuses = slurm_node_statuses(engine);
-    struct json json = {0};
+    struct json *json = document_open(document, "nodes");
     struct utsname host;
 
     uname(&host);
-    open_listing(&json, "nodes");
     list_each(index, nodes) {
-        struct node_document document = {engine, &engine->site->nodes.items[*index],
-                                         &engine_occupancy(engine)->nodes[*index], &statuses[*index]};
-        find_partitions(&document, index);
-        json_open_object(&json, NULL);
-        put_hardware(&json, &document, &host);
-        put_condition(&json, &document, &host);
-        put_use(&json, &document);
-        json_close_object(&json);
-        slurm_json_flush(&json);
+        struct node_document subject = {engine, &engine->site->nodes.items[*index],
+                                        &engine_occupancy(engine)->nodes[*index], &statuses[*index]};
+        find_partitions(&subject, index);
+        json_open_object(json, NULL);
+        put_hardware(json, &subject, &host);
+        put_condition(json, &subject, &host);
+        put_use(json, &subject);
+        json_close_object(json);
+        document_flush(document);
     }
-    finish_listing(&json, session);
+    document_finish(document, "last_update");
 }
 
 /* ---- sinfo's groups ---- */
@@ -360,16 +358,14 @@ static void put_group(struct json *json, const struct node_group *group)
     put_partition(json, "partition", view->site, group->partition);
 }
 
-void slurm_json_print_node_groups(struct session *session, const struct rows *rows)
+void slurm_json_print_node_groups(struct document *document, const struct rows *rows)
 {
-    struct json json = {0};
+    struct json *json = document_open(document, "sinfo");
 
-    open_listing(&json, "sinfo");
     list_each(row, rows) {
-        json_open_object(&json, NULL);
-        put_group(&json, *row);
-        json_close_object(&json);
+        json_open_object(json, NULL);
+        put_group(json, *row);
+        json_close_object(json);
     }
-    json_close_array(&json);
-    slurm_json_finish(&json, session);
+    document_finish(document, "");
 }

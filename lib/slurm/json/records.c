@@ -315,20 +315,18 @@ static void put_job(struct json *json, const struct record_view *view, const str
     put_text(json, "working_directory", job->request.work_dir);
 }
 
-void slurm_json_print_records(struct session *session, const struct record_view *view,
+void slurm_json_print_records(struct document *document, const struct record_view *view,
                               const struct jobs *jobs, bool with_steps)
 {
-    struct json json = {0};
+    struct json *json = document_open(document, "jobs");
 
-    open_listing(&json, "jobs");
     list_each(job, jobs) {
         struct pool *pool = pool_enter();
-        json_open_object(&json, NULL);
-        put_job(&json, view, *job, with_steps);
-        json_close_object(&json);
-        slurm_json_flush(&json);
+        json_open_object(json, NULL);
+        put_job(json, view, *job, with_steps);
+        json_close_object(json);
+        document_flush(document);
         pool_leave(pool);
     }
-    json_close_array(&json);
-    slurm_json_finish(&json, session);
+    document_finish(document, "");
 }

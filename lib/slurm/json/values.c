@@ -5,22 +5,7 @@
 #include "base/pool.h"
 #include "base/users.h"
 #include "slurm/dialect.h"
-#include "slurm/json/yaml.h"
 #include "slurm/signals.h"
-
-/* A command prints one document. */
-static struct strings arguments;
-static struct yaml *yaml;
-
-void slurm_json_print_as_yaml(void)
-{
-    yaml = pool_new(struct yaml);
-}
-
-void slurm_json_note_arguments(const struct strings *words)
-{
-    arguments = *words;
-}
 
 void slurm_json_optional(struct json *json, const char *key, int64_t number)
 {
@@ -113,20 +98,15 @@ void put_memory(struct json *json, const struct request *request)
     slurm_json_optional(json, "memory_per_node", per_cpu ? UNSET : request->memory);
 }
 
-void open_listing(struct json *json, const char *key)
+struct json *document_open(struct document *document, const char *key)
 {
-    json_open_object(json, NULL);
-    json_open_array(json, key);
+    document->json = (struct json){0};
+    json_open_object(&document->json, NULL);
+    json_open_array(&document->json, key);
+    return &document->json;
 }
 
-void finish_listing(struct json *json, struct session *session)
-{
-    json_close_array(json);
-    slurm_json_optional(json, "last_update", session->engine->now);
-    slurm_json_finish(json, session);
-}
-
-static void put_meta(struct json *json, const struct session *session)
+static void put_meta(struct json *json, const struct session *session, const struct strings *arguments)
 {
     struct strings release = strings_split(SLURM_RELEASE, "."), command = {0};
 
@@ -143,8 +123,8 @@ static void put_meta(struct json *json, const struct session *session)
     json_close_object(json);
     /* Slurm leaves out the last word. */
     list_add(&command, session->command->name);
-    for (size_t i = 0; i + 1 < arguments.count; i++)
-        list_add(&command, arguments.items[i]);
+    for (size_t i = 0; i + 1 < arguments->count; i++)
+        list_add(&command, arguments->items[i]);
     json_texts(json, "command", &command);
     json_open_object(json, "slurm");
     json_open_object(json, "version");
@@ -159,34 +139,40 @@ static void put_meta(struct json *json, const struct session *session)
 }
 
 /* Slurm escapes slashes, which stand only inside strings. */
-static void print_escaped(const char *text)
+static void print_escaped(FILE *out, const char *text)
 {
     while (*text) {
         size_t plain = strcspn(text, "/");
-        fwrite(text, 1, plain, stdout);
+        fwrite(text, 1, plain, out);
         text += plain;
         if (*text == '/') {
-            fputs("\\/", stdout);
+            fputs("\\/", out);
             text++;
         }
     }
 }
 
-void slurm_json_flush(struct json *json)
+void document_flush(struct document *document)
 {
-    if (yaml)
-        yaml_print_json(yaml, buf_text(&json->text));
+    if (document->is_yaml)
+        yaml_print_json(document);
     else
-        print_escaped(buf_text(&json->text));
-    buf_clear(&json->text);
+        print_escaped(document->out, buf_text(&document->json.text));
+    buf_clear(&document->json.text);
 }
 
-void slurm_json_finish(struct json *json, struct session *session)
+void document_finish(struct document *document, const char *times)
 {
-    put_meta(json, session);
+    struct json *json = &document->json;
+    struct strings keys = strings_split(times, " ");
+
+    json_close_array(json);
+    list_each(key, &keys)
+        slurm_json_optional(json, *key, document->session->engine->now);
+    put_meta(json, document->session, &document->arguments);
     put_words(json, "errors", "");
     put_words(json, "warnings", "");
     json_close_object(json);
-    slurm_json_flush(json);
-    putchar('\n');
+    document_flush(document);
+    fputc('\n', document->out);
 }

@@ -27,8 +27,7 @@ void put_outcome(struct json *json, const char *key, const struct outcome *outco
 /* memory_per_cpu and memory_per_node. */
 void put_memory(struct json *json, const struct request *request);
 
-/* Opens a document and its one array; the other closes them, adds "last_update" and prints it. */
-void open_listing(struct json *json, const char *key);
-void finish_listing(struct json *json, struct session *session);
+/* Prints the whole lines that the document holds, in the form that --yaml asks for. */
+void yaml_print_json(struct document *document);
 
 #endif

@@ -61,7 +61,7 @@ static bool read_time(const char *text, int64_t now, int64_t *time)
     const char *complaint = NULL;
 
     if (!text_empty(text) && !slurm_time_parse(text, now, LEAN_PAST, time, &complaint) && complaint)
-        fprintf(stderr, "%s\n", complaint);
+        fprintf(diagnostics(), "%s\n", complaint);
     return !complaint;
 }
 

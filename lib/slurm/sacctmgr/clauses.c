@@ -135,22 +135,23 @@ static bool read_condition(struct clauses *clauses, const char *word)
     return false;
 }
 
-static bool read_change(struct clauses *clauses, const struct site *site, const char *word)
+static bool read_change(FILE *out, struct clauses *clauses, const struct site *site, const char *word)
 {
     struct change change = {0};
-    enum verdict verdict =
-        change_parse(clauses->entity, word, &change) ? change_check(site, &change, word) : CHANGE_UNKNOWN;
+    enum verdict verdict = change_parse(clauses->entity, word, &change)
+                               ? change_check(out, site, &change, word)
+                               : CHANGE_UNKNOWN;
 
     if (verdict == CHANGE_VALID)
         list_add(&clauses->changes, change);
     if (verdict == CHANGE_UNKNOWN)
-        fprintf(clauses->entity == ENTITY_QOS ? stdout : stderr,
+        fprintf(clauses->entity == ENTITY_QOS ? out : diagnostics(),
                 " Unknown option: %s\n Use keyword 'where' to modify condition\n", word);
     return verdict == CHANGE_VALID || verdict == CHANGE_IGNORED;
 }
 
 /* After "set", a bare word is taken for a name. */
-static bool read_modification(struct clauses *clauses, const struct site *site, const char *word)
+static bool read_modification(FILE *out, struct clauses *clauses, const struct site *site, const char *word)
 {
     const char *key = text_slice(word, strcspn(word, "="));
     bool is_name = !strchr(word, '=') || keyword_matches(key, "Name", 1);
@@ -159,7 +160,7 @@ static bool read_modification(struct clauses *clauses, const struct site *site, 
         return true;
     if (clauses->entity == ENTITY_ACCOUNT && (is_name || keyword_matches(key, "Cluster", 2)))
         return console_fail(" Can't modify the %s of an account", is_name ? "name" : "cluster");
-    return read_change(clauses, site, word);
+    return read_change(out, clauses, site, word);
 }
 
 static bool names_what_is_added(const struct clauses *clauses, const char *word)
@@ -171,7 +172,7 @@ static bool names_what_is_added(const struct clauses *clauses, const char *word)
     return row && (row->names_what_is_added || (clauses->entity == ENTITY_USER && row->offset == AT(users)));
 }
 
-bool clauses_read(struct clauses *clauses, enum clause_use use, const struct site *site,
+bool clauses_read(FILE *out, struct clauses *clauses, enum clause_use use, const struct site *site,
                   const struct strings *words)
 {
     bool setting = false;
@@ -183,9 +184,9 @@ bool clauses_read(struct clauses *clauses, enum clause_use use, const struct sit
         else if (text_equal_nocase(*word, "set"))
             setting = use == CLAUSES_MODIFY;
         else if (setting)
-            valid &= read_modification(clauses, site, *word);
+            valid &= read_modification(out, clauses, site, *word);
         else if (use == CLAUSES_ADD && !names_what_is_added(clauses, *word))
-            valid &= read_change(clauses, site, *word);
+            valid &= read_change(out, clauses, site, *word);
         else
             valid &= read_condition(clauses, *word);
     }

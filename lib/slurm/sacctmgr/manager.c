@@ -81,21 +81,21 @@ const char *default_qos_line(const struct site *site, const struct association *
                        row->account, row->user ? text_format(" U = %-9s", row->user) : "");
 }
 
-static bool confirm(const char *question)
+static bool confirm(FILE *out, const char *question)
 {
     struct pollfd input = {.fd = STDIN_FILENO, .events = POLLIN};
     char answer = 0;
 
-    printf("%s (You have %d seconds to decide)\n(N/y): ", question, SECONDS_TO_DECIDE);
-    fflush(stdout);
+    fprintf(out, "%s (You have %d seconds to decide)\n(N/y): ", question, SECONDS_TO_DECIDE);
+    fflush(out);
     if (poll(&input, 1, SECONDS_TO_DECIDE * MILLISECONDS) <= 0) {
-        puts("timeout");
+        fputs("timeout\n", out);
         return false;
     }
     for (char letter = 0; read(STDIN_FILENO, &letter, 1) == 1 && letter != '\n';)
         if (!answer)
             answer = letter;
-    putchar('\n');
+    fputc('\n', out);
     return answer == 'y' || answer == 'Y';
 }
 
@@ -126,19 +126,19 @@ bool manager_apply(struct manager *manager, manager_change *change, const struct
 
     if (manager->immediate || manager->needs_no_confirmation || !manager->changed) {
         commit(manager);
-        fputs(buf_text(&manager->report), stdout);
+        fputs(buf_text(&manager->report), manager->out);
         return succeeded;
     }
     /* Nobody may wait on the lock while a person thinks, so the change is worked out again afterwards. */
     session_end(manager->session);
     if (manager->warning &&
-        !confirm(text_format("%s\nAre you sure you want to continue?", manager->warning))) {
-        puts("Aborted");
+        !confirm(manager->out, text_format("%s\nAre you sure you want to continue?", manager->warning))) {
+        fputs("Aborted\n", manager->out);
         return true;
     }
-    fputs(buf_text(&manager->report), stdout);
-    if (!confirm("Would you like to commit changes?")) {
-        puts(" Changes Discarded");
+    fputs(buf_text(&manager->report), manager->out);
+    if (!confirm(manager->out, "Would you like to commit changes?")) {
+        fputs(" Changes Discarded\n", manager->out);
         return succeeded;
     }
     succeeded = work_out(manager, change, clauses);

@@ -18,13 +18,15 @@ enum entity {
 };
 
 struct manager {
+    FILE *out;
+    struct strings arguments; /* as typed, for --json */
     struct session *session;
     bool immediate, no_header, with_associations, read_only, json;
     enum column_style style;
 
     /* While a change is worked out */
     struct site *site;   /* a copy */
-    struct buf report;   /* for stdout */
+    struct buf report;   /* for `out` */
     const char *warning; /* to confirm before anything else */
     bool changed;        /* there is something to commit */
     bool needs_no_confirmation;
@@ -55,7 +57,7 @@ struct clauses {
 enum clause_use { CLAUSES_SELECT, CLAUSES_ADD, CLAUSES_MODIFY };
 
 /* False after saying what is wrong. */
-bool clauses_read(struct clauses *clauses, enum clause_use use, const struct site *site,
+bool clauses_read(FILE *out, struct clauses *clauses, enum clause_use use, const struct site *site,
                   const struct strings *words);
 /* Whether a list of conditions lets `value` (may be NULL) through. */
 bool condition_allows(const struct strings *condition, const char *value);

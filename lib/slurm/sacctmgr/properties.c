@@ -276,7 +276,7 @@ static enum verdict check_qos_list(const struct site *site, struct change *chang
     return CHANGE_VALID;
 }
 
-static enum verdict check_flags(struct change *change)
+static enum verdict check_flags(FILE *out, struct change *change)
 {
     struct strings given = strings_split(clears(change) ? "" : change->value, ",");
     struct strings known = strings_split(qos_flags, ",");
@@ -291,8 +291,8 @@ static enum verdict check_flags(struct change *change)
         *flag = full;
     }
     if (!is_valid) {
-        printf(" Unknown QOS flag used in:\n  '%s'\n Valid QOS flags are\n  '%s'\n", change->value,
-               qos_flags);
+        fprintf(out, " Unknown QOS flag used in:\n  '%s'\n Valid QOS flags are\n  '%s'\n", change->value,
+                qos_flags);
         return CHANGE_INVALID;
     }
     change->value = strings_join(&given, ",");
@@ -327,7 +327,7 @@ static enum verdict check_admin_level(struct change *change)
     return CHANGE_INVALID;
 }
 
-enum verdict change_check(const struct site *site, struct change *change, const char *word)
+enum verdict change_check(FILE *out, const struct site *site, struct change *change, const char *word)
 {
     switch (change->property->type) {
     case PROPERTY_TEXT:
@@ -350,7 +350,7 @@ enum verdict change_check(const struct site *site, struct change *change, const 
     case PROPERTY_QOS_LIST:
         return check_qos_list(site, change, word);
     case PROPERTY_FLAGS:
-        return check_flags(change);
+        return check_flags(out, change);
     case PROPERTY_PREEMPT_MODE:
         return check_preempt_mode(change, word);
     }

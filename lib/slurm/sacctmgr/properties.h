@@ -35,7 +35,7 @@ bool change_parse(enum entity entity, const char *word, struct change *change);
 
 enum verdict { CHANGE_VALID, CHANGE_IGNORED, CHANGE_INVALID, CHANGE_UNKNOWN };
 /* Says what is wrong, and brings the value into the site's form. */
-enum verdict change_check(const struct site *site, struct change *change, const char *word);
+enum verdict change_check(FILE *out, const struct site *site, struct change *change, const char *word);
 
 /* NULL if the key is not changed. */
 const struct change *changes_find(const struct clauses *clauses, const char *key);

@@ -30,7 +30,7 @@ static void print_row(const struct listing *listing, struct listing_row row)
     if (listing->json)
         listing_add_json(listing->json, listing->clauses.entity, &row);
     else
-        columns_print_row(&listing->columns, &row);
+        columns_print_row(listing->manager->out, &listing->columns, &row);
 }
 
 static void list_associations(const struct listing *listing)
@@ -292,19 +292,17 @@ static const char *format_of(const struct subject *subject, const struct clauses
 static bool print_json(struct listing *listing, const struct subject *subject)
 {
     bool is_tres = subject->list == list_tres;
-    struct json json = {0};
+    const struct manager *manager = listing->manager;
+    struct document document = {manager->out, manager->session, manager->arguments};
 
     if (subject->entity == ENTITY_OTHER && !is_tres)
         return console_fail(" mocksched does not support --json for 'show %s'", subject->name);
-    listing->json = &json;
     listing->clauses.as_tree = false;
-    json_open_object(&json, NULL);
-    json_open_array(&json, is_tres                             ? "TRES"
-                           : subject->entity == ENTITY_ACCOUNT ? "accounts"
-                                                               : text_lower(subject->name));
+    listing->json = document_open(&document, is_tres                             ? "TRES"
+                                             : subject->entity == ENTITY_ACCOUNT ? "accounts"
+                                                                                 : text_lower(subject->name));
     subject->list(listing);
-    json_close_array(&json);
-    slurm_json_finish(&json, listing->manager->session);
+    document_finish(&document, "");
     listing->json = NULL;
     return true;
 }
@@ -320,7 +318,7 @@ static bool show_subject(struct manager *manager, const struct subject *subject,
     };
     const char *unknown = NULL;
 
-    if (!clauses_read(&listing.clauses, CLAUSES_SELECT, listing.site, words))
+    if (!clauses_read(manager->out, &listing.clauses, CLAUSES_SELECT, listing.site, words))
         return false;
     if (subject->for_operators && !manager_is_operator(manager))
         return manager_deny();
@@ -334,13 +332,13 @@ static bool show_subject(struct manager *manager, const struct subject *subject,
     if (manager->json)
         return print_json(&listing, subject);
     if (!manager->no_header)
-        columns_print_header(&listing.columns);
+        columns_print_header(manager->out, &listing.columns);
     if (subject->list)
         subject->list(&listing);
     return true;
 }
 
-static bool show_configuration(const struct engine *engine)
+static bool show_configuration(FILE *out, const struct engine *engine)
 {
     static const struct setting settings[] = {
         {"AccountingStorageHost", "localhost"},
@@ -352,10 +350,10 @@ static bool show_configuration(const struct engine *engine)
         {"TrackWCKey", "No"},
     };
 
-    printf("Configuration data as of %s\n", slurm_time_text(engine->now, engine->now));
+    fprintf(out, "Configuration data as of %s\n", slurm_time_text(engine->now, engine->now));
     for (const struct setting *row = settings; row < settings + COUNT_OF(settings); row++)
-        printf("%-22s = %s\n", row->name,
-               text_or(settings_get(&engine->site->settings, row->name), row->value));
+        fprintf(out, "%-22s = %s\n", row->name,
+                text_or(settings_get(&engine->site->settings, row->name), row->value));
     return true;
 }
 
@@ -365,7 +363,7 @@ bool manager_show(struct manager *manager, const char *entity, const struct stri
         if (strlen(entity) >= subject->shortest && text_after_nocase(subject->name, entity))
             return show_subject(manager, subject, words);
     if (strlen(entity) >= 2 && text_after_nocase("Configuration", entity))
-        return show_configuration(manager->session->engine);
+        return show_configuration(manager->out, manager->session->engine);
     if (strlen(entity) >= 2 &&
         (text_after_nocase("RunAwayJobs", entity) || text_after_nocase("Stats", entity) ||
          text_after_nocase("Transactions", entity)))

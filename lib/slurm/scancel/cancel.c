@@ -135,15 +135,16 @@ static bool verify(const struct cancellation *order, struct target *target, cons
     return any_live;
 }
 
-static bool confirm(const struct target *target)
+static bool confirm(FILE *out, const struct target *target)
 {
     const struct job *job = target->rows.items[0];
 
     for (;;) {
         char answer[16];
-        printf("Cancel %s_id=%s name=%s partition=%s [y/n]? ", target->ref.step == NO_STEP ? "job" : "step",
-               target->label, job->request.name, job_partition(job));
-        fflush(stdout);
+        fprintf(out, "Cancel %s_id=%s name=%s partition=%s [y/n]? ",
+                target->ref.step == NO_STEP ? "job" : "step", target->label, job->request.name,
+                job_partition(job));
+        fflush(out);
         if (!fgets(answer, sizeof answer, stdin) || *answer == 'n' || *answer == 'N')
             return false;
         if (*answer == 'y' || *answer == 'Y')
@@ -226,9 +227,10 @@ static void announce(const struct cancellation *order, const struct target *targ
                                                    : "job";
 
     if (order->signal && order->signal != SIGKILL)
-        fprintf(stderr, "%s: Signal %d to %s %s\n", program_name(), order->signal, kind, target->label);
+        fprintf(diagnostics(), "%s: Signal %d to %s %s\n", program_name(), order->signal, kind,
+                target->label);
     else
-        fprintf(stderr, "%s: Terminating %s %s\n", program_name(), kind, target->label);
+        fprintf(diagnostics(), "%s: Terminating %s %s\n", program_name(), kind, target->label);
 }
 
 static int act_on_target(const struct cancellation *order, const struct target *target)
@@ -290,7 +292,7 @@ int cancellation_run(struct cancellation *order)
     if (order->interactive) {
         session_end(order->controller.session);
         for (size_t i = 0; i < targets.count;)
-            if (confirm(&targets.items[i]))
+            if (confirm(order->controller.out, &targets.items[i]))
                 i++;
             else
                 list_remove(&targets, i);

@@ -24,40 +24,42 @@ static const char *bound_or(const struct limits *limits, enum limit_scope scope,
     return fallback;
 }
 
-static void print_group_tres(const struct query *query, const char *key, const struct limits *limits,
-                             enum limit_measure measure, const struct tres *used)
+static void print_group_tres(FILE *out, const struct query *query, const char *key,
+                             const struct limits *limits, enum limit_measure measure, const struct tres *used)
 {
     struct tres_entries entries = accounted_tres(query->engine->site, used);
 
-    printf("%s%s", query->line_break, key);
+    fprintf(out, "%s%s", query->line_break, key);
     list_each(entry, &entries)
-        printf("%c%s=%s(%" PRId64 ")", entry == entries.items ? '=' : ',', entry->name,
-               bound_or(limits, SCOPE_GROUP, measure, entry->name, "N"), entry->count);
+        fprintf(out, "%c%s=%s(%" PRId64 ")", entry == entries.items ? '=' : ',', entry->name,
+                bound_or(limits, SCOPE_GROUP, measure, entry->name, "N"), entry->count);
 }
 
 /* `pause` follows the first two counts. */
-static void print_group_limits(const struct query *query, const struct limits *limits,
+static void print_group_limits(FILE *out, const struct query *query, const struct limits *limits,
                                const struct load *load, const char *pause)
 {
-    printf("%sGrpJobs=%s(%" PRId64 ") GrpJobsAccrue=N(0)%sGrpSubmitJobs=%s(%" PRId64 ") GrpWall=%s(%.2f)",
-           query->line_break, bound_or(limits, SCOPE_GROUP, MEASURE_RUNNING_JOBS, NULL, "N"),
-           load->running_jobs, pause, bound_or(limits, SCOPE_GROUP, MEASURE_SUBMITTED_JOBS, NULL, "N"),
-           load->active_jobs, bound_or(limits, SCOPE_GROUP, MEASURE_WALL, NULL, "N"), load->wall_minutes);
-    print_group_tres(query, "GrpTRES", limits, MEASURE_TRES, &load->held);
-    print_group_tres(query, "GrpTRESMins", limits, MEASURE_TRES_MINUTES, &load->used_minutes);
-    print_group_tres(query, "GrpTRESRunMins", limits, MEASURE_TRES_RUN_MINUTES, &load->remaining_minutes);
+    fprintf(out,
+            "%sGrpJobs=%s(%" PRId64 ") GrpJobsAccrue=N(0)%sGrpSubmitJobs=%s(%" PRId64 ") GrpWall=%s(%.2f)",
+            query->line_break, bound_or(limits, SCOPE_GROUP, MEASURE_RUNNING_JOBS, NULL, "N"),
+            load->running_jobs, pause, bound_or(limits, SCOPE_GROUP, MEASURE_SUBMITTED_JOBS, NULL, "N"),
+            load->active_jobs, bound_or(limits, SCOPE_GROUP, MEASURE_WALL, NULL, "N"), load->wall_minutes);
+    print_group_tres(out, query, "GrpTRES", limits, MEASURE_TRES, &load->held);
+    print_group_tres(out, query, "GrpTRESMins", limits, MEASURE_TRES_MINUTES, &load->used_minutes);
+    print_group_tres(out, query, "GrpTRESRunMins", limits, MEASURE_TRES_RUN_MINUTES,
+                     &load->remaining_minutes);
 }
 
-static void print_line(const struct query *query, const char *key, const char *value)
+static void print_line(FILE *out, const struct query *query, const char *key, const char *value)
 {
-    printf("%s%s=%s", query->line_break, key, text_or(value, ""));
+    fprintf(out, "%s%s=%s", query->line_break, key, text_or(value, ""));
 }
 
-static void print_job_limits(const struct query *query, const struct limits *limits)
+static void print_job_limits(FILE *out, const struct query *query, const struct limits *limits)
 {
-    print_line(query, "MaxTRESPJ", limits_text(limits, SCOPE_JOB, MEASURE_TRES, NULL));
-    print_line(query, "MaxTRESPN", limits_text(limits, SCOPE_NODE, MEASURE_TRES, NULL));
-    print_line(query, "MaxTRESMinsPJ", limits_text(limits, SCOPE_JOB, MEASURE_TRES_MINUTES, NULL));
+    print_line(out, query, "MaxTRESPJ", limits_text(limits, SCOPE_JOB, MEASURE_TRES, NULL));
+    print_line(out, query, "MaxTRESPN", limits_text(limits, SCOPE_NODE, MEASURE_TRES, NULL));
+    print_line(out, query, "MaxTRESMinsPJ", limits_text(limits, SCOPE_JOB, MEASURE_TRES_MINUTES, NULL));
 }
 
 static const char *user_label(const char *user)
@@ -72,7 +74,8 @@ static const char *count_limit(const struct limits *limits, enum limit_measure m
     return bound ? text_format("%s(%" PRId64 ")", bound, used) : "";
 }
 
-static void print_association(const struct query *query, const struct tree *tree, const struct branch *branch)
+static void print_association(FILE *out, const struct query *query, const struct tree *tree,
+                              const struct branch *branch)
 {
     const struct site *site = query->engine->site;
     const struct association *row = &branch->effective;
@@ -81,45 +84,46 @@ static void print_association(const struct query *query, const struct tree *tree
     struct load load = load_of_branch(query->engine, tree, branch);
     bool is_default = row->user && text_equal(manager_user(site, row->user).default_account, row->account);
 
-    printf("ClusterName=%s Account=%s UserName=%s Partition=%s Priority=%s ID=%" PRId64, site->cluster_name,
-           row->account, user_label(row->user), text_or(row->partition, ""),
-           text_or(settings_get(&row->other, "Priority"), "0"), row->id);
-    printf("%sSharesRaw/Norm/Level/Factor=%" PRId64 "/%.2f/%" PRId64 "/%.2f", query->line_break, row->shares,
-           standing.shares, standing.level_shares,
-           row->user ? fairshare_factor(query->engine, row->account, row->user) : 0);
-    printf("%sUsageRaw/Norm/Efctv=%.2f/%.2f/%.2f", query->line_break, standing.usage, standing.total_usage,
-           standing.level_usage);
-    printf("%sParentAccount=%s Lineage=%s DefAssoc=%s", query->line_break,
-           parent ? text_format("%s(%" PRId64 ")", parent->account, parent->id) : "", branch_lineage(branch),
-           is_default ? "Yes" : "No");
-    print_group_limits(query, &row->limits, &load, query->line_break);
-    printf("%sMaxJobs=%s MaxJobsAccrue= MaxSubmitJobs=%s MaxWallPJ=%s", query->line_break,
-           count_limit(&row->limits, MEASURE_RUNNING_JOBS, load.running_jobs),
-           count_limit(&row->limits, MEASURE_SUBMITTED_JOBS, load.active_jobs),
-           bound_or(&row->limits, SCOPE_JOB, MEASURE_WALL, NULL, ""));
-    print_job_limits(query, &row->limits);
-    print_line(query, "MinPrioThresh", settings_get(&row->other, "MinPrioThreshold"));
-    print_line(query, "Comment", or_null(settings_get(&row->other, "Comment")));
-    putchar('\n');
+    fprintf(out, "ClusterName=%s Account=%s UserName=%s Partition=%s Priority=%s ID=%" PRId64,
+            site->cluster_name, row->account, user_label(row->user), text_or(row->partition, ""),
+            text_or(settings_get(&row->other, "Priority"), "0"), row->id);
+    fprintf(out, "%sSharesRaw/Norm/Level/Factor=%" PRId64 "/%.2f/%" PRId64 "/%.2f", query->line_break,
+            row->shares, standing.shares, standing.level_shares,
+            row->user ? fairshare_factor(query->engine, row->account, row->user) : 0);
+    fprintf(out, "%sUsageRaw/Norm/Efctv=%.2f/%.2f/%.2f", query->line_break, standing.usage,
+            standing.total_usage, standing.level_usage);
+    fprintf(out, "%sParentAccount=%s Lineage=%s DefAssoc=%s", query->line_break,
+            parent ? text_format("%s(%" PRId64 ")", parent->account, parent->id) : "", branch_lineage(branch),
+            is_default ? "Yes" : "No");
+    print_group_limits(out, query, &row->limits, &load, query->line_break);
+    fprintf(out, "%sMaxJobs=%s MaxJobsAccrue= MaxSubmitJobs=%s MaxWallPJ=%s", query->line_break,
+            count_limit(&row->limits, MEASURE_RUNNING_JOBS, load.running_jobs),
+            count_limit(&row->limits, MEASURE_SUBMITTED_JOBS, load.active_jobs),
+            bound_or(&row->limits, SCOPE_JOB, MEASURE_WALL, NULL, ""));
+    print_job_limits(out, query, &row->limits);
+    print_line(out, query, "MinPrioThresh", settings_get(&row->other, "MinPrioThreshold"));
+    print_line(out, query, "Comment", or_null(settings_get(&row->other, "Comment")));
+    fputc('\n', out);
 }
 
-static void print_qos(const struct query *query, const struct qos *qos)
+static void print_qos(FILE *out, const struct query *query, const struct qos *qos)
 {
     struct load load = load_of_qos(query->engine, qos->name);
 
-    printf("QOS=%s(%" PRId64 ")%sUsageRaw=%f", qos->name, qos->id, query->line_break,
-           (double)load.used_minutes.billing * MINUTE);
-    print_group_limits(query, &qos->limits, &load, " ");
-    print_line(query, "MaxWallPJ", bound_or(&qos->limits, SCOPE_JOB, MEASURE_WALL, NULL, NULL));
-    print_job_limits(query, &qos->limits);
-    print_line(query, "MinPrioThresh",
+    fprintf(out, "QOS=%s(%" PRId64 ")%sUsageRaw=%f", qos->name, qos->id, query->line_break,
+            (double)load.used_minutes.billing * MINUTE);
+    print_group_limits(out, query, &qos->limits, &load, " ");
+    print_line(out, query, "MaxWallPJ", bound_or(&qos->limits, SCOPE_JOB, MEASURE_WALL, NULL, NULL));
+    print_job_limits(out, query, &qos->limits);
+    print_line(out, query, "MinPrioThresh",
                text_format("%s ", text_or(settings_get(&qos->other, "MinPrioThreshold"), "")));
-    print_line(query, "MinTRESPJ", limits_text(&qos->limits, SCOPE_JOB, MEASURE_TRES_MINIMUM, NULL));
-    print_line(query, "PreemptMode", text_upper(text_or(settings_get(&qos->other, "PreemptMode"), "OFF")));
-    printf("%sPriority=%" PRId64 "\n", query->line_break, qos->priority);
+    print_line(out, query, "MinTRESPJ", limits_text(&qos->limits, SCOPE_JOB, MEASURE_TRES_MINIMUM, NULL));
+    print_line(out, query, "PreemptMode",
+               text_upper(text_or(settings_get(&qos->other, "PreemptMode"), "OFF")));
+    fprintf(out, "%sPriority=%" PRId64 "\n", query->line_break, qos->priority);
 }
 
-static void print_users(const struct query *query, const struct tree *tree)
+static void print_users(FILE *out, const struct query *query, const struct tree *tree)
 {
     static const char *const levels[] = {"None", "Operator", "Administrator"};
     struct strings names = manager_users(query->engine->site, tree);
@@ -127,19 +131,19 @@ static void print_users(const struct query *query, const struct tree *tree)
     list_each(name, &names) {
         struct user user = manager_user(query->engine->site, *name);
         if (condition_allows(&query->users, *name))
-            printf("UserName=%s DefAccount=%s DefWckey=(null) AdminLevel=%s\n", user_label(*name),
-                   or_null(user.default_account), levels[user.admin_level]);
+            fprintf(out, "UserName=%s DefAccount=%s DefWckey=(null) AdminLevel=%s\n", user_label(*name),
+                    or_null(user.default_account), levels[user.admin_level]);
     }
 }
 
-static bool begin_section(const struct query *query, const char *flag, const char *title)
+static bool begin_section(FILE *out, const struct query *query, const char *flag, const char *title)
 {
     bool wanted = !query->flags.count;
 
     list_each(given, &query->flags)
         wanted |= keyword_matches(*given, flag, 1);
     if (wanted)
-        printf("\n%s Records\n\n", title);
+        fprintf(out, "\n%s Records\n\n", title);
     return wanted;
 }
 
@@ -160,17 +164,17 @@ bool show_association_manager(struct controller *controller, const struct string
         *list = strings_split(condition.value, ",");
     }
     struct tree tree = tree_build(query.engine, query.engine->site, &query.accounts, &query.users);
-    puts("Current Association Manager state");
-    if (begin_section(&query, "users", "User"))
-        print_users(&query, &tree);
-    if (begin_section(&query, "association", "Association"))
+    fputs("Current Association Manager state\n", controller->out);
+    if (begin_section(controller->out, &query, "users", "User"))
+        print_users(controller->out, &query, &tree);
+    if (begin_section(controller->out, &query, "association", "Association"))
         list_each(branch, &tree)
             if (condition_allows(&query.accounts, (*branch)->own.account) &&
                 (!(*branch)->own.user || condition_allows(&query.users, (*branch)->own.user)))
-                print_association(&query, &tree, *branch);
-    if (begin_section(&query, "qos", "QOS"))
+                print_association(controller->out, &query, &tree, *branch);
+    if (begin_section(controller->out, &query, "qos", "QOS"))
         list_each(qos, &query.engine->site->qos)
             if (condition_allows(&query.qos, qos->name))
-                print_qos(&query, qos);
+                print_qos(controller->out, &query, qos);
     return true;
 }

@@ -291,37 +291,35 @@ bool show_config(struct controller *controller, const char *name)
     struct settings live = live_settings(engine);
 
     (void)name;
-    printf("Configuration data as of %s\n", slurm_time_text(engine->now, engine->now));
+    fprintf(controller->out, "Configuration data as of %s\n", slurm_time_text(engine->now, engine->now));
     for (const struct setting *row = defaults; row < defaults + COUNT_OF(defaults); row++) {
         struct setting shown = shown_setting(engine->site, &live, row);
-        printf("%-23s = %s\n", shown.name, shown.value);
+        fprintf(controller->out, "%-23s = %s\n", shown.name, shown.value);
     }
-    printf("\nSlurmctld(primary) at %s is UP\n", controller_host(engine->site));
+    fprintf(controller->out, "\nSlurmctld(primary) at %s is UP\n", controller_host(engine->site));
     return true;
 }
 
 bool control_ping(struct controller *controller, const struct strings *words)
 {
     const char *host = controller_host(controller_read(controller)->site);
-    struct json json = {0};
+    struct document *document = controller_document(controller);
+    struct json *json = document_open(document, "pings");
 
     (void)words;
     if (!controller->json) {
-        printf("Slurmctld(primary) at %s is UP\n", host);
+        fprintf(controller->out, "Slurmctld(primary) at %s is UP\n", host);
         return true;
     }
-    json_open_object(&json, NULL);
-    json_open_array(&json, "pings");
-    json_open_object(&json, NULL);
-    json_text(&json, "hostname", host);
-    json_text(&json, "pinged", "UP");
-    json_bool(&json, "responding", true);
-    json_number(&json, "latency", 0);
-    json_text(&json, "mode", "primary");
-    json_bool(&json, "primary", true);
-    json_close_object(&json);
-    json_close_array(&json);
-    slurm_json_finish(&json, controller->session);
+    json_open_object(json, NULL);
+    json_text(json, "hostname", host);
+    json_text(json, "pinged", "UP");
+    json_bool(json, "responding", true);
+    json_number(json, "latency", 0);
+    json_text(json, "mode", "primary");
+    json_bool(json, "primary", true);
+    json_close_object(json);
+    document_finish(document, "");
     return true;
 }
 
@@ -353,27 +351,25 @@ static void add_license(struct json *json, const struct amount *license, int64_t
 bool show_licenses(struct controller *controller, const char *name)
 {
     struct engine *engine = controller_read(controller);
-    struct json json = {0};
+    struct document *document = controller_document(controller);
+    struct json *json = document_open(document, "licenses");
 
-    json_open_object(&json, NULL);
-    json_open_array(&json, "licenses");
     list_each(license, &engine->site->licenses) {
         int64_t used = licenses_used(engine, license->name);
         if (name && !text_equal(name, license->name))
             continue;
         if (controller->json)
-            add_license(&json, license, used);
+            add_license(json, license, used);
         else
-            printf("LicenseName=%s%sTotal=%" PRId64 " Used=%" PRId64 " Free=%" PRId64
-                   " Reserved=0 Remote=no\n",
-                   license->name, controller->one_line ? " " : "\n    ", license->count, used,
-                   license->count - used);
+            fprintf(controller->out,
+                    "LicenseName=%s%sTotal=%" PRId64 " Used=%" PRId64 " Free=%" PRId64
+                    " Reserved=0 Remote=no\n",
+                    license->name, controller->one_line ? " " : "\n    ", license->count, used,
+                    license->count - used);
     }
-    json_close_array(&json);
-    slurm_json_optional(&json, "last_update", engine->now);
     if (controller->json)
-        slurm_json_finish(&json, controller->session);
+        document_finish(document, "last_update");
     else if (!engine->site->licenses.count)
-        puts("No licenses configured in Slurm.");
+        fputs("No licenses configured in Slurm.\n", controller->out);
     return true;
 }

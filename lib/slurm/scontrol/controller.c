@@ -18,7 +18,7 @@ static struct engine *begin(struct controller *controller, void (*transaction)(s
     transaction(controller->session);
     struct engine *engine = controller->session->engine;
     if (!slurm_clusters_check(engine->site, controller->clusters)) {
-        fprintf(stderr, "%s: fatal: Could not get cluster information\n", program_name());
+        fprintf(diagnostics(), "%s: fatal: Could not get cluster information\n", program_name());
         session_end(controller->session);
         exit(1);
     }
@@ -36,6 +36,14 @@ struct engine *controller_read(struct controller *controller)
 struct engine *controller_write(struct controller *controller)
 {
     return begin(controller, session_write);
+}
+
+struct document *controller_document(const struct controller *controller)
+{
+    struct document *document = pool_new(struct document);
+
+    *document = (struct document){controller->out, controller->session, controller->arguments};
+    return document;
 }
 
 bool controller_is_operator(const struct controller *controller)
@@ -115,9 +123,9 @@ void record_line(struct record *record, const char *format, ...)
     va_end(args);
 }
 
-void record_print(const struct record *record)
+void record_print(FILE *out, const struct record *record)
 {
-    printf("%s\n%s", buf_text(&record->text), record->one_line ? "" : "\n");
+    fprintf(out, "%s\n%s", buf_text(&record->text), record->one_line ? "" : "\n");
 }
 
 const char *or_null(const char *text)

@@ -4,10 +4,13 @@
 #define SLURM_SCONTROL_CONTROLLER_H
 
 #include "cluster/session.h"
+#include "slurm/json/documents.h"
 
 struct controller {
     const struct command *command;
-    struct session *session; /* NULL until it is needed */
+    FILE *out;
+    struct strings arguments; /* as typed, for --json */
+    struct session *session;  /* NULL until it is needed */
     const char *clusters;
     const char *acting_user; /* --uid */
     bool all, one_line, quiet, json;
@@ -21,6 +24,8 @@ typedef bool control_command(struct controller *controller, const struct strings
 /* Each begins a transaction. */
 struct engine *controller_read(struct controller *controller);
 struct engine *controller_write(struct controller *controller);
+/* For --json. Needs a transaction. */
+struct document *controller_document(const struct controller *controller);
 bool controller_is_operator(const struct controller *controller);
 bool controller_is_coordinator(const struct controller *controller, const struct job *job);
 bool controller_owns(const struct controller *controller, const struct job *job);
@@ -48,7 +53,7 @@ struct record {
 };
 /* Begins a line; continue it with buf_format(). */
 void record_line(struct record *record, const char *format, ...) PRINTF_LIKE(2);
-void record_print(const struct record *record);
+void record_print(FILE *out, const struct record *record);
 /* "(null)" for NULL, "" or an empty list. */
 const char *or_null(const char *text);
 const char *list_or(const struct strings *list, const char *fallback);

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/fail.h"
 #include "base/files.h"
 #include "engine/accounting/priority.h"
 #include "slurm/console.h"
@@ -392,7 +393,7 @@ bool control_wait_job(struct controller *controller, const struct strings *words
 
     if (!job || job->state != JOB_RUNNING)
         return console_fail("scontrol: Problem running job %s", words->items[0]);
-    fprintf(stderr, "scontrol: Nodes are ready for job %s\n", words->items[0]);
+    fprintf(diagnostics(), "scontrol: Nodes are ready for job %s\n", words->items[0]);
     return true;
 }
 
@@ -404,10 +405,10 @@ bool control_completing(struct controller *controller, const struct strings *wor
     (void)words;
     list_each(job, jobs)
         if ((*job)->completing)
-            printf("JobId=%" PRId64 " EndTime=%s CompletingTime=%s Nodes(COMPLETING)=%s \n", (*job)->id,
-                   slurm_time_text((*job)->end_time, engine->now),
-                   duration_clock(larger_of(0, engine->now - (*job)->end_time)),
-                   (*job)->allocation.node_names);
+            fprintf(controller->out, "JobId=%" PRId64 " EndTime=%s CompletingTime=%s Nodes(COMPLETING)=%s \n",
+                    (*job)->id, slurm_time_text((*job)->end_time, engine->now),
+                    duration_clock(larger_of(0, engine->now - (*job)->end_time)),
+                    (*job)->allocation.node_names);
     return true;
 }
 
@@ -455,12 +456,12 @@ bool control_write(struct controller *controller, const struct strings *words)
         return !console_fail("job script retrieval failed: %s", script ? not_yours : no_such_job);
     const char *path = words->count > 2 ? words->items[2] : text_format("slurm-%" PRId64 ".sh", job->id);
     if (text_equal(path, "-")) {
-        fputs(script, stdout);
+        fputs(script, controller->out);
         return true;
     }
     if (!file_write(path, script, 0666))
         return !console_fail("failed to open file `%s`: %s", path, strerror(errno));
     if (!controller->quiet)
-        printf("batch script for job %" PRId64 " written to %s\n", job->id, path);
+        fprintf(controller->out, "batch script for job %" PRId64 " written to %s\n", job->id, path);
     return true;
 }

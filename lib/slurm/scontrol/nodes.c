@@ -45,11 +45,11 @@ bool show_hostnames(struct controller *controller, const char *name)
         complain("host list is empty");
     else if (expand(list, &names))
         list_each(host, &names)
-            puts(*host);
+            fprintf(controller->out, "%s\n", *host);
     return true;
 }
 
-static bool print_folded(const char *list, bool sorted)
+static bool print_folded(FILE *out, const char *list, bool sorted)
 {
     enum { LONGEST_FILE = 1 << 26 };
     struct strings names = {0};
@@ -68,20 +68,20 @@ static bool print_folded(const char *list, bool sorted)
         return false;
     if (sorted)
         hostlist_sort(&names);
-    puts(hostlist_fold(&names));
+    fprintf(out, "%s\n", hostlist_fold(&names));
     return true;
 }
 
 bool show_hostlist(struct controller *controller, const char *name)
 {
     (void)controller;
-    return print_folded(name, false);
+    return print_folded(controller->out, name, false);
 }
 
 bool show_sorted_hostlist(struct controller *controller, const char *name)
 {
     (void)controller;
-    return print_folded(name, true);
+    return print_folded(controller->out, name, true);
 }
 
 /* ---- show node ---- */
@@ -166,7 +166,7 @@ static void print_node(const struct controller *controller, int64_t index, const
         record_line(&record, "Comment=%s", node->comment);
     if (status->reservation)
         record_line(&record, "ReservationName=%s", status->reservation);
-    record_print(&record);
+    record_print(controller->out, &record);
 }
 
 bool show_nodes(struct controller *controller, const char *name)
@@ -187,10 +187,10 @@ bool show_nodes(struct controller *controller, const char *name)
         if (index >= 0 && !controller->json)
             print_node(controller, index, &statuses[index]);
         else if (!controller->json && !controller->quiet)
-            printf("Node %s not found\n", *host);
+            fprintf(controller->out, "Node %s not found\n", *host);
     }
     if (controller->json)
-        slurm_json_print_nodes(controller->session, &found);
+        slurm_json_print_nodes(controller_document(controller), &found);
     return found.count == names.count;
 }
 

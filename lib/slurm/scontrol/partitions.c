@@ -89,7 +89,7 @@ static void print_partition(const struct controller *controller, const struct si
     record_line(&record, "TRES=%s", or_null(slurm_tres_text(site, &tres, NULL)));
     if (partition->billing_text)
         record_line(&record, "TRESBillingWeights=%s", partition->billing_text);
-    record_print(&record);
+    record_print(controller->out, &record);
 }
 
 bool show_partitions(struct controller *controller, const char *name)
@@ -102,12 +102,13 @@ bool show_partitions(struct controller *controller, const char *name)
             (!partition->hidden || controller->all || controller_is_operator(controller)))
             list_add(&found, partition - site->partitions.items);
     if (controller->json) {
-        slurm_json_print_partitions(controller->session, &found);
+        slurm_json_print_partitions(controller_document(controller), &found);
         return found.count || !name;
     }
     list_each(index, &found)
         print_partition(controller, site, &site->partitions.items[*index]);
     if (!found.count && !controller->quiet)
-        puts(name ? text_format("Partition %s not found", name) : "No partitions in the system");
+        fprintf(controller->out, "%s\n",
+                name ? text_format("Partition %s not found", name) : "No partitions in the system");
     return found.count || !name;
 }

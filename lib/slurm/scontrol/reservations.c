@@ -57,7 +57,7 @@ static void print_reservation(const struct controller *controller, const struct 
                 list_or(&reservation->users, "(null)"), list_or(&reservation->accounts, "(null)"),
                 reservation->start <= engine->now ? "ACTIVE" : "INACTIVE");
     record_line(&record, "MaxStartDelay=(null)");
-    record_print(&record);
+    record_print(controller->out, &record);
 }
 
 static void add_json(struct json *json, const struct site *site, const struct reservation *reservation)
@@ -81,25 +81,24 @@ static void add_json(struct json *json, const struct site *site, const struct re
 bool show_reservations(struct controller *controller, const char *name)
 {
     const struct engine *engine = controller_read(controller);
-    struct json json = {0};
+    struct document *document = controller_document(controller);
+    struct json *json = document_open(document, "reservations");
     bool found = false;
 
-    json_open_object(&json, NULL);
-    json_open_array(&json, "reservations");
     list_each(reservation, &engine->site->reservations) {
         if (reservation->end <= engine->now || (name && !text_equal(name, reservation->name)))
             continue;
         found = true;
         if (controller->json)
-            add_json(&json, engine->site, reservation);
+            add_json(json, engine->site, reservation);
         else
             print_reservation(controller, reservation);
     }
-    json_close_array(&json);
     if (controller->json)
-        slurm_json_finish(&json, controller->session);
+        document_finish(document, "");
     else if (!found && !controller->quiet)
-        puts(name ? text_format("Reservation %s not found", name) : "No reservations in the system");
+        fprintf(controller->out, "%s\n",
+                name ? text_format("Reservation %s not found", name) : "No reservations in the system");
     return found || !name;
 }
 
@@ -426,14 +425,15 @@ bool create_reservation(struct controller *controller, const struct strings *wor
         text_or(check_plan(controller, &plan),
                 find_current(site, planned->name, plan.now) ? "Duplicate reservation name" : NULL);
     if (error == nodes_are_busy && !plan.nodes)
-        puts("Note, unless nodes are directly requested a reservation must exist in a single partition.\n"
-             "If no partition is requested the default partition is assumed.");
+        fputs("Note, unless nodes are directly requested a reservation must exist in a single partition.\n"
+              "If no partition is requested the default partition is assumed.\n",
+              controller->out);
     if (error)
         return console_fail("Error creating the reservation: %s", error);
     struct reservation *ended = (struct reservation *)site_reservation(site, planned->name);
     *(ended ? ended : (struct reservation *)site_add(site, &reservation_line)) = *planned;
     controller_save_site(controller, site);
-    printf("Reservation created: %s\n", planned->name);
+    fprintf(controller->out, "Reservation created: %s\n", planned->name);
     return true;
 }
 
@@ -461,7 +461,7 @@ bool update_reservation(struct controller *controller, const struct strings *wor
         return console_fail("slurm_update error: %s", error);
     *reservation = plan.reservation;
     controller_save_site(controller, site);
-    puts("Reservation updated.");
+    fputs("Reservation updated.\n", controller->out);
     return true;
 }
 

@@ -349,7 +349,7 @@ static void print_job(const struct controller *controller, struct engine *engine
     add_files(&view);
     add_extras(&view);
     record_line(&view.record, "%s", "");
-    record_print(&view.record);
+    record_print(controller->out, &view.record);
 }
 
 /* ---- Choosing jobs ---- */
@@ -399,17 +399,17 @@ bool show_jobs(struct controller *controller, const char *name)
     struct engine *engine = controller_read(controller);
     struct jobs jobs = remembered_jobs(engine, name ? &ref : NULL);
     if (controller->json) {
-        slurm_json_print_jobs(controller->session, &jobs);
+        slurm_json_print_jobs(controller_document(controller), &jobs);
         return jobs.count || !name;
     }
     if (!jobs.count && name && ref.tasks.count && store_find_job(engine->store, ref.id, NO_TASK)) {
-        printf("Job %s not found\n", name);
+        fprintf(controller->out, "Job %s not found\n", name);
         return false;
     }
     if (!jobs.count && name)
         return !controller->quiet && console_fail("slurm_load_jobs error: Invalid job id specified");
     if (!jobs.count && !controller->quiet)
-        puts("No jobs in the system");
+        fputs("No jobs in the system\n", controller->out);
     list_each(job, &jobs) {
         if (ref.tasks.count) {
             (*job)->task = ranges_first(&ref.tasks);
@@ -464,7 +464,7 @@ static void print_step(const struct controller *controller, const struct job *jo
     record_line(&record, "SrunHost:Pid=%s:%" PRId64, is_script ? "(null)" : engine->site->login_host,
                 is_script ? 0 : details.srun_process);
     add_step_tres(&record, &details);
-    record_print(&record);
+    record_print(controller->out, &record);
 }
 
 bool show_steps(struct controller *controller, const char *name)
@@ -489,6 +489,7 @@ bool show_steps(struct controller *controller, const char *name)
             }
     }
     if (!found && !controller->quiet)
-        puts(name ? text_format("Job step %s not found", name) : "No job steps in the system");
+        fprintf(controller->out, "%s\n",
+                name ? text_format("Job step %s not found", name) : "No job steps in the system");
     return found || !name;
 }

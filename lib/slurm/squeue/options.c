@@ -107,7 +107,7 @@ static const char *truth(bool flag)
     return flag ? "true" : "false";
 }
 
-void squeue_print_options(const struct squeue_options *options)
+void squeue_print_options(FILE *out, const struct squeue_options *options)
 {
     static const char rule[] = "-----------------------------";
     const struct queue_filters *filters = &options->filters;
@@ -137,8 +137,8 @@ void squeue_print_options(const struct squeue_options *options)
         {"verbose", text_format("%d", options->query.verbosity)},
     };
 
-    puts(rule);
+    fprintf(out, "%s\n", rule);
     for (size_t i = 0; i < COUNT_OF(lines); i++)
-        printf("%-11s = %s\n", lines[i].name, text_or(lines[i].value, "(null)"));
-    printf("%s\n\n\n", rule);
+        fprintf(out, "%-11s = %s\n", lines[i].name, text_or(lines[i].value, "(null)"));
+    fprintf(out, "%s\n\n\n", rule);
 }

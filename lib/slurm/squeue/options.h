@@ -18,6 +18,6 @@ struct squeue_options {
 extern const struct option_row squeue_option_table[];
 
 /* What --verbose says before the listing. */
-void squeue_print_options(const struct squeue_options *options);
+void squeue_print_options(FILE *out, const struct squeue_options *options);
 
 #endif

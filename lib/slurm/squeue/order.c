@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/fail.h"
 #include "slurm/squeue/fields.h"
 
 static const struct job *job_of(const void *row)
@@ -94,7 +95,7 @@ bool squeue_sort_jobs(struct rows *rows, char letter, bool descending)
 {
     switch (letter) {
     case 'b':
-        fputs("squeue: Invalid sort specification: b\n", stderr);
+        fputs("squeue: Invalid sort specification: b\n", diagnostics());
         return true;
     case 'N':
         sort_by_nodes(rows, descending);

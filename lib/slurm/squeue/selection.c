@@ -261,13 +261,13 @@ static void add_task_rows(struct rows *rows, const struct queue_selection *selec
     add_row(rows, view, job->tasks.count && selection->jobs.count ? named_tasks(selection, job) : job, NULL);
 }
 
-void queue_print_tasks(const struct layout *layout, const struct queue_row *row)
+void queue_print_tasks(FILE *out, const struct layout *layout, const struct queue_row *row)
 {
     struct numbers tasks = ranges_expand(&row->job->tasks);
 
     list_each(task, &tasks) {
         struct pool *pool = pool_enter();
-        layout_print_row(layout, &(struct queue_row){row->view, single_task(row->job, *task), NULL});
+        layout_print_row(out, layout, &(struct queue_row){row->view, single_task(row->job, *task), NULL});
         pool_leave(pool);
     }
 }

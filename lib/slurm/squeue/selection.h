@@ -38,7 +38,7 @@ struct rows queue_select_steps(struct session *session, const struct queue_selec
 void queue_fold_tasks(struct rows *rows, bool newest_first);
 
 /* A line for each of the row's unsplit tasks. */
-void queue_print_tasks(const struct layout *layout, const struct queue_row *row);
+void queue_print_tasks(FILE *out, const struct layout *layout, const struct queue_row *row);
 
 /* Reads ids as squeue does, which ignores what follows them. False after a complaint. */
 bool queue_read_job_ids(const char *list, struct job_refs *refs);

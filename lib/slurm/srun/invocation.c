@@ -33,7 +33,7 @@ void invocation_inform(const struct invocation *invocation, const char *format, 
     va_start(args, format);
     buf_vformat(&text, format, args);
     va_end(args);
-    fprintf(stderr, "%s: %s\n", invocation->command->name, buf_text(&text));
+    fprintf(diagnostics(), "%s: %s\n", invocation->command->name, buf_text(&text));
 }
 
 /* 0 if the variable chooses none. */
@@ -57,7 +57,7 @@ static void check_chosen_status(const char *variable)
 bool invocation_report(struct invocation *invocation)
 {
     list_each(component, &invocation->components) {
-        int status = submission_report(&(*component)->submission);
+        int status = submission_report(invocation->out, &(*component)->submission);
         if (status)
             invocation->status = status == STATUS_FAILURE ? failure_status() : status;
     }
@@ -77,14 +77,14 @@ bool invocation_fail(struct invocation *invocation, const char *format, ...)
     return false;
 }
 
-static void print_info(const struct command *command, enum info_request info)
+static void print_info(FILE *out, const struct command *command, enum info_request info)
 {
     if (info == INFO_VERSION)
-        puts(SLURM_VERSION_TEXT);
+        fprintf(out, "%s\n", SLURM_VERSION_TEXT);
     else if (info == INFO_USAGE)
-        printf("Usage: %s %s\n", command->name, command->synopsis);
+        fprintf(out, "Usage: %s %s\n", command->name, command->synopsis);
     else if (info == INFO_HELP)
-        command_print_help(command);
+        command_print_help(out, command);
 }
 
 /* Takes the command off the front of `operands`, and gives whether a colon followed it. salloc has one
@@ -165,12 +165,12 @@ static int compare_groups(const void *one, const void *other)
     return (first > second) - (first < second);
 }
 
-bool invocation_read(struct invocation *invocation, const struct command *command, enum submitter submitter,
-                     const struct strings *words)
+bool invocation_read(FILE *out, struct invocation *invocation, const struct command *command,
+                     enum submitter submitter, const struct strings *words)
 {
     struct component *earlier = NULL;
     struct strings rest = *words;
-    *invocation = (struct invocation){.command = command, .words = words};
+    *invocation = (struct invocation){.out = out, .command = command, .words = words};
     check_chosen_status("SLURM_EXIT_ERROR");
     check_chosen_status("SLURM_EXIT_IMMEDIATE");
     for (int64_t place = 0, goes_on = true; goes_on; place++) {
@@ -185,7 +185,7 @@ bool invocation_read(struct invocation *invocation, const struct command *comman
             earlier = invocation->components.items[invocation->components.count - 1];
             earlier->command = own_command;
             if (!is_read) {
-                print_info(command, earlier->submission.info);
+                print_info(out, command, earlier->submission.info);
                 return invocation_report(invocation);
             }
         }

@@ -25,6 +25,7 @@ struct component {
 };
 
 struct invocation {
+    FILE *out;
     const struct command *command;
     const struct strings *words;
     struct {
@@ -36,8 +37,8 @@ struct invocation {
 };
 
 /* Reads the environment and the options. False when the command must end, after --help too. */
-bool invocation_read(struct invocation *invocation, const struct command *command, enum submitter submitter,
-                     const struct strings *words);
+bool invocation_read(FILE *out, struct invocation *invocation, const struct command *command,
+                     enum submitter submitter, const struct strings *words);
 /* Finishes each component's request, as submission_check() does. */
 bool invocation_check(struct invocation *invocation);
 bool invocation_check_site(struct invocation *invocation, const struct site *site);

@@ -310,8 +310,9 @@ const struct option_row *srun_option_table(void)
 static bool check_mpi(struct submission *submission, const char *type)
 {
     if (text_equal(type, "list")) {
-        puts("MPI plugin types are...\n\tnone\n\tpmix\n\tcray_shasta\n\tpmi2\n"
-             "specific pmix plugin versions available: pmix_v5");
+        submission_note(submission, NOTICE_HELP,
+                        "MPI plugin types are...\n\tnone\n\tpmix\n\tcray_shasta\n\tpmi2\n"
+                        "specific pmix plugin versions available: pmix_v5");
         return false;
     }
     /* Sites have other versions of PMIx than the reference. */

@@ -310,7 +310,7 @@ static bool check_broadcast(const struct step_run *run, const struct task *task)
                          W_OK) == 0)
         return true;
     invocation_fail(run->invocation, "REQUEST_FILE_BCAST(%s): %s", task->node, strerror(errno));
-    fprintf(stderr, "srun: fatal: Failed to broadcast '%s'. Step launch aborted.\n",
+    fprintf(diagnostics(), "srun: fatal: Failed to broadcast '%s'. Step launch aborted.\n",
             program_find(task->command.items[0], getenv("PATH")));
     return false;
 }

@@ -227,11 +227,11 @@ struct submission *batch_last(struct batch *batch)
     return batch->components.count ? batch->components.items[batch->components.count - 1] : &batch->line;
 }
 
-int batch_report(struct batch *batch)
+int batch_report(FILE *out, struct batch *batch)
 {
-    int status = submission_report(&batch->line);
+    int status = submission_report(out, &batch->line);
     list_each(component, &batch->components) {
-        int own = submission_report(*component);
+        int own = submission_report(out, *component);
         status = status ? status : own;
     }
     return status;

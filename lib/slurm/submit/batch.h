@@ -32,6 +32,6 @@ bool batch_read_options(struct batch *batch);
  */
 struct submission *batch_last(struct batch *batch);
 /* Prints and forgets all notices. Returns the status of the step that failed, or 0. */
-int batch_report(struct batch *batch);
+int batch_report(FILE *out, struct batch *batch);
 
 #endif

@@ -65,12 +65,12 @@ bool submission_fatal(struct submission *submission, const char *format, ...)
 
 bool submission_explain(struct submission *submission, const struct option_row *row, int status)
 {
-    printf("--%s: %s\n", row->name, row->help);
+    submission_note(submission, NOTICE_HELP, "--%s: %s", row->name, row->help);
     submission->status = status;
     return false;
 }
 
-int submission_report(struct submission *submission)
+int submission_report(FILE *out, struct submission *submission)
 {
     static const char *const labels[] = {[NOTICE_INFO] = "",
                                          [NOTICE_WARNING] = "warning: ",
@@ -79,11 +79,11 @@ int submission_report(struct submission *submission)
     /* Only sbatch's --quiet takes effect soon enough to silence warnings about options. */
     enum notice_level loud = submission->submitter == SUBMITTER_SBATCH ? NOTICE_ERROR : NOTICE_WARNING;
     list_each(notice, &submission->notices) {
-        if (notice->level == NOTICE_BARE)
-            fprintf(stderr, "%s\n", notice->text);
+        if (notice->level <= NOTICE_BARE)
+            fprintf(notice->level == NOTICE_HELP ? out : diagnostics(), "%s\n", notice->text);
         else if (!submission->quiet || notice->level >= loud)
-            fprintf(stderr, "%s: %s%s\n", submitter_names[submission->submitter], labels[notice->level],
-                    notice->text);
+            fprintf(diagnostics(), "%s: %s%s\n", submitter_names[submission->submitter],
+                    labels[notice->level], notice->text);
     }
     submission->notices.count = 0;
     return submission->status;

@@ -13,6 +13,7 @@
 enum submitter { SUBMITTER_SBATCH, SUBMITTER_SALLOC, SUBMITTER_SRUN, SUBMITTER_COUNT };
 
 enum notice_level {
+    NOTICE_HELP,    /* the text alone, and as output */
     NOTICE_BARE,    /* the text alone */
     NOTICE_INFO,    /* "sbatch: text" */
     NOTICE_WARNING, /* "sbatch: warning: text" */
@@ -20,7 +21,7 @@ enum notice_level {
     NOTICE_FATAL,   /* "sbatch: fatal: text" */
 };
 
-/* A line for stderr. */
+/* A line for the user. */
 struct notice {
     enum notice_level level;
     const char *text;
@@ -123,7 +124,7 @@ bool submission_fatal(struct submission *submission, const char *format, ...) PR
 /* For the value "help": prints what the option is for, and ends the command as submission_fail() does. */
 bool submission_explain(struct submission *submission, const struct option_row *row, int status);
 /* Prints and forgets the notices. Returns `status`. */
-int submission_report(struct submission *submission);
+int submission_report(FILE *out, struct submission *submission);
 
 /* ---- With the cluster. Call session_stamp_request() first. ---- */
 
