@@ -60,7 +60,7 @@ static struct store *open_site(const char *name, const struct strings *settings)
     }
     int64_t now = (int64_t)time(NULL) * MILLISECONDS;
     struct cluster cluster = {.clock = {now, now, 0}, .simulate = true, .next_id = site->first_job_id};
-    return store_open_scratch(&cluster, site_print(site));
+    return store_open_scratch(&cluster, site);
 }
 
 static struct store *open_cluster(const char *home)

@@ -84,6 +84,16 @@ void strings_sort(struct strings *list)
     list_sort(list, compare_texts);
 }
 
+void strings_sort_unique(struct strings *list)
+{
+    size_t kept = 0;
+    strings_sort(list);
+    list_each(text, list)
+        if (kept == 0 || !text_equal(list->items[kept - 1], *text))
+            list->items[kept++] = *text;
+    list->count = kept;
+}
+
 bool strings_sorted_contain(const struct strings *sorted, const char *text)
 {
     return sorted->count && bsearch(&text, sorted->items, sorted->count, sizeof text, compare_texts);

@@ -76,6 +76,8 @@ bool strings_contain(const struct strings *list, const char *text);
 bool strings_contain_nocase(const struct strings *list, const char *text);
 void strings_add_once(struct strings *list, const char *text);
 void strings_sort(struct strings *list);
+/* Also drops repeats. */
+void strings_sort_unique(struct strings *list);
 bool strings_sorted_contain(const struct strings *sorted, const char *text);
 
 /* An environment is a list of NAME=value. */

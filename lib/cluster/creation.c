@@ -97,7 +97,7 @@ static void furnish(const char *home, const struct cluster_plan *plan, struct ow
     folder_ensure(path_join(home, FOLDER_WAITERS));
     if (plan->site->folders.count)
         storage_make(home);
-    store_create(home, plan->durability, &cluster, site_print(plan->site));
+    store_create(home, plan->durability, &cluster, plan->site);
     ownership->state = FOLDER_READY;
     if ((ownership->owns_folder && chmod(home, 0700) < 0) || !ownership_complete(home, ownership))
         fail(home);

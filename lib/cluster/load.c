@@ -13,7 +13,8 @@ static const char *const job_names[] = {"align", "assemble", "climate", "dock", 
 struct crowd {
     struct engine *engine;
     uint64_t random;
-    struct strings users;
+    struct strings users, qos;
+    struct associations associations;
 };
 
 static size_t pick(struct crowd *crowd, size_t count)
@@ -27,12 +28,16 @@ static int64_t pick_size(struct crowd *crowd, int64_t most)
     return smaller_of(most, INT64_C(1) << pick(crowd, (size_t)ceil(log2((double)larger_of(most, 1))) + 1));
 }
 
-static void find_users(struct crowd *crowd, const struct session *session, int64_t wanted)
+static void find_names(struct crowd *crowd, const struct session *session, int64_t wanted)
 {
     const struct site *site = crowd->engine->site;
     bool takes_any = !site->enforce.associations || site->accepts_any_name;
 
-    list_each(user, &site->users) {
+    site_each_qos(qos, site)
+        list_add(&crowd->qos, qos->name);
+    site_each_association(association, site)
+        list_add(&crowd->associations, association);
+    site_each_user(user, site) {
         takes_any |= site_is_pattern(user->name);
         if (!site_is_pattern(user->name) && !text_equal(user->name, session->user) &&
             !text_equal(user->name, "root") && (int64_t)crowd->users.count < wanted)
@@ -46,10 +51,8 @@ static void find_users(struct crowd *crowd, const struct session *session, int64
 /* One of the site's, with a number for a wildcard, so that a few users share each. */
 static const char *pick_account(struct crowd *crowd, size_t user)
 {
-    const struct site *site = crowd->engine->site;
-    const struct association *association =
-        site->associations.count ? &site->associations.items[pick(crowd, site->associations.count)] : NULL;
-    if (!association || !association->parent || text_equal(association->account, "*"))
+    const struct association *association = crowd->associations.items[pick(crowd, crowd->associations.count)];
+    if (!association->parent || text_equal(association->account, "*"))
         return NULL;
     const char *number = text_format("%zu", user / 2 + 1);
     return text_replace(text_replace(text_replace(association->account, "[0-9]*", number), "?*", number), "*",
@@ -83,8 +86,8 @@ static void shape_tasks(struct crowd *crowd, const struct partition *partition, 
                                       : pick_size(crowd, cores);
     if (gpus)
         list_add(&request->gres, (struct gres_request){.name = "gpu", .count = is_wide ? node->gpus : gpus});
-    if (site->qos.count > 1 && pick(crowd, 4) == 0)
-        request->qos = site->qos.items[pick(crowd, site->qos.count)].name;
+    if (crowd->qos.count > 1 && pick(crowd, 4) == 0)
+        request->qos = crowd->qos.items[pick(crowd, crowd->qos.count)];
 }
 
 /* Partitions get work in proportion to their size. */
@@ -148,7 +151,7 @@ int64_t load_submit(struct session *session, const struct load_plan *plan, int64
     struct crowd crowd = {.engine = session->engine, .random = (uint64_t)plan->seed};
     int64_t taken = 0;
 
-    find_users(&crowd, session, plan->users);
+    find_names(&crowd, session, plan->users);
     *users = (int64_t)crowd.users.count;
     for (bool goes_on = crowd.users.count; goes_on && taken < plan->jobs; taken += goes_on) {
         struct pool *pool = pool_enter();

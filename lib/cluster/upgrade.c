@@ -14,7 +14,7 @@ void upgrade_cluster(const char *home, struct store *store)
         store_rollback(store);
         return;
     }
-    store_load_cluster(store, &cluster, 0, NULL);
+    store_load_cluster(store, &cluster);
     bool has_runner = runner_is_alive(home);
     if (cluster.real_running > 0 && (has_runner || runner_process(home)))
         die("the cluster at %s has jobs running under an earlier mocksched; try again when they have ended, "

@@ -1,14 +1,13 @@
 /* The engine's life, and the frame of a transaction. */
 #include "engine/engine.h"
 
-#include "base/fail.h"
 #include "engine/accounting/books.h"
 #include "engine/job/events.h"
 #include "engine/job/lifecycle.h"
 #include "engine/memory.h"
 #include "engine/scheduler/scheduler.h"
-#include "site/file.h"
 #include "store/queue.h"
+#include "store/sites.h"
 
 struct engine *engine_create(struct store *store)
 {
@@ -42,30 +41,26 @@ void engine_free(struct engine *engine)
 }
 
 /* Earlier sites are kept: a command that waits may still point into one, and they are rarely replaced. */
-static void adopt_site(struct engine *engine, const char *text)
+static void adopt_site(struct engine *engine)
 {
-    const char *error = NULL;
     if (!engine->memory->site_pool)
         engine->memory->site_pool = pool_create();
     struct pool *earlier = pool_use(engine->memory->site_pool);
-    engine->site = site_parse(text_copy(text), "the cluster's site", &error);
+    engine->site = store_load_site(engine->store);
     pool_use(earlier);
-    if (!engine->site)
-        die("%s", error);
 }
 
 void engine_begin(struct engine *engine)
 {
-    const char *site_text = NULL;
+    int64_t known_version = engine->cluster.site_version;
     forget_transaction(engine);
     engine->memory->pool = pool_create();
 
     struct pool *earlier = pool_use(engine->memory->pool);
-    store_load_cluster(engine->store, &engine->cluster, engine->site ? engine->cluster.site_version : -1,
-                       &site_text);
+    store_load_cluster(engine->store, &engine->cluster);
     pool_use(earlier);
-    if (site_text)
-        adopt_site(engine, site_text);
+    if (!engine->site || engine->cluster.site_version != known_version)
+        adopt_site(engine);
     engine->now = engine->cluster.time / MILLISECONDS;
 }
 
@@ -116,12 +111,9 @@ static bool is_on_down_node(const struct site *site, const struct job *job)
 
 void engine_replace_site(struct engine *engine, const struct site *site)
 {
-    const char *text = site_print(site);
     memory_forget_jobs(engine);
-    adopt_site(engine, text);
-    store_save_site(engine->store, text);
-    /* Not a count: a rolled-back change must never share a version with a later one. */
-    engine->cluster.site_version = (int64_t)(text_hash(0, text) >> 1);
+    engine->cluster.site_version = store_save_site(engine->store, site);
+    adopt_site(engine);
 
     struct numbers keys = store_active_keys(engine->store);
     list_each(key, &keys) {

@@ -17,7 +17,7 @@ static struct strings account_names(struct engine *engine, const char *user)
     list_each(tally, tallies)
         if (!user || text_equal((*tally)->user, user))
             strings_add_once(&names, (*tally)->account);
-    list_each(association, &site->associations) {
+    site_each_association(association, site) {
         const char *name = association->account;
         if (association->user || !association->parent || site_is_pattern(name))
             continue;

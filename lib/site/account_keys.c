@@ -1,5 +1,5 @@
 /* The lines for what Slurm keeps in its accounting database, under sacctmgr's names. */
-#include "site/keys.h"
+#include "site/account_rows.h"
 
 #define LIMIT(name_, scope_, measure_, aliases_)                                                        \
     {                                                                                                   \
@@ -103,13 +103,19 @@ static const struct key_row qos_keys[] = {
 };
 #undef AT
 
+static const char *check_qos(const struct site *site, const void *item)
+{
+    const char *name = ((const struct qos *)item)->name;
+
+    return site_qos(site, name) == item ? NULL : text_format("QoS '%s' is defined twice", name);
+}
+
 const struct line_kind qos_line = {
     .noun = "QoS",
     .keys = qos_keys,
-    .list_offset = offsetof(struct site, qos),
     .item_size = sizeof(struct qos),
     .blank = &(const struct qos){.usage_factor = 1},
-    .unique = true,
+    .check = check_qos,
 };
 
 /* ---- Associations ---- */
@@ -144,8 +150,8 @@ static const struct key_row association_keys[] = {
     {"Description", &key_text, AT(description)},
     {"Organization", &key_text, AT(organization)},
     {"Fairshare", &shares_type, AT(shares), "Share Shares"},
-    {"QOS", &key_list, AT(qos), "QosLevel"},
     {"DefaultQOS", &key_text, AT(default_qos)},
+    {"QOS", &key_list, AT(qos), "QosLevel"},
     SHARED_LIMITS,
     LIMIT("MaxJobs", USER, RUNNING_JOBS, NULL),
     LIMIT("MaxSubmitJobs", USER, SUBMITTED_JOBS, "MaxSubmit"),
@@ -160,29 +166,13 @@ static const struct key_row association_keys[] = {
 };
 #undef AT
 
-static const char *finish_association(struct site *site, void *item)
-{
-    struct association *association = item;
-
-    (void)site;
-    if (association->user)
-        return NULL;
-    association->description = text_or(association->description, association->account);
-    association->organization = text_or(association->organization, association->account);
-    if (!text_equal(association->account, "root"))
-        association->parent = text_or(association->parent, "root");
-    else if (association->qos.count == 0)
-        list_add(&association->qos, "normal");
-    return NULL;
-}
-
 static const char *check_ancestors(const struct site *site, const struct association *account)
 {
     for (size_t steps = 0; account->parent; steps++) {
         const struct association *parent = site_association(site, account->parent, NULL);
         if (!parent)
             return text_format("no account '%s' is defined", account->parent);
-        if (steps > site->associations.count)
+        if (steps > MAX_ACCOUNT_DEPTH)
             return text_format("account '%s' is its own ancestor", account->account);
         account = parent;
     }
@@ -194,13 +184,10 @@ static const char *check_association(const struct site *site, const void *item)
     const struct association *association = item;
     const struct association *account = site_association(site, association->account, NULL);
 
-    for (const struct association *other = site->associations.items; other < association; other++)
-        if (text_equal_nocase(other->account, association->account) &&
-            text_equal(other->user, association->user) &&
-            text_equal(other->partition, association->partition))
-            return association->user ? text_format("user '%s' is in account '%s' twice", association->user,
-                                                   association->account)
-                                     : text_format("account '%s' is defined twice", association->account);
+    if (site_exact_association(site, association->account, association->user, association->partition) != item)
+        return association->user ? text_format("user '%s' is in account '%s' twice", association->user,
+                                               association->account)
+                                 : text_format("account '%s' is defined twice", association->account);
     if (!account)
         return text_format("no account '%s' is defined", association->account);
     if (association->partition && !site_partition(site, association->partition))
@@ -220,10 +207,8 @@ static const char *check_association(const struct site *site, const void *item)
 const struct line_kind association_line = {
     .noun = "account",
     .keys = association_keys,
-    .list_offset = offsetof(struct site, associations),
     .item_size = sizeof(struct association),
     .blank = &(const struct association){.shares = 1},
-    .finish = finish_association,
     .check = check_association,
 };
 
@@ -262,7 +247,6 @@ static const char *check_user(const struct site *site, const void *item)
 const struct line_kind user_line = {
     .noun = "user",
     .keys = user_keys,
-    .list_offset = offsetof(struct site, users),
     .item_size = sizeof(struct user),
     .check = check_user,
 };

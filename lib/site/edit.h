@@ -5,8 +5,8 @@
 
 #include "site/keys.h"
 
-/* Appends an item with its kind's defaults, which moves the others. Set its name next. A QoS or association
- * without an id gets one when the site is next parsed. Not for nodes. */
+/* Appends an item with its kind's defaults, which moves the others. Set its name next. Not for nodes,
+ * nor for what site/account_rows.h adds. */
 void *site_add(struct site *site, const struct line_kind *kind);
 
 /* Sets one key of a QoS, association, user, partition or reservation, and what follows from it, such as the
@@ -16,10 +16,5 @@ const char *site_set(struct site *site, const struct line_kind *kind, void *item
 const char *site_set_node(struct node *node, const char *key, const char *value);
 /* A cluster-wide setting. Only this makes a change to one last. */
 const char *site_set_setting(struct site *site, const char *key, const char *value);
-
-/* The association with exactly these names, to change. If only a pattern covers them, it is a new copy of the
- * pattern's, which moves the others. NULL if nothing covers them. */
-struct association *site_claim_association(struct site *site, const char *account, const char *user);
-struct user *site_claim_user(struct site *site, const char *name);
 
 #endif

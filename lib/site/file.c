@@ -3,6 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/fail.h"
 #include "base/files.h"
 #include "base/hostlist.h"
 #include "base/pool.h"
@@ -61,18 +62,9 @@ static const char *check_item(const struct site *site, const struct line_kind *k
     return kind->check ? kind->check(site, item) : NULL;
 }
 
-/* items_complete() puts its own items before those of the file, so the file's are counted from the end. */
-static void complete_items(struct reader *reader)
+static void *item_of(const struct reader *reader, const struct entry *entry)
 {
-    size_t qos = reader->site->qos.count, associations = reader->site->associations.count;
-
-    items_complete(reader->site);
-    list_each(entry, &reader->items) {
-        if (entry->kind == &qos_line)
-            entry->index += reader->site->qos.count - qos;
-        else if (entry->kind == &association_line)
-            entry->index += reader->site->associations.count - associations;
-    }
+    return entry->row ? entry->row : items_at(reader->site, entry->kind, entry->index);
 }
 
 static size_t count_members(const struct line_kind *kind, const void *item)
@@ -89,7 +81,8 @@ static const char *finish_site(struct reader *reader, bool refold)
     size_t memberships = 0;
 
     settings_complete(site);
-    complete_items(reader);
+    if (!site->accounts->source.read)
+        site_complete_accounts(site);
     for (size_t index = 0; !error && index < reader->down_lines.count; index++) {
         reader->place = reader->down_lines.items[index].place;
         error = take_down(site, &reader->down_lines.items[index].words);
@@ -97,7 +90,7 @@ static const char *finish_site(struct reader *reader, bool refold)
     for (size_t index = 0; !error && index < reader->items.count; index++) {
         const struct entry *entry = &reader->items.items[index];
         reader->place = entry->place;
-        void *item = items_at(site, entry->kind, entry->index);
+        void *item = item_of(reader, entry);
         error = item_finish(site, entry->kind, item, refold);
         memberships += count_members(entry->kind, item);
         if (!error && reader->is_bounded && memberships > MAX_MEMBERSHIPS)
@@ -111,8 +104,7 @@ static const char *check_site(struct reader *reader, const char *file_name)
 {
     list_each(entry, &reader->items) {
         reader->place = entry->place;
-        const char *error =
-            check_item(reader->site, entry->kind, items_at(reader->site, entry->kind, entry->index));
+        const char *error = check_item(reader->site, entry->kind, item_of(reader, entry));
         if (error)
             return error;
     }
@@ -127,6 +119,8 @@ static struct reader start_reader(const char *file_name)
     const char *dot = strrchr(base, '.');
 
     *reader.site = blank_site;
+    reader.site->accounts = pool_new(struct accounts);
+    reader.site->accounts->pool = pool_current();
     reader.site->name = dot && dot > base ? text_slice(base, (size_t)(dot - base)) : base;
     return reader;
 }
@@ -146,12 +140,36 @@ static struct site *conclude(const struct reader *reader, const char *cause, con
     return NULL;
 }
 
-struct site *site_parse(const char *text, const char *file_name, const char **error)
+static struct site *parse(const char *text, const char *file_name, struct account_source source,
+                          const char **error)
 {
     struct reader reader = start_reader(file_name);
-    const char *cause = reader_take_text(&reader, text, file_name);
 
+    reader.site->accounts->source = source;
+    const char *cause = reader_take_text(&reader, text, file_name);
     return conclude(&reader, cause ? cause : finish_site(&reader, false), error);
+}
+
+struct site *site_parse(const char *text, const char *file_name, const char **error)
+{
+    return parse(text, file_name, (struct account_source){0}, error);
+}
+
+struct site *site_restore(const char *text, struct account_source source)
+{
+    const char *error = NULL;
+    struct site *site = parse(text, "the cluster's site", source, &error);
+
+    if (!site)
+        die("%s", error);
+    return site;
+}
+
+struct site *site_copy(const struct site *site)
+{
+    struct account_source source = site->accounts->source;
+
+    return site_restore(source.read ? site_print_configuration(site) : site_print(site), source);
 }
 
 static const char *take_named_site(struct reader *reader, const char *name)

@@ -1,9 +1,9 @@
-/* Site files: text to a site, and back. A cluster stores its site as the text that site_print() gives, and
- * every command parses that, so site_parse() must be quick. */
+/* Site files: text to a site, and back. A cluster stores its accounts as rows and the rest as text. Every
+ * command parses that text, so parsing must be quick. */
 #ifndef SITE_FILE_H
 #define SITE_FILE_H
 
-#include "site/site.h"
+#include "site/account_rows.h"
 
 /* NULL after a mistake, with "FILE:LINE: cause" in `error`. */
 struct site *site_parse(const char *text, const char *file_name, const char **error);
@@ -14,6 +14,9 @@ struct site *site_read(const char *name_or_path, const struct strings *overrides
 const char *site_mistake(const char *text);
 /* Parses back to an equal site, changes made to the structs included. */
 const char *site_print(const struct site *site);
+/* The same without accounts, users and QoS, and the site that this text and their rows make. */
+const char *site_print_configuration(const struct site *site);
+struct site *site_restore(const char *text, struct account_source source);
 /* A private copy to change and hand to engine_replace_site(). */
 struct site *site_copy(const struct site *site);
 

@@ -4,13 +4,11 @@
 
 #include "site/keys.h"
 
-/* Every kind but nodes, in the order of printing. NULL past the last. */
+/* Every kind but nodes and account_lines, in the order of printing. NULL past the last. */
 const struct line_kind *line_kind_at(size_t index);
 
 size_t items_count(const struct site *site, const struct line_kind *kind);
 void *items_at(const struct site *site, const struct line_kind *kind, size_t index);
-/* A new item with its kind's defaults. */
-void *items_insert(struct site *site, const struct line_kind *kind, size_t index);
 /* One that is in no list. */
 void *item_blank(const struct line_kind *kind);
 
@@ -18,8 +16,7 @@ void *item_blank(const struct line_kind *kind);
 const char *item_set(const struct line_kind *kind, void *item, const char *key, const char *value);
 /* Finds the item's nodes, and runs its kind's finish(). With `refold`, also tidies its host list. */
 const char *item_finish(struct site *site, const struct line_kind *kind, void *item, bool refold);
-
-/* Adds the QoS normal and the account and user root where they are missing, and gives out ids. */
-void items_complete(struct site *site);
+/* Appends the keys from `keys` on whose values are not those of `blank`. */
+void item_print(struct buf *out, const struct key_row *keys, const void *item, const void *blank);
 
 #endif

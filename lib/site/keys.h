@@ -69,7 +69,7 @@ struct line_kind {
     const char *keyword;
     const char *noun; /* for messages: "partition" */
     const struct key_row *keys;
-    size_t list_offset; /* in struct site */
+    size_t list_offset; /* in struct site; 0 for account_lines, which have rows instead */
     size_t item_size;
     const void *blank; /* an item before any key is set; NULL for zeroes. Only what differs is printed. */
     bool unique;       /* no two items share the first key, which is a text */

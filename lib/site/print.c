@@ -1,5 +1,4 @@
 /* A site as the text of a site file. */
-#include "base/fail.h"
 #include "base/hostlist.h"
 #include "site/file.h"
 #include "site/items.h"
@@ -29,14 +28,13 @@ static void print_settings(struct buf *out, const struct site *site)
         print_named_value(out, "MockFolder", folder);
 }
 
-static void print_item(struct buf *out, const struct key_row *keys, const void *item, const void *blank)
+void item_print(struct buf *out, const struct key_row *keys, const void *item, const void *blank)
 {
     for (const struct key_row *row = keys; row->name; row++) {
         const char *value = key_get(row, item);
         if (value && !text_equal(value, key_get(row, blank)))
             line_add(out, row->name, value);
     }
-    buf_add_char(out, '\n');
 }
 
 static bool share_a_line(const struct node *one, const struct node *other)
@@ -57,45 +55,48 @@ static void print_nodes(struct buf *out, const struct site *site)
         while (next < site->nodes.count && share_a_line(&nodes[first], &nodes[next]))
             list_add(&names, nodes[next++].name);
         draft.node.name = hostlist_fold(&names);
-        print_item(out, node_keys, &draft, &blank_node);
+        item_print(out, node_keys, &draft, &blank_node);
+        buf_add_char(out, '\n');
     }
 }
 
 /* A name may bring values of its own, as a stock resource's does, so the rest is compared with those. */
-static void print_kind(struct buf *out, const struct site *site, const struct line_kind *kind)
+static void print_line(struct buf *out, const struct line_kind *kind, const void *item)
 {
-    for (size_t index = 0; index < items_count(site, kind); index++) {
-        const void *item = items_at(site, kind, index);
-        if (kind->owns && !kind->owns(item))
-            continue;
-        void *blank = item_blank(kind);
-        const char *first = key_get(kind->keys, item);
-        buf_add(out, text_or(kind->keyword, ""));
-        if (first) {
-            line_add(out, kind->keys->name, first);
-            key_set(kind->keys, first, blank);
-        }
-        print_item(out, kind->keys + 1, item, blank);
+    void *blank = item_blank(kind);
+    const char *first = key_get(kind->keys, item);
+
+    buf_add(out, text_or(kind->keyword, ""));
+    if (first) {
+        line_add(out, kind->keys->name, first);
+        key_set(kind->keys, first, blank);
     }
+    item_print(out, kind->keys + 1, item, blank);
+    buf_add_char(out, '\n');
+}
+
+const char *site_print_configuration(const struct site *site)
+{
+    struct buf out = {0};
+
+    print_settings(&out, site);
+    print_nodes(&out, site);
+    for (size_t index = 0; line_kind_at(index); index++) {
+        const struct line_kind *kind = line_kind_at(index);
+        for (size_t at = 0; at < items_count(site, kind); at++)
+            if (!kind->owns || kind->owns(items_at(site, kind, at)))
+                print_line(&out, kind, items_at(site, kind, at));
+    }
+    return buf_text(&out);
 }
 
 const char *site_print(const struct site *site)
 {
     struct buf out = {0};
 
-    print_settings(&out, site);
-    print_nodes(&out, site);
-    for (size_t index = 0; line_kind_at(index); index++)
-        print_kind(&out, site, line_kind_at(index));
+    buf_add(&out, site_print_configuration(site));
+    for (enum account_table table = 0; table < ACCOUNT_TABLES; table++)
+        for (const void *item = site_first_row(site, table); item; item = site_next_row(item))
+            print_line(&out, account_lines[table], item);
     return buf_text(&out);
-}
-
-struct site *site_copy(const struct site *site)
-{
-    const char *error;
-    struct site *copy = site_parse(site_print(site), site->name, &error);
-
-    if (!copy)
-        bug("a printed site does not parse: %s", error);
-    return copy;
 }

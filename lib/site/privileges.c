@@ -1,5 +1,5 @@
 /* Who may do more than an ordinary user. Each rank includes those below it. */
-#include "site/site.h"
+#include "site/account_rows.h"
 
 /* Root has no rank unless MockAdministrators names it, so that a test behaves alike in a container and
  * outside. */
@@ -33,7 +33,7 @@ struct strings site_coordinators(const struct association *account)
 
 bool site_is_coordinator(const struct site *site, const char *user, const char *account)
 {
-    for (size_t steps = 0; account && steps <= site->associations.count; steps++) {
+    for (size_t steps = 0; account && steps < MAX_ACCOUNT_DEPTH; steps++) {
         const struct association *row = site_association(site, account, NULL);
         if (!row)
             break;

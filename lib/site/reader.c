@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/files.h"
+#include "site/account_rows.h"
 #include "site/edit.h"
 #include "site/file.h"
 #include "site/items.h"
@@ -11,7 +12,6 @@
 #include "site/nodes.h"
 
 enum { MAX_FILE_SIZE = 16 << 20, MAX_INCLUDE_DEPTH = 16, MAX_FILES = 1000 };
-/* Items refer to each other by name, and every command looks those up. */
 enum { MAX_ITEMS = 1000, MAX_ACCOUNTING_ITEMS = 5000, MAX_SETTINGS = 5000, MAX_LINE_ENTRIES = 10000 };
 
 const char *builtin_site_text(const char *name)
@@ -106,10 +106,23 @@ static const char *set_all(const struct line_kind *kind, void *item, const struc
     return error;
 }
 
-static void *add_item(struct reader *reader, const struct line_kind *kind)
+/* Where its kind is not among account_lines, ACCOUNT_TABLES. */
+static enum account_table table_of(const struct line_kind *kind)
 {
-    list_add(&reader->items, (struct entry){reader->place, kind, items_count(reader->site, kind)});
-    return site_add(reader->site, kind);
+    enum account_table table = 0;
+
+    while (table < ACCOUNT_TABLES && account_lines[table] != kind)
+        table++;
+    return table;
+}
+
+static void *add_row(struct reader *reader, const struct line_kind *kind, const void *item)
+{
+    void *row = site_add_row(reader->site, table_of(kind), item);
+
+    list_add(&reader->items, (struct entry){reader->place, kind, .row = row});
+    reader->rows_read[table_of(kind)]++;
+    return row;
 }
 
 static const char *take_item(struct reader *reader, const struct line_kind *kind,
@@ -120,24 +133,24 @@ static const char *take_item(struct reader *reader, const struct line_kind *kind
         return set_all(kind, item_blank(kind), words);
     }
     struct settings all = with_defaults(reader, kind->keys, words);
-    void *item = add_item(reader, kind);
+    if (table_of(kind) < ACCOUNT_TABLES) {
+        void *item = item_blank(kind);
+        const char *error = set_all(kind, item, &all);
+        add_row(reader, kind, item);
+        return error;
+    }
+    list_add(&reader->items, (struct entry){reader->place, kind, items_count(reader->site, kind)});
+    void *item = site_add(reader->site, kind);
     if (kind == &rule_line)
         ((struct rule *)item)->line = reader->place.line;
     return set_all(kind, item, &all);
 }
 
-static struct user *user_named(struct reader *reader, const char *name)
-{
-    list_each(user, &reader->site->users)
-        if (text_equal(user->name, name))
-            return user;
-    return add_item(reader, &user_line);
-}
-
 /* As with sacctmgr, one line describes a user and that user's association with each account that it lists. */
 static const char *take_user(struct reader *reader, const struct settings *words)
 {
-    struct user *user = user_named(reader, settings_get(words, "User"));
+    struct user named = {settings_get(words, "User")};
+    struct user *user = site_change_row(site_exact_user(reader->site, named.name));
     struct strings accounts = strings_split(settings_get(words, "Account"), ",");
     struct settings own = {0}, shared = {0};
 
@@ -145,12 +158,15 @@ static const char *take_user(struct reader *reader, const struct settings *words
         struct settings *group = accounts.count == 0 || key_find(user_line.keys, word->name) ? &own : &shared;
         list_add(group, *word);
     }
+    user = user ? user : add_row(reader, &user_line, &named);
     const char *error = set_all(&user_line, user, &own);
+    user->name = named.name;
     for (size_t index = 0; !error && index < accounts.count; index++) {
-        struct association *association = add_item(reader, &association_line);
+        struct association *association = item_blank(&association_line);
         error = set_all(&association_line, association, &shared);
         association->account = accounts.items[index];
         association->user = user->name;
+        add_row(reader, &association_line, association);
         if (!user->default_account && !site_is_pattern(association->account))
             user->default_account = association->account;
     }
@@ -180,6 +196,9 @@ static const struct line_kind *kind_starting_with(const struct setting *word)
             text_equal_nocase(word->name, text_or(kind->keyword, kind->keys->name)))
             return kind;
     }
+    for (enum account_table table = 0; word->value && table < ACCOUNT_TABLES; table++)
+        if (text_equal_nocase(word->name, account_lines[table]->keys->name))
+            return account_lines[table];
     return NULL;
 }
 
@@ -221,14 +240,16 @@ static const char *check_line_size(const struct settings *words)
 
 static const char *check_site_size(const struct reader *reader)
 {
-    for (size_t index = 0; line_kind_at(index); index++) {
-        const struct line_kind *kind = line_kind_at(index);
-        size_t limit = kind == &user_line || kind == &association_line ? MAX_ACCOUNTING_ITEMS : MAX_ITEMS;
-        if (items_count(reader->site, kind) > limit)
-            return text_format("a site can have at most %zu entries of this kind", limit);
-    }
-    if (reader->down_lines.count > MAX_ITEMS)
+    size_t most = reader->down_lines.count;
+
+    for (size_t index = 0; line_kind_at(index); index++)
+        if (items_count(reader->site, line_kind_at(index)) > most)
+            most = items_count(reader->site, line_kind_at(index));
+    if (most > MAX_ITEMS || reader->rows_read[QOS_ROWS] > MAX_ITEMS)
         return text_format("a site can have at most %d entries of this kind", MAX_ITEMS);
+    if (reader->rows_read[USER_ROWS] > MAX_ACCOUNTING_ITEMS ||
+        reader->rows_read[ASSOCIATION_ROWS] > MAX_ACCOUNTING_ITEMS)
+        return text_format("a site can have at most %d entries of this kind", MAX_ACCOUNTING_ITEMS);
     return reader->settings_read > MAX_SETTINGS
                ? text_format("a site can have at most %d settings", MAX_SETTINGS)
                : NULL;

@@ -14,6 +14,7 @@ struct entry {
     struct place place;
     const struct line_kind *kind; /* NULL for NodeName and DownNodes */
     size_t index;
+    void *row;             /* instead, for one of account_lines */
     struct settings words; /* only for DownNodes */
 };
 struct entries {
@@ -38,7 +39,7 @@ struct reader {
     int include_depth, files_read;
     /* A file is held to the limits on size. A stored site is not, since commands may have added to it. */
     bool is_bounded;
-    size_t bytes_read, settings_read;
+    size_t bytes_read, settings_read, rows_read[ACCOUNT_TABLES];
 };
 
 /* These return what is wrong, or NULL. */

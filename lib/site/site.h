@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "base/units.h"
+#include "site/accounts.h"
 
 struct amount {
     const char *name;
@@ -176,6 +177,13 @@ struct association {
     const char *default_qos;
     struct limits limits;
     struct settings other;
+
+    /* An account's totals, which spare fair share from reading idle users. They leave out what has a pattern
+     * in its names. A child with SHARES_OF_PARENT gives the shares of its own children in place of its own.
+     */
+    int64_t user_count;   /* its own users' associations */
+    int64_t users_below;  /* those of its sub-accounts as well */
+    int64_t shares_below; /* of its users and its direct sub-accounts */
 };
 
 enum admin_level { ADMIN_NONE, ADMIN_OPERATOR, ADMIN_FULL };
@@ -337,15 +345,7 @@ struct site {
     struct {
         LIST_OF(struct partition);
     } partitions;
-    struct {
-        LIST_OF(struct qos);
-    } qos;
-    struct {
-        LIST_OF(struct association);
-    } associations;
-    struct {
-        LIST_OF(struct user);
-    } users;
+    struct accounts *accounts; /* with users and QoS: see site/accounts.h */
     struct {
         LIST_OF(struct reservation);
     } reservations;
@@ -381,31 +381,10 @@ struct site {
 int64_t site_node_index(const struct site *site, const char *name);
 const struct partition *site_partition(const struct site *site, const char *name);
 const struct partition *site_default_partition(const struct site *site);
-const struct qos *site_qos(const struct site *site, const char *name);
-const struct user *site_user(const struct site *site, const char *name);
-/* With a NULL `user`, the account's own. An exact name wins over a pattern. */
-const struct association *site_association(const struct site *site, const char *account, const char *user);
 const struct reservation *site_reservation(const struct site *site, const char *name);
 /* By name or shortcut. */
 const struct resource *site_resource(const struct site *site, const char *name);
 const struct parallel_env *site_parallel_env(const struct site *site, const char *name);
-
-/* An association's QoS list is either all names or all amendments. */
-bool site_qos_is_inherited(const struct strings *own);
-struct strings site_effective_qos(const struct strings *own, const struct strings *inherited);
-
-/* Ranks, from the highest; each includes those after it. The first is SlurmUser's and sgeadmin's. Grid Engine
- * calls an administrator a manager. */
-bool site_is_scheduler_user(const struct site *site, const char *user);
-bool site_is_administrator(const struct site *site, const char *user);
-bool site_is_operator(const struct site *site, const char *user);
-/* Of the account (may be NULL), or of one above it. */
-bool site_is_coordinator(const struct site *site, const char *user, const char *account);
-/* Those that the account itself names. */
-struct strings site_coordinators(const struct association *account);
-
-/* Whether a name in a site file stands for many. */
-bool site_is_pattern(const char *name);
 
 /* Names are compared without case. */
 const char *settings_get(const struct settings *settings, const char *name);

@@ -180,7 +180,7 @@ bool query_user_exists(const struct session *session, const char *user)
         return true;
     if (!text_to_number(user, &id) || id < 0 || id > UINT32_MAX)
         return false;
-    list_each(known, &site->users)
+    site_each_user(known, site)
         if (user_id(known->name) == id)
             return true;
     return user_id(session->user) == id || getpwuid((uid_t)id) != NULL;

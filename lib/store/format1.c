@@ -2,7 +2,9 @@
 
 #include <string.h>
 
+#include "site/file.h"
 #include "store/faults.h"
+#include "store/sites.h"
 #include "store/tables.h"
 
 static const char *const old_tables[] = {"cluster", "job",   "payload", "wait",
@@ -42,6 +44,14 @@ static void migrate_jobs(struct store *store)
     }
 }
 
+/* Its text held the accounts too. */
+static void migrate_site(struct store *store)
+{
+    sqlite3_stmt *rows = db_query(store, "SELECT value FROM old_cluster WHERE key=2");
+    while (db_next(store, rows))
+        store_save_site(store, site_restore(db_text(rows, 0), (struct account_source){0}));
+}
+
 /* old_wait(topic, job) */
 static void migrate_waits(struct store *store)
 {
@@ -57,6 +67,7 @@ static void migrate_use(struct store *store)
 void format1_migrate(struct store *store)
 {
     migrate_jobs(store);
+    migrate_site(store);
     migrate_waits(store);
     migrate_use(store);
     for (size_t index = 0; index < COUNT_OF(old_tables); index++)

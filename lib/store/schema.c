@@ -16,6 +16,9 @@ enum { APPLICATION_NUMBER = 0x6d6f636b, APPLICATION_OFFSET = 68 };
 
 /* Every command parses the schema, so each table, column and index has its price. */
 static const struct db_table *const tables[] = {
+    &qos_table,
+    &user_table,
+    &association_table,
     &fault_table,
 };
 

@@ -13,6 +13,7 @@
 #include "base/units.h"
 #include "store/contention.h"
 #include "store/schema.h"
+#include "store/sites.h"
 
 enum { PRIVATE_FILE = 0600, FIRST_PAGE = 4096 };
 
@@ -96,19 +97,18 @@ static void open_connection(struct store *store, enum durability durability)
                                                        : "PRAGMA synchronous=OFF;PRAGMA secure_delete=ON");
 }
 
-static void fill(struct store *store, const struct cluster *start, const char *site_text)
+static void fill(struct store *store, const struct cluster *start, const struct site *site)
 {
     struct cluster cluster = *start;
     cluster.uuid = new_uuid();
     cluster.time = cluster.clock.origin;
     cluster.created = cluster.time / MILLISECONDS;
-    cluster.site_version = 1;
     cluster.next_event = cluster.next_pass = cluster.next_purge = UNLIMITED;
 
     store_begin_write(store);
     schema_upgrade(store);
+    cluster.site_version = store_save_site(store, site);
     store_save_cluster(store, &cluster);
-    store_save_site(store, site_text);
     store_commit(store);
 }
 
@@ -122,7 +122,7 @@ static bool empty_log(struct store *store)
 }
 
 void store_create(const char *folder, enum durability durability, const struct cluster *cluster,
-                  const char *site_text)
+                  const struct site *site)
 {
     struct store *store = new_store(folder);
     const char *path = path_join(folder, STORE_FILE);
@@ -134,7 +134,7 @@ void store_create(const char *folder, enum durability durability, const struct c
     /* A write-ahead log needs shared memory, which a network file system does not give. */
     if (!os_is_network_folder(folder))
         db_script(store, "PRAGMA journal_mode=WAL");
-    fill(store, cluster, site_text);
+    fill(store, cluster, site);
     if (!empty_log(store))
         db_fail(store);
     store_close(store);
@@ -171,11 +171,11 @@ bool store_is_recognised(const char *folder)
     return text_after(buf_text(&page), "SQLite format 3") && schema_is_on_page(page.bytes, page.length);
 }
 
-struct store *store_open_scratch(const struct cluster *cluster, const char *site_text)
+struct store *store_open_scratch(const struct cluster *cluster, const struct site *site)
 {
     struct store *store = new_store(NULL);
     open_connection(store, SURVIVES_KILLS);
-    fill(store, cluster, site_text);
+    fill(store, cluster, site);
     return store;
 }
 
@@ -271,16 +271,13 @@ int64_t store_edition(struct store *store)
     return db_number(store, db_query(store, "PRAGMA data_version"), 0);
 }
 
-void store_load_cluster(struct store *store, struct cluster *cluster, int64_t known_site_version,
-                        const char **site_text)
+void store_load_cluster(struct store *store, struct cluster *cluster)
 {
     sqlite3_stmt *rows = db_query(store, "SELECT value FROM cluster");
     *cluster = (struct cluster){0};
     if (!db_next(store, rows))
         die("the cluster in %s has lost its description; `%s` removes it", store->folder, damage_remedy());
     record_unpack(cluster_members, cluster, db_text(rows, 0));
-    if (site_text && cluster->site_version != known_site_version)
-        *site_text = db_next(store, rows) ? text_copy(db_text(rows, 0)) : "";
     sqlite3_reset(rows);
 }
 
@@ -293,9 +290,4 @@ static void save_row(struct store *store, int64_t key, const char *value)
 void store_save_cluster(struct store *store, const struct cluster *cluster)
 {
     save_row(store, 1, record_pack(cluster_members, cluster));
-}
-
-void store_save_site(struct store *store, const char *site_text)
-{
-    save_row(store, 2, site_text);
 }

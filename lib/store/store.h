@@ -8,6 +8,7 @@
 #define STORE_FILE "cluster.db"
 #define STORE_LOCK_FILE "write.lock"
 
+struct site;
 struct store;
 
 /* Cluster time is origin + (real time - real_origin) * speed, in milliseconds. */
@@ -52,7 +53,7 @@ enum durability { SURVIVES_POWER_CUTS, SURVIVES_KILLS };
 
 /* Makes the file in a folder that has none. `cluster` gives the clock, `simulate` and `next_id`. */
 void store_create(const char *folder, enum durability durability, const struct cluster *cluster,
-                  const char *site_text);
+                  const struct site *site);
 /* Never open one twice in a process, or use one across fork. */
 struct store *store_open(const char *folder, enum durability durability);
 /* Then nothing but schema_upgrade() may change it. */
@@ -61,7 +62,7 @@ bool store_is_outdated(const struct store *store);
  */
 bool store_is_recognised(const char *folder);
 /* A cluster that lives only in memory, for dry runs. */
-struct store *store_open_scratch(const struct cluster *cluster, const char *site_text);
+struct store *store_open_scratch(const struct cluster *cluster, const struct site *site);
 void store_close(struct store *store);
 
 void store_begin_read(struct store *store);
@@ -76,11 +77,8 @@ bool store_is_removed(const struct store *store);
 /* Changes whenever another process has committed. */
 int64_t store_edition(struct store *store);
 
-/* `site_text` is filled unless the site's version is `known_site_version`. */
-void store_load_cluster(struct store *store, struct cluster *cluster, int64_t known_site_version,
-                        const char **site_text);
+void store_load_cluster(struct store *store, struct cluster *cluster);
 void store_save_cluster(struct store *store, const struct cluster *cluster);
-void store_save_site(struct store *store, const char *site_text);
 
 const char *new_uuid(void);
 bool is_uuid(const char *text);

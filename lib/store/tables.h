@@ -5,5 +5,6 @@
 #include "store/db.h"
 
 extern const struct db_table fault_table;
+extern const struct db_table qos_table, user_table, association_table;
 
 #endif

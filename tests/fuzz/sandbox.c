@@ -15,6 +15,7 @@
 #include "fuzz.h"
 #include "site/expression.h"
 #include "site/file.h"
+#include "store/sites.h"
 
 #define WRAPPED(type, name, parameters)                   \
     type real_##name parameters __asm__("__real_" #name); \
@@ -89,12 +90,12 @@ WRAPPED(void, db_fail, (struct store * store))
     bug("the database refuses what a command does");
 }
 
-WRAPPED(struct site *, site_parse, (const char *text, const char *file_name, const char **error))
+WRAPPED(int64_t, store_save_site, (struct store * store, const struct site *site))
 {
-    struct site *site = real_site_parse(text, file_name, error);
-    if (!site)
-        bug("a printed site cannot be read back: %s\n%s", *error, text);
-    return site;
+    const char *text = site_print(site), *error = NULL;
+    if (!site_parse(text, "printed", &error))
+        bug("a printed site cannot be read back: %s\n%s", error, text);
+    return real_store_save_site(store, site);
 }
 
 /* ---- Files ---- */
@@ -285,7 +286,7 @@ void sandbox_install(const struct site *site)
     struct cluster cluster = {.clock = {now, now, 0}, .simulate = true, .next_id = site->first_job_id};
     sandbox_write(database, &(struct buf){0});
     sandbox_write(log_of_database(), &(struct buf){0});
-    store_create(home, SURVIVES_KILLS, &cluster, site_print(site));
+    store_create(home, SURVIVES_KILLS, &cluster, site);
 }
 
 void sandbox_keep_cluster(void)

@@ -19,9 +19,10 @@ static inline void try_site(const struct site_trials *trials, struct world *worl
 {
     const int64_t start = INT64_C(1900000000) * MILLISECONDS;
     const char *text = trials->site_text(world), *error = NULL;
-    CHECK(site_parse(text, "random", &error), "%s", error);
+    const struct site *site = site_parse(text, "random", &error);
+    CHECK(site, "%s", error);
 
-    struct store *store = store_open_scratch(&(struct cluster){.clock.origin = start, .next_id = 1}, text);
+    struct store *store = store_open_scratch(&(struct cluster){.clock.origin = start, .next_id = 1}, site);
     struct engine *engine = engine_create(store);
     for (int step = 1; step <= trials->steps; step++) {
         struct pool *pool = pool_enter();

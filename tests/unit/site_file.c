@@ -51,7 +51,7 @@ static void check_accounting(void)
 {
     struct site *site = parsed("QOS=q MaxTRES=gres/gpu=1,mem=4G MaxCPUs=2\n"
                                "Account=p_* MaxJobs=3\nUser=* Account=p_*\nUser=ann Account=p_1 MaxJobs=1\n");
-    struct qos *qos = &site->qos.items[1];
+    struct qos *qos = site_change_row(site_qos(site, "q"));
 
     CHECK(!site_set(site, &qos_line, qos, "maxtresperjob", "mem=-1,node=1"), "a change");
     CHECK_TEXT(key_get(key_find(qos_line.keys, "MaxTRES"), qos), "cpu=2,node=1,gres/gpu=1");
@@ -106,13 +106,13 @@ static void check_round_trip(uint64_t *seed, const char *text)
     site->nodes.items[node].drained = true;
     site->nodes.items[node].reason = reason;
     for (int turn = 0; turn < 30; turn++) {
-        change_a_key(seed, &qos_line, site->qos.items);
+        change_a_key(seed, &qos_line, site_change_row(site_first_row(site, QOS_ROWS)));
         change_a_key(seed, &partition_line, site->partitions.items);
     }
     const struct site *copy = site_copy(site);
     CHECK_TEXT(copy->nodes.items[node].reason, reason);
     CHECK(copy->nodes.items[node].drained && copy->nodes.count == site->nodes.count, "%s", site->name);
-    check_same_keys(&qos_line, site->qos.items, copy->qos.items);
+    check_same_keys(&qos_line, site_first_row(site, QOS_ROWS), site_first_row(copy, QOS_ROWS));
     if (partition_line.owns(site->partitions.items))
         check_same_keys(&partition_line, site->partitions.items, copy->partitions.items);
     CHECK_TEXT(site_print(copy), site_print(site));

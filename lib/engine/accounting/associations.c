@@ -8,19 +8,13 @@ static const struct association *user_association(const struct site *site, const
                                                   const char *account, const char *partition)
 {
     const struct association *general = site_association(site, account, user);
+    struct associations own = site_memberships(site, user);
 
-    if (general && general->partition)
-        general = NULL;
-    list_each(association, &site->associations) {
-        if ((general && !association->partition) || !text_equal(association->user, user) ||
-            !text_equal(association->account, account))
-            continue;
-        if (!association->partition)
-            general = association;
-        else if (!partition || text_equal(association->partition, partition))
-            return association;
-    }
-    return general;
+    list_each(row, &own)
+        if ((*row)->partition && text_equal((*row)->user, user) && text_equal((*row)->account, account) &&
+            (!partition || text_equal((*row)->partition, partition)))
+            return *row;
+    return general && !general->partition ? general : NULL;
 }
 
 void lineage_find(const struct site *site, const char *user, const char *account, const char *partition,
@@ -94,7 +88,7 @@ static const char *default_qos(const struct lineage *lineage)
 
 static bool may_use_qos(const struct site *site, const struct lineage *lineage, const char *qos)
 {
-    if (site->accepts_any_name || site->qos.count == 0)
+    if (site->accepts_any_name)
         return true;
     if (!site_qos(site, qos))
         return false;
@@ -119,10 +113,6 @@ bool accounts_resolve(const struct site *site, struct request *request, const ch
     if (!may_use_account(site, &lineage))
         return refusal_set(why, REFUSAL_ACCOUNT, request->account);
 
-    if (text_empty(request->qos) && site->qos.count == 0) {
-        request->qos = NULL;
-        return true;
-    }
     request->qos = text_lower(text_empty(request->qos) ? default_qos(&lineage) : request->qos);
     struct strings names = strings_fields(request->qos, ',');
     list_each(name, &names)

@@ -15,7 +15,7 @@ static double qos_factor(const struct site *site, const struct job *job)
 {
     const struct qos *own = job->request.qos ? site_qos(site, job->request.qos) : NULL;
     int64_t highest = 0;
-    list_each(qos, &site->qos)
+    site_each_qos(qos, site)
         highest = larger_of(highest, qos->priority);
     return own ? fraction(own->priority, highest) : 0;
 }

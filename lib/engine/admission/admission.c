@@ -254,7 +254,7 @@ static bool resolve_accounts(struct admission *admission)
         return refusal_set(admission->why, REFUSAL_ACCOUNT, "");
     if (!accounts_resolve(site, request, first_partition(admission)->name, admission->why))
         return false;
-    return !has_empty_qos || site->qos.count == 0 || refusal_set(admission->why, REFUSAL_QOS, "");
+    return !has_empty_qos || refusal_set(admission->why, REFUSAL_QOS, "");
 }
 
 static bool size_up(struct admission *admission)

@@ -159,12 +159,12 @@ static struct cause name_cause(const struct site *site, const struct request *re
     struct strings known = {0};
     switch (kind) {
     case REFUSAL_QOS:
-        list_each(qos, &site->qos)
+        site_each_qos(qos, site)
             if (!text_equal_nocase(qos->name, request->qos))
                 list_add(&known, qos->name);
         return unknown_name(ASPECT_QOS, "other QoS", &known);
     case REFUSAL_ACCOUNT:
-        list_each(association, &site->associations)
+        site_each_association(association, site)
             if (association->user && text_matches(request->user, association->user))
                 strings_add_once(&known, association->account);
         if (known.count == 0)
@@ -297,13 +297,13 @@ const char *check_alternatives(struct engine *engine, const struct request *subm
 {
     const struct site *site = engine->site;
     struct search search = {.engine = engine, .submitted = submitted};
-    list_each(qos, &site->qos)
+    site_each_qos(qos, site)
         try_choice(&search, NULL, qos);
     list_each(partition, &site->partitions)
         try_choice(&search, partition, NULL);
     if (search.found.count == 0)
         list_each(partition, &site->partitions)
-            list_each(qos, &site->qos)
+            site_each_qos(qos, site)
                 try_choice(&search, partition, qos);
     return search.found.count ? strings_join(&search.found, " or ") : NULL;
 }

@@ -7,7 +7,7 @@ static struct strings users_of_level(const struct site *site, enum admin_level l
 {
     struct strings names = {0};
 
-    list_each(user, &site->users)
+    site_each_user(user, site)
         if (user->admin_level == level && !text_equal(user->name, "root"))
             list_add(&names, user->name);
     return names;

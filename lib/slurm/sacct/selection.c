@@ -88,7 +88,7 @@ static void check_qos(const struct site *site, const char *name)
     struct strings valid = {0};
     int64_t id = 0;
 
-    list_each(qos, &site->qos) {
+    site_each_qos(qos, site) {
         if (text_equal_nocase(qos->name, name) || (text_to_number(name, &id) && id == qos->id))
             return;
         list_add(&valid, qos->name);

@@ -1,5 +1,4 @@
 /* sacctmgr add */
-#include "site/edit.h"
 #include "slurm/sacctmgr/properties.h"
 
 static const char *changed_value(const struct clauses *clauses, const char *key, const char *fallback)
@@ -18,8 +17,8 @@ static bool add_qos(struct manager *manager, const struct clauses *clauses)
     list_each(name, &clauses->names) {
         if (site_qos(manager->site, *name))
             continue;
-        struct qos *qos = site_add(manager->site, &qos_line);
-        qos->name = qos->description = *name;
+        struct qos *qos =
+            site_add_row(manager->site, QOS_ROWS, &(struct qos){*name, *name, .usage_factor = 1});
         if (!changes_apply(manager->site, clauses, HELD_BY_QOS, qos))
             return false;
         list_add(&added, *name);
@@ -54,14 +53,11 @@ static bool add_association(struct manager *manager, const struct clauses *claus
                             const struct association *names, const char *above)
 {
     site_claim_association(manager->site, above, NULL);
-    struct association *row = site_add(manager->site, &association_line);
-    row->account = names->account;
-    row->user = names->user;
-    row->partition = names->partition;
-    row->description = names->description;
-    row->organization = names->organization;
+    struct association *row = site_add_row(manager->site, ASSOCIATION_ROWS, names);
+    row->shares = 1;
     manager_report_association(manager, row);
-    return changes_apply(manager->site, clauses, HELD_BY_ASSOCIATION, row);
+    manager->changed = changes_apply(manager->site, clauses, HELD_BY_ASSOCIATION, row);
+    return manager->changed;
 }
 
 static void report_settings(struct manager *manager, const struct clauses *clauses, const char *heading)
@@ -85,7 +81,7 @@ static bool add_accounts(struct manager *manager, const struct clauses *clauses)
     if (!site_association(manager->site, parent, NULL))
         return console_fail(" error: No parent account '%s' on cluster '%s'", parent, cluster);
     list_each(name, &clauses->accounts)
-        if (association_exact(manager->site, *name, NULL, NULL) || text_equal(*name, parent))
+        if (site_exact_association(manager->site, *name, NULL, NULL) || text_equal(*name, parent))
             buf_format(&manager->report, " Already existing account %s on cluster %s\n", *name, cluster);
         else
             list_add(&added, *name);
@@ -107,7 +103,6 @@ static bool add_accounts(struct manager *manager, const struct clauses *clauses)
             return false;
     }
     report_settings(manager, clauses, "Settings");
-    manager->changed = true;
     return true;
 }
 
@@ -117,10 +112,9 @@ static bool add_user_records(struct manager *manager, const struct clauses *clau
     struct strings added = {0};
 
     list_each(name, &clauses->users) {
-        if (user_exact(manager->site, *name))
+        if (site_exact_user(manager->site, *name))
             continue;
-        struct user *user = site_add(manager->site, &user_line);
-        user->name = *name;
+        struct user *user = site_add_row(manager->site, USER_ROWS, &(struct user){*name});
         if (!changes_apply(manager->site, clauses, HELD_BY_USER, user))
             return false;
         if (!strings_contain(accounts, text_or(user->default_account, "")))
@@ -140,12 +134,12 @@ static bool add_memberships(struct manager *manager, const struct clauses *claus
         const char *partition = clauses->partitions.count ? clauses->partitions.items[i] : "";
         struct association names = {
             .account = account, .user = user, .partition = *partition ? partition : NULL};
-        if (!association_exact(manager->site, account, user, names.partition) &&
+        if (!site_exact_association(manager->site, account, user, names.partition) &&
             !add_association(manager, clauses, &names, account))
             return false;
     }
     if (text_equal(account, changed_value(clauses, "DefaultAccount", NULL)))
-        user_exact(manager->site, user)->default_account = account;
+        site_claim_user(manager->site, user)->default_account = account;
     return true;
 }
 
@@ -165,7 +159,6 @@ static bool add_users(struct manager *manager, const struct clauses *clauses)
     struct strings asked = strings_split(strings_join(&clauses->accounts, ","), ",");
     struct strings accounts = {0};
     struct buf skipped = {0};
-    size_t count_before = manager->site->associations.count;
 
     if (!clauses->users.count || !*clauses->users.items[0])
         return console_fail(" Need name of user to add.");
@@ -193,11 +186,10 @@ static bool add_users(struct manager *manager, const struct clauses *clauses)
         list_each(user, &clauses->users)
             if (!add_memberships(manager, clauses, *account, *user))
                 return false;
-    if (manager->site->associations.count == count_before)
+    if (!manager->changed)
         return add_nothing(manager, "Request didn't affect anything\n");
     buf_add(&manager->report, buf_text(&skipped));
     report_settings(manager, clauses, "Non Default Settings");
-    manager->changed = true;
     return true;
 }
 

@@ -27,7 +27,7 @@ static bool refuse_default_qos(const struct site *site, const struct strings *na
 {
     struct buf lines = {0};
 
-    list_each(row, &site->associations)
+    site_each_association(row, site)
         if (row->default_qos && strings_contain_nocase(names, row->default_qos))
             buf_add(&lines, default_qos_line(site, row));
     if (lines.length)
@@ -43,20 +43,21 @@ static bool delete_qos(struct manager *manager, const struct clauses *clauses)
     struct site *site = manager->site;
     struct strings names = {0};
 
-    for (size_t i = 0; i < site->qos.count;)
-        if (clauses_select_qos(clauses, &site->qos.items[i])) {
-            list_add(&names, site->qos.items[i].name);
-            list_remove(&site->qos, i);
-        } else {
-            i++;
+    site_each_qos(qos, site)
+        if (clauses_select_qos(clauses, qos)) {
+            list_add(&names, qos->name);
+            site_remove_row(qos);
         }
     if (!names.count)
         return delete_nothing(manager);
     if (refuse_default_qos(site, &names))
         return false;
-    list_each(row, &site->associations)
-        list_each(name, &names)
-            row->qos = names_edit(&row->qos, '-', text_format("%s,+%s,-%s", *name, *name, *name));
+    site_each_association(row, site)
+        for (size_t i = 0; row->qos.count && i < names.count; i++) {
+            struct association *changed = site_change_row(row);
+            const char *name = names.items[i];
+            changed->qos = names_edit(&row->qos, '-', text_format("%s,+%s,-%s", name, name, name));
+        }
     list_each(partition, &site->partitions)
         if (partition->qos && strings_contain_nocase(&names, partition->qos))
             partition->qos = NULL;
@@ -86,10 +87,7 @@ static bool refuse_active_jobs(struct manager *manager, const struct tree *doome
 
 static bool has_association(const struct site *site, const char *user)
 {
-    list_each(row, &site->associations)
-        if (row->user && text_matches(user, row->user))
-            return true;
-    return false;
+    return site_memberships(site, user).count > 0;
 }
 
 /* After the removal: a user who is left with associations must still have the default one. */
@@ -119,19 +117,19 @@ static bool remove_associations(struct manager *manager, const struct tree *doom
 
     list_each(branch, doomed) {
         const struct association *own = &(*branch)->own;
-        const struct association *row = association_exact(site, own->account, own->user, own->partition);
+        const struct association *row = site_exact_association(site, own->account, own->user, own->partition);
         if (row)
-            list_remove(&site->associations, (size_t)(row - site->associations.items));
+            site_remove_row(row);
     }
     return !refuse_lost_defaults(site, doomed) && !refuse_active_jobs(manager, doomed);
 }
 
 static void remove_user(struct site *site, const char *name)
 {
-    const struct user *user = user_exact(site, name);
+    const struct user *user = site_exact_user(site, name);
 
     if (user)
-        list_remove(&site->users, (size_t)(user - site->users.items));
+        site_remove_row(user);
 }
 
 /* Removes those of the users in `doomed` who have no association left, and names them. */
@@ -141,7 +139,7 @@ static struct strings remove_orphans(struct site *site, const struct tree *doome
 
     list_each(branch, doomed) {
         const char *user = (*branch)->own.user;
-        if (user && user_exact(site, user) && !has_association(site, user)) {
+        if (user && site_exact_user(site, user) && !has_association(site, user)) {
             list_add(&names, user);
             remove_user(site, user);
         }
@@ -158,7 +156,7 @@ static void report_associations(struct manager *manager, const struct tree *doom
 
 static bool is_exact(const struct site *site, const struct association *row)
 {
-    return association_exact(site, row->account, row->user, row->partition);
+    return site_exact_association(site, row->account, row->user, row->partition);
 }
 
 static bool delete_accounts(struct manager *manager, const struct clauses *clauses)
@@ -166,19 +164,19 @@ static bool delete_accounts(struct manager *manager, const struct clauses *claus
     struct tree tree = manager_tree(manager, manager->site, clauses);
     struct tree doomed = {0};
     struct strings names = {0};
+    struct branch **last = NULL; /* of those below a chosen account */
 
     if (strings_contain(&clauses->accounts, "root"))
         return console_fail(" You are not allowed to remove the root account.\n Use remove cluster instead.");
     list_each(item, &tree) {
         const struct branch *branch = *item;
-        bool is_doomed = false;
         if (branch->parent && !branch->own.user && is_exact(manager->site, &branch->own) &&
             clauses_select_account(clauses, &branch->own) &&
-            clauses_select_branch(clauses, manager->site, branch))
+            clauses_select_branch(clauses, manager->site, branch)) {
             list_add(&names, branch->own.account);
-        list_each(name, &names)
-            is_doomed |= branch_is_within(branch, *name);
-        if (is_doomed)
+            last = last && last >= item ? last : item + branch->descendants;
+        }
+        if (last && item <= last)
             list_add(&doomed, *item);
     }
     if (!names.count)
@@ -198,12 +196,13 @@ static bool delete_users(struct manager *manager, const struct clauses *clauses)
     struct tree doomed = {0};
     struct strings names = {0};
 
-    list_each(user, &manager->site->users)
+    site_each_user(user, manager->site)
         if (clauses_select_user(clauses, user))
             list_add(&names, user->name);
     list_each(branch, &tree) {
         const struct association *own = &(*branch)->own;
-        if (own->user && strings_contain(&names, own->user) && is_exact(manager->site, own) &&
+        const struct user *user = own->user ? site_exact_user(manager->site, own->user) : NULL;
+        if (user && clauses_select_user(clauses, user) && is_exact(manager->site, own) &&
             clauses_select_branch(clauses, manager->site, *branch))
             list_add(&doomed, *branch);
     }
@@ -232,7 +231,7 @@ static bool delete_coordinators(struct manager *manager, const struct clauses *c
     list_each(name, &clauses->accounts)
         if (!site_association(manager->site, *name, NULL))
             return console_fail(" You specified a non-existent account '%s'.", *name);
-    list_each(row, &manager->site->associations) {
+    site_each_association(row, manager->site) {
         struct strings coordinators = site_coordinators(row);
         struct strings kept = {0};
         list_each(user, &coordinators)
@@ -242,7 +241,8 @@ static bool delete_coordinators(struct manager *manager, const struct clauses *c
             else
                 list_add(&kept, *user);
         if (coordinators.count)
-            settings_set(&row->other, "Coordinators", strings_join(&kept, ","));
+            settings_set(&((struct association *)site_change_row(row))->other, "Coordinators",
+                         strings_join(&kept, ","));
     }
     if (!removed.length)
         return delete_nothing(manager);

@@ -132,7 +132,7 @@ static const char *qos_names(const struct listing_row *row, bool as_ids)
 {
     struct strings names = {0};
 
-    list_each(qos, &row->site->qos)
+    site_each_qos(qos, row->site)
         if (strings_contain_nocase(&row->association->qos, qos->name))
             list_add(&names, as_ids ? text_of_number(qos->id) : qos->name);
     if (!as_ids)

@@ -190,7 +190,7 @@ static void qos_by_id(struct json *json, const char *key, const struct listing_r
 {
     (void)member;
     json_open_array(json, key);
-    list_each(qos, &row->site->qos)
+    site_each_qos(qos, row->site)
         if (strings_contain_nocase(&row->association->qos, qos->name))
             json_text(json, NULL, qos->name);
     json_close_array(json);

@@ -55,13 +55,13 @@ struct strings manager_users(const struct site *site, const struct tree *tree)
 {
     struct strings names = {0};
 
-    list_each(user, &site->users)
+    site_each_user(user, site)
         if (!site_is_pattern(user->name))
-            strings_add_once(&names, user->name);
+            list_add(&names, user->name);
     list_each(branch, tree)
         if ((*branch)->own.user)
-            strings_add_once(&names, (*branch)->own.user);
-    strings_sort(&names);
+            list_add(&names, (*branch)->own.user);
+    strings_sort_unique(&names);
     return names;
 }
 
@@ -116,6 +116,7 @@ static void commit(struct manager *manager)
         session_end(manager->session);
         return;
     }
+    site_complete_accounts(manager->site);
     engine_replace_site(manager->session->engine, manager->site);
     session_commit(manager->session);
 }

@@ -3,6 +3,7 @@
 #define SLURM_SACCTMGR_MANAGER_H
 
 #include "cluster/session.h"
+#include "site/account_rows.h"
 #include "slurm/columns.h"
 #include "slurm/console.h"
 #include "slurm/sacctmgr/tree.h"

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/fail.h"
-#include "site/edit.h"
 #include "slurm/sacctmgr/properties.h"
 
 static bool modify_nothing(struct manager *manager)
@@ -31,10 +30,10 @@ static bool modify_qos(struct manager *manager, const struct clauses *clauses)
 
     if (!session_is_administrator(manager->session))
         return manager_deny();
-    list_each(qos, &manager->site->qos) {
+    site_each_qos(qos, manager->site) {
         if (!clauses_select_qos(clauses, qos))
             continue;
-        if (!changes_apply(manager->site, clauses, HELD_BY_QOS, qos))
+        if (!changes_apply(manager->site, clauses, HELD_BY_QOS, site_change_row(qos)))
             return false;
         if (changes_find(clauses, "Preempt") && preempts_itself(manager->site, qos)) {
             complain("QOS Preemption loop detected");
@@ -127,11 +126,20 @@ static bool modify_account_records(struct manager *manager, const struct clauses
 
 static bool rename_user(struct site *site, const char *name, const char *new_name)
 {
-    if (user_exact(site, new_name))
+    if (site_exact_user(site, new_name))
         return console_fail(" Error with request: user '%s' exists already", new_name);
-    list_each(row, &site->associations)
-        if (text_equal(row->user, name))
-            row->user = new_name;
+    struct associations memberships = site_memberships(site, name);
+    list_each(row, &memberships) {
+        struct association renamed = **row;
+        if (!text_equal(renamed.user, name))
+            continue;
+        renamed.user = new_name;
+        site_remove_row(*row);
+        site_add_row(site, ASSOCIATION_ROWS, &renamed);
+    }
+    const struct user *user = site_claim_user(site, name);
+    site_remove_row(user);
+    site_add_row(site, USER_ROWS, &(struct user){new_name, user->default_account, user->admin_level});
     return true;
 }
 
@@ -165,7 +173,8 @@ static bool modify_user_records(struct manager *manager, const struct clauses *c
         }
         if (new_name && !rename_user(manager->site, *name, new_name->value))
             return false;
-        if (!changes_apply(manager->site, clauses, HELD_BY_USER, site_claim_user(manager->site, *name)))
+        struct user *user = site_claim_user(manager->site, new_name ? new_name->value : *name);
+        if (!changes_apply(manager->site, clauses, HELD_BY_USER, user))
             return false;
         list_add(&modified, *name);
     }
@@ -193,7 +202,8 @@ static bool is_target(const struct site *site, const struct clauses *clauses, co
 
 static struct association *claim(struct site *site, const struct association *names)
 {
-    struct association *exact = association_exact(site, names->account, names->user, names->partition);
+    struct association *exact =
+        site_change_row(site_exact_association(site, names->account, names->user, names->partition));
 
     if (exact)
         return exact;
@@ -214,20 +224,17 @@ static bool inherits_a_change(const struct clauses *clauses, const struct associ
     return false;
 }
 
-static void pass_down(struct manager *manager, const struct clauses *clauses, const struct tree *tree,
-                      const struct branch *changed)
+static void pass_down(struct manager *manager, const struct clauses *clauses, struct branch *const *changed)
 {
-    list_each(item, tree) {
-        const struct branch *branch = *item;
-        if (branch == changed || !branch_is_within(branch, changed->own.account))
-            continue;
+    for (size_t i = 1; i <= (*changed)->descendants; i++) {
+        const struct branch *branch = changed[i];
         list_each(change, &clauses->changes)
             if (change->property->type == PROPERTY_QOS_LIST && strspn(change->value, "+-") &&
                 !site_qos_is_inherited(&branch->own.qos)) {
                 struct association *row = claim(manager->site, &branch->own);
                 row->qos = qos_list_edit(&row->qos, change->value, true);
             }
-        if (branch->parent == changed && inherits_a_change(clauses, &branch->own))
+        if (branch->parent == *changed && inherits_a_change(clauses, &branch->own))
             manager_report_association(manager, &branch->own);
     }
 }
@@ -261,8 +268,9 @@ static bool may_grant_qos(const struct manager *manager, const struct clauses *c
 }
 
 static bool modify_association(struct manager *manager, const struct clauses *clauses,
-                               const struct tree *tree, const struct branch *branch)
+                               const struct tree *tree, struct branch *const *item)
 {
+    const struct branch *branch = *item;
     const struct change *parent = changes_find(clauses, "Parent");
     const struct association *own = &branch->own;
 
@@ -280,7 +288,7 @@ static bool modify_association(struct manager *manager, const struct clauses *cl
     }
     buf_format(&manager->report, "  C = %-10s A = %s%s%s\n", manager->site->cluster_name, own->account,
                own->parent ? " of " : "", text_or(own->parent, ""));
-    pass_down(manager, clauses, tree, branch);
+    pass_down(manager, clauses, item);
     return true;
 }
 
@@ -344,7 +352,7 @@ static bool modify_associations(struct manager *manager, const struct clauses *c
         if (!found)
             buf_add(&manager->report, association_heading(clauses));
         found = true;
-        if (!modify_association(manager, clauses, &tree, *branch)) {
+        if (!modify_association(manager, clauses, &tree, branch)) {
             buf_clear(&manager->report);
             return false;
         }

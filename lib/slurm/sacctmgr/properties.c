@@ -231,7 +231,7 @@ static const char *known_qos(const struct site *site)
 {
     struct strings known = {0};
 
-    list_each(qos, &site->qos)
+    site_each_qos(qos, site)
         list_add(&known, qos->name);
     return strings_join(&known, ",");
 }

@@ -16,7 +16,8 @@ struct listing {
     struct clauses clauses;
     struct columns columns;
     struct tree tree;
-    struct json *json; /* NULL for a table */
+    struct map memberships; /* from a user's or account's name to a struct tree */
+    struct json *json;      /* NULL for a table */
 };
 
 static void print_row(const struct listing *listing, struct listing_row row)
@@ -52,7 +53,7 @@ static void list_qos(const struct listing *listing)
         LIST_OF(struct qos);
     } chosen = {0};
 
-    list_each(qos, &listing->site->qos)
+    site_each_qos(qos, listing->site)
         if (clauses_select_qos(&listing->clauses, qos))
             list_add(&chosen, *qos);
     if (listing->clauses.names.count)
@@ -61,21 +62,28 @@ static void list_qos(const struct listing *listing)
         print_row(listing, (struct listing_row){.qos = qos});
 }
 
-static bool belongs_to(const struct branch *branch, const struct listing_row *row)
+static void group_memberships(struct listing *listing)
 {
-    return row->user ? text_equal(branch->own.user, row->user->name)
-                     : text_equal(branch->own.account, row->account->account);
+    list_each(branch, &listing->tree) {
+        const struct association *own = &(*branch)->own;
+        const char *name = listing->clauses.entity == ENTITY_USER ? own->user : own->account;
+        if (!name || !clauses_select_branch(&listing->clauses, listing->site, *branch))
+            continue;
+        struct tree *group = map_get(&listing->memberships, (int64_t)text_hash(0, name));
+        if (!group)
+            map_set(&listing->memberships, (int64_t)text_hash(0, name), group = pool_new(struct tree));
+        list_add(group, *branch);
+    }
 }
 
 /* A line for each association of the user or account, or else one without any. */
 static void print_record(const struct listing *listing, struct listing_row row)
 {
-    const struct clauses *clauses = &listing->clauses;
+    const char *name = row.user ? row.user->name : row.account->account;
+    const struct tree *group = map_get(&listing->memberships, (int64_t)text_hash(0, name));
 
-    list_each(branch, &listing->tree)
-        if (clauses->with_associations && belongs_to(*branch, &row) &&
-            clauses_select_branch(clauses, listing->site, *branch))
-            list_add(&row.memberships, *branch);
+    if (group)
+        row.memberships = *group;
     if (listing->json || !row.memberships.count) {
         print_row(listing, row);
         return;
@@ -131,28 +139,25 @@ static void list_accounts(const struct listing *listing)
     }
 }
 
-static const char *accounts_coordinated_by(const struct listing *listing, const char *user)
-{
-    struct tree accounts = accounts_by_name(&listing->tree);
-    struct strings names = {0};
-
-    list_each(branch, &accounts) {
-        struct strings coordinators = coordinators_of(*branch);
-        if (strings_contain(&coordinators, user))
-            list_add(&names, (*branch)->own.account);
-    }
-    return strings_join(&names, ",");
-}
-
 static void list_users(const struct listing *listing)
 {
     struct strings names = manager_users(listing->site, &listing->tree);
+    struct tree accounts = accounts_by_name(&listing->tree);
+    struct settings coordinated = {0}; /* pairs of a user and an account */
 
+    list_each(branch, &accounts) {
+        struct strings coordinators = coordinators_of(*branch);
+        list_each(user, &coordinators)
+            list_add(&coordinated, (struct setting){*user, (*branch)->own.account});
+    }
     list_each(name, &names) {
         struct user user = manager_user(listing->site, *name);
         struct listing_row row = {.user = &user};
-        if (listing->clauses.with_coordinators)
-            settings_set(&row.texts, "Coord", accounts_coordinated_by(listing, *name));
+        struct strings own = {0};
+        for (size_t i = 0; listing->clauses.with_coordinators && i < coordinated.count; i++)
+            if (text_equal(coordinated.items[i].name, *name))
+                list_add(&own, coordinated.items[i].value);
+        settings_set(&row.texts, "Coord", strings_join(&own, ","));
         if (clauses_select_user(&listing->clauses, &user))
             print_record(listing, row);
     }
@@ -329,6 +334,8 @@ static bool show_subject(struct manager *manager, const struct subject *subject,
             cell->width == ACCOUNT_WIDTH)
             cell->width = TREE_WIDTH;
     listing.tree = manager_tree(manager, listing.site, &listing.clauses);
+    if (listing.clauses.with_associations)
+        group_memberships(&listing);
     if (manager->json)
         return print_json(&listing, subject);
     if (!manager->no_header)

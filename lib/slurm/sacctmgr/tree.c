@@ -3,94 +3,104 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "base/pool.h"
+#include "base/map.h"
 
 enum { DEEPEST = 1000 };
 
-struct associations {
-    LIST_OF(struct association);
-};
-
-static bool is_pattern(const char *name)
-{
-    return name && site_is_pattern(name);
-}
-
-struct association *association_exact(const struct site *site, const char *account, const char *user,
-                                      const char *partition)
-{
-    list_each(row, &site->associations)
-        if (text_equal_nocase(row->account, account) && text_equal(row->user, user) &&
-            text_equal(row->partition, partition))
-            return row;
-    return NULL;
-}
-
-struct user *user_exact(const struct site *site, const char *name)
-{
-    list_each(user, &site->users)
-        if (text_equal(user->name, name))
-            return user;
-    return NULL;
-}
-
 /* ---- Names that only a pattern covers ---- */
 
-static void add_covered(struct associations *rows, const struct site *site, const char *account,
-                        const char *user)
+struct rows {
+    LIST_OF(struct association);
+    struct map names; /* of the account and user of each */
+};
+
+static int64_t hash_names(const char *account, const char *user)
+{
+    return (int64_t)text_hash(text_hash(user != NULL, text_lower(account)), user);
+}
+
+static void add_row(struct rows *rows, const struct association *row)
+{
+    list_add(rows, *row);
+    map_set(&rows->names, hash_names(row->account, row->user), rows);
+}
+
+static bool has_pattern(const struct association *row)
+{
+    return site_is_pattern(row->account) || site_is_pattern(row->user);
+}
+
+static void add_covered(struct rows *rows, const struct site *site, const char *account, const char *user)
 {
     const struct association *pattern = site_association(site, account, user);
 
-    if (!pattern || !(is_pattern(pattern->account) || is_pattern(pattern->user)))
+    if (!pattern || !has_pattern(pattern) || map_get(&rows->names, hash_names(account, user)))
         return;
-    list_each(row, rows)
-        if (text_equal_nocase(row->account, account) && text_equal(row->user, user))
-            return;
     struct association row = *pattern;
     row.account = account;
     row.user = user;
-    if (is_pattern(row.description))
+    if (site_is_pattern(row.description))
         row.description = account;
-    if (is_pattern(row.organization))
+    if (site_is_pattern(row.organization))
         row.organization = account;
-    list_add(rows, row);
+    add_row(rows, &row);
 }
 
-static struct associations real_rows(struct engine *engine, const struct site *site,
-                                     const struct strings *named_accounts, const struct strings *named_users)
+/* Of sorted `names`. */
+static struct strings names_covered(const struct strings *names, const char *written)
 {
-    struct associations rows = {0};
-    struct strings accounts = {0};
-    struct strings users = {0};
+    struct strings covered = {0};
 
-    list_each(row, &site->associations) {
+    if (!site_is_pattern(written) && strings_sorted_contain(names, written))
+        list_add(&covered, written);
+    for (size_t i = 0; i < names->count && site_is_pattern(written); i++)
+        if (*names->items[i] &&
+            (text_equal(names->items[i], written) || text_matches(names->items[i], written)))
+            list_add(&covered, names->items[i]);
+    return covered;
+}
+
+static struct rows real_rows(struct engine *engine, const struct site *site,
+                             const struct strings *named_accounts, const struct strings *named_users)
+{
+    struct rows rows = {0};
+    struct strings accounts = {0}, users = {0};
+
+    site_each_association(row, site) {
         if (text_equal(row->account, "*"))
             continue;
-        if (!is_pattern(row->user))
-            list_add(&rows, *row);
+        if (!site_is_pattern(row->user))
+            add_row(&rows, row);
         if (!text_equal(row->account, "root"))
-            strings_add_once(&accounts, row->account);
+            list_add(&accounts, row->account);
     }
     list_each(name, named_accounts)
-        strings_add_once(&accounts, *name);
+        list_add(&accounts, *name);
     list_each(name, named_users)
-        strings_add_once(&users, *name);
-    list_each(user, &site->users) {
+        list_add(&users, *name);
+    site_each_user(user, site) {
         if (user->default_account)
-            strings_add_once(&accounts, user->default_account);
-        if (!is_pattern(user->name) && !text_equal(user->name, "root"))
-            strings_add_once(&users, user->name);
+            list_add(&accounts, user->default_account);
+        if (!site_is_pattern(user->name) && !text_equal(user->name, "root"))
+            list_add(&users, user->name);
     }
     const struct tallies *tallies = engine_tallies(engine);
     list_each(tally, tallies)
         if (*(*tally)->account) {
-            strings_add_once(&accounts, (*tally)->account);
+            list_add(&accounts, (*tally)->account);
             add_covered(&rows, site, (*tally)->account, (*tally)->user);
         }
-    list_each(account, &accounts) {
+    strings_sort_unique(&accounts);
+    strings_sort_unique(&users);
+    list_each(account, &accounts)
         add_covered(&rows, site, *account, NULL);
-        list_each(user, &users)
-            if (**user)
+    site_each_association(row, site) {
+        if (!row->user || !has_pattern(row))
+            continue;
+        struct strings its_accounts = names_covered(&accounts, row->account);
+        struct strings its_users = names_covered(&users, row->user);
+        list_each(account, &its_accounts)
+            list_each(user, &its_users)
                 add_covered(&rows, site, *account, *user);
     }
     return rows;
@@ -143,39 +153,43 @@ static int compare_rows(const void *one, const void *other)
     return order ? order : strcmp(text_or(first->partition, ""), text_or(second->partition, ""));
 }
 
-static bool is_child(const struct association *row, const struct branch *parent)
-{
-    if (!parent)
-        return !row->user && text_equal(row->account, "root");
-    if (row->user)
-        return text_equal_nocase(row->account, parent->own.account);
-    return !text_equal(row->account, "root") &&
-           text_equal_nocase(text_or(row->parent, "root"), parent->own.account);
-}
-
-static void grow(struct tree *tree, const struct associations *rows, const struct branch *parent,
+/* `children` leads from an account's name to its struct associations. */
+static void grow(struct tree *tree, const struct map *children, const struct branch *parent,
                  const struct association *inherited)
 {
-    list_each(row, rows) {
-        if (!is_child(row, parent))
-            continue;
+    const struct associations *rows = map_get(children, hash_names(parent ? parent->own.account : "", NULL));
+
+    for (size_t i = 0; rows && i < rows->count; i++) {
+        const struct association *row = rows->items[i];
         struct branch *branch = pool_new(struct branch);
         *branch = (struct branch){*row, inherit(row, inherited), parent, parent ? parent->depth + 1 : 0};
         list_add(tree, branch);
+        size_t first = tree->count;
         if (!row->user && branch->depth < DEEPEST)
-            grow(tree, rows, branch, &branch->effective);
+            grow(tree, children, branch, &branch->effective);
+        branch->descendants = tree->count - first;
     }
 }
 
 struct tree tree_build(struct engine *engine, const struct site *site, const struct strings *accounts,
                        const struct strings *users)
 {
-    struct associations rows = real_rows(engine, site, accounts, users);
+    struct rows rows = real_rows(engine, site, accounts, users);
     struct association cluster = {.qos = strings_split(site_qos(site, "normal") ? "normal" : "", ",")};
+    struct map children = {0};
     struct tree tree = {0};
 
     list_sort(&rows, compare_rows);
-    grow(&tree, &rows, NULL, &cluster);
+    list_each(row, &rows) {
+        const char *above = row->user                          ? row->account
+                            : text_equal(row->account, "root") ? ""
+                                                               : text_or(row->parent, "root");
+        struct associations *siblings = map_get(&children, hash_names(above, NULL));
+        if (!siblings)
+            map_set(&children, hash_names(above, NULL), siblings = pool_new(struct associations));
+        list_add(siblings, row);
+    }
+    grow(&tree, &children, NULL, &cluster);
     return tree;
 }
 

@@ -10,6 +10,7 @@ struct branch {
     struct association effective; /* with what it inherits */
     const struct branch *parent;
     int depth;
+    size_t descendants; /* they follow it in the tree */
 };
 
 /* Depth first: an account, its users, then its sub-accounts, each by name. */
@@ -24,11 +25,6 @@ struct tree tree_build(struct engine *engine, const struct site *site, const str
 bool branch_is_within(const struct branch *branch, const char *account);
 /* "/physics/0-alice/" */
 const char *branch_lineage(const struct branch *branch);
-
-/* Never through a pattern. `user` and `partition` may be NULL. */
-struct association *association_exact(const struct site *site, const char *account, const char *user,
-                                      const char *partition);
-struct user *user_exact(const struct site *site, const char *name);
 
 /* As slurm_tres_entries(), with the two measures that accounting adds wherever it tracks GPUs. */
 struct tres_entries accounted_tres(const struct site *site, const struct tres *tres);

@@ -173,7 +173,7 @@ bool show_association_manager(struct controller *controller, const struct string
                 (!(*branch)->own.user || condition_allows(&query.users, (*branch)->own.user)))
                 print_association(controller->out, &query, &tree, *branch);
     if (begin_section(controller->out, &query, "qos", "QOS"))
-        list_each(qos, &query.engine->site->qos)
+        site_each_qos(qos, query.engine->site)
             if (condition_allows(&query.qos, qos->name))
                 print_qos(controller->out, &query, qos);
     return true;
