@@ -5,18 +5,20 @@
 
 #include "base/markup.h"
 
-static void add_quoted(struct buf *out, const char *text)
+void json_quote(struct buf *out, const char *text)
 {
     buf_add_char(out, '"');
-    for (text = markup_utf8(text); *text; text++) {
-        if (*text == '"' || *text == '\\')
-            buf_format(out, "\\%c", *text);
-        else if (*text == '\n')
-            buf_add(out, "\\n");
-        else if ((unsigned char)*text < ' ')
+    while (*text) {
+        size_t plain = 0;
+        while ((unsigned char)text[plain] >= ' ' && text[plain] != '"' && text[plain] != '\\')
+            plain++;
+        buf_add_bytes(out, text, plain);
+        text += plain;
+        if (*text == '"' || *text == '\\' || *text == '\n')
+            buf_format(out, "\\%c", *text == '\n' ? 'n' : *text);
+        else if (*text)
             buf_format(out, "\\u%04x", *text);
-        else
-            buf_add_char(out, *text);
+        text += *text != '\0';
     }
     buf_add_char(out, '"');
 }
@@ -35,7 +37,7 @@ static struct buf *start_value(struct json *json, const char *key)
     if (json->depth)
         start_line(json);
     if (key) {
-        add_quoted(&json->text, key);
+        json_quote(&json->text, markup_utf8(key));
         buf_add(&json->text, ": ");
     }
     json->has_sibling = true;
@@ -81,7 +83,7 @@ void json_close_array(struct json *json)
 void json_text(struct json *json, const char *key, const char *text)
 {
     if (text)
-        add_quoted(start_value(json, key), text);
+        json_quote(start_value(json, key), markup_utf8(text));
     else
         buf_add(start_value(json, key), "null");
 }

@@ -10,6 +10,9 @@ struct json {
     bool has_sibling;
 };
 
+/* A string, with any bytes that are not UTF-8 left as they are. json_text() replaces those. */
+void json_quote(struct buf *out, const char *text);
+
 void json_open_object(struct json *json, const char *key);
 void json_close_object(struct json *json);
 void json_open_array(struct json *json, const char *key);

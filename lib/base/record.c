@@ -1,11 +1,11 @@
-/* The text is a run of `name=value;`. A value is a number, `length:bytes`, `{record}` or `[value,value,]`. */
 #include "base/record.h"
 
+#include <sqlite3.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/fail.h"
-#include "base/pool.h"
+#include "base/json.h"
 
 struct any_list {
     LIST_OF(char);
@@ -38,30 +38,6 @@ static struct any_list read_list(const void *value)
     return list;
 }
 
-static void pack_members(struct buf *out, const struct member *members, const char *record);
-
-static void pack_value(struct buf *out, const struct member *member, const char *value)
-{
-    const char *text;
-    switch (member->kind) {
-    case MEMBER_NUMBER:
-    case MEMBER_REAL: /* as its bits, so that it comes back exactly */
-        buf_add_number(out, read_number(value, member->size));
-        break;
-    case MEMBER_TEXT:
-        text = text_or(*(const char *const *)value, "");
-        buf_add_number(out, (int64_t)strlen(text));
-        buf_add_char(out, ':');
-        buf_add(out, text);
-        break;
-    case MEMBER_RECORD:
-        buf_add_char(out, '{');
-        pack_members(out, member->members, value);
-        buf_add_char(out, '}');
-        break;
-    }
-}
-
 static bool is_zero(const struct member *member, const char *value)
 {
     if (member->is_list)
@@ -76,140 +52,169 @@ static bool is_zero(const struct member *member, const char *value)
     return true;
 }
 
-static void pack_members(struct buf *out, const struct member *members, const char *record)
+static void pack(struct buf *out, const struct member *member, bool is_list, const char *value)
 {
-    for (const struct member *member = members; member->name; member++) {
-        const char *value = record + member->offset;
-        if (is_zero(member, value))
-            continue;
-        buf_add(out, member->name);
-        buf_add_char(out, '=');
-        if (member->is_list) {
-            struct any_list list = read_list(value);
-            buf_add_char(out, '[');
-            for (size_t i = 0; i < list.count; i++) {
-                pack_value(out, member, list.items + i * member->size);
+    if (is_list) {
+        struct any_list list = read_list(value);
+        buf_add_char(out, '[');
+        for (size_t index = 0; index < list.count; index++) {
+            if (index)
                 buf_add_char(out, ',');
-            }
-            buf_add_char(out, ']');
-        } else {
-            pack_value(out, member, value);
+            pack(out, member, false, list.items + index * member->size);
         }
-        buf_add_char(out, ';');
+        buf_add_char(out, ']');
+    } else if (member->kind == MEMBER_NUMBER) {
+        buf_add_number(out, read_number(value, member->size));
+    } else if (member->kind == MEMBER_REAL) {
+        /* As a string, because SQLite may round a number's last digit. */
+        buf_format(out, "\"%.17g\"", *(const double *)value);
+    } else if (member->kind == MEMBER_TEXT) {
+        json_quote(out, text_or(*(const char *const *)value, ""));
+    } else {
+        const char *opening = "\"";
+        buf_add_char(out, '{');
+        for (const struct member *inner = member->members; inner->name; inner++) {
+            if (is_zero(inner, value + inner->offset))
+                continue;
+            buf_add(out, opening);
+            buf_add(out, inner->name);
+            buf_add(out, "\":");
+            pack(out, inner, inner->is_list, value + inner->offset);
+            opening = ",\"";
+        }
+        buf_add_char(out, '}');
     }
+}
+
+const char *member_pack(const struct member *member, const void *record)
+{
+    enum { USUAL_SIZE = 400 };
+    struct buf out = {.bytes = pool_alloc(USUAL_SIZE), .capacity = USUAL_SIZE};
+    pack(&out, member, member->is_list, (const char *)record + member->offset);
+    return out.bytes;
 }
 
 const char *record_pack(const struct member *members, const void *record)
 {
-    enum { USUAL_SIZE = 640 };
-    struct buf out = {.bytes = pool_alloc(USUAL_SIZE), .capacity = USUAL_SIZE};
-    pack_members(&out, members, record);
-    return out.bytes;
+    return member_pack(&(struct member){.kind = MEMBER_RECORD, .members = members}, record);
 }
 
-static _Noreturn void damaged(void)
+const struct member *member_named(const struct member *members, const char *name)
 {
-    die("the cluster's database holds a damaged record; `%s` removes the cluster", damage_remedy());
+    for (; members && members->name; members++)
+        if (*members->name == *name && strcmp(members->name, name) == 0)
+            return members;
+    return NULL;
 }
 
-static void expect(const char **at, char letter)
+/* SQLite walks the text, and gives a row for each value, after the row of the object or array that has it. */
+enum { NODE_KEY, NODE_VALUE, NODE_ID, NODE_PARENT };
+
+struct walk {
+    sqlite3_stmt *node;
+    int status;
+};
+
+/* Its connection has no file, so it is safe beside the store's and across fork. */
+static sqlite3_stmt *node_query(void)
 {
-    if (*(*at)++ != letter)
-        damaged();
+    static sqlite3 *connection;
+    static sqlite3_stmt *query;
+    if (!query && (sqlite3_open(":memory:", &connection) != SQLITE_OK ||
+                   sqlite3_prepare_v2(connection, "SELECT key,atom,id,parent FROM json_tree(?)", -1, &query,
+                                      NULL) != SQLITE_OK))
+        die("cannot read JSON with SQLite: %s", sqlite3_errmsg(connection));
+    return query;
 }
 
-static int64_t take_number(const char **at)
+static const char *node_text(const struct walk *walk, int column)
 {
-    bool negative = **at == '-';
-    uint64_t number = 0;
-    for (*at += negative; **at >= '0' && **at <= '9'; (*at)++)
-        number = number * 10 + (uint64_t)(**at - '0');
-    return (int64_t)(negative ? -number : number);
+    return text_or((const char *)sqlite3_column_text(walk->node, column), "");
 }
 
-static void unpack_members(const char **at, const struct member *members, char *record);
-
-static void unpack_value(const char **at, const struct member *member, char *value)
+static bool is_at_child(const struct walk *walk, int parent)
 {
-    size_t length;
-    switch (member->kind) {
-    case MEMBER_NUMBER:
-    case MEMBER_REAL:
-        write_number(value, member->size, take_number(at));
-        break;
-    case MEMBER_TEXT:
-        length = (size_t)take_number(at);
-        expect(at, ':');
-        if (strnlen(*at, length) < length)
-            damaged();
-        *(const char **)value = text_slice(*at, length);
-        *at += length;
-        break;
-    case MEMBER_RECORD:
-        expect(at, '{');
-        unpack_members(at, member->members, value);
-        expect(at, '}');
-        break;
-    }
+    return walk->status == SQLITE_ROW && sqlite3_column_int(walk->node, NODE_PARENT) == parent;
 }
 
-static void unpack_list(const char **at, const struct member *member, char *value)
+static void unpack(struct walk *walk, const struct member *member, bool is_list, char *value);
+
+static void unpack_list(struct walk *walk, int id, const struct member *member, char *value)
 {
     struct any_list list = {0};
-    expect(at, '[');
-    for (; **at != ']'; list.count++) {
+    for (; is_at_child(walk, id); list.count++) {
         list.items = list_reserve(list.items, list.count, &list.capacity, member->size);
-        unpack_value(at, member, list.items + list.count * member->size);
-        expect(at, ',');
+        unpack(walk, member, false, list.items + list.count * member->size);
     }
-    (*at)++;
     /* Structs are copied freely. With no room to spare, adding to one copy cannot disturb another. */
     list.capacity = list.count;
     memcpy(value, &list, sizeof list);
 }
 
-static const struct member *find_member(const struct member *member, const char *name, size_t length)
+static void unpack_members(struct walk *walk, int id, const struct member *members, char *record)
 {
-    for (; member->name; member++)
-        if (*member->name == *name && strncmp(member->name, name, length) == 0 && !member->name[length])
-            return member;
-    return NULL;
-}
-
-static void unpack_members(const char **at, const struct member *members, char *record)
-{
-    const struct member *next = members; /* members come in the table's order, unless it was rearranged */
-    while (**at && **at != '}') {
-        size_t length = (size_t)(strchrnul(*at, '=') - *at);
-        const struct member *member = find_member(next, *at, length);
-        if (!member && !(member = find_member(members, *at, length)))
-            damaged();
-        next = member + 1;
-        *at += length;
-        expect(at, '=');
-        if (member->is_list)
-            unpack_list(at, member, record + member->offset);
-        else
-            unpack_value(at, member, record + member->offset);
-        expect(at, ';');
+    static const struct member unknown = {.kind = MEMBER_RECORD};
+    const struct member *next = members; /* they come in the table's order, unless it was rearranged */
+    while (is_at_child(walk, id)) {
+        const char *name = node_text(walk, NODE_KEY);
+        const struct member *member = member_named(next, name);
+        if (member)
+            next = member + 1;
+        else if (!(member = member_named(members, name)))
+            member = &unknown;
+        unpack(walk, member, member->is_list, record + member->offset);
     }
 }
 
-void record_unpack(const struct member *members, void *record, const char *packed)
+/* Takes the value that the walk is at, with all that is in it. */
+static void unpack(struct walk *walk, const struct member *member, bool is_list, char *value)
 {
-    const char *at = text_or(packed, "");
-    unpack_members(&at, members, record);
-    expect(&at, '\0');
+    int id = 0;
+    if (is_list || member->kind == MEMBER_RECORD)
+        id = sqlite3_column_int(walk->node, NODE_ID);
+    else if (member->kind == MEMBER_NUMBER)
+        write_number(value, member->size, sqlite3_column_int64(walk->node, NODE_VALUE));
+    else if (member->kind == MEMBER_REAL)
+        *(double *)value = strtod(node_text(walk, NODE_VALUE), NULL);
+    else
+        *(const char **)value = text_copy(node_text(walk, NODE_VALUE));
+    walk->status = sqlite3_step(walk->node);
+    if (is_list)
+        unpack_list(walk, id, member, value);
+    else if (member->kind == MEMBER_RECORD)
+        unpack_members(walk, id, member->members, value);
 }
 
-const char *member_pack(const struct member *member, const void *record)
+bool member_try_unpack(const struct member *member, void *record, const char *packed)
 {
-    return record_pack((const struct member[]){*member, {0}}, record);
+    if (!packed || strcmp(packed, member->is_list ? "[]" : "{}") == 0)
+        return true;
+    if (*packed != (member->is_list ? '[' : '{'))
+        return false;
+    struct walk walk = {node_query()};
+    sqlite3_bind_text(walk.node, 1, packed, -1, SQLITE_STATIC);
+    if ((walk.status = sqlite3_step(walk.node)) == SQLITE_ROW)
+        unpack(&walk, member, member->is_list, (char *)record + member->offset);
+    if (walk.status == SQLITE_NOMEM)
+        die("out of memory");
+    sqlite3_reset(walk.node);
+    return walk.status == SQLITE_DONE;
 }
 
 void member_unpack(const struct member *member, void *record, const char *packed)
 {
-    record_unpack((const struct member[]){*member, {0}}, record, packed);
+    if (!member_try_unpack(member, record, packed))
+        record_fail();
+}
+
+void record_unpack(const struct member *members, void *record, const char *packed)
+{
+    member_unpack(&(struct member){.kind = MEMBER_RECORD, .members = members}, record, packed);
+}
+
+void record_fail(void)
+{
+    die("the cluster's database holds a damaged record; `%s` removes the cluster", damage_remedy());
 }
 
 int64_t member_number(const struct member *member, const void *record)

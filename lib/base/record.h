@@ -1,5 +1,5 @@
-/* Packs a struct into text and back, driven by a table of its members. Members are stored by name and
- * zero ones are left out, so adding a member needs no migration. Renaming one does. */
+/* A struct as JSON and back, driven by a table of its members. Members go by name, and zero ones are left
+ * out. Texts come back byte for byte, even if they are not UTF-8, and reals exactly. */
 #ifndef BASE_RECORD_H
 #define BASE_RECORD_H
 
@@ -22,6 +22,7 @@ struct member {
     size_t offset;
     size_t size; /* of one value */
     const struct member *members;
+    unsigned flags; /* for whoever owns the table */
 };
 
 #define MEMBER_ROW(type, field, kind, nested)                                          \
@@ -42,12 +43,18 @@ struct member {
 #define RECORDS_MEMBER(type, field, nested) MEMBER_LIST_ROW(type, field, MEMBER_RECORD, nested)
 
 const char *record_pack(const struct member *members, const void *record);
-/* Fills a zeroed struct with pool memory. NULL is an empty record. Dies on damaged text. */
+/* Sets the members that `packed` has, with pool memory, and skips what the table lacks. NULL is an empty
+ * record. Dies on damaged text. */
 void record_unpack(const struct member *members, void *record, const char *packed);
+_Noreturn void record_fail(void);
 
 /* The same for one member of `record`, which is a list or a nested struct. */
 const char *member_pack(const struct member *member, const void *record);
 void member_unpack(const struct member *member, void *record, const char *packed);
+/* False if the text is not that. */
+bool member_try_unpack(const struct member *member, void *record, const char *packed);
+/* NULL if there is none, or no table. */
+const struct member *member_named(const struct member *members, const char *name);
 int64_t member_number(const struct member *member, const void *record);
 void member_set_number(const struct member *member, void *record, int64_t number);
 

@@ -1,4 +1,4 @@
-/* An entry is a NUL, its length, a blank and a packed record, so that one cut short by a full disk is
+/* An entry is a NUL, its length, a blank and a record in JSON, so that one cut short by a full disk is
  * skipped. */
 #include "cluster/call_log.h"
 
@@ -12,9 +12,9 @@
 
 #include "base/fail.h"
 #include "base/files.h"
-#include "base/record.h"
 #include "base/units.h"
 #include "cluster/folder.h"
+#include "store/format1.h"
 
 /* A full file replaces the old one, so the log holds at most twice LARGEST_FILE. */
 enum { LARGEST_FILE = 4 << 20, LARGEST_ARGV = 128 << 10, PRIVATE_FILE = 0600 };
@@ -92,7 +92,7 @@ static void read_file(const char *path, struct logged_calls *calls)
         size_t length = strtoul(content.bytes + at, &packed, 10);
         if (*packed++ != ' ' || strlen(packed) != length)
             continue;
-        record_unpack(call_members, &entry, packed);
+        format1_unpack(call_members, &entry, packed);
         if (entry.has_ended)
             note_end(calls, &entry);
         else

@@ -102,6 +102,9 @@ struct dialect {
     bool (*compose_array_mail)(struct store *store, const struct job *job, enum job_event event,
                                struct mail *mail);
 
+    /* The absolute paths of a batch job's files. Until it starts, the name of its node stays a pattern. */
+    void (*name_files)(const struct site *site, const struct job *job, const char **output,
+                       const char **error);
     /* As the scheduler prints them: "12_3" or "12.3"; "RUNNING" or "r"; "QOSMaxJobsPerUserLimit". */
     const char *(*job_label)(const struct job *job);
     const char *(*state_name)(const struct job *job);

@@ -28,6 +28,7 @@
 #include "machine/inheritance.h"
 #include "machine/shortage.h"
 #include "site/file.h"
+#include "store/view.h"
 
 #define SIMULATE_VARIABLE "MOCKSCHED_SIMULATE"
 
@@ -104,6 +105,24 @@ static void begin(struct session *session, enum transaction kind)
     engine_begin(session->engine);
 }
 
+static struct job_words describe_job(void *context, const struct job *job, bool with_paths)
+{
+    const struct site *site = ((const struct engine *)context)->site;
+    const struct dialect *dialect = dialect_named(site->dialect);
+    struct job_words words = {dialect->job_label(job),
+                              job_is_active(job) ? dialect->state_name(job) : job_state_name(job->state),
+                              dialect->reason_name(job)};
+    /* A row of many tasks has no one file. */
+    if (with_paths && job->request.kind == JOB_BATCH && !job->tasks.count)
+        dialect->name_files(site, job, &words.output_path, &words.error_path);
+    return words;
+}
+
+void session_describe_jobs(struct engine *engine)
+{
+    view_set_describer(engine->store, describe_job, engine);
+}
+
 static void learn_dialect(struct session *session)
 {
     const struct dialect *spoken = session->command->dialect;
@@ -140,6 +159,7 @@ static struct session *attach(const struct command *command, const char *home)
         pool_free(pool);
         return NULL;
     }
+    session_describe_jobs(session->engine);
     session->engine->observer = compose_mail;
     session->engine->observer_context = session;
     open_session = session;

@@ -65,6 +65,9 @@ bool session_is_interrupted(const struct session *session);
 bool session_wait(struct session *session, bool (*done)(struct session *session, void *context),
                   void *context, int64_t timeout);
 
+/* Has the jobs that this engine saves described in their dialect's words, for the view `jobs`. */
+void session_describe_jobs(struct engine *engine);
+
 bool session_is_administrator(const struct session *session);
 
 /* Sets request->simulation from MOCKSCHED_SIMULATE (dies if it is malformed), and what it takes from this

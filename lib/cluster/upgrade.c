@@ -2,19 +2,21 @@
 
 #include "base/fail.h"
 #include "cluster/links.h"
+#include "cluster/session.h"
 #include "machine/contact.h"
 #include "machine/host.h"
+#include "store/format1.h"
 #include "store/schema.h"
+#include "store/view.h"
 
 void upgrade_cluster(const char *home, struct store *store)
 {
-    struct cluster cluster;
     store_begin_write(store);
     if (schema_is_current(schema_version(store))) {
         store_rollback(store);
         return;
     }
-    store_load_cluster(store, &cluster);
+    struct cluster cluster = format1_cluster(store);
     bool has_runner = runner_is_alive(home);
     if (cluster.real_running > 0 && (has_runner || runner_process(home)))
         die("the cluster at %s has jobs running under an earlier mocksched; try again when they have ended, "
@@ -22,6 +24,12 @@ void upgrade_cluster(const char *home, struct store *store)
             "run `%s`",
             home, damage_remedy());
     schema_upgrade(store);
+    struct engine *engine = engine_create(store);
+    engine_begin(engine);
+    session_describe_jobs(engine);
+    view_describe_all(store);
+    view_set_describer(store, NULL, NULL);
+    engine_free(engine);
     links_repoint(home);
     /* Format 1 does not say where its jobs ran, and they may still be running there. */
     if (cluster.real_running > 0)

@@ -152,8 +152,8 @@ static bool stops_waiting(struct session *session, void *context)
 static struct jobs chosen_jobs(struct session *session, const struct waiting *waiting, bool active_only)
 {
     if (waiting->targets.count == 0)
-        return store_find_jobs(session->store,
-                               &(struct job_filter){.active_only = active_only, .without_successes = true});
+        return store_find_jobs(session->store, &(struct job_filter){.active_only = active_only,
+                                                                    .states = ~(1U << JOB_COMPLETED)});
     struct jobs chosen = {0};
     list_each(target, &waiting->targets) {
         struct jobs rows = rows_of(session, target);

@@ -13,8 +13,8 @@
 #include "base/fifo.h"
 #include "base/files.h"
 #include "base/os.h"
-#include "base/record.h"
 #include "machine/contact.h"
+#include "store/format1.h"
 
 #define STEP_PIPE_PREFIX "orders."
 #define ALLOCATION_PREFIX "allocation-"
@@ -209,7 +209,7 @@ void report_finish(const char *spool, const struct report *report)
         return;
     struct buf content = {0};
     buf_add_bytes(&content, &report->outcome.usage, sizeof report->outcome.usage);
-    buf_add(&content, text_or(record_pack(report_members, report), ""));
+    buf_add(&content, record_pack(report_members, report));
     file_write_descriptor(descriptor, content.bytes, content.length + 1);
     close(descriptor);
 }
@@ -223,7 +223,7 @@ bool report_read(const char *spool, struct report *report)
     report->is_untouched = content.length < TOUCHED_LENGTH;
     if (content.length <= sizeof(struct usage) || content.bytes[content.length - 1] != '\0')
         return true;
-    record_unpack(report_members, report, content.bytes + sizeof(struct usage));
+    format1_unpack(report_members, report, content.bytes + sizeof(struct usage));
     memcpy(&report->outcome.usage, content.bytes, sizeof(struct usage));
     /* A power cut can leave a file of the right length, full of zeros. */
     report->complete = report->outcome.usage.max_rss_kb > 0 || content.bytes[sizeof(struct usage)] != '\0';

@@ -56,6 +56,7 @@ const struct dialect dialect_sge = {
     .outages = &sge_outages,
     .describe_error = sge_error_reason,
     .compose_mail = sge_compose_mail,
+    .name_files = sge_name_files,
     .job_label = sge_job_label,
     .state_name = sge_state_name,
     .reason_name = sge_reason_name,

@@ -25,11 +25,18 @@ static const char *batch_host(const struct site *site, const struct job *job)
     return site->nodes.items[job->allocation.shares.items[0].node].name;
 }
 
-static const char *stream_path(const struct launch_context *context, enum stream stream)
+static const char *stream_path(const struct site *site, const struct job *job, enum stream stream)
 {
-    const struct job *job = context->job;
-    struct path_owner owner = {.job = job, .step = BATCH_STEP, .node_name = batch_host(context->site, job)};
+    const char *host = job->allocation.shares.count ? batch_host(site, job) : "%N";
+    struct path_owner owner = {.job = job, .step = BATCH_STEP, .node_name = host};
     return path_join(job->request.work_dir, slurm_expand_pattern(slurm_stream_pattern(job, stream), &owner));
+}
+
+static void name_files(const struct site *site, const struct job *job, const char **output,
+                       const char **error)
+{
+    *output = stream_path(site, job, STREAM_OUTPUT);
+    *error = job->request.error ? stream_path(site, job, STREAM_ERROR) : *output;
 }
 
 static void prepare_launch(const struct launch_context *context, struct launch *launch)
@@ -51,9 +58,8 @@ static void prepare_launch(const struct launch_context *context, struct launch *
 
     launch->work_dir = request->work_dir;
     launch->fallback_dir = FALLBACK_FOLDER;
-    launch->input = stream_path(context, STREAM_INPUT);
-    launch->output = stream_path(context, STREAM_OUTPUT);
-    launch->error = stream_path(context, STREAM_ERROR);
+    launch->input = stream_path(context->site, context->job, STREAM_INPUT);
+    name_files(context->site, context->job, &launch->output, &launch->error);
     launch->append = mode == OPEN_MODE_DEFAULT ? context->site->append_by_default : mode == OPEN_MODE_APPEND;
     launch->make_output_folders = true;
     launch->umask = request->umask;
@@ -158,7 +164,8 @@ const struct dialect dialect_slurm = {
     .judge = judge,
     .compose_mail = slurm_compose_mail,
     .compose_array_mail = slurm_compose_array_mail,
-    .job_label = slurm_job_label,
+    .name_files = name_files,
+    .job_label = slurm_usual_job_label,
     .state_name = slurm_job_state_name,
     .reason_name = slurm_reason_name,
     .parse_job_label = slurm_parse_job_label,

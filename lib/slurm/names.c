@@ -208,7 +208,87 @@ const char *slurm_reason_text(const struct site *site, const struct job *job)
     return slurm_reason_name(job);
 }
 
-const char *slurm_job_label(const struct job *job)
+/* Slurm writes a step only for more than ten tasks that are evenly spaced throughout. */
+static int64_t common_step(const struct ranges *tasks)
+{
+    enum { FEWEST_WITH_STEP = 11 };
+
+    if (ranges_size(tasks) < FEWEST_WITH_STEP)
+        return 1;
+    int64_t step = (ranges_last(tasks) - ranges_first(tasks)) / (ranges_size(tasks) - 1);
+    list_each(run, tasks)
+        if ((run->last > run->first && run->step != step) ||
+            (run > tasks->items && run->first - run[-1].last != step))
+            return 1;
+    return step;
+}
+
+/* It may stop once it is longer than `room`, unless that is 0. */
+static const char *ranges_text(const struct ranges *tasks, size_t room)
+{
+    struct buf text = {0};
+    int64_t step = common_step(tasks);
+    if (step > 1)
+        return text_format("%lld-%lld:%lld", (long long)ranges_first(tasks), (long long)ranges_last(tasks),
+                           (long long)step);
+
+    struct ranges spans = {0};
+    list_each(run, tasks) {
+        for (int64_t first = run->first, last; first <= run->last && (!room || spans.count <= room);
+             first = last + run->step) {
+            last = run->step == 1 ? run->last : first;
+            if (spans.count && spans.items[spans.count - 1].last == first - 1)
+                spans.items[spans.count - 1].last = last;
+            else
+                list_add(&spans, (struct range){first, last, 1});
+        }
+    }
+    list_each(span, &spans) {
+        buf_separate(&text, ",");
+        buf_format(&text, span->last > span->first ? "%lld-%lld" : "%lld", (long long)span->first,
+                   (long long)span->last);
+    }
+    return buf_text(&text);
+}
+
+const char *slurm_ranges_text(const struct ranges *tasks)
+{
+    return ranges_text(tasks, 0);
+}
+
+enum { USUAL_ROOM = 64 };
+
+/* The room for a list of tasks, its final NUL included. 0 is unbounded. */
+static size_t task_list_room(void)
+{
+    enum { MOST = 4096 };
+    const char *setting = getenv("SLURM_BITSTR_LEN");
+    long room = setting ? strtol(setting, NULL, 10) : USUAL_ROOM;
+
+    return room < 0 ? USUAL_ROOM : (size_t)smaller_of(room, MOST);
+}
+
+static const char *tasks_text(const struct job *job, size_t room)
+{
+    static const char ellipsis[] = "...";
+
+    if (!job->array_id)
+        return NULL;
+    if (job->task != NO_TASK)
+        return text_of_number(job->task);
+    const char *text = ranges_text(&job->tasks, room);
+    if (room && !strchr(text, ':') && strlen(text) + strlen(ellipsis) > room)
+        text = text_format("%s%s", text_slice(text, room > sizeof ellipsis ? room - sizeof ellipsis : 0),
+                           ellipsis);
+    return job->request.throttle ? text_format("%s%%%lld", text, (long long)job->request.throttle) : text;
+}
+
+const char *slurm_tasks_text(const struct job *job)
+{
+    return tasks_text(job, task_list_room());
+}
+
+static const char *job_label(const struct job *job, size_t room)
 {
     struct buf label = {0};
 
@@ -217,82 +297,23 @@ const char *slurm_job_label(const struct job *job)
                            (long long)job->request.het_offset);
     buf_add_number(&label, job_family(job));
     if (job->array_id)
-        buf_format(&label, job->task == NO_TASK ? "_[%s]" : "_%s", slurm_tasks_text(job));
+        buf_format(&label, job->task == NO_TASK ? "_[%s]" : "_%s", tasks_text(job, room));
     return buf_text(&label);
 }
 
-/* Slurm writes a step only for more than ten tasks that are evenly spaced throughout. */
-static int64_t common_step(const struct numbers *tasks)
+const char *slurm_job_label(const struct job *job)
 {
-    enum { FEWEST_WITH_STEP = 11 };
-
-    if (tasks->count < FEWEST_WITH_STEP)
-        return 1;
-    int64_t step = tasks->items[1] - tasks->items[0];
-    for (size_t i = 2; i < tasks->count; i++)
-        if (tasks->items[i] - tasks->items[i - 1] != step)
-            return 1;
-    return step;
+    return job_label(job, job->tasks.count ? task_list_room() : 0);
 }
 
-const char *slurm_ranges_text(const struct ranges *tasks)
+const char *slurm_usual_job_label(const struct job *job)
 {
-    struct numbers all = ranges_expand(tasks);
-    struct buf text = {0};
-    int64_t step = common_step(&all);
-
-    for (size_t first = 0, last = 0; first < all.count; first = ++last) {
-        while (last + 1 < all.count && all.items[last + 1] == all.items[last] + step)
-            last++;
-        buf_separate(&text, ",");
-        buf_add_number(&text, all.items[first]);
-        if (last > first)
-            buf_format(&text, "-%lld", (long long)all.items[last]);
-    }
-    if (step > 1)
-        buf_format(&text, ":%lld", (long long)step);
-    return buf_text(&text);
-}
-
-/* The room for a list of tasks, its final NUL included. 0 is unbounded. */
-static size_t task_list_room(void)
-{
-    enum { USUAL = 64, MOST = 4096 };
-    const char *setting = getenv("SLURM_BITSTR_LEN");
-    long room = setting ? strtol(setting, NULL, 10) : USUAL;
-
-    return room < 0 ? USUAL : (size_t)smaller_of(room, MOST);
-}
-
-const char *slurm_tasks_text(const struct job *job)
-{
-    static const char ellipsis[] = "...";
-
-    if (!job->array_id)
-        return NULL;
-    if (job->task != NO_TASK)
-        return text_of_number(job->task);
-    const char *text = slurm_ranges_text(&job->tasks);
-    size_t room = task_list_room();
-    if (room && !strchr(text, ':') && strlen(text) + strlen(ellipsis) > room)
-        text = text_format("%s%s", text_slice(text, room > sizeof ellipsis ? room - sizeof ellipsis : 0),
-                           ellipsis);
-    return job->request.throttle ? text_format("%s%%%lld", text, (long long)job->request.throttle) : text;
+    return job_label(job, USUAL_ROOM);
 }
 
 static void add_dependency(struct buf *text, const struct dependency *dependency)
 {
-    static const char *const kinds[] = {
-        [AFTER_START] = "after",
-        [AFTER_END] = "afterany",
-        [AFTER_SUCCESS] = "afterok",
-        [AFTER_FAILURE] = "afternotok",
-        [AFTER_SAME_TASK_SUCCESS] = "aftercorr",
-        [AFTER_SAME_TASK_END] = "aftercorr",
-        [AFTER_NAMESAKES] = "singleton",
-    };
-
-    buf_add(text, kinds[dependency->kind]);
+    buf_add(text, dependency_kind_name(dependency->kind));
     if (dependency->kind != AFTER_NAMESAKES)
         buf_format(text, ":%lld", (long long)dependency->id);
     if (dependency->kind != AFTER_NAMESAKES && dependency->task != NO_TASK)

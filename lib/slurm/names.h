@@ -63,6 +63,8 @@ const char *slurm_reason_text(const struct site *site, const struct job *job);
 
 /* "12", "12_3", "12_[1-9%2]" or "12+1". */
 const char *slurm_job_label(const struct job *job);
+/* Whatever SLURM_BITSTR_LEN says. */
+const char *slurm_usual_job_label(const struct job *job);
 /* "1-3,7" or "0-90:9", never shortened. */
 const char *slurm_ranges_text(const struct ranges *tasks);
 /* A task's index, or the unsplit tasks with their throttle ("1-9%2"), ending in "..." if that is longer than

@@ -27,17 +27,17 @@ void db_fail(struct store *store)
         detail);
 }
 
-static sqlite3_stmt *find_prepared(const struct store *store, const void *source)
+sqlite3_stmt *db_find_prepared(const struct store *store, const void *source, unsigned variant)
 {
     list_each(statement, &store->statements)
-        if (statement->source == source)
+        if (statement->source == source && statement->variant == variant)
             return statement->prepared;
     return NULL;
 }
 
-static sqlite3_stmt *prepare(struct store *store, const void *source, const char *sql)
+sqlite3_stmt *db_prepare(struct store *store, const void *source, unsigned variant, const char *sql)
 {
-    struct statement statement = {.source = source};
+    struct statement statement = {source, variant};
     if (sqlite3_prepare_v2(store->connection, sql, -1, &statement.prepared, NULL) != SQLITE_OK)
         db_fail(store);
     struct pool *earlier = pool_use(store->pool);
@@ -57,14 +57,19 @@ static void bind(struct store *store, sqlite3_stmt *statement, int at, const str
         db_fail(store);
 }
 
+void db_bind_value(struct store *store, sqlite3_stmt *statement, const struct db_value *value)
+{
+    bind(store, statement, sqlite3_bind_parameter_index(statement, value->name), value);
+}
+
 sqlite3_stmt *db_bind(struct store *store, const char *sql, const struct db_value *values)
 {
-    sqlite3_stmt *statement = find_prepared(store, sql);
+    sqlite3_stmt *statement = db_find_prepared(store, sql, 0);
     int count = 0;
     if (!statement)
-        statement = prepare(store, sql, sql);
+        statement = db_prepare(store, sql, 0, sql);
     for (; values[count].name; count++)
-        bind(store, statement, sqlite3_bind_parameter_index(statement, values[count].name), &values[count]);
+        db_bind_value(store, statement, &values[count]);
     assert(count == sqlite3_bind_parameter_count(statement));
     return statement;
 }
@@ -115,37 +120,51 @@ void db_script(struct store *store, const char *sql)
         db_fail(store);
 }
 
-static enum db_type type_of(const struct member *column)
-{
-    if (column->is_list)
-        return DB_TYPE_TEXT;
-    return column->kind == MEMBER_NUMBER ? DB_TYPE_INTEGER
-           : column->kind == MEMBER_REAL ? DB_TYPE_REAL
-                                         : DB_TYPE_TEXT;
-}
-
 static bool is_json(const struct member *column)
 {
     return column->is_list || column->kind == MEMBER_RECORD;
 }
 
+static const char *type_of(const struct member *column)
+{
+    if (is_json(column))
+        return "JSON";
+    if (column->kind == MEMBER_NUMBER)
+        return column->size == sizeof(bool) ? "BOOLEAN" : "INTEGER";
+    return column->kind == MEMBER_REAL ? "REAL" : "TEXT";
+}
+
+static const char *name_of(const struct member *column)
+{
+    return sqlite3_keyword_check(column->name, (int)strlen(column->name)) ? text_format("[%s]", column->name)
+                                                                          : column->name;
+}
+
 void db_create(struct store *store, const struct db_table *table)
 {
-    static const char *const type_names[] = {
-        [DB_TYPE_INTEGER] = "INTEGER", [DB_TYPE_REAL] = "REAL", [DB_TYPE_TEXT] = "TEXT"};
     struct buf columns = {0};
     bool has_rowid = !table->key;
     for (const struct member *column = table->columns; column->name; column++) {
+        bool is_rowid = text_equal(column->name, table->key) && column->kind == MEMBER_NUMBER;
         buf_separate(&columns, ",");
-        buf_format(&columns,
-                   sqlite3_keyword_check(column->name, (int)strlen(column->name)) ? "[%s] %s" : "%s %s",
-                   column->name, type_names[type_of(column)]);
-        has_rowid |= text_equal(column->name, table->key) && type_of(column) == DB_TYPE_INTEGER;
+        buf_format(&columns, "%s %s%s", name_of(column), type_of(column), is_rowid ? " PRIMARY KEY" : "");
+        has_rowid |= is_rowid;
     }
-    if (table->key)
-        buf_format(&columns, ",PRIMARY KEY(%s)", table->key);
-    db_script(store, text_format("CREATE TABLE %s(%s)%s;%s", table->name, columns.bytes,
-                                 has_rowid ? "" : "WITHOUT ROWID", text_or(table->indexes, "")));
+    const char *end = has_rowid ? ")" : text_format(",PRIMARY KEY(%s))WITHOUT ROWID", table->key);
+    db_script(store, text_format("CREATE TABLE %s(%s%s;%s", table->name, columns.bytes, end,
+                                 text_or(table->indexes, "")));
+}
+
+/* A copy of the struct, in which what has a column of its own is zero. */
+static const void *rest_of(const struct db_table *table, const void *record)
+{
+    if (!table->size)
+        return NULL;
+    char *rest = memcpy(pool_alloc(table->size), record, table->size);
+    for (const struct member *column = table->columns; column->name; column++)
+        if (!(column->flags & (DB_REST | DB_DERIVED)))
+            memset(rest + column->offset, 0, column->is_list ? sizeof(struct numbers) : column->size);
+    return rest;
 }
 
 static struct db_value value_of(const struct member *column, const void *record)
@@ -153,29 +172,51 @@ static struct db_value value_of(const struct member *column, const void *record)
     const void *value = (const char *)record + column->offset;
     if (is_json(column))
         return DB_TEXT(NULL, member_pack(column, record));
-    if (column->kind == MEMBER_NUMBER)
-        return DB_INT(NULL, member_number(column, record));
-    return column->kind == MEMBER_REAL ? DB_REAL(NULL, *(const double *)value)
-                                       : DB_TEXT(NULL, *(const char *const *)value);
+    if (column->kind == MEMBER_REAL)
+        return DB_REAL(NULL, *(const double *)value);
+    if (column->kind == MEMBER_TEXT)
+        return DB_TEXT(NULL, *(const char *const *)value);
+    int64_t number = member_number(column, record);
+    return column->flags & DB_NULL_IF_ZERO ? DB_INT_OR_NULL(NULL, number) : DB_INT(NULL, number);
+}
+
+static const char *writing_sql(const struct db_table *table, unsigned parts)
+{
+    struct buf list = {0};
+    for (const struct member *column = table->columns; column->name; column++) {
+        if (!parts)
+            buf_add(&list, ",?");
+        else if (column->flags & parts)
+            buf_format(&list, ",%s=?", name_of(column));
+    }
+    return parts ? text_format("UPDATE %s SET %s WHERE rowid=?", table->name, list.bytes + 1)
+                 : text_format("REPLACE INTO %s VALUES(%s)", table->name, list.bytes + 1);
+}
+
+void db_update(struct store *store, const struct db_table *table, const void *record, unsigned parts,
+               int64_t rowid)
+{
+    struct pool *pool = pool_enter();
+    sqlite3_stmt *statement = db_find_prepared(store, table, parts);
+    const void *rest = rest_of(table, record);
+    int at = 1;
+    if (!statement)
+        statement = db_prepare(store, table, parts, writing_sql(table, parts));
+    for (const struct member *column = table->columns; column->name; column++) {
+        if (parts && !(column->flags & parts))
+            continue;
+        struct db_value value = value_of(column, column->flags & DB_REST ? rest : record);
+        bind(store, statement, at++, &value);
+    }
+    if (parts)
+        bind(store, statement, at, &DB_INT(NULL, rowid));
+    db_run(store, statement);
+    pool_leave(pool);
 }
 
 void db_save(struct store *store, const struct db_table *table, const void *record)
 {
-    struct pool *pool = pool_enter();
-    sqlite3_stmt *statement = find_prepared(store, table);
-    if (!statement) {
-        struct buf marks = {0};
-        for (const struct member *column = table->columns; column->name; column++)
-            buf_add(&marks, marks.length ? ",?" : "?");
-        statement =
-            prepare(store, table, text_format("REPLACE INTO %s VALUES(%s)", table->name, marks.bytes));
-    }
-    for (int at = 0; table->columns[at].name; at++) {
-        struct db_value value = value_of(&table->columns[at], record);
-        bind(store, statement, at + 1, &value);
-    }
-    db_run(store, statement);
-    pool_leave(pool);
+    db_update(store, table, record, 0, 0);
 }
 
 void db_read(sqlite3_stmt *row, const struct db_table *table, void *record)
@@ -183,6 +224,8 @@ void db_read(sqlite3_stmt *row, const struct db_table *table, void *record)
     for (int at = 0; table->columns[at].name; at++) {
         const struct member *column = &table->columns[at];
         void *value = (char *)record + column->offset;
+        if (column->flags & DB_DERIVED)
+            continue;
         if (is_json(column))
             member_unpack(column, record, db_text(row, at));
         else if (column->kind == MEMBER_NUMBER)

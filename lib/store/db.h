@@ -6,10 +6,11 @@
 
 #include "base/locks.h"
 #include "base/record.h"
-#include "store/store.h"
+#include "store/view.h"
 
 struct statement {
     const void *source; /* its text, or what that was made from */
+    unsigned variant;
     sqlite3_stmt *prepared;
 };
 
@@ -24,7 +25,9 @@ struct store {
     struct lock_wait wait;
     const char *lock_failure;
     int64_t saved_jobs; /* in this transaction */
-    bool has_erased;    /* a secret, in this transaction */
+    job_describer *describe;
+    void *describe_context;
+    bool has_erased; /* a secret, in this transaction */
     struct {
         LIST_OF(struct statement);
     } statements;
@@ -55,6 +58,10 @@ struct db_value {
 #define db_query(...) DB_QUERY_LIST(__VA_ARGS__, {0})
 #define DB_QUERY_LIST(store, sql, ...) db_bind(store, sql, (const struct db_value[]){__VA_ARGS__})
 sqlite3_stmt *db_bind(struct store *store, const char *sql, const struct db_value *values);
+/* For a statement that is put together: the one made earlier from this source, or NULL. */
+sqlite3_stmt *db_find_prepared(const struct store *store, const void *source, unsigned variant);
+sqlite3_stmt *db_prepare(struct store *store, const void *source, unsigned variant, const char *sql);
+void db_bind_value(struct store *store, sqlite3_stmt *statement, const struct db_value *value);
 /* False after the last row. A caller that stops sooner calls sqlite3_reset(). */
 bool db_next(struct store *store, sqlite3_stmt *statement);
 void db_run(struct store *store, sqlite3_stmt *statement);
@@ -65,10 +72,28 @@ struct numbers db_numbers(struct store *store, sqlite3_stmt *statement);
 const char *db_text(sqlite3_stmt *statement, int column);
 void db_script(struct store *store, const char *sql);
 
-/* A table whose rows are structs, with a column for each member. A list or a nested struct is JSON. */
+/* The flags of a column. */
+enum {
+    DB_NULL_IF_ZERO = 1 << 0,
+    DB_DERIVED = 1 << 1, /* for queries alone: it is never read into the struct */
+    DB_REST = 1 << 2,    /* JSON that leaves out whatever has a column of its own */
+    DB_PART = 1 << 3,    /* this and the higher bits are the table's own; see db_update() */
+};
+
+#define DB_COLUMN(name, type, field, kind, flags)                                         \
+    {                                                                                     \
+        name, kind, false, offsetof(type, field), sizeof(((type *)0)->field), NULL, flags \
+    }
+#define DB_REST_COLUMN(name, offset, members, flags)                      \
+    {                                                                     \
+        name, MEMBER_RECORD, false, offset, 0, members, DB_REST | (flags) \
+    }
+
+/* A table whose rows are structs. A column for a list or a nested struct holds JSON. */
 struct db_table {
     const char *name;
     const struct member *columns;
+    size_t size;         /* of the struct, if there is a DB_REST column */
     const char *key;     /* the primary key's columns, or NULL */
     const char *indexes; /* statements, or NULL */
 };
@@ -76,6 +101,9 @@ struct db_table {
 void db_create(struct store *store, const struct db_table *table);
 /* Inserts or replaces. */
 void db_save(struct store *store, const struct db_table *table, const void *record);
+/* Sets the columns that have one of these flags, in the row with that rowid. */
+void db_update(struct store *store, const struct db_table *table, const void *record, unsigned parts,
+               int64_t rowid);
 /* Fills a zeroed struct from a row of `SELECT *`. */
 void db_read(sqlite3_stmt *row, const struct db_table *table, void *record);
 

@@ -26,7 +26,13 @@ static const struct member fault_members[] = {
     {0},
 };
 
-const struct db_table fault_table = {"fault", fault_members, .key = "id"};
+static const struct member columns[] = {
+    NUMBER_MEMBER(struct fault, id),
+    DB_REST_COLUMN("rest", 0, fault_members, 0),
+    {0},
+};
+
+const struct db_table fault_table = {"fault", columns, sizeof(struct fault), .key = "id"};
 
 struct faults store_load_faults(struct store *store)
 {

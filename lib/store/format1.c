@@ -1,20 +1,111 @@
 #include "store/format1.h"
 
+#include <stdlib.h>
 #include <string.h>
 
+#include "base/json.h"
 #include "site/file.h"
 #include "store/faults.h"
+#include "store/job_rows.h"
+#include "store/records.h"
+#include "store/signals.h"
 #include "store/sites.h"
+#include "store/steps.h"
 #include "store/tables.h"
+#include "store/tallies.h"
 
 static const char *const old_tables[] = {"cluster", "job",   "payload", "wait",
                                          "step",    "tally", "signal",  "fault"};
 
-/* Fills a zeroed struct from a packed record. */
-static void format1_unpack(const struct member *members, void *record, const char *packed)
+/* ---- Packed records ----
+ * One is a run of `name=value;`. A value is a number, `length:bytes`, `{record}` or `[value,value,]`. A real
+ * is the number that its bits make. */
+
+static const struct setting renamed_members[] = {{"sequel", "requeue_mode"}, {"fate_fault", "ending_fault"}};
+
+static void expect(const char **at, char letter)
 {
-    record_unpack(members, record, packed);
+    if (*(*at)++ != letter)
+        record_fail();
 }
+
+static void convert_value(struct buf *json, const char **at, const struct member *member);
+
+static void convert_members(struct buf *json, const char **at, const struct member *members)
+{
+    buf_add_char(json, '{');
+    for (const char *comma = ""; **at && **at != '}'; comma = ",") {
+        const char *name = text_slice(*at, strcspn(*at, "="));
+        *at += strlen(name);
+        for (size_t index = 0; index < COUNT_OF(renamed_members); index++)
+            if (text_equal(name, renamed_members[index].name))
+                name = renamed_members[index].value;
+        buf_format(json, "%s\"%s\":", comma, name);
+        expect(at, '=');
+        convert_value(json, at, member_named(members, name));
+        expect(at, ';');
+    }
+    buf_add_char(json, '}');
+}
+
+static void convert_scalar(struct buf *json, const char **at, bool is_real)
+{
+    char *end;
+    union {
+        int64_t number;
+        double real;
+    } value = {strtoll(*at, &end, 10)};
+    *at = end;
+    if (*end == ':') {
+        size_t length = (size_t)value.number;
+        if (strnlen(end + 1, length) < length)
+            record_fail();
+        json_quote(json, text_slice(end + 1, length));
+        *at += length + 1;
+    } else if (is_real) {
+        buf_format(json, "\"%.17g\"", value.real);
+    } else {
+        buf_add_number(json, value.number);
+    }
+}
+
+static void convert_value(struct buf *json, const char **at, const struct member *member)
+{
+    if (**at == '{') {
+        expect(at, '{');
+        convert_members(json, at, member ? member->members : NULL);
+        expect(at, '}');
+    } else if (**at == '[') {
+        expect(at, '[');
+        buf_add_char(json, '[');
+        for (const char *comma = ""; **at != ']'; comma = ",") {
+            buf_add(json, comma);
+            convert_value(json, at, member);
+            expect(at, ',');
+        }
+        buf_add_char(json, *(*at)++);
+    } else {
+        convert_scalar(json, at, member && member->kind == MEMBER_REAL);
+    }
+}
+
+/* `members` says which numbers are reals, and may be NULL if none is. */
+static const char *to_json(const struct member *members, const char *packed)
+{
+    struct buf json = {0};
+    if (!packed)
+        return NULL;
+    convert_members(&json, &packed, members);
+    expect(&packed, '\0');
+    return json.bytes;
+}
+
+void format1_unpack(const struct member *members, void *record, const char *packed)
+{
+    record_unpack(members, record, packed && *packed == '{' ? packed : to_json(members, packed));
+}
+
+/* ---- Tables ---- */
 
 bool format1_is_on_page(const char *page, size_t length)
 {
@@ -31,17 +122,114 @@ void format1_set_aside(struct store *store)
                   text_format("ALTER TABLE %s RENAME TO old_%s", old_tables[index], old_tables[index]));
 }
 
+static void migrate_job(struct store *store, sqlite3_stmt *row)
+{
+    enum {
+        KEY,
+        ID,
+        ARRAY_ID,
+        TASK,
+        SUPERSEDED,
+        ENDED,
+        DUE,
+        LANE,
+        RANK,
+        REASON,
+        BLOCKER,
+        USER,
+        NAME,
+        REQUEST,
+        PROGRESS
+    };
+    struct job job = {.key = sqlite3_column_int64(row, KEY),
+                      .id = sqlite3_column_int64(row, ID),
+                      .array_id = sqlite3_column_int64(row, ARRAY_ID),
+                      .task = sqlite3_column_int64(row, TASK),
+                      .superseded = sqlite3_column_int(row, SUPERSEDED),
+                      .due = sqlite3_column_int64(row, DUE),
+                      .subqueue = sqlite3_column_int64(row, LANE),
+                      .rank = sqlite3_column_int64(row, RANK),
+                      .reason = (enum reason)sqlite3_column_int(row, REASON)};
+    format1_unpack(blocker_members, &job, db_text(row, BLOCKER));
+    format1_unpack(request_members, &job.request, db_text(row, REQUEST));
+    format1_unpack(progress_members, &job, db_text(row, PROGRESS));
+    job.request.details = to_json(NULL, job.request.details);
+    store_restore_job(store, &job);
+}
+
+/* The members of a table whose last column is the rest. */
+static const struct member *members_of(const struct db_table *table)
+{
+    return member_named(table->columns, "rest")->members;
+}
+
+struct cluster format1_cluster(struct store *store)
+{
+    struct cluster cluster = {0};
+    sqlite3_stmt *row = db_query(store, "SELECT value FROM cluster WHERE key=1");
+    while (db_next(store, row))
+        format1_unpack(members_of(&cluster_table), &cluster, db_text(row, 0));
+    return cluster;
+}
+
+static void migrate_cluster(struct store *store, sqlite3_stmt *row)
+{
+    struct cluster cluster = {0};
+    format1_unpack(members_of(&cluster_table), &cluster, db_text(row, 0));
+    db_save(store, &cluster_table, &cluster);
+}
+
+static void migrate_payload(struct store *store, sqlite3_stmt *row)
+{
+    db_run(store, db_query(store,
+                           "INSERT INTO payload SELECT family,expires,script,:environment FROM old_payload "
+                           "WHERE family=:family",
+                           DB_INT(":family", sqlite3_column_int64(row, 0)),
+                           DB_TEXT(":environment", to_json(NULL, db_text(row, 1)))));
+    store->has_erased = true; /* the old copy */
+}
+
+static void migrate_step(struct store *store, sqlite3_stmt *row)
+{
+    struct step step = {0};
+    format1_unpack(members_of(&step_table), &step, db_text(row, 0));
+    step.details = to_json(NULL, step.details);
+    store_save_step(store, &step);
+}
+
+static void migrate_signal(struct store *store, sqlite3_stmt *row)
+{
+    struct signal_order order = {0};
+    format1_unpack(signal_table.columns, &order, db_text(row, 0));
+    store_add_signal(store, &order);
+}
+
+static void migrate_fault(struct store *store, sqlite3_stmt *row)
+{
+    struct fault fault = {0};
+    format1_unpack(members_of(&fault_table), &fault, db_text(row, 0));
+    store_save_fault(store, &fault);
+}
+
+static void migrate_rows(struct store *store, const char *query,
+                         void (*migrate)(struct store *, sqlite3_stmt *))
+{
+    sqlite3_stmt *rows = db_query(store, query);
+    while (db_next(store, rows)) {
+        struct pool *pool = pool_enter();
+        migrate(store, rows);
+        pool_leave(pool);
+    }
+}
+
 static void migrate_jobs(struct store *store)
 {
-    db_script(store, "INSERT INTO cluster SELECT * FROM old_cluster;INSERT INTO job SELECT * FROM old_job;"
-                     "INSERT INTO payload SELECT * FROM old_payload;INSERT INTO step SELECT * FROM old_step;"
-                     "INSERT INTO signal SELECT * FROM old_signal");
-    sqlite3_stmt *rows = db_query(store, "SELECT value FROM old_fault");
-    while (db_next(store, rows)) {
-        struct fault fault = {0};
-        format1_unpack(fault_table.columns, &fault, db_text(rows, 0));
-        store_save_fault(store, &fault);
-    }
+    migrate_rows(store, "SELECT value FROM old_cluster WHERE key=1", migrate_cluster);
+    migrate_rows(store, "SELECT * FROM old_job", migrate_job);
+    migrate_rows(store, "SELECT family,environment FROM old_payload", migrate_payload);
+    migrate_rows(store, "SELECT value FROM old_step", migrate_step);
+    migrate_rows(store, "SELECT value FROM old_signal ORDER BY key", migrate_signal);
+    migrate_rows(store, "SELECT value FROM old_fault", migrate_fault);
 }
 
 /* Its text held the accounts too. */
@@ -59,9 +247,16 @@ static void migrate_waits(struct store *store)
 }
 
 /* old_tally(key, value) */
+static void migrate_tally(struct store *store, sqlite3_stmt *row)
+{
+    struct tally tally = {0};
+    format1_unpack(tally_members, &tally, db_text(row, 0));
+    store_save_tally(store, &tally);
+}
+
 static void migrate_use(struct store *store)
 {
-    db_script(store, "INSERT INTO tally SELECT key,value FROM old_tally");
+    migrate_rows(store, "SELECT value FROM old_tally", migrate_tally);
 }
 
 void format1_migrate(struct store *store)

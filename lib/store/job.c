@@ -15,6 +15,20 @@ const char *job_state_name(enum job_state state)
     return names[state];
 }
 
+const char *dependency_kind_name(enum dependency_kind kind)
+{
+    static const char *const names[] = {
+        [AFTER_START] = "after",
+        [AFTER_END] = "afterany",
+        [AFTER_SUCCESS] = "afterok",
+        [AFTER_FAILURE] = "afternotok",
+        [AFTER_SAME_TASK_SUCCESS] = "aftercorr",
+        [AFTER_SAME_TASK_END] = "aftercorr",
+        [AFTER_NAMESAKES] = "singleton",
+    };
+    return names[kind];
+}
+
 bool job_holds_resources(const struct job *job)
 {
     return job->state == JOB_RUNNING || job->state == JOB_SUSPENDED || job->completing;

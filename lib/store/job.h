@@ -203,6 +203,8 @@ struct jobs {
 
 /* "PENDING", "NODE_FAIL": for mocksched's own reports. */
 const char *job_state_name(enum job_state state);
+/* As sbatch takes it: "afterok". */
+const char *dependency_kind_name(enum dependency_kind kind);
 /* Pending, running, suspended or completing. */
 bool job_is_active(const struct job *job);
 /* Running, suspended or completing. */

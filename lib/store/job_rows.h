@@ -2,16 +2,16 @@
 #ifndef STORE_JOB_ROWS_H
 #define STORE_JOB_ROWS_H
 
-#include "store/db.h"
-#include "store/job.h"
+#include "store/tables.h"
 
-#define SELECT_JOB \
-    "SELECT key,id,array_id,task,superseded,due,lane,rank,reason,blocker,request,progress FROM job "
+#define SELECT_JOB "SELECT * FROM job "
 #define ACTIVE "ended=9223372036854775807"
 
 struct job *job_from_row(sqlite3_stmt *row);
 /* NULL if there is no row. */
 struct job *job_from_first_row(struct store *store, sqlite3_stmt *rows);
 struct jobs jobs_from_rows(struct store *store, sqlite3_stmt *rows);
+/* Inserts it under the key that it has. */
+void store_restore_job(struct store *store, const struct job *job);
 
 #endif

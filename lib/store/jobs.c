@@ -26,59 +26,54 @@ static void sort_without_repeats(struct jobs *jobs)
     jobs->count = kept;
 }
 
-static bool passes(const struct job_filter *filter, const struct job *job)
+/* The rows that pass, among those with that id or array_id unless it is 0. */
+static struct jobs find(struct store *store, const struct job_filter *filter, int64_t id)
 {
-    return (filter->with_superseded || !job->superseded) &&
-           (job_is_active(job) || (!filter->active_only && job->end_time >= filter->ended_since)) &&
-           (!filter->without_successes || job->state != JOB_COMPLETED) &&
-           (!filter->user || text_equal(filter->user, job->request.user)) &&
-           (!filter->name || text_equal(filter->name, job->request.name));
-}
-
-static void add_passing(struct jobs *jobs, struct jobs found, const struct job_filter *filter)
-{
-    list_each(job, &found)
-        if (passes(filter, *job))
-            list_add(jobs, *job);
-}
-
-static int64_t earliest_end(const struct job_filter *filter)
-{
-    return filter->active_only ? UNLIMITED : filter->ended_since;
-}
-
-static void add_by_id(struct store *store, struct jobs *jobs, int64_t id, const struct job_filter *filter)
-{
-    /* An array's id is always on one of its rows. Most jobs are no array, and need no second query. */
-    sqlite3_stmt *rows = db_query(store, SELECT_JOB "WHERE id=:id", DB_INT(":id", id));
-    struct jobs found = {0};
-    while (db_next(store, rows)) {
-        struct job *job = job_from_row(rows);
-        if (job->array_id == id) {
-            sqlite3_reset(rows);
-            found = jobs_from_rows(store,
-                                   db_query(store, SELECT_JOB "WHERE array_id=:array_id AND ended>=:ended",
-                                            DB_INT(":array_id", id), DB_INT(":ended", earliest_end(filter))));
-            break;
-        }
-        list_add(&found, job);
+    static const struct member texts = {.kind = MEMBER_TEXT, .is_list = true, .size = sizeof(char *)};
+    int64_t ended = filter->active_only ? UNLIMITED : filter->ended_since;
+    const struct {
+        bool applies;
+        const char *sql;
+        struct db_value value;
+    } terms[] = {
+        /* The plus sign keeps SQLite off the index of ends. */
+        {id, "(id=:id OR array_id=:id AND ended>=:ended)AND +ended>=:ended", DB_INT(":id", id)},
+        {!id, "ended>=:ended"},
+        {!filter->with_superseded, "NOT superseded"},
+        {filter->submitted_by, "submit_time<=:time", DB_INT(":time", filter->submitted_by)},
+        {filter->states, "1<<state&:states", DB_INT(":states", filter->states)},
+        {filter->user, "user=:user", DB_TEXT(":user", filter->user)},
+        {filter->name, "name=:name", DB_TEXT(":name", filter->name)},
+        {filter->users.count, "user COLLATE NOCASE IN(SELECT atom FROM json_each(:users))",
+         DB_TEXT(":users", member_pack(&texts, &filter->users))},
+        {filter->accounts.count, "account COLLATE NOCASE IN(SELECT atom FROM json_each(:accounts))",
+         DB_TEXT(":accounts", member_pack(&texts, &filter->accounts))},
+    };
+    unsigned variant = 0;
+    struct strings conditions = {0};
+    for (size_t index = 0; index < COUNT_OF(terms); index++) {
+        variant = variant << 1 | terms[index].applies;
+        if (terms[index].applies)
+            list_add(&conditions, terms[index].sql);
     }
-    add_passing(jobs, found, filter);
+    sqlite3_stmt *rows = db_find_prepared(store, &texts, variant);
+    if (!rows)
+        rows = db_prepare(store, &texts, variant,
+                          text_format(SELECT_JOB "WHERE %s", strings_join(&conditions, " AND ")));
+    db_bind_value(store, rows, &DB_INT(":ended", ended));
+    for (size_t index = 0; index < COUNT_OF(terms); index++)
+        if (terms[index].applies && terms[index].value.name)
+            db_bind_value(store, rows, &terms[index].value);
+    return jobs_from_rows(store, rows);
 }
 
 struct jobs store_find_jobs(struct store *store, const struct job_filter *filter)
 {
-    struct jobs jobs = {0};
-    list_each(id, &filter->ids)
-        add_by_id(store, &jobs, *id, filter);
-    if (!filter->ids.count) {
-        sqlite3_stmt *rows =
-            db_query(store,
-                     SELECT_JOB "WHERE ended>=:ended AND(:user ISNULL OR user=:user)AND(:name ISNULL OR "
-                                "name=:name)AND NOT(:without_successes AND succeeded)",
-                     DB_INT(":ended", earliest_end(filter)), DB_TEXT(":user", filter->user),
-                     DB_TEXT(":name", filter->name), DB_INT(":without_successes", filter->without_successes));
-        add_passing(&jobs, jobs_from_rows(store, rows), filter);
+    struct jobs jobs = filter->ids.count ? (struct jobs){0} : find(store, filter, 0);
+    list_each(id, &filter->ids) {
+        struct jobs found = *id ? find(store, filter, *id) : (struct jobs){0};
+        list_each(job, &found)
+            list_add(&jobs, *job);
     }
     sort_without_repeats(&jobs);
     return jobs;
@@ -115,8 +110,8 @@ struct job *store_load_job(struct store *store, int64_t key)
 
 struct jobs store_allocated_jobs(struct store *store)
 {
-    struct jobs jobs = jobs_from_rows(
-        store, db_query(store, SELECT_JOB "WHERE lane=:lane", DB_INT(":lane", SUBQUEUE_ALLOCATED)));
+    struct jobs jobs = jobs_from_rows(store, db_query(store, SELECT_JOB "WHERE subqueue=:subqueue",
+                                                      DB_INT(":subqueue", SUBQUEUE_ALLOCATED)));
     list_sort(&jobs, compare_rows);
     return jobs;
 }

@@ -9,11 +9,13 @@
 struct job_filter {
     struct numbers ids; /* rows with one of these as id or array_id */
     bool active_only;
-    int64_t ended_since;    /* active rows, and those that ended at or after this */
-    bool without_successes; /* leaves out those that are COMPLETED */
+    int64_t ended_since;  /* active rows, and those that ended at or after this */
+    int64_t submitted_by; /* at or before this */
+    unsigned states;      /* bit N for state N */
     bool with_superseded;
     const char *user;
     const char *name;
+    struct strings users, accounts; /* one of these, in any case */
 };
 
 /* Ordered by family, then task (unsplit tasks last), then attempt. */

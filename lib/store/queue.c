@@ -15,10 +15,10 @@ struct job *store_first_due(struct store *store, int64_t time)
 
 int64_t store_next_subqueue(struct store *store, int64_t subqueue)
 {
-    return db_number(
-        store,
-        db_query(store, "SELECT lane FROM job WHERE lane>:lane ORDER BY lane", DB_INT(":lane", subqueue)),
-        SUBQUEUE_NONE);
+    return db_number(store,
+                     db_query(store, "SELECT subqueue FROM job WHERE subqueue>:subqueue ORDER BY subqueue",
+                              DB_INT(":subqueue", subqueue)),
+                     SUBQUEUE_NONE);
 }
 
 static int64_t visit_rows(struct store *store, sqlite3_stmt *rows, int64_t most, subqueue_visitor *visit,
@@ -44,14 +44,15 @@ int64_t store_read_subqueue(struct store *store, int64_t subqueue, const struct 
     if (after) {
         sqlite3_stmt *same_rank = db_query(
             store,
-            SELECT_JOB "WHERE lane=:lane AND rank=:rank AND id>=:id AND(id>:id OR key>:key)ORDER BY id,key",
-            DB_INT(":lane", subqueue), DB_INT(":rank", after->rank), DB_INT(":id", after->id),
+            SELECT_JOB
+            "WHERE subqueue=:subqueue AND rank=:rank AND id>=:id AND(id>:id OR key>:key)ORDER BY id,key",
+            DB_INT(":subqueue", subqueue), DB_INT(":rank", after->rank), DB_INT(":id", after->id),
             DB_INT(":key", after->key));
         count = visit_rows(store, same_rank, most, visit, context);
     }
     sqlite3_stmt *lower_ranks =
-        db_query(store, SELECT_JOB "WHERE lane=:lane AND rank<:rank ORDER BY rank DESC,id,key",
-                 DB_INT(":lane", subqueue), DB_INT(":rank", after ? after->rank : UNLIMITED));
+        db_query(store, SELECT_JOB "WHERE subqueue=:subqueue AND rank<:rank ORDER BY rank DESC,id,key",
+                 DB_INT(":subqueue", subqueue), DB_INT(":rank", after ? after->rank : UNLIMITED));
     return count + visit_rows(store, lower_ranks, most - count, visit, context);
 }
 
@@ -71,14 +72,14 @@ bool store_array_is_active(struct store *store, int64_t array_id)
 
 bool store_has_namesake_ahead(struct store *store, const struct job *job)
 {
-    return db_number(store,
-                     db_query(store,
-                              "SELECT 1 FROM job WHERE " ACTIVE
-                              " AND user=:user AND name=:name AND key!=:key AND(id<:id OR lane=:lane)",
-                              DB_TEXT(":user", job->request.user), DB_TEXT(":name", job->request.name),
-                              DB_INT(":key", job->key), DB_INT(":id", job->id),
-                              DB_INT(":lane", SUBQUEUE_ALLOCATED)),
-                     0);
+    return db_number(
+        store,
+        db_query(store,
+                 "SELECT 1 FROM job WHERE " ACTIVE
+                 " AND user=:user AND name=:name AND key!=:key AND(id<:id OR subqueue=:subqueue)",
+                 DB_TEXT(":user", job->request.user), DB_TEXT(":name", job->request.name),
+                 DB_INT(":key", job->key), DB_INT(":id", job->id), DB_INT(":subqueue", SUBQUEUE_ALLOCATED)),
+        0);
 }
 
 struct numbers store_ended_tasks(struct store *store, int64_t array_id)

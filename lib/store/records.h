@@ -1,4 +1,5 @@
-/* How the parts of a job are packed into their columns. Member names are part of the stored format. */
+/* The members of a job, for copying it and for the JSON of what has no column. Their names are part of the
+ * stored format. */
 #ifndef STORE_RECORDS_H
 #define STORE_RECORDS_H
 
@@ -7,7 +8,7 @@
 extern const struct member setting_members[];
 extern const struct member range_members[];
 extern const struct member request_members[];
-/* Of struct job: what has no column and is not in the next table. */
+/* Of struct job: what is not in the next table, but for ids and its place in the queue. */
 extern const struct member progress_members[];
 /* Of struct job: what a scheduling pass changes besides the reason. */
 extern const struct member blocker_members[];

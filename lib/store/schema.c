@@ -16,26 +16,13 @@ enum { APPLICATION_NUMBER = 0x6d6f636b, APPLICATION_OFFSET = 68 };
 
 /* Every command parses the schema, so each table, column and index has its price. */
 static const struct db_table *const tables[] = {
-    &qos_table,
-    &user_table,
-    &association_table,
-    &fault_table,
+    &cluster_table, &job_table, &step_table, &signal_table,
+    &fault_table,   &qos_table, &user_table, &association_table,
 };
 
 /* Tables whose rows are no struct. */
 static const char *const plain_tables[] = {
-    /* Row 1 is struct cluster, and row 2 the site's text. */
-    "CREATE TABLE cluster(key INTEGER PRIMARY KEY,value)",
-    /* `ended` is the largest integer while the job is active. */
-    "CREATE TABLE job(key INTEGER PRIMARY KEY,id,array_id,task,superseded,ended,due,lane,rank,reason,blocker,"
-    "user,name,request,progress,succeeded);"
-    "CREATE INDEX job_id ON job(id);"
-    "CREATE INDEX job_array ON job(array_id,ended,task)WHERE array_id NOTNULL;"
-    "CREATE INDEX job_ended ON job(ended);"
-    "CREATE INDEX job_due ON job(due)WHERE due NOTNULL;"
-    "CREATE INDEX job_lane ON job(lane,rank DESC,id)WHERE lane NOTNULL",
-    "CREATE TABLE step(job,attempt,number,value,PRIMARY KEY(job,attempt,number))WITHOUT ROWID",
-    "CREATE TABLE signal(key INTEGER PRIMARY KEY,value)",
+    "CREATE TABLE site(text TEXT)",
     "CREATE TABLE payload(family INTEGER PRIMARY KEY,expires INTEGER,script TEXT,environment TEXT);"
     "CREATE INDEX payload_expiry ON payload(expires)WHERE expires NOTNULL",
 
@@ -75,6 +62,7 @@ void schema_upgrade(struct store *store)
         db_create(store, tables[index]);
     for (size_t index = 0; index < COUNT_OF(plain_tables); index++)
         db_script(store, plain_tables[index]);
+    view_create(store);
     if (is_format1)
         format1_migrate(store);
     db_script(store,

@@ -1,7 +1,6 @@
 #include "store/signals.h"
 
-#include "base/record.h"
-#include "store/db.h"
+#include "store/tables.h"
 
 static const struct member order_members[] = {
     TEXT_MEMBER(struct signal_order, attempt),
@@ -11,10 +10,11 @@ static const struct member order_members[] = {
     {0},
 };
 
+const struct db_table signal_table = {"signal", order_members};
+
 void store_add_signal(struct store *store, const struct signal_order *order)
 {
-    db_run(store, db_query(store, "INSERT INTO signal(value)VALUES(:value)",
-                           DB_TEXT(":value", record_pack(order_members, order))));
+    db_save(store, &signal_table, order);
 }
 
 bool store_has_signals(struct store *store)
@@ -25,10 +25,10 @@ bool store_has_signals(struct store *store)
 struct signal_orders store_take_signals(struct store *store)
 {
     struct signal_orders orders = {0};
-    sqlite3_stmt *rows = db_query(store, "SELECT value FROM signal ORDER BY key");
+    sqlite3_stmt *rows = db_query(store, "SELECT * FROM signal ORDER BY rowid");
     while (db_next(store, rows)) {
         struct signal_order order = {0};
-        record_unpack(order_members, &order, db_text(rows, 0));
+        db_read(rows, &signal_table, &order);
         list_add(&orders, order);
     }
     if (orders.count)

@@ -100,7 +100,7 @@ static struct account_rows read_rows(void *context, enum account_table table, co
 
 struct site *store_load_site(struct store *store)
 {
-    sqlite3_stmt *found = db_query(store, "SELECT value FROM cluster WHERE key=2");
+    sqlite3_stmt *found = db_query(store, "SELECT text FROM site");
     const char *text = db_next(store, found) ? text_copy(db_text(found, 0)) : "";
 
     sqlite3_reset(found);
@@ -127,7 +127,7 @@ static void save_row(struct store *store, const struct account_row *row)
 
 int64_t store_save_site(struct store *store, const struct site *site)
 {
-    db_run(store, db_query(store, "REPLACE INTO cluster VALUES(2,:text)",
+    db_run(store, db_query(store, "REPLACE INTO site(rowid,text)VALUES(1,:text)",
                            DB_TEXT(":text", site_print_configuration(site))));
     for (enum account_table table = 0; table < ACCOUNT_TABLES; table++)
         for (const struct account_row *row = site->accounts->tables[table].first; row; row = row->next)

@@ -1,7 +1,7 @@
 #include "store/steps.h"
 
-#include "store/db.h"
 #include "store/records.h"
+#include "store/tables.h"
 
 static const struct member step_members[] = {
     NUMBER_MEMBER(struct step, job_id),
@@ -22,13 +22,18 @@ static const struct member step_members[] = {
     {0},
 };
 
+static const struct member columns[] = {
+    NUMBER_MEMBER(struct step, job_id),         NUMBER_MEMBER(struct step, restarts),
+    NUMBER_MEMBER(struct step, number),         NUMBER_MEMBER(struct step, component),
+    DB_REST_COLUMN("rest", 0, step_members, 0), {0},
+};
+
+const struct db_table step_table = {"step", columns, sizeof(struct step),
+                                    .key = "job_id,restarts,number,component"};
+
 void store_save_step(struct store *store, const struct step *step)
 {
-    /* The key holds the component above the number's 32 bits. */
-    db_run(store, db_query(store, "REPLACE INTO step VALUES(:job,:attempt,:number,:value)",
-                           DB_INT(":job", step->job_id), DB_INT(":attempt", step->restarts),
-                           DB_INT(":number", step->component << 32 | step->number),
-                           DB_TEXT(":value", record_pack(step_members, step))));
+    db_save(store, &step_table, step);
 }
 
 struct steps store_find_steps(struct store *store, const struct job *job)
@@ -37,12 +42,11 @@ struct steps store_find_steps(struct store *store, const struct job *job)
     if (!job->start_time)
         return steps;
     sqlite3_stmt *rows = db_query(
-        store,
-        "SELECT value FROM step WHERE job=:job AND attempt=:attempt ORDER BY number & 0xffffffff, number",
-        DB_INT(":job", job->id), DB_INT(":attempt", job->restarts));
+        store, "SELECT * FROM step WHERE job_id=:id AND restarts=:restarts ORDER BY number,component",
+        DB_INT(":id", job->id), DB_INT(":restarts", job->restarts));
     while (db_next(store, rows)) {
         struct step step = {0};
-        record_unpack(step_members, &step, db_text(rows, 0));
+        db_read(rows, &step_table, &step);
         list_add(&steps, step);
     }
     return steps;

@@ -9,11 +9,11 @@
 #include "base/fail.h"
 #include "base/files.h"
 #include "base/os.h"
-#include "base/record.h"
 #include "base/units.h"
 #include "store/contention.h"
 #include "store/schema.h"
 #include "store/sites.h"
+#include "store/tables.h"
 
 enum { PRIVATE_FILE = 0600, FIRST_PAGE = 4096 };
 
@@ -51,6 +51,14 @@ static const struct member cluster_members[] = {
     NUMBER_MEMBER(struct cluster, real_cap),
     {0},
 };
+
+static const struct member cluster_columns[] = {
+    DB_COLUMN("time", struct cluster, time, MEMBER_NUMBER, DB_PART),
+    DB_REST_COLUMN("rest", 0, cluster_members, DB_PART),
+    {0},
+};
+
+const struct db_table cluster_table = {"cluster", cluster_columns, sizeof(struct cluster)};
 
 const char *new_uuid(void)
 {
@@ -108,7 +116,7 @@ static void fill(struct store *store, const struct cluster *start, const struct 
     store_begin_write(store);
     schema_upgrade(store);
     cluster.site_version = store_save_site(store, site);
-    store_save_cluster(store, &cluster);
+    db_save(store, &cluster_table, &cluster);
     store_commit(store);
 }
 
@@ -273,21 +281,15 @@ int64_t store_edition(struct store *store)
 
 void store_load_cluster(struct store *store, struct cluster *cluster)
 {
-    sqlite3_stmt *rows = db_query(store, "SELECT value FROM cluster");
+    sqlite3_stmt *row = db_query(store, "SELECT * FROM cluster");
     *cluster = (struct cluster){0};
-    if (!db_next(store, rows))
+    if (!db_next(store, row))
         die("the cluster in %s has lost its description; `%s` removes it", store->folder, damage_remedy());
-    record_unpack(cluster_members, cluster, db_text(rows, 0));
-    sqlite3_reset(rows);
-}
-
-static void save_row(struct store *store, int64_t key, const char *value)
-{
-    db_run(store, db_query(store, "REPLACE INTO cluster VALUES(:key,:value)", DB_INT(":key", key),
-                           DB_TEXT(":value", value)));
+    db_read(row, &cluster_table, cluster);
+    sqlite3_reset(row);
 }
 
 void store_save_cluster(struct store *store, const struct cluster *cluster)
 {
-    save_row(store, 1, record_pack(cluster_members, cluster));
+    db_update(store, &cluster_table, cluster, DB_PART, 1);
 }

@@ -4,7 +4,9 @@
 
 #include "store/db.h"
 
+extern const struct db_table cluster_table, job_table, step_table, signal_table;
 extern const struct db_table fault_table;
 extern const struct db_table qos_table, user_table, association_table;
+extern const struct member tally_members[];
 
 #endif

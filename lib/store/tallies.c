@@ -1,7 +1,7 @@
 #include "store/tallies.h"
 
 #include "base/record.h"
-#include "store/db.h"
+#include "store/tables.h"
 
 static const struct member consumption_members[] = {
     REAL_MEMBER(struct consumption, seconds),      REAL_MEMBER(struct consumption, cpu_seconds),
@@ -10,7 +10,7 @@ static const struct member consumption_members[] = {
     REAL_MEMBER(struct consumption, charge),       {0},
 };
 
-static const struct member tally_members[] = {
+const struct member tally_members[] = {
     TEXT_MEMBER(struct tally, user),
     TEXT_MEMBER(struct tally, account),
     TEXT_MEMBER(struct tally, qos),

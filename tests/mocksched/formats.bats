@@ -34,13 +34,9 @@ summary() { mocksched jobs --json | jq -r '[.jobs[] | "\(.id):\(.state)"] | join
 }
 
 @test "a cluster is not upgraded under the jobs of an earlier release" {
-    use_site default
-    submit <<<'echo >ready; read <go'
-    meet
-    sql 'PRAGMA user_version=1'
-    fails 1 "squeue: error: the cluster at $MOCKSCHED_HOME has jobs running under an earlier mocksched; try again when they have ended, or run \`mocksched destroy\`" squeue
-    sql 'PRAGMA user_version=2'
-    echo >go
-    eventually no_process
-    prints COMPLETED sacct -XnP -o State
+    restore 1-slurm default
+    sql "UPDATE cluster SET value = value || 'real_running=1;' WHERE key = 1"
+    mkfifo "$MOCKSCHED_HOME/runner.pipe"
+    fails 1 "squeue: error: the cluster at $MOCKSCHED_HOME has jobs running under an earlier mocksched; try again when they have ended, or run \`mocksched destroy\`" \
+        squeue 8<>"$MOCKSCHED_HOME/runner.pipe"
 }

@@ -10,12 +10,12 @@ why() { mocksched why "$1" | tail -n +2; }
     MOCKSCHED_SIMULATE=30m,exit=3 sbatch -Q -J $'"x"\n' -p gpu --gres=gpu:2 -c 4 -t 60 --wrap true
     sbatch -Q --hold --array=1-5 --wrap true
     mocksched advance 1h
-    same "$(mocksched jobs --json | jq -c '.jobs[0] | del(.work_dir)')" '{"id":"1","name":"\"x\"\n","user":"alice",'\
+    same "$(mocksched jobs --json | jq -c '.jobs[0] | del(.work_dir, .output_path, .error_path)')" '{"id":"1","name":"\"x\"\n","user":"alice",'\
 '"account":"default","state":"FAILED","reason":"NonZeroExitCode","exit_code":3,"signal":null,"partition":"gpu",'\
 '"qos":"normal","nodes":1,"cpus":4,"gpus":2,"memory_mb":4000,"node_list":"gpu01","time_limit_minutes":60,'\
 '"submit_time":1893456000,"start_time":1893456000,"end_time":1893457800,"elapsed_seconds":1800,"restarts":0,"tasks":1,'\
 '"simulated":true,"argv":["sbatch","-Q","-J","\"x\"\n","-p","gpu","--gres=gpu:2","-c","4","-t","60","--wrap","true"],'\
-'"charge":2}'
+'"charge":2,"dependencies":[]}'
     same "$(mocksched jobs --json 2 2_3 | jq -c '[.jobs[] | .id, .tasks]')" '["2_[1-5]",5,"2_3",1]'
     fails 2 "mocksched: error: there is no job '9'" mocksched jobs 9
 }

@@ -106,7 +106,7 @@ static void check_ranges(uint64_t *random)
 
 static const char *awkward_text(uint64_t *random)
 {
-    static const char letters[] = "=;:,{}[]0123 \n\"'\\\xc3\xa9-";
+    static const char letters[] = "=;:,{}[]0123 \n\"'\\\xc3\xa9-\xff\x01\x7fu";
     struct buf text = {0};
     for (int64_t length = random_between(random, 0, 12); length > 0; length--)
         buf_add_char(&text, letters[random_between(random, 0, (int64_t)strlen(letters) - 1)]);

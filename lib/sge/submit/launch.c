@@ -117,6 +117,15 @@ struct sge_streams sge_job_streams(const struct site *site, const struct job *jo
     return streams_of(&placed);
 }
 
+void sge_name_files(const struct site *site, const struct job *job, const char **output, const char **error)
+{
+    const struct share *first = job->allocation.shares.count ? job->allocation.shares.items : NULL;
+    struct placed_job placed = place(site, job, first ? site->nodes.items[first->node].name : "$HOSTNAME");
+    struct sge_streams streams = streams_of(&placed);
+    *output = path_join(work_dir(&placed), streams.output);
+    *error = path_join(work_dir(&placed), streams.error);
+}
+
 /* 8.1.9 looks for a relative -wd in the job's spool folder, where the job may not write. */
 static bool starts_in_spool(const struct placed_job *placed)
 {

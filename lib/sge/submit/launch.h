@@ -11,6 +11,7 @@ struct sge_streams {
 /* From the job's working folder, with pseudo-variables filled in. A path that is an existing folder gets the
  * default name. */
 struct sge_streams sge_job_streams(const struct site *site, const struct job *job, const char *host);
+void sge_name_files(const struct site *site, const struct job *job, const char **output, const char **error);
 
 void sge_prepare_launch(const struct launch_context *context, struct launch *launch);
 const char *sge_describe_launch_error(const struct launch_context *context, const struct launch_error *error,
