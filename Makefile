@@ -10,7 +10,7 @@ COMPILE_FLAGS := -std=c11 -D_GNU_SOURCE -DMOCKSCHED_VERSION='"$(VERSION)"' -Ilib
 LDLIBS := -Wl,-Bstatic -lsqlite3 -luuid -Wl,-Bdynamic -lm
 
 names_in = $(sort $(basename $(notdir $(wildcard $(1)))))
-SCHEDULER_COMMANDS := $(call names_in,bin/slurm/*.c bin/sge/*.c)
+SCHEDULER_COMMANDS := $(call names_in,$(patsubst %,bin/%/*.c,$(shell sh lib/make/list-dialects)))
 SOURCES := $(sort $(wildcard bin/*/*.c lib/*/*.c lib/*/*/*.c lib/*/*/*/*.c))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/obj/%.o) $(BUILD)/obj/commands.o $(BUILD)/obj/sites.o
 EXECUTABLE := $(BUILD)/bin/mocksched

@@ -76,7 +76,7 @@ static struct store *open_cluster(const char *home)
 static bool choose_judge(struct judges *judges, const struct check_options *options,
                          struct script_check *check)
 {
-    const struct dialect *dialect = dialect_named(check_guess_dialect(buf_text(&check->text)));
+    const struct dialect *dialect = check_guess_dialect(buf_text(&check->text));
     const char *home = options->site ? NULL : folder_named();
     if (!options->site && !home && folder_has_cluster(folder_default(dialect)))
         home = folder_default(dialect);

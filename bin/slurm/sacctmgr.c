@@ -125,7 +125,7 @@ static bool run_words(struct sacctmgr *sacctmgr, const struct strings *words)
     else if (keyword_matches(keyword, "help", 2))
         command_print_help(stdout, &cmd_sacctmgr);
     else if (keyword_matches(keyword, "version", 4))
-        puts(SLURM_VERSION_TEXT);
+        printf("slurm %s\n", slurm_release(NULL)->version);
     else if (keyword_matches(keyword, "exit", 1) || keyword_matches(keyword, "quit", 4))
         sacctmgr->finished = true;
     else if (!keyword_matches(keyword, "quiet", 4) && !keyword_matches(keyword, "verbose", 4) &&

@@ -20,7 +20,7 @@ extern const struct command cmd_sbatch;
 static int print_info(enum info_request info)
 {
     if (info == INFO_VERSION)
-        puts(SLURM_VERSION_TEXT);
+        printf("slurm %s\n", slurm_release(NULL)->version);
     else if (info == INFO_USAGE)
         printf("Usage: sbatch %s\n", cmd_sbatch.synopsis);
     else

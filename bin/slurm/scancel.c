@@ -86,7 +86,7 @@ static int run(const struct strings *arguments)
     if (scancel.help)
         command_print_help(stdout, &cmd_scancel);
     else if (scancel.version)
-        puts(SLURM_VERSION_TEXT);
+        printf("slurm %s\n", slurm_release(NULL)->version);
     if (scancel.help || scancel.version)
         return 0;
     if (!read_values(&scancel))

@@ -255,7 +255,7 @@ static bool apply_mode(struct scontrol *scontrol, const char *word)
     else if (keyword_matches(word, "help", 2))
         command_print_help(stdout, &cmd_scontrol);
     else if (keyword_matches(word, "version", 4))
-        puts(SLURM_VERSION_TEXT);
+        printf("slurm %s\n", slurm_release(NULL)->version);
     else
         return console_fail("invalid keyword: %s", word);
     return true;

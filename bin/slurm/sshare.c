@@ -205,7 +205,7 @@ static int run(const struct strings *arguments)
     if (sshare.help)
         command_print_help(stdout, &cmd_sshare);
     else if (sshare.version)
-        puts(SLURM_VERSION_TEXT);
+        printf("slurm %s\n", slurm_release(NULL)->version);
     for (size_t i = 0; sshare.list_fields && columns[i].name; i++)
         printf("%-17s%c", columns[i].name, (i + 1) % FIELDS_PER_LINE && columns[i + 1].name ? ' ' : '\n');
     if (sshare.help || sshare.version || sshare.list_fields)

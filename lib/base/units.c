@@ -1,6 +1,7 @@
 #include "base/units.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -147,4 +148,21 @@ bool megabytes_parse(const char *text, int64_t *megabytes)
         return false;
     *megabytes = count;
     return true;
+}
+
+const char *size_text(double size, enum size_unit unit, const struct size_style *style)
+{
+    enum { KIBI = 1024 };
+    static const char *const letters[] = {"", "K", "M", "G", "T", "P"};
+
+    if (size < 1)
+        return "0";
+    if (style && style->unit != UNIT_NONE) {
+        size *= pow(KIBI, (int)unit - (int)style->unit);
+        unit = style->unit;
+    } else if (!style || !style->unconverted) {
+        for (; unit < UNIT_PETA && size >= KIBI && fmod(floor(size), KIBI / 2.0) == 0; unit++)
+            size /= KIBI;
+    }
+    return text_format(size == floor(size) ? "%.0f%s" : "%.2f%s", size, letters[unit]);
 }

@@ -48,4 +48,15 @@ const char *duration_brief(int64_t seconds);
 /* A whole number with an optional K, M, G or T (and B), in either case; megabytes if bare. Rounds up. */
 bool megabytes_parse(const char *text, int64_t *megabytes);
 
+enum size_unit { UNIT_NONE, UNIT_KILO, UNIT_MEGA, UNIT_GIGA, UNIT_TERA, UNIT_PETA };
+
+/* Zeroed, a size takes the largest unit that holds it exactly or by halves: 1000M, 1.50G, 2G. */
+struct size_style {
+    bool unconverted;    /* --noconvert */
+    enum size_unit unit; /* --units, unless UNIT_NONE */
+};
+
+/* `style` may be NULL. */
+const char *size_text(double size, enum size_unit unit, const struct size_style *style);
+
 #endif

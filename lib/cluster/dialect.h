@@ -69,17 +69,18 @@ struct mail {
 };
 
 struct dialect {
-    const char *name;  /* as in a site's MockDialect */
+    const char *name;  /* as in site/dialects.c */
     const char *title; /* "Slurm" */
-    const char *administrator;
     const char *default_site;
     const char *submit_commands;        /* with blanks between them */
     const char *step_command;           /* that starts a job's steps, or NULL */
     const struct outage_words *outages; /* see outage.h */
+    const struct report_hooks *reports; /* see report/hooks.h */
     bool single_dash_options;
     /* Patterns for the variables that a job is given, of which the first is its id; and for those that
      * nothing but a job would have. */
     const char *job_variables, *job_signs;
+    const char *preferences; /* variables that fit those patterns, but are the user's taste */
 
     void (*prepare_launch)(const struct launch_context *context, struct launch *launch);
     /* Sets the outcome's status and message as the scheduler would. Returns a line for the job's error

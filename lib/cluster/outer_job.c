@@ -6,16 +6,13 @@
 
 #include "cluster/folder.h"
 
-/* These are the user's taste, although they are named as a job's are. */
-#define PREFERENCES "SLURM_TIME_FORMAT SLURM_EXIT_ERROR SLURM_EXIT_IMMEDIATE SLURM_JSON SLURM_YAML"
-
-static struct strings variables_matching(const struct strings *patterns)
+static struct strings variables_matching(const struct dialect *dialect, const struct strings *patterns)
 {
     struct strings names = {0};
     for (char **entry = environ; *entry; entry++) {
         const char *name = text_slice(*entry, strcspn(*entry, "="));
         list_each(pattern, patterns) {
-            if (text_matches(name, *pattern) && !text_is_among(name, PREFERENCES))
+            if (text_matches(name, *pattern) && !text_is_among(name, text_or(dialect->preferences, "")))
                 strings_add_once(&names, name);
         }
     }
@@ -48,10 +45,10 @@ struct strings outer_job_variables(struct session *session)
         /* Other programs have a JOB_ID too, so alone it counts only where this cluster would read it. */
         if (dialect == session->dialect)
             list_add(&signs, patterns.items[0]);
-        if (variables_matching(&signs).count == 0 ||
+        if (variables_matching(dialect, &signs).count == 0 ||
             (dialect == session->dialect && is_own_job(session, getenv(patterns.items[0]))))
             continue;
-        struct strings found = variables_matching(&patterns);
+        struct strings found = variables_matching(dialect, &patterns);
         list_each(name, &found)
             strings_add_once(&names, *name);
     }

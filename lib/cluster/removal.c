@@ -18,6 +18,7 @@
 #include "machine/host.h"
 #include "machine/processes.h"
 #include "machine/spool.h"
+#include "site/dialects.h"
 
 enum { PATIENCE = 5000 }; /* milliseconds, for processes that have been told to go */
 
@@ -62,7 +63,7 @@ static bool is_runner_log(const char *path)
 static bool is_mailbox(const char *path)
 {
     for (const struct dialect *const *dialect = dialects; *dialect; dialect++) {
-        const char *start = text_format("From %s ", (*dialect)->administrator);
+        const char *start = text_format("From %s ", site_dialect((*dialect)->name)->administrator);
         if (starts_with(path, start, strlen(start)))
             return true;
     }

@@ -27,6 +27,7 @@
 #include "machine/host.h"
 #include "machine/inheritance.h"
 #include "machine/shortage.h"
+#include "site/dialects.h"
 #include "site/file.h"
 #include "store/view.h"
 
@@ -66,7 +67,8 @@ static void compose_mail(void *context, const struct job *job, enum job_event ev
     if (job->array_id && dialect->compose_array_mail
             ? dialect->compose_array_mail(session->store, job, event, &mail)
             : dialect->compose_mail(session->engine->site, job, event, &mail))
-        mailbox_format(&session->mail, &mail, session->dialect->administrator, session->engine->now);
+        mailbox_format(&session->mail, &mail, site_dialect(session->dialect->name)->administrator,
+                       session->engine->now);
     pool_use(outer);
 }
 
@@ -200,7 +202,7 @@ struct session *session_open(const struct command *command)
     struct session *session = attach(command, home);
     if (session)
         return session;
-    make_default_cluster(home, command->dialect ? command->dialect : dialect_named("slurm"));
+    make_default_cluster(home, command->dialect ? command->dialect : dialects[0]);
     return session_open_at(command, home);
 }
 

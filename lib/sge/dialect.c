@@ -40,7 +40,6 @@ static enum requeue_mode judge(const struct site *site, const struct job *job, c
 const struct dialect dialect_sge = {
     .name = "sge",
     .title = "Grid Engine",
-    .administrator = "sgeadmin",
     .default_site = "default-sge",
     .single_dash_options = true,
     .job_variables = "JOB_ID JOB_NAME JOB_SCRIPT SGE_ACCOUNT SGE_BINARY_PATH SGE_CWD_PATH SGE_JOB_* SGE_O_* "
@@ -53,6 +52,7 @@ const struct dialect dialect_sge = {
     .plan_stop = plan_stop,
     .plan_suspension = plan_suspension,
     .judge = judge,
+    .reports = &sge_reports,
     .outages = &sge_outages,
     .describe_error = sge_error_reason,
     .compose_mail = sge_compose_mail,

@@ -38,10 +38,11 @@ const struct key_row *key_find(const struct key_row *table, const char *name)
 static const char *expectation(const struct key_row *row)
 {
     struct buf choices = {0};
+    const char *const *choice = row->type->choices ? row->type->choices() : row->choices;
 
-    if (!row->choices)
+    if (!choice)
         return row->type->expected;
-    for (const char *const *choice = row->choices; *choice; choice++) {
+    for (; *choice; choice++) {
         buf_separate(&choices, choice[1] ? ", " : " or ");
         buf_add(&choices, *choice);
     }

@@ -13,6 +13,7 @@ struct key_type {
     bool (*parse)(const struct key_row *row, const char *value, void *item);
     /* What parse() reads back. A NULL result, or no function, leaves the key out. */
     const char *(*print)(const struct key_row *row, const void *item);
+    const char *const *(*choices)(void); /* in place of `expected`, for a list that is kept elsewhere */
 };
 
 /* A table ends with a zeroed row. */

@@ -1,14 +1,12 @@
 /* The keys that describe the whole cluster. */
 #include <string.h>
 
+#include "site/dialects.h"
 #include "site/settings.h"
 
 static bool parse_dialect(const struct key_row *row, const char *value, void *item)
 {
-    for (const char *const *choice = row->choices; *choice; choice++)
-        if (text_equal_nocase(value, *choice))
-            return key_name.parse(row, *choice, item);
-    return false;
+    return site_dialect(value) && key_name.parse(row, site_dialect(value)->name, item);
 }
 
 static bool parse_cluster_name(const struct key_row *row, const char *value, void *item)
@@ -135,7 +133,7 @@ static bool parse_size(const struct key_row *row, const char *value, void *item)
 
 static const struct key_type commands_type = {"a list of commands' names", parse_commands};
 static const struct key_type size_type = {"a size such as 500G", parse_size};
-static const struct key_type dialect_type = {"a dialect", parse_dialect};
+static const struct key_type dialect_type = {.parse = parse_dialect, .choices = site_dialect_names};
 static const struct key_type cluster_name_type = {"a name", parse_cluster_name};
 static const struct key_type plugin_type = {"a plugin", parse_plugin};
 static const struct key_type part_limits_type = {"a choice", parse_part_limits};
@@ -147,7 +145,6 @@ static const struct key_type scheduler_type = {
 const struct key_type key_variable = {"NAME=VALUE", parse_variable};
 const struct key_type key_folder = {"NAME=PATH, with a relative path that has no '..'", parse_folder};
 
-static const char *const dialects[] = {"slurm", "sge", NULL};
 static const char *const part_limits[] = {"NO", "ANY", "ALL", NULL};
 static const char *const priority_plugins[] = {"priority/basic", "priority/multifactor", NULL};
 static const char *const scheduler_plugins[] = {"sched/builtin", "sched/backfill", NULL};
@@ -157,7 +154,7 @@ static const char *const select_plugins[] = {"select/cons_tres", "select/linear"
 const struct key_row setting_keys[] = {
     {"MockName", &key_name, AT(name)},
     {"MockSummary", &key_text, AT(summary)},
-    {"MockDialect", &dialect_type, AT(dialect), .choices = dialects},
+    {"MockDialect", &dialect_type, AT(dialect)},
     {"MockLoginHost", &key_name, AT(login_host)},
     {"MockAdministrators", &key_list, AT(administrators)},
     {"MockSimulate", &key_flag, AT(simulate)},

@@ -2,13 +2,12 @@
 
 #include <string.h>
 
+#include "site/dialects.h"
 #include "site/edit.h"
 
 enum { MAX_JOB_ID = 67043328, MAX_ARRAY_SIZE = 4000001 };
 
 const struct site blank_site = {
-    .dialect = "slurm",
-    .tasks_take_ids = true,
     .max_real_jobs = 256,
     .requeue_delay = INT64_C(2) * MINUTE,
     .first_job_id = 1,
@@ -22,16 +21,6 @@ const struct site blank_site = {
     .backfill_window = DAY,
     .backfill_depth = 500,
     .priority = {.multifactor = true, .max_age = INT64_C(7) * DAY, .half_life = INT64_C(7) * DAY},
-};
-
-static const struct setting slot_defaults[] = {
-    {"MockRequeueDelay", "0"},
-    {"MaxArraySize", "75000"},
-    {"MaxJobCount", "1000000000"},
-    {"JobFileAppend", "yes"},
-    {"JobRequeue", "no"},
-    {"KillWait", "0"},
-    {"SchedulerParameters", "bf_window=0,max_script_size=67108864"},
 };
 
 static bool mentions(const struct site *site, const char *key, const char *word)
@@ -56,16 +45,20 @@ static void complete_administrators(struct site *site)
 
     if (named.count && !text_equal(named.items[0], "root"))
         strings_add_once(&site->administrators, named.items[0]);
-    strings_add_once(&site->administrators, text_equal(site->dialect, "sge") ? "sgeadmin" : "slurm");
+    strings_add_once(&site->administrators, site_dialect(site->dialect)->administrator);
 }
 
 void settings_complete(struct site *site)
 {
-    if (text_equal(site->dialect, "sge")) {
-        site->tasks_take_ids = false;
-        for (const struct setting *row = slot_defaults; row < slot_defaults + COUNT_OF(slot_defaults); row++)
-            if (!settings_get(&site->settings, row->name))
-                key_set(key_find(setting_keys, row->name), row->value, site);
+    const struct site_dialect *dialect = site_dialect(site->dialect);
+    struct strings defaults = strings_split(dialect->defaults, " ");
+
+    site->dialect = dialect->name;
+    site->tasks_take_ids = dialect->tasks_take_ids;
+    list_each(setting, &defaults) {
+        const char *key = text_slice(*setting, strcspn(*setting, "="));
+        if (!settings_get(&site->settings, key))
+            key_set(key_find(setting_keys, key), *setting + strlen(key) + 1, site);
     }
     complete_administrators(site);
     if (!site->cluster_name)

@@ -304,7 +304,7 @@ struct enforcement {
 struct site {
     const char *name;    /* MockName, else the file's base name */
     const char *summary; /* MockSummary */
-    const char *dialect; /* MockDialect: "slurm" (the default) or "sge" */
+    const char *dialect; /* MockDialect: see site/dialects.h */
     const char *cluster_name;
     const char *login_host;
     struct strings administrators; /* MockAdministrators, SlurmUser, and the dialect's usual name */

@@ -3,12 +3,10 @@
 #define SLURM_DIALECT_H
 
 #include "cluster/dialect.h"
-
-#define SLURM_RELEASE "24.11.5"
-/* What --version prints, without the line end. */
-#define SLURM_VERSION_TEXT "slurm " SLURM_RELEASE
+#include "slurm/release.h"
 
 extern const struct dialect dialect_slurm;
+extern const struct report_hooks slurm_reports;
 
 /* " DUE TO TIME LIMIT" and the like, or "": how the stop message of a completing job, or of its step, ends.
  */

@@ -48,10 +48,10 @@ bool query_set_json(const struct option_row *row, const char *value, void *targe
     query->yaml |= text_equal(row->name, "yaml");
     if (text_equal_nocase(value, "list"))
         query->info = INFO_PARSERS;
-    if (query->info || text_equal(version, "latest") || text_equal(version, SLURM_JSON_VERSION))
+    if (query->info || text_equal(version, "latest") || text_equal(version, slurm_release(NULL)->parser))
         return true;
     complain("--%s=%s is not supported by mocksched, which writes only %s", row->name, value,
-             SLURM_JSON_VERSION);
+             slurm_release(NULL)->parser);
     return false;
 }
 
@@ -102,11 +102,11 @@ bool query_print_info(FILE *out, const struct command *command, enum info_reques
         print_usage(out, command);
         return true;
     case INFO_VERSION:
-        fprintf(out, "%s\n", SLURM_VERSION_TEXT);
+        fprintf(out, "slurm %s\n", slurm_release(NULL)->version);
         return true;
     case INFO_PARSERS:
         fputs("Possible data_parser plugins:\n", diagnostics());
-        fprintf(out, "%s\n", "data_parser/" SLURM_JSON_VERSION);
+        fprintf(out, "data_parser/%s\n", slurm_release(NULL)->parser);
         return true;
     default:
         return false;

@@ -1,33 +1,14 @@
 #include "slurm/tres.h"
 
-#include <math.h>
 #include <string.h>
 
 #include "engine/scheduler/nodes/demand.h"
 #include "engine/scheduler/nodes/occupancy.h"
 #include "slurm/names.h"
 
-enum { KIBI = 1024 };
-
-const char *slurm_size_text(double size, enum size_unit unit, const struct size_style *style)
-{
-    static const char *const letters[] = {"", "K", "M", "G", "T", "P"};
-
-    if (size < 1)
-        return "0";
-    if (style && style->unit != UNIT_NONE) {
-        size *= pow(KIBI, (int)unit - (int)style->unit);
-        unit = style->unit;
-    } else if (!style || !style->unconverted) {
-        for (; unit < UNIT_PETA && size >= KIBI && fmod(floor(size), KIBI / 2.0) == 0; unit++)
-            size /= KIBI;
-    }
-    return text_format(size == floor(size) ? "%.0f%s" : "%.2f%s", size, letters[unit]);
-}
-
 const char *slurm_memory_text(int64_t megabytes, const struct size_style *style)
 {
-    return slurm_size_text((double)megabytes, UNIT_MEGA, style);
+    return size_text((double)megabytes, UNIT_MEGA, style);
 }
 
 struct tres_entries slurm_tres_entries(const struct site *site, const struct tres *tres)

@@ -4,16 +4,7 @@
 
 #include "store/job.h"
 
-enum size_unit { UNIT_NONE, UNIT_KILO, UNIT_MEGA, UNIT_GIGA, UNIT_TERA, UNIT_PETA };
-
-/* Zeroed, a size takes the largest unit that holds it exactly or by halves: 1000M, 1.50G, 2G. */
-struct size_style {
-    bool unconverted;    /* --noconvert */
-    enum size_unit unit; /* --units, unless UNIT_NONE */
-};
-
 /* `style` may be NULL in all of these. */
-const char *slurm_size_text(double size, enum size_unit unit, const struct size_style *style);
 const char *slurm_memory_text(int64_t megabytes, const struct size_style *style);
 
 /* One tracked resource, with the id that accounting gives it. */

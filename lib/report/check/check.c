@@ -46,10 +46,15 @@ size_t check_distance(const char *one, const char *other)
     return row[length];
 }
 
-const char *check_guess_dialect(const char *text)
+const struct dialect *check_guess_dialect(const char *text)
 {
-    bool has_sge = text_after(text, "#$ -") || strstr(text, "\n#$ -");
-    return has_sge && !strstr(text, "\n#SBATCH") ? "sge" : "slurm";
+    const char *lines = text_format("\n%s", text);
+    for (const struct dialect *const *dialect = dialects; *dialect; dialect++) {
+        const struct report_hooks *hooks = (*dialect)->reports;
+        if (strstr(lines, text_format("\n%s%s", hooks->marker, hooks->is_strict ? "" : " -")))
+            return *dialect;
+    }
+    return dialects[0];
 }
 
 bool check_has_warnings(const struct script_check *check)
@@ -70,8 +75,8 @@ static int compare_diagnostics(const void *first, const void *second)
 
 bool check_script(struct script_check *check)
 {
-    bool is_sge = text_equal(check->engine->site->dialect, "sge");
-    if (!(is_sge ? check_sge_script(check) : check_slurm_script(check)))
+    check->hooks = dialect_named(check->engine->site->dialect)->reports;
+    if (!check->hooks->check(check))
         return false;
     if (check->verdict == VERDICT_REFUSE)
         check->jobs.count = 0;

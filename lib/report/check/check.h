@@ -2,7 +2,8 @@
 #ifndef REPORT_CHECK_CHECK_H
 #define REPORT_CHECK_CHECK_H
 
-#include "engine/engine.h"
+#include "cluster/command.h"
+#include "report/hooks.h"
 
 /* From best to worst. */
 enum verdict { VERDICT_ACCEPT, VERDICT_NEVER_STARTS, VERDICT_REFUSE };
@@ -35,6 +36,7 @@ struct script_check {
     bool is_offline;       /* the cluster is a scratch one, which knows no jobs */
     struct strings submit_options;
 
+    const struct report_hooks *hooks;
     enum verdict verdict;
     struct {
         LIST_OF(struct checked_job);
@@ -50,8 +52,8 @@ struct script_checks {
 
 /* Fills in the second half. False if the submit options are not only options of a submission. */
 bool check_script(struct script_check *check);
-/* The dialect that a script's directives are written for, by name. */
-const char *check_guess_dialect(const char *text);
+/* The dialect that a script's directives are written for. */
+const struct dialect *check_guess_dialect(const char *text);
 bool check_has_warnings(const struct script_check *check);
 
 void check_print(const struct script_check *check, bool in_colour);

@@ -39,7 +39,7 @@ static const struct setting schedulers[] = {
 
 struct lint {
     struct script_check *check;
-    const struct directive_style *style;
+    const struct report_hooks *style;
     int number;
     const char *line;
     int command_number; /* of the first command, or 0 */
@@ -211,7 +211,7 @@ static const char *near_miss(const char *line, const char *marker)
 
 static void check_other_schedulers(struct lint *lint)
 {
-    const struct directive_style *style = lint->style;
+    const struct report_hooks *style = lint->style;
     struct strings translated = strings_split(style->translated_markers, " ");
     for (size_t i = 0; i < COUNT_OF(schedulers); i++) {
         const char *rest = text_after(lint->line, schedulers[i].name);
@@ -265,7 +265,7 @@ static int line_at(const char *text, const char *place)
     return line;
 }
 
-static void check_encoding(struct script_check *check, const struct directive_style *style, const char *clean)
+static void check_encoding(struct script_check *check, const struct report_hooks *style, const char *clean)
 {
     const char *text = buf_text(&check->text), *dos_end = strstr(text, "\r\n");
     enum severity severity = style->is_strict ? SEVERITY_ERROR : SEVERITY_WARNING;
@@ -293,8 +293,9 @@ static void check_encoding(struct script_check *check, const struct directive_st
                                    : "so it is left to the cluster which shell runs it");
 }
 
-void check_lint(struct script_check *check, const struct directive_style *style)
+void check_lint(struct script_check *check)
 {
+    const struct report_hooks *style = check->hooks;
     const char *clean = check_clean_text(check);
     struct lint lint = {.check = check, .style = style};
     check_encoding(check, style, clean);

@@ -6,7 +6,6 @@
 #include "base/json.h"
 #include "base/markup.h"
 #include "report/check/check.h"
-#include "slurm/tres.h"
 
 #define RED "\033[1;31m"
 #define GREEN "\033[1;32m"
@@ -91,23 +90,23 @@ static const char *count_origin(struct origin origin, int64_t count)
     return origin.kind == ORIGIN_DEFAULT && count > 1 ? "follows from the rest" : origin_text(origin);
 }
 
-static void print_job(const struct checked_job *job)
+static void print_job(const struct report_hooks *words, const struct checked_job *job)
 {
     const struct request *request = &job->job->request;
     const struct origin *origins = request->origins;
-    bool has_slots = request->min_slots > 0;
     double charge;
 
-    print_row(has_slots ? "queue" : "partition", job->partition, origin_text(origins[ASPECT_PARTITION]));
+    print_row(words->partition, job->partition, origin_text(origins[ASPECT_PARTITION]));
     print_row("QoS", request->qos, origin_text(origins[ASPECT_QOS]));
-    print_row(has_slots ? "project" : "account", request->account, origin_text(origins[ASPECT_ACCOUNT]));
+    print_row(words->account, request->account, origin_text(origins[ASPECT_ACCOUNT]));
     print_count("nodes", job->asked.nodes, 0, count_origin(origins[ASPECT_NODES], job->asked.nodes));
-    print_count(has_slots ? "slots" : "CPUs", job->asked.cpus, job->usable_cpus,
+    print_count(words->cpus, job->asked.cpus, job->usable_cpus,
                 count_origin(origins[ASPECT_CPUS], job->asked.cpus));
     print_count("GPUs", job->asked.gpus, job->granted.gpus,
                 count_origin(origins[ASPECT_GPUS], job->asked.gpus));
     if (job->asked.memory)
-        print_row("memory", slurm_memory_text(job->asked.memory, NULL), origin_text(origins[ASPECT_MEMORY]));
+        print_row("memory", size_text((double)job->asked.memory, UNIT_MEGA, NULL),
+                  origin_text(origins[ASPECT_MEMORY]));
     if (job->whole_nodes)
         print_row("sharing", "whole nodes", origin_text(origins[ASPECT_SHARING]));
     print_row("time limit", duration_clock(job->time_limit), origin_text(origins[ASPECT_TIME]));
@@ -128,7 +127,7 @@ void check_print(const struct script_check *check, bool in_colour)
     for (size_t i = 0; i < check->jobs.count; i++) {
         if (check->jobs.count > 1)
             printf(" component %zu\n", i);
-        print_job(&check->jobs.items[i]);
+        print_job(check->hooks, &check->jobs.items[i]);
     }
 }
 

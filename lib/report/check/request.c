@@ -22,7 +22,7 @@ static void check_default_time(struct script_check *check, const struct request 
     check_say(check, 1, SEVERITY_WARNING, "low-default-time",
               "no time limit is given, so the job is killed after the default of %" PRId64
               " minutes in %s; ask for the time that it needs with %s",
-              job->time_limit / MINUTE, job->partition, submitted->min_slots ? "-l h_rt=" : "--time");
+              job->time_limit / MINUTE, job->partition, check->hooks->time_option);
 }
 
 static void check_idle_share(struct script_check *check, const struct request *submitted,
@@ -69,4 +69,20 @@ const char *check_missing_folder(const char *path, char placeholder)
         return NULL;
     const char *folder = text_slice(fixed, (size_t)(slash - fixed));
     return stat(folder, &status) == 0 && S_ISDIR(status.st_mode) ? NULL : folder;
+}
+
+const char *check_amount_text(const struct limit *limit, int64_t amount)
+{
+    static const char *const units[] = {
+        [TRES_CPU] = "CPUs", [TRES_NODE] = "nodes", [TRES_GPU] = "GPUs", [TRES_OTHER] = NULL};
+    if (limit->measure == MEASURE_WALL)
+        return duration_clock(amount);
+    if (limit->measure == MEASURE_RUNNING_JOBS || limit->measure == MEASURE_SUBMITTED_JOBS)
+        return text_format("%" PRId64 " %s jobs", amount,
+                           limit->measure == MEASURE_RUNNING_JOBS ? "running" : "submitted");
+    if (limit->measure == MEASURE_TRES_MINUTES || limit->measure == MEASURE_TRES_RUN_MINUTES)
+        return text_format("%" PRId64 " %s minutes", amount, limit->resource_name);
+    if (limit->resource == TRES_MEMORY)
+        return text_format("%s of memory", size_text((double)amount, UNIT_MEGA, NULL));
+    return text_format("%" PRId64 " %s", amount, text_or(units[limit->resource], limit->resource_name));
 }

@@ -5,20 +5,24 @@
 #include "report/check/parts.h"
 #include "report/table.h"
 #include "report/why/why.h"
-#include "sge/obstacles.h"
 
 enum { MEGABYTE = 1 << 20 };
 
 typedef void explainer(struct session *session, struct explanation *explanation);
 
-static void explain_slots(struct session *session, struct explanation *explanation)
+static void add_own_reasons(struct session *session, struct explanation *explanation)
 {
-    struct sge_messages own = sge_job_messages(session->engine, explanation->job);
-    struct sge_messages shared = sge_cluster_messages(session->engine);
-    list_each(message, &own)
-        say(explanation, "  %s", message->text);
-    list_each(message, &shared)
-        say(explanation, "  %s", message->text);
+    const struct report_hooks *hooks = session->dialect->reports;
+    struct strings lines =
+        hooks->own_reasons ? hooks->own_reasons(session->engine, explanation->job) : (struct strings){0};
+    list_each(line, &lines)
+        say(explanation, "  %s", *line);
+}
+
+static const char *alternatives(struct session *session, const struct job *job)
+{
+    const struct report_hooks *hooks = session->dialect->reports;
+    return hooks->alternatives ? hooks->alternatives(session->engine, &job->request) : NULL;
 }
 
 static bool fits_when_idle(const struct site *site, const struct job *job)
@@ -33,19 +37,20 @@ static bool fits_when_idle(const struct site *site, const struct job *job)
 
 static void explain_resources(struct session *session, struct explanation *explanation)
 {
+    const struct report_hooks *hooks = session->dialect->reports;
     const struct job *job = explanation->job;
     const struct tres *wanted = &job->wanted;
 
     if (job->request.min_slots) {
         say(explanation,
             "No queue that it may use has room for its %s now:", counted(job->request.min_slots, "slot"));
-        explain_slots(session, explanation);
+        add_own_reasons(session, explanation);
         explanation->advice = "wait, ask for less, or allow more queues";
         return;
     }
-    if (!fits_when_idle(session->engine->site, job)) {
+    if (hooks->lasting_cause && !fits_when_idle(session->engine->site, job)) {
         say(explanation, "It would not start even on an idle cluster: %s.",
-            check_waiting_cause(session->engine->site, job).text);
+            hooks->lasting_cause(session->engine->site, job));
         explanation->advice = "cancel it, and submit it with other options";
         return;
     }
@@ -101,12 +106,9 @@ static void explain_limit(struct session *session, struct explanation *explanati
         is_minimum ? "needs at least" : "allows", amount_text(hit, limit->bound), scopes[limit->scope],
         hit->used ? text_format("Taken: %s; t", amount_text(hit, hit->used)) : "T",
         amount_text(hit, hit->asked));
-    if (explanation->job->request.min_slots)
-        explain_slots(session, explanation);
+    add_own_reasons(session, explanation);
     if (is_minimum || hit->asked > limit->bound) {
-        const char *others = explanation->job->request.min_slots
-                                 ? NULL
-                                 : check_alternatives(session->engine, &explanation->job->request);
+        const char *others = alternatives(session, explanation->job);
         say(explanation, "It will never start as it is.");
         explanation->advice = text_format("ask for %s%s", is_minimum ? "more" : "less",
                                           others ? text_format(", or submit it with %s", others) : "");
@@ -119,18 +121,20 @@ static void explain_limit(struct session *session, struct explanation *explanati
 
 static void explain_partition(struct session *session, struct explanation *explanation)
 {
+    const struct report_hooks *hooks = session->dialect->reports;
     const struct job *job = explanation->job;
-    if (job->request.min_slots) {
-        say(explanation, "No queue would take it even if the cluster were empty:");
-        explain_slots(session, explanation);
-        explanation->advice = "change what it asks for with qalter, or delete it";
+    if (!hooks->lasting_cause) {
+        say(explanation, "No %s would take it even if the cluster were empty:", hooks->partition);
+        add_own_reasons(session, explanation);
+        explanation->advice =
+            text_format("change what it asks for with %s, or delete it", hooks->change_command);
         return;
     }
     bool is_known = job->request.partitions.count &&
                     site_partition(session->engine->site, job->request.partitions.items[0]);
-    const char *others = check_alternatives(session->engine, &job->request);
+    const char *others = alternatives(session, job);
     say(explanation, "It will never start as it is: %s.",
-        is_known ? check_waiting_cause(session->engine->site, job).text : "its partition is gone");
+        is_known ? hooks->lasting_cause(session->engine->site, job) : "its partition is gone");
     explanation->advice = others ? text_format("submit it with %s", others) : NULL;
 }
 
@@ -264,24 +268,19 @@ static const struct wait_row {
     enum reason reason;
     explainer *explain;
     const char *cause, *advice;
-    const char *slot_advice; /* where a job in a queue needs another command */
 } wait_rows[] = {
     {REASON_NONE, explain_priority},
     {REASON_PRIORITY, explain_priority},
     {REASON_RESOURCES, explain_resources, .advice = "wait, or ask for less"},
     {REASON_LIMIT, explain_limit},
-    {REASON_HELD_BY_USER, NULL, "Its owner has held it.", "release it with `scontrol release`",
-     "release it with `qrls`"},
-    {REASON_HELD_BY_ADMIN, NULL, "An administrator has held it, and only one can release it.",
-     "run `scontrol release` with MOCKSCHED_USER=slurm", "run `qrls -h os` with MOCKSCHED_USER=sgeadmin"},
-    {REASON_REQUEUED_HELD, NULL, "It was requeued and held.", "release it with `scontrol release`"},
-    {REASON_LAUNCH_FAILED, NULL, "Its launch failed, so it was requeued and held.",
-     "release it with `scontrol release`"},
-    {REASON_ERROR_STATE, explain_error, .advice = "mend the cause, then clear the state with `qmod -cj`"},
+    {REASON_HELD_BY_USER, NULL, "Its owner has held it."},
+    {REASON_HELD_BY_ADMIN, NULL, "An administrator has held it, and only one can release it."},
+    {REASON_REQUEUED_HELD, NULL, "It was requeued and held."},
+    {REASON_LAUNCH_FAILED, NULL, "Its launch failed, so it was requeued and held."},
+    {REASON_ERROR_STATE, explain_error},
     {REASON_BEGIN_TIME, explain_begin},
     {REASON_DEPENDENCY, explain_dependency},
-    {REASON_DEPENDENCY_NEVER, explain_dependency,
-     .advice = "cancel it, or drop the dependency with `scontrol update JobId=ID Dependency=`"},
+    {REASON_DEPENDENCY_NEVER, explain_dependency},
     {REASON_ARRAY_THROTTLE, explain_throttle},
     {REASON_LICENSES, explain_licenses},
     {REASON_RESERVATION, explain_reservation},
@@ -310,7 +309,10 @@ void why_explain_wait(struct session *session, struct explanation *explanation)
     for (const struct wait_row *row = wait_rows; row < wait_rows + COUNT_OF(wait_rows); row++) {
         if (row->reason != job->reason)
             continue;
-        explanation->advice = job->request.min_slots && row->slot_advice ? row->slot_advice : row->advice;
+        explanation->advice = row->advice;
+        for (const struct advice *own = session->dialect->reports->advice; own->text; own++)
+            if (own->reason == job->reason)
+                explanation->advice = own->text;
         if (row->explain)
             row->explain(session, explanation);
         else

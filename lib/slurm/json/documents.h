@@ -6,8 +6,6 @@
 #include "base/json.h"
 #include "cluster/session.h"
 
-#define SLURM_JSON_VERSION "v0.0.42"
-
 /* One document, and where it goes. */
 struct document {
     FILE *out;

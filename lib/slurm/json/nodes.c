@@ -208,7 +208,7 @@ static void put_use(struct json *json, const struct node_document *document)
     json_number(json, "temporary_disk", hardware->tmp_disk);
     json_number(json, "weight", hardware->weight);
     json_text(json, "tres", slurm_tres_text(document->engine->site, &document->offered, NULL));
-    json_text(json, "version", SLURM_RELEASE);
+    json_text(json, "version", slurm_release(document->engine->site)->version);
 }
 
 static void find_partitions(struct node_document *document, int64_t *index)

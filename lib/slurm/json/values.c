@@ -108,12 +108,13 @@ struct json *document_open(struct document *document, const char *key)
 
 static void put_meta(struct json *json, const struct session *session, const struct strings *arguments)
 {
-    struct strings release = strings_split(SLURM_RELEASE, "."), command = {0};
+    const struct release *release = slurm_release(session->engine->site);
+    struct strings numbers = strings_split(release->version, "."), command = {0};
 
     json_open_object(json, "meta");
     json_open_object(json, "plugin");
     put_blanks(json, "type name");
-    json_text(json, "data_parser", "data_parser/" SLURM_JSON_VERSION);
+    json_text(json, "data_parser", text_format("data_parser/%s", release->parser));
     json_text(json, "accounting_storage", "accounting_storage/slurmdbd");
     json_close_object(json);
     json_open_object(json, "client");
@@ -128,11 +129,11 @@ static void put_meta(struct json *json, const struct session *session, const str
     json_texts(json, "command", &command);
     json_open_object(json, "slurm");
     json_open_object(json, "version");
-    json_text(json, "major", release.items[0]);
-    json_text(json, "micro", release.items[2]);
-    json_text(json, "minor", release.items[1]);
+    json_text(json, "major", numbers.items[0]);
+    json_text(json, "micro", numbers.items[2]);
+    json_text(json, "minor", numbers.items[1]);
     json_close_object(json);
-    json_text(json, "release", SLURM_RELEASE);
+    json_text(json, "release", release->version);
     json_text(json, "cluster", session->engine->site->cluster_name);
     json_close_object(json);
     json_close_object(json);

@@ -298,7 +298,7 @@ static const char *asked_cpus(COLUMN_ARGUMENTS)
 
 static const char *asked_nodes(COLUMN_ARGUMENTS)
 {
-    return slurm_size_text((double)asked_by(row)->nodes, UNIT_NONE, &view_of(row)->sizes);
+    return size_text((double)asked_by(row)->nodes, UNIT_NONE, &view_of(row)->sizes);
 }
 
 static const char *asked_memory(COLUMN_ARGUMENTS)

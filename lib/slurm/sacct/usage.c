@@ -42,7 +42,7 @@ static const char *amount_text(const struct record *record, enum measure measure
 {
     if (measure == USE_CPU)
         return duration_clock(amount / MILLISECONDS);
-    return slurm_size_text((double)amount, UNIT_NONE, &record->view->sizes);
+    return size_text((double)amount, UNIT_NONE, &record->view->sizes);
 }
 
 static const char *per_task(const struct record *record, enum measure measure)

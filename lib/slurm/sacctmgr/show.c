@@ -347,13 +347,13 @@ static bool show_subject(struct manager *manager, const struct subject *subject,
 
 static bool show_configuration(FILE *out, const struct engine *engine)
 {
-    static const struct setting settings[] = {
+    const struct setting settings[] = {
         {"AccountingStorageHost", "localhost"},
         {"AccountingStoragePort", "6819"},
         {"AccountingStorageType", "accounting_storage/slurmdbd"},
         {"AuthType", "auth/munge"},
         {"PrivateData", "none"},
-        {"SLURM_VERSION", SLURM_RELEASE},
+        {"SLURM_VERSION", slurm_release(engine->site)->version},
         {"TrackWCKey", "No"},
     };
 

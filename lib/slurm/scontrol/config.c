@@ -251,7 +251,7 @@ static struct settings live_settings(const struct engine *engine)
     settings_set(
         &live, "SelectTypeParameters",
         text_upper(text_or(settings_get(&site->settings, "SelectTypeParameters"), "CR_Core_Memory")));
-    settings_set(&live, "SLURM_VERSION", SLURM_RELEASE);
+    settings_set(&live, "SLURM_VERSION", slurm_release(site)->version);
     settings_set(&live, "SlurmctldHost[0]",
                  text_or(settings_get(&site->settings, "SlurmctldHost"), site->login_host));
     return live;

@@ -102,8 +102,8 @@ static void add_hardware(struct record *record, const struct controller *control
         record_line(record, "GresDrain=N/A");
     if (controller->detail && hardware->gres.count)
         record_line(record, "GresUsed=%s", or_null(slurm_node_gres_used_text(hardware, load)));
-    record_line(record, "NodeAddr=%s NodeHostName=%s Port=6818 Version=" SLURM_RELEASE, node->name,
-                node->name);
+    record_line(record, "NodeAddr=%s NodeHostName=%s Port=6818 Version=%s", node->name, node->name,
+                slurm_release(controller->session->engine->site)->version);
     record_line(record, "OS=Linux 6.1.0 #1 SMP ");
     record_line(record,
                 "RealMemory=%" PRId64 " AllocMem=%" PRId64 " FreeMem=%" PRId64 " Sockets=%" PRId64

@@ -331,7 +331,7 @@ static const char *comment(FIELD_ARGUMENTS)
 
 static const char *version(FIELD_ARGUMENTS)
 {
-    return is_empty(row) ? "N/A" : SLURM_RELEASE;
+    return is_empty(row) ? "N/A" : slurm_release(((const struct node_group *)row)->view->site)->version;
 }
 
 /* clang-format off */

@@ -80,7 +80,7 @@ bool invocation_fail(struct invocation *invocation, const char *format, ...)
 static void print_info(FILE *out, const struct command *command, enum info_request info)
 {
     if (info == INFO_VERSION)
-        fprintf(out, "%s\n", SLURM_VERSION_TEXT);
+        fprintf(out, "slurm %s\n", slurm_release(NULL)->version);
     else if (info == INFO_USAGE)
         fprintf(out, "Usage: %s %s\n", command->name, command->synopsis);
     else if (info == INFO_HELP)

@@ -8,7 +8,7 @@
 
 #define RULE "-------------------- --------------------"
 
-static const char *size_text(int64_t megabytes)
+static const char *memory_text(int64_t megabytes)
 {
     const char *text = slurm_memory_text(megabytes, NULL);
     return text_ends_with(text, "M") ? text_of_number(megabytes) : text;
@@ -29,7 +29,7 @@ static const char *value_text(struct submission *submission, const struct given_
     if (row->set == submit_set_minutes)
         return duration_clock(*(const int64_t *)member);
     if (row->set == submit_set_megabytes)
-        return size_text(*(const int64_t *)member);
+        return memory_text(*(const int64_t *)member);
     if (row->set == submit_set_nice)
         return text_of_number(submission->request.nice);
     if (row->set == submit_set_verbose)

@@ -1,18 +1,16 @@
-/* Takes a script through the steps of qsub. */
+/* Grid Engine's part in `check` and `why`. A script is taken through the steps of qsub. */
 #include <inttypes.h>
 #include <string.h>
 
 #include "cluster/session.h"
 #include "engine/admission/site_rules.h"
 #include "report/check/parts.h"
+#include "sge/dialect.h"
 #include "sge/obstacles.h"
 #include "sge/submit/checks.h"
 #include "sge/submit/launch.h"
 
 enum { MAX_REASONS = 3, MAX_SETTINGS = 256 };
-
-static const struct directive_style style = {
-    .command = "qsub", .marker = "#$", .path_variables = "HOME USER JOB_ID JOB_NAME HOSTNAME TASK_ID"};
 
 /* The options that hold one value. The others add to a list. */
 static const char single_options[] = "a A b e i j N o p P pe r S t tc wd";
@@ -263,7 +261,7 @@ static void check_with_site(struct script_check *check, struct sge_submission *s
     check_add_job(check, &submission->draft.request, place(check->engine, job));
 }
 
-bool check_sge_script(struct script_check *check)
+static bool check_all(struct script_check *check)
 {
     struct sge_submission submission = {.site = check->engine->site, .now = check->engine->now};
     struct strings words = {0};
@@ -271,12 +269,12 @@ bool check_sge_script(struct script_check *check)
         list_add(&words, *word);
     const char *path = check->file[0] == '-' ? text_format("./%s", check->file) : check->file;
     list_add(&words, path);
-    session_stamp_request(&submission.stamp, style.command, &words);
+    session_stamp_request(&submission.stamp, check->hooks->command, &words);
 
     bool is_read = sge_read_submission(&submission, &words);
     if (submission.draft.help || (is_read && submission.draft.request.arguments.count))
         return false;
-    check_lint(check, &style);
+    check_lint(check);
     take_remarks(check, &submission);
     check_repeats(check, &submission);
     if (is_read)
@@ -285,3 +283,35 @@ bool check_sge_script(struct script_check *check)
         refuse(check, &submission.error, "bad-option", "correct the option (see qsub -help)");
     return true;
 }
+
+static struct strings own_reasons(struct engine *engine, const struct job *job)
+{
+    struct sge_messages own = sge_job_messages(engine, job), shared = sge_cluster_messages(engine);
+    struct strings lines = {0};
+    list_each(message, &own)
+        list_add(&lines, message->text);
+    list_each(message, &shared)
+        list_add(&lines, message->text);
+    return lines;
+}
+
+static const struct advice advice[] = {
+    {REASON_HELD_BY_USER, "release it with `qrls`"},
+    {REASON_HELD_BY_ADMIN, "run `qrls -h os` with MOCKSCHED_USER=sgeadmin"},
+    {REASON_ERROR_STATE, "mend the cause, then clear the state with `qmod -cj`"},
+    {0},
+};
+
+const struct report_hooks sge_reports = {
+    .command = "qsub",
+    .marker = "#$",
+    .path_variables = "HOME USER JOB_ID JOB_NAME HOSTNAME TASK_ID",
+    .check = check_all,
+    .partition = "queue",
+    .account = "project",
+    .cpus = "slots",
+    .time_option = "-l h_rt=",
+    .change_command = "qalter",
+    .advice = advice,
+    .own_reasons = own_reasons,
+};

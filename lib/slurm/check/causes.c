@@ -1,29 +1,14 @@
-/* The numbers behind a refusal, or behind a wait that would never end. */
+#include "slurm/check/causes.h"
+
 #include <inttypes.h>
 
 #include "engine/scheduler/nodes/demand.h"
-#include "report/check/parts.h"
+#include "slurm/release.h"
 #include "slurm/tres.h"
 
 enum { MAX_ALTERNATIVES = 3, MAX_TRIALS = 2000 };
 
 /* ---- Limits ---- */
-
-const char *check_amount_text(const struct limit *limit, int64_t amount)
-{
-    static const char *const units[] = {
-        [TRES_CPU] = "CPUs", [TRES_NODE] = "nodes", [TRES_GPU] = "GPUs", [TRES_OTHER] = NULL};
-    if (limit->measure == MEASURE_WALL)
-        return duration_clock(amount);
-    if (limit->measure == MEASURE_RUNNING_JOBS || limit->measure == MEASURE_SUBMITTED_JOBS)
-        return text_format("%" PRId64 " %s jobs", amount,
-                           limit->measure == MEASURE_RUNNING_JOBS ? "running" : "submitted");
-    if (limit->measure == MEASURE_TRES_MINUTES || limit->measure == MEASURE_TRES_RUN_MINUTES)
-        return text_format("%" PRId64 " %s minutes", amount, limit->resource_name);
-    if (limit->resource == TRES_MEMORY)
-        return text_format("%s of memory", slurm_memory_text(amount, NULL));
-    return text_format("%" PRId64 " %s", amount, text_or(units[limit->resource], limit->resource_name));
-}
 
 static enum aspect limit_aspect(const struct limit *limit)
 {
@@ -244,9 +229,11 @@ struct cause check_waiting_cause(const struct site *site, const struct job *job)
             ASPECT_CPUS, "never-starts",
             "its memory, GPU or socket options leave every node with fewer CPUs than --mincpus; lower that"};
     if (job->reason == REASON_RESOURCES)
-        return (struct cause){ASPECT_CPUS, "never-starts",
-                              "Slurm 24.11 cannot place several tasks on a node with both --overcommit and "
-                              "--cpus-per-task; remove one of the two"};
+        return (struct cause){
+            ASPECT_CPUS, "never-starts",
+            text_format("Slurm %s cannot place several tasks on a node with both --overcommit and "
+                        "--cpus-per-task; remove one of the two",
+                        slurm_release(site)->name)};
     if (job->reason == REASON_PARTITION_TIME)
         return time_cause(request, partition);
     if (job->reason == REASON_PARTITION_NODES && demand_of(request).min_nodes < partition->min_nodes)

@@ -1,4 +1,4 @@
-/* Takes a script through the steps of sbatch. */
+/* Slurm's part in `check` and `why`. A script is taken through the steps of sbatch. */
 #include <string.h>
 
 #include "base/files.h"
@@ -6,18 +6,17 @@
 #include "engine/admission/admission.h"
 #include "engine/admission/site_rules.h"
 #include "engine/scheduler/nodes/placement.h"
-#include "report/check/parts.h"
+#include "slurm/check/causes.h"
+#include "slurm/dialect.h"
 #include "slurm/names.h"
 #include "slurm/refusals.h"
+#include "slurm/release.h"
 #include "slurm/submit/batch.h"
 #include "slurm/submit/environment.h"
 #include "slurm/submit/preamble.h"
 #include "slurm/submit/values.h"
 
 enum { MAX_OPTION_TYPOS = 4, SMALL_MEMORY = 64 };
-
-static const struct directive_style style = {
-    .command = "sbatch", .marker = "#SBATCH", .is_strict = true, .translated_markers = "#PBS #BSUB"};
 
 /* ---- sbatch's own messages ---- */
 
@@ -126,11 +125,10 @@ static void check_output_folders(struct script_check *check, const struct submis
         if (!folder || text_equal(folder, said))
             continue;
         said = folder;
-        check_say(
-            check, check_line_of(given->origin), SEVERITY_NOTE, "missing-folder",
-            "the output folder %s does not exist; Slurm 24.11 makes it, but older releases fail the job "
-            "without a word, so mkdir -p it first",
-            folder);
+        check_say(check, check_line_of(given->origin), SEVERITY_NOTE, "missing-folder",
+                  "the output folder %s does not exist; Slurm %s makes it, but older releases fail the job "
+                  "without a word, so mkdir -p it first",
+                  folder, slurm_release(check->engine->site)->name);
     }
 }
 
@@ -287,7 +285,7 @@ static void check_component(struct script_check *check, struct submission *submi
     check_units(check, submission);
     check_output_folders(check, submission);
     if (submission->status == 0) {
-        session_stamp_request(&submission->request, style.command, &check->submit_options);
+        session_stamp_request(&submission->request, check->hooks->command, &check->submit_options);
         submission_check_site(submission, check->engine->site);
     }
     take_notices(check, submission);
@@ -306,7 +304,7 @@ static bool has_errors(const struct script_check *check)
 static void check_file(struct script_check *check)
 {
     struct submission whole = {0};
-    check_lint(check, &style);
+    check_lint(check);
     if (preamble_check_script(&whole, &check->text))
         return;
     check_judge(check, VERDICT_REFUSE);
@@ -319,7 +317,7 @@ static void check_file(struct script_check *check)
                   strings_join(&words, " "));
 }
 
-bool check_slurm_script(struct script_check *check)
+static bool check_all(struct script_check *check)
 {
     struct batch batch;
     bool is_read = batch_read_command_line(&batch, &check->submit_options);
@@ -339,3 +337,34 @@ bool check_slurm_script(struct script_check *check)
         check_component(check, *component);
     return true;
 }
+
+static const char *lasting_cause(const struct site *site, const struct job *job)
+{
+    return check_waiting_cause(site, job).text;
+}
+
+static const struct advice advice[] = {
+    {REASON_HELD_BY_USER, "release it with `scontrol release`"},
+    {REASON_HELD_BY_ADMIN, "run `scontrol release` with MOCKSCHED_USER=slurm"},
+    {REASON_REQUEUED_HELD, "release it with `scontrol release`"},
+    {REASON_LAUNCH_FAILED, "release it with `scontrol release`"},
+    {REASON_DEPENDENCY_NEVER,
+     "cancel it, or drop the dependency with `scontrol update JobId=ID Dependency=`"},
+    {0},
+};
+
+const struct report_hooks slurm_reports = {
+    .command = "sbatch",
+    .marker = "#SBATCH",
+    .is_strict = true,
+    .translated_markers = "#PBS #BSUB",
+    .check = check_all,
+    .partition = "partition",
+    .account = "account",
+    .cpus = "CPUs",
+    .time_option = "--time",
+    .change_command = "scontrol update",
+    .advice = advice,
+    .lasting_cause = lasting_cause,
+    .alternatives = check_alternatives,
+};

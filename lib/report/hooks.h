@@ -1,0 +1,36 @@
+/* What `mocksched check` and `mocksched why` need from a dialect. It hangs from struct dialect. */
+#ifndef REPORT_HOOKS_H
+#define REPORT_HOOKS_H
+
+#include "engine/engine.h"
+
+struct script_check;
+
+struct advice {
+    enum reason reason;
+    const char *text;
+};
+
+struct report_hooks {
+    /* How it reads a script */
+    const char *command;            /* "sbatch" */
+    const char *marker;             /* "#SBATCH" */
+    bool is_strict;                 /* it needs #! and Unix line ends, and stops at the first command */
+    const char *path_variables;     /* that it fills in itself in -o and -e, with blanks between */
+    const char *translated_markers; /* other schedulers', which it reads too */
+    /* Takes the script through the steps of that command. False as for check_script(). */
+    bool (*check)(struct script_check *check);
+
+    /* Its words */
+    const char *partition, *account, *cpus, *time_option, *change_command;
+    const struct advice *advice; /* for reasons that one of its commands lifts; ends with a zeroed row */
+
+    /* Each may be NULL. What the scheduler itself says about a waiting job, a line each. */
+    struct strings (*own_reasons)(struct engine *engine, const struct job *job);
+    /* Why a job would not start even on an idle cluster, with the numbers. */
+    const char *(*lasting_cause)(const struct site *site, const struct job *job);
+    /* Such as "--qos=long": options with which the request would run. NULL if there are none. */
+    const char *(*alternatives)(struct engine *engine, const struct request *submitted);
+};
+
+#endif

@@ -1,0 +1,26 @@
+#include "site/dialects.h"
+
+/* The first is the default. The build reads the names from here (lib/make/list-dialects). */
+static const struct site_dialect table[] = {
+    {"slurm", .administrator = "slurm", .tasks_take_ids = true},
+    {"sge", .administrator = "sgeadmin",
+     .defaults = "MockRequeueDelay=0 MaxArraySize=75000 MaxJobCount=1000000000 JobFileAppend=yes "
+                 "JobRequeue=no KillWait=0 SchedulerParameters=bf_window=0,max_script_size=67108864"},
+};
+
+const struct site_dialect *site_dialect(const char *name)
+{
+    for (const struct site_dialect *row = table; row < table + COUNT_OF(table); row++)
+        if (!name || text_equal_nocase(row->name, name))
+            return row;
+    return NULL;
+}
+
+const char *const *site_dialect_names(void)
+{
+    static const char *names[COUNT_OF(table) + 1];
+
+    for (size_t i = 0; i < COUNT_OF(table); i++)
+        names[i] = table[i].name;
+    return names;
+}

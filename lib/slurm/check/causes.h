@@ -1,0 +1,20 @@
+/* Why Slurm refuses a job, or would let it wait for good. */
+#ifndef SLURM_CHECK_CAUSES_H
+#define SLURM_CHECK_CAUSES_H
+
+#include "report/check/parts.h"
+
+struct cause {
+    enum aspect aspect; /* of the request that is to blame; ASPECT_COUNT if none is */
+    const char *code;
+    const char *text; /* with the numbers; NULL if the scheduler's words say it all */
+};
+
+struct cause check_refusal_cause(const struct site *site, const struct request *request,
+                                 const struct refusal *why);
+struct cause check_waiting_cause(const struct site *site, const struct job *job);
+/* Such as "--qos=long": changes of partition or QoS with which the request would run. NULL if there is none.
+ */
+const char *check_alternatives(struct engine *engine, const struct request *submitted);
+
+#endif
