@@ -62,7 +62,7 @@ static struct account_rows *rows_labelled(struct accounts *accounts, enum accoun
     struct pool *earlier = pool_use(accounts->pool);
     rows = pool_new(struct account_rows);
     if (accounts->source.read && !index->is_whole)
-        *rows = accounts->source.read(accounts->source.context, table, text_lower(label));
+        *rows = accounts->source.read(accounts->source.context, table, ROWS_LABELLED, text_lower(label));
     map_set(&index->labels, hash, rows);
     pool_use(earlier);
     return rows;
@@ -91,7 +91,7 @@ static struct account_index *whole_table(struct accounts *accounts, enum account
     if (index->is_whole || !accounts->source.read)
         return index;
     struct pool *earlier = pool_use(accounts->pool);
-    struct account_rows all = accounts->source.read(accounts->source.context, table, NULL);
+    struct account_rows all = accounts->source.read(accounts->source.context, table, EVERY_ROW, NULL);
     index->is_whole = true;
     list_each(row, &all) {
         struct account_rows *rows = rows_labelled(accounts, table, account_row_label(*row));
@@ -218,6 +218,39 @@ struct associations site_memberships(const struct site *site, const char *user)
     each_namesake(row, site, ASSOCIATION_ROWS, PATTERNS)
         if (fit_of(user, (*row)->item.association.user) == FIT_PATTERN)
             list_add(&found, &(*row)->item.association);
+    return found;
+}
+
+static bool is_exact(const struct association *association)
+{
+    return !site_is_pattern(association->account) && !site_is_pattern(association->user);
+}
+
+/* The account that holds a user's association, or an account's parent. */
+static const struct association *above(const struct site *site, const struct association *association)
+{
+    const char *name = association->user ? association->account : association->parent;
+
+    return name ? site_association(site, name, NULL) : NULL;
+}
+
+struct associations site_shareless(const struct site *site)
+{
+    const struct account_source *source = &site->accounts->source;
+    struct associations found = {0};
+
+    if (!source->read) {
+        site_each_association(row, site)
+            if (!row->shares && is_exact(row) && above(site, row))
+                list_add(&found, row);
+    } else if (site_association(site, "root", NULL)->shareless_below) {
+        struct account_rows rows = source->read(source->context, ASSOCIATION_ROWS, SHARELESS_ROWS, NULL);
+        list_each(row, &rows) {
+            const struct association *names = &(*row)->item.association;
+            if (is_exact(names) && above(site, names))
+                list_add(&found, site_exact_association(site, names->account, names->user, names->partition));
+        }
+    }
     return found;
 }
 
@@ -348,23 +381,10 @@ static void complete_account(struct association *account)
         list_add(&account->qos, "normal");
 }
 
-static bool is_exact(const struct association *association)
-{
-    return !site_is_pattern(association->account) && !site_is_pattern(association->user);
-}
-
-/* The account that holds a user's association, or an account's parent. */
-static const struct association *above(const struct site *site, const struct association *association)
-{
-    const char *name = association->user ? association->account : association->parent;
-
-    return name ? site_association(site, name, NULL) : NULL;
-}
-
 static void count_members(struct site *site)
 {
     struct totals {
-        int64_t user_count, users_below, shares_below;
+        int64_t user_count, users_below, shares_below, shareless_below;
     };
     struct map sums = {0}; /* by the account's address */
 
@@ -374,10 +394,11 @@ static void count_members(struct site *site)
     site_each_association(row, site) {
         int64_t shares = row->shares == SHARES_OF_PARENT ? 0 : row->shares;
         const struct association *account = is_exact(row) ? above(site, row) : NULL;
-        for (int depth = 0; account && (shares || row->user) && depth < MAX_ACCOUNT_DEPTH; depth++) {
+        for (int depth = 0; account && depth < MAX_ACCOUNT_DEPTH; depth++) {
             struct totals *sum = map_get(&sums, (intptr_t)account);
             sum->user_count += row->user && depth == 0;
             sum->users_below += row->user != NULL;
+            sum->shareless_below += !row->shares;
             sum->shares_below = sum_of(sum->shares_below, shares);
             shares = account->shares == SHARES_OF_PARENT ? shares : 0;
             account = above(site, account);
@@ -386,11 +407,12 @@ static void count_members(struct site *site)
     site_each_association(row, site) {
         const struct totals *sum = row->user ? NULL : map_get(&sums, (intptr_t)row);
         if (sum && (sum->user_count != row->user_count || sum->users_below != row->users_below ||
-                    sum->shares_below != row->shares_below)) {
+                    sum->shares_below != row->shares_below || sum->shareless_below != row->shareless_below)) {
             struct association *account = site_change_row(row);
             account->user_count = sum->user_count;
             account->users_below = sum->users_below;
             account->shares_below = sum->shares_below;
+            account->shareless_below = sum->shareless_below;
         }
     }
 }

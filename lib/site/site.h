@@ -181,9 +181,10 @@ struct association {
     /* An account's totals, which spare fair share from reading idle users. They leave out what has a pattern
      * in its names. A child with SHARES_OF_PARENT gives the shares of its own children in place of its own.
      */
-    int64_t user_count;   /* its own users' associations */
-    int64_t users_below;  /* those of its sub-accounts as well */
-    int64_t shares_below; /* of its users and its direct sub-accounts */
+    int64_t user_count;      /* its own users' associations */
+    int64_t users_below;     /* those of its sub-accounts as well */
+    int64_t shares_below;    /* of its users and its direct sub-accounts */
+    int64_t shareless_below; /* users and accounts with no shares, at any depth */
 };
 
 enum admin_level { ADMIN_NONE, ADMIN_OPERATOR, ADMIN_FULL };

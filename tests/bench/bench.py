@@ -5,50 +5,22 @@ from __future__ import annotations
 import argparse
 import re
 import shlex
-import statistics
 import tempfile
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+import growth
 from rig import WAIT_FOR_TRUE, Cluster, Command, Rig, output_of
+from rows import Claim, Row, duration
 
 ROUNDS = 200
 FEW, MANY = 1_000, 100_000
 WIDTH = 24
 TRUE = ["/bin/true"]
 CHAIN = str(Path(__file__).resolve().parent / "chain")
-LAYOUT = "{:<38} {:>9}  {:<43} {}"
-
-
-@dataclass
-class Claim:
-    """A figure, and the range that it should be in."""
-
-    wording: str
-    figure: float
-    least: float = 0
-    most: float = float("inf")
-
-    def holds(self) -> bool:
-        return self.least <= self.figure <= self.most
-
-    def __str__(self) -> str:
-        target = f">= {self.least:g}" if self.least else f"<= {self.most:g}"
-        return f"{self.wording.format(self.figure)} ({target}) {'ok' if self.holds() else 'MISSED'}"
-
-
-@dataclass
-class Row:
-    work: str
-    seconds: float | None
-    claim: Claim | None = None
-    against_slurm: Claim | None = None
-
-
-def duration(seconds: float) -> str:
-    return f"{seconds * 1000:.2f} ms" if seconds < 0.1 else f"{seconds:.2f} s"
+LAYOUT = "{:<52} {:>9}  {:<43} {}"
 
 
 def faster(seconds: float, slurm: float | None, least: float) -> Claim | None:
@@ -154,31 +126,6 @@ def array(rig: Rig) -> Iterator[Row]:
     yield Row(f"an array of {FEW:,} scripts", seconds, claim)
 
 
-def time_simulation(rig: Rig, loaded: Cluster) -> float:
-    cluster = rig.copy(loaded)
-    started = time.monotonic()
-    cluster.finish()
-    return time.monotonic() - started
-
-
-def simulation(rig: Rig) -> Iterator[Row]:
-    small = rig.loaded("jean-zay", MANY // 10)
-    started = time.monotonic()
-    large = rig.loaded("jean-zay", MANY)
-    yield Row(f"submitting {MANY:,} jobs with `load`", time.monotonic() - started)
-    rounds = [(time_simulation(rig, small), time_simulation(rig, large)) for _ in range(3)]
-    few, many = (statistics.median(times) for times in zip(*rounds))
-    yield Row(f"simulating {MANY:,} jobs on jean-zay", many, Claim("{:,.0f} jobs a second", MANY / many, 1e4))
-    yield Row("the same", many, Claim(f"{{:.1f}}x the time of {MANY // 10:,}", many / few, most=12))
-
-
-def sites(rig: Rig) -> Iterator[Row]:
-    """The same backlog weighs more on a small site, where each end is followed by a look at more of it."""
-    for site in ["default", "hse", "mendieta", "olympe", "default-sge", "lumiere"]:
-        seconds = time_simulation(rig, rig.loaded(site, MANY // 10))
-        yield Row(f"simulating {MANY // 10:,} jobs on {site}", seconds)
-
-
 def status_number(process: Path, name: str) -> int:
     return int(re.findall(rf"^{name}:\s*(\d+)", (process / "status").read_text(), re.MULTILINE)[0])
 
@@ -211,8 +158,11 @@ BENCHMARKS: dict[str, Callable[[Rig], Iterator[Row]]] = {
     "latency": latency,
     "array": array,
     "memory": memory,
-    "simulation": simulation,
-    "sites": sites,
+    "simulation": growth.simulation,
+    "sites": growth.sites,
+    "dependencies": growth.dependencies,
+    "accounts": growth.accounts,
+    "control": growth.control,
     "scale": scale,
 }
 

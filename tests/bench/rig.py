@@ -24,6 +24,12 @@ def output_of(command: Command, statuses: tuple[int, ...] = (0,)) -> str:
 
 
 @dataclass
+class Cost:
+    seconds: float  # of CPU
+    megabytes: float  # at its peak
+
+
+@dataclass
 class Cluster:
     home: Path
 
@@ -34,8 +40,18 @@ class Cluster:
     def run(self, *words: str, statuses: tuple[int, ...] = (0,)) -> str:
         return output_of(["env", *self.command(*words)], statuses)
 
-    def finish(self) -> None:
-        self.run("mocksched", "wait", "--advance", statuses=(0, 1))  # some of `load`'s jobs fail
+    def cost(self, *words: str, statuses: tuple[int, ...] = (0,)) -> Cost:
+        command = ["timeout", str(LONGEST_COMMAND), "env", *self.command(*words)]
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as child:
+            errors = child.stderr.read() if child.stderr else ""
+            _, status, usage = os.wait4(child.pid, 0)
+            child.returncode = os.waitstatus_to_exitcode(status)
+        if child.returncode not in statuses:
+            raise SystemExit(f"bench: {shlex.join(words)[:200]} failed: {errors[:1000].strip()}")
+        return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+
+    def finish(self) -> Cost:
+        return self.cost("mocksched", "wait", "--advance", statuses=(0, 1))  # some of `load`'s jobs fail
 
     def processes(self) -> list[Path]:
         """The /proc folders of the runner and of its shepherds."""
@@ -80,9 +96,9 @@ class Rig:
         cluster.run("mocksched", "init", "--site", site, *options)
         return cluster
 
-    def loaded(self, site: str, jobs: int, *options: str) -> Cluster:
+    def loaded(self, site: str, jobs: int, *options: str, users: int = 20) -> Cluster:
         cluster = self.cluster(site, *FROZEN)
-        cluster.run("mocksched", "load", "--jobs", str(jobs), "--users", "20", *options)
+        cluster.run("mocksched", "load", "--jobs", str(jobs), "--users", str(users), *options)
         return cluster
 
     def copy(self, cluster: Cluster) -> Cluster:
