@@ -138,6 +138,12 @@ const char *text_of_number(int64_t number)
     return text_format("%lld", (long long)number);
 }
 
+uint64_t number_hash(uint64_t seed, int64_t number)
+{
+    uint64_t hash = (seed + (uint64_t)number + 1) * 0x9e3779b97f4a7c15U;
+    return (hash ^ hash >> 29) * 0xbf58476d1ce4e5b9U;
+}
+
 uint64_t text_hash(uint64_t seed, const char *text)
 {
     uint64_t hash = seed ^ 0xcbf29ce484222325U;

@@ -62,6 +62,7 @@ bool text_matches(const char *text, const char *pattern);
 bool text_to_number(const char *text, int64_t *number);
 const char *text_of_number(int64_t number);
 uint64_t text_hash(uint64_t seed, const char *text);
+uint64_t number_hash(uint64_t seed, int64_t number);
 
 /* Splits at any of `separators` and drops empty pieces. NULL gives an empty list. */
 struct strings strings_split(const char *text, const char *separators);

@@ -5,9 +5,14 @@
 #include "engine/job/events.h"
 #include "engine/job/lifecycle.h"
 #include "engine/memory.h"
-#include "engine/scheduler/scheduler.h"
+#include "engine/scheduler/pass.h"
 #include "store/queue.h"
 #include "store/sites.h"
+
+static const struct scheduler *const schedulers[] = {
+    [SCHEDULER_NODES] = &node_scheduler,
+    [SCHEDULER_SLOTS] = &slot_scheduler,
+};
 
 struct engine *engine_create(struct store *store)
 {
@@ -48,6 +53,7 @@ static void adopt_site(struct engine *engine)
     struct pool *earlier = pool_use(engine->memory->site_pool);
     engine->site = store_load_site(engine->store);
     pool_use(earlier);
+    engine->scheduler = schedulers[engine->site->scheduler];
 }
 
 void engine_begin(struct engine *engine)
@@ -66,7 +72,8 @@ void engine_begin(struct engine *engine)
 
 void engine_settle(struct engine *engine)
 {
-    scheduler_run(engine, WITH_REASONS);
+    pass_start_jobs(engine, AFTER_COMMAND);
+    pass_give_reasons(engine);
     engine->cluster.next_event = events_next(engine);
     if (engine->cluster.real_active == 0)
         engine->cluster.shortage = SHORT_OF_NOTHING;
@@ -77,8 +84,7 @@ void engine_settle(struct engine *engine)
 void engine_save_progress(struct engine *engine)
 {
     struct cluster saved = engine->cluster;
-    saved.next_pass = engine->now;
-    saved.next_event = saved.time;
+    saved.has_stale_reasons = true;
     books_save(engine);
     store_save_cluster(engine->store, &saved);
 }
@@ -111,7 +117,7 @@ static bool is_on_down_node(const struct site *site, const struct job *job)
 
 void engine_replace_site(struct engine *engine, const struct site *site)
 {
-    memory_forget_jobs(engine);
+    pass_note_upheaval(engine);
     engine->cluster.site_version = store_save_site(engine->store, site);
     adopt_site(engine);
 
@@ -125,5 +131,4 @@ void engine_replace_site(struct engine *engine, const struct site *site)
             lifecycle_stop(engine, job, JOB_NODE_FAIL, lifecycle_requeue_after_failure(engine, job));
         pool_leave(pool);
     }
-    engine->memory->is_freed = true;
 }

@@ -17,6 +17,7 @@ typedef void job_observer(void *context, const struct job *job, enum job_event e
 struct engine {
     struct store *store;
     const struct site *site;
+    const struct scheduler *scheduler; /* the site's */
     struct cluster cluster;
     int64_t now;                /* seconds */
     const char *submitted_name; /* of the first job that this transaction has submitted, or NULL */
@@ -48,7 +49,7 @@ bool engine_run_until(struct engine *engine, int64_t time);
 /* As engine_catch_up(), over time in which no process ran: it does not count against real jobs' limits. */
 void engine_sleep_until(struct engine *engine, int64_t time);
 /* Saves what events have done, for a commit after which this transaction may go on. Anyone else who reads the
- * cluster then finds a pass due. */
+ * cluster then finds the reasons to be stale. */
 void engine_save_progress(struct engine *engine);
 /* Schedules what the operations made possible and saves the cluster's row. */
 void engine_settle(struct engine *engine);

@@ -1,7 +1,7 @@
 #include "engine/memory.h"
 
+#include "engine/scheduler/queue.h"
 #include "engine/scheduler/running.h"
-#include "engine/scheduler/subqueues.h"
 
 void memory_retire(struct engine *engine, struct pool *pool)
 {
@@ -18,7 +18,11 @@ void memory_free_retired(struct engine *engine)
 void memory_forget_jobs(struct engine *engine)
 {
     running_forget(engine);
-    subqueues_forget(engine);
+    queue_forget(engine);
+    engine->memory->shapes = (struct map){0};
+    engine->memory->regions = NULL;
+    engine->memory->vacancies = NULL;
+    engine->memory->slots = NULL;
     engine->memory->standings = NULL;
-    engine->memory->forecasts = NULL;
+    engine->memory->plan = NULL;
 }

@@ -1,19 +1,37 @@
-/* What the engine keeps during one transaction. Each part is loaded when first needed, and then kept in step
- * with the table, so that a command pays only for what it touches and a long simulation stays in memory. */
+/* What the engine keeps during one transaction. */
 #ifndef ENGINE_MEMORY_H
 #define ENGINE_MEMORY_H
 
+#include "base/map.h"
 #include "engine/engine.h"
+
+/* The scheduler's work that is still to do; see scheduler/pass.c. */
+struct agenda {
+    uint64_t regions; /* where something has given way */
+    bool has_eased_limits;
+    struct numbers arrivals; /* keys of the first few jobs that have joined the queue */
+    uint64_t arrival_regions;
+
+    uint64_t unexplained_regions;
+    struct numbers unexplained_jobs;
+    bool has_unexplained_arrivals; /* beyond those */
+};
 
 struct engine_memory {
     struct pool *engine_pool, *site_pool;
     struct pool *pool; /* the transaction's */
 
+    /* Caches. Each is read when first needed and then kept in step with the store, so that a command pays
+     * only for what it touches and a long simulation stays in memory. Dropping one never changes a result. */
     struct running *running;
-    struct subqueues *subqueues;
+    struct queue *queue;
+    struct map shapes;
+    uint64_t *regions; /* as site.partitions */
+    struct vacancies *vacancies;
+    struct slot_state *slots;
+    struct plan *plan;
     struct books *books;
     struct standings *standings;
-    struct forecasts *forecasts;
     struct faults *faults;
 
     /* Pools of job copies that a caller further up may still be using. */
@@ -21,12 +39,11 @@ struct engine_memory {
         LIST_OF(struct pool *);
     } retired;
 
-    struct numbers fresh; /* keys of jobs that have joined a subqueue and have no reason yet */
+    struct agenda agenda;
     struct numbers woken; /* keys of pending jobs to review */
-    bool is_freed;        /* something has given way since the last pass */
-    bool needs_reasons;   /* a pass has left the reasons as they were */
     bool is_disturbed;    /* real processes must start, end or get a signal */
     int64_t changes;      /* counts saved jobs */
+    int64_t passes;
 };
 
 /* Pool memory for the length of the transaction. */

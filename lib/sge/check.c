@@ -230,7 +230,7 @@ static struct checked_job place(struct engine *engine, const struct job *job)
         text_empty(queues) ? site_default_partition(engine->site) : site_partition(engine->site, queues);
     if (queue && placed.time_limit == UNLIMITED)
         placed.time_limit = queue->max_time;
-    struct slot_grant grant = {0};
+    struct grant grant = {0};
     struct limit_hit hit;
     if (slots_find(engine, job, &grant, &hit) == REASON_NONE) {
         placed.partition = grant.allocation.partition;

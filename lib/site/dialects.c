@@ -2,8 +2,8 @@
 
 /* The first is the default. The build reads the names from here (lib/make/list-dialects). */
 static const struct site_dialect table[] = {
-    {"slurm", .administrator = "slurm", .tasks_take_ids = true},
-    {"sge", .administrator = "sgeadmin",
+    {"slurm", SCHEDULER_NODES, .administrator = "slurm", .tasks_take_ids = true},
+    {"sge", SCHEDULER_SLOTS, .administrator = "sgeadmin",
      .defaults = "MockRequeueDelay=0 MaxArraySize=75000 MaxJobCount=1000000000 JobFileAppend=yes "
                  "JobRequeue=no KillWait=0 SchedulerParameters=bf_window=0,max_script_size=67108864"},
 };

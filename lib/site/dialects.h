@@ -2,10 +2,11 @@
 #ifndef SITE_DIALECTS_H
 #define SITE_DIALECTS_H
 
-#include "base/text.h"
+#include "site/site.h"
 
 struct site_dialect {
     const char *name; /* for MockDialect, and of its folders in lib/ and bin/ */
+    enum scheduler_kind scheduler;
     const char *administrator;
     bool tasks_take_ids;  /* an array task gets a job id of its own */
     const char *defaults; /* Key=Value, with blanks between them, where they are not slurm.conf's */

@@ -54,6 +54,7 @@ void settings_complete(struct site *site)
     struct strings defaults = strings_split(dialect->defaults, " ");
 
     site->dialect = dialect->name;
+    site->scheduler = dialect->scheduler;
     site->tasks_take_ids = dialect->tasks_take_ids;
     list_each(setting, &defaults) {
         const char *key = text_slice(*setting, strcspn(*setting, "="));

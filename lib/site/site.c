@@ -27,6 +27,15 @@ const struct partition *site_partition(const struct site *site, const char *name
     return NULL;
 }
 
+int64_t site_next_reservation_change(const struct site *site, int64_t now)
+{
+    int64_t next = UNLIMITED;
+    list_each(reservation, &site->reservations)
+        if (reservation->end > now)
+            next = smaller_of(next, reservation->start > now ? reservation->start : reservation->end);
+    return next;
+}
+
 const struct partition *site_default_partition(const struct site *site)
 {
     list_each(partition, &site->partitions)

@@ -302,10 +302,14 @@ struct enforcement {
     bool associations, limits, qos, safe;
 };
 
+/* What jobs ask for: tasks on the nodes of partitions, or slots in queues. */
+enum scheduler_kind { SCHEDULER_NODES, SCHEDULER_SLOTS };
+
 struct site {
     const char *name;    /* MockName, else the file's base name */
     const char *summary; /* MockSummary */
     const char *dialect; /* MockDialect: see site/dialects.h */
+    enum scheduler_kind scheduler;
     const char *cluster_name;
     const char *login_host;
     struct strings administrators; /* MockAdministrators, SlurmUser, and the dialect's usual name */
@@ -383,6 +387,8 @@ int64_t site_node_index(const struct site *site, const char *name);
 const struct partition *site_partition(const struct site *site, const char *name);
 const struct partition *site_default_partition(const struct site *site);
 const struct reservation *site_reservation(const struct site *site, const char *name);
+/* When one next begins or ends, or UNLIMITED. */
+int64_t site_next_reservation_change(const struct site *site, int64_t now);
 /* By name or shortcut. */
 const struct resource *site_resource(const struct site *site, const char *name);
 const struct parallel_env *site_parallel_env(const struct site *site, const char *name);

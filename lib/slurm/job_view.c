@@ -3,7 +3,7 @@
 #include "base/files.h"
 #include "engine/accounting/priority.h"
 #include "engine/scheduler/nodes/demand.h"
-#include "engine/scheduler/nodes/forecast.h"
+#include "engine/scheduler/scheduler.h"
 #include "slurm/details.h"
 #include "slurm/ids.h"
 #include "slurm/names.h"

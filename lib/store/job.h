@@ -194,7 +194,6 @@ struct job {
     int64_t due;         /* of its next event, in milliseconds */
     int64_t subqueue;    /* see engine/scheduler/subqueues.h */
     int64_t rank;
-    struct tres last_grant; /* of a placement that was not used; not stored */
 };
 
 struct jobs {

@@ -2,23 +2,35 @@
 
 #include "store/job_rows.h"
 
-int64_t store_next_due(struct store *store)
+struct due_job store_first_due(struct store *store)
 {
-    return db_number(store, db_query(store, "SELECT due FROM job WHERE due NOTNULL ORDER BY due"), UNLIMITED);
+    sqlite3_stmt *row = db_query(store, "SELECT due,key FROM job WHERE due NOTNULL ORDER BY due,key");
+    struct due_job first = {UNLIMITED};
+    if (db_next(store, row))
+        first = (struct due_job){sqlite3_column_int64(row, 0), sqlite3_column_int64(row, 1)};
+    sqlite3_reset(row);
+    return first;
 }
 
-struct job *store_first_due(struct store *store, int64_t time)
+struct subqueue_sizes store_subqueue_sizes(struct store *store)
 {
-    return job_from_first_row(
-        store, db_query(store, SELECT_JOB "WHERE due<=:time ORDER BY due,key", DB_INT(":time", time)));
+    sqlite3_stmt *rows =
+        db_query(store, "SELECT subqueue,count(*) FROM job WHERE subqueue>:allocated GROUP BY 1",
+                 DB_INT(":allocated", SUBQUEUE_ALLOCATED));
+    struct subqueue_sizes sizes = {0};
+    while (db_next(store, rows))
+        list_add(&sizes,
+                 (struct subqueue_size){sqlite3_column_int64(rows, 0), sqlite3_column_int64(rows, 1)});
+    return sizes;
 }
 
-int64_t store_next_subqueue(struct store *store, int64_t subqueue)
+struct numbers store_unexplained_keys(struct store *store)
 {
-    return db_number(store,
-                     db_query(store, "SELECT subqueue FROM job WHERE subqueue>:subqueue ORDER BY subqueue",
-                              DB_INT(":subqueue", subqueue)),
-                     SUBQUEUE_NONE);
+    struct numbers keys =
+        db_numbers(store, db_query(store, "SELECT key FROM job WHERE subqueue>:allocated AND reason=:none",
+                                   DB_INT(":allocated", SUBQUEUE_ALLOCATED), DB_INT(":none", REASON_NONE)));
+    numbers_sort(&keys);
+    return keys;
 }
 
 static int64_t visit_rows(struct store *store, sqlite3_stmt *rows, int64_t most, subqueue_visitor *visit,

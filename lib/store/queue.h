@@ -12,13 +12,22 @@ void store_save_task(struct store *store, const struct job *job);
 /* Only reason, last_obstacle and limit. */
 void store_save_reason(struct store *store, const struct job *job);
 
-/* UNLIMITED if no job has an event ahead. */
-int64_t store_next_due(struct store *store);
-/* The job whose event is first, if it falls by `time`. */
-struct job *store_first_due(struct store *store, int64_t time);
+struct due_job {
+    int64_t time, key;
+};
+/* The job whose event is first. The time is UNLIMITED if none has an event ahead. */
+struct due_job store_first_due(struct store *store);
 
-/* The lowest subqueue above `subqueue` that has jobs, or SUBQUEUE_NONE. */
-int64_t store_next_subqueue(struct store *store, int64_t subqueue);
+struct subqueue_size {
+    int64_t subqueue, jobs;
+};
+struct subqueue_sizes {
+    LIST_OF(struct subqueue_size);
+};
+/* Of those that hold pending jobs. */
+struct subqueue_sizes store_subqueue_sizes(struct store *store);
+/* The jobs in them that have no reason yet, by key. */
+struct numbers store_unexplained_keys(struct store *store);
 /* A subqueue's jobs go by rank, highest first, then by id, then by key. */
 struct subqueue_position {
     int64_t rank, id, key;

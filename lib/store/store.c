@@ -32,6 +32,12 @@ static const struct member clock_members[] = {
     {0},
 };
 
+static const struct member first_in_line_members[] = {
+    NUMBER_MEMBER(struct first_in_line, key),
+    NUMBER_MEMBER(struct first_in_line, regions),
+    {0},
+};
+
 static const struct member cluster_members[] = {
     TEXT_MEMBER(struct cluster, uuid),
     NUMBER_MEMBER(struct cluster, created),
@@ -45,6 +51,9 @@ static const struct member cluster_members[] = {
     NUMBER_MEMBER(struct cluster, next_purge),
     NUMBER_MEMBER(struct cluster, real_active),
     NUMBER_MEMBER(struct cluster, real_running),
+    RECORDS_MEMBER(struct cluster, first_in_line, first_in_line_members),
+    RECORDS_MEMBER(struct cluster, shown_first, first_in_line_members),
+    NUMBER_MEMBER(struct cluster, has_stale_reasons),
     NUMBER_MEMBER(struct cluster, fault_count),
     NUMBER_MEMBER(struct cluster, last_fault_id),
     NUMBER_MEMBER(struct cluster, shortage),

@@ -29,6 +29,16 @@ enum shortage {
     SHORT_OF_SPACE,
 };
 
+/* A job that the last pass found first in line, and the regions of its partitions. */
+struct first_in_line {
+    int64_t key;
+    uint64_t regions;
+};
+
+struct first_in_line_list {
+    LIST_OF(struct first_in_line);
+};
+
 /* The one row that describes the cluster. */
 struct cluster {
     const char *uuid;
@@ -44,6 +54,9 @@ struct cluster {
     int64_t next_pass;                 /* when time alone may unblock a job, in seconds, or UNLIMITED */
     int64_t next_purge;                /* of saved environments, in seconds, or UNLIMITED */
     int64_t real_active, real_running; /* rows of jobs that are not simulated */
+    struct first_in_line_list first_in_line;
+    struct first_in_line_list shown_first; /* the same, as their reasons have it */
+    bool has_stale_reasons;
     int64_t fault_count, last_fault_id;
     enum shortage shortage;
     int64_t real_cap; /* on real_running, during a shortage */

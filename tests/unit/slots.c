@@ -1,9 +1,8 @@
-/* Fills random cells with random jobs for slots. The quick look at the room must never turn down a job that a
- * search would place, and no such job may be left pending. */
+/* Fills random cells with random jobs for slots. The quick looks at sums and quotas must never turn down a
+ * job that a whole search would place, so no such job may be left pending. */
 #include "engine/scheduler/slots/slots.h"
 
 #include "base/random.h"
-#include "engine/scheduler/slots/room.h"
 #include "random_sites.h"
 
 enum { SITES = 40, STEPS = 60 };
@@ -11,7 +10,7 @@ enum { SITES = 40, STEPS = 60 };
 struct world {
     uint64_t random;
     struct engine *engine;
-    int64_t ruled_out, placed;
+    int64_t limited, crowded;
 };
 
 static int pick(struct world *world, int low, int high)
@@ -59,24 +58,7 @@ static struct request pick_request(struct world *world)
 
 static enum reason search(struct world *world, const struct job *job)
 {
-    return slots_find(world->engine, job, &(struct slot_grant){0}, &(struct limit_hit){0});
-}
-
-static void check_room(struct world *world)
-{
-    struct slot_room *room = slot_room_create(world->engine->site, engine_allocated(world->engine));
-    for (int i = 0; i < 10; i++) {
-        struct job job = {.request = pick_request(world)};
-        enum reason reason = search(world, &job);
-        bool is_ruled_out = slot_room_rules_out(room, &job.request, true);
-        CHECK(reason != REASON_NONE || !is_ruled_out, "a job that fits was turned down");
-        CHECK((reason != REASON_NONE && reason != REASON_LIMIT) ||
-                  !slot_room_rules_out(room, &job.request, false),
-              "a job that has room was said to lack it");
-        world->ruled_out += is_ruled_out;
-        world->placed += reason == REASON_NONE;
-    }
-    slot_room_free(room);
+    return slots_find(world->engine, job, &(struct grant){0}, &(struct limit_hit){0});
 }
 
 static void check_pending(struct world *world)
@@ -85,8 +67,10 @@ static void check_pending(struct world *world)
         const struct job *job = store_find_job(world->engine->store, id, NO_TASK);
         if (job->state != JOB_PENDING)
             continue;
+        CHECK(!slots_explain(world->engine, job, VIEW_SCHEDULER, NULL), "job %lld could run", (long long)id);
         enum reason reason = search(world, job);
-        CHECK(reason != REASON_NONE, "job %lld could run", (long long)id);
+        world->limited += reason == REASON_LIMIT;
+        world->crowded += reason == REASON_RESOURCES;
         /* Between room and quota, a reason may lag: the start of a newcomer brings no look at the others. */
         CHECK((job->reason == REASON_BAD_CONSTRAINTS) == (reason == REASON_BAD_CONSTRAINTS),
               "job %lld is wrong about whether it can ever run", (long long)id);
@@ -103,7 +87,6 @@ static void take_step(struct world *world, struct engine *engine, bool is_last)
     engine_catch_up(engine, engine->cluster.time + pause);
     CHECK(engine_submit(engine, &request, NULL, &(struct refusal){0}), "a job was refused");
     engine_settle(engine);
-    check_room(world);
     check_pending(world);
 }
 
@@ -111,7 +94,7 @@ int main(void)
 {
     struct world world = {.random = test_seed()};
     try_sites(&(struct site_trials){SITES, STEPS, site_text, take_step}, &world);
-    CHECK(world.ruled_out > SITES * STEPS && world.placed > SITES * STEPS,
+    CHECK(world.limited > SITES * STEPS && world.crowded > SITES * STEPS,
           "the sites showed only one outcome");
     return 0;
 }

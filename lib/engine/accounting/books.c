@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "engine/memory.h"
+#include "engine/scheduler/pass.h"
 
 struct books {
     struct tallies tallies;
@@ -129,6 +130,5 @@ void engine_reset_usage(struct engine *engine, const char *account, const char *
         tally->recent_usage = 0;
         tally->changed = true;
     }
-    memory_forget_jobs(engine);
-    engine->memory->is_freed = true;
+    pass_note_upheaval(engine);
 }

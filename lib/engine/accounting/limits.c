@@ -309,8 +309,8 @@ enum reason limits_obstacle(struct ledger *ledger, const struct job *job, const 
     return lacks_licenses(ledger, &job->request) ? REASON_LICENSES : REASON_NONE;
 }
 
-struct limit_gauge limits_gauge(struct ledger *ledger, const struct job *job,
-                                const struct partition *partition, const struct limit_hit *hit)
+struct limit_watch limits_watch(struct ledger *ledger, const struct job *job,
+                                const struct partition *partition)
 {
     const struct plan *plan = plan_for(ledger, &job->request, partition);
 
@@ -318,15 +318,24 @@ struct limit_gauge limits_gauge(struct ledger *ledger, const struct job *job,
         const struct limit *limit = plan->bounds.items[i].limit;
         const struct counter *counter = plan->counters[i];
         if (!counter || counter->jobs_on_node || plan->bounds.items[i].is_hidden ||
-            plan->bounds.items[i].owner_name != hit->owner_name || limit->scope != hit->limit.scope ||
-            limit->measure != hit->limit.measure ||
             (limit->measure != MEASURE_TRES && limit->measure != MEASURE_RUNNING_JOBS))
             continue;
-        int64_t asked = larger_of(amount_held(limit, &job->wanted), amount_held(limit, &job->last_grant));
-        if (asked > 0 && limit->bound == hit->limit.bound && limit->resource == hit->limit.resource)
-            return (struct limit_gauge){&counter->held, limit->bound - asked, limit->bound};
+        int64_t asked = amount_held(limit, &job->wanted);
+        bool concerns_all = limit->measure == MEASURE_RUNNING_JOBS || limit->resource == TRES_CPU ||
+                            limit->resource == TRES_GPU;
+        if (asked > 0 && counter->held > limit->bound - asked)
+            return (struct limit_watch){&counter->held, limit->bound - asked,
+                                        concerns_all ? limit->bound : UNLIMITED};
     }
-    return (struct limit_gauge){0};
+    return (struct limit_watch){0};
+}
+
+int64_t limits_next_look(struct ledger *ledger, const struct job *job, const struct partition *partition)
+{
+    struct limit_hit hit;
+    bool may_ease = limits_obstacle(ledger, job, partition, NULL, &hit) == REASON_LIMIT &&
+                    hit.limit.measure == MEASURE_TRES_RUN_MINUTES && hit.used > 0;
+    return may_ease ? (ledger->engine->now / MINUTE + 1) * MINUTE : UNLIMITED;
 }
 
 bool limits_precede_placement(struct ledger *ledger, const struct job *job, const struct partition *partition)

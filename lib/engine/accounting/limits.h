@@ -21,13 +21,15 @@ enum reason limits_obstacle(struct ledger *ledger, const struct job *job, const 
 
 /* A job that has met a limit meets it again for as long as *held is over `most`. Valid as long as the ledger.
  */
-struct limit_gauge {
+struct limit_watch {
     const int64_t *held; /* NULL if the limit cannot be read off so simply */
-    int64_t most, bound;
+    int64_t most, full;
 };
 
-struct limit_gauge limits_gauge(struct ledger *ledger, const struct job *job,
-                                const struct partition *partition, const struct limit_hit *hit);
+struct limit_watch limits_watch(struct ledger *ledger, const struct job *job,
+                                const struct partition *partition);
+/* When time alone may lift the limit that stops the job, or UNLIMITED. */
+int64_t limits_next_look(struct ledger *ledger, const struct job *job, const struct partition *partition);
 
 /* Whether the job breaks one of the limits that Slurm tests before it looks for nodes. */
 bool limits_precede_placement(struct ledger *ledger, const struct job *job,

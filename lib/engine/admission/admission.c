@@ -445,14 +445,23 @@ static admission_step *const task_steps[] = {
 static admission_step *const slot_steps[] = {apply_rules,   check_array,        resolve_slots,
                                              check_budgets, check_dependencies, NULL};
 
-bool admission_resolve(struct engine *engine, struct job *job, bool is_update, struct refusal *why)
+static bool take_steps(admission_step *const *step, struct admission admission)
 {
-    struct admission admission = {engine, engine->site, job, &job->request, is_update, why};
+    while (*step && (*step)(&admission))
+        step++;
+    return !*step;
+}
 
-    for (admission_step *const *step = job->request.min_slots > 0 ? slot_steps : task_steps; *step; step++)
-        if (!(*step)(&admission))
-            return false;
-    return true;
+bool admission_for_nodes(struct engine *engine, struct job *job, bool is_update, struct refusal *why)
+{
+    return take_steps(task_steps,
+                      (struct admission){engine, engine->site, job, &job->request, is_update, why});
+}
+
+bool admission_for_slots(struct engine *engine, struct job *job, bool is_update, struct refusal *why)
+{
+    return take_steps(slot_steps,
+                      (struct admission){engine, engine->site, job, &job->request, is_update, why});
 }
 
 /* A limit that is too long for the partition drops to the job's minimum. One too long for a QoS does not. */

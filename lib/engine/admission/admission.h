@@ -4,9 +4,9 @@
 
 #include "engine/engine.h"
 
-/* Applies the site's rules and defaults to job->request, checks it, and fills job->wanted. Dependencies are
- * not its business. `is_update` says that the job is already counted, and that rules have run. */
-bool admission_resolve(struct engine *engine, struct job *job, bool is_update, struct refusal *why);
+/* The two schedulers' operation `admit`. */
+bool admission_for_nodes(struct engine *engine, struct job *job, bool is_update, struct refusal *why);
+bool admission_for_slots(struct engine *engine, struct job *job, bool is_update, struct refusal *why);
 
 /* What keeps a job out of this partition until the job or the site is changed: its state, its bounds, access,
  * per-job limits (REASON_LIMIT, with `hit`). REASON_NONE if it only has to wait its turn. */

@@ -64,14 +64,3 @@ void engine_drop_tasks(struct engine *engine, struct job *job, const struct rang
     change_end(engine, job);
     dependencies_note_end(engine, job, false);
 }
-
-bool arrays_throttled(struct engine *engine, const struct job *job)
-{
-    int64_t running = 0;
-    if (!job->array_id || job->request.throttle <= 0)
-        return false;
-    const struct jobs *allocated = engine_allocated(engine);
-    list_each(other, allocated)
-        running += (*other)->array_id == job->array_id;
-    return running >= job->request.throttle;
-}

@@ -6,6 +6,5 @@
 
 /* As engine_split(), but the result is in the middle of a change, which the caller ends. */
 struct job *arrays_detach(struct engine *engine, struct job *job, const struct ranges *tasks);
-bool arrays_throttled(struct engine *engine, const struct job *job);
 
 #endif

@@ -3,23 +3,10 @@
 #include "engine/accounting/books.h"
 #include "engine/job/events.h"
 #include "engine/memory.h"
+#include "engine/scheduler/pass.h"
+#include "engine/scheduler/queue.h"
 #include "engine/scheduler/running.h"
-#include "engine/scheduler/subqueues.h"
 #include "store/queue.h"
-#include "store/waits.h"
-
-static bool is_first_in_line(const struct job *job)
-{
-    return job->reason == REASON_RESOURCES || job->reason == REASON_NODES_UNAVAILABLE;
-}
-
-/* A newcomer must respect these jobs' claims, and finds them without reading any subqueue. */
-static void mark_first_in_line(struct engine *engine, const struct job *job, bool is_first)
-{
-    if (is_first_in_line(job) && !job->request.min_slots)
-        (is_first ? store_add_wait : store_remove_wait)(engine->store, topic_of(TOPIC_FIRST_IN_LINE, 0),
-                                                        job->key);
-}
 
 void change_begin(struct engine *engine, const struct job *job)
 {
@@ -28,9 +15,8 @@ void change_begin(struct engine *engine, const struct job *job)
     if (job->subqueue == SUBQUEUE_ALLOCATED) {
         running_remove(engine, job->key);
     } else if (job->subqueue != SUBQUEUE_NONE) {
-        subqueues_remove(engine, job);
-        mark_first_in_line(engine, job, false);
-        engine->memory->is_freed |= is_first_in_line(job);
+        queue_remove(engine, job);
+        pass_note_departure(engine, job);
     }
 }
 
@@ -43,16 +29,17 @@ static void end(struct engine *engine, struct job *job, bool has_same_request)
         store_save_progress(engine->store, job);
     else
         store_save_job(engine->store, job);
+    if (job->due)
+        engine->cluster.next_event = smaller_of(engine->cluster.next_event, job->due);
     engine->memory->changes++;
-    engine->memory->forecasts = NULL;
+    engine->memory->plan = NULL;
 
     if (job_is_active(job))
         books_count(engine, job, 1);
     if (job->subqueue == SUBQUEUE_ALLOCATED) {
         running_add(engine, job);
     } else if (job->subqueue != SUBQUEUE_NONE) {
-        subqueues_add(engine, job);
-        mark_first_in_line(engine, job, true);
+        queue_add(engine, job);
     }
 }
 
@@ -84,21 +71,13 @@ static bool same_limit(const struct limit_hit *one, const struct limit_hit *othe
            text_equal(one->owner_name, other->owner_name);
 }
 
-void change_reason(struct engine *engine, struct job *job, enum reason reason, const struct limit_hit *hit)
+bool change_reason(struct engine *engine, struct job *job, enum reason reason, const struct limit_hit *hit)
 {
     if (job->reason == reason && (reason != REASON_LIMIT || same_limit(&job->limit, hit)))
-        return;
-    mark_first_in_line(engine, job, false);
+        return false;
     set_reason(job, reason, hit);
-    if (reason == REASON_LIMIT) {
-        /* The job may outlast the pass that found these names. */
-        struct pool *earlier = pool_use(engine->memory->pool);
-        job->limit.owner_name = text_copy(hit->owner_name);
-        job->limit.limit.resource_name = text_copy(hit->limit.resource_name);
-        pool_use(earlier);
-    }
-    mark_first_in_line(engine, job, true);
     store_save_reason(engine->store, job);
+    return true;
 }
 
 void change_reload(struct engine *engine, struct job *job)

@@ -5,6 +5,7 @@
 #include "engine/job/change.h"
 #include "engine/job/lifecycle.h"
 #include "engine/memory.h"
+#include "engine/scheduler/pass.h"
 
 void engine_cancel(struct engine *engine, struct job *job, const char *by_user)
 {
@@ -114,8 +115,7 @@ void engine_cap_real_jobs(struct engine *engine, int64_t cap, enum shortage shor
 {
     engine->cluster.real_cap = cap;
     engine->cluster.shortage = shortage;
-    memory_forget_jobs(engine);
-    engine->memory->is_freed = true;
+    pass_note_upheaval(engine);
 }
 
 void engine_lose(struct engine *engine, struct job *job)

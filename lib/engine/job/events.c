@@ -4,8 +4,8 @@
 #include "engine/job/faults.h"
 #include "engine/job/lifecycle.h"
 #include "engine/memory.h"
-#include "engine/scheduler/scheduler.h"
-#include "engine/scheduler/subqueues.h"
+#include "engine/scheduler/pass.h"
+#include "engine/scheduler/running.h"
 #include "store/payloads.h"
 #include "store/queue.h"
 
@@ -102,8 +102,8 @@ int64_t events_due(struct engine *engine, const struct job *job)
 
 int64_t events_next(struct engine *engine)
 {
-    int64_t next_pass = smaller_of(engine->cluster.next_pass, scheduler_next_pass(engine));
-    return smaller_of(store_next_due(engine->store), product_of(next_pass, MILLISECONDS));
+    return smaller_of(store_first_due(engine->store).time,
+                      product_of(engine->cluster.next_pass, MILLISECONDS));
 }
 
 static void fire(struct engine *engine, struct job *job)
@@ -129,20 +129,14 @@ void engine_look_at(struct engine *engine, int64_t time)
 static void fire_instant(struct engine *engine, int64_t time)
 {
     engine_look_at(engine, time);
-    for (bool more = true; more;) {
+    for (struct due_job due; (due = store_first_due(engine->store)).time <= engine->cluster.time;) {
         struct pool *pool = pool_enter();
-        struct job *job = store_first_due(engine->store, engine->cluster.time);
-        more = job != NULL;
-        if (job)
-            fire(engine, job);
+        const struct job *running = running_find(engine, due.key);
+        struct job job = running ? *running : *store_load_job(engine->store, due.key);
+        fire(engine, &job);
         pool_leave(pool);
     }
-    if (engine->cluster.next_pass <= engine->now) {
-        engine->cluster.next_pass = UNLIMITED;
-        engine->memory->is_freed = true;
-        subqueues_forget(engine);
-    }
-    scheduler_run(engine, WITHOUT_REASONS);
+    pass_start_jobs(engine, AFTER_EVENTS);
     memory_free_retired(engine);
     engine->cluster.next_event = events_next(engine);
 }
@@ -150,8 +144,6 @@ static void fire_instant(struct engine *engine, int64_t time)
 static bool run_events_until(struct engine *engine, int64_t time, bool yields_to_processes)
 {
     engine->memory->is_disturbed = false;
-    if (engine->memory->changes)
-        engine->cluster.next_event = events_next(engine);
     while (engine->cluster.next_event <= time && engine->cluster.next_event != UNLIMITED) {
         fire_instant(engine, engine->cluster.next_event);
         if (yields_to_processes && engine->memory->is_disturbed)
@@ -166,7 +158,8 @@ static bool run_events_until(struct engine *engine, int64_t time, bool yields_to
 
 bool engine_is_due(const struct engine *engine, int64_t time)
 {
-    return engine->cluster.next_event <= time || engine->cluster.next_purge <= time / MILLISECONDS;
+    return engine->cluster.has_stale_reasons || engine->cluster.next_event <= time ||
+           engine->cluster.next_purge <= time / MILLISECONDS;
 }
 
 void engine_catch_up(struct engine *engine, int64_t time)

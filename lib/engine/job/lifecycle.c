@@ -11,7 +11,8 @@
 #include "engine/job/faults.h"
 #include "engine/job/waiting.h"
 #include "engine/memory.h"
-#include "engine/scheduler/subqueues.h"
+#include "engine/scheduler/pass.h"
+#include "engine/scheduler/queue.h"
 #include "store/payloads.h"
 #include "store/queue.h"
 
@@ -113,7 +114,7 @@ void lifecycle_queue(struct engine *engine, struct job *job)
     }
     change_end(engine, job);
     if (reason == REASON_NONE)
-        memory_add(engine, &engine->memory->fresh, job->key);
+        pass_note_arrival(engine, job);
     dependencies_await(engine, job);
     faults_await(engine, job);
     split_decided_tasks(engine, job);
@@ -139,7 +140,7 @@ void lifecycle_review_woken(struct engine *engine)
     woken->count = 0;
 }
 
-void lifecycle_start(struct engine *engine, struct job *job, const struct slot_grant *grant, bool backfilled)
+void lifecycle_start(struct engine *engine, struct job *job, const struct grant *grant)
 {
     if (job->tasks.count) {
         struct ranges first = ranges_span(ranges_first(&job->tasks), ranges_first(&job->tasks), 1);
@@ -154,7 +155,7 @@ void lifecycle_start(struct engine *engine, struct job *job, const struct slot_g
     job->start_millisecond = engine->cluster.time % MILLISECONDS;
     job->time_limit = grant->time_limit;
     job->warning = grant->warning.signal ? grant->warning : job->request.warning;
-    job->backfilled = backfilled;
+    job->backfilled = grant->is_backfilled;
     job->allocation = grant->allocation;
     job->allocation.charge_per_hour =
         policy_charge_per_hour(engine->site, job, job->allocation.partition, &job->allocation.tres);
@@ -171,12 +172,12 @@ void lifecycle_start(struct engine *engine, struct job *job, const struct slot_g
 void lifecycle_unstart(struct engine *engine, struct job *job)
 {
     change_begin(engine, job);
+    pass_note_release(engine, job);
     job->state = JOB_PENDING;
     job->start_time = job->suspend_time = job->suspended_seconds = 0;
     job->allocation = (struct allocation){0};
     job->attempt = NULL;
     job->claimed = job->warned = false;
-    engine->memory->is_freed = true;
     lifecycle_queue(engine, job);
 }
 
@@ -266,8 +267,7 @@ static void conclude(struct engine *engine, struct job *job, const struct outcom
     else
         job->outcome = *outcome;
     books_charge(engine, job);
-    subqueues_note_release(engine, job);
-    engine->memory->is_freed = true;
+    pass_note_release(engine, job);
     if (job->requeue_mode != REQUEUE_NONE) {
         start_over(engine, job);
         return;
@@ -350,8 +350,7 @@ void lifecycle_set_suspended(struct engine *engine, struct job *job, bool suspen
     job->suspend_time = engine->now;
     change_end(engine, job);
     if (suspended) {
-        subqueues_note_release(engine, job);
-        engine->memory->is_freed = true;
+        pass_note_release(engine, job);
         change_announce(engine, job, EVENT_SUSPENDED);
     }
 }

@@ -2,7 +2,7 @@
 #ifndef ENGINE_JOB_LIFECYCLE_H
 #define ENGINE_JOB_LIFECYCLE_H
 
-#include "engine/scheduler/slots/slots.h"
+#include "engine/scheduler/scheduler.h"
 
 /* Ends the change of a pending job: finds what it waits for, and puts it in its subqueue if that is only its
  * turn. */
@@ -13,7 +13,7 @@ void lifecycle_review(struct engine *engine, struct job *job);
 void lifecycle_review_woken(struct engine *engine);
 
 /* Of a row of unsplit tasks it starts the first; `job` then stands for the rest, if any. */
-void lifecycle_start(struct engine *engine, struct job *job, const struct slot_grant *grant, bool backfilled);
+void lifecycle_start(struct engine *engine, struct job *job, const struct grant *grant);
 /* Undoes that, for an attempt that never ran. */
 void lifecycle_unstart(struct engine *engine, struct job *job);
 /* Ends a job in any active state. */

@@ -1,15 +1,11 @@
 /* New jobs, and changes to what a job asks for. */
-#include "engine/accounting/limits.h"
 #include "engine/accounting/priority.h"
-#include "engine/admission/admission.h"
 #include "engine/admission/site_rules.h"
 #include "engine/job/change.h"
 #include "engine/job/dependencies.h"
 #include "engine/job/lifecycle.h"
-#include "engine/job/waiting.h"
 #include "engine/memory.h"
-#include "engine/scheduler/nodes/placement.h"
-#include "engine/scheduler/subqueues.h"
+#include "engine/scheduler/pass.h"
 #include "store/payloads.h"
 
 int64_t engine_take_id(struct engine *engine)
@@ -20,7 +16,7 @@ int64_t engine_take_id(struct engine *engine)
 static bool admit(struct engine *engine, struct job *job, bool is_update, struct refusal *why)
 {
     *why = (struct refusal){0};
-    if (!admission_resolve(engine, job, is_update, why))
+    if (!engine->scheduler->admit(engine, job, is_update, why))
         return false;
     const struct strings *partitions = &job->request.partitions;
     job->wanted_charge = policy_charge_per_hour(engine->site, job,
@@ -44,27 +40,6 @@ static struct job *draft(struct engine *engine, const struct request *request, s
     return admit(engine, job, false, why) ? job : NULL;
 }
 
-/* Whole nodes or whole cores may take a job over a limit that its request keeps, and some jobs are taken and
- * then find no place. */
-static enum reason obstacle_when_alone(struct engine *engine, const struct job *job, struct limit_hit *hit)
-{
-    struct ledger *nobody = ledger_create(engine);
-    enum reason reason = REASON_RESOURCES;
-
-    if (job->request.min_slots)
-        return slots_explain(engine, job, VIEW_IDLE, &(struct slot_obstacles){0}) ? REASON_NONE
-                                                                                  : REASON_BAD_CONSTRAINTS;
-    list_each(name, &job->request.partitions) {
-        const struct partition *partition = site_partition(engine->site, *name);
-        struct allocation allocation = {0};
-        if (!partition || !placement_find(engine->site, NULL, job, partition, NULL, &allocation))
-            continue;
-        if (!(reason = limits_obstacle(nobody, job, partition, &allocation, hit)))
-            break;
-    }
-    return reason;
-}
-
 struct job *engine_dry_run(struct engine *engine, const struct request *request, struct refusal *why)
 {
     struct limit_hit hit = {0};
@@ -72,8 +47,7 @@ struct job *engine_dry_run(struct engine *engine, const struct request *request,
     if (!job)
         return NULL;
 
-    enum reason reason = waiting_obstacle(engine->site, job, &hit);
-    set_reason(job, reason ? reason : obstacle_when_alone(engine, job, &hit), &hit);
+    set_reason(job, engine->scheduler->obstacle_when_alone(engine, job, &hit), &hit);
     job->rank = priority_rank(engine->site, job);
     return job;
 }
@@ -106,8 +80,7 @@ static void update_started(struct engine *engine, struct job *job, const struct 
     if (request->time_limit != job->request.time_limit && job_holds_resources(job) && !request->min_slots) {
         job->time_limit = request->time_limit;
         job->warned = job->warned && job_limit_time(job, engine->now) - job->warning.lead <= engine->now;
-        subqueues_note_release(engine, job);
-        engine->memory->is_freed = true;
+        pass_note_release(engine, job);
     }
     job->request = *request;
     change_end(engine, job);

@@ -1,9 +1,9 @@
 #include "engine/job/waiting.h"
 
-#include "engine/admission/admission.h"
 #include "engine/job/change.h"
 #include "engine/job/dependencies.h"
 #include "engine/job/faults.h"
+#include "engine/scheduler/scheduler.h"
 
 /* The first that applies gives the reason. */
 static const struct {
@@ -21,20 +21,6 @@ static enum reason hold_reason(const struct job *job)
         if (job->holds & hold_reasons[i].holds)
             return hold_reasons[i].reason;
     return REASON_NONE;
-}
-
-enum reason waiting_obstacle(const struct site *site, const struct job *job, struct limit_hit *hit)
-{
-    enum reason reason = REASON_NONE;
-    if (job->request.min_slots)
-        return REASON_NONE;
-    list_each(name, &job->request.partitions) {
-        const struct partition *partition = site_partition(site, *name);
-        reason = partition ? admission_obstacle(site, job, partition, hit) : REASON_PARTITION_CONFIG;
-        if (reason == REASON_NONE)
-            break;
-    }
-    return reason;
 }
 
 static void review_at(struct job *job, int64_t time)
@@ -69,7 +55,8 @@ enum reason waiting_assess(struct engine *engine, struct job *job)
     }
     if (!reason && !job->eligible_time)
         job->eligible_time = engine->now;
-    reason = reason ? reason : waiting_obstacle(engine->site, job, &hit);
+    if (!reason && engine->scheduler->obstacle)
+        reason = engine->scheduler->obstacle(engine->site, job, &hit);
     if (!reason && faults_delay_start(engine, job)) {
         reason = REASON_START_DELAYED;
         review_at(job, job->delayed_until == UNLIMITED ? 0 : job->delayed_until);

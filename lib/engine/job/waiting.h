@@ -6,7 +6,5 @@
 
 /* Sets the job's reason, eligible_time and review_time. REASON_NONE if it waits only for its turn. */
 enum reason waiting_assess(struct engine *engine, struct job *job);
-/* REASON_NONE if some partition of the job's would take it. */
-enum reason waiting_obstacle(const struct site *site, const struct job *job, struct limit_hit *hit);
 
 #endif

@@ -1,10 +1,8 @@
 #include "engine/scheduler/blockers.h"
 
 #include "engine/memory.h"
-#include "engine/scheduler/nodes/forecast.h"
 #include "engine/scheduler/queue.h"
 #include "engine/scheduler/running.h"
-#include "engine/scheduler/slots/slots.h"
 
 enum { MOST_AHEAD = 1000 };
 
@@ -84,21 +82,22 @@ static bool competes(const struct job *job, const struct job *other)
     return other->request.partitions.count == 0;
 }
 
-static void find_ahead(struct engine *engine, const struct job *job, struct jobs *ahead)
-{
-    struct subqueues *subqueues = subqueues_of(engine);
-    struct queue *queue = queue_create(engine, ++subqueues->passes);
-    struct subqueue *subqueue;
+struct lookout {
+    const struct job *job;
+    struct jobs *ahead;
+};
 
-    list_each(each, subqueues)
-        queue_add(queue, *each);
-    for (struct job *other;
-         ahead->count < MOST_AHEAD && (other = queue_next(queue, &subqueue)) && other->key != job->key;) {
-        if (!competes(job, other))
-            queue_drop(queue);
-        else if (other->reason == REASON_RESOURCES || other->reason == REASON_PRIORITY)
-            list_add(ahead, job_copy(other));
-    }
+static enum visit add_if_ahead(void *context, struct subqueue *subqueue, const struct job *other)
+{
+    const struct lookout *lookout = context;
+    (void)subqueue;
+    if (other->key == lookout->job->key || lookout->ahead->count == MOST_AHEAD)
+        return VISIT_NO_MORE;
+    if (!competes(lookout->job, other))
+        return VISIT_OTHER_SUBQUEUES;
+    if (other->reason == REASON_RESOURCES || other->reason == REASON_PRIORITY)
+        list_add(lookout->ahead, job_copy(other));
+    return VISIT_NEXT;
 }
 
 static void find_awaited(struct engine *engine, const struct job *job, struct jobs *ahead)
@@ -122,26 +121,17 @@ static void find_awaited(struct engine *engine, const struct job *job, struct jo
     }
 }
 
-static bool is_held_back(struct engine *engine, const struct job *job, struct limit_hit *hit)
-{
-    if (job->request.min_slots)
-        return slots_find(engine, job, &(struct slot_grant){0}, hit) != REASON_NONE;
-    const struct partition *partition = site_partition(engine->site, job->request.partitions.items[0]);
-    return !partition ||
-           limits_obstacle(running_of(engine)->ledger, job, partition, NULL, hit) != REASON_NONE;
-}
-
 /* Lets the running jobs go, in memory, until nothing holds this one back. */
 static int64_t time_of_release(struct engine *engine, const struct job *job)
 {
     const struct running *running = running_of(engine);
     int64_t time = 0;
 
-    while (running->entries.count && is_held_back(engine, job, &(struct limit_hit){0})) {
+    while (running->entries.count && engine->scheduler->is_held_back(engine, job, &(struct limit_hit){0})) {
         time = running->entries.items[0].release_time;
         running_remove(engine, running->entries.items[0].key);
     }
-    if (time == UNLIMITED || is_held_back(engine, job, &(struct limit_hit){0}))
+    if (time == UNLIMITED || engine->scheduler->is_held_back(engine, job, &(struct limit_hit){0}))
         time = 0;
     memory_forget_jobs(engine);
     return time;
@@ -154,14 +144,15 @@ struct inspection engine_inspect(struct engine *engine, const struct job *job)
     bool is_in_subqueue = job->subqueue != SUBQUEUE_NONE;
     struct limit_hit hit = {0};
 
-    if (job->reason == REASON_LIMIT && is_in_subqueue && is_held_back(engine, job, &hit) && hit.owner_name)
+    if (job->reason == REASON_LIMIT && is_in_subqueue && engine->scheduler->is_held_back(engine, job, &hit) &&
+        hit.owner_name)
         found.limit = hit;
     const struct jobs *running = engine_allocated(engine);
     list_each(other, running)
         if (is_in_subqueue && is_in_the_way(job, &found, forecast, *other))
             list_add(&found.holding, job_copy(*other));
     if (job->reason == REASON_PRIORITY || job->reason == REASON_RESOURCES)
-        find_ahead(engine, job, &found.ahead);
+        queue_visit(engine, add_if_ahead, &(struct lookout){job, &found.ahead});
     find_awaited(engine, job, &found.ahead);
 
     bool is_spent_for_good = job->reason == REASON_LIMIT && found.limit.limit.measure == MEASURE_TRES_MINUTES;
@@ -174,7 +165,7 @@ struct inspection engine_inspect(struct engine *engine, const struct job *job)
     else if (job->reason == REASON_ARRAY_THROTTLE && found.holding.count)
         found.start_time = job_limit_time(found.holding.items[0], engine->now) % UNLIMITED;
     else if (is_in_subqueue && !is_spent_for_good &&
-             (job->request.min_slots || job->reason == REASON_LIMIT || job->reason == REASON_LICENSES))
+             (!engine->scheduler->forecast || job->reason == REASON_LIMIT || job->reason == REASON_LICENSES))
         found.start_time = time_of_release(engine, job);
     return found;
 }

@@ -1,129 +1,306 @@
 #include "engine/scheduler/queue.h"
 
 #include "engine/accounting/fairshare.h"
-#include "engine/accounting/priority.h"
+#include "engine/memory.h"
+#include "store/queue.h"
 
-struct place {
-    int64_t tier, priority, id, key;
+enum { LARGEST_BATCH = 16 };
+
+struct queue {
+    struct subqueues subqueues; /* those that have jobs */
+    struct map by_id;
+};
+
+int64_t subqueue_id_of(const struct job *job)
+{
+    const struct request *request = &job->request;
+    const char *names[] = {request->user, request->account, request->qos, request->reservation};
+    uint64_t hash = job_is_simulated(job) | (job->wanted.gpus > 0) << 1 | (request->het_size > 1) << 2;
+
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        hash = text_hash(hash, names[i]);
+    list_each(partition, &request->partitions)
+        hash = text_hash(hash, *partition);
+    if (job->array_id && request->throttle > 0)
+        hash = number_hash(number_hash(hash, job->array_id), request->throttle);
+    return (int64_t)(hash >> 2) + SUBQUEUE_ALLOCATED + 1;
+}
+
+/* Fills in what all of its jobs have in common. */
+static void describe(struct engine *engine, struct subqueue *subqueue, const struct job *job)
+{
+    list_each(name, &job->request.partitions) {
+        const struct partition *partition = site_partition(engine->site, *name);
+        size_t at = subqueue->partitions.count;
+        subqueue->regions |= engine->scheduler->regions_of(engine, *name);
+        subqueue->has_other_partitions |= !partition;
+        if (!partition)
+            continue;
+        while (at && subqueue->partitions.items[at - 1]->priority_tier < partition->priority_tier)
+            at--;
+        list_insert(&subqueue->partitions, at, partition);
+        subqueue->tier = subqueue->partitions.items[0]->priority_tier;
+    }
+    if (!subqueue->regions || job->request.het_size > 1)
+        subqueue->regions = EVERY_REGION;
+    if ((subqueue->has_reservation = job->request.reservation))
+        subqueue->tier = UNLIMITED;
+    subqueue->fair_share_edition = -1;
+}
+
+struct shape *queue_shape_of(struct engine *engine, const struct job *job)
+{
+    int64_t hash = (int64_t)engine->scheduler->shape_of(engine, job);
+    struct shape *shape = map_get(&engine->memory->shapes, hash);
+    if (!shape) {
+        struct pool *earlier = pool_use(engine->memory->pool);
+        map_set(&engine->memory->shapes, hash, shape = pool_new(struct shape));
+        pool_use(earlier);
+    }
+    return shape;
+}
+
+static struct candidate candidate_for(struct engine *engine, struct job *job, struct pool *pool)
+{
+    const struct request *request = &job->request;
+    return (struct candidate){.shape = queue_shape_of(engine, job),
+                              .length = request->deadline   ? 0
+                                        : request->time_min ? request->time_min
+                                                            : request->time_limit,
+                              .basis = priority_basis_of(job),
+                              .family = job_family(job),
+                              .key = job->key,
+                              .job = job,
+                              .pool = pool};
+}
+
+struct subqueue *subqueue_alone(struct engine *engine, struct job *job)
+{
+    struct subqueue *subqueue = pool_new(struct subqueue);
+    subqueue->count = 1;
+    list_add(&subqueue->front, candidate_for(engine, job, NULL));
+    describe(engine, subqueue, job);
+    return subqueue;
+}
+
+/* ---- Reading ---- */
+
+struct reading {
+    struct engine *engine;
     struct subqueue *subqueue;
 };
 
-struct queue {
-    struct engine *engine;
-    int64_t pass;
-    int64_t fair_share_edition;
-    struct {
-        LIST_OF(struct place);
-    } heap;
-    bool is_heap; /* its order is restored when next needed */
-    bool is_top_taken;
-};
+static void append(void *context, struct job *job, struct pool *pool)
+{
+    struct reading *reading = context;
+    list_add(&reading->subqueue->front, candidate_for(reading->engine, job, pool));
+}
 
-static bool goes_before(const struct place *one, const struct place *other)
+static void read_more(struct engine *engine, struct subqueue *subqueue)
+{
+    size_t read = subqueue->front.count;
+    const struct job *last = read ? subqueue->front.items[read - 1].job : NULL;
+    int64_t batch =
+        smaller_of(smaller_of((int64_t)read + 1, LARGEST_BATCH), (int64_t)(subqueue->count - read));
+
+    struct pool *earlier = pool_use(engine->memory->pool);
+    store_read_subqueue(engine->store, subqueue->id,
+                        last ? &(struct subqueue_position){last->rank, last->id, last->key} : NULL, batch,
+                        append, &(struct reading){engine, subqueue});
+    pool_use(earlier);
+}
+
+struct candidate *subqueue_peek(struct engine *engine, struct subqueue *subqueue)
+{
+    if (subqueue->cursor == subqueue->front.count && subqueue->front.count < subqueue->count)
+        read_more(engine, subqueue);
+    return subqueue->cursor < subqueue->front.count ? &subqueue->front.items[subqueue->cursor] : NULL;
+}
+
+/* The table must hold its jobs. */
+static void open_subqueue(struct engine *engine, int64_t id, size_t count)
+{
+    struct queue *queue = engine->memory->queue;
+    struct pool *earlier = pool_use(engine->memory->pool);
+    struct subqueue *subqueue = pool_new(struct subqueue);
+    *subqueue = (struct subqueue){.id = id, .count = count};
+    describe(engine, subqueue, subqueue_peek(engine, subqueue)->job);
+    list_add(&queue->subqueues, subqueue);
+    map_set(&queue->by_id, id, subqueue);
+    pool_use(earlier);
+}
+
+static struct queue *queue_of(struct engine *engine)
+{
+    if (!engine->memory->queue) {
+        struct subqueue_sizes sizes = store_subqueue_sizes(engine->store);
+        struct pool *earlier = pool_use(engine->memory->pool);
+        engine->memory->queue = pool_new(struct queue);
+        pool_use(earlier);
+        list_each(size, &sizes)
+            open_subqueue(engine, size->subqueue, (size_t)size->jobs);
+    }
+    return engine->memory->queue;
+}
+
+struct subqueues queue_select(struct engine *engine, uint64_t *regions)
+{
+    const struct subqueues *all = &queue_of(engine)->subqueues;
+    struct subqueues chosen = {pool_array(all->count, sizeof *all->items), 0, all->count};
+
+    for (uint64_t known = 0; known != *regions;) {
+        known = *regions;
+        chosen.count = 0;
+        list_each(entry, all) {
+            struct subqueue *subqueue = *entry;
+            if (!(subqueue->regions & known))
+                continue;
+            *regions |= subqueue->regions;
+            subqueue->cursor = 0;
+            subqueue->misses = 0;
+            chosen.items[chosen.count++] = subqueue;
+        }
+    }
+    return chosen;
+}
+
+size_t queue_breadth(struct engine *engine)
+{
+    return queue_of(engine)->subqueues.count;
+}
+
+/* ---- Keeping in step with the table ---- */
+
+static bool goes_before(const struct job *one, const struct job *other)
+{
+    if (one->rank != other->rank)
+        return one->rank > other->rank;
+    return one->id != other->id ? one->id < other->id : one->key < other->key;
+}
+
+static size_t position_in(const struct subqueue *subqueue, const struct job *job)
+{
+    size_t low = 0;
+    for (size_t high = subqueue->front.count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (goes_before(subqueue->front.items[middle].job, job))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+void queue_add(struct engine *engine, const struct job *job)
+{
+    struct queue *queue = engine->memory->queue;
+    struct subqueue *subqueue = queue ? map_get(&queue->by_id, job->subqueue) : NULL;
+    if (!subqueue) {
+        if (queue)
+            open_subqueue(engine, job->subqueue, 1);
+        return;
+    }
+    if (subqueue->count++ == 0)
+        list_add(&queue->subqueues, subqueue);
+    size_t at = position_in(subqueue, job);
+    if (at == subqueue->front.count)
+        return; /* it will be read when a walk reaches it */
+
+    struct pool *pool = pool_create();
+    struct pool *earlier = pool_use(pool);
+    struct candidate candidate = candidate_for(engine, job_copy(job), pool);
+    pool_use(earlier);
+    list_insert(&subqueue->front, at, candidate);
+    subqueue->cursor += at < subqueue->cursor;
+}
+
+void queue_remove(struct engine *engine, const struct job *job)
+{
+    struct queue *queue = engine->memory->queue;
+    if (!queue)
+        return;
+    struct subqueue *subqueue = map_get(&queue->by_id, job->subqueue);
+    size_t at = position_in(subqueue, job);
+    if (at < subqueue->front.count) {
+        memory_retire(engine, subqueue->front.items[at].pool);
+        list_remove(&subqueue->front, at);
+        subqueue->cursor -= at < subqueue->cursor;
+    }
+    if (--subqueue->count)
+        return;
+    for (at = 0; queue->subqueues.items[at] != subqueue;)
+        at++;
+    list_remove(&queue->subqueues, at);
+}
+
+void queue_forget(struct engine *engine)
+{
+    if (!engine->memory->queue)
+        return;
+    list_each(subqueue, &engine->memory->queue->subqueues)
+        list_each(candidate, &(*subqueue)->front)
+            memory_retire(engine, candidate->pool);
+    engine->memory->queue = NULL;
+}
+
+/* ---- The order of priority ---- */
+
+static bool comes_first(const struct turn *one, const struct turn *other)
 {
     if (one->tier != other->tier)
         return one->tier > other->tier;
     if (one->priority != other->priority)
         return one->priority > other->priority;
-    return one->id != other->id ? one->id < other->id : one->key < other->key;
+    return one->family != other->family ? one->family < other->family : one->key < other->key;
 }
 
-struct queue *queue_create(struct engine *engine, int64_t pass)
+void turns_add(struct engine *engine, struct turns *turns, struct subqueue *subqueue)
 {
-    struct queue *queue = pool_new(struct queue);
-    queue->engine = engine;
-    queue->pass = pass;
-    queue->fair_share_edition = -1;
-    return queue;
-}
-
-static double fair_share_of(struct queue *queue, struct subqueue *subqueue, const struct job *job)
-{
-    if (!queue->engine->site->priority.fair_share)
-        return 0;
-    if (queue->fair_share_edition < 0)
-        queue->fair_share_edition = fairshare_edition(queue->engine);
-    if (subqueue->fair_share_edition != queue->fair_share_edition) {
-        subqueue->fair_share_edition = queue->fair_share_edition;
-        subqueue->fair_share = fairshare_factor(queue->engine, job->request.account, job->request.user);
+    const struct candidate *next = subqueue_peek(engine, subqueue);
+    if (!next)
+        return;
+    if (engine->site->priority.fair_share && subqueue->fair_share_edition != fairshare_edition(engine)) {
+        subqueue->fair_share_edition = fairshare_edition(engine);
+        subqueue->fair_share = fairshare_factor(engine, next->job->request.account, next->job->request.user);
     }
-    return subqueue->fair_share;
+    struct turn turn = {subqueue->tier, priority_now(engine, &next->basis, subqueue->fair_share),
+                        next->family, next->key, subqueue};
+    size_t at = turns->count;
+    list_add(turns, turn);
+    for (; at && comes_first(&turn, &turns->items[(at - 1) / 2]); at = (at - 1) / 2)
+        turns->items[at] = turns->items[(at - 1) / 2];
+    turns->items[at] = turn;
 }
 
-/* False if the subqueue has no further job. */
-static bool place_subqueue(struct queue *queue, struct subqueue *subqueue, struct place *place)
+struct turn turns_take(struct turns *turns)
 {
-    const struct candidate *candidate = subqueue_next(queue->engine, subqueue, queue->pass);
-    if (!candidate)
-        return false;
-    double fair_share = fair_share_of(queue, subqueue, candidate->job);
-    *place = (struct place){subqueue->tier, priority_now(queue->engine, &candidate->basis, fair_share),
-                            candidate->family, candidate->key, subqueue};
-    return true;
-}
+    struct turn *heap = turns->items;
+    struct turn first = heap[0], last = heap[--turns->count];
+    size_t at = 0;
 
-void queue_add(struct queue *queue, struct subqueue *subqueue)
-{
-    struct place place;
-    subqueue->cursor = 0;
-    if (place_subqueue(queue, subqueue, &place))
-        list_add(&queue->heap, place);
-    queue->is_heap = false;
-}
-
-void queue_drop_partition(struct queue *queue, const struct partition *partition, bool are_owed)
-{
-    size_t count = queue->heap.count;
-    queue->heap.count = 0;
-    queue->is_heap = false;
-    for (size_t i = 0; i < count; i++) {
-        struct subqueue *subqueue = queue->heap.items[i].subqueue;
-        if (subqueue->partitions.count != 1 || subqueue->partitions.items[0] != partition) {
-            queue->heap.items[queue->heap.count++] = queue->heap.items[i];
-            continue;
-        }
-        subqueue->is_stalled = false;
-        subqueue->is_owed |= are_owed;
-    }
-}
-
-static void sink(struct queue *queue, size_t at, struct place place)
-{
-    struct place *heap = queue->heap.items;
-    for (size_t child; (child = 2 * at + 1) < queue->heap.count; at = child) {
-        child += child + 1 < queue->heap.count && goes_before(&heap[child + 1], &heap[child]);
-        if (!goes_before(&heap[child], &place))
+    for (size_t child; (child = 2 * at + 1) < turns->count; at = child) {
+        child += child + 1 < turns->count && comes_first(&heap[child + 1], &heap[child]);
+        if (!comes_first(&heap[child], &last))
             break;
         heap[at] = heap[child];
     }
-    heap[at] = place;
+    heap[at] = last;
+    return first;
 }
 
-void queue_drop(struct queue *queue)
+void queue_visit(struct engine *engine, queue_visitor *visit, void *context)
 {
-    queue->is_top_taken = false;
-    sink(queue, 0, queue->heap.items[--queue->heap.count]);
-}
+    struct subqueues all = queue_select(engine, &(uint64_t){EVERY_REGION});
+    struct turns turns = {0};
 
-struct job *queue_next(struct queue *queue, struct subqueue **subqueue)
-{
-    for (size_t at = queue->is_heap ? 0 : queue->heap.count / 2; at-- > 0;)
-        sink(queue, at, queue->heap.items[at]);
-    queue->is_heap = true;
-    while (queue->heap.count) {
-        struct place place;
-        *subqueue = queue->heap.items[0].subqueue;
-        struct candidate *candidate = subqueue_next(queue->engine, *subqueue, queue->pass);
-        if (candidate && !queue->is_top_taken) {
-            candidate->pass = queue->pass;
-            queue->is_top_taken = true;
-            return candidate->job;
-        }
-        queue->is_top_taken = false;
-        if (place_subqueue(queue, *subqueue, &place))
-            sink(queue, 0, place);
-        else
-            queue_drop(queue);
+    list_each(subqueue, &all)
+        turns_add(engine, &turns, *subqueue);
+    while (turns.count) {
+        struct subqueue *subqueue = turns_take(&turns).subqueue;
+        enum visit wish = visit(context, subqueue, subqueue->front.items[subqueue->cursor++].job);
+        if (wish == VISIT_NO_MORE)
+            return;
+        if (wish == VISIT_NEXT)
+            turns_add(engine, &turns, subqueue);
     }
-    return NULL;
 }

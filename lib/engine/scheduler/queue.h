@@ -1,21 +1,91 @@
-/* Merges subqueues into one queue, by priority. */
+/* The queue: pending jobs that wait only for their turn. It is kept as subqueues, one for each user, account,
+ * QoS and set of partitions. The order within one never changes and its jobs meet the same limits, so a pass
+ * reads only the front of each, and one user's backlog cannot hide another's job. */
 #ifndef ENGINE_SCHEDULER_QUEUE_H
 #define ENGINE_SCHEDULER_QUEUE_H
 
-#include "engine/scheduler/subqueues.h"
+#include "base/map.h"
+#include "engine/accounting/priority.h"
+#include "engine/scheduler/scheduler.h"
 
-struct queue;
+/* What the jobs with the same scheduler->shape_of() share. */
+struct shape {
+    int64_t longest;     /* longer ones cannot start in pass number `pass` */
+    int64_t pass, epoch; /* when it was last screened */
+    struct slot_shape *slots;
+};
 
-/* `pass` differs from that of any earlier queue over the same subqueues. */
-struct queue *queue_create(struct engine *engine, int64_t pass);
-void queue_add(struct queue *queue, struct subqueue *subqueue);
-/* The next job and its subqueue, whose cursor is on it, or NULL. The subqueues may change between calls. */
-struct job *queue_next(struct queue *queue, struct subqueue **subqueue);
-/* Leaves out the rest of the last job's subqueue. */
-void queue_drop(struct queue *queue);
-/* Leaves out every subqueue that has only this partition. `are_owed` says that a later pass must make up for
- * it.
+/* A pass goes through hundreds of these and looks at few of their jobs, so what it needs is copied. */
+struct candidate {
+    struct shape *shape;
+    int64_t length;           /* the least time that it can be given */
+    struct limit_watch watch; /* the limit that it last met */
+    struct priority_basis basis;
+    int64_t family, key;
+    struct job *job;
+    struct pool *pool;
+};
+
+struct subqueue {
+    int64_t id;
+    uint64_t regions;
+    size_t count; /* of its jobs; only those at the front have been read */
+    struct {
+        LIST_OF(struct candidate);
+    } front;
+    struct {
+        LIST_OF(const struct partition *); /* highest tier first */
+    } partitions;
+    int64_t tier;              /* the highest, or UNLIMITED within a reservation */
+    bool has_other_partitions; /* that the site does not know by name, such as patterns */
+    bool has_reservation;
+    double fair_share;
+    int64_t fair_share_edition;
+
+    /* During a walk */
+    size_t cursor;
+    int64_t misses;
+};
+
+struct subqueues {
+    LIST_OF(struct subqueue *);
+};
+
+int64_t subqueue_id_of(const struct job *job);
+/* One of just this job, apart from the queue. */
+struct subqueue *subqueue_alone(struct engine *engine, struct job *job);
+/* The job at the cursor, or NULL. Valid until the subqueue changes. */
+struct candidate *subqueue_peek(struct engine *engine, struct subqueue *subqueue);
+struct shape *queue_shape_of(struct engine *engine, const struct job *job);
+
+/* Those with jobs in these regions, ready for a walk. A subqueue that reaches into further regions adds them.
  */
-void queue_drop_partition(struct queue *queue, const struct partition *partition, bool are_owed);
+struct subqueues queue_select(struct engine *engine, uint64_t *regions);
+/* How many subqueues have jobs. */
+size_t queue_breadth(struct engine *engine);
+/* These three do nothing until the queue has been read. */
+void queue_add(struct engine *engine, const struct job *job);
+void queue_remove(struct engine *engine, const struct job *job);
+void queue_forget(struct engine *engine);
+
+/* A heap that gives subqueues in the order of the jobs at their cursors: by tier, priority, and submission.
+ */
+struct turn {
+    int64_t tier, priority, family, key;
+    struct subqueue *subqueue;
+};
+
+struct turns {
+    LIST_OF(struct turn);
+};
+
+/* Unless it has no further job. */
+void turns_add(struct engine *engine, struct turns *turns, struct subqueue *subqueue);
+struct turn turns_take(struct turns *turns);
+
+/* Shows the jobs of the whole queue in their order, for as long as the visitor wants. */
+enum visit { VISIT_NEXT, VISIT_OTHER_SUBQUEUES, VISIT_NO_MORE };
+typedef enum visit queue_visitor(void *context, struct subqueue *subqueue, const struct job *job);
+void queue_visit(struct engine *engine, queue_visitor *visit, void *context);
 
 #endif

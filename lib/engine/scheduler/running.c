@@ -1,18 +1,22 @@
 #include "engine/scheduler/running.h"
 
-#include <string.h>
-
 #include "engine/memory.h"
+#include "engine/scheduler/scheduler.h"
 
-static size_t position_for(const struct running *running, struct running_entry entry)
+static int64_t release_time_of(const struct engine *engine, const struct job *job)
+{
+    if (job->completing)
+        return job->end_time;
+    return job->state == JOB_SUSPENDED ? UNLIMITED : job_limit_time(job, engine->now);
+}
+
+static size_t position_for(const struct running *running, int64_t release_time, int64_t key)
 {
     size_t low = 0;
-    size_t high = running->entries.count;
-    while (low < high) {
+    for (size_t high = running->entries.count; low < high;) {
         size_t middle = (low + high) / 2;
         const struct running_entry *there = &running->entries.items[middle];
-        if (there->release_time != entry.release_time ? there->release_time < entry.release_time
-                                                      : there->key < entry.key)
+        if (there->release_time != release_time ? there->release_time < release_time : there->key < key)
             low = middle + 1;
         else
             high = middle;
@@ -20,36 +24,40 @@ static size_t position_for(const struct running *running, struct running_entry e
     return low;
 }
 
-static void change_load(struct running *running, const struct job *job,
-                        void (*change)(struct occupancy *, const struct job *))
+static void count(struct engine *engine, const struct job *job, int sign)
 {
-    vacancies_count(running->vacancies, &job->allocation, -1);
-    change(running->occupancy, job);
-    vacancies_count(running->vacancies, &job->allocation, 1);
+    struct running *running = engine->memory->running;
+    struct pool *earlier = pool_use(engine->memory->pool);
+
+    if (job->array_id) {
+        int64_t *tasks = map_get(&running->tasks, job->array_id);
+        if (!tasks)
+            map_set(&running->tasks, job->array_id, tasks = pool_new(int64_t));
+        *tasks += sign;
+    }
+    pool_use(earlier);
+    (sign > 0 ? ledger_add : ledger_remove)(running->ledger, job);
+    engine->scheduler->count(engine, job, sign);
 }
 
 /* `pool` is NULL for a job in the transaction's. */
 static void enter(struct engine *engine, struct job *job, struct pool *pool)
 {
     struct running *running = engine->memory->running;
-    struct running_entry entry = {.key = job->key,
-                                  .release_time =
-                                      job->completing ? job->end_time : job_limit_time(job, engine->now),
-                                  .lowest_node = UNLIMITED,
+    struct running_entry entry = {job->key, release_time_of(engine, job), .lowest_node = UNLIMITED,
                                   .pool = pool};
+    size_t position = position_for(running, entry.release_time, job->key);
+
     list_each(share, &job->allocation.shares) {
         entry.lowest_node = smaller_of(entry.lowest_node, share->node);
         entry.highest_node = larger_of(entry.highest_node, share->node);
     }
-    size_t position = position_for(running, entry);
-
     struct pool *earlier = pool_use(engine->memory->pool);
     list_insert(&running->entries, position, entry);
     list_insert(&running->jobs, position, job);
+    map_set(&running->by_key, job->key, job);
     pool_use(earlier);
-    change_load(running, job, occupancy_add);
-    ledger_add(running->ledger, job);
-    running->user_exclusive_jobs += job->request.sharing == SHARING_BY_USER;
+    count(engine, job, 1);
 }
 
 struct running *running_of(struct engine *engine)
@@ -59,8 +67,6 @@ struct running *running_of(struct engine *engine)
 
     struct pool *earlier = pool_use(engine->memory->pool);
     struct running *running = engine->memory->running = pool_new(struct running);
-    running->occupancy = occupancy_create(engine->site);
-    running->vacancies = vacancies_create(engine->site, running->occupancy);
     running->ledger = ledger_create(engine);
     struct jobs jobs = store_allocated_jobs(engine->store);
     list_each(job, &jobs)
@@ -69,17 +75,20 @@ struct running *running_of(struct engine *engine)
     return running;
 }
 
-struct occupancy *running_scratch_copy(struct engine *engine, const struct numbers *nodes)
+const struct jobs *engine_allocated(struct engine *engine)
 {
-    struct running *running = running_of(engine);
-    if (!running->scratch) {
-        struct pool *earlier = pool_use(engine->memory->pool);
-        running->scratch = occupancy_create(engine->site);
-        pool_use(earlier);
-    }
-    list_each(node, nodes)
-        occupancy_copy_node(running->scratch, running->occupancy, *node);
-    return running->scratch;
+    return &running_of(engine)->jobs;
+}
+
+int64_t running_tasks(struct engine *engine, int64_t array_id)
+{
+    const int64_t *tasks = map_get(&running_of(engine)->tasks, array_id);
+    return tasks ? *tasks : 0;
+}
+
+const struct job *running_find(const struct engine *engine, int64_t key)
+{
+    return engine->memory->running ? map_get(&engine->memory->running->by_key, key) : NULL;
 }
 
 void running_add(struct engine *engine, const struct job *job)
@@ -96,18 +105,15 @@ void running_add(struct engine *engine, const struct job *job)
 void running_remove(struct engine *engine, int64_t key)
 {
     struct running *running = engine->memory->running;
-    for (size_t i = 0; running && i < running->entries.count; i++) {
-        if (running->entries.items[i].key != key)
-            continue;
-        const struct job *job = running->jobs.items[i];
-        change_load(running, job, occupancy_remove);
-        ledger_remove(running->ledger, job);
-        running->user_exclusive_jobs -= job->request.sharing == SHARING_BY_USER;
-        memory_retire(engine, running->entries.items[i].pool);
-        list_remove(&running->entries, i);
-        list_remove(&running->jobs, i);
+    const struct job *job = running_find(engine, key);
+    if (!job)
         return;
-    }
+    size_t position = position_for(running, release_time_of(engine, job), key);
+    count(engine, job, -1);
+    memory_retire(engine, running->entries.items[position].pool);
+    list_remove(&running->entries, position);
+    list_remove(&running->jobs, position);
+    map_set(&running->by_key, key, NULL);
 }
 
 void running_forget(struct engine *engine)
@@ -117,14 +123,4 @@ void running_forget(struct engine *engine)
     list_each(entry, &engine->memory->running->entries)
         memory_retire(engine, entry->pool);
     engine->memory->running = NULL;
-}
-
-const struct jobs *engine_allocated(struct engine *engine)
-{
-    return &running_of(engine)->jobs;
-}
-
-const struct occupancy *engine_occupancy(struct engine *engine)
-{
-    return running_of(engine)->occupancy;
 }

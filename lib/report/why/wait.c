@@ -1,7 +1,7 @@
 /* Why a job is pending. */
 #include "engine/accounting/priority.h"
-#include "engine/scheduler/nodes/forecast.h"
 #include "engine/scheduler/nodes/placement.h"
+#include "engine/scheduler/scheduler.h"
 #include "report/check/parts.h"
 #include "report/table.h"
 #include "report/why/why.h"

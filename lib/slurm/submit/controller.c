@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "engine/scheduler/nodes/forecast.h"
+#include "engine/scheduler/scheduler.h"
 #include "slurm/refusals.h"
 #include "slurm/submit/binding.h"
 #include "slurm/submit/node_lists.h"
@@ -192,8 +192,11 @@ bool submission_forecast(struct submission *submission, struct engine *engine, s
     struct job *job = submission_dry_run(submission, engine, NULL, &why);
     if (job)
         drop_feature_count(&job->request);
-    if (job && forecast_newcomer(engine, job, forecast))
+    const struct forecast *planned = job ? forecast_of(engine, job) : NULL;
+    if (planned) {
+        *forecast = *planned;
         return true;
+    }
     if (job)
         refusal_set(&why, REFUSAL_NODE_CONFIGURATION, NULL);
     const char *detail = slurm_refusal_test_detail(&why);

@@ -7,7 +7,7 @@
 #define SLURM_SUBMIT_SUBMISSION_H
 
 #include "base/options.h"
-#include "engine/scheduler/nodes/forecast.h"
+#include "engine/scheduler/scheduler.h"
 #include "slurm/details.h"
 
 enum submitter { SUBMITTER_SBATCH, SUBMITTER_SALLOC, SUBMITTER_SRUN, SUBMITTER_COUNT };

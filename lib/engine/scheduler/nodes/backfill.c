@@ -1,34 +1,33 @@
+/* Backfill. The first job that a partition has no room for is first in line. It claims the nodes that will
+ * free up soonest if the running jobs keep to their time limits, as long as that is within bf_window. A later
+ * job of any partition with some of those nodes starts only if it keeps off them, or will be gone in time. */
 #include "engine/scheduler/nodes/backfill.h"
 
-#include "base/hostlist.h"
 #include "engine/admission/admission.h"
+#include "engine/memory.h"
 #include "engine/scheduler/nodes/barriers.h"
 #include "engine/scheduler/nodes/placement.h"
+#include "engine/scheduler/nodes/vacancies.h"
+#include "engine/scheduler/queue.h"
 #include "engine/scheduler/running.h"
 
-struct pass *pass_begin(struct engine *engine, bool wants_reasons)
-{
-    struct pass *pass = pool_new(struct pass);
-    *pass = (struct pass){.engine = engine,
-                          .wants_reasons = wants_reasons,
-                          .fields = pool_array(engine->site->partitions.count, sizeof *pass->fields),
-                          .pool = pool_current()};
-    return pass;
-}
+/* One for each partition */
+struct backfill {
+    const struct job *first_in_line;
+    bool is_claim_known;
+    int64_t claim_time; /* UNLIMITED if it claims nothing */
+    struct allocation claim;
+};
 
-struct field *pass_field(const struct pass *pass, const struct partition *partition)
+static struct backfill *line_of(struct pass *pass, const struct partition *partition)
 {
-    return &pass->fields[partition - pass->engine->site->partitions.items];
-}
-
-static const struct room *room_in(const struct pass *pass, const struct partition *partition)
-{
-    return &vacancies_in(running_of(pass->engine)->vacancies, partition)->room;
-}
-
-static const bool *out_of_service(const struct pass *pass)
-{
-    return running_of(pass->engine)->vacancies->out_of_service;
+    const struct site *site = pass->engine->site;
+    if (!pass->backfill) {
+        struct pool *earlier = pool_use(pass->pool);
+        pass->backfill = pool_array(site->partitions.count, sizeof *pass->backfill);
+        pool_use(earlier);
+    }
+    return &pass->backfill[partition - site->partitions.items];
 }
 
 static bool has_room(const struct room *room, const struct job *job, const struct partition *partition)
@@ -41,21 +40,15 @@ static bool has_room(const struct room *room, const struct job *job, const struc
            (!wants_whole_nodes || room->idle_nodes >= job->wanted.nodes);
 }
 
-bool pass_is_closed(struct pass *pass, const struct partition *partition)
-{
-    const struct field *field = pass_field(pass, partition);
-    const struct site *site = pass->engine->site;
-    return field->first_in_line &&
-           (!site->backfill || pass->is_quick || field->tried >= site->backfill_depth ||
-            room_in(pass, partition)->cpus == 0);
-}
-
-static const bool *standing_barriers(const struct pass *pass, const struct job *job, int64_t start,
+/* Nodes out of service, and those that reservations keep from the job. */
+static const bool *standing_barriers(struct engine *engine, const struct job *job, int64_t start,
                                      int64_t time_limit)
 {
-    return barriers_with_reservations(pass->engine->site, out_of_service(pass), job, start,
+    return barriers_with_reservations(engine->site, vacancies_of(engine)->out_of_service, job, start,
                                       sum_of(start, time_limit));
 }
+
+/* ---- Claims ---- */
 
 /* A partition, as it will be once some of the running jobs have ended. */
 struct future {
@@ -66,6 +59,22 @@ struct future {
     struct room room; /* no less than there will be */
     size_t released;  /* shares */
 };
+
+static struct future future_of(struct engine *engine, const struct partition *partition)
+{
+    struct vacancies *vacancies = vacancies_of(engine);
+    const struct vacancy *vacancy = vacancies_in(engine, partition);
+
+    if (!vacancies->scratch) {
+        struct pool *earlier = pool_use(engine->memory->pool);
+        vacancies->scratch = occupancy_create(engine->site);
+        pool_use(earlier);
+    }
+    list_each(node, &partition->nodes)
+        occupancy_copy_node(vacancies->scratch, vacancies->occupancy, *node);
+    return (struct future){engine->site, &partition->nodes, vacancy->is_inside, vacancies->scratch,
+                           (struct room){vacancy->room.cpus, UNLIMITED, vacancy->room.idle_nodes}};
+}
 
 static void let_go(struct future *future, const struct running_entry *entry, const struct job *job)
 {
@@ -86,73 +95,66 @@ static void let_go(struct future *future, const struct running_entry *entry, con
 
 /* Replays the running jobs' ends until the first in line fits. Trials thin out as more jobs are let go, which
  * can only make a large job's claim a little late. */
-static void find_claim(struct pass *pass, const struct partition *partition, struct field *field)
+static int64_t find_claim(struct engine *engine, const struct job *job, const struct partition *partition,
+                          struct allocation *claim)
 {
-    struct engine *engine = pass->engine;
     const struct running *running = running_of(engine);
-    const struct vacancy *vacancy = vacancies_in(running->vacancies, partition);
-    const struct job *job = field->first_in_line;
+    const struct running_entry *entries = running->entries.items;
     int64_t time_limit = admission_time_limit(engine->site, job, partition);
-    int64_t horizon = sum_of(engine->now, engine->site->backfill_window);
-    struct future future = {engine->site, &partition->nodes, vacancy->is_inside,
-                            running_scratch_copy(engine, &partition->nodes), vacancy->room};
+    int64_t horizon = smaller_of(sum_of(engine->now, engine->site->backfill_window), UNLIMITED - 1);
+    struct future future = future_of(engine, partition);
     size_t next_trial = 0;
 
-    future.room.gpus = UNLIMITED;
-    for (size_t i = 0; i < running->jobs.count && running->entries.items[i].release_time <= horizon; i++) {
-        int64_t time = larger_of(engine->now, running->entries.items[i].release_time);
-        let_go(&future, &running->entries.items[i], running->jobs.items[i]);
+    for (size_t i = 0; i < running->jobs.count && entries[i].release_time <= horizon; i++) {
+        int64_t time = larger_of(engine->now, entries[i].release_time);
+        let_go(&future, &entries[i], running->jobs.items[i]);
 
-        bool is_last = i + 1 == running->jobs.count || running->entries.items[i + 1].release_time > horizon;
-        bool more_at_once = !is_last && running->entries.items[i + 1].release_time <= time;
+        bool is_last = i + 1 == running->jobs.count || entries[i + 1].release_time > horizon;
+        bool more_at_once = !is_last && entries[i + 1].release_time <= time;
         if (more_at_once || (future.released <= next_trial && !is_last) ||
             !has_room(&future.room, job, partition))
             continue;
         next_trial = future.released + future.released / 16;
         if (placement_find(engine->site, future.occupancy, job, partition,
-                           standing_barriers(pass, job, time, time_limit), &field->claim)) {
-            field->claim_time = time;
-            return;
-        }
+                           standing_barriers(engine, job, time, time_limit), claim))
+            return time;
     }
+    return UNLIMITED;
 }
 
-static const struct field *with_claim(struct pass *pass, const struct partition *partition)
+static const struct backfill *with_claim(struct pass *pass, const struct partition *partition)
 {
-    struct field *field = pass_field(pass, partition);
-    if (!field->is_claim_known) {
-        field->is_claim_known = true;
-        field->claim_time = UNLIMITED;
+    struct backfill *line = line_of(pass, partition);
+    if (!line->is_claim_known) {
         struct pool *earlier = pool_use(pass->pool);
-        find_claim(pass, partition, field);
+        line->claim_time = find_claim(pass->engine, line->first_in_line, partition, &line->claim);
+        line->is_claim_known = true;
         pool_use(earlier);
     }
-    return field;
+    return line;
 }
 
-static bool share_nodes(const struct partition *one, const struct partition *other)
+static bool share_nodes(struct engine *engine, const struct partition *one, const struct partition *other)
 {
-    size_t i = 0;
-    size_t j = 0;
-    if (!one->nodes.count || !other->nodes.count ||
-        one->nodes.items[one->nodes.count - 1] < other->nodes.items[0] ||
-        other->nodes.items[other->nodes.count - 1] < one->nodes.items[0])
-        return false;
-    while (i < one->nodes.count && j < other->nodes.count && one->nodes.items[i] != other->nodes.items[j])
-        one->nodes.items[i] < other->nodes.items[j] ? i++ : j++;
-    return i < one->nodes.count && j < other->nodes.count;
+    const bool *is_inside = vacancies_in(engine, one)->is_inside;
+    list_each(node, &other->nodes)
+        if (is_inside[*node])
+            return true;
+    return false;
 }
 
 /* Whether a job that is ahead of this one waits in a partition with some of the same nodes. */
-static bool is_rival(const struct pass *pass, const struct job *job, const struct partition *own,
+static bool is_rival(struct pass *pass, const struct job *job, const struct partition *own,
                      const struct partition *other)
 {
-    const struct job *first = pass_field(pass, other)->first_in_line;
-    return first && first->key != job->key && !job->request.reservation && share_nodes(own, other);
+    const struct job *first = line_of(pass, other)->first_in_line;
+    return first && first->key != job->key && !job->request.reservation &&
+           share_nodes(pass->engine, own, other);
 }
 
+/* Adds the nodes that are claimed before `end`. `latest` gets the last of those claims' times. */
 static const bool *with_claims(struct pass *pass, const bool *barred, const struct job *job,
-                               const struct partition *partition, int64_t end)
+                               const struct partition *partition, int64_t end, int64_t *latest)
 {
     const struct site *site = pass->engine->site;
     list_each(other, &site->partitions) {
@@ -160,148 +162,141 @@ static const bool *with_claims(struct pass *pass, const bool *barred, const stru
             (site->backfill && with_claim(pass, other)->claim_time >= end))
             continue;
         bool *more = barriers_copy(site, barred);
-        if (site->backfill)
-            list_each(share, &pass_field(pass, other)->claim.shares)
+        if (site->backfill) {
+            *latest = larger_of(*latest, line_of(pass, other)->claim_time);
+            list_each(share, &line_of(pass, other)->claim.shares)
                 more[share->node] = true;
-        else
+        } else {
             list_each(node, &other->nodes)
                 more[*node] = true;
+        }
         barred = more;
     }
     return barred;
 }
 
-static bool place(struct pass *pass, const struct job *job, const struct partition *partition,
-                  struct slot_grant *grant)
+/* ---- Looks at sums ---- */
+
+static bool is_closed(struct pass *pass, const struct partition *partition)
+{
+    return line_of(pass, partition)->first_in_line &&
+           (!pass->engine->site->backfill || vacancies_in(pass->engine, partition)->room.cpus == 0);
+}
+
+bool backfill_is_closed(struct pass *pass, const struct subqueue *subqueue)
+{
+    list_each(partition, &subqueue->partitions)
+        if (!is_closed(pass, *partition))
+            return false;
+    return !subqueue->has_reservation;
+}
+
+static int64_t longest_by_sums(struct pass *pass, const struct job *job, const struct partition *partition)
 {
     struct engine *engine = pass->engine;
-    int64_t end = sum_of(engine->now, grant->time_limit);
+    if (!has_room(&vacancies_in(engine, partition)->room, job, partition))
+        return -1;
+    if (!engine->site->backfill || !is_rival(pass, job, partition, partition))
+        return UNLIMITED;
+    const struct backfill *line = with_claim(pass, partition);
+    struct room unclaimed = vacancies_without(engine, partition, &line->claim);
+    return has_room(&unclaimed, job, partition) ? UNLIMITED : line->claim_time - engine->now;
+}
 
-    if (is_rival(pass, job, partition, partition) && engine->site->backfill &&
-        with_claim(pass, partition)->claim_time < end) {
-        struct room unclaimed =
-            vacancies_without(running_of(engine)->vacancies, partition, &pass_field(pass, partition)->claim);
-        if (!has_room(&unclaimed, job, partition))
-            return false;
+int64_t backfill_screen(struct pass *pass, const struct subqueue *subqueue, const struct job *job,
+                        struct shape *shape)
+{
+    int64_t longest = -1;
+    (void)shape;
+    list_each(partition, &subqueue->partitions) {
+        if (!is_rival(pass, job, *partition, *partition))
+            return UNLIMITED;
+        longest = larger_of(longest, longest_by_sums(pass, job, *partition));
     }
-    const bool *barred =
-        barriers_with_other_users(engine, standing_barriers(pass, job, engine->now, grant->time_limit), job);
-    barred = with_claims(pass, barred, job, partition, end);
-    return placement_find(engine->site, running_of(engine)->occupancy, job, partition, barred,
-                          &grant->allocation);
+    return longest;
+}
+
+/* ---- Trying a job ---- */
+
+static bool place(struct pass *pass, const struct job *job, const struct partition *partition,
+                  struct decision *decision)
+{
+    struct engine *engine = pass->engine;
+    struct grant *grant = &decision->grant;
+    int64_t latest_claim = engine->now - 1;
+
+    if (grant->time_limit > longest_by_sums(pass, job, partition))
+        return false;
+    const bool *standing = standing_barriers(engine, job, engine->now, grant->time_limit);
+    const bool *barred = barriers_with_other_users(engine, standing, job);
+    bool is_typical = barred == vacancies_of(engine)->out_of_service && job->request.partitions.count == 1;
+    barred = with_claims(pass, barred, job, partition, sum_of(engine->now, grant->time_limit), &latest_claim);
+    if (placement_find(engine->site, engine_occupancy(engine), job, partition, barred, &grant->allocation))
+        return true;
+    if (is_typical && !job->request.time_min)
+        decision->longest_alike = latest_claim - engine->now;
+    return false;
 }
 
 /* A job with a minimum time takes what there is before its deadline, or before the next claim on the nodes.
  */
 static bool place_in_time(struct pass *pass, const struct job *job, const struct partition *partition,
-                          struct slot_grant *grant)
+                          struct decision *decision)
 {
+    struct grant *grant = &decision->grant;
     int64_t now = pass->engine->now;
     if (job->request.deadline)
         grant->time_limit =
             smaller_of(grant->time_limit, larger_of(MINUTE, (job->request.deadline - now) / MINUTE * MINUTE));
-    if (place(pass, job, partition, grant))
+    if (place(pass, job, partition, decision))
         return true;
     if (!job->request.time_min)
         return false;
 
-    int64_t until = barriers_next_change(pass->engine->site, now);
+    int64_t until = site_next_reservation_change(pass->engine->site, now);
     if (is_rival(pass, job, partition, partition))
         until = smaller_of(until, with_claim(pass, partition)->claim_time);
     int64_t shorter = (until - now) / MINUTE * MINUTE;
     if (shorter < job->request.time_min || shorter >= grant->time_limit)
         return false;
     grant->time_limit = shorter;
-    return place(pass, job, partition, grant);
+    return place(pass, job, partition, decision);
 }
 
-static bool fits_vacant(const struct pass *pass, const struct job *job, const struct partition *partition,
-                        const bool *barred)
+enum reason backfill_lack_of_nodes(struct pass *pass, const struct job *job,
+                                   const struct partition *partition, int64_t time_limit)
 {
-    return !barred || placement_find(pass->engine->site, NULL, job, partition, barred, NULL);
-}
-
-/* A job that no ending job would help must not hold up the others. */
-static enum reason lack_of_nodes(const struct pass *pass, const struct job *job,
-                                 const struct partition *partition, int64_t time_limit)
-{
-    if (!fits_vacant(pass, job, partition, out_of_service(pass)))
+    struct engine *engine = pass->engine;
+    const bool *out_of_service = vacancies_of(engine)->out_of_service;
+    if (out_of_service && !placement_find(engine->site, NULL, job, partition, out_of_service, NULL))
         return job->request.required_nodes ? REASON_REQUIRED_NODE_UNAVAILABLE : REASON_NODES_UNAVAILABLE;
-    const bool *barred = standing_barriers(pass, job, pass->engine->now, time_limit);
-    if (barred != out_of_service(pass) && !fits_vacant(pass, job, partition, barred))
+    const bool *barred = standing_barriers(engine, job, engine->now, time_limit);
+    if (barred != out_of_service && !placement_find(engine->site, NULL, job, partition, barred, NULL))
         return job->request.reservation ? REASON_RESERVATION : REASON_NODES_RESERVED;
     return REASON_NONE;
 }
 
-/* The job keeps the nodes that it names, or else its whole partition, from the jobs behind it. That decides
- * only their reasons: backfill may still start them. */
-static void set_nodes_aside(struct pass *pass, const struct job *job, const struct partition *partition)
+/* A job that no ending job would help must not hold up the others. */
+static void turn_down(struct pass *pass, const struct job *job, const struct partition *partition,
+                      int64_t time_limit, struct decision *decision)
 {
-    const struct site *site = pass->engine->site;
-    struct strings names = {0};
-
-    if (!pass->set_aside) {
-        struct pool *earlier = pool_use(pass->pool);
-        pass->set_aside = barriers_copy(site, out_of_service(pass));
-        pool_use(earlier);
-    }
-    hostlist_expand(text_or(job->request.required_nodes, ""), &names, NULL);
-    list_each(name, &names)
-        if (site_node_index(site, *name) >= 0)
-            pass->set_aside[site_node_index(site, *name)] = true;
-    if (names.count)
+    struct backfill *line = line_of(pass, partition);
+    decision->reason = is_rival(pass, job, partition, partition)
+                           ? REASON_PRIORITY
+                           : backfill_lack_of_nodes(pass, job, partition, time_limit);
+    if (decision->reason)
         return;
-    pass_field(pass, partition)->is_set_aside = true;
-    list_each(node, &partition->nodes)
-        pass->set_aside[*node] = true;
-}
-
-static enum reason reason_in_line(struct pass *pass, const struct job *job, const struct partition *partition)
-{
-    if (pass_field(pass, partition)->is_set_aside)
-        return REASON_PRIORITY;
-    bool fits = fits_vacant(pass, job, partition, pass->set_aside);
-    set_nodes_aside(pass, job, partition);
-    if (fits)
-        return REASON_RESOURCES;
-    return job->request.required_nodes ? REASON_REQUIRED_NODE_UNAVAILABLE : REASON_NODES_UNAVAILABLE;
-}
-
-static enum reason turn_down(struct pass *pass, const struct job *job, const struct partition *partition,
-                             int64_t time_limit)
-{
-    struct field *field = pass_field(pass, partition);
-    bool is_behind = is_rival(pass, job, partition, partition);
-    enum reason lack =
-        !is_behind || pass->wants_reasons ? lack_of_nodes(pass, job, partition, time_limit) : REASON_NONE;
-
-    /* Only a partition's first job is told that nodes are out of service. */
-    if (lack == REASON_NODES_UNAVAILABLE && field->is_set_aside)
-        return REASON_PRIORITY;
-    if (lack == REASON_NODES_UNAVAILABLE && field->has_lacked_nodes)
-        return REASON_REQUIRED_NODE_UNAVAILABLE;
-    field->has_lacked_nodes |= lack == REASON_NODES_UNAVAILABLE;
-    if (lack)
-        return lack;
-    if (is_behind)
-        field->tried++;
-    else if (!job->request.reservation)
-        field->first_in_line = job;
-    if (pass->wants_reasons && !job->request.reservation)
-        return reason_in_line(pass, job, partition);
-    return is_behind ? REASON_PRIORITY : REASON_RESOURCES;
-}
-
-bool pass_refers_to(const struct pass *pass, const struct job *job)
-{
-    for (size_t i = 0; i < pass->engine->site->partitions.count; i++)
-        if (pass->fields[i].first_in_line == job)
-            return true;
-    return false;
+    decision->reason = REASON_RESOURCES;
+    if (job->request.reservation)
+        return;
+    decision->is_first_in_line = true;
+    struct pool *earlier = pool_use(pass->pool);
+    line->first_in_line = pass->is_explaining ? job_copy(job) : job;
+    pool_use(earlier);
 }
 
 static enum reason keep_to_reservation(const struct engine *engine, const struct job *job,
-                                       struct slot_grant *grant)
+                                       struct grant *grant)
 {
     const struct reservation *reservation = site_reservation(engine->site, job->request.reservation);
     if (!reservation || engine->now < reservation->start || engine->now >= reservation->end)
@@ -311,39 +306,40 @@ static enum reason keep_to_reservation(const struct engine *engine, const struct
     return REASON_NONE;
 }
 
-enum reason pass_try(struct pass *pass, struct job *job, const struct partition *partition,
-                     struct slot_grant *grant, struct limit_hit *hit)
+void backfill_try(struct pass *pass, const struct job *job, const struct partition *partition,
+                  struct decision *decision)
 {
     struct engine *engine = pass->engine;
-    struct field *field = pass_field(pass, partition);
     struct ledger *ledger = running_of(engine)->ledger;
-    struct tres *last_grant = &job->last_grant;
-    enum reason reason = REASON_NONE;
-    bool is_passed_over = !pass->wants_reasons && field->first_in_line && !job->request.reservation;
+    bool has_choice = job->request.partitions.count > 1;
 
-    if (is_passed_over && pass_is_closed(pass, partition))
-        return REASON_PRIORITY;
-    bool may_fit = has_room(room_in(pass, partition), job, partition);
-    if (is_passed_over && !may_fit) {
-        field->tried++;
-        return REASON_PRIORITY;
-    }
-    *grant = (struct slot_grant){.time_limit = admission_time_limit(engine->site, job, partition)};
-    if (job->request.partitions.count > 1)
-        reason = admission_obstacle(engine->site, job, partition, hit);
-    if (!reason && job->request.reservation)
-        reason = keep_to_reservation(engine, job, grant);
-    if (reason || (reason = limits_obstacle(ledger, job, partition, NULL, hit)))
-        return reason;
-    /* Placement is costly, and would most likely grant what was too much last time. */
-    if (last_grant->cpus && !pass->wants_reasons &&
-        (reason = limits_obstacle(ledger, job, partition, &(struct allocation){.tres = *last_grant}, hit)))
-        return reason;
+    decision->grant = (struct grant){.time_limit = admission_time_limit(engine->site, job, partition),
+                                     .is_backfilled = line_of(pass, partition)->first_in_line};
+    decision->reason =
+        has_choice ? admission_obstacle(engine->site, job, partition, &decision->hit) : REASON_NONE;
+    if (!decision->reason && job->request.reservation)
+        decision->reason = keep_to_reservation(engine, job, &decision->grant);
+    if (!decision->reason)
+        decision->reason = limits_obstacle(ledger, job, partition, NULL, &decision->hit);
+    if (decision->reason == REASON_LIMIT && !has_choice)
+        decision->watch = limits_watch(ledger, job, partition);
 
-    int64_t time_limit = grant->time_limit;
-    if (!may_fit || !place_in_time(pass, job, partition, grant))
-        return turn_down(pass, job, partition, time_limit);
-    if (job->request.partitions.count == 1 && !grant->allocation.tres.other.count)
-        *last_grant = grant->allocation.tres;
-    return limits_obstacle(ledger, job, partition, &grant->allocation, hit);
+    int64_t time_limit = decision->grant.time_limit;
+    if (!decision->reason && place_in_time(pass, job, partition, decision))
+        decision->reason =
+            limits_obstacle(ledger, job, partition, &decision->grant.allocation, &decision->hit);
+    else if (!decision->reason)
+        turn_down(pass, job, partition, time_limit, decision);
+    if (decision->reason == REASON_LIMIT && !decision->watch.held && !pass->is_explaining)
+        decision->retry_time = smaller_of(limits_next_look(ledger, job, partition),
+                                          decision->retry_time ? decision->retry_time : UNLIMITED);
+}
+
+void backfill_try_to_start(struct pass *pass, const struct subqueue *subqueue, const struct job *job,
+                           struct decision *decision)
+{
+    decision->reason = REASON_PARTITION_CONFIG;
+    list_each(partition, &subqueue->partitions)
+        if (decision->reason)
+            backfill_try(pass, job, *partition, decision);
 }

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "engine/scheduler/running.h"
+#include "engine/scheduler/nodes/vacancies.h"
 
 bool *barriers_copy(const struct site *site, const bool *barred)
 {
@@ -52,13 +52,13 @@ const bool *barriers_with_reservations(const struct site *site, const bool *barr
 
 const bool *barriers_with_other_users(struct engine *engine, const bool *barred, const struct job *job)
 {
-    const struct running *running = running_of(engine);
+    const struct jobs *running = engine_allocated(engine);
     bool wants_privacy = job->request.sharing == SHARING_BY_USER;
-    if (!wants_privacy && !running->user_exclusive_jobs)
+    if (!wants_privacy && !vacancies_of(engine)->user_exclusive_jobs)
         return barred;
 
     bool *more = barriers_copy(engine->site, barred);
-    list_each(other, &running->jobs) {
+    list_each(other, running) {
         if ((!wants_privacy && (*other)->request.sharing != SHARING_BY_USER) ||
             text_equal((*other)->request.user, job->request.user))
             continue;
@@ -66,13 +66,4 @@ const bool *barriers_with_other_users(struct engine *engine, const bool *barred,
             more[share->node] = true;
     }
     return more;
-}
-
-int64_t barriers_next_change(const struct site *site, int64_t now)
-{
-    int64_t next = UNLIMITED;
-    list_each(reservation, &site->reservations)
-        if (reservation->end > now)
-            next = smaller_of(next, reservation->start > now ? reservation->start : reservation->end);
-    return next;
 }

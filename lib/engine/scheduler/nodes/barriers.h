@@ -13,7 +13,5 @@ const bool *barriers_with_reservations(const struct site *site, const bool *barr
                                        int64_t start, int64_t end);
 /* With those added that another user keeps to themselves, or is on if this job wants that. */
 const bool *barriers_with_other_users(struct engine *engine, const bool *barred, const struct job *job);
-/* When a reservation next begins or ends, or UNLIMITED. */
-int64_t barriers_next_change(const struct site *site, int64_t now);
 
 #endif

@@ -1,170 +1,200 @@
-/* Plays the queue forward: each job, in the order of priority, takes the first moment at which its nodes are
- * free. A later job never starts before an earlier one of its partition, so backfill can only beat this. */
+/* Plays the queue forward, with every job running to its time limit. Each job, in the order of priority,
+ * takes the first moment at which it fits beside the running jobs and all that were planned before it, in
+ * whatever partition. It never starts before an earlier job of its own partition, so backfill can only beat
+ * this. */
 #include "engine/scheduler/nodes/forecast.h"
 
 #include "engine/admission/admission.h"
 #include "engine/memory.h"
 #include "engine/scheduler/nodes/barriers.h"
 #include "engine/scheduler/nodes/placement.h"
+#include "engine/scheduler/nodes/vacancies.h"
 #include "engine/scheduler/queue.h"
-#include "engine/scheduler/running.h"
 
 /* What a scheduler assumes of a job without a time limit. */
 static const int64_t unlimited_run = (int64_t)365 * DAY;
 
-struct release {
-    int64_t time;
+struct booking {
+    int64_t start, end;
     const struct job *job;
 };
 
-/* One partition's view of the future. */
+struct bookings {
+    LIST_OF(struct booking);
+};
+
+/* The nodes at the moment that one partition's plan has reached. */
 struct outlook {
     int64_t time;
     struct occupancy *occupancy;
-    struct {
-        LIST_OF(struct release); /* soonest last */
-    } releases;
+    struct bookings held;   /* those in `occupancy`, the soonest to end last */
+    struct bookings others; /* of partitions that compete with this one */
 };
 
-struct play {
+struct plan {
     struct engine *engine;
-    const bool *out_of_service;
+    int64_t jobs_left;
     struct outlook *outlooks; /* as site.partitions */
+    struct map forecasts;     /* by key */
 };
 
-static void add_release(struct outlook *outlook, const struct job *job)
+static struct booking booking_of(const struct job *job)
 {
-    struct release release = {
-        job->start_time + job->suspended_seconds + smaller_of(job_time_limit(job), unlimited_run), job};
-    size_t at = outlook->releases.count;
-    while (at && outlook->releases.items[at - 1].time < release.time)
-        at--;
-    list_insert(&outlook->releases, at, release);
+    int64_t run = job->suspended_seconds + smaller_of(job_time_limit(job), unlimited_run);
+    return (struct booking){job->start_time, job->start_time + run, job};
 }
 
-static struct outlook *outlook_of(struct play *play, const struct partition *partition)
+static void hold(struct outlook *outlook, struct booking booking)
 {
-    struct outlook *outlook = &play->outlooks[partition - play->engine->site->partitions.items];
+    size_t at = outlook->held.count;
+    while (at && outlook->held.items[at - 1].end < booking.end)
+        at--;
+    list_insert(&outlook->held, at, booking);
+}
+
+static struct outlook *outlook_of(struct plan *plan, const struct partition *partition)
+{
+    struct outlook *outlook = &plan->outlooks[partition - plan->engine->site->partitions.items];
     if (!outlook->occupancy) {
-        const struct running *running = running_of(play->engine);
-        outlook->time = play->engine->now;
-        outlook->occupancy = occupancy_copy(running->occupancy);
-        for (size_t i = running->jobs.count; i > 0; i--)
-            add_release(outlook, running->jobs.items[i - 1]);
+        const struct jobs *running = engine_allocated(plan->engine);
+        outlook->time = plan->engine->now;
+        outlook->occupancy = occupancy_copy(engine_occupancy(plan->engine));
+        for (size_t i = running->count; i > 0; i--)
+            hold(outlook, booking_of(running->items[i - 1]));
     }
     return outlook;
 }
 
 static void move_to(struct outlook *outlook, int64_t time)
 {
+    struct bookings *held = &outlook->held;
     outlook->time = larger_of(outlook->time, time);
-    while (outlook->releases.count &&
-           outlook->releases.items[outlook->releases.count - 1].time <= outlook->time)
-        occupancy_remove(outlook->occupancy, outlook->releases.items[--outlook->releases.count].job);
+    while (held->count && held->items[held->count - 1].end <= outlook->time)
+        occupancy_remove(outlook->occupancy, held->items[--held->count].job);
 }
 
-static bool play_job(struct play *play, const struct job *job, const struct partition *partition,
-                     struct forecast *forecast)
+/* At the outlook's time. Otherwise `next` is when it might. */
+static bool fits(struct engine *engine, const struct outlook *outlook, const struct job *job,
+                 const struct partition *partition, int64_t *next, struct allocation *allocation)
 {
-    const struct site *site = play->engine->site;
-    struct outlook *outlook = outlook_of(play, partition);
-    int64_t time_limit = admission_time_limit(site, job, partition);
-    const struct reservation *own =
-        job->request.reservation ? site_reservation(site, job->request.reservation) : NULL;
+    int64_t end = sum_of(outlook->time, admission_time_limit(engine->site, job, partition));
+    const bool *barred = barriers_with_reservations(engine->site, vacancies_of(engine)->out_of_service, job,
+                                                    outlook->time, end);
+    struct pool *scratch = pool_create();
+    struct occupancy *occupancy = outlook->occupancy;
 
-    if (!placement_find(site, NULL, job, partition, play->out_of_service, NULL))
-        return false;
-    int64_t earliest = larger_of(job->request.begin, own ? own->start : 0);
-    if (earliest > outlook->time)
-        move_to(outlook, earliest);
-    *forecast = (struct forecast){.key = job->key};
-    for (;;) {
-        const bool *barred = barriers_with_reservations(site, play->out_of_service, job, outlook->time,
-                                                        sum_of(outlook->time, time_limit));
-        if (placement_find(site, outlook->occupancy, job, partition, barred, &forecast->allocation))
-            break;
-        int64_t next = barriers_next_change(site, outlook->time);
-        if (outlook->releases.count)
-            next = smaller_of(next, outlook->releases.items[outlook->releases.count - 1].time);
-        if (next == UNLIMITED)
-            return false;
-        move_to(outlook, next);
+    *next = site_next_reservation_change(engine->site, outlook->time);
+    if (outlook->held.count)
+        *next = smaller_of(*next, outlook->held.items[outlook->held.count - 1].end);
+    list_each(other, &outlook->others) {
+        if (other->start >= end || other->end <= outlook->time)
+            continue;
+        struct pool *earlier = pool_use(scratch);
+        occupancy = occupancy == outlook->occupancy ? occupancy_copy(occupancy) : occupancy;
+        pool_use(earlier);
+        occupancy_add(occupancy, other->job);
+        *next = smaller_of(*next, other->end);
     }
+    bool is_placed = placement_find(engine->site, occupancy, job, partition, barred, allocation);
+    pool_free(scratch);
+    return is_placed;
+}
+
+/* NULL if it fits at no time. */
+static struct forecast *plan_job(struct plan *plan, const struct job *job, const struct partition *partition)
+{
+    struct engine *engine = plan->engine;
+    const struct reservation *own =
+        job->request.reservation ? site_reservation(engine->site, job->request.reservation) : NULL;
+    if (!placement_find(engine->site, NULL, job, partition, vacancies_of(engine)->out_of_service, NULL))
+        return NULL;
+
+    struct outlook *outlook = outlook_of(plan, partition);
+    struct forecast *forecast = pool_new(struct forecast);
+    int64_t next = larger_of(job->request.begin, own ? own->start : 0);
+    if (next > outlook->time)
+        move_to(outlook, next);
+    for (; !fits(engine, outlook, job, partition, &next, &forecast->allocation); move_to(outlook, next))
+        if (next == UNLIMITED)
+            return NULL;
+    forecast->start_time = outlook->time;
+    return forecast;
+}
+
+static void book(struct plan *plan, const struct job *job, const struct partition *partition,
+                 const struct forecast *forecast)
+{
+    struct engine *engine = plan->engine;
     struct job *started = pool_new(struct job);
     *started = (struct job){.state = JOB_RUNNING,
-                            .start_time = outlook->time,
-                            .time_limit = time_limit,
+                            .start_time = forecast->start_time,
+                            .time_limit = admission_time_limit(engine->site, job, partition),
                             .allocation = forecast->allocation};
-    occupancy_add(outlook->occupancy, started);
-    add_release(outlook, started);
-    forecast->start_time = outlook->time;
-    return true;
+    occupancy_add(outlook_of(plan, partition)->occupancy, started);
+    hold(outlook_of(plan, partition), booking_of(started));
+    list_each(other, &engine->site->partitions) {
+        bool is_affected = false;
+        list_each(share, &forecast->allocation.shares)
+            is_affected |= other != partition && vacancies_in(engine, other)->is_inside[share->node];
+        if (is_affected)
+            list_add(&plan->outlooks[other - engine->site->partitions.items].others, booking_of(started));
+    }
 }
 
 static bool waits_its_turn(const struct job *job)
 {
-    return job->state == JOB_PENDING && !job->request.min_slots &&
+    return job->state == JOB_PENDING &&
            (job->reason == REASON_RESOURCES || job->reason == REASON_PRIORITY ||
             job->reason == REASON_NODES_RESERVED || job->reason == REASON_NODES_UNAVAILABLE ||
             job->reason == REASON_REQUIRED_NODE_UNAVAILABLE);
 }
 
-static struct play *play_queue(struct engine *engine, struct forecasts *forecasts)
+static enum visit plan_queued(void *context, struct subqueue *subqueue, const struct job *job)
 {
-    struct play *play = pool_new(struct play);
-    struct subqueues *subqueues = subqueues_of(engine);
-    struct queue *queue = queue_create(engine, ++subqueues->passes);
-    struct subqueue *subqueue;
-    struct job *job;
-
-    *play = (struct play){engine, barriers_out_of_service(engine->site),
-                          pool_array(engine->site->partitions.count, sizeof *play->outlooks)};
-    list_each(each, subqueues)
-        queue_add(queue, *each);
-    for (int64_t budget = engine->site->backfill_depth; budget > 0 && (job = queue_next(queue, &subqueue));) {
-        struct forecast forecast;
-        if (!waits_its_turn(job) || !subqueue->partitions.count) {
-            if (++subqueue->limit_misses >= engine->site->backfill_depth)
-                queue_drop(queue);
-            continue;
-        }
-        for (int64_t task = 0; task < job_count(job) && budget-- > 0; task++)
-            if (play_job(play, job, subqueue->partitions.items[0], &forecast) && task == 0)
-                list_add(forecasts, forecast);
+    struct plan *plan = context;
+    if (!waits_its_turn(job) || !subqueue->partitions.count)
+        return ++subqueue->misses < plan->engine->site->backfill_depth ? VISIT_NEXT : VISIT_OTHER_SUBQUEUES;
+    for (int64_t task = 0; task < job_count(job) && plan->jobs_left-- > 0; task++) {
+        struct forecast *forecast = plan_job(plan, job, subqueue->partitions.items[0]);
+        if (forecast)
+            book(plan, job, subqueue->partitions.items[0], forecast);
+        if (task == 0)
+            map_set(&plan->forecasts, job->key, forecast);
     }
-    return play;
+    return plan->jobs_left > 0 ? VISIT_NEXT : VISIT_NO_MORE;
 }
 
-const struct forecast *forecast_of(struct engine *engine, const struct job *job)
+static struct plan *make_plan(struct engine *engine)
 {
+    struct plan *plan = pool_new(struct plan);
+    *plan = (struct plan){engine, engine->site->backfill_depth,
+                          pool_array(engine->site->partitions.count, sizeof *plan->outlooks)};
+    queue_visit(engine, plan_queued, plan);
+    return plan;
+}
+
+static const struct forecast *plan_newcomer(struct plan *plan, const struct job *job)
+{
+    const struct forecast *soonest = NULL;
+    list_each(name, &job->request.partitions) {
+        const struct partition *partition = site_partition(plan->engine->site, *name);
+        const struct forecast *there = partition ? plan_job(plan, job, partition) : NULL;
+        if (there && (!soonest || there->start_time < soonest->start_time))
+            soonest = there;
+    }
+    return soonest;
+}
+
+const struct forecast *forecast_on_nodes(struct engine *engine, const struct job *job)
+{
+    if (!job->key)
+        return plan_newcomer(make_plan(engine), job);
     if (!waits_its_turn(job))
         return NULL;
-    if (!engine->memory->forecasts) {
+    if (!engine->memory->plan) {
         struct pool *earlier = pool_use(engine->memory->pool);
-        struct forecasts *forecasts = pool_new(struct forecasts);
-        play_queue(engine, forecasts);
-        engine->memory->forecasts = forecasts;
+        engine->memory->plan = make_plan(engine);
         pool_use(earlier);
     }
-    list_each(forecast, engine->memory->forecasts)
-        if (forecast->key == job->key)
-            return forecast;
-    return NULL;
-}
-
-bool forecast_newcomer(struct engine *engine, const struct job *job, struct forecast *forecast)
-{
-    struct play *play = play_queue(engine, &(struct forecasts){0});
-    bool found = false;
-
-    list_each(name, &job->request.partitions) {
-        const struct partition *partition = site_partition(engine->site, *name);
-        struct forecast there;
-        if (partition && play_job(play, job, partition, &there) &&
-            (!found || there.start_time < forecast->start_time)) {
-            *forecast = there;
-            found = true;
-        }
-    }
-    return found;
+    return map_get(&engine->memory->plan->forecasts, job->key);
 }

@@ -52,8 +52,7 @@ static void add_amount(struct occupancy *occupancy, struct amounts *amounts, con
 
 static void change(struct occupancy *occupancy, const struct job *job, int64_t sign)
 {
-    /* Slots stay taken: a queue does not lend them out. */
-    bool has_cpus = job->state != JOB_SUSPENDED || job->request.min_slots;
+    bool has_cpus = job->state != JOB_SUSPENDED;
 
     list_each(share, &job->allocation.shares) {
         struct node_load *load = &occupancy->nodes[share->node];

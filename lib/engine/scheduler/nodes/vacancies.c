@@ -1,39 +1,73 @@
 #include "engine/scheduler/nodes/vacancies.h"
 
+#include "engine/memory.h"
 #include "engine/scheduler/nodes/barriers.h"
-
-struct vacancies *vacancies_create(const struct site *site, const struct occupancy *occupancy)
-{
-    struct vacancies *vacancies = pool_new(struct vacancies);
-    *vacancies = (struct vacancies){.site = site,
-                                    .occupancy = occupancy,
-                                    .out_of_service = barriers_out_of_service(site),
-                                    .partitions = pool_array(site->partitions.count, sizeof(struct vacancy)),
-                                    .pool = pool_current()};
-    return vacancies;
-}
 
 static void count_node(const struct vacancies *vacancies, struct room *room, int64_t node, int64_t sign)
 {
     const struct node_load *load = &vacancies->occupancy->nodes[node];
-    if (load->whole_jobs || (vacancies->out_of_service && vacancies->out_of_service[node]))
-        return;
     const struct hardware *hardware = vacancies->site->nodes.items[node].hardware;
-    if (load->cpus >= hardware->cpus)
+    if (load->whole_jobs || load->cpus >= hardware->cpus ||
+        (vacancies->out_of_service && vacancies->out_of_service[node]))
         return;
     room->cpus += sign * (hardware->cpus - load->cpus);
     room->gpus += sign * (hardware->gpus - __builtin_popcountll((uint64_t)load->gpu_mask));
     room->idle_nodes += sign * (load->jobs == 0);
 }
 
-const struct vacancy *vacancies_in(struct vacancies *vacancies, const struct partition *partition)
+static void count_nodes(struct vacancies *vacancies, const struct allocation *allocation, int64_t sign)
 {
-    struct vacancy *vacancy = &vacancies->partitions[partition - vacancies->site->partitions.items];
+    for (size_t i = 0; i < vacancies->site->partitions.count; i++) {
+        struct vacancy *vacancy = &vacancies->partitions[i];
+        list_each(share, &allocation->shares)
+            if (vacancy->is_inside && vacancy->is_inside[share->node])
+                count_node(vacancies, &vacancy->room, share->node, sign);
+    }
+}
+
+void vacancies_count(struct engine *engine, const struct job *job, int sign)
+{
+    struct vacancies *vacancies = engine->memory->vacancies;
+    if (!vacancies)
+        return;
+    count_nodes(vacancies, &job->allocation, -1);
+    (sign > 0 ? occupancy_add : occupancy_remove)(vacancies->occupancy, job);
+    count_nodes(vacancies, &job->allocation, 1);
+    vacancies->user_exclusive_jobs += job->request.sharing == SHARING_BY_USER ? sign : 0;
+}
+
+struct vacancies *vacancies_of(struct engine *engine)
+{
+    if (engine->memory->vacancies)
+        return engine->memory->vacancies;
+
+    const struct site *site = engine->site;
+    const struct jobs *running = engine_allocated(engine);
+    struct pool *earlier = pool_use(engine->memory->pool);
+    struct vacancies *vacancies = engine->memory->vacancies = pool_new(struct vacancies);
+    *vacancies =
+        (struct vacancies){site, occupancy_create(site), .out_of_service = barriers_out_of_service(site),
+                           .partitions = pool_array(site->partitions.count, sizeof(struct vacancy))};
+    pool_use(earlier);
+    list_each(job, running)
+        vacancies_count(engine, *job, 1);
+    return vacancies;
+}
+
+const struct occupancy *engine_occupancy(struct engine *engine)
+{
+    return vacancies_of(engine)->occupancy;
+}
+
+const struct vacancy *vacancies_in(struct engine *engine, const struct partition *partition)
+{
+    struct vacancies *vacancies = vacancies_of(engine);
+    struct vacancy *vacancy = &vacancies->partitions[partition - engine->site->partitions.items];
     if (vacancy->is_inside)
         return vacancy;
 
-    struct pool *earlier = pool_use(vacancies->pool);
-    bool *is_inside = barriers_copy(vacancies->site, NULL);
+    struct pool *earlier = pool_use(engine->memory->pool);
+    bool *is_inside = barriers_copy(engine->site, NULL);
     pool_use(earlier);
     list_each(node, &partition->nodes) {
         is_inside[*node] = true;
@@ -43,23 +77,12 @@ const struct vacancy *vacancies_in(struct vacancies *vacancies, const struct par
     return vacancy;
 }
 
-struct room vacancies_without(struct vacancies *vacancies, const struct partition *partition,
+struct room vacancies_without(struct engine *engine, const struct partition *partition,
                               const struct allocation *taken)
 {
-    struct room room = vacancies_in(vacancies, partition)->room;
+    const struct vacancy *vacancy = vacancies_in(engine, partition);
+    struct room room = vacancy->room;
     list_each(share, &taken->shares)
-        count_node(vacancies, &room, share->node, -1);
+        count_node(engine->memory->vacancies, &room, share->node, -1);
     return room;
-}
-
-void vacancies_count(struct vacancies *vacancies, const struct allocation *allocation, int64_t sign)
-{
-    for (size_t i = 0; i < vacancies->site->partitions.count; i++) {
-        struct vacancy *vacancy = &vacancies->partitions[i];
-        if (!vacancy->is_inside)
-            continue;
-        list_each(share, &allocation->shares)
-            if (vacancy->is_inside[share->node])
-                count_node(vacancies, &vacancy->room, share->node, sign);
-    }
 }

@@ -1,10 +1,10 @@
-/* What is free in each partition, as sums that turn most jobs down without a look at any node. A partition's
- * sums are made when first asked for, and then kept in step with the occupancy. */
+/* What is free on the nodes, kept in step with the running jobs. Sums for each partition turn most jobs down
+ * without a look at any node. */
 #ifndef ENGINE_SCHEDULER_NODES_VACANCIES_H
 #define ENGINE_SCHEDULER_NODES_VACANCIES_H
 
+#include "engine/engine.h"
 #include "engine/scheduler/nodes/occupancy.h"
-#include "site/site.h"
 
 struct room {
     int64_t cpus, gpus, idle_nodes;
@@ -17,18 +17,18 @@ struct vacancy {
 
 struct vacancies {
     const struct site *site;
-    const struct occupancy *occupancy;
+    struct occupancy *occupancy;
+    struct occupancy *scratch; /* for playing the future */
     const bool *out_of_service;
-    struct vacancy *partitions; /* as site.partitions */
-    struct pool *pool;
+    int64_t user_exclusive_jobs;
+    struct vacancy *partitions; /* as site.partitions; see vacancies_in() */
 };
 
-struct vacancies *vacancies_create(const struct site *site, const struct occupancy *occupancy);
-const struct vacancy *vacancies_in(struct vacancies *vacancies, const struct partition *partition);
+struct vacancies *vacancies_of(struct engine *engine);
+const struct vacancy *vacancies_in(struct engine *engine, const struct partition *partition);
 /* The partition's room without these of its nodes. */
-struct room vacancies_without(struct vacancies *vacancies, const struct partition *partition,
+struct room vacancies_without(struct engine *engine, const struct partition *partition,
                               const struct allocation *taken);
-/* Call it with -1 before the load on these nodes changes, and with 1 afterwards. */
-void vacancies_count(struct vacancies *vacancies, const struct allocation *allocation, int64_t sign);
+void vacancies_count(struct engine *engine, const struct job *job, int sign);
 
 #endif

@@ -63,11 +63,22 @@ static struct slot_use *use_at(const struct slot_load *load, enum offer_level le
     return &load->instances[(size_t)(place.queue - site->partitions.items) * site->nodes.count + host];
 }
 
-void slot_use_add(struct slot_use *use, const struct share *share, int sign)
+/* The load outlives the jobs whose names it counts by. */
+static void add_amount(struct slot_load *load, struct amounts *amounts, const char *name, int64_t count)
+{
+    struct pool *earlier = pool_use(load->pool);
+    size_t known = amounts->count;
+    amounts_add(amounts, name, count);
+    if (amounts->count > known)
+        amounts->items[known].name = text_copy(name);
+    pool_use(earlier);
+}
+
+static void add_use(struct slot_load *load, struct slot_use *use, const struct share *share, int sign)
 {
     use->slots += sign * share->cpus;
     list_each(amount, &share->other)
-        amounts_add(&use->consumed, amount->name, sign * amount->count);
+        add_amount(load, &use->consumed, amount->name, sign * amount->count);
 }
 
 void slot_load_add(struct slot_load *load, const struct share *share, int sign)
@@ -75,10 +86,19 @@ void slot_load_add(struct slot_load *load, const struct share *share, int sign)
     struct instance place = {share->queue ? site_partition(load->site, share->queue) : NULL,
                              &load->site->nodes.items[share->node]};
 
-    slot_use_add(&load->cluster, share, sign);
-    slot_use_add(use_at(load, LEVEL_HOST, place), share, sign);
+    add_use(load, &load->cluster, share, sign);
+    add_use(load, use_at(load, LEVEL_HOST, place), share, sign);
     if (place.queue)
-        slot_use_add(use_at(load, LEVEL_QUEUE, place), share, sign);
+        add_use(load, use_at(load, LEVEL_QUEUE, place), share, sign);
+}
+
+void slot_load_count(struct slot_load *load, const struct job *job, int sign)
+{
+    const struct allocation *allocation = &job->allocation;
+    list_each(share, &allocation->shares)
+        slot_load_add(load, share, sign);
+    if (allocation->parallel_env)
+        add_amount(load, &load->parallel_envs, allocation->parallel_env, sign * allocation->tres.cpus);
 }
 
 struct slot_load *slot_load_create(const struct site *site, const struct jobs *running)
@@ -86,15 +106,11 @@ struct slot_load *slot_load_create(const struct site *site, const struct jobs *r
     struct slot_load *load = pool_new(struct slot_load);
 
     load->site = site;
+    load->pool = pool_current();
     load->hosts = pool_array(site->nodes.count, sizeof *load->hosts);
     load->instances = pool_array(site->nodes.count * site->partitions.count, sizeof *load->instances);
-    list_each(job, running) {
-        const struct allocation *allocation = &(*job)->allocation;
-        list_each(share, &allocation->shares)
-            slot_load_add(load, share, 1);
-        if (allocation->parallel_env)
-            amounts_add(&load->parallel_envs, allocation->parallel_env, allocation->tres.cpus);
-    }
+    list_each(job, running)
+        slot_load_count(load, *job, 1);
     return load;
 }
 

@@ -25,9 +25,6 @@ struct slot_use {
     struct amounts consumed;
 };
 
-/* `sign` is 1 or -1. */
-void slot_use_add(struct slot_use *use, const struct share *share, int sign);
-
 struct slot_load {
     const struct site *site;
     bool hides_changing_load; /* such as free memory */
@@ -35,10 +32,12 @@ struct slot_load {
     struct slot_use *hosts;     /* as site.nodes */
     struct slot_use *instances; /* for each queue, as site.nodes */
     struct amounts parallel_envs;
+    struct pool *pool;
 };
 
 struct slot_load *slot_load_create(const struct site *site, const struct jobs *running);
 /* `sign` is 1 or -1. */
+void slot_load_count(struct slot_load *load, const struct job *job, int sign);
 void slot_load_add(struct slot_load *load, const struct share *share, int sign);
 int64_t slot_load_used(const struct slot_load *load, struct instance instance);
 /* The load average of a host: one for each slot in use. */

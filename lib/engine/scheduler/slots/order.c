@@ -44,8 +44,7 @@ static int64_t missed_wishes(const struct slot_load *load, const struct strings 
     return missed;
 }
 
-/* A job that names no queue keeps to the default ones, unless none of them has what it asks for. */
-static struct instances instances_to_try(const struct slot_load *idle, const struct request *request)
+struct instances slots_to_try(const struct slot_load *idle, const struct request *request)
 {
     struct instances all = site_instances(idle->site), defaults = {0};
     bool suits = false;
@@ -58,10 +57,9 @@ static struct instances instances_to_try(const struct slot_load *idle, const str
     return suits ? defaults : all;
 }
 
-struct instances slots_order(const struct slot_load *load, const struct slot_load *idle,
-                             const struct request *request)
+void slots_sort(const struct slot_load *load, const struct request *request, struct instances *instances)
 {
-    struct instances order = instances_to_try(idle, request);
+    struct instances order = *instances;
     struct demands wishes = demands_read(load->site, &request->preferred_resources);
     struct candidate *candidates = pool_array(order.count, sizeof *candidates);
 
@@ -78,7 +76,6 @@ struct instances slots_order(const struct slot_load *load, const struct slot_loa
     list_sort_items(candidates, order.count, sizeof *candidates, compare_candidates);
     for (size_t i = 0; i < order.count; i++)
         order.items[i] = candidates[i].instance;
-    return order;
 }
 
 struct host_instances slots_by_host(const struct site *site, const struct instances *instances)

@@ -4,9 +4,10 @@
 
 #include "engine/scheduler/slots/slots.h"
 
+/* A job that names no queue keeps to the default ones, unless none of them has what it asks for. */
+struct instances slots_to_try(const struct slot_load *idle, const struct request *request);
 /* The job's wishes count first, then the sequence number, then the host's load. */
-struct instances slots_order(const struct slot_load *load, const struct slot_load *idle,
-                             const struct request *request);
+void slots_sort(const struct slot_load *load, const struct request *request, struct instances *instances);
 /* Whether the job's list of queues, if it has one, takes the instance. */
 bool slots_may_use(const struct site *site, const struct request *request, struct instance instance);
 /* Whether a parallel job's script may run there. */

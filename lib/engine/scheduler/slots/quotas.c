@@ -73,42 +73,74 @@ static struct quota_counter *counter_for(struct quotas *quotas, const struct quo
             return *item;
     }
     struct quota_counter *counter = pool_new(struct quota_counter);
-    *counter = (struct quota_counter){rule, key};
+    *counter =
+        (struct quota_counter){rule,
+                               {text_copy(key.user), text_copy(key.project), text_copy(key.parallel_env),
+                                text_copy(key.queue), text_copy(key.host)},
+                               pool_array(rule->limits.count, sizeof *counter->used)};
     list_add(&quotas->counters, counter);
     return counter;
+}
+
+static const struct quota_counters *counters_for(struct quotas *quotas, const struct quota_subject *subject)
+{
+    static const struct quota_counters none;
+    if (!quotas->site->quota_rules.count)
+        return &none;
+    uint64_t hash =
+        text_hash(text_hash(text_hash(0, subject->user), subject->project), subject->parallel_env);
+    hash = text_hash(text_hash(hash, subject->queue), quotas->heeds_hosts ? subject->host : NULL);
+    struct quota_counters *counters = map_get(&quotas->by_subject, (int64_t)hash);
+    if (counters)
+        return counters;
+
+    struct pool *earlier = pool_use(quotas->pool);
+    map_set(&quotas->by_subject, (int64_t)hash, counters = pool_new(struct quota_counters));
+    list_each(rule, &quotas->site->quota_rules)
+        if (rule_applies(quotas->site, rule, subject))
+            list_add(counters, counter_for(quotas, rule, subject));
+    pool_use(earlier);
+    return counters;
 }
 
 void quotas_add(struct quotas *quotas, const struct quota_subject *subject, const struct share *share,
                 int sign)
 {
-    list_each(rule, &quotas->site->quota_rules)
-        if (rule_applies(quotas->site, rule, subject))
-            slot_use_add(&counter_for(quotas, rule, subject)->use, share, sign);
+    const struct quota_counters *counters = counters_for(quotas, subject);
+    list_each(counter, counters) {
+        const struct limits *limits = &(*counter)->rule->limits;
+        list_each(limit, limits)
+            (*counter)->used[limit - limits->items] +=
+                sign * (limit->resource == TRES_CPU ? share->cpus
+                                                    : amounts_get(&share->other, limit->resource_name));
+    }
+}
+
+void quotas_count(struct quotas *quotas, const struct job *job, int sign)
+{
+    list_each(share, &job->allocation.shares)
+        quotas_add(quotas,
+                   &(struct quota_subject){job->request.user, job->request.account,
+                                           job->allocation.parallel_env, share->queue,
+                                           quotas->site->nodes.items[share->node].name},
+                   share, sign);
 }
 
 struct quotas *quotas_create(const struct site *site, const struct jobs *running)
 {
     struct quotas *quotas = pool_new(struct quotas);
 
-    quotas->site = site;
-    if (!site->quota_rules.count)
-        return quotas;
-    list_each(item, running) {
-        const struct job *job = *item;
-        list_each(share, &job->allocation.shares) {
-            struct quota_subject subject = {job->request.user, job->request.account,
-                                            job->allocation.parallel_env, share->queue,
-                                            site->nodes.items[share->node].name};
-            quotas_add(quotas, &subject, share, 1);
-        }
-    }
+    *quotas = (struct quotas){site, .pool = pool_current()};
+    list_each(rule, &site->quota_rules)
+        quotas->heeds_hosts |= rule->hosts.each || rule->hosts.patterns.count;
+    list_each(job, running)
+        quotas_count(quotas, *job, 1);
     return quotas;
 }
 
 int64_t quota_used(const struct quota_counter *counter, const struct limit *limit)
 {
-    return limit->resource == TRES_CPU ? counter->use.slots
-                                       : amounts_get(&counter->use.consumed, limit->resource_name);
+    return counter->used[limit - counter->rule->limits.items];
 }
 
 static int64_t limit_room(const struct quota_counter *counter, const struct limit *limit,
@@ -131,17 +163,37 @@ struct quota_room quotas_room(struct quotas *quotas, const struct quota_subject 
 {
     struct quota_room room = {UNLIMITED};
 
-    list_each(rule, &quotas->site->quota_rules) {
-        if (!rule_applies(quotas->site, rule, subject))
-            continue;
-        const struct quota_counter *counter = counter_for(quotas, rule, subject);
-        list_each(limit, &rule->limits) {
-            int64_t slots = limit_room(counter, limit, demands);
+    const struct quota_counters *counters = counters_for(quotas, subject);
+    list_each(counter, counters) {
+        list_each(limit, &(*counter)->rule->limits) {
+            int64_t slots = limit_room(*counter, limit, demands);
             if (slots < room.slots)
-                room = (struct quota_room){slots, counter, limit};
+                room = (struct quota_room){slots, *counter, limit};
         }
     }
     return room;
+}
+
+struct limit_watch quotas_watch(struct quotas *quotas, struct quota_subject subject,
+                                const struct instances *places, const struct demands *demands, int64_t slots)
+{
+    struct quota_room first = {0};
+    list_each(place, places) {
+        subject.queue = place->queue->name;
+        subject.host = place->host->name;
+        struct quota_room room = quotas_room(quotas, &subject, demands);
+        if (room.slots >= slots ||
+            (first.limit && (room.counter != first.counter || room.limit != first.limit)))
+            return (struct limit_watch){0};
+        first = room;
+    }
+    const struct slot_demand *demand = first.limit ? demands_find(demands, first.limit->resource_name) : NULL;
+    if (!demand || demand->resource->consumable != CONSUMABLE_PER_SLOT ||
+        demand->resource->relation[0] != '<')
+        return (struct limit_watch){0};
+    return (struct limit_watch){&first.counter->used[first.limit - first.counter->rule->limits.items],
+                                first.limit->bound - product_of(resource_whole(demand->number), slots),
+                                UNLIMITED};
 }
 
 const char *quota_rule_label(const struct site *site, const struct quota_rule *rule)

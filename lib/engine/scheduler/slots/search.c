@@ -9,7 +9,8 @@ struct search {
     const struct request *request;
     struct slot_terms terms;
     struct demands demands;
-    struct slot_load *load, *idle;
+    struct slot_load *load;
+    const struct slot_load *idle;
     struct quotas *quotas;
     struct instances order;
     struct slot_obstacles *obstacles; /* NULL once they have all been noted */
@@ -17,6 +18,7 @@ struct search {
     /* The attempt in hand. Its picks are counted in `load` and `quotas`. */
     struct slot_picks picks;
     int64_t total;
+    bool has_met_quota;
 };
 
 static bool same_obstacle(const struct slot_obstacle *one, const struct slot_obstacle *other)
@@ -192,7 +194,8 @@ static int64_t quota_room(struct search *search, struct instance instance)
     struct quota_room room = quotas_room(search->quotas, &subject, &search->demands);
     int64_t needed = search->request->min_slots;
 
-    if (room.slots < needed - search->total) {
+    search->has_met_quota |= room.slots < search->request->max_slots - search->total;
+    if (search->obstacles && room.slots < needed - search->total) {
         const struct slot_demand *demand = demands_find(&search->demands, room.limit->resource_name);
         bool is_per_slot = demand->resource->consumable == CONSUMABLE_PER_SLOT;
         struct limit_hit hit = {
@@ -412,27 +415,29 @@ static void find_parallel_slots(struct search *search)
     search->picks = best;
 }
 
-struct slot_picks slots_search(const struct site *site, const struct request *request,
-                               struct slot_terms terms, struct slot_obstacles *obstacles)
+struct slot_picks slots_search(const struct request *request, struct slot_terms terms,
+                               struct slot_obstacles *obstacles)
 {
     struct search search = {
-        .site = site,
+        .site = terms.load->site,
         .request = request,
         .terms = terms,
-        .demands = demands_of(site, request),
-        .load = slot_load_create(site, terms.running),
-        .idle = slot_load_create(site, &(struct jobs){0}),
-        .quotas = quotas_create(site, terms.running),
+        .demands = demands_of(terms.load->site, request),
+        .load = terms.load,
+        .idle = terms.idle,
+        .quotas = terms.quotas,
+        .order = terms.instances ? *terms.instances : slots_to_try(terms.idle, request),
         .obstacles = obstacles,
     };
 
     search.load->hides_changing_load = terms.view == VIEW_EMPTY;
     if (terms.view == VIEW_SCHEDULER && obstacles) /* as an earlier run has left them */
         demands_sort(&search.demands);
-    search.order = slots_order(search.load, search.idle, request);
+    slots_sort(search.load, request, &search.order);
     if (request->parallel_env)
         find_parallel_slots(&search);
     else
         find_one_slot(&search);
+    search.picks.has_met_quota = search.has_met_quota;
     return search.picks;
 }

@@ -5,9 +5,12 @@
 #include "engine/scheduler/slots/slots.h"
 
 struct slot_terms {
-    const struct jobs *running;
+    struct slot_load *load; /* a search leaves it as it found it, and likewise the quotas */
+    const struct slot_load *idle;
+    struct quotas *quotas;
     enum slot_view view;
     bool ignores_quotas;
+    const struct instances *instances; /* NULL: slots_to_try() */
 };
 
 struct slot_pick {
@@ -18,10 +21,11 @@ struct slot_pick {
 struct slot_picks {
     LIST_OF(struct slot_pick); /* the script runs on the first */
     const struct parallel_env *parallel_env;
+    bool has_met_quota;
 };
 
 /* Empty if the job does not fit. Adds what stood in its way to `obstacles`. */
-struct slot_picks slots_search(const struct site *site, const struct request *request,
-                               struct slot_terms terms, struct slot_obstacles *obstacles);
+struct slot_picks slots_search(const struct request *request, struct slot_terms terms,
+                               struct slot_obstacles *obstacles);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef ENGINE_SCHEDULER_SLOTS_SLOTS_H
 #define ENGINE_SCHEDULER_SLOTS_SLOTS_H
 
-#include "engine/engine.h"
+#include "engine/scheduler/scheduler.h"
 #include "engine/scheduler/slots/quotas.h"
 
 /* Fills job->wanted, and request.time_limit from the hard time resource. Refuses an unknown queue
@@ -10,16 +10,10 @@
  * dialect's to check. */
 bool slots_resolve(struct engine *engine, struct job *job, struct refusal *why);
 
-struct slot_grant {
-    struct allocation allocation; /* all but charge_per_hour */
-    int64_t time_limit;           /* the tighter of the request's and the queues' */
-    struct warning warning;       /* from a soft limit, if there is one */
-};
-
 /* Beside engine_allocated(). Gives REASON_NONE and fills `grant`, or REASON_RESOURCES, or REASON_LIMIT with
  * `hit` when only a quota is in the way, or REASON_BAD_CONSTRAINTS when not even an empty cluster would do.
  */
-enum reason slots_find(struct engine *engine, const struct job *job, struct slot_grant *grant,
+enum reason slots_find(struct engine *engine, const struct job *job, struct grant *grant,
                        struct limit_hit *hit);
 
 /* ---- Why a job does not start ---- */
@@ -64,8 +58,8 @@ struct slot_obstacles {
     LIST_OF(struct slot_obstacle);
 };
 
-/* Whether the job would start, holds and dependencies aside. Adds what stood in its way, in the order met.
- * Only job->request is read. sge/obstacles.h words the result. */
+/* Whether the job would start, holds and dependencies aside. Adds what stood in its way, in the order met,
+ * unless `obstacles` is NULL. Only job->request is read. sge/obstacles.h words the result. */
 bool slots_explain(struct engine *engine, const struct job *job, enum slot_view view,
                    struct slot_obstacles *obstacles);
 
@@ -76,6 +70,8 @@ bool slots_queue_matches(const struct site *site, const char *pattern, const str
 /* What the request asks of a resource for each slot, or the resource's default if it is consumable. */
 int64_t slots_asked(const struct request *request, const struct resource *resource);
 
+/* By its project and parallel environment. */
+bool slots_queue_takes(const struct request *request, const struct partition *queue);
 /* Whether the instance has what the job asks for, were it idle and open. Forced resources aside. */
 bool slots_instance_suits(const struct slot_load *idle, const struct request *request,
                           struct instance instance);

@@ -1,0 +1,140 @@
+/* The scheduler for tasks on the nodes of partitions. */
+#include "engine/admission/admission.h"
+#include "engine/memory.h"
+#include "engine/scheduler/nodes/backfill.h"
+#include "engine/scheduler/nodes/forecast.h"
+#include "engine/scheduler/nodes/placement.h"
+#include "engine/scheduler/nodes/reasons.h"
+#include "engine/scheduler/nodes/vacancies.h"
+#include "engine/scheduler/running.h"
+
+/* REASON_NONE if some partition of the job's would take it. */
+static enum reason obstacle(const struct site *site, const struct job *job, struct limit_hit *hit)
+{
+    enum reason reason = REASON_NONE;
+    list_each(name, &job->request.partitions) {
+        const struct partition *partition = site_partition(site, *name);
+        reason = partition ? admission_obstacle(site, job, partition, hit) : REASON_PARTITION_CONFIG;
+        if (reason == REASON_NONE)
+            break;
+    }
+    return reason;
+}
+
+/* Whole nodes or whole cores may take a job over a limit that its request keeps, and some jobs are taken and
+ * then find no place. */
+static enum reason obstacle_when_alone(struct engine *engine, const struct job *job, struct limit_hit *hit)
+{
+    struct ledger *nobody = ledger_create(engine);
+    enum reason reason = obstacle(engine->site, job, hit);
+    if (reason)
+        return reason;
+
+    reason = REASON_RESOURCES;
+    list_each(name, &job->request.partitions) {
+        const struct partition *partition = site_partition(engine->site, *name);
+        struct allocation allocation = {0};
+        if (reason && partition && placement_find(engine->site, NULL, job, partition, NULL, &allocation))
+            reason = limits_obstacle(nobody, job, partition, &allocation, hit);
+    }
+    return reason;
+}
+
+static uint64_t *find_regions(const struct site *site)
+{
+    uint64_t *regions = pool_array(site->partitions.count, sizeof *regions);
+    uint64_t *on_node = pool_array(site->nodes.count, sizeof *on_node);
+
+    for (size_t i = 0; i < site->partitions.count; i++)
+        list_each(node, &site->partitions.items[i].nodes)
+            on_node[*node] |= UINT64_C(1) << i % 64;
+    for (size_t i = 0; i < site->partitions.count; i++)
+        list_each(node, &site->partitions.items[i].nodes)
+            regions[i] |= on_node[*node];
+    return regions;
+}
+
+static uint64_t regions_of(struct engine *engine, const char *name)
+{
+    const struct partition *partition = site_partition(engine->site, name);
+    if (!partition || !partition->nodes.count)
+        return EVERY_REGION;
+    if (!engine->memory->regions) {
+        struct pool *earlier = pool_use(engine->memory->pool);
+        engine->memory->regions = find_regions(engine->site);
+        pool_use(earlier);
+    }
+    return engine->memory->regions[partition - engine->site->partitions.items];
+}
+
+static uint64_t shape_of(struct engine *engine, const struct job *job)
+{
+    const struct request *r = &job->request;
+    const int64_t counts[] = {r->min_nodes,
+                              r->max_nodes,
+                              r->tasks,
+                              r->tasks_per_node,
+                              r->tasks_per_core,
+                              r->tasks_per_socket,
+                              r->tasks_per_gpu,
+                              r->overruled_tasks,
+                              r->cpus_per_task,
+                              r->cpus_per_gpu,
+                              r->min_cpus_per_node,
+                              r->cpus_follow_gpus,
+                              r->sockets_per_node,
+                              r->cores_per_socket,
+                              r->threads_per_core,
+                              r->memory_basis,
+                              r->memory,
+                              r->tmp_disk,
+                              r->sharing,
+                              r->overcommit,
+                              r->contiguous,
+                              r->spread,
+                              r->fewest_nodes,
+                              r->het_size,
+                              job->wanted.cpus};
+    const char *names[] = {r->reservation, r->constraint, r->preference, r->required_nodes,
+                           r->excluded_nodes};
+    uint64_t hash = 0;
+
+    (void)engine;
+    for (size_t i = 0; i < COUNT_OF(counts); i++)
+        hash = number_hash(hash, counts[i]);
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        hash = text_hash(hash, names[i]);
+    list_each(partition, &r->partitions)
+        hash = text_hash(hash, *partition);
+    list_each(count, &r->node_counts)
+        hash = number_hash(hash, *count);
+    list_each(gres, &r->gres)
+        hash = number_hash(number_hash(text_hash(text_hash(hash, gres->name), gres->type), gres->count),
+                           gres->basis);
+    /* A limit on nodes narrows the choice of a job that has one. */
+    if (r->min_nodes != r->max_nodes || (!r->min_nodes && (r->tasks > 1 || r->gres.count)))
+        hash = text_hash(text_hash(text_hash(hash, r->user), r->account), r->qos);
+    return hash;
+}
+
+/* Jobs that lack only room have a forecast instead. */
+static bool is_held_back(struct engine *engine, const struct job *job, struct limit_hit *hit)
+{
+    const struct partition *partition = site_partition(engine->site, job->request.partitions.items[0]);
+    return !partition || limits_obstacle(running_of(engine)->ledger, job, partition, NULL, hit);
+}
+
+const struct scheduler node_scheduler = {
+    .admit = admission_for_nodes,
+    .obstacle = obstacle,
+    .obstacle_when_alone = obstacle_when_alone,
+    .count = vacancies_count,
+    .regions_of = regions_of,
+    .shape_of = shape_of,
+    .is_closed = backfill_is_closed,
+    .screen = backfill_screen,
+    .try_to_start = backfill_try_to_start,
+    .explain = reasons_explain,
+    .is_held_back = is_held_back,
+    .forecast = forecast_on_nodes,
+};
