@@ -100,6 +100,12 @@ bool files_are_same(const char *one, const char *other)
            first.st_ino == second.st_ino;
 }
 
+ino_t file_inode(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 ? status.st_ino : 0;
+}
+
 bool path_exists(const char *path)
 {
     struct stat status;

@@ -18,6 +18,8 @@ bool file_append(const char *path, const char *text, mode_t mode);
 bool file_sync(const char *path);
 /* Whether both lead to one file, following links. */
 bool files_are_same(const char *one, const char *other);
+/* 0 if there is no such file. */
+ino_t file_inode(const char *path);
 /* Even a link that leads nowhere. */
 bool path_exists(const char *path);
 /* NULL if it is no link. */

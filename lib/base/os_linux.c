@@ -30,7 +30,7 @@ static int64_t milliseconds_on(clockid_t clock)
 {
     struct timespec time;
     clock_gettime(clock, &time);
-    return (int64_t)time.tv_sec * MILLISECONDS + time.tv_nsec / 1000000;
+    return milliseconds_in(time);
 }
 
 int64_t os_real_time(void)
@@ -86,11 +86,10 @@ const char *os_steady_clock_id(void)
 
 const char *os_executable(void)
 {
-    char path[PATH_MAX];
-    ssize_t length = readlink(OWN_EXECUTABLE, path, sizeof path);
-    if (length < 0)
+    const char *path = link_target(OWN_EXECUTABLE);
+    if (!path)
         die("cannot read %s: %s", OWN_EXECUTABLE, strerror(errno));
-    return text_slice(path, (size_t)length);
+    return path;
 }
 
 const char *os_invoked_path(void)
@@ -209,11 +208,13 @@ void os_impose_limit(const struct process_limit *limit)
     struct rlimit bounds;
     if (getrlimit(limit->resource, &bounds) != 0)
         return;
+    struct rlimit before = bounds;
     if (limit->hard != UNLIMITED && (rlim_t)limit->hard < bounds.rlim_max)
         bounds.rlim_max = (rlim_t)limit->hard;
     bounds.rlim_cur = limit->soft != UNLIMITED && (rlim_t)limit->soft < bounds.rlim_max ? (rlim_t)limit->soft
                                                                                         : bounds.rlim_max;
-    setrlimit(limit->resource, &bounds);
+    if (bounds.rlim_cur != before.rlim_cur || bounds.rlim_max != before.rlim_max)
+        setrlimit(limit->resource, &bounds);
 }
 
 void os_reset_scheduling(void)

@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <time.h>
 
 /* An unbounded count, duration or time. */
 #define UNLIMITED INT64_MAX
@@ -28,6 +29,11 @@ static inline int64_t larger_of(int64_t one, int64_t other)
 static inline int order_of(int64_t one, int64_t other)
 {
     return (one > other) - (one < other);
+}
+
+static inline int64_t milliseconds_in(struct timespec time)
+{
+    return (int64_t)time.tv_sec * MILLISECONDS + time.tv_nsec / 1000000;
 }
 
 /* Rounds up. `divisor` is positive. */

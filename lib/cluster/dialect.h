@@ -9,8 +9,6 @@ struct launch_context {
     const struct site *site;
     const char *home;  /* the cluster's folder */
     const char *spool; /* a folder for this attempt alone, removed after it */
-    const char
-        *scratch; /* another, if possible with a path short enough for the sockets that programs put there */
     const struct job *job;
     const struct payload *payload;
     struct jobs components; /* all of a heterogeneous job's, in order; else empty */
@@ -33,7 +31,7 @@ struct launch_error {
 /* How to start a batch job. The runner adds MOCKSCHED_*, the cluster's bin/ and the site's variables. */
 struct launch {
     const char *script_path; /* in the spool: the runner writes the payload's script there; may be NULL */
-    bool needs_scratch;      /* otherwise that folder is not made */
+    const char *scratch;     /* a folder to make, from spool_choose_scratch(); or NULL */
     struct strings folders;  /* to make in the spool or the scratch folder first */
     struct {
         LIST_OF(struct spool_file);

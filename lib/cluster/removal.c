@@ -137,12 +137,6 @@ struct strings removal_needed_names(const char *home)
     return needed;
 }
 
-void removal_stop_shepherd(int connection)
-{
-    struct order order = {.kind = ORDER_STOP};
-    fifo_send(connection, &order, sizeof order);
-}
-
 static void stop_runner(const char *home, int64_t deadline)
 {
     int connection = runner_connect(home);
@@ -171,7 +165,7 @@ static void stop_attempt(const char *home, const char *spool, int64_t deadline)
         int connection = fifo_connect(*pipe);
         if (connection < 0)
             continue;
-        removal_stop_shepherd(connection);
+        order_write(connection, &(struct order){.kind = ORDER_STOP});
         fifo_await_hangup(connection, deadline);
         close(connection);
     }

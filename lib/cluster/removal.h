@@ -6,8 +6,6 @@
 
 enum storage_choice { STORAGE_STAYS, STORAGE_GOES };
 
-/* Orders the shepherd at the other end to kill its job at once. */
-void removal_stop_shepherd(int connection);
 /* Ends the cluster's processes and removes what mocksched made. False if there was nothing of that kind. */
 bool removal_remove_cluster(const char *home, enum storage_choice storage);
 /* Says so on stderr if the folder has stayed for the sake of other files. */

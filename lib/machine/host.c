@@ -1,7 +1,5 @@
 #include "machine/host.h"
 
-#include <sys/stat.h>
-
 #include "base/fail.h"
 #include "base/files.h"
 #include "machine/contact.h"
@@ -9,19 +7,13 @@
 
 enum { LONGEST_NOTE = 1 << 16 };
 
-static const char *inode_of(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 ? text_format("%llu", (unsigned long long)status.st_ino) : "";
-}
-
 void host_record(const char *home)
 {
     /* A full disk loses the note, and the runner then counts as this machine's everywhere. */
     file_write(path_join(home, FOLDER_RUNNER_HOST),
-               text_format("host=%s\nmachine=%s\nboot=%s\nceilings=%s\ninode=%s\ntime=%lld\nfolder=%s\n",
+               text_format("host=%s\nmachine=%s\nboot=%s\nceilings=%s\ninode=%ju\ntime=%lld\nfolder=%s\n",
                            os_host_name(), os_machine_id(), os_boot_id(), inheritance_ceilings(),
-                           inode_of(home), (long long)os_real_time(), home),
+                           (uintmax_t)file_inode(home), (long long)os_real_time(), home),
                0600);
 }
 
@@ -73,8 +65,7 @@ void host_check(const char *home, bool has_jobs)
             home, env_get(&note, "host"), HOME_VARIABLE);
     if (has_jobs && is_another_machine(&note))
         die("the cluster at %s has live jobs on the machine %s; use it there, or run `mocksched adopt` if "
-            "that "
-            "machine is gone",
+            "that machine is gone",
             home, env_get(&note, "host"));
 }
 
@@ -90,8 +81,8 @@ bool host_forget(const char *home)
 bool host_is_copy(const char *home)
 {
     struct strings note = read_note(home);
-    return differs(&note, "inode", inode_of(home)) && differs(&note, "folder", home) &&
-           !files_are_same(env_get(&note, "folder"), home);
+    return differs(&note, "inode", text_format("%ju", (uintmax_t)file_inode(home))) &&
+           differs(&note, "folder", home) && !files_are_same(env_get(&note, "folder"), home);
 }
 
 const char *host_ceilings(const char *home)

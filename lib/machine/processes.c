@@ -80,17 +80,12 @@ struct processes processes_marked(const char *mark, enum kin kin)
     return find_marked(NULL, mark, kin);
 }
 
-static size_t count_signalled(const struct processes *processes, int signal)
+size_t processes_signal(const struct processes *processes, int signal)
 {
     size_t reached = 0;
     list_each(process, processes)
         reached += process->id != getpid() && kill(process->id, signal) == 0;
     return reached;
-}
-
-void processes_signal(const struct processes *processes, int signal)
-{
-    count_signalled(processes, signal);
 }
 
 /* False if no child is left. */
@@ -109,7 +104,7 @@ static void kill_all(const char *home, const char *mark)
     for (int pause = 1; (mark || reap_children()) && os_steady_time() < deadline;) {
         struct pool *turn = pool_enter();
         struct processes alive = mark ? find_marked(home, mark, KIN_ALL) : processes_below(getpid(), KIN_ALL);
-        size_t killed = count_signalled(&alive, SIGKILL);
+        size_t killed = processes_signal(&alive, SIGKILL);
         pool_leave(turn);
         if (killed == 0)
             break;

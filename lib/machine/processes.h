@@ -25,7 +25,8 @@ struct processes processes_below(pid_t ancestor, enum kin kin);
 /* Those with the mark, and their descendants. KIN_ALL takes in the steps of an attempt's mark. */
 struct processes processes_marked(const char *mark, enum kin kin);
 
-void processes_signal(const struct processes *processes, int signal);
+/* Returns how many it reached. */
+size_t processes_signal(const struct processes *processes, int signal);
 /* Each returns when they are dead. The first is for a process that adopts orphans, and reaps them too. */
 void processes_kill_descendants(void);
 void processes_kill_marked(const char *home, const char *mark);

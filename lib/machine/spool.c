@@ -16,13 +16,14 @@
 #include "machine/contact.h"
 #include "store/format1.h"
 
-#define STEP_PIPE_PREFIX "orders."
+#define SCRIPT_PIPE "orders"
+#define STEP_PIPE_PREFIX SCRIPT_PIPE "."
 #define ALLOCATION_PREFIX "allocation-"
 #define REPORT_FILE "report"
 #define SCRATCH_LINK "scratch"
 #define SPOOL_LINK ".spool"
 
-enum { REPORT_LIMIT = 1 << 20, SCRATCH_ID_LENGTH = 13, TOUCHED_LENGTH = 2 };
+enum { REPORT_LIMIT = 1 << 20, SCRATCH_ID_LENGTH = 13, UNTOUCHED_LENGTH = 1, TOUCHED_LENGTH = 2 };
 
 _Static_assert(sizeof(struct order) <= _POSIX_PIPE_BUF, "an order must be written to a pipe in one piece");
 
@@ -33,6 +34,7 @@ static const struct member report_members[] = {
     TEXT_MEMBER(struct report, outcome.message),
     NUMBER_MEMBER(struct report, out_of_memory),
     NUMBER_MEMBER(struct report, shortage),
+    TEXT_MEMBER(struct report, attempt),
     {0},
 };
 
@@ -66,7 +68,7 @@ bool spool_has_unfinished(const char *home)
 const char *spool_choose_scratch(const char *spool, const struct job *job)
 {
     const char *const parents[] = {"/tmp", job->request.temporary_dir};
-    for (size_t index = 0; index < COUNT_OF(parents); index++) {
+    for (size_t index = 0; job->request.kind == JOB_BATCH && index < COUNT_OF(parents); index++) {
         if (parents[index] && access(parents[index], W_OK | X_OK) == 0)
             return path_join(parents[index], text_format("mocksched-%.*s", SCRATCH_ID_LENGTH, job->attempt));
     }
@@ -102,7 +104,7 @@ void spool_remove(const char *spool)
 
 const char *spool_pipe(const char *spool, int64_t step)
 {
-    return step < 0 ? path_join(spool, "orders")
+    return step < 0 ? path_join(spool, SCRIPT_PIPE)
                     : text_format("%s/" STEP_PIPE_PREFIX "%" PRId64, spool, step);
 }
 
@@ -135,9 +137,12 @@ struct numbers spool_steps(const char *spool)
 int64_t spool_changed_at(const char *spool)
 {
     struct stat status;
-    if (stat(spool, &status) < 0)
-        return 0;
-    return (int64_t)status.st_mtim.tv_sec * MILLISECONDS + status.st_mtim.tv_nsec / 1000000;
+    return stat(spool, &status) == 0 ? milliseconds_in(status.st_mtim) : 0;
+}
+
+bool order_write(int connection, const struct order *order)
+{
+    return fifo_send(connection, order, sizeof *order);
 }
 
 bool order_send(const char *spool, int64_t step, const struct order *order)
@@ -145,7 +150,7 @@ bool order_send(const char *spool, int64_t step, const struct order *order)
     int descriptor = fifo_connect(spool_pipe(spool, step));
     if (descriptor < 0)
         return false;
-    bool sent = fifo_send(descriptor, order, sizeof *order);
+    bool sent = order_write(descriptor, order);
     close(descriptor);
     return sent;
 }
@@ -186,11 +191,27 @@ bool report_begin(const char *spool)
     int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
     if (descriptor < 0)
         return false;
-    bool has_room = file_write_descriptor(descriptor, "", 1);
+    bool has_room = file_write_descriptor(descriptor, "", UNTOUCHED_LENGTH);
     if (!has_room)
         unlink(path);
     close(descriptor);
     return has_room;
+}
+
+/* Pipe, report and script. */
+static bool holds_only_its_own(const char *spool)
+{
+    struct strings names = folder_all_entries(spool);
+    return names.count == 3 && strings_contain(&names, SCRIPT_PIPE) && strings_contain(&names, REPORT_FILE) &&
+           !strings_contain(&names, SCRATCH_LINK);
+}
+
+/* The report is emptied under the old name, and rename() replaces no folder that has one. */
+bool spool_reuse(const char *finished, const char *spool)
+{
+    return holds_only_its_own(finished) && !fifo_has_listener(path_join(finished, SCRIPT_PIPE)) &&
+           truncate(path_join(finished, REPORT_FILE), UNTOUCHED_LENGTH) == 0 &&
+           utimensat(AT_FDCWD, finished, NULL, 0) == 0 && rename(finished, spool) == 0;
 }
 
 bool report_touch(const char *spool)
@@ -225,7 +246,10 @@ bool report_read(const char *spool, struct report *report)
         return true;
     format1_unpack(report_members, report, content.bytes + sizeof(struct usage));
     memcpy(&report->outcome.usage, content.bytes, sizeof(struct usage));
-    /* A power cut can leave a file of the right length, full of zeros. */
-    report->complete = report->outcome.usage.max_rss_kb > 0 || content.bytes[sizeof(struct usage)] != '\0';
+    /* A power cut can leave a file of the right length, full of zeros or of what a reused spool held before.
+     */
+    report->complete =
+        (report->outcome.usage.max_rss_kb > 0 || content.bytes[sizeof(struct usage)] != '\0') &&
+        (!report->attempt || text_equal(report->attempt, path_base(spool)));
     return true;
 }

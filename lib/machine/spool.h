@@ -15,8 +15,8 @@ const char *spool_of(const char *home, const struct job *job);
 bool spool_is_attempts(const char *spool);
 /* Whether some attempt has begun, and left no report of its end. */
 bool spool_has_unfinished(const char *home);
-/* A place for the attempt's temporary files: under /tmp, or else the submitter's TMPDIR, or else the spool.
- */
+/* A place for the attempt's temporary files: for a batch job under /tmp or the submitter's TMPDIR, where
+ * paths are short enough for sockets; else in the spool. */
 const char *spool_choose_scratch(const char *spool, const struct job *job);
 /* False leaves the cause in errno. */
 bool spool_make_scratch(const char *spool, const char *scratch);
@@ -44,6 +44,7 @@ struct order {
     char message[448];
 };
 
+bool order_write(int connection, const struct order *order);
 bool order_send(const char *spool, int64_t step, const struct order *order);
 /* False if none is waiting. */
 bool order_receive(int descriptor, struct order *order);
@@ -55,6 +56,7 @@ bool spool_await_steps(const char *spool, int interrupt, int64_t deadline);
 
 struct report {
     struct outcome outcome;
+    const char *attempt; /* format 1 does not say */
     bool out_of_memory;
     enum shortage shortage; /* for which the script could not be started */
     bool is_untouched;      /* its runner was killed before the fork, or its shepherd straight after */
@@ -64,6 +66,9 @@ struct report {
 /* Creates the report, which can be done only once: so no attempt runs twice. It takes its room on the disk
  * now, so that the job's end can be told even if the disk fills up. False sets errno. */
 bool report_begin(const char *spool);
+/* In its place: gives the attempt the spool of one whose end is committed, if its job left nothing there.
+ * Making and removing the four files would be a fifth of what a short job costs. */
+bool spool_reuse(const char *finished, const char *spool);
 /* By the shepherd, before it starts anything. */
 bool report_touch(const char *spool);
 void report_finish(const char *spool, const struct report *report);

@@ -15,7 +15,6 @@
 #include "cluster/clock.h"
 #include "cluster/collect.h"
 #include "cluster/folder.h"
-#include "cluster/removal.h"
 #include "machine/contact.h"
 #include "machine/inheritance.h"
 #include "machine/processes.h"
@@ -25,8 +24,7 @@
 
 struct runner {
     struct session *session;
-    int pipe, lock, removals;
-    ino_t database;
+    int lock, removals;
     struct watches watches;
     bool has_swept;
     int64_t watch_at;       /* the steady time at which to open `removals`, or UNLIMITED */
@@ -37,8 +35,6 @@ struct runner {
 };
 
 enum { RETRY_PAUSE = 500, LONGEST_LINGERING = 3000 }; /* milliseconds */
-
-static const struct outcome not_launched = {.exit_code = 1, .launch_failure = LAUNCH_NO_PROCESS};
 
 /* An attempt that this pass has claimed. */
 struct start {
@@ -52,6 +48,7 @@ struct pass {
         LIST_OF(struct start);
     } starts;
     struct strings finished_spools;
+    struct strings reusable_spools; /* the same, of shepherds that this runner forked */
     struct signal_orders signals;
     struct jobs tended;
     bool lost_a_shepherd;
@@ -98,10 +95,8 @@ static bool is_time_to_retry(const struct runner *runner)
 /* Most commits concern other jobs, and a look costs no lock. */
 static bool has_work(struct runner *runner)
 {
-    list_each(watch, &runner->watches) {
-        if (watch->connection < 0)
-            return true;
-    }
+    if (watches_have_lost_one(&runner->watches))
+        return true;
     session_read(runner->session);
     list_each(job, engine_allocated(runner->session->engine)) {
         if (is_untended(runner, *job))
@@ -122,17 +117,16 @@ static void collect_gone(struct runner *runner, const struct job *listed, struct
     const char *spool = spool_of(session->home, job);
     if (shortage && !job->completing) {
         collect_put_back(session, job, shortage);
-    } else if (!collect_attempt(session, job)) {
+    } else if (shortage || !collect_attempt(session, job)) {
         /* An earlier runner was killed between its claim and its fork. */
         if (!was_launched && !job->completing)
             return;
-        struct outcome outcome = not_launched;
-        collect_outcome(session, job, &outcome);
+        collect_outcome(session, job, &(struct outcome){.exit_code = 1, .launch_failure = LAUNCH_NO_PROCESS});
     }
     pass->lost_a_shepherd |= job->state == JOB_NODE_FAIL || job_is_active(job);
     if (job->state == JOB_PENDING)
         runner->retry_at = os_steady_time() + RETRY_PAUSE;
-    list_add(&pass->finished_spools, spool);
+    list_add(was_launched ? &pass->reusable_spools : &pass->finished_spools, spool);
 }
 
 static void collect_all_gone(struct runner *runner, struct pass *pass)
@@ -163,7 +157,6 @@ static void claim(struct runner *runner, const struct job *listed, struct pass *
     struct start start = {
         .context = {.home = session->home,
                     .spool = spool_of(session->home, job),
-                    .scratch = spool_choose_scratch(spool_of(session->home, job), job),
                     .job = job,
                     .components = job->request.het_size ? components : (struct jobs){0},
                     .now = session->engine->now},
@@ -178,21 +171,22 @@ static void claim(struct runner *runner, const struct job *listed, struct pass *
 static int compare_turns(const void *one, const void *other)
 {
     const struct job *first = *(struct job *const *)one, *second = *(struct job *const *)other;
-    if (job_family(first) != job_family(second))
-        return job_family(first) < job_family(second) ? -1 : 1;
-    return (first->task > second->task) - (first->task < second->task);
+    int order = order_of(job_family(first), job_family(second));
+    return order ? order : order_of(first->task, second->task);
 }
 
 static void claim_all(struct runner *runner, struct pass *pass)
 {
     struct session *session = runner->session;
     struct jobs jobs = tended_jobs(runner), waiting = {0};
-    struct job_needs needs = shortage_needs(&jobs);
     list_each(job, &jobs) {
         if ((*job)->request.kind == JOB_BATCH && is_untended(runner, *job))
             list_add(&waiting, *job);
     }
+    if (waiting.count == 0)
+        return;
     list_sort(&waiting, compare_turns);
+    struct job_needs needs = shortage_needs(&jobs);
     struct room_for_jobs room = shortage_room((int64_t)waiting.count, (int64_t)(jobs.count - waiting.count),
                                               (int64_t)runner->watches.count, &needs);
     list_each(job, &waiting) {
@@ -240,19 +234,24 @@ static void find_stale_spools(struct runner *runner, struct pass *pass)
 }
 
 /* If it fails, the next pass finds the shepherd gone. */
-static void fork_shepherd(struct runner *runner, struct start *start)
+static void fork_shepherd(struct runner *runner, struct start *start, struct strings *reusable)
 {
     start->context.site = runner->session->engine->site;
     start->context.payload = &start->payload;
     /* Looked up here, it is remembered for every later shepherd. */
     user_id(start->context.job->request.user);
+    bool is_reused =
+        reusable->count && spool_reuse(reusable->items[reusable->count - 1], start->context.spool);
+    reusable->count -= is_reused;
     int orders = spool_listen(start->context.spool, SCRIPT_STEP);
+    if (is_reused)
+        fifo_drain(orders); /* of what the last shepherd left unread */
     struct watch *watch = watch_of(runner, start->context.job, SCRIPT_STEP);
     watch->launched = watch->told = true;
     watch->last_order = ORDER_RESUME;
     int receipt[2] = {-1, -1};
     bool is_begun = orders >= 0 && watch->connection >= 0 && pipe2(receipt, O_CLOEXEC) == 0 &&
-                    report_begin(start->context.spool);
+                    (is_reused || report_begin(start->context.spool));
     pid_t child = is_begun ? fork() : -1;
     if (child == 0) {
         dup2(receipt[0], STDIN_FILENO);
@@ -261,9 +260,6 @@ static void fork_shepherd(struct runner *runner, struct start *start)
     watch->shortage = child < 0 ? shortage_in_spool(errno) : SHORT_OF_NOTHING;
     if (child < 0 && !watch->shortage)
         complain("cannot start a shepherd in %s: %s", start->context.spool, strerror(errno));
-    if (child < 0 && is_begun)
-        report_finish(start->context.spool,
-                      &(struct report){.outcome = not_launched, .shortage = watch->shortage});
     watch->receipt = receipt[1];
     if (receipt[0] >= 0)
         close(receipt[0]);
@@ -309,22 +305,16 @@ static void give_orders(struct runner *runner, const struct job *job, const stru
                 order_send(spool, *step, &order);
         }
         if (signal->target != TARGET_STEPS && job_has_shepherd(job))
-            fifo_send(watch_of(runner, job, SCRIPT_STEP)->connection, &order, sizeof order);
+            order_write(watch_of(runner, job, SCRIPT_STEP)->connection, &order);
     }
 }
 
-static ino_t inode_of(const char *home, const char *name)
-{
-    struct stat status;
-    return stat(path_join(home, name), &status) == 0 ? status.st_ino : 0;
-}
-
 /* See runner_dismiss(). A pipe that was cleaned away has the same effect, and a shepherd starts the next. */
-static void leave_if_dismissed(const struct runner *runner)
+static void leave_if_dismissed(const char *home)
 {
     struct stat status;
-    if (fstat(runner->pipe, &status) == 0 &&
-        status.st_ino != inode_of(runner->session->home, FOLDER_RUNNER_PIPE))
+    if (fstat(RUNNER_PIPE_DESCRIPTOR, &status) == 0 &&
+        status.st_ino != file_inode(path_join(home, FOLDER_RUNNER_PIPE)))
         _exit(0);
 }
 
@@ -334,7 +324,7 @@ static void make_pass(struct runner *runner)
     struct pass pass = {0};
     if (has_work(runner)) {
         session_write(session);
-        leave_if_dismissed(runner);
+        leave_if_dismissed(session->home);
         collect_all_gone(runner, &pass);
         engine_settle(session->engine);
         if (is_time_to_retry(runner))
@@ -350,12 +340,14 @@ static void make_pass(struct runner *runner)
         session_end(session);
     }
     list_each(start, &pass.starts)
-        fork_shepherd(runner, start);
+        fork_shepherd(runner, start, &pass.reusable_spools);
     list_each(watch, &runner->watches)
         watch->kept = false;
     list_each(job, &pass.tended)
         give_orders(runner, *job, &pass.signals);
     list_each(spool, &pass.finished_spools)
+        spool_remove(*spool);
+    list_each(spool, &pass.reusable_spools)
         spool_remove(*spool);
     watches_prune(&runner->watches);
     /* What a dead shepherd leaves comes to the runner, even a process that has dropped its mark. */
@@ -368,10 +360,8 @@ static void make_pass(struct runner *runner)
 /* It does not close the database, whose files' names may by now be another cluster's. */
 _Noreturn static void leave_removed_cluster(struct runner *runner)
 {
-    list_each(watch, &runner->watches) {
-        if (watch->connection >= 0)
-            removal_stop_shepherd(watch->connection);
-    }
+    list_each(watch, &runner->watches)
+        order_write(watch->connection, &(struct order){.kind = ORDER_STOP});
     _exit(0);
 }
 
@@ -396,9 +386,9 @@ static bool take_turn(struct runner *runner)
         runner->removals = os_watch_removals(runner->session->home);
         runner->watch_at = UNLIMITED;
     }
-    if (inode_of(runner->session->home, STORE_FILE) != runner->database)
+    if (store_is_removed(runner->session->store))
         leave_removed_cluster(runner);
-    leave_if_dismissed(runner);
+    leave_if_dismissed(runner->session->home);
     make_pass(runner);
     int64_t deadline = clock_deadline(&engine->cluster, engine->cluster.next_event);
     if (engine_needs_runner(engine))
@@ -409,11 +399,10 @@ static bool take_turn(struct runner *runner)
         return false;
     if (engine->cluster.shortage)
         deadline = smaller_of(deadline, runner->retry_at);
-    list_each(watch, &runner->watches) {
-        if (watch->connection < 0)
-            deadline = 0;
-    }
-    watches_sleep(&runner->watches, runner->pipe, runner->removals, smaller_of(deadline, runner->watch_at));
+    if (watches_have_lost_one(&runner->watches))
+        deadline = 0;
+    watches_sleep(&runner->watches, RUNNER_PIPE_DESCRIPTOR, runner->removals,
+                  smaller_of(deadline, runner->watch_at));
     return true;
 }
 
@@ -426,7 +415,7 @@ static bool try_to_leave(struct runner *runner)
     bool stays = engine_needs_runner(session->engine);
     if (!stays) {
         close(runner->lock);
-        close(runner->pipe);
+        close(RUNNER_PIPE_DESCRIPTOR);
     }
     session_end(session);
     return stays;
@@ -459,14 +448,13 @@ static void settle_in(void)
 
 void runner_serve(const struct command *command, const char *home)
 {
-    struct runner runner = {.pipe = RUNNER_PIPE_DESCRIPTOR, .database = inode_of(home, STORE_FILE)};
-    if (!runner.database)
+    if (!folder_has_cluster(home))
         return;
-    runner.lock = lock_open(path_join(home, FOLDER_RUNNER_LOCK));
-    if (!lock_queue(runner.lock) || inode_of(home, STORE_FILE) != runner.database)
+    struct runner runner = {.lock = lock_open(path_join(home, FOLDER_RUNNER_LOCK)), .removals = -1};
+    if (!lock_queue(runner.lock) || !folder_has_cluster(home))
         return;
+    leave_if_dismissed(home); /* the cluster may have been replaced during the wait */
     settle_in();
-    runner.removals = -1;
     runner.watch_at = os_steady_time() + WATCH_DELAY;
     runner.watches.pool = pool_create();
     runner.session = session_open_at(command, home);

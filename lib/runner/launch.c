@@ -105,9 +105,26 @@ static bool failed(struct launch_error *error, enum launch_failure failure, cons
     return false;
 }
 
-static bool fill_spool(const struct launch_context *context, const struct launch *launch,
-                       struct launch_error *error)
+/* A reused spool often has it already. */
+static bool put_script(const char *path, const char *script)
 {
+    struct stat status;
+    if (lstat(path, &status) == 0) {
+        size_t length = strlen(script);
+        if (status.st_mode == (S_IFREG | S_IRWXU) && status.st_nlink == 1 &&
+            (size_t)status.st_size == length && text_equal(file_head(path, length).bytes, script))
+            return true;
+        folder_remove(path);
+    }
+    return file_write(path, script, S_IRWXU);
+}
+
+static bool fill_spool(const struct launch_context *context, const struct launch *launch,
+                       struct script *script, struct launch_error *error)
+{
+    if (launch->scratch && !spool_make_scratch(context->spool, launch->scratch))
+        return failed(error, LAUNCH_NO_PROCESS, launch->scratch);
+    script->scratch = launch->scratch;
     list_each(folder, &launch->folders) {
         if (!folder_make(*folder, 0700))
             return failed(error, LAUNCH_NO_PROCESS, *folder);
@@ -116,7 +133,7 @@ static bool fill_spool(const struct launch_context *context, const struct launch
         if (!file_write(file->path, file->content, 0600))
             return failed(error, LAUNCH_NO_PROCESS, file->path);
     }
-    if (launch->script_path && !file_write(launch->script_path, text_or(context->payload->script, ""), 0700))
+    if (launch->script_path && !put_script(launch->script_path, text_or(context->payload->script, "")))
         return failed(error, LAUNCH_NO_PROCESS, launch->script_path);
     return true;
 }
@@ -205,10 +222,7 @@ bool launch_script(const struct dialect *dialect, const struct launch_context *c
         site_adapt_launch(context->site, path_join(context->home, FOLDER_BIN), context->payload->script,
                           &launch.program, &launch.argv);
 
-    script->has_scratch = launch.needs_scratch && spool_make_scratch(context->spool, context->scratch);
-    bool ready =
-        script->has_scratch == launch.needs_scratch || failed(&error, LAUNCH_NO_PROCESS, context->scratch);
-    ready = ready && fill_spool(context, &launch, &error);
+    bool ready = fill_spool(context, &launch, script, &error);
     umask((mode_t)launch.umask);
     ready = ready && enter_work_dir(&launch, &detour, &error) && open_streams(&launch, spawn.streams, &error);
     script->errors = spawn.streams[STDERR_FILENO];

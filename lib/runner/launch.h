@@ -9,8 +9,8 @@
 
 struct script {
     pid_t process;
-    bool has_scratch;
-    int errors; /* the job's error file, or -1 */
+    const char *scratch; /* once it has been made */
+    int errors;          /* the job's error file, or -1 */
 };
 
 /* Changes this process's folder and umask. On failure it fills `report` and gives false. */

@@ -50,8 +50,8 @@ static void kill_job(struct shepherd *shepherd)
  */
 static void remove_scratch(const struct shepherd *shepherd)
 {
-    if (shepherd->script.has_scratch)
-        spool_remove_scratch(shepherd->context->scratch);
+    if (shepherd->script.scratch)
+        spool_remove_scratch(shepherd->script.scratch);
 }
 
 /* It leaves no report, so the attempt counts as a node failure. */
@@ -278,6 +278,7 @@ static struct shepherd look_after(const struct dialect *dialect, const struct la
         .orders = orders,
         .signals = os_catch_signals(caught),
         .runner = runner_connect(context->home),
+        .report = {.attempt = context->job->attempt},
         .memory_limit_kb = UNLIMITED,
         .restart_pause = RUNNER_RESTART_PAUSE,
         .kill_at = UNLIMITED,

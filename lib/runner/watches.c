@@ -36,6 +36,14 @@ struct watch *watches_get(struct watches *watches, const char *home, const struc
     return watch;
 }
 
+bool watches_have_lost_one(const struct watches *watches)
+{
+    list_each(watch, watches)
+        if (watch->connection < 0)
+            return true;
+    return false;
+}
+
 static void disconnect(struct watch *watch)
 {
     if (watch->connection >= 0)
@@ -97,7 +105,7 @@ void watch_tell(struct watch *watch, const struct order *order)
 {
     if (watch->told && watch->last_order == order->kind)
         return;
-    watch->told = fifo_send(watch->connection, order, sizeof *order);
+    watch->told = order_write(watch->connection, order);
     watch->last_order = order->kind;
     if (order->kind == ORDER_STOP && watch->connection >= 0 && watch->end_by == UNLIMITED) {
         watch->heed_by = os_steady_time() + TIME_TO_HEED;

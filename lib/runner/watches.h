@@ -25,6 +25,7 @@ struct watches {
 
 /* Begins to watch it if need be. The result lasts until the next call. */
 struct watch *watches_get(struct watches *watches, const char *home, const struct job *job, int64_t step);
+bool watches_have_lost_one(const struct watches *watches);
 /* Forgets those that are not `kept`. */
 void watches_prune(struct watches *watches);
 /* Sleeps until a shepherd goes, one of two descriptors is readable, or that steady time. */

@@ -202,9 +202,8 @@ static bool has_log_to_empty(struct store *store)
     if (!store->folder || stat(path_join(store->folder, STORE_FILE "-wal"), &status) < 0 ||
         status.st_size == 0)
         return false;
-    int64_t written_at = (int64_t)status.st_mtim.tv_sec * MILLISECONDS + status.st_mtim.tv_nsec / 1000000;
     return status.st_size >= LONGEST_LOG ||
-           (os_real_time() - written_at >= LOG_REST && contention_is_alone(store));
+           (os_real_time() - milliseconds_in(status.st_mtim) >= LOG_REST && contention_is_alone(store));
 }
 
 void store_close(struct store *store)

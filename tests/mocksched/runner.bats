@@ -29,6 +29,23 @@ load ../support/processes
     same "$(cd "$MOCKSCHED_HOME" && find spool waiters -mindepth 1 && cat runner.log)" ""
 }
 
+@test "a job that takes over a spool gets nothing of the job before" {
+    use_site default
+    cat >task.sh <<'END'
+#!/bin/sh
+echo "$SLURM_ARRAY_TASK_ID" $(ls -A "${0%/*}") "$(stat -c %a "$0")" >>seen
+case $SLURM_ARRAY_TASK_ID in
+1) chmod 600 "$0" ;;
+2) printf 'exit 9   ' 1<>"$0" ;;
+3) touch "${0%/*}/litter" ;;
+esac
+exit "$SLURM_ARRAY_TASK_ID"
+END
+    run sbatch --wait -a 1-5%1 -o /dev/null task.sh
+    same "$(<seen)" "$(seq -f '%g orders report slurm_script 700' 5)"
+    same "$(sacct -XnPo ExitCode)" "$(seq -f %g:0 5)"
+}
+
 @test "a job's end is the end of all that it started" {
     use_site default
     submit --wait <<<'(setsid env -i /bin/sleep 300 & echo $! >daemon)'

@@ -84,7 +84,6 @@ int sge_interactive_run(struct sge_interactive *interactive)
         .site = session->engine->site,
         .home = session->home,
         .spool = interactive->spool,
-        .scratch = path_join(interactive->spool, "tmp"),
         .job = job,
         .payload = &payload,
         .now = session->engine->now,

@@ -8,6 +8,7 @@
 #include "base/files.h"
 #include "base/users.h"
 #include "machine/programs.h"
+#include "machine/spool.h"
 #include "sge/details.h"
 #include "sge/dialect.h"
 #include "sge/names.h"
@@ -217,9 +218,9 @@ static void describe_placement(const struct launch_context *context, const char 
         strings_add_once(&hosts, context->site->nodes.items[share->node].name);
         slots += share->cpus;
     }
-    const char *scratch = text_format("%s/%lld.%lld.%s", context->scratch, (long long)job->id,
+    launch->scratch = spool_choose_scratch(context->spool, job);
+    const char *scratch = text_format("%s/%lld.%lld.%s", launch->scratch, (long long)job->id,
                                       (long long)larger_of(job->task, 1), allocation->partition);
-    launch->needs_scratch = true;
     list_add(&launch->folders, scratch);
     const struct setting variables[] = {
         {"ARC", SGE_ARCH},
