@@ -23,12 +23,9 @@ struct account_rows {
     LIST_OF(struct account_row *);
 };
 
-enum row_choice { EVERY_ROW, ROWS_LABELLED, SHARELESS_ROWS };
-
 struct account_source {
-    /* By position. `label` is an account_row_label(). */
-    struct account_rows (*read)(void *context, enum account_table table, enum row_choice choice,
-                                const char *label);
+    /* The rows with that account_row_label(), or with NULL all, by position. */
+    struct account_rows (*read)(void *context, enum account_table table, const char *label);
     void *context;
 };
 

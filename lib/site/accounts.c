@@ -62,7 +62,7 @@ static struct account_rows *rows_labelled(struct accounts *accounts, enum accoun
     struct pool *earlier = pool_use(accounts->pool);
     rows = pool_new(struct account_rows);
     if (accounts->source.read && !index->is_whole)
-        *rows = accounts->source.read(accounts->source.context, table, ROWS_LABELLED, text_lower(label));
+        *rows = accounts->source.read(accounts->source.context, table, text_lower(label));
     map_set(&index->labels, hash, rows);
     pool_use(earlier);
     return rows;
@@ -91,7 +91,7 @@ static struct account_index *whole_table(struct accounts *accounts, enum account
     if (index->is_whole || !accounts->source.read)
         return index;
     struct pool *earlier = pool_use(accounts->pool);
-    struct account_rows all = accounts->source.read(accounts->source.context, table, EVERY_ROW, NULL);
+    struct account_rows all = accounts->source.read(accounts->source.context, table, NULL);
     index->is_whole = true;
     list_each(row, &all) {
         struct account_rows *rows = rows_labelled(accounts, table, account_row_label(*row));
@@ -221,39 +221,6 @@ struct associations site_memberships(const struct site *site, const char *user)
     return found;
 }
 
-static bool is_exact(const struct association *association)
-{
-    return !site_is_pattern(association->account) && !site_is_pattern(association->user);
-}
-
-/* The account that holds a user's association, or an account's parent. */
-static const struct association *above(const struct site *site, const struct association *association)
-{
-    const char *name = association->user ? association->account : association->parent;
-
-    return name ? site_association(site, name, NULL) : NULL;
-}
-
-struct associations site_shareless(const struct site *site)
-{
-    const struct account_source *source = &site->accounts->source;
-    struct associations found = {0};
-
-    if (!source->read) {
-        site_each_association(row, site)
-            if (!row->shares && is_exact(row) && above(site, row))
-                list_add(&found, row);
-    } else if (site_association(site, "root", NULL)->shareless_below) {
-        struct account_rows rows = source->read(source->context, ASSOCIATION_ROWS, SHARELESS_ROWS, NULL);
-        list_each(row, &rows) {
-            const struct association *names = &(*row)->item.association;
-            if (is_exact(names) && above(site, names))
-                list_add(&found, site_exact_association(site, names->account, names->user, names->partition));
-        }
-    }
-    return found;
-}
-
 bool site_qos_is_inherited(const struct strings *own)
 {
     return !own->count || strchr("+-", *own->items[0]);
@@ -379,6 +346,19 @@ static void complete_account(struct association *account)
         account->parent = text_or(account->parent, "root");
     else if (account->qos.count == 0)
         list_add(&account->qos, "normal");
+}
+
+static bool is_exact(const struct association *association)
+{
+    return !site_is_pattern(association->account) && !site_is_pattern(association->user);
+}
+
+/* The account that holds a user's association, or an account's parent. */
+static const struct association *above(const struct site *site, const struct association *association)
+{
+    const char *name = association->user ? association->account : association->parent;
+
+    return name ? site_association(site, name, NULL) : NULL;
 }
 
 static void count_members(struct site *site)

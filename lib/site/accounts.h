@@ -25,8 +25,6 @@ struct associations {
 };
 /* All of a user's: those under the name, then those of patterns that cover it. */
 struct associations site_memberships(const struct site *site, const char *user);
-/* Those with no shares and no pattern in their names. */
-struct associations site_shareless(const struct site *site);
 
 /* These read a whole table, so scheduling never loops over users or associations. */
 #define site_each_qos(item, site) SITE_EACH(struct qos, QOS_ROWS, item, site)

@@ -76,14 +76,11 @@ static const struct {
     [ASSOCIATION_ROWS] = {TABLE(association), "QOS"},
 };
 
-static struct account_rows read_rows(void *context, enum account_table table, enum row_choice choice,
-                                     const char *label)
+static struct account_rows read_rows(void *context, enum account_table table, const char *label)
 {
     struct store *store = context;
-    sqlite3_stmt *found =
-        choice == ROWS_LABELLED ? db_query(store, tables[table].select_label, DB_TEXT(":label", label))
-        : choice == EVERY_ROW   ? db_query(store, tables[table].select_all)
-                              : db_query(store, "SELECT * FROM association WHERE shares=0 ORDER BY position");
+    sqlite3_stmt *found = label ? db_query(store, tables[table].select_label, DB_TEXT(":label", label))
+                                : db_query(store, tables[table].select_all);
     struct account_rows rows = {0};
     struct settings words = {0};
 
