@@ -1,6 +1,8 @@
+#include <signal.h>
+#include <string.h>
+
 #include "base/fail.h"
 #include "slurm/console.h"
-#include "slurm/debug_flags.h"
 #include "slurm/dialect.h"
 #include "slurm/ids.h"
 #include "slurm/names.h"
@@ -12,7 +14,7 @@ extern const struct command cmd_scancel;
 struct scancel {
     struct cancellation order;
     const char *state, *signal;
-    bool help, version, mine;
+    bool mine;
 };
 
 #define FLAG(member) .set = option_set_flag, .offset = offsetof(struct scancel, member)
@@ -28,7 +30,7 @@ static const struct option_row options[] = {
     {"ctld", .support = OPTION_NO_EFFECT, .help = "let the controller do the filtering"},
     {"full", 'f', .env = "SCANCEL_FULL", FLAG(order.full),
      .help = "signal the script and its children as well as the steps"},
-    {"help", FLAG(help), .help = "print this help"},
+    {"help", .tag = INFO_HELP, .help = "print this help"},
     {"hurry", 'H', .support = OPTION_NO_EFFECT, .help = "skip staging out of burst buffers"},
     {"interactive", 'i', .env = "SCANCEL_INTERACTIVE", FLAG(order.interactive), .help = "ask about each job"},
     {"jobname", 0, "NAME", TEXT(order.name)},
@@ -44,11 +46,11 @@ static const struct option_row options[] = {
     {"signal", 's', "SIGNAL", TEXT(signal), .help = "send this signal to the steps instead of cancelling"},
     {"state", 't', "STATE", .env = "SCANCEL_STATE", TEXT(state),
      .help = "only PENDING, RUNNING or SUSPENDED jobs"},
-    {"usage", FLAG(help)},
+    {"usage", .tag = INFO_HELP},
     {"user", 'u', "USER", .env = "SCANCEL_USER", TEXT(order.user), .help = "only this user's jobs"},
     {"verbose", 'v', .env = "SCANCEL_VERBOSE", FLAG(order.verbose),
      .help = "name each job, and those that are not found"},
-    {"version", 'V', FLAG(version), .help = "print the version"},
+    {"version", 'V', .tag = INFO_VERSION, .help = "print the version"},
     {"wckey", 0, "KEY", .env = "SCANCEL_WCKEY", TEXT(order.wckey), .help = "only jobs with this key"},
     {0},
 };
@@ -73,22 +75,31 @@ static bool read_values(struct scancel *scancel)
     return true;
 }
 
+static void report(const struct cancellation *order, const struct cancel_result *result)
+{
+    const char *kind = result->is_step ? "step"
+                       : order->batch  ? "batch job"
+                       : order->full   ? "full job"
+                                       : "job";
+
+    if (order->verbose && order->signal && order->signal != SIGKILL)
+        fprintf(stderr, "scancel: Signal %d to %s %s\n", order->signal, kind, result->label);
+    else if (order->verbose)
+        fprintf(stderr, "scancel: Terminating %s %s\n", kind, result->label);
+    if (result->status || (result->error && order->verbose))
+        complain("Kill job error on job %sid %s: %s", result->is_step ? "step " : "",
+                 text_slice(result->label, strcspn(result->label, ".")), result->error);
+}
+
 static int run(const struct strings *arguments)
 {
     struct scancel scancel = {.order.controller = {&cmd_scancel, stdout}};
     struct cancellation *order = &scancel.order;
     struct strings operands = {0};
+    int status;
 
-    slurm_check_debug_flags();
-    options_apply_environment(options, &scancel);
-    if (!options_parse(options, arguments, OPTIONS_ANYWHERE, &scancel, &operands))
-        return !console_fail("Try \"scancel --help\" for more information");
-    if (scancel.help)
-        command_print_help(stdout, &cmd_scancel);
-    else if (scancel.version)
-        printf("slurm %s\n", slurm_release(NULL)->version);
-    if (scancel.help || scancel.version)
-        return 0;
+    if (!console_parse(stdout, &cmd_scancel, arguments, &scancel, &operands, &status))
+        return status;
     if (!read_values(&scancel))
         return 1;
     if (strings_contain(&operands, ""))
@@ -101,7 +112,10 @@ static int run(const struct strings *arguments)
     }
     if (!order->labels.count && !*cancellation_filters(order))
         die("No job identification provided");
-    return cancellation_run(order);
+    status = cancellation_run(order);
+    list_each(result, &order->results)
+        report(order, result);
+    return status;
 }
 
 const struct command cmd_scancel = {

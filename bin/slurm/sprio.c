@@ -92,6 +92,8 @@ static int list(struct session *session, const struct sprio_options *options,
     struct queue_view view = {.engine = session->engine};
     struct rows queued = {0}, rows = {0};
 
+    if (layout.is_too_wide)
+        return 1;
     list_each(unknown, &layout.unknown)
         complain("Invalid job format specification: %s", *unknown);
     if (options->by_job && !any_has_priority(session)) {
@@ -131,7 +133,7 @@ static int sprio_run(const struct strings *words)
     if (!query_parse(&cmd_sprio, words, true, &options.query, &operands))
         return 1;
     if (options.query.info) {
-        if (!query_print_info(stdout, &cmd_sprio, options.query.info))
+        if (!console_print_info(stdout, &cmd_sprio, options.query.info))
             layout_print_letters(stdout, sprio_fields);
         return 0;
     }
@@ -147,13 +149,13 @@ static int sprio_run(const struct strings *words)
                                     .row_per_partition = true};
     check_job_id(filters.jobs);
     if (options.format && options.long_form)
-        query_fatal(
+        return !console_fatal(
             "Options -o(--format) and -l(--long) are mutually exclusive. Please remove one and retry.");
     if (!queue_selection_read(&selection, &filters))
         return 1;
     struct session *session = query_open(&cmd_sprio, &options.query);
-    query_check_clusters(stdout, session, &options.query, false);
-    if (!queue_selection_resolve(&selection, session))
+    if (!query_accepts_clusters(stdout, session, &options.query, false) ||
+        !queue_selection_resolve(&selection, session))
         return 1;
     if (!session->engine->site->priority.multifactor) {
         fputs("You are not running a supported priority plugin\n(priority/basic).\nOnly "

@@ -3,7 +3,6 @@
 #include "base/fail.h"
 #include "engine/accounting/fairshare.h"
 #include "slurm/clusters.h"
-#include "slurm/debug_flags.h"
 #include "slurm/dialect.h"
 #include "slurm/query.h"
 #include "slurm/sacctmgr/manager.h"
@@ -199,7 +198,8 @@ static int run(const struct strings *arguments)
     struct strings operands = {0};
     const char *unknown = NULL;
 
-    slurm_check_debug_flags();
+    if (!console_check_debug_flags())
+        return 1;
     if (!options_parse(options, arguments, OPTIONS_ANYWHERE, &sshare, &operands))
         return !console_fail("Try \"sshare --help\" for more information");
     if (sshare.help)
@@ -211,7 +211,7 @@ static int run(const struct strings *arguments)
     if (sshare.help || sshare.version || sshare.list_fields)
         return 0;
     if (!columns_choose(&sshare.columns, columns, format_of(&sshare), &unknown))
-        die("Invalid field requested: \"%s\"", unknown);
+        return !(unknown && complain("Invalid field requested: \"%s\"", unknown));
     struct session *session = session_open(&cmd_sshare);
     session_read(session);
     if (!slurm_clusters_check(session->engine->site, sshare.clusters))

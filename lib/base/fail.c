@@ -50,12 +50,13 @@ __attribute__((format(printf, 2, 0))) static void report(const char *kind, const
     fprintf(diagnostics(), "%s: %s: %s\n", name_of_program, kind, buf_text(&message));
 }
 
-void complain(const char *format, ...)
+bool complain(const char *format, ...)
 {
     va_list args;
     va_start(args, format);
     report("error", format, args);
     va_end(args);
+    return false;
 }
 
 void die(const char *format, ...)

@@ -17,8 +17,8 @@ FILE *diagnostics(void);
 /* NULL goes back to stderr. */
 void diagnostics_use(FILE *stream);
 
-/* Prints "NAME: error: ..." among the diagnostics. */
-void complain(const char *format, ...) PRINTF_LIKE(1);
+/* Prints "NAME: error: ..." among the diagnostics. Gives false, for the caller to pass on. */
+bool complain(const char *format, ...) PRINTF_LIKE(1);
 /* The same, then exits with status 1. An open transaction is lost with the process. */
 _Noreturn void die(const char *format, ...) PRINTF_LIKE(1);
 /* A broken invariant: aborts. */

@@ -20,22 +20,28 @@ char *text_copy(const char *text)
     return text ? text_slice(text, strlen(text)) : NULL;
 }
 
-char *text_format(const char *format, ...)
-{
-    struct buf buf = {0};
-    va_list args;
-    va_start(args, format);
-    buf_vformat(&buf, format, args);
-    va_end(args);
-    return buf.bytes;
-}
-
 static char *convert(const char *text, int (*change)(int))
 {
     char *copy = text_copy(text);
     for (char *at = copy; at && *at; at++)
         *at = (char)change((unsigned char)*at);
     return copy;
+}
+
+char *text_vformat(const char *format, va_list args)
+{
+    struct buf text = {0};
+    buf_vformat(&text, format, args);
+    return text.bytes;
+}
+
+char *text_format(const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    char *text = text_vformat(format, args);
+    va_end(args);
+    return text;
 }
 
 char *text_lower(const char *text)

@@ -34,6 +34,7 @@ const char *buf_text(const struct buf *buf);
 char *text_copy(const char *text);
 char *text_slice(const char *text, size_t length);
 char *text_format(const char *format, ...) PRINTF_LIKE(1);
+char *text_vformat(const char *format, va_list args) __attribute__((format(printf, 1, 0)));
 char *text_lower(const char *text);
 char *text_upper(const char *text);
 char *text_trim(const char *text);

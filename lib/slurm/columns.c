@@ -8,14 +8,13 @@
 
 enum { MAX_FIELD_WIDTH = 100000, MAX_ROW_WIDTH = 1000000 };
 
-int columns_claim_width(int64_t width, int64_t *row_width)
+bool columns_claim_width(int64_t width, int64_t *row_width)
 {
     if (width > MAX_FIELD_WIDTH || width < -MAX_FIELD_WIDTH)
-        die("a field can be at most %d characters wide", MAX_FIELD_WIDTH);
+        return complain("a field can be at most %d characters wide", MAX_FIELD_WIDTH);
     *row_width += abs((int)width);
-    if (*row_width > MAX_ROW_WIDTH)
-        die("the fields of a row can be at most %d characters wide together", MAX_ROW_WIDTH);
-    return (int)width;
+    return *row_width <= MAX_ROW_WIDTH ||
+           complain("the fields of a row can be at most %d characters wide together", MAX_ROW_WIDTH);
 }
 
 const struct column *column_find(const struct column *table, const char *name)
@@ -43,7 +42,10 @@ bool columns_choose(struct columns *columns, const struct column *table, const c
             return false;
         }
         int64_t width = percent ? strtoll(percent + 1, NULL, 10) : column->width;
-        list_add(columns, (struct chosen_column){column, columns_claim_width(width, &columns->row_width)});
+        *unknown = NULL;
+        if (!columns_claim_width(width, &columns->row_width))
+            return false;
+        list_add(columns, (struct chosen_column){column, (int)width});
     }
     return true;
 }

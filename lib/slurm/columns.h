@@ -36,12 +36,13 @@ struct columns {
     int64_t row_width;
 };
 
-/* Counts a field that a format asks for towards its row. Ends the program if either is too wide. */
-int columns_claim_width(int64_t width, int64_t *row_width);
+/* Counts a field that a format asks for towards its row. False, after a complaint, if either is too wide. */
+bool columns_claim_width(int64_t width, int64_t *row_width);
 
 /* The first row whose name begins with `name`, in either case. */
 const struct column *column_find(const struct column *table, const char *name);
-/* Appends those of a list such as "JobID,name%20,State%-12". False at an unknown name, given in `unknown`. */
+/* Appends those of a list such as "JobID,name%20,State%-12". False at an unknown name, given in `unknown`;
+ * and with NULL there, after a complaint about a width. */
 bool columns_choose(struct columns *columns, const struct column *table, const char *list,
                     const char **unknown);
 /* With the dashes, if aligned. */

@@ -7,6 +7,8 @@
 #include <unistd.h>
 
 #include "base/fail.h"
+#include "cluster/session.h"
+#include "slurm/release.h"
 
 enum { LONGEST_LINE = 1 << 20 };
 
@@ -46,8 +48,8 @@ static bool read_line(struct buf *line)
     while (read(STDIN_FILENO, &letter, 1) == 1) {
         if (letter == '\n')
             return true;
-        if (line->length >= LONGEST_LINE)
-            die("a command is longer than %d bytes", LONGEST_LINE);
+        if (line->length > LONGEST_LINE)
+            return true;
         buf_add_char(line, letter);
     }
     return line->length > 0;
@@ -77,39 +79,116 @@ static struct strings split_line(const char *line)
     }
 }
 
-bool console_read(FILE *out, struct strings *words)
+bool console_run(FILE *out, const struct strings *words, console_verb *run, void *context,
+                 const bool *finished)
 {
-    do {
+    bool succeeded = !words->count || run(context, words);
+
+    while (!words->count && !*finished) {
         struct buf line = {0};
         fprintf(out, "%s: ", program_name());
         fflush(out);
         bool has_line = read_line(&line);
+        if (line.length > LONGEST_LINE)
+            return complain("a command is longer than %d bytes", LONGEST_LINE);
         if (!has_line || !isatty(STDIN_FILENO))
             fprintf(out, "%s\n", buf_text(&line));
         if (!has_line)
-            return false;
-        *words = split_line(buf_text(&line));
-    } while (!words->count);
-    return true;
+            break;
+        struct strings typed = split_line(buf_text(&line));
+        succeeded &= !typed.count || run(context, &typed);
+        session_end_any();
+    }
+    return succeeded;
 }
 
 bool console_fail(const char *format, ...)
 {
-    struct buf line = {0};
     va_list args;
 
     va_start(args, format);
-    buf_vformat(&line, format, args);
+    fprintf(diagnostics(), "%s\n", text_vformat(format, args));
     va_end(args);
-    fprintf(diagnostics(), "%s\n", buf_text(&line));
     return false;
 }
 
-void options_apply_environment(const struct option_row *table, void *target)
+bool console_fatal(const char *format, ...)
 {
-    for (const struct option_row *row = table; row->name || row->letter; row++) {
+    va_list args;
+
+    va_start(args, format);
+    console_fail("%s: fatal: %s", program_name(), text_vformat(format, args));
+    va_end(args);
+    return false;
+}
+
+static const char known_flags[] =
+    "Accrue Agent AuditRPCs Backfill BackfillMap BurstBuffer Cgroup ConMgr CPU_Bind CpuFrequency Data "
+    "DB_Archive "
+    "DB_Assoc DB_Event DB_Job DB_QOS DB_Query DB_Reservation DB_Resource DB_Step DB_TRES DB_Usage DB_WCKey "
+    "DBD_Agent Dependency Elasticsearch Energy Federation FrontEnd Gang GLOB_SILENCE Gres Hetjob "
+    "Interconnect JAG "
+    "JobAccountGather JobComp JobContainer License MPI Net NetRaw Network NetworkRaw NO_CONF_HASH "
+    "NodeFeatures "
+    "Power PowerSave Priority Profile Protocol Reservation Route Sack Script SelectType Steps Switch Task "
+    "TLS "
+    "TraceJobs Trigger Triggers WorkQueue";
+
+bool console_check_debug_flags(void)
+{
+    const char *list = getenv("SLURM_DEBUG_FLAGS");
+    struct strings flags = strings_split(list, ",");
+
+    list_each(flag, &flags) {
+        if (text_is_among(*flag, known_flags))
+            continue;
+        complain("Invalid DebugFlag: %s", *flag);
+        complain("DebugFlags invalid: %s", list);
+        return console_fatal("Unable to process configuration file");
+    }
+    return true;
+}
+
+bool console_print_info(FILE *out, const struct command *command, enum info_request info)
+{
+    switch (info) {
+    case INFO_HELP:
+        command_print_help(out, command);
+        return true;
+    case INFO_USAGE:
+        fprintf(out, "Usage: %s %s\n", command->name, command->synopsis);
+        return true;
+    case INFO_VERSION:
+        fprintf(out, "slurm %s\n", slurm_release(NULL)->version);
+        return true;
+    case INFO_PARSERS:
+        fputs("Possible data_parser plugins:\n", diagnostics());
+        fprintf(out, "data_parser/%s\n", slurm_release(NULL)->parser);
+        return true;
+    default:
+        return false;
+    }
+}
+
+bool console_parse(FILE *out, const struct command *command, const struct strings *words, void *target,
+                   struct strings *operands, int *status)
+{
+    struct arguments arguments = options_scan(command->options, words, OPTIONS_ANYWHERE);
+    enum info_request info = INFO_NONE;
+
+    *status = 1;
+    if (!console_check_debug_flags())
+        return false;
+    for (const struct option_row *row = command->options; row->name || row->letter; row++) {
         const char *value = row->env ? getenv(row->env) : NULL;
-        if (value && *value && (row->value || !strchr("fF0", *value)))
+        if (!text_empty(value) && (row->value || !strchr("fF0", *value)))
             option_apply(&(struct option_use){row, row->value ? value : NULL}, target);
     }
+    if (!options_parse(command->options, words, OPTIONS_ANYWHERE, target, operands))
+        return console_fail("Try \"%s --help\" for more information", command->name);
+    list_each(use, &arguments.options)
+        if (!use->row->set && use->row->tag && info != INFO_HELP)
+            info = (enum info_request)use->row->tag;
+    *status = 0;
+    return !console_print_info(out, command, info);
 }

@@ -29,19 +29,19 @@ static const struct field *field_by_name(const struct field *table, const char *
     return NULL;
 }
 
-static int bounded_width(const char *text, const char **rest, int64_t *row_width)
+static int bounded_width(const char *text, const char **rest, struct layout *layout)
 {
     char *end = NULL;
     int64_t width = strtoll(text, &end, 10);
 
     *rest = end;
-    return columns_claim_width(width, row_width);
+    layout->is_too_wide = layout->is_too_wide || !columns_claim_width(width, &layout->width);
+    return layout->is_too_wide ? 0 : (int)width;
 }
 
 struct layout layout_from_letters(const struct field *table, const char *format, enum unknown_letters unknown)
 {
     struct layout layout = {0};
-    int64_t row_width = 0;
     size_t prefix = strcspn(format, "%");
     struct strings specifications = strings_split(format + prefix, "%");
 
@@ -51,7 +51,7 @@ struct layout layout_from_letters(const struct field *table, const char *format,
         struct cell cell = {.right = **specification == '.'};
         const char *at = *specification + cell.right;
         if (*at >= '0' && *at <= '9')
-            cell.width = bounded_width(at, &at, &row_width);
+            cell.width = bounded_width(at, &at, &layout);
         /* As in Slurm, a width with no letter finds the first field that has none. */
         cell.field = field_by_letter(table, *at);
         cell.suffix = *at ? at + 1 : "";
@@ -68,7 +68,6 @@ struct layout layout_from_letters(const struct field *table, const char *format,
 struct layout layout_from_names(const struct field *table, const char *format)
 {
     struct layout layout = {0};
-    int64_t row_width = 0;
     struct strings items = strings_split(format, ",");
 
     list_each(item, &items) {
@@ -77,7 +76,7 @@ struct layout layout_from_names(const struct field *table, const char *format)
         struct cell cell = {.field = field_by_name(table, name), .width = USUAL_WIDTH, .suffix = ""};
         if (colon) {
             cell.right = colon[1] == '.';
-            cell.width = bounded_width(colon + 1 + cell.right, &cell.suffix, &row_width);
+            cell.width = bounded_width(colon + 1 + cell.right, &cell.suffix, &layout);
         }
         if (!cell.field)
             list_add(&layout.unknown, name);

@@ -43,6 +43,8 @@ struct cell {
 struct layout {
     LIST_OF(struct cell);
     struct strings unknown; /* letters or names that the table lacks; the commands go on without them */
+    int64_t width;
+    bool is_too_wide; /* which has been complained of; the commands end there */
 };
 
 enum unknown_letters { UNKNOWN_LETTERS_SHOWN, UNKNOWN_LETTERS_DROPPED };

@@ -8,22 +8,9 @@
 #include "base/pool.h"
 #include "base/users.h"
 #include "slurm/clusters.h"
-#include "slurm/debug_flags.h"
 #include "slurm/dialect.h"
 #include "slurm/json/documents.h"
 #include "slurm/times.h"
-
-void query_fatal(const char *format, ...)
-{
-    struct buf message = {0};
-    va_list arguments;
-
-    va_start(arguments, format);
-    buf_vformat(&message, format, arguments);
-    va_end(arguments);
-    fprintf(diagnostics(), "%s: fatal: %s\n", program_name(), buf_text(&message));
-    exit(1);
-}
 
 bool query_set_info(const struct option_row *row, const char *value, void *target)
 {
@@ -70,7 +57,8 @@ bool query_parse(const struct command *command, const struct strings *words, boo
 {
     struct arguments arguments = options_scan(command->options, words, OPTIONS_ANYWHERE);
 
-    slurm_check_debug_flags();
+    if (!console_check_debug_flags())
+        return false;
     query->arguments = *words;
     list_each(use, &arguments.options) {
         if (!option_apply(use, query))
@@ -87,36 +75,11 @@ bool query_parse(const struct command *command, const struct strings *words, boo
     return false;
 }
 
-static void print_usage(FILE *out, const struct command *command)
-{
-    fprintf(out, "Usage: %s %s\n", command->name, command->synopsis);
-}
-
-bool query_print_info(FILE *out, const struct command *command, enum info_request info)
-{
-    switch (info) {
-    case INFO_HELP:
-        command_print_help(out, command);
-        return true;
-    case INFO_USAGE:
-        print_usage(out, command);
-        return true;
-    case INFO_VERSION:
-        fprintf(out, "slurm %s\n", slurm_release(NULL)->version);
-        return true;
-    case INFO_PARSERS:
-        fputs("Possible data_parser plugins:\n", diagnostics());
-        fprintf(out, "data_parser/%s\n", slurm_release(NULL)->parser);
-        return true;
-    default:
-        return false;
-    }
-}
-
-void query_refuse_operand(FILE *out, const struct command *command, const char *operand)
+bool query_refuse_operand(FILE *out, const struct command *command, const char *operand)
 {
     complain("Unrecognized option: %s", operand);
-    print_usage(out, command);
+    console_print_info(out, command, INFO_USAGE);
+    return false;
 }
 
 struct session *query_open(const struct command *command, struct query *query)
@@ -134,12 +97,14 @@ struct session *query_open(const struct command *command, struct query *query)
     return session;
 }
 
-void query_check_clusters(FILE *out, const struct session *session, const struct query *query, bool announces)
+bool query_accepts_clusters(FILE *out, const struct session *session, const struct query *query,
+                            bool announces)
 {
     if (!slurm_clusters_check(session->engine->site, query->clusters))
-        query_fatal("Could not get cluster information");
+        return console_fatal("Could not get cluster information");
     if (announces && query->clusters && !query->no_header && !query->json)
         fprintf(out, "CLUSTER: %s\n", session->engine->site->cluster_name);
+    return true;
 }
 
 struct document *query_document(FILE *out, struct session *session, const struct query *query)

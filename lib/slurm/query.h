@@ -3,21 +3,8 @@
 #define SLURM_QUERY_H
 
 #include "cluster/session.h"
+#include "slurm/console.h"
 #include "slurm/layout.h"
-
-/* Asked for in place of a listing. The first on the command line is done, and nothing else. */
-enum info_request {
-    INFO_NONE,
-    INFO_HELP,
-    INFO_USAGE,
-    INFO_VERSION,
-    INFO_PARSERS,
-    /* The command's own: */
-    INFO_LETTERS,
-    INFO_NAMES,
-    INFO_STATES,
-    INFO_REASONS,
-};
 
 /* The first member of each command's options. */
 struct query {
@@ -39,19 +26,15 @@ option_setter query_set_interval;
 /* Applies `words` up to the first info. False after an error, with a hint at --help if `hints`. */
 bool query_parse(const struct command *command, const struct strings *words, bool hints, struct query *query,
                  struct strings *operands);
-/* False for an info that is the command's own. */
-bool query_print_info(FILE *out, const struct command *command, enum info_request info);
-/* Prints "NAME: fatal: ..." and exits with status 1. */
-_Noreturn void query_fatal(const char *format, ...) PRINTF_LIKE(1);
-/* For an operand that makes no sense. */
-void query_refuse_operand(FILE *out, const struct command *command, const char *operand);
+/* For an operand that makes no sense. Gives false. */
+bool query_refuse_operand(FILE *out, const struct command *command, const char *operand);
 
 /* Opens the cluster with a snapshot. Then each text or flag of `query` that is not set yet is taken from its
  * row's environment variable, for which the site may have a default. */
 struct session *query_open(const struct command *command, struct query *query);
 /* Checks --clusters, and prints the line that names the cluster if `announces`. */
-void query_check_clusters(FILE *out, const struct session *session, const struct query *query,
-                          bool announces);
+bool query_accepts_clusters(FILE *out, const struct session *session, const struct query *query,
+                            bool announces);
 
 /* For --json and --yaml. */
 struct document *query_document(FILE *out, struct session *session, const struct query *query);

@@ -42,12 +42,8 @@ static void print_rule_for(FILE *out, const struct quotas *quotas, const struct 
 
 int quota_table_run(FILE *out, const struct command *command, const struct strings *words)
 {
-    struct strings operands = {0};
-
-    if (!options_parse(quota_table_options, words, OPTIONS_ANYWHERE, NULL, &operands))
+    if (!options_parse(quota_table_options, words, OPTIONS_ANYWHERE, NULL, NULL))
         return 1;
-    if (operands.count)
-        die("unexpected argument '%s'", operands.items[0]);
     struct session *session = session_open(command);
     session_read(session);
     const struct quotas *quotas = quotas_create(session->engine->site, engine_allocated(session->engine));

@@ -1,11 +1,10 @@
 /* Nodes, partitions, and sinfo's groups of nodes. */
 #include <sys/utsname.h>
 
-#include "base/pool.h"
 #include "engine/scheduler/nodes/occupancy.h"
 #include "slurm/dialect.h"
 #include "slurm/json/values.h"
-#include "slurm/sinfo/groups.h"
+#include "slurm/sinfo/sinfo.h"
 #include "slurm/tres.h"
 
 enum { NODE_PORT = 6818 };

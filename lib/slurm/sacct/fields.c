@@ -395,6 +395,43 @@ static const char *process_ids(COLUMN_ARGUMENTS)
     return buf_text(&list);
 }
 
+/* The runs that both tables have. */
+/* clang-format off */
+#define MAXIMUM_COLUMNS \
+    {"MaxDiskRead", .width = 12, .get = usage_per_task, USE_DISK_READ}, \
+    {"MaxDiskReadNode", .width = 15, .get = usage_node, USE_DISK_READ}, \
+    {"MaxDiskReadTask", .width = 15, .get = usage_task, USE_DISK_READ}, \
+    {"MaxDiskWrite", .width = 12, .get = usage_per_task, USE_DISK_WRITTEN}, \
+    {"MaxDiskWriteNode", .width = 16, .get = usage_node, USE_DISK_WRITTEN}, \
+    {"MaxDiskWriteTask", .width = 16, .get = usage_task, USE_DISK_WRITTEN}, \
+    {"MaxPages", .width = 8, .get = usage_per_task, USE_PAGES}, \
+    {"MaxPagesNode", .width = 12, .get = usage_node, USE_PAGES}, \
+    {"MaxPagesTask", .width = 14, .get = usage_task, USE_PAGES}, \
+    {"MaxRSS", .width = 10, .get = usage_per_task, USE_RSS}, \
+    {"MaxRSSNode", .width = 10, .get = usage_node, USE_RSS}, \
+    {"MaxRSSTask", .width = 10, .get = usage_task, USE_RSS}, \
+    {"MaxVMSize", .width = 10, .get = usage_per_task, USE_VMEM}, \
+    {"MaxVMSizeNode", .width = 14, .get = usage_node, USE_VMEM}, \
+    {"MaxVMSizeTask", .width = 14, .get = usage_task, USE_VMEM}
+#define TRES_USAGE_COLUMNS \
+    {"TRESUsageInAve", .width = 14, .get = usage_per_task, USE_ALL_IN}, \
+    {"TRESUsageInMax", .width = 14, .get = usage_per_task, USE_ALL_IN}, \
+    {"TRESUsageInMaxNode", .width = 18, .get = usage_node, USE_ALL_IN}, \
+    {"TRESUsageInMaxTask", .width = 18, .get = usage_task, USE_ALL_IN}, \
+    {"TRESUsageInMin", .width = 14, .get = usage_per_task, USE_ALL_IN}, \
+    {"TRESUsageInMinNode", .width = 18, .get = usage_node, USE_ALL_IN}, \
+    {"TRESUsageInMinTask", .width = 18, .get = usage_task, USE_ALL_IN}, \
+    {"TRESUsageInTot", .width = 14, .get = usage_total, USE_ALL_IN}, \
+    {"TRESUsageOutAve", .width = 15, .get = usage_per_task, USE_ALL_OUT}, \
+    {"TRESUsageOutMax", .width = 15, .get = usage_per_task, USE_ALL_OUT}, \
+    {"TRESUsageOutMaxNode", .width = 19, .get = usage_node, USE_ALL_OUT}, \
+    {"TRESUsageOutMaxTask", .width = 19, .get = usage_task, USE_ALL_OUT}, \
+    {"TRESUsageOutMin", .width = 15, .get = usage_per_task, USE_ALL_OUT}, \
+    {"TRESUsageOutMinNode", .width = 19, .get = usage_node, USE_ALL_OUT}, \
+    {"TRESUsageOutMinTask", .width = 19, .get = usage_task, USE_ALL_OUT}, \
+    {"TRESUsageOutTot", .width = 15, .get = usage_total, USE_ALL_OUT}
+/* clang-format on */
+
 const struct column sacct_columns[] = {
     {"Account", .width = 10, .get = job_text, IN_JOB(request.account)},
     {"AdminComment", .width = 15, .get = own_text, IN_JOB(admin_comment)},
@@ -435,21 +472,7 @@ const struct column sacct_columns[] = {
     {"JobName", .width = 10, .get = name},
     {"Layout", .width = 9, .get = distribution},
     {"Licenses", .width = 10, .get = own_detail, IN_DETAILS(licenses)},
-    {"MaxDiskRead", .width = 12, .get = usage_per_task, USE_DISK_READ},
-    {"MaxDiskReadNode", .width = 15, .get = usage_node, USE_DISK_READ},
-    {"MaxDiskReadTask", .width = 15, .get = usage_task, USE_DISK_READ},
-    {"MaxDiskWrite", .width = 12, .get = usage_per_task, USE_DISK_WRITTEN},
-    {"MaxDiskWriteNode", .width = 16, .get = usage_node, USE_DISK_WRITTEN},
-    {"MaxDiskWriteTask", .width = 16, .get = usage_task, USE_DISK_WRITTEN},
-    {"MaxPages", .width = 8, .get = usage_per_task, USE_PAGES},
-    {"MaxPagesNode", .width = 12, .get = usage_node, USE_PAGES},
-    {"MaxPagesTask", .width = 14, .get = usage_task, USE_PAGES},
-    {"MaxRSS", .width = 10, .get = usage_per_task, USE_RSS},
-    {"MaxRSSNode", .width = 10, .get = usage_node, USE_RSS},
-    {"MaxRSSTask", .width = 10, .get = usage_task, USE_RSS},
-    {"MaxVMSize", .width = 10, .get = usage_per_task, USE_VMEM},
-    {"MaxVMSizeNode", .width = 14, .get = usage_node, USE_VMEM},
-    {"MaxVMSizeTask", .width = 14, .get = usage_task, USE_VMEM},
+    MAXIMUM_COLUMNS,
     {"McsLabel", .width = 12, .get = own_detail, IN_DETAILS(mcs_label)},
     {"MinCPU", .width = 10, .get = usage_per_task, USE_CPU},
     {"MinCPUNode", .width = 10, .get = usage_node, USE_CPU},
@@ -492,22 +515,7 @@ const struct column sacct_columns[] = {
     {"Timelimit", .width = 10, .get = time_limit, AS_CLOCK},
     {"TimelimitRaw", .width = 10, .get = time_limit, AS_SECONDS},
     {"TotalCPU", .width = 10, .get = cpu_used, USER_TIME | SYSTEM_TIME},
-    {"TRESUsageInAve", .width = 14, .get = usage_per_task, USE_ALL_IN},
-    {"TRESUsageInMax", .width = 14, .get = usage_per_task, USE_ALL_IN},
-    {"TRESUsageInMaxNode", .width = 18, .get = usage_node, USE_ALL_IN},
-    {"TRESUsageInMaxTask", .width = 18, .get = usage_task, USE_ALL_IN},
-    {"TRESUsageInMin", .width = 14, .get = usage_per_task, USE_ALL_IN},
-    {"TRESUsageInMinNode", .width = 18, .get = usage_node, USE_ALL_IN},
-    {"TRESUsageInMinTask", .width = 18, .get = usage_task, USE_ALL_IN},
-    {"TRESUsageInTot", .width = 14, .get = usage_total, USE_ALL_IN},
-    {"TRESUsageOutAve", .width = 15, .get = usage_per_task, USE_ALL_OUT},
-    {"TRESUsageOutMax", .width = 15, .get = usage_per_task, USE_ALL_OUT},
-    {"TRESUsageOutMaxNode", .width = 19, .get = usage_node, USE_ALL_OUT},
-    {"TRESUsageOutMaxTask", .width = 19, .get = usage_task, USE_ALL_OUT},
-    {"TRESUsageOutMin", .width = 15, .get = usage_per_task, USE_ALL_OUT},
-    {"TRESUsageOutMinNode", .width = 19, .get = usage_node, USE_ALL_OUT},
-    {"TRESUsageOutMinTask", .width = 19, .get = usage_task, USE_ALL_OUT},
-    {"TRESUsageOutTot", .width = 15, .get = usage_total, USE_ALL_OUT},
+    TRES_USAGE_COLUMNS,
     {"UID", .width = 6, .get = owner_id, .overflows = true},
     {"User", .width = 9, .get = own_text, IN_JOB(request.user)},
     {"UserCPU", .width = 10, .get = cpu_used, USER_TIME},
@@ -528,21 +536,7 @@ const struct column sstat_columns[] = {
     {"ConsumedEnergy", .width = 14, .get = usage_energy},
     {"ConsumedEnergyRaw", .width = 17, .get = usage_energy, .overflows = true},
     {"JobID", .width = -12, .get = raw_label},
-    {"MaxDiskRead", .width = 12, .get = usage_per_task, USE_DISK_READ},
-    {"MaxDiskReadNode", .width = 15, .get = usage_node, USE_DISK_READ},
-    {"MaxDiskReadTask", .width = 15, .get = usage_task, USE_DISK_READ},
-    {"MaxDiskWrite", .width = 12, .get = usage_per_task, USE_DISK_WRITTEN},
-    {"MaxDiskWriteNode", .width = 16, .get = usage_node, USE_DISK_WRITTEN},
-    {"MaxDiskWriteTask", .width = 16, .get = usage_task, USE_DISK_WRITTEN},
-    {"MaxPages", .width = 8, .get = usage_per_task, USE_PAGES},
-    {"MaxPagesNode", .width = 12, .get = usage_node, USE_PAGES},
-    {"MaxPagesTask", .width = 14, .get = usage_task, USE_PAGES},
-    {"MaxRSS", .width = 10, .get = usage_per_task, USE_RSS},
-    {"MaxRSSNode", .width = 10, .get = usage_node, USE_RSS},
-    {"MaxRSSTask", .width = 10, .get = usage_task, USE_RSS},
-    {"MaxVMSize", .width = 10, .get = usage_per_task, USE_VMEM},
-    {"MaxVMSizeNode", .width = 14, .get = usage_node, USE_VMEM},
-    {"MaxVMSizeTask", .width = 14, .get = usage_task, USE_VMEM},
+    MAXIMUM_COLUMNS,
     {"MinCPU", .width = 10, .get = usage_per_task, USE_CPU},
     {"MinCPUNode", .width = 10, .get = usage_node, USE_CPU},
     {"MinCPUTask", .width = 10, .get = usage_task, USE_CPU},
@@ -553,21 +547,6 @@ const struct column sstat_columns[] = {
     {"ReqCPUFreqMin", .width = 13, .get = usage_asked_frequency},
     {"ReqCPUFreqMax", .width = 13, .get = usage_asked_frequency},
     {"ReqCPUFreqGov", .width = 13, .get = usage_asked_frequency},
-    {"TRESUsageInAve", .width = 14, .get = usage_per_task, USE_ALL_IN},
-    {"TRESUsageInMax", .width = 14, .get = usage_per_task, USE_ALL_IN},
-    {"TRESUsageInMaxNode", .width = 18, .get = usage_node, USE_ALL_IN},
-    {"TRESUsageInMaxTask", .width = 18, .get = usage_task, USE_ALL_IN},
-    {"TRESUsageInMin", .width = 14, .get = usage_per_task, USE_ALL_IN},
-    {"TRESUsageInMinNode", .width = 18, .get = usage_node, USE_ALL_IN},
-    {"TRESUsageInMinTask", .width = 18, .get = usage_task, USE_ALL_IN},
-    {"TRESUsageInTot", .width = 14, .get = usage_total, USE_ALL_IN},
-    {"TRESUsageOutAve", .width = 15, .get = usage_per_task, USE_ALL_OUT},
-    {"TRESUsageOutMax", .width = 15, .get = usage_per_task, USE_ALL_OUT},
-    {"TRESUsageOutMaxNode", .width = 19, .get = usage_node, USE_ALL_OUT},
-    {"TRESUsageOutMaxTask", .width = 19, .get = usage_task, USE_ALL_OUT},
-    {"TRESUsageOutMin", .width = 15, .get = usage_per_task, USE_ALL_OUT},
-    {"TRESUsageOutMinNode", .width = 19, .get = usage_node, USE_ALL_OUT},
-    {"TRESUsageOutMinTask", .width = 19, .get = usage_task, USE_ALL_OUT},
-    {"TRESUsageOutTot", .width = 15, .get = usage_total, USE_ALL_OUT},
+    TRES_USAGE_COLUMNS,
     {0},
 };

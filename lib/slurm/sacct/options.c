@@ -1,7 +1,6 @@
-#include "slurm/sacct/options.h"
+#include "slurm/sacct/sacct.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/fail.h"
@@ -25,8 +24,7 @@ bool table_set_style(const struct option_row *row, const char *value, void *targ
 
 bool table_add_jobs(const struct option_row *row, const char *value, void *target)
 {
-    record_read_job_ids(value, option_member(row, target));
-    return true;
+    return record_read_job_ids(value, option_member(row, target));
 }
 
 /* A column that is chosen several times has one width: the last that was given. */
@@ -50,22 +48,23 @@ bool table_choose_columns(struct columns *columns, const struct column *table, c
     static const struct setting retired[] = {{"AllocGRES", "AllocTRES"}, {"ReqGRES", "ReqTRES"}};
     struct strings items = strings_split(list, ",");
     const char *unknown = NULL;
+    bool is_sound = true;
 
     list_each(item, &items) {
         const char *start = *item + strspn(*item, " \t\n"), *width = start + strcspn(start, "%");
-        if (*start && text_after_nocase("ALL", text_slice(start, (size_t)(width - start))))
-            for (const struct column *column = table; column->name; column++)
-                columns_choose(columns, column, text_format("%s%s", column->name, width), &unknown);
-        else if (!columns_choose(columns, table, start, &unknown))
-            break;
+        bool is_all = *start && text_after_nocase("ALL", text_slice(start, (size_t)(width - start)));
+        for (const struct column *column = table; is_all && column->name; column++)
+            is_sound = is_sound &&
+                       columns_choose(columns, column, text_format("%s%s", column->name, width), &unknown);
+        is_sound = is_sound && (is_all || columns_choose(columns, table, start, &unknown));
     }
     for (size_t i = 0; unknown && i < COUNT_OF(retired); i++)
         if (text_after_nocase(retired[i].name, unknown))
-            query_fatal("%s has been removed, please use %s", retired[i].name, retired[i].value);
+            return console_fatal("%s has been removed, please use %s", retired[i].name, retired[i].value);
     share_widths(columns, table);
     if (unknown)
         complain("Invalid field requested: \"%s\"", unknown);
-    return !unknown;
+    return is_sound;
 }
 
 /* Slurm refuses a list of no users or groups without a word. */
@@ -79,7 +78,7 @@ static bool add_qos(const struct option_row *row, const char *value, void *targe
     if (!*value || add_names(row, value, target))
         return true;
     complain("You gave me an empty qos list");
-    query_fatal("problem processing qos list");
+    return console_fatal("problem processing qos list");
 }
 
 static bool add_users(const struct option_row *row, const char *value, void *target)
@@ -102,10 +101,10 @@ static bool add_states(const struct option_row *row, const char *value, void *ta
     (void)row;
     list_each(name, &names) {
         if (!slurm_state_parse(*name, &state))
-            query_fatal("unrecognized job state value '%s'", *name);
+            return console_fatal("unrecognized job state value '%s'", *name);
         if (state >= STATE_COMPLETING && state != STATE_REQUEUED && state != STATE_RESIZING &&
             state != STATE_REVOKED)
-            query_fatal("job state %s is not supported / accounted", *name);
+            return console_fatal("job state %s is not supported / accounted", *name);
         selection_of(target)->by_state = selection_of(target)->states[state] = true;
     }
     return true;
@@ -126,7 +125,7 @@ static bool add_reasons(const struct option_row *row, const char *value, void *t
     struct strings known = sacct_reason_names();
 
     if (first_unknown(value, &known))
-        query_fatal("unrecognized job reason value '%s'", first_unknown(value, &known));
+        return console_fatal("unrecognized job reason value '%s'", first_unknown(value, &known));
     return option_add_list(row, value, target);
 }
 
@@ -158,7 +157,7 @@ static bool set_time_limit(const struct option_row *row, const char *value, void
 
     if (!duration_parse_clock(value, limit) || *limit == 0 ||
         (*limit != UNLIMITED && *limit > INT32_MAX - MINUTE))
-        query_fatal("Invalid time limit specification");
+        return console_fatal("Invalid time limit specification");
     if (*limit != UNLIMITED)
         *limit = divide_up(*limit, MINUTE) * MINUTE;
     return true;
@@ -171,7 +170,7 @@ static bool set_unit(const struct option_row *row, const char *value, void *targ
 
     if (!letter) {
         complain("Invalid unit type '%c'. Possible options are '%s'", *value, letters);
-        query_fatal("Invalid unit type");
+        return console_fatal("Invalid unit type");
     }
     ((struct size_style *)option_member(row, target))->unit =
         (enum size_unit)(UNIT_KILO + (letter - letters));

@@ -15,45 +15,43 @@
 /* ---- Reading and checking ---- */
 
 /* What follows the digits is ignored. */
-static int64_t leading_number(const char *text, const char *what, const char *shown)
+static bool read_number(const char *text, const char *what, const char *shown, int64_t *number)
 {
-    if (!isdigit((unsigned char)*text))
-        query_fatal("Bad %s specified: %s", what, shown);
-    return smaller_of(strtoll(text, NULL, 10), UINT32_MAX);
+    *number = smaller_of(strtoll(text, NULL, 10), UINT32_MAX);
+    return isdigit((unsigned char)*text) || console_fatal("Bad %s specified: %s", what, shown);
 }
 
-static struct job_ref read_job_id(const char *text)
+static bool read_job_id(const char *text, struct job_ref *ref)
 {
-    struct job_ref ref = {.het_offset = NO_HET_OFFSET, .step = NO_STEP};
     const char *dot = strchr(text, '.');
     const char *job = text_slice(text, strcspn(text, "."));
-    const char *id = text_slice(job, strcspn(job, "_+"));
+    const char *id = text_slice(job, strcspn(job, "_+")), *suffix = job + strlen(id);
+    int64_t task = NO_TASK;
 
     for (int64_t named = STEP_INTERACTIVE; dot && named <= STEP_BATCH; named++)
         if (text_equal(dot + 1, step_id_text(named)))
-            ref.step = named;
-    if (dot && ref.step == NO_STEP)
-        ref.step = leading_number(dot + 1, "step", job);
-    const char *suffix = job + strlen(id);
-    if (*suffix == '_') {
-        int64_t task = leading_number(suffix + 1, "job array element", id);
-        ref.tasks = ranges_span(task, task, 1);
-    } else if (*suffix == '+') {
-        ref.het_offset = leading_number(suffix + 1, "hetjob offset", id);
-    }
-    ref.id = leading_number(id, "job/step", id);
-    return ref;
+            ref->step = named;
+    if ((dot && ref->step == NO_STEP && !read_number(dot + 1, "step", job, &ref->step)) ||
+        (*suffix == '_' && !read_number(suffix + 1, "job array element", id, &task)) ||
+        (*suffix == '+' && !read_number(suffix + 1, "hetjob offset", id, &ref->het_offset)))
+        return false;
+    if (task != NO_TASK)
+        ref->tasks = ranges_span(task, task, 1);
+    return read_number(id, "job/step", id, &ref->id);
 }
 
-void record_read_job_ids(const char *list, struct job_refs *refs)
+bool record_read_job_ids(const char *list, struct job_refs *refs)
 {
     struct strings items = strings_split(list, ",");
 
     list_each(item, &items) {
-        struct job_ref ref = read_job_id(*item);
+        struct job_ref ref = {.het_offset = NO_HET_OFFSET, .step = NO_STEP};
+        if (!read_job_id(*item, &ref))
+            return false;
         if (ref.id)
             list_add(refs, ref);
     }
+    return true;
 }
 
 static bool read_time(const char *text, int64_t now, int64_t *time)
@@ -83,20 +81,20 @@ static bool resolve_window(struct record_selection *selection, int64_t now)
     return false;
 }
 
-static void check_qos(const struct site *site, const char *name)
+static bool check_qos(const struct site *site, const char *name)
 {
     struct strings valid = {0};
     int64_t id = 0;
 
     site_each_qos(qos, site) {
         if (text_equal_nocase(qos->name, name) || (text_to_number(name, &id) && id == qos->id))
-            return;
+            return true;
         list_add(&valid, qos->name);
     }
     if (site->accepts_any_name)
-        return;
+        return true;
     complain("You gave a bad qos '%s'. Valid QOS's are %s", name, strings_join(&valid, ","));
-    query_fatal("problem processing qos list");
+    return console_fatal("problem processing qos list");
 }
 
 bool record_selection_resolve(struct record_selection *selection, const struct session *session)
@@ -117,7 +115,8 @@ bool record_selection_resolve(struct record_selection *selection, const struct s
         }
     }
     list_each(qos, &selection->qos)
-        check_qos(session->engine->site, *qos);
+        if (!check_qos(session->engine->site, *qos))
+            return false;
     if (!selection->all_users && !selection->users.count && !selection->jobs.count &&
         !selection->groups.count)
         list_add(&selection->users, session->user);

@@ -29,8 +29,8 @@ struct record_selection {
     bool from_now;
 };
 
-/* Ends the program as sacct does at an id that it cannot read. */
-void record_read_job_ids(const char *list, struct job_refs *refs);
+/* False after sacct's complaint about an id that it cannot read. */
+bool record_read_job_ids(const char *list, struct job_refs *refs);
 
 /* Checks names against the site, and works out the window of time. False after a complaint. */
 bool record_selection_resolve(struct record_selection *selection, const struct session *session);

@@ -19,11 +19,13 @@ enum entity {
 };
 
 struct manager {
+    const struct command *command;
     FILE *out;
     struct strings arguments; /* as typed, for --json */
     struct session *session;
     bool immediate, no_header, with_associations, read_only, json;
     enum column_style style;
+    bool finished; /* nothing more is to be read from the prompt */
 
     /* While a change is worked out */
     struct site *site;   /* a copy */
@@ -94,6 +96,8 @@ void manager_report_association(struct manager *manager, const struct associatio
 
 /* ---- The verbs ---- */
 
+/* Runs one command, from its verb on. The context is a struct manager. */
+console_verb manager_run;
 manager_change manager_add, manager_modify, manager_delete;
 bool manager_show(struct manager *manager, const char *entity, const struct strings *words);
 

@@ -328,7 +328,7 @@ static bool show_subject(struct manager *manager, const struct subject *subject,
     if (subject->for_operators && !manager_is_operator(manager))
         return manager_deny();
     if (!columns_choose(&listing.columns, listing_columns, format_of(subject, &listing.clauses), &unknown))
-        return console_fail("Unknown field '%s'", unknown);
+        return unknown && console_fail("Unknown field '%s'", unknown);
     list_each(cell, &listing.columns)
         if (listing.clauses.as_tree && text_equal(cell->column->name, "Account") &&
             cell->width == ACCOUNT_WIDTH)

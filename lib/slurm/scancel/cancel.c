@@ -219,36 +219,20 @@ static const struct failure *act_on_row(const struct cancellation *order, const 
     return NULL;
 }
 
-static void announce(const struct cancellation *order, const struct target *target)
-{
-    const char *kind = target->ref.step != NO_STEP ? "step"
-                       : order->batch              ? "batch job"
-                       : order->full               ? "full job"
-                                                   : "job";
-
-    if (order->signal && order->signal != SIGKILL)
-        fprintf(diagnostics(), "%s: Signal %d to %s %s\n", program_name(), order->signal, kind,
-                target->label);
-    else
-        fprintf(diagnostics(), "%s: Terminating %s %s\n", program_name(), kind, target->label);
-}
-
-static int act_on_target(const struct cancellation *order, const struct target *target)
+static int act_on_target(struct cancellation *order, const struct target *target)
 {
     const struct failure *worst = &no_such_job;
     bool any_succeeded = false;
 
-    if (order->verbose)
-        announce(order, target);
     list_each(row, &target->rows) {
         const struct failure *failure = act_on_row(order, &target->ref, (*row)->key);
         any_succeeded |= !failure;
         if (failure && !worst->status)
             worst = failure;
     }
-    if (worst->status || (!any_succeeded && order->verbose))
-        complain("Kill job error on job %sid %s: %s", target->ref.step == NO_STEP ? "" : "step ",
-                 text_slice(target->label, strcspn(target->label, ".")), worst->text);
+    list_add(&order->results,
+             (struct cancel_result){target->label, target->ref.step != NO_STEP,
+                                    worst->status || !any_succeeded ? worst->text : NULL, worst->status});
     return worst->status;
 }
 
@@ -263,6 +247,8 @@ static bool is_plain(const struct cancellation *order)
 
 int cancellation_run(struct cancellation *order)
 {
+    if (!controller_check_clusters(&order->controller))
+        return 1;
     struct engine *engine = (order->interactive ? controller_read : controller_write)(&order->controller);
     struct strings nodes = {0};
     struct targets targets = {0};
@@ -270,9 +256,9 @@ int cancellation_run(struct cancellation *order)
     int status = 0;
 
     if (order->user && !text_to_number(order->user, &id) && !slurm_user_is_known(engine->site, order->user))
-        die("Invalid user name: %s", order->user);
+        return !complain("Invalid user name: %s", order->user);
     if (order->nodes && !hostlist_expand(order->nodes, &nodes, NULL))
-        die("Invalid node list specified: %s", order->nodes);
+        return !complain("Invalid node list specified: %s", order->nodes);
     if (!order->labels.count)
         targets = filtered_targets(order, &nodes);
     bool plain = is_plain(order);

@@ -1,10 +1,8 @@
 #include "slurm/scontrol/controller.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "base/fail.h"
 #include "base/hostlist.h"
 #include "base/users.h"
 #include "slurm/clusters.h"
@@ -16,16 +14,9 @@ static struct engine *begin(struct controller *controller, void (*transaction)(s
     if (!controller->session)
         controller->session = session_open(controller->command);
     transaction(controller->session);
-    struct engine *engine = controller->session->engine;
-    if (!slurm_clusters_check(engine->site, controller->clusters)) {
-        fprintf(diagnostics(), "%s: fatal: Could not get cluster information\n", program_name());
-        session_end(controller->session);
-        exit(1);
-    }
-    controller->clusters = NULL;
     if (controller->acting_user && session_is_administrator(controller->session))
         controller->session->user = controller->acting_user;
-    return engine;
+    return controller->session->engine;
 }
 
 struct engine *controller_read(struct controller *controller)
@@ -36,6 +27,17 @@ struct engine *controller_read(struct controller *controller)
 struct engine *controller_write(struct controller *controller)
 {
     return begin(controller, session_write);
+}
+
+bool controller_check_clusters(struct controller *controller)
+{
+    const char *list = controller->clusters;
+
+    controller->clusters = NULL;
+    if (!list || slurm_clusters_check(controller_read(controller)->site, list))
+        return true;
+    controller->finished = true;
+    return console_fatal("Could not get cluster information");
 }
 
 struct document *controller_document(const struct controller *controller)

@@ -4,6 +4,7 @@
 #define SLURM_SCONTROL_CONTROLLER_H
 
 #include "cluster/session.h"
+#include "slurm/console.h"
 #include "slurm/json/documents.h"
 
 struct controller {
@@ -15,12 +16,18 @@ struct controller {
     const char *acting_user; /* --uid */
     bool all, one_line, quiet, json;
     int detail;
+    bool finished; /* nothing more is to be read from the prompt */
 };
 
 typedef bool control_command(struct controller *controller, const struct strings *words);
 
+/* verbs.c: runs one command, from its verb on. The context is a struct controller. */
+console_verb controller_run;
+
 /* ---- controller.c ---- */
 
+/* --clusters, once. */
+bool controller_check_clusters(struct controller *controller);
 /* Each begins a transaction. */
 struct engine *controller_read(struct controller *controller);
 struct engine *controller_write(struct controller *controller);

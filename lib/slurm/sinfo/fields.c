@@ -4,7 +4,7 @@
 #include "base/users.h"
 #include "engine/scheduler/nodes/occupancy.h"
 #include "slurm/dialect.h"
-#include "slurm/sinfo/groups.h"
+#include "slurm/sinfo/sinfo.h"
 #include "slurm/times.h"
 #include "slurm/tres.h"
 

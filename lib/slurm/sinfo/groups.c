@@ -1,4 +1,4 @@
-#include "slurm/sinfo/groups.h"
+#include "slurm/sinfo/sinfo.h"
 
 #include <string.h>
 

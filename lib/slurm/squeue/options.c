@@ -1,4 +1,4 @@
-#include "slurm/squeue/options.h"
+#include "slurm/squeue/squeue.h"
 
 #define AT(member) .offset = offsetof(struct squeue_options, member)
 
@@ -101,44 +101,3 @@ const struct option_row squeue_option_table[] = {
     {"yaml", 0, "PARSER", true, .set = query_set_json, .help = "print YAML"},
     {0},
 };
-
-static const char *truth(bool flag)
-{
-    return flag ? "true" : "false";
-}
-
-void squeue_print_options(FILE *out, const struct squeue_options *options)
-{
-    static const char rule[] = "-----------------------------";
-    const struct queue_filters *filters = &options->filters;
-    const struct setting lines[] = {
-        {"all", truth(filters->with_hidden)},
-        {"array", truth(filters->row_per_task)},
-        {"federation", "false"},
-        {"format", options->letters},
-        {"iterate", text_of_number(options->query.interval)},
-        {"job_flag", options->by_job ? "1" : "0"},
-        {"jobs", filters->jobs},
-        {"licenses", filters->licenses},
-        {"local", "false"},
-        {"names", filters->names},
-        {"nodes", text_or(filters->nodes, "")},
-        {"only_job_state", truth(filters->states_only)},
-        {"partitions", filters->partitions},
-        {"priority", truth(filters->row_per_partition)},
-        {"reservation", filters->reservation},
-        {"sibling     ", "false"},
-        {"sort", options->sort},
-        {"start_flag", options->start_times ? "1" : "0"},
-        {"states", filters->states},
-        {"step_flag", options->by_step ? "1" : "0"},
-        {"steps", filters->steps},
-        {"users", filters->users},
-        {"verbose", text_format("%d", options->query.verbosity)},
-    };
-
-    fprintf(out, "%s\n", rule);
-    for (size_t i = 0; i < COUNT_OF(lines); i++)
-        fprintf(out, "%-11s = %s\n", lines[i].name, text_or(lines[i].value, "(null)"));
-    fprintf(out, "%s\n\n\n", rule);
-}

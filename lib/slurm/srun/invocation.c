@@ -7,7 +7,6 @@
 
 #include "base/fail.h"
 #include "base/pool.h"
-#include "slurm/dialect.h"
 #include "slurm/ids.h"
 #include "slurm/submit/listing.h"
 
@@ -75,16 +74,6 @@ bool invocation_fail(struct invocation *invocation, const char *format, ...)
     complain("%s", buf_text(&text));
     invocation->status = failure_status();
     return false;
-}
-
-static void print_info(FILE *out, const struct command *command, enum info_request info)
-{
-    if (info == INFO_VERSION)
-        fprintf(out, "slurm %s\n", slurm_release(NULL)->version);
-    else if (info == INFO_USAGE)
-        fprintf(out, "Usage: %s %s\n", command->name, command->synopsis);
-    else if (info == INFO_HELP)
-        command_print_help(out, command);
 }
 
 /* Takes the command off the front of `operands`, and gives whether a colon followed it. salloc has one
@@ -185,7 +174,7 @@ bool invocation_read(FILE *out, struct invocation *invocation, const struct comm
             earlier = invocation->components.items[invocation->components.count - 1];
             earlier->command = own_command;
             if (!is_read) {
-                print_info(out, command, earlier->submission.info);
+                console_print_info(out, command, earlier->submission.info);
                 return invocation_report(invocation);
             }
         }

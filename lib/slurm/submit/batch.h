@@ -3,6 +3,7 @@
 #ifndef SLURM_SUBMIT_BATCH_H
 #define SLURM_SUBMIT_BATCH_H
 
+#include "cluster/session.h"
 #include "slurm/submit/submission.h"
 
 struct batch {
@@ -27,6 +28,11 @@ bool batch_read_command_line(struct batch *batch, const struct strings *words);
 bool batch_load_script(struct batch *batch);
 /* Directives, then variables, then the command line, and submission_check(), for each component. */
 bool batch_read_options(struct batch *batch);
+
+/* Submits or tests it, in a transaction of its own. Each request needs session_stamp_request() first. */
+bool batch_submit(struct batch *batch, struct session *session, int64_t *id);
+/* The status for --wait. */
+int batch_await(struct session *session, int64_t id);
 
 /* The last component, whose options say how to submit and answer; or the command line, before there is one.
  */

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "base/fail.h"
-#include "slurm/debug_flags.h"
 
 static const char *const submitter_names[] = {"sbatch", "salloc", "srun"};
 
@@ -180,7 +179,10 @@ static bool read_variables(struct submission *submission, const struct option_ro
 bool submission_read_environment(struct submission *submission)
 {
     static const char *const power_variables[] = {"SBATCH_POWER", "SALLOC_POWER", "SLURM_POWER"};
-    slurm_check_debug_flags();
+    if (!console_check_debug_flags()) {
+        submission->status = STATUS_FAILURE;
+        return false;
+    }
     for (const struct option_row *row = submission->table; row->name || row->letter; row++)
         if (row->env && !read_variables(submission, row))
             return false;

@@ -8,6 +8,7 @@
 
 #include "base/options.h"
 #include "engine/scheduler/scheduler.h"
+#include "slurm/console.h"
 #include "slurm/details.h"
 
 enum submitter { SUBMITTER_SBATCH, SUBMITTER_SALLOC, SUBMITTER_SRUN, SUBMITTER_COUNT };
@@ -37,9 +38,6 @@ struct given_option {
 
 /* Exit statuses */
 enum { STATUS_FAILURE = 1, STATUS_BAD_OPTION = 255 };
-
-/* What a command may be asked to do in place of its work. Reading stops at such an option. */
-enum info_request { INFO_NONE, INFO_HELP, INFO_USAGE, INFO_VERSION };
 
 /* The setters' target. A command with rows of its own makes this the first member of its struct. */
 struct submission {

@@ -1,10 +1,9 @@
 /* sinfo's lines: nodes are grouped for as long as all that is shown of them is alike. */
-#ifndef SLURM_SINFO_GROUPS_H
-#define SLURM_SINFO_GROUPS_H
+#ifndef SLURM_SINFO_SINFO_H
+#define SLURM_SINFO_SINFO_H
 
-#include "engine/engine.h"
-#include "slurm/layout.h"
 #include "slurm/names.h"
+#include "slurm/query.h"
 
 struct cluster_view {
     const struct site *site;
@@ -62,5 +61,20 @@ struct node_states {
 bool node_states_read(const char *list, struct node_states *states, const char **unknown);
 bool node_states_match(const struct node_states *states, const struct node_status *status);
 extern const char sinfo_state_names[];
+
+/* ---- The command ---- */
+
+struct sinfo_options {
+    struct query query;
+    const char *format, *sort, *partitions, *node_list, *state_list;
+    bool by_names;     /* the format is read as -O's, once that was given */
+    bool asks_for_all; /* --all was typed, whatever followed */
+    bool with_hidden, dead_only, exact, long_form, by_node, reasons, summary, reservations;
+    struct strings nodes;
+    struct node_states states;
+};
+
+/* In an open snapshot. Returns the exit status. */
+int sinfo_print(FILE *out, struct session *session, struct sinfo_options *options);
 
 #endif

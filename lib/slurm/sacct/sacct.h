@@ -1,6 +1,6 @@
-/* sacct's command line. */
-#ifndef SLURM_SACCT_OPTIONS_H
-#define SLURM_SACCT_OPTIONS_H
+/* sacct and sstat. */
+#ifndef SLURM_SACCT_SACCT_H
+#define SLURM_SACCT_SACCT_H
 
 #include "slurm/query.h"
 #include "slurm/sacct/selection.h"
@@ -19,7 +19,18 @@ struct sacct_options {
     bool brief, long_form, truncates, scripts, environments, completion_log;
 };
 
+struct sstat_options {
+    struct table_options table;
+    struct job_refs jobs;
+    bool all_steps, process_ids;
+};
+
 extern const struct option_row sacct_option_table[];
+
+/* These print in an open snapshot. False after a complaint. */
+bool sacct_print(FILE *out, struct session *session, struct sacct_options *options);
+bool sstat_choose_columns(struct sstat_options *options);
+void sstat_print(FILE *out, struct session *session, struct sstat_options *options);
 
 /* The row's tag is an enum column_style. */
 option_setter table_set_style;

@@ -1,6 +1,6 @@
-/* squeue's command line. */
-#ifndef SLURM_SQUEUE_OPTIONS_H
-#define SLURM_SQUEUE_OPTIONS_H
+/* squeue. */
+#ifndef SLURM_SQUEUE_SQUEUE_H
+#define SLURM_SQUEUE_SQUEUE_H
 
 #include "slurm/query.h"
 #include "slurm/squeue/selection.h"
@@ -17,7 +17,7 @@ struct squeue_options {
 
 extern const struct option_row squeue_option_table[];
 
-/* What --verbose says before the listing. */
-void squeue_print_options(FILE *out, const struct squeue_options *options);
+/* Lists jobs or steps in an open snapshot. Returns the exit status. */
+int squeue_print(FILE *out, struct session *session, struct squeue_options *options);
 
 #endif

@@ -1,0 +1,240 @@
+/* scontrol's verbs, and what `show` can show: each is one row of a table here. */
+
+#include "base/fail.h"
+#include "slurm/console.h"
+#include "slurm/scontrol/controller.h"
+
+/* ---- show ---- */
+
+static bool show_alias(struct controller *controller, const char *name)
+{
+    fprintf(controller->out, "%s\n", text_or(name, controller_read(controller)->site->login_host));
+    return true;
+}
+
+static bool show_daemons(struct controller *controller, const char *name)
+{
+    (void)name;
+    fputs("slurmctld \n", controller->out);
+    return true;
+}
+
+static const struct entity {
+    const char *name;
+    size_t shortest;
+    control_show *show; /* NULL: this cluster has none */
+    bool has_json;
+} entities[] = {
+    {"aliases", 2, show_alias},
+    {"burstbuffer", 2},
+    {"configuration", 1, show_config},
+    {"daemons", 1, show_daemons},
+    {"federations", 2},
+    {"hostnames", 5, show_hostnames},
+    {"hostlist", 5, show_hostlist},
+    {"hostlistsorted", 9, show_sorted_hostlist},
+    {"jobs", 1, show_jobs, true},
+    {"jobid", 1, show_jobs, true},
+    {"licenses", 1, show_licenses, true},
+    {"nodes", 1, show_nodes, true},
+    {"nodename", 5, show_nodes, true},
+    {"partitions", 2, show_partitions, true},
+    {"partitionname", 2, show_partitions, true},
+    {"reservations", 1, show_reservations, true},
+    {"reservationname", 1, show_reservations, true},
+    {"steps", 1, show_steps},
+    {"stepid", 5, show_steps},
+    {"topology", 1},
+};
+
+static bool show(struct controller *controller, const struct strings *words)
+{
+    struct assignment first = assignment_parse(words->items[0]);
+    struct strings rest = words_after(words, 1);
+
+    if (keyword_matches(first.key, "assoc_mgr", 2) || keyword_matches(first.key, "cache", 2))
+        return show_association_manager(controller, &rest);
+    if (rest.count > 1)
+        return console_fail("too many arguments for keyword:show");
+    for (const struct entity *entity = entities; entity < entities + COUNT_OF(entities); entity++) {
+        if (!keyword_matches(first.key, entity->name, entity->shortest))
+            continue;
+        if (controller->json && !entity->has_json)
+            return console_fail("mocksched does not support --json for 'show %s'", entity->name);
+        return !entity->show ||
+               entity->show(controller, rest.count && !first.value ? rest.items[0] : first.value);
+    }
+    return console_fail("invalid entity:%s for keyword:show ", first.key);
+}
+
+/* ---- update, create and delete ---- */
+
+static bool has_key(const struct strings *words, const char *name)
+{
+    list_each(word, words)
+        if (keyword_matches(assignment_parse(*word).key, name, 3))
+            return true;
+    return false;
+}
+
+static bool update(struct controller *controller, const struct strings *words)
+{
+    if (!words->count)
+        return console_fail("too few arguments for update keyword");
+    if (has_key(words, "JobId") || has_key(words, "JobName"))
+        return update_job(controller, words);
+    if (has_key(words, "StepId"))
+        return console_fail("mocksched does not support updating a step");
+    if (has_key(words, "ReservationName"))
+        return update_reservation(controller, words);
+    if (has_key(words, "NodeName"))
+        return update_nodes(controller, words);
+    if (has_key(words, "PartitionName"))
+        return update_partition(controller, words);
+    return console_fail("No valid entity in update command\nInput line must include \"NodeName\", "
+                        "\"PartitionName\", \"Reservation\", \"JobId\", or \"SlurmctldDebug\"");
+}
+
+static bool create(struct controller *controller, const struct strings *words)
+{
+    if (!words->count)
+        return console_fail("too few arguments for create keyword");
+    if (has_key(words, "ReservationName"))
+        return create_reservation(controller, words);
+    if (has_key(words, "NodeName"))
+        return console_fail("mocksched does not support creating a node");
+    if (has_key(words, "PartitionName"))
+        return create_partition(controller, words);
+    complain("Invalid creation entity: %s", words->items[0]);
+    return false;
+}
+
+/* "delete partition p" means "delete partition=p". */
+static bool erase(struct controller *controller, const struct strings *words)
+{
+    if (!words->count)
+        return console_fail("too few arguments for delete keyword");
+    struct assignment name = assignment_parse(words->items[0]);
+    if (words->count > (name.value ? 1 : 2))
+        return console_fail("too many arguments for delete keyword");
+    if (words->count == 2)
+        name.value = words->items[1];
+    if (name.value && keyword_matches(name.key, "ReservationName", 3))
+        return delete_reservation(controller, &name);
+    if (name.value && keyword_matches(name.key, "PartitionName", 3))
+        return delete_partition(controller, &name);
+    if (keyword_matches(name.key, "NodeName", 3))
+        return console_fail("mocksched does not support deleting a node");
+    return console_fail("Invalid deletion entity: %s", name.word);
+}
+
+static bool choose_cluster(struct controller *controller, const struct strings *words)
+{
+    controller->clusters = words->count ? words->items[0] : NULL;
+    return true;
+}
+
+/* There is no file to read again, and no log. */
+static bool reconfigure(struct controller *controller, const struct strings *words)
+{
+    (void)words;
+    controller_read(controller);
+    return session_is_administrator(controller->session) ||
+           console_fail("slurm_reconfigure error: Invalid user id");
+}
+
+static bool set_debug(struct controller *controller, const struct strings *words)
+{
+    (void)words;
+    controller_read(controller);
+    return session_is_administrator(controller->session) ||
+           console_fail("slurm_set_debug_level error: Permission denied");
+}
+
+/* ---- Verbs ---- */
+
+static const struct verb {
+    const char *name;
+    size_t shortest;
+    control_command *run; /* NULL: not supported */
+    size_t fewest_words;
+} verbs[] = {
+    {"abort", 5},
+    {"cancel_reboot", 3},
+    {"clusters", 3, choose_cluster},
+    {"completing", 2, control_completing},
+    {"create", 2, create},
+    {"delete", 3, erase},
+    {"errnumstr", 2},
+    {"fsdampeningfactor", 3},
+    {"getaddrs", 8},
+    {"hold", 4, control_hold, 1},
+    {"holdu", 5, control_user_hold, 1},
+    {"listjobs", 5},
+    {"listpids", 5},
+    {"liststeps", 5},
+    {"notify", 1, control_notify, 2},
+    {"pidinfo", 3},
+    {"ping", 3, control_ping},
+    {"power", 3},
+    {"reboot", 3},
+    {"reconfigure", 3, reconfigure},
+    {"release", 3, control_release, 1},
+    {"requeue", 3, control_requeue, 1},
+    {"requeuehold", 8, control_requeue_held, 1},
+    {"resume", 3, control_resume, 1},
+    {"schedloglevel", 3},
+    {"setdebug", 3, set_debug, 1},
+    {"setdebugflags", 9, set_debug, 1},
+    {"show", 3, show, 1},
+    {"shutdown", 8},
+    {"suspend", 2, control_suspend, 1},
+    {"takeover", 8},
+    {"token", 3},
+    {"top", 3, control_top, 1},
+    {"uhold", 2, control_user_hold, 1},
+    {"update", 1, update},
+    {"wait_job", 2, control_wait_job, 1},
+    {"write", 2, control_write, 1},
+};
+
+/* The verbs that do what an option does. */
+static bool apply_mode(struct controller *controller, const char *word)
+{
+    if (keyword_matches(word, "all", 2) || keyword_matches(word, "hide", 2))
+        controller->all = keyword_matches(word, "all", 2);
+    else if (keyword_matches(word, "quiet", 4) || keyword_matches(word, "verbose", 4))
+        controller->quiet = keyword_matches(word, "quiet", 4);
+    else if (keyword_matches(word, "details", 1))
+        controller->detail = 1;
+    else if (keyword_matches(word, "oneliner", 1))
+        controller->one_line = true;
+    else if (keyword_matches(word, "exit", 2) || keyword_matches(word, "quit", 4))
+        controller->finished = true;
+    else if (keyword_matches(word, "help", 2))
+        command_print_help(controller->out, controller->command);
+    else if (keyword_matches(word, "version", 4))
+        console_print_info(controller->out, controller->command, INFO_VERSION);
+    else
+        return console_fail("invalid keyword: %s", word);
+    return true;
+}
+
+bool controller_run(void *context, const struct strings *words)
+{
+    struct controller *controller = context;
+    const char *word = words->items[0];
+    struct strings rest = words_after(words, 1);
+
+    for (const struct verb *verb = verbs; verb < verbs + COUNT_OF(verbs); verb++) {
+        if (!keyword_matches(word, verb->name, verb->shortest))
+            continue;
+        if (!verb->run)
+            return console_fail("mocksched does not support 'scontrol %s'", verb->name);
+        if (rest.count < verb->fewest_words)
+            return console_fail("too few arguments for keyword:%s", word);
+        return (verb->run == choose_cluster || controller_check_clusters(controller)) &&
+               verb->run(controller, &rest);
+    }
+    return apply_mode(controller, word);
+}
