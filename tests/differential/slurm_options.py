@@ -39,6 +39,19 @@ place() {{
   echo "$* got $(squeue -h -j "$job" -O NodeList:30,tres-alloc:) $(<layout)"
 }}
 
+# settled PATTERN FORMAT: the queue as real Slurm settles on it. Its backfill pass wipes some reasons until
+# the next main pass, so a look counts only if no line matches PATTERN, and if it is the same after `settle`.
+settled() {{
+  local pattern=$1 format=$2 shown before=unseen
+  for _ in {{1..9}}; do
+    eventually 'shown=$(squeue -h -S i -o "$format") && ! grep -q "$pattern" <<<"$shown"'
+    [[ $shown != "$before" ]] || break
+    before=$shown
+    settle
+  done
+  echo "$shown"
+}}
+
 clear_queue() {{
   scancel -u alice
   eventually '[[ -z $(squeue -h) ]]'

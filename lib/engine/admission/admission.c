@@ -477,6 +477,26 @@ int64_t admission_time_limit(const struct site *site, const struct job *job,
     return request->time_limit;
 }
 
+/* The first limit that the job would break even if no other had ever run. */
+static bool breaks_limit_alone(const struct site *site, const struct job *job,
+                               const struct partition *partition, struct limit_hit *hit)
+{
+    struct bounds bounds = bounds_find(site, &job->request, partition);
+    int64_t seconds = admission_time_limit(site, job, partition);
+
+    list_each(bound, &bounds) {
+        enum limit_measure measure = bound->limit->measure;
+        bool is_budget = bound->limit->scope == SCOPE_GROUP &&
+                         (measure == MEASURE_WALL || measure == MEASURE_TRES_MINUTES);
+        if (!bound->is_hidden && measure != MEASURE_TRES_MINIMUM && (!is_budget || site->enforce.safe) &&
+            bound_is_broken(bound, 0, bound_asked(bound, &job->wanted, seconds), hit))
+            return true;
+    }
+    return false;
+}
+
+/* Slurm tests the time limit, then each kind of node by itself, then the other limits, and only then whether
+ * the nodes hold the job together. */
 enum reason admission_obstacle(const struct site *site, const struct job *job,
                                const struct partition *partition, struct limit_hit *hit)
 {
@@ -487,12 +507,37 @@ enum reason admission_obstacle(const struct site *site, const struct job *job,
     if (partition->state == PARTITION_DOWN || partition->state == PARTITION_INACTIVE)
         return partition->state == PARTITION_DOWN ? REASON_PARTITION_DOWN : REASON_PARTITION_INACTIVE;
     const struct breach *breach = partition_breach(site, job, partition);
-    if (breach && breach->reason != REASON_NONE)
+    if (breach && breach->reason && !breach->is_found_late)
         return breach->reason;
-    if (limits_rule_out(site, job, partition, hit))
+    bool is_ruled_out = limits_rule_out(site, job, partition, hit);
+    if (is_ruled_out && hit->limit.measure == MEASURE_WALL)
         return REASON_LIMIT;
-    bool seems_to_fit =
-        placement_find(site, NULL, job, partition, NULL, NULL) ||
-        (job->request.min_cpus_per_node && placement_trial(site, &job->request, partition, NULL));
-    return seems_to_fit ? REASON_NONE : REASON_BAD_CONSTRAINTS;
+    if (!is_ruled_out &&
+        (placement_find(site, NULL, job, partition, NULL, NULL) ||
+         (job->request.min_cpus_per_node && placement_trial(site, &job->request, partition, NULL))))
+        return REASON_NONE;
+    if (placement_shortfall(site, &job->request, partition) != REFUSAL_NODE_CONFIGURATION)
+        return REASON_BAD_CONSTRAINTS;
+    if (breaks_limit_alone(site, job, partition, hit))
+        return REASON_LIMIT;
+    return breach && breach->is_found_late ? breach->reason : REASON_BAD_CONSTRAINTS;
+}
+
+void admission_recount_tasks(const struct site *site, struct job *job)
+{
+    struct request *request = &job->request;
+    struct demand demand = demand_of(request);
+    int64_t tasks = product_of(demand.min_nodes,
+                               request->tasks_per_node ? request->tasks_per_node : request->tasks_per_gpu);
+
+    if (!tasks || tasks == demand.tasks || demand.max_nodes > demand.min_nodes)
+        return;
+    request->tasks = tasks;
+    request->tasks_per_gpu = request->overruled_tasks = 0;
+    job->wanted.gpus = demand_of(request).gpus;
+    /* The CPUs for its GPUs prevail only if they too are a change. */
+    int64_t for_gpus = product_of(job->wanted.gpus, request->cpus_per_gpu);
+    job->wanted.cpus = for_gpus && for_gpus != job->wanted.cpus ? for_gpus : tasks;
+    job->wanted.billing =
+        tres_billing(site, site_partition(site, request->partitions.items[0]), &job->wanted);
 }

@@ -13,6 +13,10 @@ bool admission_for_slots(struct engine *engine, struct job *job, bool is_update,
 enum reason admission_obstacle(const struct site *site, const struct job *job,
                                const struct partition *partition, struct limit_hit *hit);
 
+/* Whenever a waiting job is changed, held or released, Slurm makes its tasks, and its least CPUs, the product
+ * of its nodes and its count of tasks for each node or GPU. A job for a range of nodes is spared. */
+void admission_recount_tasks(const struct site *site, struct job *job);
+
 /* The time limit that the job gets in this partition, or UNLIMITED. */
 int64_t admission_time_limit(const struct site *site, const struct job *job,
                              const struct partition *partition);

@@ -89,23 +89,32 @@ static bool has_too_few_nodes(const struct subject *subject)
     return subject->wanted->nodes > (int64_t)subject->partition->nodes.count;
 }
 
+static bool heeds_node_bounds(const struct subject *subject)
+{
+    const struct qos *qos = qos_of(subject->site, subject->request);
+
+    return !qos || !qos->ignores_partition_nodes;
+}
+
 static bool breaks_node_bounds(const struct subject *subject)
 {
     const struct partition *partition = subject->partition;
     const struct request *request = subject->request;
 
     if ((!request->min_nodes || request->min_nodes >= partition->min_nodes) &&
-        larger_of(request->max_nodes, subject->wanted->nodes) <= partition->max_nodes)
+        request->max_nodes <= partition->max_nodes)
         return false;
-    const struct qos *qos = qos_of(subject->site, request);
-    return !qos || !qos->ignores_partition_nodes;
+    return heeds_node_bounds(subject);
+}
+
+static bool is_too_wide(const struct subject *subject)
+{
+    return subject->wanted->nodes > subject->partition->max_nodes && heeds_node_bounds(subject);
 }
 
 static bool is_too_narrow(const struct subject *subject)
 {
-    const struct qos *qos = qos_of(subject->site, subject->request);
-
-    return subject->wanted->nodes < subject->partition->min_nodes && !(qos && qos->ignores_partition_nodes);
+    return subject->wanted->nodes < subject->partition->min_nodes && heeds_node_bounds(subject);
 }
 
 static bool lasts_too_long(const struct subject *subject)
@@ -185,6 +194,8 @@ static const struct partition_rule rules[] = {
     {bars_account, {REFUSAL_PARTITION_ACCESS, REASON_PARTITION_CONFIG, false}},
     {bars_qos, {REFUSAL_QOS, REASON_QOS_NOT_ALLOWED, false}},
     {wants_too_much_memory, {REFUSAL_MEMORY_LIMIT, REASON_MEMORY_LIMIT, false}},
+    /* A count of nodes that follows from the tasks is found out late: see admission_obstacle(). */
+    {is_too_wide, {REFUSAL_NODE_COUNT, REASON_PARTITION_NODES, .is_found_late = true}},
     /* Where these are not enforced, the job is made to fit. */
     {must_be_shortened, {REFUSAL_TIME_LIMIT, REASON_NONE, false}},
     {is_too_narrow, {REFUSAL_NODE_COUNT, REASON_NONE, false}},

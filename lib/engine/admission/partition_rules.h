@@ -9,6 +9,7 @@ struct breach {
     enum refusal_kind refusal;
     enum reason reason;
     bool is_always_enforced; /* else only under EnforcePartLimits */
+    bool is_found_late;      /* only after the limits of its QoS and account */
 };
 
 /* The first, or NULL. Reads job->request and job->wanted. */

@@ -2,6 +2,7 @@
  * says. */
 #include <signal.h>
 
+#include "engine/admission/admission.h"
 #include "engine/job/change.h"
 #include "engine/job/lifecycle.h"
 #include "engine/memory.h"
@@ -38,6 +39,7 @@ void engine_set_holds(struct engine *engine, struct job *job, unsigned holds)
     change_begin(engine, job);
     job->holds = holds;
     if (job->state == JOB_PENDING) {
+        admission_recount_tasks(engine->site, job);
         lifecycle_queue(engine, job);
         return;
     }

@@ -1,5 +1,6 @@
 /* New jobs, and changes to what a job asks for. */
 #include "engine/accounting/priority.h"
+#include "engine/admission/admission.h"
 #include "engine/admission/site_rules.h"
 #include "engine/job/change.h"
 #include "engine/job/dependencies.h"
@@ -108,6 +109,8 @@ bool engine_update(struct engine *engine, struct job *job, const struct request 
         changed.request.time_limit = 0;
     if (!admit(engine, &changed, true, why))
         return false;
+    if (changed.request.tasks == job->request.tasks)
+        admission_recount_tasks(engine->site, &changed);
     change_begin(engine, job);
     *job = changed;
     lifecycle_queue(engine, job);

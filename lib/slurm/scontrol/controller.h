@@ -82,6 +82,10 @@ struct job_order {
     bool keeps_part;      /* what an action has done before its error stays */
 };
 
+/* Any change to a job that wants more CPUs than its partition has is made, but ends with this error. Else
+ * NULL. */
+const char *job_misfit_error(const struct site *site, const struct job *job);
+
 /* Applies `order` to all that `label` names, in a write transaction, and reports the errors. `plain_error`
  * (may be NULL) gets the error unless it concerns an array. */
 bool act_on_jobs(struct controller *controller, const char *label, const struct job_order *order,

@@ -7,10 +7,12 @@
 #include "base/fail.h"
 #include "base/files.h"
 #include "engine/accounting/priority.h"
+#include "engine/admission/partition_rules.h"
 #include "slurm/console.h"
 #include "slurm/ids.h"
 #include "slurm/job_view.h"
 #include "slurm/names.h"
+#include "slurm/refusals.h"
 #include "slurm/scontrol/controller.h"
 #include "slurm/srun/holder.h"
 #include "slurm/times.h"
@@ -187,6 +189,17 @@ static bool act_on_words(struct controller *controller, const struct strings *wo
     return succeeded;
 }
 
+const char *job_misfit_error(const struct site *site, const struct job *job)
+{
+    const struct partition *partition = site_partition(site, job_partition(job));
+    bool is_judged = job->state == JOB_PENDING && partition && partition->state == PARTITION_UP;
+    const struct breach *breach = is_judged ? partition_breach(site, job, partition) : NULL;
+
+    return breach && breach->refusal == REFUSAL_TOO_MANY_CPUS
+               ? slurm_refusal_text(&(struct refusal){.kind = REFUSAL_PARTITION_CONFIGURATION})
+               : NULL;
+}
+
 /* ---- Holds ---- */
 
 enum hold_order { ORDER_HOLD, ORDER_USER_HOLD, ORDER_RELEASE };
@@ -206,7 +219,7 @@ static const char *change_hold(struct controller *controller, struct job *job, c
     if (order != ORDER_RELEASE)
         holds = order == ORDER_HOLD && is_operator ? HOLD_ADMIN : HOLD_USER;
     engine_set_holds(controller->session->engine, job, holds);
-    return NULL;
+    return job_misfit_error(controller->session->engine->site, job);
 }
 
 static bool change_holds(struct controller *controller, const struct strings *words, enum hold_order order)
@@ -217,8 +230,9 @@ static bool change_holds(struct controller *controller, const struct strings *wo
         struct strings labels = labels_in(controller, *word);
         const char *error = NULL;
         list_each(label, &labels)
-            succeeded &= act_on_jobs(controller, *label,
-                                     &(struct job_order){change_hold, &order, REPORT_ALL, true}, &error);
+            succeeded &=
+                act_on_jobs(controller, *label,
+                            &(struct job_order){change_hold, &order, REPORT_ALL, true, NULL, true}, &error);
         if (error)
             console_fail("slurm_suspend error: %s", error);
     }

@@ -99,7 +99,7 @@ static const char *save(struct engine *engine, struct job *job, struct draft *dr
     engine_annotate(engine, job);
     if (draft->holds != job->holds && job_is_active(job))
         engine_set_holds(engine, job, draft->holds);
-    return NULL;
+    return job_misfit_error(engine->site, job);
 }
 
 /* As in Slurm, the changes before one that is refused stay. */

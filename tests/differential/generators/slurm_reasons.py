@@ -22,7 +22,7 @@ def job(random: Random) -> str:
 
 def trial(random: Random) -> str:
     jobs = [job(random) for _ in range(12)]
-    return "; ".join([*jobs, "settle", "squeue -h -t PD -S i -o '%j: %r'", "clear_queue"])
+    return "; ".join([*jobs, "settled 'None$' '%j: %r'", "clear_queue"])
 
 
 GENERATOR = Generator("slurm", trial, PRELUDE + FUNCTIONS, cost=100)
