@@ -3,6 +3,7 @@
 #include "base/fail.h"
 #include "cluster/links.h"
 #include "cluster/session.h"
+#include "engine/accounting/books.h"
 #include "machine/contact.h"
 #include "machine/host.h"
 #include "store/format1.h"
@@ -26,6 +27,8 @@ void upgrade_cluster(const char *home, struct store *store)
     schema_upgrade(store);
     struct engine *engine = engine_create(store);
     engine_begin(engine);
+    books_rebuild(engine);
+    engine_save_progress(engine);
     session_describe_jobs(engine);
     view_describe_all(store);
     view_set_describer(store, NULL, NULL);

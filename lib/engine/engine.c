@@ -120,6 +120,7 @@ void engine_replace_site(struct engine *engine, const struct site *site)
     pass_note_upheaval(engine);
     engine->cluster.site_version = store_save_site(engine->store, site);
     adopt_site(engine);
+    books_follow_site(engine);
 
     struct numbers keys = store_active_keys(engine->store);
     list_each(key, &keys) {

@@ -96,8 +96,6 @@ void engine_annotate(struct engine *engine, struct job *job);
 /* Takes a changed site_copy(), with the same nodes. Jobs on nodes that went down fail, and every pending job
  * is looked at again. engine->site changes. */
 void engine_replace_site(struct engine *engine, const struct site *site);
-/* Forgets past use. NULL matches any. */
-void engine_reset_usage(struct engine *engine, const char *account, const char *user, const char *qos);
 
 /* ---- For shepherds ---- */
 

@@ -23,6 +23,5 @@ void memory_forget_jobs(struct engine *engine)
     engine->memory->regions = NULL;
     engine->memory->vacancies = NULL;
     engine->memory->slots = NULL;
-    engine->memory->standings = NULL;
     engine->memory->plan = NULL;
 }

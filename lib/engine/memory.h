@@ -31,7 +31,7 @@ struct engine_memory {
     struct slot_state *slots;
     struct plan *plan;
     struct books *books;
-    struct standings *standings;
+    struct share_tree *share_tree;
     struct faults *faults;
 
     /* Pools of job copies that a caller further up may still be using. */

@@ -5,62 +5,88 @@
 #include <string.h>
 
 #include "base/json.h"
+#include "base/map.h"
 
 /* ---- Gathering ---- */
 
-static struct strings account_names(struct engine *engine, const char *user)
-{
-    const struct site *site = engine->site;
-    const struct tallies *tallies = engine_tallies(engine);
-    struct strings names = {0};
+struct spender {
+    const char *account, *user; /* NULL for an account that has had no job */
+    struct spending spending;
+};
 
-    list_each(tally, tallies)
-        if (!user || text_equal((*tally)->user, user))
-            strings_add_once(&names, (*tally)->account);
-    site_each_association(association, site) {
-        const char *name = association->account;
-        if (association->user || !association->parent || site_is_pattern(name))
-            continue;
-        if ((!user || site_association(site, name, user)) && policy_allowances(engine, name).count)
-            strings_add_once(&names, name);
+struct spenders {
+    LIST_OF(struct spender *);
+    struct map by_names;
+};
+
+static struct spending *spending_of(struct spenders *spenders, const char *account, const char *user)
+{
+    int64_t key = owner_key(&(struct owner){account, user});
+    struct spender *spender = map_get(&spenders->by_names, key);
+
+    if (!spender) {
+        spender = pool_new(struct spender);
+        *spender = (struct spender){text_or(account, ""), user};
+        list_add(spenders, spender);
+        map_set(&spenders->by_names, key, spender);
     }
-    strings_sort(&names);
-    return names;
+    return &spender->spending;
 }
 
-static struct usage_row row_for(struct engine *engine, const char *account, const char *user)
+static int compare_spenders(const void *one, const void *other)
 {
-    const struct tallies *tallies = engine_tallies(engine);
-    struct spending spending = policy_spending(engine, account, user);
-    struct usage_row row = {
-        .name = text_or(user, account),
-        .cpu_hours = (spending.ended.cpu_seconds + spending.running.cpu_seconds) / HOUR,
-        .gpu_hours = (spending.ended.gpu_seconds + spending.running.gpu_seconds) / HOUR,
-        .charge = spending.ended.charge + spending.running.charge,
-    };
+    const struct spender *first = *(struct spender *const *)one, *second = *(struct spender *const *)other;
+    int order = strcmp(first->account, second->account);
 
-    list_each(tally, tallies)
-        if (text_equal((*tally)->account, account) && (!user || text_equal((*tally)->user, user)))
-            row.jobs += (*tally)->active_jobs + (*tally)->ended_jobs;
-    return row;
+    return order ? order : strcmp(text_or(first->user, ""), text_or(second->user, ""));
+}
+
+/* By account and user. An account that has a quota is there even without jobs, if it concerns `user`. */
+static struct spenders find_spenders(struct engine *engine, const char *user)
+{
+    const struct site *site = engine->site;
+    struct spenders spenders = {0};
+
+    list_each(tally, engine_tallies(engine))
+        spending_add_tally(spending_of(&spenders, (*tally)->account, (*tally)->user), site, *tally);
+    list_each(job, engine_allocated(engine))
+        spending_add_job(spending_of(&spenders, (*job)->request.account, (*job)->request.user), engine, *job);
+    site_each_association(row, site)
+        if (!row->user && row->parent && !site_is_pattern(row->account) &&
+            (!user || site_association(site, row->account, user)) &&
+            budgets_allowances(engine, row->account).count)
+            spending_of(&spenders, row->account, NULL);
+    list_sort(&spenders, compare_spenders);
+    return spenders;
+}
+
+static void add_spending(struct usage_row *row, const struct spending *spending)
+{
+    row->jobs += spending->jobs;
+    row->cpu_hours += spending->used.of[TRES_CPU] / HOUR;
+    row->gpu_hours += spending->used.of[TRES_GPU] / HOUR;
+    row->charge += spending->used.of[CONSUMED_CHARGE];
 }
 
 struct account_usages usage_by_account(struct engine *engine, const char *user)
 {
-    const struct tallies *tallies = engine_tallies(engine);
-    struct strings names = account_names(engine, user);
+    struct spenders spenders = find_spenders(engine, user);
     struct account_usages accounts = {0};
 
-    list_each(name, &names) {
-        struct account_usage account = {.total = row_for(engine, *name, NULL),
-                                        .quotas = policy_allowances(engine, *name)};
-        struct strings users = {0};
-        list_each(tally, tallies)
-            if (text_equal((*tally)->account, *name) && (!user || text_equal((*tally)->user, user)))
-                strings_add_once(&users, (*tally)->user);
-        strings_sort(&users);
-        list_each(member, &users)
-            list_add(&account.users, row_for(engine, *name, *member));
+    for (size_t i = 0; i < spenders.count;) {
+        struct account_usage account = {.total.name = spenders.items[i]->account};
+        bool has_quota = !spenders.items[i]->user;
+        for (; i < spenders.count && text_equal(spenders.items[i]->account, account.total.name); i++) {
+            const struct spender *spender = spenders.items[i];
+            struct usage_row row = {spender->user};
+            add_spending(&row, &spender->spending);
+            add_spending(&account.total, &spender->spending);
+            if (spender->user && (!user || text_equal(spender->user, user)))
+                list_add(&account.users, row);
+        }
+        if (!has_quota && account.users.count == 0)
+            continue;
+        account.quotas = budgets_allowances(engine, account.total.name);
         list_add(&accounts, account);
     }
     return accounts;

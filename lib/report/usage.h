@@ -2,7 +2,7 @@
 #ifndef REPORT_USAGE_H
 #define REPORT_USAGE_H
 
-#include "engine/admission/site_rules.h"
+#include "engine/accounting/budgets.h"
 
 /* By ended jobs, and by running ones so far. */
 struct usage_row {

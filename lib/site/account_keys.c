@@ -57,6 +57,7 @@ static bool parse_qos_flags(const struct key_row *row, const char *value, void *
     qos->overrides_partition_qos = strings_contain(&qos->flags, "OverPartQOS");
     qos->ignores_partition_time = strings_contain(&qos->flags, "PartitionTimeLimit");
     qos->ignores_partition_nodes = strings_contain(&qos->flags, "PartitionMaxNodes");
+    qos->no_decay = strings_contain(&qos->flags, "NoDecay");
     return true;
 }
 

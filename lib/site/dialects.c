@@ -5,7 +5,8 @@ static const struct site_dialect table[] = {
     {"slurm", SCHEDULER_NODES, .administrator = "slurm", .tasks_take_ids = true},
     {"sge", SCHEDULER_SLOTS, .administrator = "sgeadmin",
      .defaults = "MockRequeueDelay=0 MaxArraySize=75000 MaxJobCount=1000000000 JobFileAppend=yes "
-                 "JobRequeue=no KillWait=0 SchedulerParameters=bf_window=0,max_script_size=67108864"},
+                 "JobRequeue=no PriorityFlags=NO_FAIR_TREE KillWait=0 "
+                 "SchedulerParameters=bf_window=0,max_script_size=67108864"},
 };
 
 const struct site_dialect *site_dialect(const char *name)

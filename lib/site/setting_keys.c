@@ -147,6 +147,8 @@ const struct key_type key_folder = {"NAME=PATH, with a relative path that has no
 
 static const char *const part_limits[] = {"NO", "ANY", "ALL", NULL};
 static const char *const priority_plugins[] = {"priority/basic", "priority/multifactor", NULL};
+static const char *const usage_resets[] = {"NONE",    "NOW",       "DAILY",  "WEEKLY",
+                                           "MONTHLY", "QUARTERLY", "YEARLY", NULL};
 static const char *const scheduler_plugins[] = {"sched/builtin", "sched/backfill", NULL};
 static const char *const select_plugins[] = {"select/cons_tres", "select/linear", "select/cons_res", NULL};
 
@@ -181,6 +183,7 @@ const struct key_row setting_keys[] = {
     {"DefMemPerNode", &key_memory_policy, AT(memory.default_per_node),
      .rival_offset = AT(memory.default_per_cpu)},
     {"EnforcePartLimits", &part_limits_type, AT(enforce_part_limits), .choices = part_limits},
+    {"FairShareDampeningFactor", &key_count, AT(priority.dampening)},
     {"FirstJobId", &key_positive, AT(first_job_id)},
     {"GresTypes", &key_list, AT(gres_types)},
     {"JobFileAppend", &key_flag, AT(append_by_default)},
@@ -193,9 +196,11 @@ const struct key_row setting_keys[] = {
     {"MaxMemPerNode", &key_memory_policy, AT(memory.max_per_node), .rival_offset = AT(memory.max_per_cpu)},
     {"MinJobAge", &key_count, AT(min_job_age)},
     {"OverTimeLimit", &key_minutes, AT(over_time_limit)},
+    {"PriorityCalcPeriod", &key_minutes, AT(priority.period)},
     {"PriorityDecayHalfLife", &key_minutes, AT(priority.half_life)},
     {"PriorityMaxAge", &key_minutes, AT(priority.max_age)},
     {"PriorityType", &plugin_type, AT(priority.multifactor), .choices = priority_plugins},
+    {"PriorityUsageResetPeriod", &key_choice, AT(priority.reset), .choices = usage_resets},
     {"PriorityWeightAge", &key_count, AT(priority.age)},
     {"PriorityWeightFairshare", &key_count, AT(priority.fair_share)},
     {"PriorityWeightJobSize", &key_count, AT(priority.job_size)},
@@ -249,7 +254,6 @@ const struct key_row setting_keys[] = {
     {"Epilog", NULL, AT(settings)},
     {"EpilogMsgTime", NULL, AT(settings)},
     {"EpilogSlurmctld", NULL, AT(settings)},
-    {"FairShareDampeningFactor", NULL, AT(settings)},
     {"FederationParameters", NULL, AT(settings)},
     {"GetEnvTimeout", NULL, AT(settings)},
     {"GpuFreqDef", NULL, AT(settings)},
@@ -298,13 +302,11 @@ const struct key_row setting_keys[] = {
     {"PreemptType", NULL, AT(settings)},
     {"PrEpParameters", NULL, AT(settings)},
     {"PrEpPlugins", NULL, AT(settings)},
-    {"PriorityCalcPeriod", NULL, AT(settings)},
     {"PriorityFavorSmall", NULL, AT(settings)},
     {"PriorityFlags", NULL, AT(settings)},
     {"PriorityParameters", NULL, AT(settings)},
     {"PrioritySiteFactorParameters", NULL, AT(settings)},
     {"PrioritySiteFactorPlugin", NULL, AT(settings)},
-    {"PriorityUsageResetPeriod", NULL, AT(settings)},
     {"PriorityWeightAssoc", NULL, AT(settings)},
     {"PriorityWeightTRES", NULL, AT(settings)},
     {"PrivateData", NULL, AT(settings)},

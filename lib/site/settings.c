@@ -1,5 +1,6 @@
 #include "site/settings.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "site/dialects.h"
@@ -20,7 +21,10 @@ const struct site blank_site = {
     .backfill = true,
     .backfill_window = DAY,
     .backfill_depth = 500,
-    .priority = {.multifactor = true, .max_age = INT64_C(7) * DAY, .half_life = INT64_C(7) * DAY},
+    .priority = {.multifactor = true,
+                 .max_age = INT64_C(7) * DAY,
+                 .half_life = INT64_C(7) * DAY,
+                 .period = INT64_C(5) * MINUTE},
 };
 
 static bool mentions(const struct site *site, const char *key, const char *word)
@@ -36,6 +40,23 @@ static void complete_selection(struct site *site)
 
     site->allocates_cores = !mentions(site, key, "CR_CPU");
     site->memory_is_consumed = given ? mentions(site, key, "_Memory") : !site->allocates_nodes;
+}
+
+static void complete_priority(struct site *site)
+{
+    struct priority_weights *priority = &site->priority;
+
+    /* A centre's budget in GrpTRESMins must not grow back, where nothing else asks for decay. */
+    if (site->budgets.count && !priority->fair_share &&
+        !settings_get(&site->settings, "PriorityDecayHalfLife"))
+        site_set_setting(site, "PriorityDecayHalfLife", "0");
+    priority->period = smaller_of(larger_of(priority->period, MINUTE), INT32_MAX);
+    priority->dampening = larger_of(priority->dampening, 1);
+    priority->fair_tree = !mentions(site, "PriorityFlags", "NO_FAIR_TREE") &&
+                          !mentions(site, "PriorityFlags", "DEPTH_OBLIVIOUS");
+    /* Slurm takes off 0.693 / half-life each second, which is not quite a half in the end. */
+    priority->decay =
+        priority->half_life ? pow(1 - 0.693 / (double)priority->half_life, (double)priority->period) : 1;
 }
 
 /* `scontrol show config` writes SlurmUser as "name(uid)". */
@@ -75,6 +96,7 @@ void settings_complete(struct site *site)
     site->kill_invalid_dependents = mentions(site, "DependencyParameters", "kill_invalid_depend") ||
                                     mentions(site, "SchedulerParameters", "kill_invalid_depend");
     complete_selection(site);
+    complete_priority(site);
 }
 
 static const char *check_range(const struct site *site)

@@ -157,6 +157,7 @@ struct qos {
     double usage_factor;
     struct strings flags; /* as sacctmgr prints them */
     bool deny_on_limit, overrides_partition_qos, ignores_partition_time, ignores_partition_nodes;
+    bool no_decay;
     struct limits limits;
     struct settings other;
 };
@@ -292,10 +293,25 @@ struct budget {
 
 enum part_limits { PART_LIMITS_NO, PART_LIMITS_ANY, PART_LIMITS_ALL };
 
+enum usage_reset {
+    RESET_NONE,
+    RESET_NOW,
+    RESET_DAILY,
+    RESET_WEEKLY,
+    RESET_MONTHLY,
+    RESET_QUARTERLY,
+    RESET_YEARLY
+};
+
 struct priority_weights {
     bool multifactor; /* otherwise first come, first served */
     int64_t age, fair_share, job_size, partition, qos;
     int64_t max_age, half_life;
+    int64_t period; /* PriorityCalcPeriod */
+    double decay;   /* what is left of use after one */
+    enum usage_reset reset;
+    bool fair_tree; /* otherwise the classic formula */
+    int64_t dampening;
 };
 
 struct enforcement {

@@ -246,11 +246,33 @@ static void migrate_waits(struct store *store)
     db_script(store, "INSERT INTO wait SELECT topic,job FROM old_wait");
 }
 
-/* old_tally(key, value) */
+#define SUM(name, kind)                                                                  \
+    {                                                                                    \
+        name, MEMBER_REAL, false, offsetof(struct consumption, of[kind]), sizeof(double) \
+    }
+static const struct member old_sums[] = {
+    SUM("seconds", CONSUMED_WALL),  SUM("cpu_seconds", TRES_CPU),
+    SUM("gpu_seconds", TRES_GPU),   SUM("memory_seconds", TRES_MEMORY),
+    SUM("node_seconds", TRES_NODE), SUM("billing_seconds", TRES_BILLING),
+    SUM("charge", CONSUMED_CHARGE), {0},
+};
+static const struct member old_tally[] = {
+    TEXT_MEMBER(struct tally, user),
+    TEXT_MEMBER(struct tally, account),
+    TEXT_MEMBER(struct tally, qos),
+    TEXT_MEMBER(struct tally, partition),
+    NUMBER_MEMBER(struct tally, active_jobs),
+    NUMBER_MEMBER(struct tally, ended_jobs),
+    RECORD_MEMBER(struct tally, queued, old_sums),
+    RECORD_MEMBER(struct tally, used, old_sums),
+    {0},
+};
+
+/* old_tally(key, value). books_rebuild() makes the rest from these and the jobs. */
 static void migrate_tally(struct store *store, sqlite3_stmt *row)
 {
     struct tally tally = {0};
-    format1_unpack(tally_members, &tally, db_text(row, 0));
+    format1_unpack(old_tally, &tally, db_text(row, 0));
     store_save_tally(store, &tally);
 }
 

@@ -16,8 +16,8 @@ enum { APPLICATION_NUMBER = 0x6d6f636b, APPLICATION_OFFSET = 68 };
 
 /* Every command parses the schema, so each table, column and index has its price. */
 static const struct db_table *const tables[] = {
-    &cluster_table, &job_table, &step_table, &signal_table,
-    &fault_table,   &qos_table, &user_table, &association_table,
+    &cluster_table, &job_table,  &step_table,        &signal_table, &fault_table,
+    &qos_table,     &user_table, &association_table, &tally_table,  &use_table,
 };
 
 /* Tables whose rows are no struct. */
@@ -28,8 +28,6 @@ static const char *const plain_tables[] = {
 
     /* The jobs to look at again when a topic comes up; see waits.h. */
     "CREATE TABLE wait(topic INTEGER,job INTEGER,PRIMARY KEY(topic,job))WITHOUT ROWID",
-
-    "CREATE TABLE tally(key INTEGER PRIMARY KEY,value)",
 };
 
 int64_t schema_version(struct store *store)

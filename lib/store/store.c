@@ -54,6 +54,7 @@ static const struct member cluster_members[] = {
     RECORDS_MEMBER(struct cluster, first_in_line, first_in_line_members),
     RECORDS_MEMBER(struct cluster, shown_first, first_in_line_members),
     NUMBER_MEMBER(struct cluster, has_stale_reasons),
+    NUMBER_MEMBER(struct cluster, recalculated),
     NUMBER_MEMBER(struct cluster, fault_count),
     NUMBER_MEMBER(struct cluster, last_fault_id),
     NUMBER_MEMBER(struct cluster, shortage),

@@ -57,6 +57,7 @@ struct cluster {
     struct first_in_line_list first_in_line;
     struct first_in_line_list shown_first; /* the same, as their reasons have it */
     bool has_stale_reasons;
+    int64_t recalculated; /* when use was last posted out of turn, in seconds */
     int64_t fault_count, last_fault_id;
     enum shortage shortage;
     int64_t real_cap; /* on real_running, during a shortage */

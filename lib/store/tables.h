@@ -6,7 +6,7 @@
 
 extern const struct db_table cluster_table, job_table, step_table, signal_table;
 extern const struct db_table fault_table;
+extern const struct db_table tally_table, use_table;
 extern const struct db_table qos_table, user_table, association_table;
-extern const struct member tally_members[];
 
 #endif

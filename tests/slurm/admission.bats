@@ -142,7 +142,7 @@ elsewhere PENDING QOSMaxNodePerUserLimit" queue
 }
 
 @test "running minutes come back as jobs run, and a budget's do not" {
-    accounted 'QOS=normal' 'Account=run GrpTRESRunMins=cpu=100' 'Account=spent GrpTRESMins=cpu=100' \
+    accounted PriorityDecayHalfLife=0 'Account=run GrpTRESRunMins=cpu=100' 'Account=spent GrpTRESMins=cpu=100' \
         'User=alice Account=run DefaultAccount=run' 'User=alice Account=spent'
     submit -A run -t 60
     submit -A spent -t 60

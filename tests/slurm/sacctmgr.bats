@@ -63,9 +63,9 @@ SITE
     sbatch -Q -n 2 -t 30 --wrap true
     mocksched advance 10m
     run sshare -nP -U -A proj_1 -o GrpTRESRaw,TRESRunMins
-    [[ $output == cpu=20,*\|cpu=40,* ]]
+    [[ $output == cpu=19,*\|cpu=40,* ]] # a little has decayed
     run scontrol show assoc_mgr flags=assoc accounts=proj_1
-    [[ $output == *"GrpTRESMins=cpu=500(20),"* ]]
+    [[ $output == *"GrpTRESMins=cpu=500(19),"* ]]
     mocksched advance 1h
     admin modify account proj_1 set RawUsage=0
     run sshare -nP -U -A proj_1 -o RawUsage,GrpTRESRaw

@@ -1,11 +1,9 @@
 #include "engine/accounting/associations.h"
 
-#define ROOT_ACCOUNT "root"
 #define STANDARD_QOS "normal"
 
-/* One that is made for the partition wins, and one made for another does not count. */
-static const struct association *user_association(const struct site *site, const char *user,
-                                                  const char *account, const char *partition)
+const struct association *association_of_user(const struct site *site, const char *user, const char *account,
+                                              const char *partition)
 {
     const struct association *general = site_association(site, account, user);
     struct associations own = site_memberships(site, user);
@@ -20,7 +18,8 @@ static const struct association *user_association(const struct site *site, const
 void lineage_find(const struct site *site, const char *user, const char *account, const char *partition,
                   struct lineage *lineage)
 {
-    const struct association *own = user && account ? user_association(site, user, account, partition) : NULL;
+    const struct association *own =
+        user && account ? association_of_user(site, user, account, partition) : NULL;
 
     lineage->count = 0;
     if (own)

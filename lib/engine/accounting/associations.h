@@ -4,6 +4,8 @@
 
 #include "engine/refusal.h"
 
+#define ROOT_ACCOUNT "root"
+
 enum { MAX_LINEAGE = 32 };
 
 struct ancestor {
@@ -17,6 +19,9 @@ struct lineage {
     size_t count;
 };
 
+/* One that is made for the partition wins, and one made for another does not count. NULL if there is none. */
+const struct association *association_of_user(const struct site *site, const char *user, const char *account,
+                                              const char *partition);
 /* With a NULL `user`, only the accounts. `partition` may be NULL. */
 void lineage_find(const struct site *site, const char *user, const char *account, const char *partition,
                   struct lineage *lineage);

@@ -2,7 +2,6 @@
 
 #include "base/pool.h"
 #include "engine/accounting/associations.h"
-#include "store/tallies.h"
 
 struct limit_kind {
     enum limit_scope scope;
@@ -191,31 +190,31 @@ int64_t bounds_most_nodes(const struct site *site, const struct request *request
     return most;
 }
 
-static bool runs_under_qos(const struct site *site, const struct tally *tally, const char *qos)
+static bool runs_under_qos(const struct site *site, const struct owner *names, const char *qos)
 {
-    if (text_equal(tally->qos, qos))
+    if (text_equal(names->qos, qos))
         return true;
     list_each(partition, &site->partitions) {
         if (!text_equal(partition->qos, qos))
             continue;
-        struct strings asked = strings_split(tally->partition, ",");
+        struct strings asked = strings_split(names->partition, ",");
         if (strings_contain(&asked, partition->name))
             return true;
     }
     return false;
 }
 
-bool bound_covers(const struct site *site, const struct bound *bound, const struct tally *tally)
+bool bound_covers(const struct site *site, const struct bound *bound, const struct owner *names)
 {
     struct lineage lineage;
 
-    if (bound->user && !text_equal(bound->user, tally->user))
+    if (bound->user && !text_equal(bound->user, names->user))
         return false;
-    bool is_same_account = !bound->account || text_equal(bound->account, tally->account);
+    bool is_same_account = !bound->account || text_equal_nocase(bound->account, names->account);
     if (bound->owner == OWNER_QOS)
-        return is_same_account && runs_under_qos(site, tally, bound->owner_name);
+        return is_same_account && runs_under_qos(site, names, bound->owner_name);
     if (is_same_account || bound->user)
         return is_same_account;
-    lineage_find(site, NULL, tally->account, NULL, &lineage);
+    lineage_find(site, NULL, names->account, NULL, &lineage);
     return lineage_includes(&lineage, bound->account);
 }

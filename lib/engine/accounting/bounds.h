@@ -4,7 +4,7 @@
 #ifndef ENGINE_ACCOUNTING_BOUNDS_H
 #define ENGINE_ACCOUNTING_BOUNDS_H
 
-#include "store/job.h"
+#include "store/tallies.h"
 
 struct bound {
     const struct limit *limit;
@@ -40,8 +40,7 @@ int64_t bounds_longest_time(const struct bounds *bounds, const struct tres *tres
 int64_t bounds_most_nodes(const struct site *site, const struct request *request,
                           const struct partition *partition);
 
-struct tally;
-/* Whether the tally's jobs count towards the bound. */
-bool bound_covers(const struct site *site, const struct bound *bound, const struct tally *tally);
+/* Whether jobs with these names count towards the bound. */
+bool bound_covers(const struct site *site, const struct bound *bound, const struct owner *names);
 
 #endif

@@ -4,12 +4,25 @@
 
 #include "engine/engine.h"
 
-/* Billing seconds of ended and running jobs, decayed by the site's half-life. NULL matches any. */
-double fairshare_usage(struct engine *engine, const char *account, const char *user);
-/* Between 0 and 1. */
-double fairshare_factor(struct engine *engine, const char *account, const char *user);
+/* An association's place in the tree of shares. It lasts until the transaction ends or the site is replaced.
+ */
+struct shareholder;
 
-/* Changes whenever the factors may have. */
+struct shareholder *shareholder_of(struct engine *engine, const struct job *job);
+
+/* Between 0 and 1, as of the last calculation. */
+double fairshare_factor(struct engine *engine, struct shareholder *holder);
+/* Changes whenever a factor may have. */
 int64_t fairshare_edition(struct engine *engine);
+
+/* The figures behind a factor. Under Fair Tree, `shares` and `effective_usage` are parts of the level's;
+ * under the classic formula, of the cluster's. */
+struct standing {
+    int64_t level_shares; /* of it and its siblings */
+    double shares, usage, effective_usage;
+    double level_factor; /* LevelFS; may be infinite */
+    double factor;
+};
+struct standing fairshare_standing(struct engine *engine, const struct association *association);
 
 #endif

@@ -1,32 +1,36 @@
 #include "engine/accounting/limits.h"
 
-#include "base/pool.h"
+#include <math.h>
+
+#include "base/map.h"
+#include "engine/accounting/books.h"
 #include "engine/accounting/bounds.h"
+#include "engine/accounting/decay.h"
 #include "engine/admission/admission.h"
 
-enum { BUCKETS = 256 };
+/* A rate is in thousandths, so that its sums do not depend on the order in which jobs came and went. They are
+ * unsigned, since they may wrap around on the way to a small result. */
+enum { RATE_PARTS = 1000 };
 
-/* An unlimited job counts as lasting this long. */
-#define A_YEAR (INT64_C(365) * DAY)
+#define CENTURY (INT64_C(36500) * DAY)
 
 /* What the jobs under one bound hold. */
 struct counter {
-    struct counter *next;
     struct bound bound;
     int64_t held;
-    int64_t *jobs_on_node;   /* for a bound on nodes, which counts a shared node once */
-    double rate;             /* held, by each job's usage factor */
-    double started, granted; /* sums of rate * start time, and of rate * time limit */
-    struct tallies past;
-    size_t tallies_seen;
+    int64_t *jobs_on_node; /* for a bound on nodes, which counts a shared node once */
+
+    /* For a bound on minutes */
+    uint64_t rate; /* what the running jobs hold, times their UsageFactor */
+    uint64_t due;  /* less rate * t, it is what the jobs may still use at time t */
+    uint64_t late; /* rate * the time from the calculation at `late_after` to the starts that followed it */
+    int64_t late_after;
+    struct uses uses; /* those of the books that count towards it */
+    size_t uses_seen;
 };
 
-/* The bounds of all jobs that have these names. */
+/* The bounds of all jobs that have the same user, account, QoS and partition. */
 struct plan {
-    struct plan *next;
-    uint64_t hash;
-    const char *user, *account, *qos;
-    const struct partition *partition;
     struct bounds bounds;
     struct counter **counters; /* beside the bounds; NULL for one that concerns a single job */
 };
@@ -34,8 +38,7 @@ struct plan {
 struct ledger {
     struct engine *engine;
     struct pool *pool;
-    struct plan *plans[BUCKETS];
-    struct counter *counters[BUCKETS];
+    struct map plans, counters;
     int64_t *licenses; /* in use, as site.licenses */
 };
 
@@ -44,72 +47,65 @@ struct ledger *ledger_create(struct engine *engine)
     struct ledger *ledger = pool_new(struct ledger);
 
     ledger->engine = engine;
-    ledger->pool = pool_use(NULL);
-    pool_use(ledger->pool);
+    ledger->pool = pool_current();
     ledger->licenses = pool_array(engine->site->licenses.count, sizeof *ledger->licenses);
     return ledger;
-}
-
-static uint64_t hash_names(const char *user, const char *account)
-{
-    return text_hash(text_hash(0, text_or(user, "")), text_or(account, ""));
 }
 
 static struct counter *counter_for(struct ledger *ledger, const struct bound *bound)
 {
     const struct limit *limit = bound->limit;
-    struct counter **bucket = &ledger->counters[hash_names(bound->user, bound->account) % BUCKETS];
 
     if (limit->scope == SCOPE_JOB || limit->scope == SCOPE_NODE || limit->measure == MEASURE_SUBMITTED_JOBS)
         return NULL;
-    for (struct counter *counter = *bucket; counter; counter = counter->next)
-        if (counter->bound.limit == limit && text_equal(counter->bound.user, bound->user) &&
-            text_equal(counter->bound.account, bound->account))
-            return counter;
-    struct counter *counter = pool_new(struct counter);
-    *counter = (struct counter){.next = *bucket, .bound = *bound};
+    int64_t key =
+        (int64_t)text_hash(text_hash(text_hash((uintptr_t)limit, "limit"), bound->user), bound->account);
+    struct counter *counter = map_get(&ledger->counters, key);
+    if (counter)
+        return counter;
+    counter = pool_new(struct counter);
+    counter->bound = *bound;
     if (limit->measure == MEASURE_TRES && limit->resource == TRES_NODE)
         counter->jobs_on_node = pool_array(ledger->engine->site->nodes.count, sizeof *counter->jobs_on_node);
-    return *bucket = counter;
-}
-
-static struct plan *make_plan(struct ledger *ledger, const struct request *request,
-                              const struct partition *partition)
-{
-    struct pool *callers = pool_use(ledger->pool);
-    struct plan *plan = pool_new(struct plan);
-    const struct request names = {.user = text_copy(request->user),
-                                  .account = text_copy(request->account),
-                                  .qos = text_copy(request->qos)};
-
-    *plan =
-        (struct plan){.user = names.user, .account = names.account, .qos = names.qos, .partition = partition};
-    plan->bounds = bounds_find(ledger->engine->site, &names, partition);
-    plan->counters = pool_array(plan->bounds.count, sizeof(struct counter *));
-    for (size_t i = 0; i < plan->bounds.count; i++)
-        plan->counters[i] = counter_for(ledger, &plan->bounds.items[i]);
-    pool_use(callers);
-    return plan;
+    map_set(&ledger->counters, key, counter);
+    return counter;
 }
 
 static const struct plan *plan_for(struct ledger *ledger, const struct request *request,
                                    const struct partition *partition)
 {
-    uint64_t hash = text_hash(text_hash(hash_names(request->user, request->account), request->qos),
-                              partition ? partition->name : NULL);
-    struct plan **bucket = &ledger->plans[hash % BUCKETS];
+    int64_t key = owner_key(
+        &(struct owner){request->account, request->user, request->qos, partition ? partition->name : NULL});
+    struct plan *plan = map_get(&ledger->plans, key);
 
-    for (const struct plan *plan = *bucket; plan; plan = plan->next)
-        if (plan->hash == hash && plan->partition == partition && text_equal(plan->qos, request->qos) &&
-            text_equal(plan->user, request->user) && text_equal(plan->account, request->account))
-            return plan;
-    struct plan *plan = make_plan(ledger, request, partition);
-    plan->hash = hash;
-    plan->next = *bucket;
-    return *bucket = plan;
+    if (plan)
+        return plan;
+    struct pool *callers = pool_use(ledger->pool);
+    const struct request names = {.user = text_copy(request->user),
+                                  .account = text_copy(request->account),
+                                  .qos = text_copy(request->qos)};
+    plan = pool_new(struct plan);
+    plan->bounds = bounds_find(ledger->engine->site, &names, partition);
+    plan->counters = pool_array(plan->bounds.count, sizeof(struct counter *));
+    for (size_t i = 0; i < plan->bounds.count; i++)
+        plan->counters[i] = counter_for(ledger, &plan->bounds.items[i]);
+    map_set(&ledger->plans, key, plan);
+    pool_use(callers);
+    return plan;
 }
 
 /* ---- Counting ---- */
+
+int64_t limits_span(int64_t time_limit)
+{
+    return smaller_of(time_limit, INT64_C(365) * DAY);
+}
+
+static bool is_on_minutes(const struct limit *limit)
+{
+    return limit->measure == MEASURE_TRES_MINUTES || limit->measure == MEASURE_TRES_RUN_MINUTES ||
+           limit->measure == MEASURE_WALL;
+}
 
 static int64_t amount_held(const struct limit *limit, const struct tres *tres)
 {
@@ -128,36 +124,47 @@ static void count_nodes(struct counter *counter, const struct allocation *alloca
     }
 }
 
-static void count_job(struct counter *counter, const struct job *job, double usage_factor, int sign)
+static void count_minutes(const struct engine *engine, struct counter *counter, const struct job *job,
+                          double amount, int sign)
 {
-    if (counter->jobs_on_node) {
-        count_nodes(counter, &job->allocation, sign);
+    uint64_t rate = (uint64_t)(sign * (int64_t)fmin(amount * RATE_PARTS + 0.5, 0x1p62));
+    int64_t span = limits_span(job_time_limit(job)), start = job->start_time + job->suspended_seconds;
+    int64_t calculated = books_calculation_time(engine);
+
+    if (job->state != JOB_RUNNING) {
+        counter->due += rate * (uint64_t)(span - job_run_time(job, engine->now));
         return;
     }
-    int64_t amount = sign * amount_held(counter->bound.limit, &job->allocation.tres);
-    double rate = (double)amount * usage_factor;
-
-    counter->held += amount;
+    if (counter->late_after != calculated)
+        counter->late = 0;
+    counter->late_after = calculated;
+    counter->late += rate * (uint64_t)larger_of(start - calculated, 0);
     counter->rate += rate;
-    counter->started += rate * (double)job->start_time;
-    counter->granted += rate * (double)smaller_of(job_time_limit(job), A_YEAR);
+    counter->due += rate * (uint64_t)(start + span);
 }
 
 static void count(struct ledger *ledger, const struct job *job, int sign)
 {
     const struct site *site = ledger->engine->site;
 
-    if (job->request.min_slots > 0)
-        return;
     for (size_t i = 0; job->request.licenses.count > 0 && i < site->licenses.count; i++)
         ledger->licenses[i] += sign * amounts_get(&job->request.licenses, site->licenses.items[i].name);
     if (!site->enforce.limits)
         return;
     const struct plan *plan =
         plan_for(ledger, &job->request, site_partition(site, job->allocation.partition));
-    for (size_t i = 0; i < plan->bounds.count; i++)
-        if (plan->counters[i])
-            count_job(plan->counters[i], job, plan->bounds.usage_factor, sign);
+    for (size_t i = 0; i < plan->bounds.count; i++) {
+        struct counter *counter = plan->counters[i];
+        if (!counter)
+            continue;
+        int64_t amount = amount_held(counter->bound.limit, &job->allocation.tres);
+        if (counter->jobs_on_node)
+            count_nodes(counter, &job->allocation, sign);
+        else if (is_on_minutes(counter->bound.limit))
+            count_minutes(ledger->engine, counter, job, (double)amount * plan->bounds.usage_factor, sign);
+        else
+            counter->held += sign * amount;
+    }
 }
 
 void ledger_add(struct ledger *ledger, const struct job *job)
@@ -170,56 +177,64 @@ void ledger_remove(struct ledger *ledger, const struct job *job)
     count(ledger, job, -1);
 }
 
-/* ---- Use over time, in the resource's seconds ---- */
+/* ---- Limits on minutes ---- */
 
-static double seconds_consumed(const struct consumption *used, const struct limit *limit)
+static void find_uses(struct ledger *ledger, struct counter *counter)
 {
-    const double by_resource[TRES_OTHER + 1] = {
-        [TRES_CPU] = used->cpu_seconds,   [TRES_MEMORY] = used->memory_seconds,
-        [TRES_NODE] = used->node_seconds, [TRES_BILLING] = used->billing_seconds,
-        [TRES_GPU] = used->gpu_seconds,
-    };
+    const struct bound *bound = &counter->bound;
+    struct pool *callers = pool_use(ledger->pool);
 
-    return limit->measure == MEASURE_WALL ? used->seconds : by_resource[limit->resource];
+    if (bound->owner != OWNER_QOS) {
+        const struct uses *all = books_uses(ledger->engine);
+        for (; counter->uses_seen < all->count; counter->uses_seen++) {
+            struct use *use = all->items[counter->uses_seen];
+            if (!*use->owner.qos && bound_covers(ledger->engine->site, bound, &use->owner))
+                list_add(&counter->uses, use);
+        }
+    } else if (counter->uses.count == 0) {
+        list_add(&counter->uses, (struct use *)books_qos_use(ledger->engine, bound->owner_name));
+    }
+    pool_use(callers);
 }
 
-static double past_use(struct ledger *ledger, struct counter *counter)
+/* What the books have up to now, in whole seconds of the resource, so that their order cannot matter. */
+static struct use_line past_use(struct ledger *ledger, struct counter *counter)
+{
+    const struct limit *limit = counter->bound.limit;
+    int kind = limit->measure == MEASURE_WALL ? CONSUMED_WALL : (int)limit->resource;
+    struct use_line sum = {.since = ledger->engine->now};
+
+    if (limit->measure == MEASURE_TRES_RUN_MINUTES)
+        return sum;
+    find_uses(ledger, counter);
+    list_each(use, &counter->uses) {
+        struct use_line line = use_line_of(*use, kind, limit->resource_name);
+        decay_line(ledger->engine->site, &line, sum.since);
+        sum.posted += rint(line.posted + line.recent);
+        sum.no_decay = line.no_decay;
+    }
+    sum.rate = (double)(int64_t)counter->rate / RATE_PARTS;
+    return sum;
+}
+
+/* What counts against the limit at `time`, in its own unit, if the same jobs run until then. On a safe site
+ * that includes all that they may still use. Elsewhere their use counts once it is posted. */
+static int64_t minutes_used(const struct ledger *ledger, const struct counter *counter, struct use_line past,
+                            int64_t time)
 {
     const struct site *site = ledger->engine->site;
-    const struct tallies *tallies = engine_tallies(ledger->engine);
-    struct pool *callers = pool_use(ledger->pool);
-    double seconds = 0;
+    const struct limit *limit = counter->bound.limit;
+    int64_t calculated = larger_of(decay_period_start(site, time), books_calculation_time(ledger->engine));
+    uint64_t late = counter->late_after == calculated ? counter->late : 0;
+    uint64_t remaining = counter->due - counter->rate * (uint64_t)time;
+    uint64_t unposted = counter->rate * (uint64_t)(time - calculated) - late;
+    uint64_t running = limit->measure == MEASURE_TRES_RUN_MINUTES ? remaining + unposted
+                       : site->enforce.safe                       ? remaining
+                                                                  : -unposted;
 
-    for (; counter->tallies_seen < tallies->count; counter->tallies_seen++)
-        if (bound_covers(site, &counter->bound, tallies->items[counter->tallies_seen]))
-            list_add(&counter->past, tallies->items[counter->tallies_seen]);
-    pool_use(callers);
-    list_each(tally, &counter->past) {
-        const struct qos *qos = site_qos(site, (*tally)->qos);
-        seconds += seconds_consumed(&(*tally)->used, counter->bound.limit) * (qos ? qos->usage_factor : 1);
-    }
-    return seconds;
-}
-
-static double running_use(const struct ledger *ledger, const struct counter *counter)
-{
-    return counter->rate * (double)ledger->engine->now - counter->started;
-}
-
-static int64_t whole_units(const struct limit *limit, double seconds)
-{
-    return (int64_t)(limit->measure == MEASURE_WALL ? seconds : seconds / MINUTE);
-}
-
-/* A safe site starts only what can finish within the budget. Any other stops when it is spent. */
-static bool breaks_budget(struct ledger *ledger, const struct bound *bound, struct counter *counter,
-                          int64_t asked, struct limit_hit *hit)
-{
-    bool is_safe = ledger->engine->site->enforce.safe;
-    double running = is_safe ? counter->granted : running_use(ledger, counter);
-    int64_t used = whole_units(bound->limit, past_use(ledger, counter) + running);
-
-    return bound_is_broken(bound, used, is_safe ? asked : smaller_of(asked, 1), hit);
+    decay_line(site, &past, time);
+    double seconds = past.posted + past.recent + (double)(int64_t)running / RATE_PARTS;
+    return (int64_t)fmin(fmax(limit->measure == MEASURE_WALL ? seconds : seconds / MINUTE, 0), 0x1p62);
 }
 
 /* ---- Testing ---- */
@@ -245,23 +260,29 @@ static bool breaks_node_count(const struct bound *bound, const struct counter *c
     return bound_is_broken(bound, counter->held, new_nodes, hit);
 }
 
+/* A safe site starts only what can finish within GrpTRESMins or GrpWall. Any other, while some is left. */
+static int64_t minutes_asked(const struct site *site, const struct bound *bound, const struct trial *trial)
+{
+    double seconds = fmin((double)limits_span(trial->seconds) * trial->usage_factor, 0x1p62);
+    int64_t asked = bound_asked(bound, trial->tres, (int64_t)seconds);
+
+    return site->enforce.safe || bound->limit->measure == MEASURE_TRES_RUN_MINUTES ? asked
+                                                                                   : smaller_of(asked, 1);
+}
+
 static bool breaks(struct ledger *ledger, const struct bound *bound, struct counter *counter,
                    const struct trial *trial, struct limit_hit *hit)
 {
-    const struct limit *limit = bound->limit;
-
-    if (!counter)
-        return bound_is_broken(bound, 0, bound_asked(bound, trial->tres, trial->seconds), hit);
-    if (counter->jobs_on_node)
+    if (counter && counter->jobs_on_node)
         return breaks_node_count(bound, counter, trial, hit);
-    int64_t charged_seconds = (int64_t)((double)smaller_of(trial->seconds, A_YEAR) * trial->usage_factor);
-    int64_t asked = bound_asked(bound, trial->tres, charged_seconds);
-    if (limit->measure == MEASURE_TRES_MINUTES || limit->measure == MEASURE_WALL)
-        return asked > 0 && breaks_budget(ledger, bound, counter, asked, hit);
-    if (limit->measure == MEASURE_TRES_RUN_MINUTES)
-        return bound_is_broken(bound, whole_units(limit, counter->granted - running_use(ledger, counter)),
-                               asked, hit);
-    return bound_is_broken(bound, counter->held, asked, hit);
+    if (!counter || !is_on_minutes(bound->limit))
+        return bound_is_broken(bound, counter ? counter->held : 0,
+                               bound_asked(bound, trial->tres, trial->seconds), hit);
+    int64_t asked = minutes_asked(ledger->engine->site, bound, trial);
+    return asked > 0 &&
+           bound_is_broken(bound,
+                           minutes_used(ledger, counter, past_use(ledger, counter), ledger->engine->now),
+                           asked, hit);
 }
 
 static bool breaks_any(struct ledger *ledger, const struct job *job, const struct partition *partition,
@@ -317,25 +338,76 @@ struct limit_watch limits_watch(struct ledger *ledger, const struct job *job,
     for (size_t i = 0; i < plan->bounds.count; i++) {
         const struct limit *limit = plan->bounds.items[i].limit;
         const struct counter *counter = plan->counters[i];
-        if (!counter || counter->jobs_on_node || plan->bounds.items[i].is_hidden ||
-            (limit->measure != MEASURE_TRES && limit->measure != MEASURE_RUNNING_JOBS))
+        if (!counter || counter->jobs_on_node || plan->bounds.items[i].is_hidden || is_on_minutes(limit))
             continue;
         int64_t asked = amount_held(limit, &job->wanted);
-        bool concerns_all = limit->measure == MEASURE_RUNNING_JOBS || limit->resource == TRES_CPU ||
-                            limit->resource == TRES_GPU;
+        bool stops_all = limit->measure == MEASURE_RUNNING_JOBS || limit->resource == TRES_CPU ||
+                         limit->resource == TRES_GPU;
         if (asked > 0 && counter->held > limit->bound - asked)
             return (struct limit_watch){&counter->held, limit->bound - asked,
-                                        concerns_all ? limit->bound : UNLIMITED};
+                                        stops_all ? limit->bound : UNLIMITED};
     }
     return (struct limit_watch){0};
 }
 
-int64_t limits_next_look(struct ledger *ledger, const struct job *job, const struct partition *partition)
+/* If a user's association and its account both set that limit, the account's is broken too, and is the one.
+ */
+static struct counter *counter_of_hit(struct ledger *ledger, const struct job *job,
+                                      const struct partition *partition, const struct limit_hit *hit)
 {
-    struct limit_hit hit;
-    bool may_ease = limits_obstacle(ledger, job, partition, NULL, &hit) == REASON_LIMIT &&
-                    hit.limit.measure == MEASURE_TRES_RUN_MINUTES && hit.used > 0;
-    return may_ease ? (ledger->engine->now / MINUTE + 1) * MINUTE : UNLIMITED;
+    const struct plan *plan = plan_for(ledger, &job->request, partition);
+
+    for (size_t i = plan->bounds.count; i-- > 0;) {
+        const struct bound *bound = &plan->bounds.items[i];
+        if (!bound->is_hidden && bound->owner == hit->owner && bound->limit->scope == hit->limit.scope &&
+            bound->limit->measure == hit->limit.measure && bound->limit->bound == hit->limit.bound &&
+            text_equal(bound->limit->resource_name, hit->limit.resource_name) &&
+            text_equal(bound->owner_name, hit->owner_name))
+            return plan->counters[i];
+    }
+    return NULL;
+}
+
+/* The sum only falls, or only rises, from one calculation to the next, so bisection finds the first. */
+int64_t limits_next_look(struct ledger *ledger, const struct job *job, const struct partition *partition,
+                         const struct limit_hit *hit)
+{
+    const struct engine *engine = ledger->engine;
+    int64_t period = engine->site->priority.period, most = hit->limit.bound - hit->asked;
+    struct counter *counter =
+        is_on_minutes(&hit->limit) && most >= 0 ? counter_of_hit(ledger, job, partition, hit) : NULL;
+
+    if (!counter)
+        return UNLIMITED;
+    struct use_line past = past_use(ledger, counter);
+    int64_t reset = hit->limit.measure == MEASURE_TRES_RUN_MINUTES
+                        ? UNLIMITED
+                        : decay_next_reset(engine->site, engine->now);
+    int64_t horizon = smaller_of(reset - 1, engine->now + (counter->rate ? limits_span(UNLIMITED) : CENTURY));
+    int64_t low = engine->now / period, high = horizon / period;
+    if (high == low || minutes_used(ledger, counter, past, high * period) > most)
+        return reset;
+    while (high - low > 1) {
+        int64_t middle = low + (high - low) / 2;
+        *(minutes_used(ledger, counter, past, middle * period) > most ? &low : &high) = middle;
+    }
+    return high * period;
+}
+
+bool limits_count_against(struct ledger *ledger, const struct job *job, const struct limit_hit *hit,
+                          const struct job *other)
+{
+    const struct site *site = ledger->engine->site;
+    const struct plan *others =
+        plan_for(ledger, &other->request, site_partition(site, other->allocation.partition));
+
+    list_each(name, &job->request.partitions) {
+        const struct counter *counter = counter_of_hit(ledger, job, site_partition(site, *name), hit);
+        for (size_t i = 0; counter && i < others->bounds.count; i++)
+            if (others->counters[i] == counter)
+                return amount_held(counter->bound.limit, &other->allocation.tres) > 0;
+    }
+    return false;
 }
 
 bool limits_precede_placement(struct ledger *ledger, const struct job *job, const struct partition *partition)

@@ -19,17 +19,24 @@ void ledger_remove(struct ledger *ledger, const struct job *job);
 enum reason limits_obstacle(struct ledger *ledger, const struct job *job, const struct partition *partition,
                             const struct allocation *allocation, struct limit_hit *hit);
 
-/* A job that has met a limit meets it again for as long as *held is over `most`. Valid as long as the ledger.
+/* A limit on what running jobs hold, which can be read off without asking again. It lasts as the ledger does.
  */
 struct limit_watch {
-    const int64_t *held; /* NULL if the limit cannot be read off so simply */
-    int64_t most, full;
+    const int64_t *held; /* NULL if the job breaks no such limit */
+    int64_t most;        /* the job is stopped while *held is over this */
+    int64_t full;        /* from this on, so is every job of its subqueue; UNLIMITED if that is not sure */
 };
-
 struct limit_watch limits_watch(struct ledger *ledger, const struct job *job,
                                 const struct partition *partition);
-/* When time alone may lift the limit that stops the job, or UNLIMITED. */
-int64_t limits_next_look(struct ledger *ledger, const struct job *job, const struct partition *partition);
+
+/* The first calculation at which time alone lifts the limit that the job has just hit, or UNLIMITED. */
+int64_t limits_next_look(struct ledger *ledger, const struct job *job, const struct partition *partition,
+                         const struct limit_hit *hit);
+/* Whether `other`, which holds resources, counts towards the limit that the job has hit. */
+bool limits_count_against(struct ledger *ledger, const struct job *job, const struct limit_hit *hit,
+                          const struct job *other);
+/* A time limit as limits on minutes count it: having none counts as a year. */
+int64_t limits_span(int64_t time_limit);
 
 /* Whether the job breaks one of the limits that Slurm tests before it looks for nodes. */
 bool limits_precede_placement(struct ledger *ledger, const struct job *job,

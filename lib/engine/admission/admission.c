@@ -2,6 +2,8 @@
 
 #include "base/hostlist.h"
 #include "engine/accounting/associations.h"
+#include "engine/accounting/books.h"
+#include "engine/accounting/budgets.h"
 #include "engine/accounting/limits.h"
 #include "engine/admission/partition_rules.h"
 #include "engine/admission/site_rules.h"
@@ -62,7 +64,7 @@ static bool check_job_count(struct admission *admission)
 
     if (jobs == 0 || admission->site->max_job_count == UNLIMITED)
         return true;
-    const struct tallies *tallies = engine_tallies(admission->engine);
+    const struct tallies *tallies = books_active_tallies(admission->engine);
     list_each(tally, tallies)
         jobs += (*tally)->active_jobs;
     return jobs <= admission->site->max_job_count || refusal_set(admission->why, REFUSAL_TOO_MANY_JOBS, NULL);
@@ -414,7 +416,7 @@ static bool check_dependencies(struct admission *admission)
 
 static bool check_budgets(struct admission *admission)
 {
-    return admission->is_update || policy_admit(admission->engine, admission->job, admission->why);
+    return admission->is_update || budgets_admit(admission->engine, admission->job, admission->why);
 }
 
 /* In the order in which Slurm finds fault. */

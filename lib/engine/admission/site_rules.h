@@ -1,4 +1,4 @@
-/* A site's own rules, charges and budgets. */
+/* A site's own rules and charges. */
 #ifndef ENGINE_ADMISSION_SITE_RULES_H
 #define ENGINE_ADMISSION_SITE_RULES_H
 
@@ -19,32 +19,5 @@ struct strings policy_advice(const struct site *site, const struct request *requ
  * submission and start, so it must be quick. */
 double policy_charge_per_hour(const struct site *site, const struct job *job, const char *partition,
                               const struct tres *tres);
-
-/* Whether budgets allow this resolved job to be submitted. */
-bool policy_admit(struct engine *engine, const struct job *job, struct refusal *why);
-
-/* Asked when a job has ended: whether the account's pending jobs are now to be removed. */
-bool policy_removes_pending(struct engine *engine, const char *account);
-
-/* What an account's jobs have used and may still use. */
-struct spending {
-    struct consumption ended, running; /* so far */
-    struct consumption promised;       /* the rest of running jobs' time limits, and all of pending jobs' */
-};
-/* A NULL `user` stands for all. */
-struct spending policy_spending(struct engine *engine, const char *account, const char *user);
-
-/* One bound on an account's use, in hours. */
-struct allowance {
-    const char *resource; /* "cpu", "gres/gpu"..., or "charge" */
-    double bound;
-    double used;     /* as its budget counts: running jobs too, unless only ended ones count */
-    double promised; /* 0 unless queued jobs count */
-};
-struct allowances {
-    LIST_OF(struct allowance);
-};
-/* From the account's budget, or without one from its GrpTRESMins. */
-struct allowances policy_allowances(struct engine *engine, const char *account);
 
 #endif

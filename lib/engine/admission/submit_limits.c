@@ -1,5 +1,7 @@
 #include "engine/admission/submit_limits.h"
 
+#include "engine/accounting/books.h"
+
 struct submit_test {
     enum limit_scope scope;
     enum limit_measure measure;
@@ -34,11 +36,11 @@ struct submission {
 
 static int64_t jobs_submitted(struct engine *engine, const struct bound *bound)
 {
-    const struct tallies *tallies = engine_tallies(engine);
+    const struct tallies *tallies = books_active_tallies(engine);
     int64_t jobs = 0;
 
     list_each(tally, tallies)
-        if ((*tally)->active_jobs > 0 && bound_covers(engine->site, bound, *tally))
+        if ((*tally)->active_jobs > 0 && bound_covers(engine->site, bound, &(*tally)->owner))
             jobs += (*tally)->active_jobs;
     return jobs;
 }

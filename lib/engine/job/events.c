@@ -1,5 +1,6 @@
 #include "engine/job/events.h"
 
+#include "engine/accounting/books.h"
 #include "engine/job/change.h"
 #include "engine/job/faults.h"
 #include "engine/job/lifecycle.h"
@@ -184,6 +185,7 @@ static void excuse_real_jobs(struct engine *engine, int64_t until, bool only_new
             continue;
         change_begin(engine, job);
         job->suspended_seconds += seconds;
+        books_excuse(engine, job, seconds);
         change_end(engine, job);
     }
 }

@@ -3,6 +3,7 @@
 #include <signal.h>
 
 #include "engine/accounting/books.h"
+#include "engine/accounting/budgets.h"
 #include "engine/accounting/priority.h"
 #include "engine/admission/site_rules.h"
 #include "engine/job/arrays.h"
@@ -68,7 +69,7 @@ static void retire(struct engine *engine, struct job *job)
     if (is_family_over && !job_is_simulated(job))
         expire_environment(engine, job);
     change_announce(engine, job, EVENT_ENDED);
-    if (job->start_time && policy_removes_pending(engine, job->request.account))
+    if (job->start_time && budgets_remove_pending(engine, job->request.account))
         remove_pending(engine, job->request.account);
 }
 

@@ -6,25 +6,13 @@
 
 enum { MOST_AHEAD = 1000 };
 
-static bool counts_under(const struct limit_hit *hit, const struct job *job, const struct job *other)
+static bool counts_under(struct engine *engine, const struct limit_hit *hit, const struct job *job,
+                         const struct job *other)
 {
-    const struct request *own = &job->request;
-    bool same_user = text_equal(own->user, other->request.user);
-    bool same_account = text_equal(own->account, other->request.account);
-    bool is_own_qos = text_equal(hit->owner_name, own->qos);
-
-    if (hit->limit.resource_name &&
-        !tres_get(&other->allocation.tres, hit->limit.resource, hit->limit.resource_name) &&
-        hit->owner != OWNER_QUOTA)
-        return false;
-    if (hit->owner == OWNER_QOS &&
-        !(is_own_qos ? text_equal(own->qos, other->request.qos)
-                     : strings_contain(&own->partitions, other->allocation.partition)))
-        return false;
-    if (hit->owner == OWNER_ASSOCIATION && !same_account)
-        return false;
-    return hit->limit.scope == SCOPE_USER      ? same_user
-           : hit->limit.scope == SCOPE_ACCOUNT ? same_account
+    if (hit->owner != OWNER_QUOTA)
+        return limits_count_against(running_of(engine)->ledger, job, hit, other);
+    return hit->limit.scope == SCOPE_USER      ? text_equal(job->request.user, other->request.user)
+           : hit->limit.scope == SCOPE_ACCOUNT ? text_equal(job->request.account, other->request.account)
                                                : hit->limit.scope == SCOPE_GROUP;
 }
 
@@ -53,12 +41,12 @@ static bool may_use(const struct job *job, const char *partition)
     return job->request.partitions.count == 0;
 }
 
-static bool is_in_the_way(const struct job *job, const struct inspection *found,
+static bool is_in_the_way(struct engine *engine, const struct job *job, const struct inspection *found,
                           const struct forecast *forecast, const struct job *other)
 {
     switch (job->reason) {
     case REASON_LIMIT:
-        return counts_under(&found->limit, job, other);
+        return counts_under(engine, &found->limit, job, other);
     case REASON_LICENSES:
         return shares_license(job, other);
     case REASON_ARRAY_THROTTLE:
@@ -149,7 +137,7 @@ struct inspection engine_inspect(struct engine *engine, const struct job *job)
         found.limit = hit;
     const struct jobs *running = engine_allocated(engine);
     list_each(other, running)
-        if (is_in_subqueue && is_in_the_way(job, &found, forecast, *other))
+        if (is_in_subqueue && is_in_the_way(engine, job, &found, forecast, *other))
             list_add(&found.holding, job_copy(*other));
     if (job->reason == REASON_PRIORITY || job->reason == REASON_RESOURCES)
         queue_visit(engine, add_if_ahead, &(struct lookout){job, &found.ahead});

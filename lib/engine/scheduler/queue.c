@@ -261,7 +261,7 @@ void turns_add(struct engine *engine, struct turns *turns, struct subqueue *subq
         return;
     if (engine->site->priority.fair_share && subqueue->fair_share_edition != fairshare_edition(engine)) {
         subqueue->fair_share_edition = fairshare_edition(engine);
-        subqueue->fair_share = fairshare_factor(engine, next->job->request.account, next->job->request.user);
+        subqueue->fair_share = fairshare_factor(engine, shareholder_of(engine, next->job));
     }
     struct turn turn = {subqueue->tier, priority_now(engine, &next->basis, subqueue->fair_share),
                         next->family, next->key, subqueue};

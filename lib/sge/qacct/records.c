@@ -36,10 +36,10 @@ struct jobs sge_records_find(struct store *store, int64_t id, int64_t time)
 
 bool sge_records_exist(struct store *store, int64_t time)
 {
-    struct tallies tallies = store_load_tallies(store);
+    struct tallies tallies = store_load_tallies(store, false);
 
     list_each(tally, &tallies)
-        if ((*tally)->used.seconds > 0)
+        if ((*tally)->used.of[CONSUMED_WALL] > 0)
             return true;
     return sge_records_find(store, 0, time).count > 0;
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/fail.h"
+#include "engine/accounting/books.h"
 #include "slurm/sacctmgr/properties.h"
 
 static bool modify_nothing(struct manager *manager)
@@ -64,8 +65,8 @@ static bool reset_association_usage(struct manager *manager, const struct clause
         return false;
     list_each(branch, &tree)
         if (!user && branch_is_within(*branch, account))
-            engine_reset_usage(manager->session->engine, (*branch)->own.account, NULL, NULL);
-    engine_reset_usage(manager->session->engine, account, user, NULL);
+            books_reset(manager->session->engine, (*branch)->own.account, NULL, NULL);
+    books_reset(manager->session->engine, account, user, NULL);
     return true;
 }
 
@@ -89,7 +90,7 @@ static bool reset_usage(struct manager *manager, const struct clauses *clauses)
         }
         if (!session_is_administrator(manager->session))
             return false;
-        engine_reset_usage(manager->session->engine, NULL, NULL, *name);
+        books_reset(manager->session->engine, NULL, NULL, *name);
     }
     list_each(account, &clauses->accounts)
         for (size_t i = 0; i == 0 || i < clauses->users.count; i++)

@@ -220,8 +220,12 @@ struct tres_entries accounted_tres(const struct site *site, const struct tres *t
 
     if (strings_contain_nocase(&site->tracked_tres, "gres/gpu") &&
         !strings_contain_nocase(&site->tracked_tres, "gres/gpumem")) {
-        list_add(&entries, (struct tres_entry){"gres/gpumem", last_id + 1, 0});
-        list_add(&entries, (struct tres_entry){"gres/gpuutil", last_id + 2, 0});
+        struct tres_entry memory = {"gres/gpumem", last_id + 1}, busy = {"gres/gpuutil", last_id + 2};
+        size_t at = entries.count;
+        while (!text_after_nocase(entries.items[at - 1].name, "gres/"))
+            at--;
+        list_insert(&entries, at, busy);
+        list_insert(&entries, at, memory);
     }
     return entries;
 }

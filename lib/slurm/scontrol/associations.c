@@ -1,18 +1,20 @@
 /* scontrol show assoc_mgr: limits beside what is used of them, as in cpu=600(42), with N for no limit. */
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "base/users.h"
 #include "engine/accounting/fairshare.h"
+#include "engine/accounting/loads.h"
 #include "slurm/sacctmgr/manager.h"
 #include "slurm/scontrol/controller.h"
-#include "slurm/sshare/shares.h"
 #include "slurm/tres.h"
 
 struct query {
     struct engine *engine;
     struct strings users, accounts, qos, flags;
     const char *line_break;
+    struct map loads;
 };
 
 static const char *bound_or(const struct limits *limits, enum limit_scope scope, enum limit_measure measure,
@@ -24,30 +26,30 @@ static const char *bound_or(const struct limits *limits, enum limit_scope scope,
     return fallback;
 }
 
-static void print_group_tres(FILE *out, const struct query *query, const char *key,
-                             const struct limits *limits, enum limit_measure measure, const struct tres *used)
+static void print_tres(FILE *out, const struct query *query, const char *key, const struct limits *limits,
+                       enum limit_scope scope, enum limit_measure measure, const struct consumption *sum)
 {
-    struct tres_entries entries = accounted_tres(query->engine->site, used);
+    struct tres used = loads_in_units(sum, measure == MEASURE_TRES ? 1 : MINUTE);
+    struct tres_entries entries = accounted_tres(query->engine->site, &used);
 
     fprintf(out, "%s%s", query->line_break, key);
     list_each(entry, &entries)
         fprintf(out, "%c%s=%s(%" PRId64 ")", entry == entries.items ? '=' : ',', entry->name,
-                bound_or(limits, SCOPE_GROUP, measure, entry->name, "N"), entry->count);
+                bound_or(limits, scope, measure, entry->name, "N"), entry->count);
 }
 
 /* `pause` follows the first two counts. */
 static void print_group_limits(FILE *out, const struct query *query, const struct limits *limits,
                                const struct load *load, const char *pause)
 {
-    fprintf(out,
-            "%sGrpJobs=%s(%" PRId64 ") GrpJobsAccrue=N(0)%sGrpSubmitJobs=%s(%" PRId64 ") GrpWall=%s(%.2f)",
-            query->line_break, bound_or(limits, SCOPE_GROUP, MEASURE_RUNNING_JOBS, NULL, "N"),
-            load->running_jobs, pause, bound_or(limits, SCOPE_GROUP, MEASURE_SUBMITTED_JOBS, NULL, "N"),
-            load->active_jobs, bound_or(limits, SCOPE_GROUP, MEASURE_WALL, NULL, "N"), load->wall_minutes);
-    print_group_tres(out, query, "GrpTRES", limits, MEASURE_TRES, &load->held);
-    print_group_tres(out, query, "GrpTRESMins", limits, MEASURE_TRES_MINUTES, &load->used_minutes);
-    print_group_tres(out, query, "GrpTRESRunMins", limits, MEASURE_TRES_RUN_MINUTES,
-                     &load->remaining_minutes);
+    fprintf(
+        out, "%sGrpJobs=%s(%" PRId64 ") GrpJobsAccrue=N(0)%sGrpSubmitJobs=%s(%" PRId64 ") GrpWall=%s(%.2f)",
+        query->line_break, bound_or(limits, SCOPE_GROUP, MEASURE_RUNNING_JOBS, NULL, "N"), load->running_jobs,
+        pause, bound_or(limits, SCOPE_GROUP, MEASURE_SUBMITTED_JOBS, NULL, "N"), load->active_jobs,
+        bound_or(limits, SCOPE_GROUP, MEASURE_WALL, NULL, "N"), load->used.of[CONSUMED_WALL] / MINUTE);
+    print_tres(out, query, "GrpTRES", limits, SCOPE_GROUP, MEASURE_TRES, &load->held);
+    print_tres(out, query, "GrpTRESMins", limits, SCOPE_GROUP, MEASURE_TRES_MINUTES, &load->used);
+    print_tres(out, query, "GrpTRESRunMins", limits, SCOPE_GROUP, MEASURE_TRES_RUN_MINUTES, &load->remaining);
 }
 
 static void print_line(FILE *out, const struct query *query, const char *key, const char *value)
@@ -74,14 +76,13 @@ static const char *count_limit(const struct limits *limits, enum limit_measure m
     return bound ? text_format("%s(%" PRId64 ")", bound, used) : "";
 }
 
-static void print_association(FILE *out, const struct query *query, const struct tree *tree,
-                              const struct branch *branch)
+static void print_association(FILE *out, const struct query *query, const struct branch *branch)
 {
     const struct site *site = query->engine->site;
     const struct association *row = &branch->effective;
     const struct association *parent = branch->parent && !row->user ? &branch->parent->own : NULL;
-    struct standing standing = standing_of(query->engine, tree, branch);
-    struct load load = load_of_branch(query->engine, tree, branch);
+    struct standing standing = fairshare_standing(query->engine, row);
+    const struct load load = *loads_of_association(&query->loads, row);
     bool is_default = row->user && text_equal(manager_user(site, row->user).default_account, row->account);
 
     fprintf(out, "ClusterName=%s Account=%s UserName=%s Partition=%s Priority=%s ID=%" PRId64,
@@ -89,9 +90,9 @@ static void print_association(FILE *out, const struct query *query, const struct
             text_or(settings_get(&row->other, "Priority"), "0"), row->id);
     fprintf(out, "%sSharesRaw/Norm/Level/Factor=%" PRId64 "/%.2f/%" PRId64 "/%.2f", query->line_break,
             row->shares, standing.shares, standing.level_shares,
-            row->user ? fairshare_factor(query->engine, row->account, row->user) : 0);
-    fprintf(out, "%sUsageRaw/Norm/Efctv=%.2f/%.2f/%.2f", query->line_break, standing.usage,
-            standing.total_usage, standing.level_usage);
+            row->user && site->priority.fair_tree ? standing.factor : 0);
+    fprintf(out, "%sUsageRaw/Norm/Efctv=%.2f/%.2f/%.2f", query->line_break, load.used.of[TRES_BILLING],
+            standing.usage, standing.effective_usage);
     fprintf(out, "%sParentAccount=%s Lineage=%s DefAssoc=%s", query->line_break,
             parent ? text_format("%s(%" PRId64 ")", parent->account, parent->id) : "", branch_lineage(branch),
             is_default ? "Yes" : "No");
@@ -106,12 +107,41 @@ static void print_association(FILE *out, const struct query *query, const struct
     fputc('\n', out);
 }
 
+/* What each account, or each user, has of the QoS's limits on one of them. */
+static void print_members(FILE *out, const struct query *query, const struct qos *qos, enum limit_scope scope,
+                          struct strings names)
+{
+    bool are_users = scope == SCOPE_USER, is_indented = strchr(query->line_break, '\n');
+    const char *noun = are_users ? "User" : "Account", *per = are_users ? "PU" : "PA";
+    struct query inner = *query;
+
+    inner.line_break = is_indented ? "\n        " : " ";
+    fprintf(out, "%s%s Limits", query->line_break, noun);
+    if (names.count == 0)
+        fprintf(out, "%sNo %ss", inner.line_break, noun);
+    strings_sort(&names);
+    list_each(name, &names) {
+        const struct load *load = loads_find(
+            &query->loads, (struct owner){are_users ? NULL : *name, are_users ? *name : NULL, qos->name});
+        fprintf(out, "%s%s%s", query->line_break, is_indented ? "  " : "",
+                are_users ? user_label(*name) : *name);
+        fprintf(out, "%sMaxJobs%s=%s(%" PRId64 ") MaxJobsAccrue%s=N(0) MaxSubmitJobs%s=%s(%" PRId64 ")",
+                inner.line_break, per, bound_or(&qos->limits, scope, MEASURE_RUNNING_JOBS, NULL, "N"),
+                load->running_jobs, per, per,
+                bound_or(&qos->limits, scope, MEASURE_SUBMITTED_JOBS, NULL, "N"), load->active_jobs);
+        print_tres(out, &inner, text_format("MaxTRES%s", per), &qos->limits, scope, MEASURE_TRES,
+                   &load->held);
+        print_tres(out, &inner, text_format("MaxTRESRunMins%s", per), &qos->limits, scope,
+                   MEASURE_TRES_RUN_MINUTES, &load->remaining);
+    }
+}
+
 static void print_qos(FILE *out, const struct query *query, const struct qos *qos)
 {
-    struct load load = load_of_qos(query->engine, qos->name);
+    const struct load load = *loads_find(&query->loads, (struct owner){.qos = qos->name});
 
     fprintf(out, "QOS=%s(%" PRId64 ")%sUsageRaw=%f", qos->name, qos->id, query->line_break,
-            (double)load.used_minutes.billing * MINUTE);
+            load.used.of[TRES_BILLING]);
     print_group_limits(out, query, &qos->limits, &load, " ");
     print_line(out, query, "MaxWallPJ", bound_or(&qos->limits, SCOPE_JOB, MEASURE_WALL, NULL, NULL));
     print_job_limits(out, query, &qos->limits);
@@ -120,7 +150,10 @@ static void print_qos(FILE *out, const struct query *query, const struct qos *qo
     print_line(out, query, "MinTRESPJ", limits_text(&qos->limits, SCOPE_JOB, MEASURE_TRES_MINIMUM, NULL));
     print_line(out, query, "PreemptMode",
                text_upper(text_or(settings_get(&qos->other, "PreemptMode"), "OFF")));
-    fprintf(out, "%sPriority=%" PRId64 "\n", query->line_break, qos->priority);
+    fprintf(out, "%sPriority=%" PRId64, query->line_break, qos->priority);
+    print_members(out, query, qos, SCOPE_ACCOUNT, load.accounts);
+    print_members(out, query, qos, SCOPE_USER, load.users);
+    fputc('\n', out);
 }
 
 static void print_users(FILE *out, const struct query *query, const struct tree *tree)
@@ -164,6 +197,7 @@ bool show_association_manager(struct controller *controller, const struct string
         *list = strings_split(condition.value, ",");
     }
     struct tree tree = tree_build(query.engine, query.engine->site, &query.accounts, &query.users);
+    query.loads = loads_gather(query.engine);
     fputs("Current Association Manager state\n", controller->out);
     if (begin_section(controller->out, &query, "users", "User"))
         print_users(controller->out, &query, &tree);
@@ -171,7 +205,7 @@ bool show_association_manager(struct controller *controller, const struct string
         list_each(branch, &tree)
             if (condition_allows(&query.accounts, (*branch)->own.account) &&
                 (!(*branch)->own.user || condition_allows(&query.users, (*branch)->own.user)))
-                print_association(controller->out, &query, &tree, *branch);
+                print_association(controller->out, &query, *branch);
     if (begin_section(controller->out, &query, "qos", "QOS"))
         site_each_qos(qos, query.engine->site)
             if (condition_allows(&query.qos, qos->name))

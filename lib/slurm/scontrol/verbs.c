@@ -1,6 +1,7 @@
 /* scontrol's verbs, and what `show` can show: each is one row of a table here. */
 
 #include "base/fail.h"
+#include "engine/accounting/books.h"
 #include "slurm/console.h"
 #include "slurm/scontrol/controller.h"
 
@@ -139,8 +140,11 @@ static bool reconfigure(struct controller *controller, const struct strings *wor
 {
     (void)words;
     controller_read(controller);
-    return session_is_administrator(controller->session) ||
-           console_fail("slurm_reconfigure error: Invalid user id");
+    if (!session_is_administrator(controller->session))
+        return console_fail("slurm_reconfigure error: Invalid user id");
+    books_recalculate(controller_write(controller));
+    session_commit(controller->session);
+    return true;
 }
 
 static bool set_debug(struct controller *controller, const struct strings *words)

@@ -1,6 +1,7 @@
 #include "slurm/sprio/fields.h"
 
 #include <ctype.h>
+#include <math.h>
 
 #define IN_REQUEST(member) .offset = offsetof(struct request, member)
 
@@ -36,7 +37,7 @@ static struct factor factor_of(const struct priority_row *row, char letter)
 static int64_t weighted(FIELD_ARGUMENTS)
 {
     struct factor factor = factor_of(row, field->letter);
-    return job_of(row) ? (int64_t)((double)factor.weight * factor.value) : factor.weight;
+    return job_of(row) ? llrint((double)factor.weight * factor.value) : factor.weight;
 }
 
 static const char *unweighted(FIELD_ARGUMENTS)

@@ -1,118 +1,172 @@
 #include "slurm/sshare/shares.h"
 
+#include <inttypes.h>
+
+#include "base/fail.h"
 #include "engine/accounting/fairshare.h"
+#include "engine/accounting/loads.h"
 
-static double usage_of(struct engine *engine, const struct tree *tree, const struct branch *top)
-{
-    double usage = 0;
-
-    if (top->own.user || !top->parent)
-        return fairshare_usage(engine, top->parent ? top->own.account : NULL, top->own.user);
-    list_each(branch, tree)
-        if (!(*branch)->own.user && branch_is_within(*branch, top->own.account))
-            usage += fairshare_usage(engine, (*branch)->own.account, NULL);
-    return usage;
-}
-
-static double part_of(double part, double whole)
-{
-    return whole > 0 ? part / whole : 0;
-}
-
-struct standing standing_of(struct engine *engine, const struct tree *tree, const struct branch *branch)
-{
-    struct standing standing = {.usage = usage_of(engine, tree, branch), .level_usage = 1};
-
-    if (!branch->parent)
-        return standing;
-    list_each(other, tree)
-        if ((*other)->parent == branch->parent && (*other)->own.shares != SHARES_OF_PARENT)
-            standing.level_shares += (*other)->own.shares;
-    standing.shares = branch->own.shares == SHARES_OF_PARENT
-                          ? standing_of(engine, tree, branch->parent).shares
-                          : part_of((double)branch->own.shares, (double)standing.level_shares);
-    standing.level_usage = part_of(standing.usage, usage_of(engine, tree, branch->parent));
-    standing.total_usage = part_of(standing.usage, fairshare_usage(engine, NULL, NULL));
-    return standing;
-}
-
-/* NULL or empty takes any. */
-struct owner {
-    struct strings accounts;
-    const char *user, *qos;
+struct line {
+    const struct site *site;
+    const struct branch *branch;
+    struct standing standing;
+    const struct load *load;
+    int indent;
 };
 
-static bool owns(const struct owner *owner, const char *account, const char *user, const char *qos)
-{
-    return (!owner->accounts.count || strings_contain_nocase(&owner->accounts, text_or(account, ""))) &&
-           (!owner->user || text_equal(owner->user, user)) && (!owner->qos || text_equal(owner->qos, qos));
-}
+enum name_field {
+    FIELD_ACCOUNT,
+    FIELD_USER,
+    FIELD_PARTITION,
+    FIELD_CLUSTER,
+    FIELD_ID,
+    FIELD_SHARES,
+    FIELD_BUDGET
+};
 
-static void add_consumption(struct consumption *total, const struct consumption *more)
+static const char *name(const void *row, int tag)
 {
-    total->seconds += more->seconds;
-    total->cpu_seconds += more->cpu_seconds;
-    total->gpu_seconds += more->gpu_seconds;
-    total->memory_seconds += more->memory_seconds;
-    total->node_seconds += more->node_seconds;
-    total->billing_seconds += more->billing_seconds;
-}
+    const struct line *line = row;
+    const struct association *own = &line->branch->own;
 
-static struct tres in_units_of(const struct consumption *total, double seconds)
-{
-    return (struct tres){
-        .cpus = (int64_t)(total->cpu_seconds / seconds),
-        .memory = (int64_t)(total->memory_seconds / seconds),
-        .nodes = (int64_t)(total->node_seconds / seconds),
-        .billing = (int64_t)(total->billing_seconds / seconds),
-        .gpus = (int64_t)(total->gpu_seconds / seconds),
-    };
-}
-
-static struct load load_of(struct engine *engine, const struct owner *owner)
-{
-    const struct tallies *tallies = engine_tallies(engine);
-    const struct jobs *jobs = engine_allocated(engine);
-    struct consumption used = {0};
-    struct consumption remaining = {0};
-    struct consumption held = {0};
-    struct load load = {0};
-
-    list_each(tally, tallies)
-        if (owns(owner, (*tally)->account, (*tally)->user, (*tally)->qos)) {
-            load.active_jobs += (*tally)->active_jobs;
-            add_consumption(&used, &(*tally)->used);
-        }
-    list_each(item, jobs) {
-        const struct job *job = *item;
-        if (!owns(owner, job->request.account, job->request.user, job->request.qos))
-            continue;
-        int64_t elapsed = job_run_time(job, engine->now);
-        int64_t left = job_time_limit(job) == UNLIMITED ? 0 : larger_of(0, job_time_limit(job) - elapsed);
-        load.running_jobs++;
-        consumption_add(&held, &job->allocation.tres, 0, 1);
-        consumption_add(&used, &job->allocation.tres, 0, (double)elapsed);
-        consumption_add(&remaining, &job->allocation.tres, 0, (double)left);
+    switch ((enum name_field)tag) {
+    case FIELD_ACCOUNT:
+        return text_format("%*s%s", line->indent, "", own->account);
+    case FIELD_USER:
+        return own->user;
+    case FIELD_PARTITION:
+        return own->partition;
+    case FIELD_CLUSTER:
+        return line->site->cluster_name;
+    case FIELD_ID:
+        return text_of_number(own->id);
+    case FIELD_SHARES:
+        if (own->shares == SHARES_OF_PARENT)
+            return "parent";
+        return line->branch->parent ? text_of_number(own->shares) : NULL;
+    case FIELD_BUDGET:
+        return limits_text(&own->limits, SCOPE_GROUP, MEASURE_TRES_MINUTES, NULL);
     }
-    load.wall_minutes = used.seconds / MINUTE;
-    load.held = in_units_of(&held, 1);
-    load.used_minutes = in_units_of(&used, MINUTE);
-    load.remaining_minutes = in_units_of(&remaining, MINUTE);
-    return load;
+    return NULL;
 }
 
-struct load load_of_branch(struct engine *engine, const struct tree *tree, const struct branch *branch)
-{
-    struct owner owner = {.user = branch->own.user};
+enum figure_field { NORM_SHARES, RAW_USAGE, NORM_USAGE, EFFECTIVE_USAGE, FAIR_SHARE, LEVEL_SHARE };
 
-    list_add(&owner.accounts, branch->own.account);
-    list_each(other, tree)
-        if (!owner.user && !(*other)->own.user && branch_is_within(*other, branch->own.account))
-            list_add(&owner.accounts, (*other)->own.account);
-    return load_of(engine, &owner);
+static const char *figure(const void *row, int tag)
+{
+    const struct line *line = row;
+    const struct association *own = &line->branch->own;
+    const struct standing standing = line->standing;
+    bool is_fair_tree = line->site->priority.fair_tree;
+
+    switch ((enum figure_field)tag) {
+    case NORM_SHARES:
+        return text_format("%f", standing.shares);
+    case RAW_USAGE:
+        return text_of_number(loads_in_units(&line->load->used, 1).billing);
+    case NORM_USAGE:
+        return line->branch->parent ? text_format("%f", standing.usage) : NULL;
+    case EFFECTIVE_USAGE:
+        return text_format("%f", standing.effective_usage);
+    case FAIR_SHARE:
+        return own->user || !is_fair_tree ? text_format("%f", standing.factor) : NULL;
+    case LEVEL_SHARE:
+        if (own->shares == SHARES_OF_PARENT || (!line->branch->parent && is_fair_tree))
+            return NULL;
+        return text_format("%f", standing.level_factor);
+    }
+    return NULL;
 }
 
-struct load load_of_qos(struct engine *engine, const char *qos)
+enum minutes_field { MINUTES_USED, MINUTES_REMAINING };
+
+static const char *minutes(const void *row, int tag)
 {
-    return load_of(engine, &(struct owner){.qos = qos});
+    const struct line *line = row;
+    struct tres tres =
+        loads_in_units(tag == MINUTES_USED ? &line->load->used : &line->load->remaining, MINUTE);
+    struct tres_entries entries = accounted_tres(line->site, &tres);
+    struct strings parts = {0};
+
+    list_each(entry, &entries)
+        list_add(&parts, text_format("%s=%" PRId64, entry->name, entry->count));
+    return strings_join(&parts, ",");
+}
+
+static const struct column columns[] = {
+    {"Account", NULL, -20, 0, name, FIELD_ACCOUNT},
+    {"Cluster", NULL, 10, 0, name, FIELD_CLUSTER},
+    {"EffectvUsage", NULL, 13, 0, figure, EFFECTIVE_USAGE},
+    {"FairShare", NULL, 10, 0, figure, FAIR_SHARE},
+    {"GrpTRESMins", NULL, 30, 0, name, FIELD_BUDGET},
+    {"GrpTRESRaw", NULL, 30, 0, minutes, MINUTES_USED},
+    {"ID", NULL, 6, 0, name, FIELD_ID},
+    {"LevelFS", NULL, 10, 0, figure, LEVEL_SHARE},
+    {"NormShares", NULL, 11, 0, figure, NORM_SHARES},
+    {"NormUsage", NULL, 11, 0, figure, NORM_USAGE},
+    {"Partition", NULL, 12, 0, name, FIELD_PARTITION},
+    {"RawShares", NULL, 10, 0, name, FIELD_SHARES},
+    {"RawUsage", NULL, 11, 0, figure, RAW_USAGE, true},
+    {"TRESRunMins", NULL, 30, 0, minutes, MINUTES_REMAINING},
+    {"User", NULL, 10, 0, name, FIELD_USER},
+    {0},
+};
+
+static const char *format_of(const struct sshare *sshare, bool is_fair_tree)
+{
+    if (sshare->format.count)
+        return strings_join(&sshare->format, ",");
+    const char *rest = !sshare->is_long ? "EffectvUsage,FairShare"
+                       : is_fair_tree   ? "NormUsage,EffectvUsage,FairShare,LevelFS,GrpTRESMins,TRESRunMins"
+                                        : "NormUsage,EffectvUsage,FairShare,GrpTRESMins,TRESRunMins";
+    return text_format("Account,User,%sRawShares,NormShares,RawUsage,%s",
+                       sshare->partitions ? "Partition," : "", rest);
+}
+
+static bool is_shown(const struct sshare *sshare, const struct branch *branch)
+{
+    const char *user = branch->own.user;
+
+    return condition_allows(&sshare->accounts, branch->own.account) &&
+           (user ? sshare->all || strings_contain(&sshare->users, user) : !sshare->only_users);
+}
+
+void sshare_print_fields(FILE *out)
+{
+    enum { FIELDS_PER_LINE = 4 };
+
+    for (size_t i = 0; columns[i].name; i++)
+        fprintf(out, "%-17s%c", columns[i].name,
+                (i + 1) % FIELDS_PER_LINE && columns[i + 1].name ? ' ' : '\n');
+}
+
+bool sshare_print(FILE *out, struct engine *engine, const struct sshare *sshare)
+{
+    const struct site *site = engine->site;
+    struct columns chosen = {.style = sshare->style};
+    const char *unknown = NULL;
+
+    if (!columns_choose(&chosen, columns, format_of(sshare, site->priority.fair_tree), &unknown)) {
+        if (unknown)
+            complain("Invalid field requested: \"%s\"", unknown);
+        return false;
+    }
+    if (sshare->clusters && !sshare->no_header)
+        fprintf(out, "CLUSTER: %s\n", site->cluster_name);
+    if (!sshare->no_header)
+        columns_print_header(out, &chosen);
+    struct tree tree = tree_build(engine, site, &sshare->accounts, &sshare->users);
+    struct map loads = loads_gather(engine);
+    list_each(branch, &tree) {
+        if (!is_shown(sshare, *branch))
+            continue;
+        const struct association *own = &(*branch)->own;
+        struct line line = {site, *branch, fairshare_standing(engine, own),
+                            loads_of_association(&loads, own)};
+        for (const struct branch *above = (*branch)->parent; above && is_shown(sshare, above);
+             above = above->parent)
+            line.indent++;
+        columns_print_row(out, &chosen, &line);
+    }
+    return true;
 }

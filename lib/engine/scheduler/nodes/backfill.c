@@ -331,7 +331,7 @@ void backfill_try(struct pass *pass, const struct job *job, const struct partiti
     else if (!decision->reason)
         turn_down(pass, job, partition, time_limit, decision);
     if (decision->reason == REASON_LIMIT && !decision->watch.held && !pass->is_explaining)
-        decision->retry_time = smaller_of(limits_next_look(ledger, job, partition),
+        decision->retry_time = smaller_of(limits_next_look(ledger, job, partition, &decision->hit),
                                           decision->retry_time ? decision->retry_time : UNLIMITED);
 }
 

@@ -5,17 +5,7 @@
 #include "engine/accounting/limits.h"
 #include "engine/admission/partition_rules.h"
 #include "engine/scheduler/nodes/placement.h"
-
-static bool waits_before_placement(struct engine *engine, const struct job *job,
-                                   const struct partition *partition)
-{
-    const struct jobs *allocated = engine_allocated(engine);
-    struct ledger *ledger = ledger_create(engine);
-
-    list_each(other, allocated)
-        ledger_add(ledger, *other);
-    return limits_precede_placement(ledger, job, partition);
-}
+#include "engine/scheduler/running.h"
 
 /* A flag for each node of the site, or NULL if the job may use any. */
 static const bool *outside_reservation(const struct site *site, const struct request *request)
@@ -47,7 +37,8 @@ enum refusal_kind node_trial(struct engine *engine, struct job *job, const struc
     if (request.preference)
         request.constraint = request.preference;
     job->trial_nodes = placement_trial(site, &request, partition, outside_reservation(site, &request));
-    if (job->trial_nodes > 0 || is_down || waits_before_placement(engine, job, partition))
+    if (job->trial_nodes > 0 || is_down ||
+        limits_precede_placement(running_of(engine)->ledger, job, partition))
         return REFUSAL_NONE;
     enum refusal_kind kind = placement_shortfall(site, &request, partition);
     bool breaks_bounds =
