@@ -9,7 +9,7 @@
 #include "base/output.h"
 #include "cluster/call.h"
 
-enum { EXIT_USAGE = 2, KEPT_MEMORY = 2 << 20 };
+enum { KEPT_MEMORY = 2 << 20 };
 
 static void print_overview(FILE *out)
 {
@@ -50,10 +50,8 @@ static int run_own_command(char *const *words)
         return 0;
     }
     const struct command *command = command_named(mocksched_commands, words[is_help]);
-    if (!command) {
-        complain("there is no command '%s'; `mocksched --help` lists them", words[is_help]);
-        return EXIT_USAGE;
-    }
+    if (!command)
+        die_usage("there is no command '%s'; `mocksched --help` lists them", words[is_help]);
     if (is_help || asks_for_help(words[1])) {
         command_print_help(stdout, command);
         return 0;

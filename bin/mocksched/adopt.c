@@ -2,26 +2,20 @@
 #include <string.h>
 
 #include "base/fail.h"
-#include "cluster/options.h"
-#include "cluster/ownership.h"
+#include "cluster/folder.h"
 #include "cluster/session.h"
-#include "machine/contact.h"
 #include "machine/host.h"
-
-extern const struct command cmd_mocksched_adopt;
-
-static const struct option_row adopt_options[] = {{0}};
 
 static int adopt_run(const struct strings *words)
 {
-    if (!options_parse(adopt_options, words, OPTIONS_ANYWHERE, NULL, NULL))
-        return EXIT_USAGE;
-    const char *home = folder_current();
+    options_read(NULL, words, NULL, NULL);
+    struct folder folder = folder_find(NULL);
+    const char *home = folder.home;
     folder_check_owner(home);
     host_check(home, false);
-    if (ownership_of(home).state == FOLDER_READY && !runner_is_alive(home) && !host_forget(home))
+    if (folder.state == FOLDER_READY && !runner_is_alive(home) && !host_forget(home))
         die("cannot write to %s: %s", home, strerror(errno));
-    session_read(session_open_at(&cmd_mocksched_adopt, home));
+    session_read(session_open_at(home, SESSION_OF_COMMAND));
     return 0;
 }
 
@@ -32,6 +26,5 @@ const struct command cmd_mocksched_adopt = {
     .notes =
         "A cluster with live jobs on one machine refuses all others. This declares that machine dead: the "
         "jobs that ran there suffer a node failure, and the rest go on here.",
-    .options = adopt_options,
     .run = adopt_run,
 };

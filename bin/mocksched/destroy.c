@@ -12,14 +12,11 @@ static int destroy_run(const struct strings *words)
 {
     struct destroy destroy = {0};
     struct strings operands = {0};
-    if (!options_parse(destroy_options, words, OPTIONS_ANYWHERE, &destroy, &operands))
-        return EXIT_USAGE;
-    if (operands.count > 0) {
-        complain("unexpected argument '%s'; %s names the cluster", operands.items[0], HOME_VARIABLE);
-        return EXIT_USAGE;
-    }
-    const char *home = folder_current();
-    if (!removal_remove_cluster(home, destroy.remove_storage ? STORAGE_GOES : STORAGE_STAYS))
+    options_read(destroy_options, words, &destroy, &operands);
+    if (operands.count > 0)
+        die_usage("unexpected argument '%s'; %s names the cluster", operands.items[0], HOME_VARIABLE);
+    const char *home = folder_find(NULL).home;
+    if (!removal_remove_cluster(home, destroy.remove_storage))
         die("there is no cluster at %s", home);
     removal_report_rest(home);
     return 0;
@@ -30,8 +27,7 @@ const struct command cmd_mocksched_destroy = {
     .synopsis = "[--remove-storage]",
     .summary = "kill the cluster's jobs and remove it",
     .notes = "Only what mocksched made is removed: jobs' output files stay, and so does a storage folder "
-             "that holds files. "
-             "It also works on a damaged cluster.",
+             "that holds files. It also works on a damaged cluster.",
     .options = destroy_options,
     .run = destroy_run,
 };

@@ -6,11 +6,9 @@
 
 #include "base/fail.h"
 #include "base/files.h"
-#include "cluster/options.h"
+#include "cluster/session.h"
 
 enum { MAX_LISTING_SIZE = 128 << 20 };
-
-static const struct option_row import_options[] = {{0}};
 
 static const char *read_listings(struct listings *listings, const char *file)
 {
@@ -33,17 +31,14 @@ static int import_run(const struct strings *words)
     struct strings files = {0}, losses = {0};
     struct listings listings = {0};
 
-    if (!options_parse(import_options, words, OPTIONS_ANYWHERE, NULL, &files))
-        return EXIT_USAGE;
+    options_read(NULL, words, NULL, &files);
     const char *error =
         files.count ? NULL : "name the files that hold the saved output, or - for standard input";
     for (size_t index = 0; !error && index < files.count; index++)
         error = read_listings(&listings, files.items[index]);
     const char *site = error ? NULL : import_site(&listings, &losses, &error);
-    if (!site) {
-        complain("%s", error);
-        return EXIT_USAGE;
-    }
+    if (!site)
+        die_usage("%s", error);
     fputs(site, stdout);
     fprintf(stderr, "Not carried over:\n- %s\n", strings_join(&losses, "\n- "));
     return 0;
@@ -57,6 +52,5 @@ const struct command cmd_mocksched_import = {
              "'scontrol show partitions' and 'sacctmgr -P show qos'. With that of 'sacctmgr -P show assoc "
              "user=$USER', your accounts are carried over too. A file named - is standard input.\n\n"
              "The site file goes to standard output, and a list of what it leaves out to standard error.",
-    .options = import_options,
     .run = import_run,
 };

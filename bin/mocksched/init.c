@@ -21,30 +21,21 @@ static int init_run(const struct strings *words)
 {
     struct init init = {0};
     struct strings operands = {0};
-    struct cluster_plan plan;
-    if (!options_parse(init_options, words, OPTIONS_ANYWHERE, &init, &operands))
-        return EXIT_USAGE;
-    if (operands.count > 0) {
-        complain("unexpected argument '%s'; --site names the site, and %s the folder", operands.items[0],
-                 HOME_VARIABLE);
-        return EXIT_USAGE;
-    }
-    if (init.remove_storage && !init.force) {
-        complain("--remove-storage needs --force");
-        return EXIT_USAGE;
-    }
-    if (!cluster_options_plan(&init.cluster, &plan))
-        return EXIT_USAGE;
+    options_read(init_options, words, &init, &operands);
+    if (operands.count > 0)
+        die_usage("unexpected argument '%s'; --site names the site, and %s the folder", operands.items[0],
+                  HOME_VARIABLE);
+    if (init.remove_storage && !init.force)
+        die_usage("--remove-storage needs --force");
 
+    struct cluster_plan plan = cluster_options_plan(&init.cluster);
     const struct dialect *dialect = dialect_named(plan.site->dialect);
-    const char *home = folder_named();
-    if (!home)
-        home = folder_default(dialect);
-    folder_check_owner(home);
+    const char *home = folder_find(dialect).home;
     if (init.force)
-        removal_remove_cluster(home, init.remove_storage ? STORAGE_GOES : STORAGE_STAYS);
+        removal_remove_cluster(home, init.remove_storage);
     if (!creation_make_cluster(home, &plan)) {
-        store_close(folder_open_store(home)); /* one that is damaged, or too new, says so */
+        struct folder folder = folder_at(home);
+        store_close(folder_open_store(&folder)); /* one that is damaged, or too new, says so */
         die("there is already a cluster at %s; --force replaces it", home);
     }
     printf("Made a %s cluster from the site %s in %s\n", dialect->title, plan.site->name, home);

@@ -1,12 +1,6 @@
 #include "report/jobs.h"
-#include "cluster/options.h"
-
-extern const struct command cmd_mocksched_jobs;
-
-static const struct option_row jobs_options[] = {
-    {"json", .set = option_set_flag, .help = "print JSON"},
-    {0},
-};
+#include "base/fail.h"
+#include "report/listings.h"
 
 static int jobs_run(const struct strings *words)
 {
@@ -14,9 +8,8 @@ static int jobs_run(const struct strings *words)
     struct strings labels = {0};
     struct jobs jobs = {0};
 
-    if (!options_parse(jobs_options, words, OPTIONS_ANYWHERE, &as_json, &labels))
-        return EXIT_USAGE;
-    struct session *session = session_open(&cmd_mocksched_jobs);
+    options_read(json_option, words, &as_json, &labels);
+    struct session *session = session_open(NULL);
     session_read(session);
     if (!jobs_select(session, &labels, &jobs))
         return EXIT_USAGE;
@@ -30,6 +23,6 @@ const struct command cmd_mocksched_jobs = {
     .summary = "list every job that the cluster has had",
     .notes = "No fault affects it, and it never forgets a job. A requeued job is listed once, as its last "
              "attempt.",
-    .options = jobs_options,
+    .options = json_option,
     .run = jobs_run,
 };

@@ -1,9 +1,6 @@
 #include "cluster/load.h"
 #include "base/fail.h"
-#include "cluster/options.h"
 #include "report/table.h"
-
-extern const struct command cmd_mocksched_load;
 
 enum { USUAL_JOBS = 30, USUAL_USERS = 5, MOST_JOBS = 1000000, MOST_USERS = 1000 };
 
@@ -24,13 +21,10 @@ static int load_run(const struct strings *words)
     struct load_plan plan = {.jobs = USUAL_JOBS, .users = USUAL_USERS, .seed = 1};
     int64_t users;
 
-    if (!options_parse(load_options, words, OPTIONS_ANYWHERE, &plan, NULL))
-        return EXIT_USAGE;
-    if (plan.jobs < 1 || plan.jobs > MOST_JOBS || plan.users < 1 || plan.users > MOST_USERS) {
-        complain("--jobs takes 1 to %d, and --users 1 to %d", MOST_JOBS, MOST_USERS);
-        return EXIT_USAGE;
-    }
-    struct session *session = session_open(&cmd_mocksched_load);
+    options_read(load_options, words, &plan, NULL);
+    if (plan.jobs < 1 || plan.jobs > MOST_JOBS || plan.users < 1 || plan.users > MOST_USERS)
+        die_usage("--jobs takes 1 to %d, and --users 1 to %d", MOST_JOBS, MOST_USERS);
+    struct session *session = session_open(NULL);
     session_write(session);
     int64_t taken = load_submit(session, &plan, &users);
     if (!users)

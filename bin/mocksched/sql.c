@@ -1,9 +1,6 @@
 #include "base/fail.h"
-#include "cluster/options.h"
 #include "cluster/session.h"
 #include "report/results.h"
-
-extern const struct command cmd_mocksched_sql;
 
 struct sql_options {
     bool json, csv;
@@ -21,21 +18,16 @@ static int sql_run(const struct strings *words)
     struct strings queries = {0};
     struct result result = {0};
 
-    if (!options_parse(sql_options, words, OPTIONS_ANYWHERE, &options, &queries))
-        return EXIT_USAGE;
-    if (queries.count != 1 || (options.json && options.csv)) {
-        complain(queries.count != 1 ? "give one query, in quotes" : "give --json or --csv, not both");
-        return EXIT_USAGE;
-    }
-    struct session *session = session_open(&cmd_mocksched_sql);
+    options_read(sql_options, words, &options, &queries);
+    if (queries.count != 1 || (options.json && options.csv))
+        die_usage(queries.count != 1 ? "give one query, in quotes" : "give --json or --csv, not both");
+    struct session *session = session_open(NULL);
     session_read(session);
     struct sqlite3 *copy = view_copy(session->store, session->engine->now);
     session_close(session);
     const char *mistake = view_query(copy, queries.items[0], &result);
-    if (mistake) {
-        complain("%s", mistake);
-        return EXIT_USAGE;
-    }
+    if (mistake)
+        die_usage("%s", mistake);
     (options.json ? result_print_json : options.csv ? result_print_csv : result_print)(&result);
     return 0;
 }

@@ -6,10 +6,7 @@
 
 #include "base/fail.h"
 #include "base/files.h"
-#include "cluster/options.h"
 #include "report/timeline/timeline.h"
-
-extern const struct command cmd_mocksched_timeline;
 
 enum { USUAL_WIDTH = 80, WIDEST = 1000, SHARED_FILE = 0666 };
 
@@ -40,16 +37,13 @@ static int timeline_run(const struct strings *words)
     struct timeline_options options = {.width = terminal_width(), .window = UNLIMITED};
     struct strings operands = {0};
 
-    if (!options_parse(timeline_options, words, OPTIONS_ANYWHERE, &options, &operands))
-        return EXIT_USAGE;
+    options_read(timeline_options, words, &options, &operands);
     size_t names_file = operands.count && text_equal(options.svg, "");
-    if (operands.count > names_file) {
-        complain("unexpected argument '%s'", operands.items[names_file]);
-        return EXIT_USAGE;
-    }
+    if (operands.count > names_file)
+        die_usage("unexpected argument '%s'", operands.items[names_file]);
     const char *path = names_file ? operands.items[0] : options.svg;
 
-    struct session *session = session_open(&cmd_mocksched_timeline);
+    struct session *session = session_open(NULL);
     session_read(session);
     struct timeline timeline = timeline_gather(session, options.window);
     session_end(session);

@@ -1,9 +1,5 @@
 #include "report/usage.h"
-#include "base/fail.h"
-#include "cluster/options.h"
 #include "cluster/session.h"
-
-extern const struct command cmd_mocksched_usage;
 
 struct usage_options {
     bool json;
@@ -22,15 +18,8 @@ static const struct option_row usage_options[] = {
 static int usage_run(const struct strings *words)
 {
     struct usage_options options = {0};
-    struct strings operands = {0};
-
-    if (!options_parse(usage_options, words, OPTIONS_ANYWHERE, &options, &operands))
-        return EXIT_USAGE;
-    if (operands.count > 0) {
-        complain("unexpected argument '%s'", operands.items[0]);
-        return EXIT_USAGE;
-    }
-    struct session *session = session_open(&cmd_mocksched_usage);
+    options_read(usage_options, words, &options, NULL);
+    struct session *session = session_open(NULL);
     session_read(session);
     struct account_usages accounts = usage_by_account(session->engine, options.user);
     session_end(session);

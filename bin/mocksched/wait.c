@@ -1,8 +1,6 @@
 #include "base/fail.h"
 #include "cluster/waiting.h"
 
-extern const struct command cmd_mocksched_wait;
-
 static const struct option_row wait_options[] = {
     {.name = "advance",
      .set = option_set_flag,
@@ -24,24 +22,20 @@ static const struct option_row wait_options[] = {
 static int wait_run(const struct strings *words)
 {
     struct await await = {.timeout = UNLIMITED};
-    if (!options_parse(wait_options, words, OPTIONS_ANYWHERE, &await, &await.labels))
-        return AWAIT_USAGE;
-    if (await.state && await.labels.count == 0) {
-        complain("--state needs the id of a job");
-        return AWAIT_USAGE;
-    }
-    return (int)await_jobs(session_open(&cmd_mocksched_wait), &await);
+    options_read(wait_options, words, &await, &await.labels);
+    if (await.state && await.labels.count == 0)
+        die_usage("--state needs the id of a job");
+    return (int)await_jobs(session_open(NULL), &await);
 }
 
 const struct command cmd_mocksched_wait = {
     .name = "wait",
     .synopsis = "[OPTIONS] [ID...]",
     .summary = "wait until those jobs, or all, have ended",
-    .notes =
-        "The exit status is 0 if all succeeded or reached the state, 1 if some did not, 2 for a mistake in "
-        "the "
-        "arguments or an unknown id, 3 if the rest cannot go on without outside action, and 124 after the "
-        "time-out.",
+    .notes = "The exit status is 0 if all succeeded or reached the state, 1 if some did not, 2 for a mistake "
+             "in the arguments or an unknown id, 3 if the rest cannot go on without outside action, and 124 "
+             "after the "
+             "time-out.",
     .options = wait_options,
     .run = wait_run,
 };

@@ -68,6 +68,15 @@ void die(const char *format, ...)
     exit(1);
 }
 
+void die_usage(const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    report("error", format, args);
+    va_end(args);
+    exit(EXIT_USAGE);
+}
+
 void bug(const char *format, ...)
 {
     va_list args;

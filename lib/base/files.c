@@ -106,6 +106,12 @@ ino_t file_inode(const char *path)
     return stat(path, &status) == 0 ? status.st_ino : 0;
 }
 
+bool file_is_at(int descriptor, const char *path)
+{
+    struct stat status;
+    return fstat(descriptor, &status) == 0 && status.st_ino == file_inode(path);
+}
+
 bool path_exists(const char *path)
 {
     struct stat status;

@@ -20,6 +20,8 @@ bool file_sync(const char *path);
 bool files_are_same(const char *one, const char *other);
 /* 0 if there is no such file. */
 ino_t file_inode(const char *path);
+/* Whether the path still leads to the file that is open. */
+bool file_is_at(int descriptor, const char *path);
 /* Even a link that leads nowhere. */
 bool path_exists(const char *path);
 /* NULL if it is no link. */

@@ -1,5 +1,6 @@
 #include "base/options.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/fail.h"
@@ -205,6 +206,13 @@ bool options_parse(const struct option_row *table, const struct strings *words, 
     else if (arguments.operands.count)
         complain("unexpected argument '%s'", arguments.operands.items[0]);
     return operands || !arguments.operands.count;
+}
+
+void options_read(const struct option_row *table, const struct strings *words, void *target,
+                  struct strings *operands)
+{
+    if (!options_parse(table ? table : &(struct option_row){0}, words, OPTIONS_ANYWHERE, target, operands))
+        exit(EXIT_USAGE);
 }
 
 const char *option_synopsis(const struct option_row *row, bool single_dash)

@@ -77,6 +77,10 @@ bool option_apply(const struct option_use *use, void *target);
 bool options_parse(const struct option_row *table, const struct strings *words, enum option_order order,
                    void *target, struct strings *operands);
 
+/* The same for mocksched's own commands, which then exit with EXIT_USAGE. `table` may be NULL. */
+void options_read(const struct option_row *table, const struct strings *words, void *target,
+                  struct strings *operands);
+
 /* As people type it: "-t, --time=MINUTES". With `single_dash`, "-name VALUE". */
 const char *option_synopsis(const struct option_row *row, bool single_dash);
 void options_print_help(FILE *out, const struct option_row *table, bool single_dash);

@@ -12,7 +12,6 @@
 #include "cluster/call_log.h"
 #include "cluster/clock.h"
 #include "cluster/folder.h"
-#include "cluster/ownership.h"
 #include "engine/job/faults.h"
 #include "fault/outage.h"
 
@@ -253,10 +252,9 @@ void call_note_commit(const struct session *session)
 /* A call that went no further than its arguments is still one that a tool made. */
 static void log_unconnected(void)
 {
-    const char *home = folder_named();
-    home = home ? home : getenv("HOME") ? folder_default(call.command->dialect) : NULL;
-    if (home && ownership_of(home).state == FOLDER_READY)
-        log_start(home, TIME_NOT_KNOWN);
+    struct folder folder = text_empty(getenv("HOME")) ? folder_named() : folder_find(call.command->dialect);
+    if (folder.state == FOLDER_READY)
+        log_start(folder.home, TIME_NOT_KNOWN);
 }
 
 int call_end(int status)
@@ -276,7 +274,7 @@ int call_end(int status)
     return status;
 }
 
-int64_t call_accounting_lag(void)
+int64_t session_accounting_time(struct session *session)
 {
-    return call.accounting_lag;
+    return session->engine->now - call.accounting_lag;
 }

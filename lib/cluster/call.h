@@ -14,7 +14,4 @@ void call_note_commit(const struct session *session);
 /* The command has returned `status`. Gives the status to exit with. */
 int call_end(int status);
 
-/* How far behind accounting is for this call, in seconds. */
-int64_t call_accounting_lag(void);
-
 #endif

@@ -7,16 +7,12 @@
 #include <unistd.h>
 
 #include "base/fail.h"
-#include "base/files.h"
 #include "cluster/clock.h"
-#include "cluster/folder.h"
 #include "cluster/links.h"
-#include "cluster/ownership.h"
 #include "cluster/removal.h"
 #include "cluster/storage.h"
 #include "machine/spool.h"
 #include "site/environment.h"
-#include "site/file.h"
 
 static const char *unfinished_home;
 
@@ -25,7 +21,7 @@ static void undo(void)
     const char *home = unfinished_home;
     unfinished_home = NULL;
     if (home)
-        removal_remove_cluster(home, STORAGE_STAYS);
+        removal_remove_cluster(home, false);
 }
 
 static _Noreturn void fail(const char *home)
@@ -53,7 +49,7 @@ static bool is_vacant(const char *home)
 {
     struct strings names = folder_all_entries(home);
     list_each(name, &names) {
-        if (!text_after(*name, OWNERSHIP_TAG) && !removal_is_remnant(home, *name) &&
+        if (!text_after(*name, FOLDER_TAG) && !removal_is_remnant(home, *name) &&
             !(text_equal(*name, SITE_STORAGE_FOLDER) && storage_is_ours(home)))
             return false;
     }
@@ -66,15 +62,14 @@ static void claim(const char *home, const struct cluster_plan *plan)
     bool is_new = !path_exists(home);
     folder_ensure(home);
     folder_check_owner(home);
-    struct ownership ownership = {.owns_folder = is_vacant(home),
-                                  .owns_bin = !path_exists(path_join(home, FOLDER_BIN)),
-                                  .durability = plan->durability,
-                                  .links = folder_commands(plan->site)};
-    const char *clash = find_clash(home, &ownership.links);
-    if (!clash && ownership_claim(home, &ownership))
+    struct folder folder = {home, .owns_folder = is_vacant(home),
+                            .owns_bin = !path_exists(path_join(home, FOLDER_BIN)),
+                            .durability = plan->durability, .links = links_names(plan->site)};
+    const char *clash = find_clash(home, &folder.links);
+    if (!clash && folder_write_tag(&folder, false))
         return;
     int cause = errno;
-    if (ownership_of(home).state != FOLDER_NOT_OURS)
+    if (folder_at(home).state != FOLDER_NOT_OURS)
         return;
     if (clash)
         die("cannot make a cluster in %s: %s is in the way", home, clash);
@@ -84,49 +79,56 @@ static void claim(const char *home, const struct cluster_plan *plan)
     fail(home);
 }
 
-static void furnish(const char *home, const struct cluster_plan *plan, struct ownership *ownership)
+/* Under the lock. The tag may be that of a creator that was killed, or has yet to get the lock. */
+static void furnish(struct folder *folder, const struct cluster_plan *plan)
 {
+    const char *home = unfinished_home = folder->home;
     struct cluster cluster = {.clock = clock_start(plan->start * MILLISECONDS, plan->speed),
                               .simulate = plan->simulate,
                               .next_id = plan->site->first_job_id};
-    removal_clear_remains(home, ownership);
-    ownership->links = folder_commands(plan->site);
-    ownership->durability = plan->durability;
-    links_make(home, &ownership->links);
+    removal_clear_remains(folder);
+    struct strings links = links_names(plan->site);
+    bool fits = folder->durability == plan->durability &&
+                text_equal(strings_join(&folder->links, " "), strings_join(&links, " "));
+    folder->links = links;
+    folder->durability = plan->durability;
+    if (!fits && !folder_write_tag(folder, true))
+        fail(home);
+    links_make(home, &links);
     folder_ensure(path_join(home, FOLDER_SPOOL));
     folder_ensure(path_join(home, FOLDER_WAITERS));
     if (plan->site->folders.count)
         storage_make(home);
     store_create(home, plan->durability, &cluster, plan->site);
-    ownership->state = FOLDER_READY;
-    if ((ownership->owns_folder && chmod(home, 0700) < 0) || !ownership_complete(home, ownership))
+    if ((folder->owns_folder && chmod(home, 0700) < 0) ||
+        rename(path_join(home, FOLDER_UNFINISHED_TAG), path_join(home, FOLDER_TAG)) < 0 ||
+        (plan->durability == SURVIVES_POWER_CUTS && !file_sync(home)))
         fail(home);
+    unfinished_home = NULL;
 }
 
 bool creation_make_cluster(const char *home, const struct cluster_plan *plan)
 {
     if (strchr(home, ':'))
         die("cannot make a cluster in %s: a folder with ':' in its path cannot be put on PATH", home);
+    folder_check_owner(home);
     mode_t mask = umask(077);
-    struct ownership ownership = ownership_of(home);
+    struct folder folder = folder_at(home);
     bool is_made = false;
     atexit(undo);
     /* More than once only if it was being removed. */
-    while (ownership.state != FOLDER_READY) {
-        if (ownership.state == FOLDER_NOT_OURS)
+    while (!is_made && folder.state != FOLDER_READY) {
+        if (folder.state == FOLDER_NOT_OURS)
             claim(home, plan);
         int lock = folder_lock_setup(home);
         if (lock < 0 && errno != ENOENT)
             fail(home);
-        ownership = ownership_of(home);
-        if (ownership.state == FOLDER_UNFINISHED) {
-            unfinished_home = home;
-            furnish(home, plan, &ownership);
-            unfinished_home = NULL;
-            is_made = true;
-        }
-        if (ownership.state == FOLDER_READY)
-            ownership_drop_claim(home);
+        folder = folder_at(home);
+        is_made = lock >= 0 && folder.state == FOLDER_UNFINISHED;
+        if (is_made)
+            furnish(&folder, plan);
+        else if (folder.state == FOLDER_READY)
+            unlink(path_join(home, FOLDER_UNFINISHED_TAG)); /* a claim that came too late */
         close(lock);
     }
     umask(mask);

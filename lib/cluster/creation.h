@@ -2,8 +2,7 @@
 #ifndef CLUSTER_CREATION_H
 #define CLUSTER_CREATION_H
 
-#include "site/site.h"
-#include "store/store.h"
+#include "cluster/folder.h"
 
 struct cluster_plan {
     const struct site *site;

@@ -7,7 +7,7 @@
 #include "fault/options.h"
 #include "fault/outage.h"
 
-static bool check_commands(const struct dialect *dialect, const struct fault *fault)
+static void check_commands(const struct dialect *dialect, const struct fault *fault)
 {
     struct strings valid = {0};
     for (const struct command *const *command = scheduler_commands; *command; command++)
@@ -15,38 +15,31 @@ static bool check_commands(const struct dialect *dialect, const struct fault *fa
             (!fault->job_name || text_is_among((*command)->name, dialect->submit_commands)))
             list_add(&valid, (*command)->name);
     list_each(name, &fault->commands) {
-        if (!strings_contain(&valid, *name)) {
-            complain("%s%s does not apply to '%s'; the commands are: %s", fault_kinds[fault->kind].name,
-                     fault->job_name ? " with --name" : "", *name, strings_join(&valid, ", "));
-            return false;
-        }
+        if (!strings_contain(&valid, *name))
+            die_usage("%s%s does not apply to '%s'; the commands are: %s", fault_kinds[fault->kind].name,
+                      fault->job_name ? " with --name" : "", *name, strings_join(&valid, ", "));
     }
-    return true;
 }
 
-bool fault_add(struct session *session, const struct strings *words)
+void fault_add(struct session *session, const struct strings *words)
 {
     const struct dialect *dialect = session->dialect;
-    struct typed_fault typed;
+    struct typed_fault typed = fault_read(dialect->title, dialect->outages->foreign_kind, words);
     struct fault *fault = &typed.fault;
-    if (!fault_read(dialect->title, dialect->outages->foreign_kind, words, &typed) ||
-        !check_commands(dialect, fault))
-        return false;
-    if (typed.job && !dialect->parse_job_label(typed.job, &fault->job_id, &fault->job_task)) {
-        complain("'%s' is not a job's id", typed.job);
-        return false;
-    }
+    check_commands(dialect, fault);
+    if (typed.job && !dialect->parse_job_label(typed.job, &fault->job_id, &fault->job_task))
+        die_usage("'%s' is not a job's id", typed.job);
     session_write(session);
     fault->until = sum_of(session->engine->now, typed.lifetime);
     engine_add_fault(session->engine, fault);
     session_commit(session);
-    return true;
 }
 
 /* wordexp() would expand variables and wildcards in what must stay text. */
-static bool split_words(const char *text, struct strings *words)
+void fault_add_from_text(struct session *session, const char *whole)
 {
-    while (*text) {
+    struct strings words = {0};
+    for (const char *text = whole; *text;) {
         struct buf word = {0};
         char quote = '\0';
         if (isspace((unsigned char)*text)) {
@@ -62,19 +55,10 @@ static bool split_words(const char *text, struct strings *words)
                 buf_add_char(&word, *text);
         }
         if (quote)
-            return false;
-        list_add(words, buf_text(&word));
+            die_usage("a quote is not closed in the fault: %s", whole);
+        list_add(&words, buf_text(&word));
     }
-    return true;
-}
-
-bool fault_add_from_text(struct session *session, const char *text)
-{
-    struct strings words = {0};
-    if (split_words(text, &words))
-        return fault_add(session, &words);
-    complain("a quote is not closed in the fault: %s", text);
-    return false;
+    fault_add(session, &words);
 }
 
 static bool is_named(const struct fault *fault, const char *word)
@@ -83,7 +67,7 @@ static bool is_named(const struct fault *fault, const char *word)
            text_equal(word, text_of_number(fault->id));
 }
 
-bool faults_clear(struct session *session, const struct strings *words)
+void faults_clear(struct session *session, const struct strings *words)
 {
     session_write(session);
     struct faults faults = *engine_faults(session->engine);
@@ -91,10 +75,8 @@ bool faults_clear(struct session *session, const struct strings *words)
         bool is_known = false;
         list_each(fault, &faults)
             is_known |= is_named(fault, *word);
-        if (!is_known) {
-            complain("there is no fault '%s'; `mocksched fault list` shows their ids and kinds", *word);
-            return false;
-        }
+        if (!is_known)
+            die_usage("there is no fault '%s'; `mocksched fault list` shows their ids and kinds", *word);
     }
     list_each(fault, &faults) {
         bool is_chosen = words->count == 0;
@@ -104,5 +86,4 @@ bool faults_clear(struct session *session, const struct strings *words)
             engine_remove_fault(session->engine, fault->id);
     }
     session_commit(session);
-    return true;
 }

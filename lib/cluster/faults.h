@@ -1,13 +1,13 @@
-/* Adding and clearing faults, each in a transaction of its own. False after saying what is wrong. */
+/* Adding and clearing faults, each in a transaction of its own. They die of a mistake. */
 #ifndef CLUSTER_FAULTS_H
 #define CLUSTER_FAULTS_H
 
 #include "cluster/session.h"
 
-bool fault_add(struct session *session, const struct strings *words);
+void fault_add(struct session *session, const struct strings *words);
 /* `text` is split into words as a shell would, without any expansion. */
-bool fault_add_from_text(struct session *session, const char *text);
+void fault_add_from_text(struct session *session, const char *text);
 /* Those with these ids or kinds; with no words, all. */
-bool faults_clear(struct session *session, const struct strings *words);
+void faults_clear(struct session *session, const struct strings *words);
 
 #endif

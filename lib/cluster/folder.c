@@ -1,6 +1,7 @@
 #include "cluster/folder.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <pwd.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,14 +9,64 @@
 #include <unistd.h>
 
 #include "base/fail.h"
-#include "base/files.h"
 #include "base/locks.h"
-#include "base/os.h"
-#include "cluster/ownership.h"
-#include "cluster/storage.h"
 #include "cluster/upgrade.h"
-#include "machine/programs.h"
-#include "site/environment.h"
+
+/* The tag has a fact on each line. */
+#define FIRST_LINE "This folder holds a mocksched cluster."
+
+enum { LONGEST_TAG = 1 << 16 };
+
+static bool is_lock_file(const char *home, const char *name)
+{
+    struct stat status;
+    return lstat(path_join(home, name), &status) == 0 && S_ISREG(status.st_mode) && status.st_size <= 1;
+}
+
+/* For a folder of format 1, or one whose tag is lost. Its database may be what is damaged. */
+static struct folder recognise(const char *home)
+{
+    bool is_furnished = is_lock_file(home, FOLDER_SETUP_LOCK) && is_lock_file(home, STORE_LOCK_FILE) &&
+                        link_target(path_join(home, FOLDER_BIN "/mocksched"));
+    if (!is_furnished && !store_is_recognised(home))
+        return (struct folder){home};
+    return (struct folder){home, .state = FOLDER_READY, .owns_folder = is_furnished,
+                           .owns_bin = is_furnished};
+}
+
+static struct folder inspect(const char *home)
+{
+    struct buf text = {0};
+    bool is_ready = file_read(path_join(home, FOLDER_TAG), LONGEST_TAG, &text);
+    if (!is_ready && errno == ENOENT)
+        file_read(path_join(home, FOLDER_UNFINISHED_TAG), LONGEST_TAG, &text);
+    if (!text_after(buf_text(&text), FIRST_LINE))
+        return recognise(home);
+    struct strings lines = strings_split(buf_text(&text), "\n");
+    return (struct folder){
+        .home = home,
+        .state = is_ready ? FOLDER_READY : FOLDER_UNFINISHED,
+        .has_tag = true,
+        .owns_folder = strings_contain(&lines, "owns the folder"),
+        .owns_bin = strings_contain(&lines, "owns bin"),
+        .durability = strings_contain(&lines, "throwaway") ? SURVIVES_KILLS : SURVIVES_POWER_CUTS,
+        .links = strings_split(env_get(&lines, "links"), " "),
+    };
+}
+
+/* A tag is read in one step. A verdict without one is pieced together from several files, which a creator may
+ * be making meanwhile: so it counts only if it holds under the creators' lock. */
+struct folder folder_at(const char *home)
+{
+    struct folder folder = inspect(home);
+    if (folder.has_tag || folder.state == FOLDER_NOT_OURS)
+        return folder;
+    int lock = open(path_join(home, FOLDER_SETUP_LOCK), O_RDWR | O_CLOEXEC);
+    lock_take(lock);
+    folder = inspect(home);
+    close(lock);
+    return folder;
+}
 
 static const char *absolute(const char *path)
 {
@@ -26,43 +77,61 @@ static const char *absolute(const char *path)
     return path[0] == '/' ? path : path_join(path_current(), path);
 }
 
-const char *folder_named(void)
+struct folder folder_named(void)
 {
     const char *named = getenv(HOME_VARIABLE);
-    if (named && *named)
-        return absolute(named);
-    const char *bin = path_folder(absolute(os_invoked_path()));
-    if (text_equal(path_base(bin), FOLDER_BIN) && ownership_of(path_folder(bin)).state == FOLDER_READY)
-        return path_folder(bin);
-    return NULL;
-}
-
-static const char *user_folder(void)
-{
-    const char *folder = getenv("HOME");
-    if (folder && *folder)
-        return absolute(folder);
-    const struct passwd *entry = getpwuid(geteuid());
-    if (!entry)
-        die("neither %s nor HOME is set, so there is no place for a cluster", HOME_VARIABLE);
-    return text_copy(entry->pw_dir);
-}
-
-const char *folder_default(const struct dialect *dialect)
-{
-    if (dialect)
-        return text_format("%s/.local/state/mocksched/%s", user_folder(), dialect->name);
-    for (const struct dialect *const *each = dialects; *each; each++) {
-        if (ownership_of(folder_default(*each)).state != FOLDER_NOT_OURS)
-            return folder_default(*each);
+    struct folder folder = {0};
+    if (!text_empty(named)) {
+        folder = folder_at(absolute(named));
+    } else {
+        const char *bin = path_folder(absolute(os_invoked_path()));
+        if (text_equal(path_base(bin), FOLDER_BIN))
+            folder = folder_at(path_folder(bin));
+        if (folder.state != FOLDER_READY)
+            return (struct folder){0};
     }
-    return folder_default(dialects[0]);
+    folder.is_named = true;
+    return folder;
 }
 
-const char *folder_current(void)
+static struct folder default_folder(const struct dialect *dialect)
 {
-    const char *named = folder_named();
-    return named ? named : folder_default(NULL);
+    const char *own = getenv("HOME");
+    const struct passwd *entry = text_empty(own) ? getpwuid(geteuid()) : NULL;
+    if (text_empty(own) && !entry)
+        die("neither %s nor HOME is set, so there is no place for a cluster", HOME_VARIABLE);
+    return folder_at(
+        text_format("%s/.local/state/mocksched/%s", entry ? entry->pw_dir : absolute(own), dialect->name));
+}
+
+struct folder folder_find(const struct dialect *dialect)
+{
+    struct folder folder = folder_named();
+    if (folder.home)
+        return folder;
+    for (const struct dialect *const *each = dialects; !dialect && *each; each++) {
+        folder = default_folder(*each);
+        if (folder.state != FOLDER_NOT_OURS)
+            return folder;
+    }
+    return default_folder(dialect ? dialect : dialects[0]);
+}
+
+/* In one step, so that no other command sees half a tag. */
+bool folder_write_tag(const struct folder *folder, bool replaces)
+{
+    const char *draft = text_format("%s/%s.%s", folder->home, FOLDER_TAG, new_uuid());
+    bool syncs = folder->durability == SURVIVES_POWER_CUTS;
+    const char *text = text_format(
+        FIRST_LINE "\n%s%s%slinks=%s\n", folder->owns_folder ? "owns the folder\n" : "",
+        folder->owns_bin ? "owns bin\n" : "", syncs ? "" : "throwaway\n", strings_join(&folder->links, " "));
+    bool is_put = file_write(draft, text, 0600) && (!syncs || file_sync(draft)) &&
+                  (replaces ? rename : link)(draft, path_join(folder->home, FOLDER_UNFINISHED_TAG)) == 0 &&
+                  (!syncs || file_sync(folder->home));
+    int cause = errno;
+    unlink(draft);
+    errno = cause;
+    return is_put;
 }
 
 void folder_check_owner(const char *home)
@@ -76,83 +145,34 @@ void folder_check_owner(const char *home)
 int folder_lock_setup(const char *home)
 {
     const char *path = path_join(home, FOLDER_SETUP_LOCK);
-    int lock = lock_open(path);
-    const char *failure = lock < 0 ? NULL : lock_take(lock);
-    if (failure)
-        die("cannot lock %s: %s", path, failure);
-    return lock;
+    for (int lock; (lock = lock_open(path)) >= 0; close(lock)) {
+        const char *failure = lock_take(lock);
+        if (failure)
+            die("cannot lock %s: %s", path, failure);
+        /* A remover takes the file away last, and a lock on that one would keep nobody out. */
+        if (file_is_at(lock, path))
+            return lock;
+    }
+    return -1;
 }
 
-struct store *folder_open_store(const char *home)
+struct store *folder_open_store(const struct folder *folder)
 {
+    const char *home = folder->home;
     folder_check_owner(home);
-    struct ownership ownership = ownership_of(home);
-    if (ownership.state != FOLDER_READY)
+    if (folder->state != FOLDER_READY)
         return NULL;
     /* With no cluster named, `destroy` might choose the other scheduler's. */
     if (text_empty(getenv(HOME_VARIABLE)))
         damage_set_remedy(text_format("%s=%s mocksched destroy", HOME_VARIABLE, text_shell_quote(home)));
-    struct store *store = store_open(home, ownership.durability);
+    struct store *store = store_open(home, folder->durability);
     if (store_is_outdated(store))
         upgrade_cluster(home, store);
     return store;
-}
-
-struct strings folder_commands(const struct site *site)
-{
-    struct strings names = {0};
-    list_add(&names, "mocksched");
-    for (const struct command *const *command = scheduler_commands; *command; command++) {
-        if (text_equal((*command)->dialect->name, site->dialect))
-            list_add(&names, (*command)->name);
-    }
-    list_each(name, &site->commands)
-        strings_add_once(&names, *name);
-    return names;
 }
 
 void folder_ensure(const char *path)
 {
     if (!folder_make(path, 0700))
         die("cannot make the folder %s: %s", path, strerror(errno));
-}
-
-/* Whether one of the folders has the scheduler's commands from the same executable, as after an install. */
-static bool leads_to_own_commands(const struct strings *folders, const char *bin, const struct site *site)
-{
-    const char *name = folder_commands(site).items[1];
-    list_each(folder, folders) {
-        if (**folder == '/' && files_are_same(path_join(*folder, name), path_join(bin, name)))
-            return true;
-    }
-    return false;
-}
-
-/* A PATH that leads to mocksched keeps its order. On any other, bin/ must come before a real scheduler,
- * though after a job's own temporary folder, which Grid Engine puts first. */
-static void put_on_path(const char *bin, const struct site *site, const char *spool,
-                        struct strings *environment)
-{
-    struct strings folders = strings_fields(text_or(env_get(environment, "PATH"), STANDARD_PATH), ':');
-    if (strings_contain(&folders, bin))
-        return;
-    size_t place = spool && text_equal(folders.items[0], env_get(environment, "TMPDIR")) ? 1 : 0;
-    if (leads_to_own_commands(&folders, bin, site))
-        place = folders.count;
-    list_insert(&folders, place, bin);
-    env_set(environment, "PATH", strings_join(&folders, ":"));
-}
-
-void folder_export(const char *home, const struct site *site, const char *user, const char *spool,
-                   struct strings *environment)
-{
-    const char *bin = path_join(home, FOLDER_BIN);
-    put_on_path(bin, site, spool, environment);
-    env_set(environment, HOME_VARIABLE, home);
-    if (site->folders.count)
-        storage_make(home);
-    site_export(site, home, user, spool, environment);
-    const char *module = site_module_function(site, bin);
-    if (module)
-        env_set(environment, MODULE_VARIABLE, text_format("() %s", module));
 }

@@ -1,4 +1,5 @@
-/* The cluster's folder: where it is, and what it holds. */
+/* The cluster's folder: where it is, and the tag that proves it one and says what in it mocksched made. A
+ * cluster may share its folder with anybody's files, of any name. */
 #ifndef CLUSTER_FOLDER_H
 #define CLUSTER_FOLDER_H
 
@@ -8,36 +9,49 @@
 
 #define USER_VARIABLE "MOCKSCHED_USER"
 
-/* How bash exports the function `module`. */
-#define MODULE_VARIABLE "BASH_FUNC_module%%"
-
+#define FOLDER_TAG "mocksched.tag"
+#define FOLDER_UNFINISHED_TAG FOLDER_TAG ".unfinished" /* its name while the cluster is not whole */
 #define FOLDER_BIN "bin"
 #define FOLDER_WAITERS "waiters" /* a pipe for each command that waits for a change */
 #define FOLDER_MAILBOX "mailbox"
 #define FOLDER_SETUP_LOCK "setup.lock"
 #define FOLDER_PATH_VIEWS "path.views" /* see search_path.h */
 
-/* From MOCKSCHED_HOME, or the bin/ that this command was started from. NULL if neither names a folder. */
-const char *folder_named(void);
-/* With a NULL dialect: the first that holds a cluster, else the first. */
-const char *folder_default(const struct dialect *dialect);
-/* The one that mocksched's own commands mean. */
-const char *folder_current(void);
+enum folder_state {
+    FOLDER_NOT_OURS,
+    FOLDER_UNFINISHED, /* being made or removed, or left so by a killed command */
+    FOLDER_READY,      /* though its database may be damaged */
+};
 
+struct folder {
+    const char *home;
+    bool is_named; /* it is not the default one */
+    enum folder_state state;
+    bool has_tag;               /* format 1 has none, and then any link to the executable counts as its own */
+    bool owns_folder, owns_bin; /* they did not exist, or the folder was empty */
+    enum durability durability;
+    struct strings links; /* in bin/ */
+};
+
+/* None of these three is for use while the store is open. */
+struct folder folder_at(const char *home);
+/* From MOCKSCHED_HOME, or the bin/ that this command was started from. Its `home` is NULL if neither names
+ * one. */
+struct folder folder_named(void);
+/* That one, or else the dialect's default. For a NULL dialect: the first that holds a cluster, else the
+ * first. */
+struct folder folder_find(const struct dialect *dialect);
+
+/* Writes the tag, as unfinished. False, with the cause in errno, if there is one and it is not to be
+ * replaced. */
+bool folder_write_tag(const struct folder *folder, bool replaces);
 /* Dies if it belongs to another Unix user. */
 void folder_check_owner(const char *home);
 /* Keeps other creators and removers out until the descriptor is closed. -1 leaves the cause in errno. */
 int folder_lock_setup(const char *home);
 /* NULL if the folder holds no cluster. */
-struct store *folder_open_store(const char *home);
+struct store *folder_open_store(const struct folder *folder);
 /* Makes a private folder, unless it is there. Dies if it cannot. */
 void folder_ensure(const char *path);
-
-/* The names in a cluster's bin/. */
-struct strings folder_commands(const struct site *site);
-/* Adds MOCKSCHED_HOME, the site's variables and its `module` function, and sees that bin/ is on PATH. `spool`
- * is a job's own folder, or NULL outside a job. */
-void folder_export(const char *home, const struct site *site, const char *user, const char *spool,
-                   struct strings *environment);
 
 #endif

@@ -5,17 +5,25 @@
 #include <unistd.h>
 
 #include "base/fail.h"
-#include "base/files.h"
-#include "base/os.h"
-#include "cluster/folder.h"
-
-#define OWN_NAME "mocksched"
 
 static const char guard[] =
     "#!/bin/sh\n"
     "echo \"${0##*/}: error: the mocksched that made this cluster has been moved or removed; \"\\\n"
     "'run `eval \"$(mocksched env)\"` with another copy' >&2\n"
     "exit 127\n";
+
+struct strings links_names(const struct site *site)
+{
+    struct strings names = {0};
+    list_add(&names, "mocksched");
+    for (const struct command *const *command = scheduler_commands; *command; command++) {
+        if (text_equal((*command)->dialect->name, site->dialect))
+            list_add(&names, (*command)->name);
+    }
+    list_each(name, &site->commands)
+        strings_add_once(&names, *name);
+    return names;
+}
 
 /* In one step, since other commands may be mending or using the link. */
 static void repoint(const char *link, const char *executable)
@@ -28,11 +36,15 @@ static void repoint(const char *link, const char *executable)
 void links_make(const char *home, const struct strings *names)
 {
     const char *bin = path_join(home, FOLDER_BIN), *executable = os_executable();
+    const char *made = NULL;
     folder_ensure(bin);
     list_each(name, names) {
-        const char *link = path_join(bin, *name);
-        if (symlink(executable, link) < 0 && errno != EEXIST)
-            die("cannot make the link %s: %s", link, strerror(errno));
+        /* Another name for a link costs a tenth of another link. */
+        const char *path = path_join(bin, *name);
+        if ((made && link(made, path) == 0) || symlink(executable, path) == 0)
+            made = path;
+        else if (errno != EEXIST)
+            die("cannot make the link %s: %s", path, strerror(errno));
     }
 }
 
@@ -56,7 +68,7 @@ void links_mend(const char *home, const struct site *site)
     const char *own = path_join(home, FOLDER_BIN "/" OWN_NAME);
     if (access(own, F_OK) == 0)
         return;
-    struct strings names = folder_commands(site);
+    struct strings names = links_names(site);
     if (path_exists(own))
         links_repoint(home);
     else if (folder_has_cluster(home))
@@ -66,7 +78,7 @@ void links_mend(const char *home, const struct site *site)
 const char *links_make_guards(const char *home, const struct site *site)
 {
     const char *folder = path_join(home, FOLDER_GUARDS);
-    struct strings names = folder_commands(site);
+    struct strings names = links_names(site);
     folder_ensure(folder);
     list_each(name, &names) {
         const char *path = path_join(folder, *name);
@@ -76,16 +88,16 @@ const char *links_make_guards(const char *home, const struct site *site)
     return folder;
 }
 
-void links_remove(const char *home, const struct ownership *ownership)
+void links_remove(const struct folder *folder)
 {
-    const char *bin = path_join(home, FOLDER_BIN);
+    const char *bin = path_join(folder->home, FOLDER_BIN);
     const char *executable = text_or(link_target(path_join(bin, OWN_NAME)), os_executable());
-    struct strings names = ownership->has_tag ? ownership->links : folder_entries(bin);
+    struct strings names = folder->has_tag ? folder->links : folder_entries(bin);
     list_each(name, &names) {
         if (text_equal(link_target(path_join(bin, *name)), executable))
             unlink(path_join(bin, *name));
     }
-    if (ownership->owns_bin)
+    if (folder->owns_bin)
         rmdir(bin);
 }
 

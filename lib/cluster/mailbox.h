@@ -2,9 +2,11 @@
 #ifndef CLUSTER_MAILBOX_H
 #define CLUSTER_MAILBOX_H
 
-#include "cluster/dialect.h"
+#include "cluster/session.h"
 
-void mailbox_format(struct buf *letters, const struct mail *mail, const char *sender, int64_t now);
-void mailbox_deliver(const char *home, const struct buf *letters);
+/* An observer of the engine, whose context is the session. Letters wait there for the transaction's end. */
+void mailbox_compose(void *context, const struct job *job, enum job_event event);
+void mailbox_deliver(struct session *session);
+void mailbox_discard(struct session *session);
 
 #endif

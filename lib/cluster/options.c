@@ -32,44 +32,27 @@ static bool parse_start(const char *text, int64_t *start)
     return false;
 }
 
-static bool plan_clock(const struct cluster_options *options, struct cluster_plan *plan)
+struct cluster_plan cluster_options_plan(const struct cluster_options *options)
 {
-    if (options->speed && !parse_speed(options->speed, &plan->speed)) {
-        complain("--speed takes a number from 0 to %.0f, not '%s'", MAX_SPEED, options->speed);
-        return false;
-    }
-    if (plan->speed > 1 && !plan->simulate) {
-        complain("a --speed above 1 needs --simulate: real processes cannot be hurried");
-        return false;
-    }
-    if (options->start && !parse_start(options->start, &plan->start)) {
-        complain("--start takes a time after 1970-01-01T00:00:00, in that form, not '%s'", options->start);
-        return false;
-    }
-    return true;
-}
-
-bool cluster_options_plan(const struct cluster_options *options, struct cluster_plan *plan)
-{
-    if (options->execute && options->simulate) {
-        complain("give either --execute or --simulate, not both");
-        return false;
-    }
+    if (options->execute && options->simulate)
+        die_usage("give either --execute or --simulate, not both");
     const char *error = NULL;
     const struct site *site = site_read(text_or(options->site, "default"), &options->settings, &error);
-    if (!site) {
-        complain("%s", error);
-        return false;
-    }
+    if (!site)
+        die_usage("%s", error);
     list_each(name, &site->commands) {
-        if (!command_named(site_commands, *name)) {
-            complain("MockCommands: there is no command '%s'", *name);
-            return false;
-        }
+        if (!command_named(site_commands, *name))
+            die_usage("MockCommands: there is no command '%s'", *name);
     }
-    *plan = (struct cluster_plan){
+    struct cluster_plan plan = {
         .site = site, .simulate = options->simulate || (site->simulate && !options->execute), .speed = 1};
-    return plan_clock(options, plan);
+    if (options->speed && !parse_speed(options->speed, &plan.speed))
+        die_usage("--speed takes a number from 0 to %.0f, not '%s'", MAX_SPEED, options->speed);
+    if (plan.speed > 1 && !plan.simulate)
+        die_usage("a --speed above 1 needs --simulate: real processes cannot be hurried");
+    if (options->start && !parse_start(options->start, &plan.start))
+        die_usage("--start takes a time after 1970-01-01T00:00:00, in that form, not '%s'", options->start);
+    return plan;
 }
 
 void cluster_options_announce(const struct cluster_options *options, const struct cluster_plan *plan)

@@ -3,10 +3,6 @@
 #define CLUSTER_OPTIONS_H
 
 #include "cluster/creation.h"
-#include "cluster/folder.h"
-
-/* The exit status of mocksched's own commands for a mistake in their arguments. */
-enum { EXIT_USAGE = 2 };
 
 /* It must be the first member of the struct that the options are parsed into. */
 struct cluster_options {
@@ -41,8 +37,8 @@ struct cluster_options {
         .help = "also remove the files in the site's folders, such as $WORK"                        \
     }
 
-/* Reads the site. False after saying what is wrong. */
-bool cluster_options_plan(const struct cluster_options *options, struct cluster_plan *plan);
+/* Reads the site. Dies of a mistake. */
+struct cluster_plan cluster_options_plan(const struct cluster_options *options);
 /* Says so on stderr if the site simulates although the options did not ask for that. */
 void cluster_options_announce(const struct cluster_options *options, const struct cluster_plan *plan);
 

@@ -7,14 +7,11 @@
 
 #include "base/fail.h"
 #include "base/fifo.h"
-#include "base/files.h"
 #include "cluster/call_log.h"
-#include "cluster/folder.h"
 #include "cluster/links.h"
 #include "cluster/search_path.h"
 #include "cluster/storage.h"
 #include "cluster/waiters.h"
-#include "machine/contact.h"
 #include "machine/host.h"
 #include "machine/processes.h"
 #include "machine/spool.h"
@@ -129,7 +126,7 @@ struct strings removal_needed_names(const char *home)
     for (size_t index = 0; index < COUNT_OF(own_entries); index++)
         list_add(&names, own_entries[index].name);
     list_add(&names, FOLDER_SETUP_LOCK);
-    list_add(&names, OWNERSHIP_TAG);
+    list_add(&names, FOLDER_TAG);
     list_each(name, &names) {
         if (!removal_is_remnant(home, *name))
             list_add(&needed, *name);
@@ -148,21 +145,12 @@ static void stop_runner(const char *home, int64_t deadline)
     close(connection);
 }
 
-static struct strings pipes_in(const char *spool)
-{
-    struct strings pipes = {0};
-    struct numbers steps = spool_steps(spool);
-    list_each(step, &steps)
-        list_add(&pipes, spool_pipe(spool, *step));
-    list_add(&pipes, spool_pipe(spool, SCRIPT_STEP));
-    return pipes;
-}
-
 static void stop_attempt(const char *home, const char *spool, int64_t deadline)
 {
-    struct strings pipes = pipes_in(spool);
-    list_each(pipe, &pipes) {
-        int connection = fifo_connect(*pipe);
+    struct numbers steps = spool_steps(spool);
+    list_add(&steps, SCRIPT_STEP);
+    list_each(step, &steps) {
+        int connection = fifo_connect(spool_pipe(spool, *step));
         if (connection < 0)
             continue;
         order_write(connection, &(struct order){.kind = ORDER_STOP});
@@ -181,10 +169,10 @@ static void remove_if(const char *path, bool (*is_ours)(const char *path))
         die("cannot remove %s: %s", path, strerror(errno));
 }
 
-void removal_clear_remains(const char *home, const struct ownership *ownership)
+void removal_clear_remains(const struct folder *folder)
 {
     for (const struct own_entry *entry = own_entries; entry < own_entries + COUNT_OF(own_entries); entry++) {
-        const char *path = path_join(home, entry->name);
+        const char *path = path_join(folder->home, entry->name);
         if (!entry->holds_them) {
             remove_if(path, entry->is_ours);
         } else if (is_folder(path)) {
@@ -194,7 +182,7 @@ void removal_clear_remains(const char *home, const struct ownership *ownership)
             rmdir(path);
         }
     }
-    links_remove(home, ownership);
+    links_remove(folder);
 }
 
 static void stop_processes(const char *home)
@@ -214,13 +202,13 @@ static void stop_processes(const char *home)
     }
 }
 
-bool removal_remove_cluster(const char *home, enum storage_choice storage)
+bool removal_remove_cluster(const char *home, bool with_storage)
 {
     folder_check_owner(home);
-    struct ownership ownership = ownership_of(home);
-    bool owns_storage = storage_is_ours(home) || (!ownership.has_tag && ownership.owns_folder);
-    if (ownership.state == FOLDER_NOT_OURS) {
-        if (!owns_storage || storage == STORAGE_STAYS)
+    struct folder folder = folder_at(home);
+    bool owns_storage = storage_is_ours(home) || (!folder.has_tag && folder.owns_folder);
+    if (folder.state == FOLDER_NOT_OURS) {
+        if (!owns_storage || !with_storage)
             return false;
         storage_remove(home, true);
         rmdir(home);
@@ -228,18 +216,23 @@ bool removal_remove_cluster(const char *home, enum storage_choice storage)
     }
     host_check(home, spool_has_unfinished(home));
     int lock = folder_lock_setup(home);
-    ownership_retract(home);
+    rename(path_join(home, FOLDER_TAG),
+           path_join(home, FOLDER_UNFINISHED_TAG)); /* works on a full disk too */
     stop_processes(home);
     if (owns_storage)
-        storage_remove(home, storage == STORAGE_GOES);
-    removal_clear_remains(home, &ownership);
+        storage_remove(home, with_storage);
+    removal_clear_remains(&folder);
     search_path_remove_views(path_join(home, FOLDER_PATH_VIEWS));
-    ownership_remove(home);
+    struct strings names = folder_entries(home);
+    list_each(name, &names) {
+        if (is_uuid(text_or(text_after(*name, FOLDER_TAG "."), "")))
+            unlink(path_join(home, *name)); /* the draft of a command that was killed */
+    }
+    unlink(path_join(home, FOLDER_UNFINISHED_TAG));
     remove_if(path_join(home, FOLDER_SETUP_LOCK), is_file);
-    if (ownership.owns_folder)
+    if (folder.owns_folder)
         rmdir(home);
-    if (lock >= 0)
-        close(lock);
+    close(lock);
     return true;
 }
 

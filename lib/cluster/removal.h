@@ -2,16 +2,14 @@
 #ifndef CLUSTER_REMOVAL_H
 #define CLUSTER_REMOVAL_H
 
-#include "cluster/ownership.h"
-
-enum storage_choice { STORAGE_STAYS, STORAGE_GOES };
+#include "cluster/folder.h"
 
 /* Ends the cluster's processes and removes what mocksched made. False if there was nothing of that kind. */
-bool removal_remove_cluster(const char *home, enum storage_choice storage);
+bool removal_remove_cluster(const char *home, bool with_storage);
 /* Says so on stderr if the folder has stayed for the sake of other files. */
 void removal_report_rest(const char *home);
 /* What a creator or remover that was killed has left, but for its tag and lock. */
-void removal_clear_remains(const char *home, const struct ownership *ownership);
+void removal_clear_remains(const struct folder *folder);
 /* Whether it is what a command leaves that is still at work while its cluster is removed. */
 bool removal_is_remnant(const char *home, const char *name);
 /* The names that a cluster may come to use in its folder, but for bin/, the storage and remnants. */

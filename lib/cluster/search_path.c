@@ -9,16 +9,19 @@
 
 #include "base/fail.h"
 #include "base/fifo.h"
-#include "cluster/folder.h"
 #include "cluster/links.h"
 #include "machine/programs.h"
 
-/* Ours are links to the folder's own `mocksched`. */
-static bool is_foreign(const struct site *site, const char *folder, const char *name)
+/* The scheduler's command that it is, if it is one of ours: a link to the folder's own `mocksched`. */
+static const struct command *own_command(const char *folder, const char *name)
 {
     const struct command *command = command_named(scheduler_commands, name);
-    return command && !text_equal(command->dialect->name, site->dialect) &&
-           files_are_same(path_join(folder, name), path_join(folder, "mocksched"));
+    return command && files_are_same(path_join(folder, name), path_join(folder, OWN_NAME)) ? command : NULL;
+}
+
+static bool is_foreign(const struct site *site, const struct command *command)
+{
+    return command && !text_equal(command->dialect->name, site->dialect);
 }
 
 /* The view's parent mirrors the folder's, for programs that look for ../lib beside their own path. */
@@ -30,11 +33,16 @@ static const char *view_of(const struct search_path *path, size_t index)
 static void mirror(const struct site *site, const char *folder, const char *view)
 {
     struct strings names = folder_entries(folder), links = folder_entries(view);
+    if (strings_contain(&names, OWN_NAME))
+        list_insert(&names, 0, OWN_NAME);
     list_each(name, &names) {
-        const char *link = path_join(view, *name);
-        if (!is_foreign(site, folder, *name) && symlink(path_join(folder, *name), link) < 0 &&
-            errno != EEXIST && errno != ENOENT)
-            die("cannot make the link %s: %s", link, strerror(errno));
+        /* Our commands share one link, as in a cluster's bin/. */
+        const char *path = path_join(view, *name);
+        const struct command *command = own_command(folder, *name);
+        if (is_foreign(site, command) || (command && link(path_join(view, OWN_NAME), path) == 0))
+            continue;
+        if (symlink(path_join(folder, *name), path) < 0 && errno != EEXIST && errno != ENOENT)
+            die("cannot make the link %s: %s", path, strerror(errno));
     }
     list_each(name, &links) {
         const char *link = path_join(view, *name), *target = path_join(folder, *name);
@@ -66,13 +74,13 @@ static const char *replacement_of(struct search_path *path, const char *folder)
 {
     if (text_equal(path_base(folder), FOLDER_GUARDS))
         return NULL;
-    if (!path_exists(path_join(folder, "mocksched")))
+    if (!path_exists(path_join(folder, OWN_NAME)))
         return folder;
     struct strings names = folder_entries(folder);
     bool has_foreign = false;
     char resolved[PATH_MAX];
     list_each(name, &names)
-        has_foreign = has_foreign || is_foreign(path->site, folder, *name);
+        has_foreign = has_foreign || is_foreign(path->site, own_command(folder, *name));
     if (!has_foreign || !realpath(folder, resolved))
         return folder;
     if (path->viewed.count == 0 && mkdir(path->views, 0700) < 0)
@@ -105,7 +113,8 @@ static void remove_links(const char *folder, int depth)
     struct strings names = folder_entries(folder);
     list_each(name, &names) {
         const char *path = path_join(folder, *name), *target = link_target(path);
-        if (target && *target == '/' && text_equal(path_base(target), *name))
+        if (target && *target == '/' &&
+            (text_equal(path_base(target), *name) || text_equal(path_base(target), OWN_NAME)))
             unlink(path);
         else if (!target && depth > 0)
             remove_links(path, depth - 1);

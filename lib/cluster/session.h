@@ -10,8 +10,8 @@
 
 struct session {
     const char *home;
-    const char *user; /* the cluster user to act as */
-    const struct command *command;
+    const char *user;              /* the cluster user to act as */
+    const struct command *command; /* NULL for mocksched's own */
     const struct dialect *dialect; /* the cluster's */
     struct store *store;
     struct engine *engine; /* with ->site and ->now, once a transaction has begun */
@@ -24,7 +24,7 @@ struct session {
     int64_t last_pause; /* milliseconds that session_yield() took to commit */
     bool is_runner, was_unattended;
     pid_t process;
-    struct pool *pool, *mail_pool;
+    struct pool *mail_pool;
     struct buf mail;
 };
 
@@ -33,8 +33,9 @@ const char *session_user(void);
 
 /* Finds the cluster, or makes the default one. Dies if there is none, or it speaks another dialect. */
 struct session *session_open(const struct command *command);
-/* The cluster in that folder. */
-struct session *session_open_at(const struct command *command, const char *home);
+/* The cluster in that folder. The runner acts as no user, and does not look for another runner. */
+enum session_role { SESSION_OF_COMMAND, SESSION_OF_RUNNER };
+struct session *session_open_at(const char *home, enum session_role role);
 /* Also done at exit. Needed before fork. */
 void session_close(struct session *session);
 /* The same, for whichever session this process has open. */

@@ -232,28 +232,21 @@ static struct strings known_states(const struct dialect *dialect)
     return names;
 }
 
-static bool find_targets(struct session *session, struct waiting *waiting)
+static void find_targets(struct session *session, struct waiting *waiting)
 {
     const struct await *await = waiting->await;
     struct strings states = await->state ? known_states(session->dialect) : (struct strings){0};
     if (await->state && !strings_contain(&states, await->state) &&
-        !strings_contain(&states, text_upper(await->state))) {
-        complain("'%s' is not a state; the states are %s", await->state, strings_join(&states, ", "));
-        return false;
-    }
+        !strings_contain(&states, text_upper(await->state)))
+        die_usage("'%s' is not a state; the states are %s", await->state, strings_join(&states, ", "));
     list_each(label, &await->labels) {
         struct target target = {0};
-        if (!session->dialect->parse_job_label(*label, &target.id, &target.task)) {
-            complain("'%s' is not a job's id", *label);
-            return false;
-        }
-        if (rows_of(session, &target).count == 0) {
-            complain("there is no job %s", *label);
-            return false;
-        }
+        if (!session->dialect->parse_job_label(*label, &target.id, &target.task))
+            die_usage("'%s' is not a job's id", *label);
+        if (rows_of(session, &target).count == 0)
+            die_usage("there is no job %s", *label);
         list_add(&waiting->targets, target);
     }
-    return true;
 }
 
 static enum await_result conclude(struct session *session, const struct waiting *waiting)
@@ -278,8 +271,7 @@ enum await_result await_jobs(struct session *session, const struct await *await)
     int64_t deadline = sum_of(os_steady_time(), product_of(await->timeout, MILLISECONDS));
     session->deadline = deadline;
     session_read(session);
-    if (!find_targets(session, &waiting))
-        return AWAIT_USAGE;
+    find_targets(session, &waiting);
     for (bool in_time = true; in_time && !waiting.finished && !waiting.stuck;) {
         int64_t left = deadline == UNLIMITED ? UNLIMITED : larger_of(deadline - os_steady_time(), 0);
         in_time = session_wait(session, stops_waiting, &waiting, left) && left > 0;

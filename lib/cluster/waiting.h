@@ -8,7 +8,6 @@
 enum await_result {
     AWAIT_SUCCESS = 0,
     AWAIT_FAILURE = 1, /* a job failed, or ended without reaching the state */
-    AWAIT_USAGE = 2,
     AWAIT_STUCK = 3,
     AWAIT_INTERRUPTED = 4, /* see session.interrupt */
     AWAIT_TIMED_OUT = 124,
@@ -21,7 +20,7 @@ struct await {
     int64_t timeout; /* real seconds, or UNLIMITED */
 };
 
-/* Says on stderr why it did not succeed. */
+/* Says on stderr why it did not succeed. Dies of an unknown job or state. */
 enum await_result await_jobs(struct session *session, const struct await *await);
 
 /* "12 (name)", for messages. */

@@ -75,72 +75,63 @@ static const char *option_names(unsigned options, const char *separator)
     return strings_join(&names, separator);
 }
 
-static bool read_kind(const char *scheduler, enum fault_kind foreign_kind, const char *name, int *found)
+static enum fault_kind read_kind(const char *scheduler, enum fault_kind foreign_kind, const char *name)
 {
     struct strings names = {0};
     for (enum fault_kind kind = 0; kind < FAULT_KINDS; kind++) {
         if (kind == foreign_kind)
             continue;
-        *found = (int)kind;
         if (text_equal_nocase(name, fault_kinds[kind].name))
-            return true;
+            return kind;
         list_add(&names, fault_kinds[kind].name);
     }
-    complain("%s; the kinds are: %s",
-             name ? text_format("%s has no fault '%s'", scheduler, name) : "a fault needs a kind",
-             strings_join(&names, ", "));
-    return false;
+    die_usage("%s; the kinds are: %s",
+              name ? text_format("%s has no fault '%s'", scheduler, name) : "a fault needs a kind",
+              strings_join(&names, ", "));
 }
 
-static bool check_given(const struct fault_kind_row *kind, unsigned given)
+static void check_given(const struct fault_kind_row *kind, unsigned given)
 {
     if (given & ~kind->takes)
-        complain("%s does not apply to %s, which takes: %s", option_names(given & ~kind->takes, " or "),
-                 kind->name, option_names(kind->takes, ", "));
-    else if (kind->needs && !(given & kind->needs))
-        complain("%s needs %s", kind->name, option_names(kind->needs, " or "));
-    else if (given & TAKES_DELAY && given & TAKES_POLLS)
-        complain("%s takes --delay or --polls, not both", kind->name);
-    else if (given & TAKES_SEED && !(given & TAKES_RATE))
-        complain("--seed needs --rate");
-    else
-        return true;
-    return false;
+        die_usage("%s does not apply to %s, which takes: %s", option_names(given & ~kind->takes, " or "),
+                  kind->name, option_names(kind->takes, ", "));
+    if (kind->needs && !(given & kind->needs))
+        die_usage("%s needs %s", kind->name, option_names(kind->needs, " or "));
+    if (given & TAKES_DELAY && given & TAKES_POLLS)
+        die_usage("%s takes --delay or --polls, not both", kind->name);
+    if (given & TAKES_SEED && !(given & TAKES_RATE))
+        die_usage("--seed needs --rate");
 }
 
-bool fault_read(const char *scheduler, enum fault_kind foreign_kind, const struct strings *words,
-                struct typed_fault *typed)
+struct typed_fault fault_read(const char *scheduler, enum fault_kind foreign_kind,
+                              const struct strings *words)
 {
-    struct fault *fault = &typed->fault;
+    struct typed_fault typed = {
+        .fault = {.job_task = NO_TASK, .rate = 1}, .lifetime = UNLIMITED, .exit_code = 1};
+    struct fault *fault = &typed.fault;
     struct arguments arguments = options_scan(fault_option_rows, words, OPTIONS_ANYWHERE);
     unsigned given = 0;
 
-    *typed = (struct typed_fault){
-        .fault = {.job_task = NO_TASK, .rate = 1}, .lifetime = UNLIMITED, .exit_code = 1};
-    if (!read_kind(scheduler, foreign_kind, arguments.operands.count ? arguments.operands.items[0] : NULL,
-                   &fault->kind))
-        return false;
+    fault->kind = (int)read_kind(scheduler, foreign_kind,
+                                 arguments.operands.count ? arguments.operands.items[0] : NULL);
     const struct fault_kind_row *kind = &fault_kinds[fault->kind];
-    if (arguments.error || arguments.operands.count > 1) {
-        complain("%s; %s takes: %s",
-                 arguments.error ? arguments.error
-                                 : text_format("unexpected argument '%s'", arguments.operands.items[1]),
-                 kind->name, option_names(kind->takes, ", "));
-        return false;
-    }
+    if (arguments.error || arguments.operands.count > 1)
+        die_usage("%s; %s takes: %s",
+                  arguments.error ? arguments.error
+                                  : text_format("unexpected argument '%s'", arguments.operands.items[1]),
+                  kind->name, option_names(kind->takes, ", "));
     list_each(use, &arguments.options) {
-        if (given & (unsigned)use->row->tag & ~(unsigned)(TAKES_COMMAND | TAKES_STDOUT | TAKES_STDERR)) {
-            complain("--%s is given twice; add a fault for each value", use->row->name);
-            return false;
-        }
+        if (given & (unsigned)use->row->tag & ~(unsigned)(TAKES_COMMAND | TAKES_STDOUT | TAKES_STDERR))
+            die_usage("--%s is given twice; add a fault for each value", use->row->name);
         given |= (unsigned)use->row->tag;
         list_add(&fault->words, text_format("--%s", use->row->name));
         list_add(&fault->words, use->value);
-        if (!option_apply(use, typed))
-            return false;
+        if (!option_apply(use, &typed))
+            exit(EXIT_USAGE);
     }
     if (given & TAKES_DELAY && !fault->delay && fault->kind == FAULT_START_DELAY)
         fault->rate = 0; /* no delay at all, not one without end */
-    fault->exit_code = kind->takes & TAKES_EXIT ? (int)typed->exit_code : 0;
-    return check_given(kind, given);
+    fault->exit_code = kind->takes & TAKES_EXIT ? (int)typed.exit_code : 0;
+    check_given(kind, given);
+    return typed;
 }

@@ -13,8 +13,8 @@ struct typed_fault {
 
 extern const struct option_row fault_option_rows[];
 
-/* For that scheduler, which lacks one kind. False after saying on stderr what is wrong. */
-bool fault_read(const char *scheduler, enum fault_kind foreign_kind, const struct strings *words,
-                struct typed_fault *typed);
+/* For that scheduler, which lacks one kind. Dies of a mistake. */
+struct typed_fault fault_read(const char *scheduler, enum fault_kind foreign_kind,
+                              const struct strings *words);
 
 #endif

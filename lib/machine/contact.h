@@ -19,7 +19,8 @@ enum {
         200, /* milliseconds, so that a runner that cannot work is not started without end */
 };
 
-/* Whether a cluster that this process has used is still there. For proof that one is, see ownership.h. */
+/* Whether a cluster that this process has used is still there. For proof that one is, see cluster/folder.h.
+ */
 bool folder_has_cluster(const char *home);
 
 bool runner_is_alive(const char *home);

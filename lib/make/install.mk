@@ -16,7 +16,7 @@ $(OBJECTS) $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard bin/*.c tests/unit/*.c)): 
 demo: all
 	@PATH="$(abspath $(BUILD))/bin:$$PATH" mocksched run -- sh fixtures/scripts/demo/workflow.sh
 
-# Paths travel in the environment, where no shell reads them as code.
+# Paths are passed in the environment, where no shell reads them as code.
 install install-alone uninstall: export PREFIX := $(PREFIX)
 install install-alone uninstall: export DESTDIR := $(DESTDIR)
 install install-alone: $(EXECUTABLE)

@@ -312,9 +312,7 @@ static void give_orders(struct runner *runner, const struct job *job, const stru
 /* See runner_dismiss(). A pipe that was cleaned away has the same effect, and a shepherd starts the next. */
 static void leave_if_dismissed(const char *home)
 {
-    struct stat status;
-    if (fstat(RUNNER_PIPE_DESCRIPTOR, &status) == 0 &&
-        status.st_ino != file_inode(path_join(home, FOLDER_RUNNER_PIPE)))
+    if (!file_is_at(RUNNER_PIPE_DESCRIPTOR, path_join(home, FOLDER_RUNNER_PIPE)))
         _exit(0);
 }
 
@@ -446,8 +444,11 @@ static void settle_in(void)
     inheritance_shed();
 }
 
-void runner_serve(const struct command *command, const char *home)
+void runner_serve(const char *home)
 {
+    struct stat pipe;
+    if (!home || fstat(RUNNER_PIPE_DESCRIPTOR, &pipe) < 0 || !S_ISFIFO(pipe.st_mode))
+        die("the runner is started by the other commands, when there is work for it");
     if (!folder_has_cluster(home))
         return;
     struct runner runner = {.lock = lock_open(path_join(home, FOLDER_RUNNER_LOCK)), .removals = -1};
@@ -457,7 +458,7 @@ void runner_serve(const struct command *command, const char *home)
     settle_in();
     runner.watch_at = os_steady_time() + WATCH_DELAY;
     runner.watches.pool = pool_create();
-    runner.session = session_open_at(command, home);
+    runner.session = session_open_at(home, SESSION_OF_RUNNER);
     for (bool stays = true; stays;) {
         struct pool *turn = pool_enter();
         stays = take_turn(&runner) || try_to_leave(&runner);

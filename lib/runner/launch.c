@@ -6,10 +6,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/files.h"
+#include "cluster/environment.h"
 #include "cluster/folder.h"
 #include "machine/inheritance.h"
-#include "machine/processes.h"
 #include "machine/programs.h"
 #include "machine/shortage.h"
 #include "site/environment.h"
@@ -21,64 +20,6 @@ void script_note(const struct script *script, const char *line)
     if (!text_ends_with(line, "\n"))
         line = text_format("%s\n", line);
     file_write_descriptor(script->errors, line, strlen(line));
-}
-
-void launch_export(const char *home, const struct site *site, const char *user, const char *spool,
-                   const char *mark, struct strings *environment)
-{
-    folder_export(home, site, user, spool, environment);
-    env_set(environment, USER_VARIABLE, user);
-    env_set(environment, MARK_VARIABLE, mark);
-}
-
-static bool reads_profile(const char *script)
-{
-    const char *first_line = text_slice(script, strcspn(script, "\n"));
-    return strstr(script, "profile") || strstr(first_line, " -l") || strstr(first_line, " --login");
-}
-
-static const char *function_variable(const char *command)
-{
-    return text_format("BASH_FUNC_%s%%%%", command);
-}
-
-static bool is_own_function(const char *body, const char *command)
-{
-    return body && strstr(body, text_format("/%s/%s", FOLDER_BIN, command));
-}
-
-void launch_drop_functions(struct strings *environment)
-{
-    for (const struct command *const *command = scheduler_commands; *command; command++) {
-        const char *variable = function_variable((*command)->name);
-        if (is_own_function(env_get(environment, variable), (*command)->name))
-            env_unset(environment, variable);
-    }
-}
-
-/* /etc/profile resets PATH, but leaves bash's functions alone; until it does, they defer to PATH. `function
- * &` runs in a subshell, though, which would take the signals that a script sends to its step's `$!`: so that
- * command is a function only at need. */
-static void export_functions(const struct dialect *dialect, const struct launch_context *context,
-                             struct strings *environment)
-{
-    struct strings commands = folder_commands(context->site);
-    list_each(name, &commands) {
-        const char *variable = function_variable(*name);
-        const char *path = text_format("%s/%s/%s", context->home, FOLDER_BIN, *name);
-        const char *body =
-            text_format("() { case :$PATH: in *:%s:*) command %s \"$@\";; *) %s \"$@\";; esac\n}",
-                        text_shell_quote(path_folder(path)), *name, text_shell_quote(path));
-        const char *inherited = env_get(environment, variable);
-        if (text_equal(*name, dialect->step_command) &&
-            !reads_profile(text_or(context->payload->script, ""))) {
-            if (inherited && strstr(inherited, path))
-                env_unset(environment, variable);
-        } else if (!inherited ||
-                   (!text_equal(variable, MODULE_VARIABLE) && is_own_function(inherited, *name))) {
-            env_set(environment, variable, body);
-        }
-    }
 }
 
 /* Opening a named pipe must not hold up the shepherd. */
@@ -214,9 +155,9 @@ bool launch_script(const struct dialect *dialect, const struct launch_context *c
     struct spawn spawn = {.streams = {-1, -1, -1}};
     dialect->prepare_launch(context, &launch);
     spawn.own_session = launch.output != NULL;
-    launch_export(context->home, context->site, context->job->request.user, context->spool,
-                  context->job->attempt, &launch.environment);
-    export_functions(dialect, context, &launch.environment);
+    environment_add_job(context->home, context->site, context->job->request.user, context->spool,
+                        context->job->attempt, &launch.environment);
+    environment_add_functions(dialect, context, &launch.environment);
 
     if (context->payload->script && text_equal(launch.program, launch.script_path))
         site_adapt_launch(context->site, path_join(context->home, FOLDER_BIN), context->payload->script,

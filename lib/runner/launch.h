@@ -19,11 +19,6 @@ bool launch_script(const struct dialect *dialect, const struct launch_context *c
 /* Adds a line to the job's error file. NULL or "" adds nothing. */
 void script_note(const struct script *script, const char *line);
 
-/* Adds what every job and task gets, whatever its export options. */
-void launch_export(const char *home, const struct site *site, const char *user, const char *spool,
-                   const char *mark, struct strings *environment);
-/* Takes out the bash functions by which a job finds its cluster's commands. */
-void launch_drop_functions(struct strings *environment);
 /* Opens a job's output file for appending, emptied first unless `keep`. -1 leaves the cause in errno. */
 int launch_open_output(const char *path, bool keep, bool make_folders);
 

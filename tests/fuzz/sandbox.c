@@ -182,9 +182,9 @@ WRAPPED(struct session *, session_open, (const struct command *command))
     return call.session = real_session_open(command);
 }
 
-WRAPPED(struct session *, session_open_at, (const struct command *command, const char *path))
+WRAPPED(struct session *, session_open_at, (const char *path, enum session_role role))
 {
-    return call.session = real_session_open_at(command, path);
+    return call.session = real_session_open_at(path, role);
 }
 
 static void release_call(void)

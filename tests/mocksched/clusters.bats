@@ -50,6 +50,21 @@ load ../support/processes
     same "$(ls -A "$HOME/.local/state/mocksched")" ""
 }
 
+@test "a cluster that another command begins during a look at the folder does not pass for a whole one" {
+    mkdir "$MOCKSCHED_HOME" && cd "$MOCKSCHED_HOME"
+    mkfifo mocksched.tag.unfinished
+    mocksched init >"$HOME/out" 2>&1 3>&- &
+    {
+        # It has found no tag, and waits in the pipe, while a creator gets this far and dies.
+        rm mocksched.tag.unfinished
+        echo 'This folder holds a mocksched cluster.' >mocksched.tag.unfinished
+        mkdir bin && ln -s "$(command -v mocksched)" bin/ && touch setup.lock write.lock
+    } 8>mocksched.tag.unfinished
+    wait $! || true
+    same "$(<"$HOME/out")" "Made a Slurm cluster from the site default in $MOCKSCHED_HOME"
+    prints 1 sbatch --parsable --hold --wrap true
+}
+
 @test "a folder of another Unix user is refused" {
     if ((EUID == 0)); then mkdir theirs && chown 65534 theirs; else ln -s /usr theirs; fi
     for command in squeue 'mocksched init' 'mocksched destroy'; do

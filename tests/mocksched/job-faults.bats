@@ -3,10 +3,10 @@
 
 load ../support/helpers
 
-FATES=(out-of-memory timeout node-fail preempt cancel exit)
+ENDINGS=(out-of-memory timeout node-fail preempt cancel exit)
 
-add_fates() {
-    for fate in "${FATES[@]}"; do mocksched fault add "$fate" --name "$fate" "$@"; done
+add_endings() {
+    for kind in "${ENDINGS[@]}"; do mocksched fault add "$kind" --name "$kind" "$@"; done
 }
 
 # Submits a job, and returns once it has written to the pipe on descriptor 4.
@@ -33,13 +33,13 @@ timeout 37 137'
 
 states() { mocksched jobs --json | jq -r '[.jobs[].state] | join(" ")'; }
 
-@test "Slurm: each fate ends the real processes, with its state and message" {
+@test "Slurm: each fault ends the real processes, with its state and message" {
     use_site default --speed 0 --start 2030-01-01T00:00:00
     mkfifo started && exec 4<>started
-    for fate in "${FATES[@]}"; do
-        start_job sbatch --no-requeue -J "$fate" -o %x.out --wrap 'echo $$ >>pids; echo >started; exec sleep 300'
+    for kind in "${ENDINGS[@]}"; do
+        start_job sbatch --no-requeue -J "$kind" -o %x.out --wrap 'echo $$ >>pids; echo >started; exec sleep 300'
     done
-    add_fates
+    add_endings
     run -1 mocksched wait
     prints "$SLURM_RECORDS" slurm_records
     while read -r pid; do run ! kill -0 "$pid"; done <pids
@@ -48,30 +48,30 @@ states() { mocksched jobs --json | jq -r '[.jobs[].state] | join(" ")'; }
 $prefix *** JOB 2 $when DUE TO TIME LIMIT ***
 $prefix *** JOB 3 $when DUE TO NODE FAILURE, SEE SLURMCTLD LOG FOR DETAILS ***
 $prefix *** JOB 4 $when DUE TO PREEMPTION ***
-$prefix *** JOB 5 $when ***" cat "${FATES[@]/%/.out}"
+$prefix *** JOB 5 $when ***" cat "${ENDINGS[@]/%/.out}"
 }
 
-@test "Slurm: simulated jobs meet their fates exactly --after" {
+@test "Slurm: simulated jobs meet their faults exactly --after" {
     simulate default
-    add_fates --after 10m
-    for fate in "${FATES[@]}"; do sbatch -Q --no-requeue -J "$fate" --wrap true; done
+    add_endings --after 10m
+    for kind in "${ENDINGS[@]}"; do sbatch -Q --no-requeue -J "$kind" --wrap true; done
     mocksched advance 9m59s
     prints "RUNNING RUNNING RUNNING RUNNING RUNNING RUNNING" states
     mocksched advance 1s
     prints "$SLURM_RECORDS" slurm_records
 }
 
-@test "Grid Engine: each fate has its record, really and in simulation" {
+@test "Grid Engine: each fault has its record, really and in simulation" {
     for mode in --execute --simulate; do
         use_site default-sge --force "$mode"
-        add_fates
-        for fate in "${FATES[@]}"; do qsub -cwd -N "$fate" -b y sleep 300; done
+        add_endings
+        for kind in "${ENDINGS[@]}"; do qsub -cwd -N "$kind" -b y sleep 300; done
         run -1 mocksched wait
         prints "$SGE_RECORDS" sge_records
     done
 }
 
-@test "a fate set beforehand wins even over a script that ends at once" {
+@test "a fault set beforehand wins even over a script that ends at once" {
     use_site default
     mocksched fault add exit --exit 7
     run -7 sbatch --wait --wrap true

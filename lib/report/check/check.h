@@ -59,4 +59,14 @@ bool check_has_warnings(const struct script_check *check);
 void check_print(const struct script_check *check, bool in_colour);
 void check_print_json(const struct script_checks *checks);
 
+struct check_options {
+    const char *site;
+    struct strings settings;
+    bool strict, json;
+};
+
+/* Checks each and prints the results. Returns the exit status. */
+int check_files(const struct check_options *options, const struct strings *files,
+                const struct strings *submit_options);
+
 #endif

@@ -6,9 +6,9 @@
 
 #include "base/hostlist.h"
 #include "base/users.h"
+#include "cluster/environment.h"
 #include "cluster/folder.h"
 #include "machine/processes.h"
-#include "runner/launch.h"
 #include "slurm/submit/binding.h"
 #include "slurm/submit/environment.h"
 #include "slurm/submit/export.h"
@@ -106,7 +106,7 @@ struct strings variables_for_salloc(const struct session *session, const struct 
         export_het_job(&environment, session->engine->site, invocation, jobs);
     else
         export_job(&environment, session->engine->site, jobs->items[0], &invocation->first->submission, "");
-    folder_export(session->home, session->engine->site, session->user, NULL, &environment);
+    environment_add_cluster(session->home, session->engine->site, session->user, NULL, &environment);
     return environment;
 }
 
@@ -394,8 +394,8 @@ struct strings variables_for_node(const struct step_run *run, const struct step_
         env_unset(&environment, "CUDA_VISIBLE_DEVICES");
         env_unset(&environment, "SLURM_STEP_GPUS");
     }
-    launch_export(run->session->home, site, leader->request.user, run->spool,
-                  processes_mark(leader->attempt, run->number), &environment);
+    environment_add_job(run->session->home, site, leader->request.user, run->spool,
+                        processes_mark(leader->attempt, run->number), &environment);
     return environment;
 }
 

@@ -66,7 +66,7 @@ DIALECTS = {
 }
 
 
-class Crowd:
+class Trial:
     def __init__(self, cluster: Cluster, dialect: Dialect, seed: int, room: int) -> None:
         self.room = room  # how many jobs a user may have, where the dialect has such a limit
         self.cluster, self.dialect, self.seed = cluster, dialect, seed
@@ -136,25 +136,25 @@ def main() -> None:
     room = tried * 3 // 4
     with private_cluster() as cluster, ThreadPoolExecutor(SUBMITTERS + 3) as threads:
         (cluster.work / "site.conf").write_text(dialect.site.replace("ROOM", str(room)))
-        crowd = Crowd(cluster, dialect, options.seed, room)
-        others = [threads.submit(crowd.cancel), *(threads.submit(crowd.query, number) for number in range(2))]
+        trial = Trial(cluster, dialect, options.seed, room)
+        others = [threads.submit(trial.cancel), *(threads.submit(trial.query, number) for number in range(2))]
         try:
-            list(threads.map(crowd.submit, range(SUBMITTERS), [options.jobs] * SUBMITTERS))
+            list(threads.map(trial.submit, range(SUBMITTERS), [options.jobs] * SUBMITTERS))
         finally:
-            crowd.finished.set()
+            trial.finished.set()
         for other in others:
             other.result()
 
         expected = (1, MOST_RUNNING, room if dialect.refusal else tried)
-        found = (crowd.calls.count("clusters made"), *(counts[CAPPED] for counts in crowd.look()))
+        found = (trial.calls.count("clusters made"), *(counts[CAPPED] for counts in trial.look()))
         expect(found == expected, f"clusters, running and queued jobs are {found}, not {expected}")
         cluster.output(dialect.cancel, "-u", CAPPED, user=CAPPED)
         cluster.drain()
-        expect_none("ids printed twice", repeated(job for job, _ in crowd.printed))
+        expect_none("ids printed twice", repeated(job for job, _ in trial.printed))
         jobs = cluster.jobs()
-        expect_none("jobs lost or invented", set(crowd.printed) ^ {(job["id"], job["user"]) for job in jobs})
+        expect_none("jobs lost or invented", set(trial.printed) ^ {(job["id"], job["user"]) for job in jobs})
         expect_none("jobs failed", (job for job in jobs if job["state"] not in ("COMPLETED", "CANCELLED")))
-        print(f"crowd, {options.dialect}: {len(jobs)} jobs,", dict(Counter(crowd.calls)))
+        print(f"concurrency, {options.dialect}: {len(jobs)} jobs,", dict(Counter(trial.calls)))
 
 
 if __name__ == "__main__":

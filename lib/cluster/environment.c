@@ -1,0 +1,190 @@
+#include "cluster/environment.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "cluster/links.h"
+#include "cluster/storage.h"
+#include "machine/processes.h"
+#include "machine/programs.h"
+#include "site/environment.h"
+
+/* How bash exports the function `module`. */
+#define MODULE_VARIABLE "BASH_FUNC_module%%"
+
+/* Whether one of the folders has the scheduler's commands from the same executable, as after an install. */
+static bool leads_to_own_commands(const struct strings *folders, const char *bin, const struct site *site)
+{
+    const char *name = links_names(site).items[1];
+    list_each(folder, folders) {
+        if (**folder == '/' && files_are_same(path_join(*folder, name), path_join(bin, name)))
+            return true;
+    }
+    return false;
+}
+
+/* A PATH that leads to mocksched keeps its order. On any other, bin/ must come before a real scheduler,
+ * though after a job's own temporary folder, which Grid Engine puts first. */
+static void put_on_path(const char *bin, const struct site *site, const char *spool,
+                        struct strings *environment)
+{
+    struct strings folders = strings_fields(text_or(env_get(environment, "PATH"), STANDARD_PATH), ':');
+    if (strings_contain(&folders, bin))
+        return;
+    size_t place = spool && text_equal(folders.items[0], env_get(environment, "TMPDIR")) ? 1 : 0;
+    if (leads_to_own_commands(&folders, bin, site))
+        place = folders.count;
+    list_insert(&folders, place, bin);
+    env_set(environment, "PATH", strings_join(&folders, ":"));
+}
+
+void environment_add_cluster(const char *home, const struct site *site, const char *user, const char *spool,
+                             struct strings *environment)
+{
+    const char *bin = path_join(home, FOLDER_BIN);
+    put_on_path(bin, site, spool, environment);
+    env_set(environment, HOME_VARIABLE, home);
+    if (site->folders.count)
+        storage_make(home);
+    site_export(site, home, user, spool, environment);
+    const char *module = site_module_function(site, bin);
+    if (module)
+        env_set(environment, MODULE_VARIABLE, text_format("() %s", module));
+}
+
+void environment_add_job(const char *home, const struct site *site, const char *user, const char *spool,
+                         const char *mark, struct strings *environment)
+{
+    environment_add_cluster(home, site, user, spool, environment);
+    env_set(environment, USER_VARIABLE, user);
+    env_set(environment, MARK_VARIABLE, mark);
+}
+
+static bool reads_profile(const char *script)
+{
+    const char *first_line = text_slice(script, strcspn(script, "\n"));
+    return strstr(script, "profile") || strstr(first_line, " -l") || strstr(first_line, " --login");
+}
+
+static const char *function_variable(const char *command)
+{
+    return text_format("BASH_FUNC_%s%%%%", command);
+}
+
+static bool is_own_function(const char *body, const char *command)
+{
+    return body && strstr(body, text_format("/%s/%s", FOLDER_BIN, command));
+}
+
+/* /etc/profile resets PATH, but leaves bash's functions alone; until it does, they defer to PATH. `function
+ * &` runs in a subshell, though, which would take the signals that a script sends to its step's `$!`: so that
+ * command is a function only at need. */
+void environment_add_functions(const struct dialect *dialect, const struct launch_context *context,
+                               struct strings *environment)
+{
+    struct strings commands = links_names(context->site);
+    list_each(name, &commands) {
+        const char *variable = function_variable(*name);
+        const char *path = text_format("%s/%s/%s", context->home, FOLDER_BIN, *name);
+        const char *body =
+            text_format("() { case :$PATH: in *:%s:*) command %s \"$@\";; *) %s \"$@\";; esac\n}",
+                        text_shell_quote(path_folder(path)), *name, text_shell_quote(path));
+        const char *inherited = env_get(environment, variable);
+        if (text_equal(*name, dialect->step_command) &&
+            !reads_profile(text_or(context->payload->script, ""))) {
+            if (inherited && strstr(inherited, path))
+                env_unset(environment, variable);
+        } else if (!inherited ||
+                   (!text_equal(variable, MODULE_VARIABLE) && is_own_function(inherited, *name))) {
+            env_set(environment, variable, body);
+        }
+    }
+}
+
+static struct strings variables_matching(const struct dialect *dialect, const struct strings *patterns)
+{
+    struct strings names = {0};
+    for (char **entry = environ; *entry; entry++) {
+        const char *name = text_slice(*entry, strcspn(*entry, "="));
+        list_each(pattern, patterns) {
+            if (text_matches(name, *pattern) && !text_is_among(name, text_or(dialect->preferences, "")))
+                strings_add_once(&names, name);
+        }
+    }
+    return names;
+}
+
+static bool is_own_job(struct session *session, const char *id_text)
+{
+    int64_t id;
+    if (!id_text || !text_to_number(id_text, &id) ||
+        !files_are_same(text_or(getenv(HOME_VARIABLE), ""), session->home))
+        return false;
+    session_read(session);
+    struct jobs jobs = store_find_family(session->store, id);
+    const struct job *task = store_find_job(session->store, id, NO_TASK);
+    bool is_running = task && job_holds_resources(task);
+    list_each(job, &jobs)
+        is_running |= job_holds_resources(*job);
+    session_end(session);
+    return is_running;
+}
+
+/* A shell may itself be inside a job, of a real scheduler or of another cluster. Its variables would make
+ * this cluster's commands look for that job. */
+static struct strings outer_job_variables(struct session *session)
+{
+    struct strings names = {0};
+    for (const struct dialect *const *each = dialects; *each; each++) {
+        const struct dialect *dialect = *each;
+        struct strings patterns = strings_split(dialect->job_variables, " ");
+        struct strings signs = strings_split(dialect->job_signs, " ");
+        /* Other programs have a JOB_ID too, so alone it counts only where this cluster would read it. */
+        if (dialect == session->dialect)
+            list_add(&signs, patterns.items[0]);
+        if (variables_matching(dialect, &signs).count == 0 ||
+            (dialect == session->dialect && is_own_job(session, getenv(patterns.items[0]))))
+            continue;
+        struct strings found = variables_matching(dialect, &patterns);
+        list_each(name, &found)
+            strings_add_once(&names, *name);
+    }
+    return names;
+}
+
+struct strings environment_for_command(struct session *session, const char *search_path)
+{
+    struct strings environment = strings_from(environ), outer = outer_job_variables(session);
+    list_each(name, &outer)
+        env_unset(&environment, *name);
+    for (const struct command *const *command = scheduler_commands; *command; command++) {
+        const char *variable = function_variable((*command)->name);
+        if (is_own_function(env_get(&environment, variable), (*command)->name))
+            env_unset(&environment, variable);
+    }
+    env_set(&environment, "PATH", search_path);
+    environment_add_cluster(session->home, session->engine->site, session->user, NULL, &environment);
+    return environment;
+}
+
+void environment_print_script(struct session *session)
+{
+    struct strings environment = {0};
+    environment_add_cluster(session->home, session->engine->site, session->user, NULL, &environment);
+    const char *module = env_get(&environment, MODULE_VARIABLE);
+    env_unset(&environment, MODULE_VARIABLE);
+    env_unset(&environment, "PATH");
+    struct strings outer = outer_job_variables(session);
+    list_each(name, &outer)
+        printf("unset %s\n", text_shell_quote(*name));
+    list_each(entry, &environment) {
+        int name_length = (int)strcspn(*entry, "=");
+        printf("export %.*s=%s\n", name_length, *entry, text_shell_quote(*entry + name_length + 1));
+    }
+    const char *folders = text_format("%s/%s:%s", session->home, FOLDER_BIN,
+                                      links_make_guards(session->home, session->engine->site));
+    printf("export PATH=%s:\"$PATH\"\n", text_shell_quote(folders));
+    if (module)
+        printf("module%s\nif [ -n \"${BASH_VERSION-}\" ]; then export -f module; fi\n", module);
+}
