@@ -1,29 +1,11 @@
-#include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "base/files.h"
-#include "base/pool.h"
 #include "cluster/session.h"
+#include "sge/cli/words.h"
 #include "sge/dialect.h"
-#include "sge/qacct/record_text.h"
-#include "sge/qacct/totals.h"
-#include "sge/qstat/queues.h"
-#include "sge/qstat/words.h"
-#include "sge/submit/values.h"
-#include "site/resource_value.h"
+#include "sge/qacct/qacct.h"
 
 extern const struct command cmd_qacct;
-
-struct qacct {
-    struct total_keys keys;
-    struct settings resources;
-    bool lists_jobs, by_end_time, only_masters;
-    const char *file, *job, *begin_text, *end_text;
-    int64_t id; /* if `job` is one */
-    struct range tasks;
-    int64_t days, begin, end;
-};
 
 static bool misuse(void)
 {
@@ -116,163 +98,6 @@ static const struct option_row qacct_options[] = {
     {0},
 };
 
-static bool read_time(const char *text, int64_t now, int64_t *time)
-{
-    const char *mistake = text ? sge_parse_date(text, now, time) : NULL;
-
-    if (mistake)
-        status_fail("\n%s", mistake);
-    return !mistake || misuse();
-}
-
-static bool settle_period(struct qacct *qacct, int64_t now)
-{
-    int64_t length = product_of(larger_of(qacct->days, 0), DAY);
-
-    qacct->end = UNLIMITED;
-    if (!read_time(qacct->begin_text, now, &qacct->begin) || !read_time(qacct->end_text, now, &qacct->end))
-        return false;
-    if (length && !qacct->begin_text)
-        qacct->begin = (qacct->end_text ? qacct->end : now) - length;
-    else if (length && !qacct->end_text)
-        qacct->end = sum_of(qacct->begin, length);
-    return true;
-}
-
-/* What the records so far have come to. */
-struct tally_sheet {
-    const struct qacct *qacct;
-    const struct slot_load *idle;
-    struct totals totals;
-    int64_t chosen, without_queue;
-};
-
-static bool ran_with_resources(struct tally_sheet *sheet, const struct sge_record *record)
-{
-    const struct site *site = sheet->idle->site;
-    struct demands demands = demands_read(site, &sheet->qacct->resources);
-
-    if (!demands.count)
-        return true;
-    const struct partition *queue = site_partition(site, record->queue);
-    int64_t host = site_node_index(site, record->host);
-    if (queue && host >= 0)
-        return demands_met(&demands, sheet->idle, LEVEL_QUEUE,
-                           (struct instance){queue, &site->nodes.items[host]});
-    sheet->without_queue++;
-    return false;
-}
-
-static bool is_asked_for(const struct qacct *qacct, const struct sge_record *record)
-{
-    const struct range *tasks = &qacct->tasks;
-    int64_t time = qacct->by_end_time ? record->end_time : record->start_time;
-
-    if (qacct->job &&
-        (qacct->id ? qacct->id != record->id : !resource_pattern_matches(qacct->job, record->name)))
-        return false;
-    if (tasks->first && (record->task < tasks->first || record->task > tasks->last ||
-                         (record->task - tasks->first) % tasks->step))
-        return false;
-    return time >= qacct->begin && time <= qacct->end && !(qacct->only_masters && record->is_slave_task);
-}
-
-static void consider(struct tally_sheet *sheet, const struct sge_record *record)
-{
-    const struct qacct *qacct = sheet->qacct;
-
-    if (!is_asked_for(qacct, record) || !totals_take(sheet->idle->site, &qacct->keys, record) ||
-        !ran_with_resources(sheet, record))
-        return;
-    sheet->chosen++;
-    totals_add(&sheet->totals, &qacct->keys, record);
-    if (qacct->lists_jobs)
-        sge_record_print(stdout, record);
-}
-
-static bool report_no_file(const char *path, int cause)
-{
-    puts("no jobs running since startup");
-    return !(cause == ENOENT ? status_fail("%s: %s", path, strerror(cause))
-                             : status_fail("error: unable to open %s", path));
-}
-
-static bool read_cluster(struct tally_sheet *sheet, struct session *session, const char *path)
-{
-    int64_t time = session_accounting_time(session);
-    struct jobs attempts = sge_records_find(session->store, sheet->qacct->id, time);
-    bool exist = attempts.count || sge_records_exist(session->store, time);
-
-    session_end(session);
-    list_each(attempt, &attempts) {
-        struct pool *pool = pool_enter();
-        struct sge_record record = sge_record_of(sheet->idle->site, *attempt);
-        consider(sheet, &record);
-        pool_leave(pool);
-    }
-    return exist || report_no_file(path, ENOENT);
-}
-
-/* Line by line, since a real cell's file may hold millions. */
-static bool read_file(struct tally_sheet *sheet, const char *path)
-{
-    FILE *file = text_equal(path, "-") ? stdin : fopen(path, "re");
-    char *line = NULL;
-    size_t capacity = 0;
-
-    if (!file)
-        return report_no_file(path, errno);
-    for (long long number = 0; getline(&line, &capacity, file) > 0;) {
-        if (*line == '#' || *line == '\n')
-            continue;
-        struct pool *pool = pool_enter();
-        struct sge_record record;
-        number++;
-        if (sge_record_parse(line, &record))
-            consider(sheet, &record);
-        else
-            status_fail("error: ignoring invalid entry in line %lld", number);
-        pool_leave(pool);
-    }
-    free(line);
-    fclose(file);
-    return true;
-}
-
-static int report_no_job(const struct qacct *qacct)
-{
-    const struct range *tasks = &qacct->tasks;
-    const char *job = qacct->id ? text_of_number(qacct->id) : qacct->job;
-
-    if (!tasks->first)
-        return status_fail("error: job %s %s not found", qacct->id ? "id" : "name", job);
-    return status_fail("error: Job-array tasks %s.%lld-%lld:%lld not found",
-                       qacct->id ? job : text_format("\"%s\"", job), (long long)tasks->first,
-                       (long long)tasks->last, (long long)tasks->step);
-}
-
-static int report(struct session *session, const struct qacct *qacct)
-{
-    struct tally_sheet sheet = {qacct, slot_load_create(session->engine->site, &(struct jobs){0}),
-                                .totals.pool = pool_current()};
-    const char *own_file = path_join(session->home, SGE_CELL "/common/accounting");
-    bool is_own = !qacct->file || text_equal(qacct->file, own_file);
-
-    if (!is_own)
-        session_end(session);
-    if (!(is_own ? read_cluster(&sheet, session, own_file) : read_file(&sheet, qacct->file)))
-        return 1;
-    if (sheet.without_queue) {
-        status_fail("%lld jobs ignored for accounting. Jobs' master queue no longer exists.",
-                    (long long)sheet.without_queue);
-        putchar('\n');
-    }
-    if (qacct->job)
-        return sheet.chosen ? 0 : report_no_job(qacct);
-    totals_print(stdout, &sheet.totals, &qacct->keys);
-    return 0;
-}
-
 static int qacct_run(const struct strings *words)
 {
     struct status_words scan = status_scan(qacct_options, words, false);
@@ -292,10 +117,7 @@ static int qacct_run(const struct strings *words)
     }
     struct session *session = session_open(&cmd_qacct);
     session_read(session);
-    const char *flaw = status_resource_flaw(session->engine->site, &qacct.resources);
-    if (flaw)
-        return status_fail("error: %s", flaw);
-    return settle_period(&qacct, session->engine->now) ? report(session, &qacct) : 1;
+    return qacct_print(stdout, session, &qacct);
 }
 
 const struct command cmd_qacct = {

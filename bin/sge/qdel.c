@@ -1,4 +1,4 @@
-#include "sge/control/deletion.h"
+#include "sge/control/control.h"
 #include "sge/dialect.h"
 #include "sge/submit/scan.h"
 

@@ -1,7 +1,7 @@
 #include "cluster/session.h"
+#include "sge/cli/words.h"
 #include "sge/dialect.h"
-#include "sge/qstat/hosts.h"
-#include "sge/qstat/words.h"
+#include "sge/qhost/hosts.h"
 
 extern const struct command cmd_qhost;
 
@@ -31,32 +31,14 @@ static const struct option_row qhost_options[] = {
 
 static int qhost_run(const struct strings *words)
 {
-    struct status_words scan = status_scan(qhost_options, words, true);
     struct host_options options = {0};
+    struct arguments arguments;
+    int status;
 
-    if (scan.lacks_value)
-        return status_fail("error: %s option must have argument", scan.arguments.error);
-    if (scan.arguments.error)
-        return status_misuse(&cmd_qhost, "error: invalid option argument \"%s\"", scan.arguments.error);
-    if (!status_apply(&scan.arguments, &options))
+    if (!status_read(&cmd_qhost, words, "error: ", &arguments))
         return 1;
-    if (status_uses(&scan.arguments, "help")) {
-        sge_print_usage(stdout, &cmd_qhost);
-        return 0;
-    }
-    struct session *session = session_open(&cmd_qhost);
-    session_read(session);
-    const struct site *site = session->engine->site;
-    list_each(host, &options.hosts)
-        if (site_node_index(site, text_lower(*host)) < 0 && site_node_index(site, *host) < 0 &&
-            !text_equal(*host, site->login_host))
-            return status_misuse(&cmd_qhost, "error: can't resolve hostname \"%s\"", *host);
-    const char *flaw = status_resource_flaw(site, &options.resources);
-    if (flaw)
-        return status_fail("error: %s", flaw);
-    options.with_jobs = options.with_jobs || options.users.count;
-    hosts_print(stdout, session->engine, &options);
-    return 0;
+    struct session *session = status_open(stdout, &cmd_qhost, &arguments, &options, &status);
+    return session ? hosts_print(stdout, session, &options) : status;
 }
 
 const struct command cmd_qhost = {

@@ -1,4 +1,4 @@
-#include "sge/control/states.h"
+#include "sge/control/control.h"
 #include "sge/dialect.h"
 #include "sge/submit/scan.h"
 
@@ -101,15 +101,6 @@ static bool read_orders(const struct strings *words, struct orders *orders)
     return orders->count > 0 || strings_contain(words, "-help") || misuse();
 }
 
-static void carry_out(const struct state_change *change, int tag, const struct sge_target *target)
-{
-    /* Where a queue may be meant, a job must be given by its id. */
-    bool is_job = tag & ON_JOBS && (target->id || !(tag & ON_QUEUES));
-    if (!(is_job ? sge_change_job_states(change, target) : sge_change_queue_states(change, target->text)))
-        sge_answer(change->answers, SGE_FAILED, "invalid queue%s \"%s\"", tag & ON_JOBS ? " or job" : "",
-                   target->text);
-}
-
 static int run(const struct strings *words)
 {
     struct orders orders = {0};
@@ -123,10 +114,10 @@ static int run(const struct strings *words)
     struct sge_answers answers = {0};
     session_write(session);
     list_each(order, &orders) {
-        struct state_change change = {session, order->tag & ACTION_MASK, strings_contain(words, "-f"),
-                                      &answers};
+        struct state_change change = {session,  order->tag & ACTION_MASK, strings_contain(words, "-f"),
+                                      &answers, order->tag & ON_JOBS,     order->tag & ON_QUEUES};
         list_each(target, &order->targets)
-            carry_out(&change, order->tag, target);
+            sge_change_states(&change, target);
     }
     return sge_conclude(stdout, session, &answers);
 }

@@ -1,7 +1,7 @@
 #include "cluster/session.h"
+#include "sge/cli/words.h"
 #include "sge/dialect.h"
-#include "sge/qstat/quota_lines.h"
-#include "sge/qstat/words.h"
+#include "sge/qquota/quotas.h"
 
 extern const struct command cmd_qquota;
 
@@ -28,19 +28,15 @@ static const struct option_row qquota_options[] = {
 
 static int qquota_run(const struct strings *words)
 {
-    struct status_words scan = status_scan(qquota_options, words, true);
     struct quota_query query = {0};
+    struct arguments arguments;
+    int status;
 
-    if (scan.arguments.error)
-        return status_misuse(&cmd_qquota, "error: invalid option argument \"%s\"", scan.arguments.error);
-    if (!status_apply(&scan.arguments, &query))
+    if (!status_read(&cmd_qquota, words, "error: ", &arguments))
         return 1;
-    if (status_uses(&scan.arguments, "help")) {
-        sge_print_usage(stdout, &cmd_qquota);
-        return 0;
-    }
-    struct session *session = session_open(&cmd_qquota);
-    session_read(session);
+    struct session *session = status_open(stdout, &cmd_qquota, &arguments, &query, &status);
+    if (!session)
+        return status;
     if (!query.users.count)
         list_add(&query.users, session->user);
     quota_lines_print(stdout, session->engine, &query);

@@ -1,4 +1,4 @@
-#include "sge/control/alteration.h"
+#include "sge/control/control.h"
 #include "sge/dialect.h"
 #include "sge/submit/options.h"
 

@@ -1,3 +1,4 @@
+#include "sge/cli/words.h"
 #include "sge/dialect.h"
 #include "sge/submit/checks.h"
 #include "sge/submit/interactive.h"
@@ -8,32 +9,13 @@ extern const struct command cmd_qrsh;
 
 #define NOT_SCHEDULED "Your \"qrsh\" request could not be scheduled, try again later."
 
-static int refuse(const char *prefix, const char *message)
-{
-    fflush(stdout);
-    fprintf(stderr, "%s%s\n", prefix, message);
-    return SGE_FAILED;
-}
-
 static int misunderstand(const struct sge_submission *submission)
 {
     list_each(option, &submission->options) {
         if (option->row && option->row->tag == ROLE_FOREIGN)
-            return refuse("error: Unknown option -", option->row->name);
+            return status_fail("error: Unknown option -%s", option->row->name);
     }
-    return refuse("error: ", submission->error.text);
-}
-
-static int turn_away(struct session *session, const struct sge_verdict *verdict)
-{
-    if (verdict->spends_id)
-        engine_take_id(session->engine);
-    session_commit(session);
-    if (!verdict->only_verified)
-        return refuse("",
-                      text_equal(verdict->error.text, SGE_NO_ANSWER) ? NOT_SCHEDULED : verdict->error.text);
-    puts("verification: found suitable queue(s)");
-    return SGE_OK;
+    return status_fail("error: %s", submission->error.text);
 }
 
 static int attend(struct sge_interactive *interactive, const struct sge_draft *draft)
@@ -46,7 +28,7 @@ static int attend(struct sge_interactive *interactive, const struct sge_draft *d
         fputs("waiting for interactive job to be scheduled ...", stderr);
     }
     if (!started)
-        return refuse("", NOT_SCHEDULED);
+        return status_fail(NOT_SCHEDULED);
     if (draft->verbose)
         fprintf(
             stderr,
@@ -60,18 +42,15 @@ static int attend(struct sge_interactive *interactive, const struct sge_draft *d
 
 static int submit(struct session *session, struct sge_submission *submission)
 {
-    const struct sge_draft *draft = &submission->draft;
-    session_write(session);
-    struct sge_verdict verdict = sge_inspect_submission(session->engine, submission);
-    if (verdict.error.text || verdict.only_verified)
-        return turn_away(session, &verdict);
-    struct refusal why = {0};
-    struct payload payload = sge_submission_payload(submission);
-    struct job *job = engine_submit(session->engine, &draft->request, &payload, &why);
+    struct sge_verdict verdict;
+    struct job *job = sge_submit(session, submission, &verdict);
     if (job)
-        return attend(&(struct sge_interactive){session, job}, draft);
-    verdict.error = sge_refusal_error(&why);
-    return turn_away(session, &verdict);
+        return attend(&(struct sge_interactive){session, job}, &submission->draft);
+    if (!verdict.only_verified)
+        return status_fail("%s", text_equal(verdict.error.text, SGE_NO_ANSWER) ? NOT_SCHEDULED
+                                                                               : verdict.error.text);
+    puts(SGE_VERIFIED);
+    return SGE_OK;
 }
 
 static int run(const struct strings *words)

@@ -1,7 +1,7 @@
 #include "cluster/session.h"
+#include "sge/cli/words.h"
 #include "sge/dialect.h"
 #include "sge/qstat/queues.h"
-#include "sge/qstat/words.h"
 
 extern const struct command cmd_qselect;
 
@@ -13,22 +13,16 @@ static const struct option_row qselect_options[] = {
 
 static int qselect_run(const struct strings *words)
 {
-    struct status_words scan = status_scan(qselect_options, words, true);
     struct queue_filter filter = {0};
     struct instances chosen = {0};
+    struct arguments arguments;
+    int status;
 
-    if (scan.lacks_value)
-        return status_fail("%s option must have argument", scan.arguments.error);
-    if (scan.arguments.error)
-        return status_misuse(&cmd_qselect, "invalid option argument \"%s\"", scan.arguments.error);
-    if (!status_apply(&scan.arguments, &filter))
+    if (!status_read(&cmd_qselect, words, "", &arguments))
         return 1;
-    if (status_uses(&scan.arguments, "help")) {
-        sge_print_usage(stdout, &cmd_qselect);
-        return 0;
-    }
-    struct session *session = session_open(&cmd_qselect);
-    session_read(session);
+    struct session *session = status_open(stdout, &cmd_qselect, &arguments, &filter, &status);
+    if (!session)
+        return status;
     queues_select(session->engine->site, &filter, &chosen);
     list_each(instance, &chosen)
         puts(instance_name(*instance));

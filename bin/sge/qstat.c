@@ -1,26 +1,14 @@
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/files.h"
 #include "cluster/session.h"
+#include "sge/cli/words.h"
 #include "sge/dialect.h"
-#include "sge/qstat/job_text.h"
-#include "sge/qstat/job_xml.h"
-#include "sge/qstat/listing_text.h"
-#include "sge/qstat/listing_xml.h"
-#include "sge/qstat/scheduling.h"
-#include "sge/qstat/summary.h"
-#include "sge/qstat/words.h"
+#include "sge/qstat/qstat.h"
 
-enum { USUAL_QUEUE_WIDTH = 30, LEAST_QUEUE_WIDTH = 10, MOST_QUEUE_WIDTH = 250, MAX_DEFAULTS_SIZE = 1 << 20 };
+enum { MAX_DEFAULTS_SIZE = 1 << 20 };
 
 extern const struct command cmd_qstat;
-
-struct qstat {
-    struct listing_options listing; /* first, for the options that select queues */
-    bool shows_jobs;
-    const char *jobs;
-};
 
 static bool set_feature(const struct option_row *row, const char *value, void *target)
 {
@@ -119,25 +107,13 @@ static struct strings default_words(void)
     return words;
 }
 
-static bool scan(const struct strings *words, struct arguments *arguments)
-{
-    struct status_words result = status_scan(qstat_options, words, true);
-
-    *arguments = result.arguments;
-    if (result.lacks_value)
-        status_fail("%s option must have argument", arguments->error);
-    else if (arguments->error)
-        status_misuse(&cmd_qstat, "invalid option argument \"%s\"", arguments->error);
-    return !arguments->error;
-}
-
 /* An option on the command line replaces the same one in ~/.sge_qstat. */
 static bool read_options(const struct strings *words, struct arguments *given)
 {
     struct strings file_words = default_words();
     struct arguments defaults;
 
-    if (!scan(&file_words, &defaults) || !scan(words, given))
+    if (!status_read(&cmd_qstat, &file_words, "", &defaults) || !status_read(&cmd_qstat, words, "", given))
         return false;
     struct arguments typed = *given;
     list_each(use, &defaults.options)
@@ -146,76 +122,16 @@ static bool read_options(const struct strings *words, struct arguments *given)
     return true;
 }
 
-static int queue_width(const struct site *site)
-{
-    int64_t width = USUAL_QUEUE_WIDTH;
-
-    if (text_to_number(text_or(getenv("SGE_LONG_QNAMES"), ""), &width) && width == -1) {
-        struct instances instances = site_instances(site);
-        list_each(instance, &instances)
-            width = larger_of(width, (int64_t)strlen(instance_name(*instance)));
-    }
-    return (int)smaller_of(larger_of(width, LEAST_QUEUE_WIDTH), MOST_QUEUE_WIDTH);
-}
-
-static int show_jobs(struct engine *engine, const struct qstat *qstat)
-{
-    bool as_xml = qstat->listing.features & SHOW_XML;
-    struct strings names = strings_split(qstat->jobs, ",");
-
-    if (!names.count) {
-        scheduling_print_all(stdout, engine, as_xml);
-        return 0;
-    }
-    struct job_views views = job_views_find(engine, &names);
-    if (!views.count && !as_xml)
-        return status_fail("Following jobs do not exist: \n%s", strings_join(&names, ", "));
-    if (!views.count) {
-        sge_print_unknown_jobs_xml(stdout, &names);
-    } else if (as_xml) {
-        sge_print_jobs_xml(stdout, engine, &views);
-    } else {
-        struct sge_messages general = sge_cluster_messages(engine);
-        list_each(view, &views)
-            sge_print_job(stdout, view, &general, !(qstat->listing.features & SHOW_NO_BINDING));
-    }
-    return 0;
-}
-
-static int show_listing(const struct session *session, struct listing_options *options)
-{
-    struct listing listing;
-
-    if (!options->users.count)
-        list_add(&options->users, "$user");
-    list_each(user, &options->users)
-        *user = text_equal(*user, "$user") ? session->user : *user;
-    options->queue_width = queue_width(session->engine->site);
-    if (!listing_gather(session->engine, options, &listing))
-        return 1;
-    if (listing_shows(&listing, SHOW_SUMMARY))
-        summary_print(stdout, &listing);
-    else if (listing_shows(&listing, SHOW_XML))
-        listing_print_xml(stdout, &listing);
-    else
-        listing_print_text(stdout, &listing);
-    return 0;
-}
-
 static int qstat_run(const struct strings *words)
 {
     struct qstat qstat = {.listing.selection = SELECT_ACTIVE};
     struct arguments arguments;
+    int status;
 
-    if (!read_options(words, &arguments) || !status_apply(&arguments, &qstat))
+    if (!read_options(words, &arguments))
         return 1;
-    if (status_uses(&arguments, "help")) {
-        sge_print_usage(stdout, &cmd_qstat);
-        return 0;
-    }
-    struct session *session = session_open(&cmd_qstat);
-    session_read(session);
-    return qstat.shows_jobs ? show_jobs(session->engine, &qstat) : show_listing(session, &qstat.listing);
+    struct session *session = status_open(stdout, &cmd_qstat, &arguments, &qstat, &status);
+    return session ? qstat_print(stdout, session, &qstat) : status;
 }
 
 const struct command cmd_qstat = {

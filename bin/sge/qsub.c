@@ -1,15 +1,10 @@
 #include "sge/dialect.h"
-#include "sge/qstat/job_text.h"
+#include "sge/qstat/qstat.h"
 #include "sge/submit/checks.h"
 #include "sge/submit/options.h"
 #include "sge/submit/receipt.h"
 
 extern const struct command cmd_qsub;
-
-static bool asks_only_for_help(const struct strings *words)
-{
-    return words->count == 1 && text_equal(words->items[0], "-help");
-}
 
 static int print_help(void)
 {
@@ -22,35 +17,6 @@ static int show_draft(const struct sge_submission *submission)
     struct payload payload = sge_submission_payload(submission);
     sge_print_unsubmitted(stdout, submission->site, &submission->draft.request, &payload);
     return SGE_OK;
-}
-
-/* For a job that is not taken, because it was refused or only to be verified. */
-static int turn_away(struct session *session, const struct sge_verdict *verdict)
-{
-    if (verdict->spends_id)
-        engine_take_id(session->engine);
-    session_commit(session);
-    if (verdict->only_verified) {
-        puts("verification: found suitable queue(s)");
-        return SGE_OK;
-    }
-    struct sge_error error = sge_unable_to_run(verdict->error);
-    return sge_error_report(&error);
-}
-
-/* For -now y: removes the job unless all of it starts. */
-static bool start_at_once(struct session *session, int64_t id)
-{
-    engine_settle(session->engine);
-    struct jobs rows = store_find_family(session->store, id);
-    bool started = true;
-    list_each(row, &rows)
-        started = started && (*row)->state != JOB_PENDING;
-    list_each(row, &rows) {
-        if (!started && job_is_active(*row))
-            engine_cancel(session->engine, *row, session->user);
-    }
-    return started;
 }
 
 static void report_immediate_start(int64_t id, bool started)
@@ -66,20 +32,18 @@ static void report_immediate_start(int64_t id, bool started)
 static int submit(struct session *session, struct sge_submission *submission)
 {
     const struct sge_draft *draft = &submission->draft;
-    session_write(session);
-    struct sge_verdict verdict = sge_inspect_submission(session->engine, submission);
-    if (verdict.error.text || verdict.only_verified)
-        return turn_away(session, &verdict);
-
-    struct payload payload = sge_submission_payload(submission);
-    struct refusal why = {0};
-    const struct job *job = engine_submit(session->engine, &draft->request, &payload, &why);
+    struct sge_verdict verdict;
+    const struct job *job = sge_submit(session, submission, &verdict);
+    if (verdict.only_verified) {
+        puts(SGE_VERIFIED);
+        return SGE_OK;
+    }
     if (!job) {
-        verdict.error = sge_refusal_error(&why);
-        return turn_away(session, &verdict);
+        struct sge_error error = sge_unable_to_run(verdict.error);
+        return sge_error_report(&error);
     }
     int64_t id = job->id;
-    bool started = !draft->details.immediate || start_at_once(session, id);
+    bool started = !draft->details.immediate || sge_start_at_once(session, id);
     session_commit(session);
 
     if (draft->sync)
@@ -96,7 +60,7 @@ static int submit(struct session *session, struct sge_submission *submission)
 
 static int run(const struct strings *words)
 {
-    if (asks_only_for_help(words))
+    if (words->count == 1 && text_equal(words->items[0], "-help"))
         return print_help();
     /* The site says how strict to be, but no transaction may stay open while the script is read. */
     struct session *session = session_open(&cmd_qsub);

@@ -1,10 +1,11 @@
-#include "sge/qstat/quota_table.h"
+#include "sge/qquota/quotas.h"
 
 extern const struct command cmd_qquotaAll;
 
 static int qquotaAll_run(const struct strings *words)
 {
-    return quota_table_run(stdout, &cmd_qquotaAll, words);
+    quota_table_print(stdout, session_open_plain(&cmd_qquotaAll, words));
+    return 0;
 }
 
 const struct command cmd_qquotaAll = {
@@ -12,6 +13,5 @@ const struct command cmd_qquotaAll = {
     .synopsis = "",
     .summary = "another name for qquotatAll",
     .service = SERVICE_CONTROLLER,
-    .options = quota_table_options,
     .run = qquotaAll_run,
 };

@@ -1,10 +1,11 @@
-#include "sge/qstat/quota_table.h"
+#include "sge/qquota/quotas.h"
 
 extern const struct command cmd_qquotatAll;
 
 static int qquotatAll_run(const struct strings *words)
 {
-    return quota_table_run(stdout, &cmd_qquotatAll, words);
+    quota_table_print(stdout, session_open_plain(&cmd_qquotatAll, words));
+    return 0;
 }
 
 const struct command cmd_qquotatAll = {
@@ -12,6 +13,5 @@ const struct command cmd_qquotatAll = {
     .synopsis = "",
     .summary = "show each user's quotas, and how much of them is in use",
     .service = SERVICE_CONTROLLER,
-    .options = quota_table_options,
     .run = qquotatAll_run,
 };

@@ -99,6 +99,15 @@ struct session *session_open(const struct command *command)
     return attach(&folder, (struct session){.command = command, .user = user});
 }
 
+struct session *session_open_plain(const struct command *command, const struct strings *words)
+{
+    if (!options_parse(&(struct option_row){0}, words, OPTIONS_ANYWHERE, NULL, NULL))
+        exit(EXIT_FAILURE);
+    struct session *session = session_open(command);
+    session_read(session);
+    return session;
+}
+
 void session_close(struct session *session)
 {
     if (open_session != session)

@@ -33,6 +33,8 @@ const char *session_user(void);
 
 /* Finds the cluster, or makes the default one. Dies if there is none, or it speaks another dialect. */
 struct session *session_open(const struct command *command);
+/* For a command that takes no arguments: exits if there are any, and otherwise begins a snapshot too. */
+struct session *session_open_plain(const struct command *command, const struct strings *words);
 /* The cluster in that folder. The runner acts as no user, and does not look for another runner. */
 enum session_role { SESSION_OF_COMMAND, SESSION_OF_RUNNER };
 struct session *session_open_at(const char *home, enum session_role role);

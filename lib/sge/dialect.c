@@ -4,9 +4,7 @@
 
 #include "sge/details.h"
 #include "sge/names.h"
-#include "sge/outages.h"
 #include "sge/submit/launch.h"
-#include "sge/submit/mail.h"
 
 static struct stop_plan plan_warning(const struct site *site, const struct job *job, int signal)
 {

@@ -3,6 +3,7 @@
 #define SGE_DIALECT_H
 
 #include "cluster/command.h"
+#include "fault/outage.h"
 
 /* The first line of every command's help. */
 #define SGE_VERSION "SGE 8.1.9"
@@ -17,5 +18,8 @@ extern const struct report_hooks sge_reports;
 
 /* Starts with the two lines that the real command's help starts with. */
 void sge_print_usage(FILE *out, const struct command *command);
+
+/* What Grid Engine's commands print when the master does not answer, or there is no accounting file. */
+extern const struct outage_words sge_outages;
 
 #endif

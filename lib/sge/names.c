@@ -7,7 +7,7 @@
 #include "machine/programs.h"
 #include "sge/details.h"
 #include "sge/dialect.h"
-#include "sge/submit/process_limits.h"
+#include "sge/submit/launch.h"
 #include "site/resource_value.h"
 
 bool sge_awaits(const struct job *job, enum dependency_kind kind)

@@ -1,4 +1,5 @@
-#include "sge/outages.h"
+/* What Grid Engine's commands print when the master does not answer, or there is no accounting file. */
+#include "sge/dialect.h"
 
 #define ACCOUNTING_FILE "/var/lib/gridengine/default/common/accounting"
 

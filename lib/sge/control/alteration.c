@@ -1,8 +1,9 @@
-#include "sge/control/alteration.h"
-
+/* What qalter, qhold, qrls and qresub share: their command lines, and how the first three go through jobs. */
 #include "base/fail.h"
-#include "sge/control/holds.h"
+#include "sge/control/control.h"
 #include "sge/dialect.h"
+#include "sge/submit/checks.h"
+#include "sge/submit/receipt.h"
 #include "sge/submit/scan.h"
 
 static bool scan_words(struct sge_scan *scan, const struct strings *words, struct sge_alteration *alteration)
@@ -124,4 +125,50 @@ int sge_alter(FILE *out, const struct command *command, const struct sge_alterat
             alter_target(session, alteration, target, &answers);
     }
     return sge_conclude(out, session, &answers);
+}
+
+/* ---- qresub ---- */
+
+static void copy_job(struct session *session, const struct sge_draft *holds, int64_t id,
+                     struct sge_answers *answers)
+{
+    const struct job *original = sge_active_rows(session, id).items[0];
+    if (!text_equal(original->request.user, session->user) && !session_is_administrator(session)) {
+        sge_answer(answers, SGE_UNKNOWN_FAILURE,
+                   "job rejected: %s is not allowed to resubmit jobs of user %s", sge_requester(session),
+                   original->request.user);
+        return;
+    }
+    struct sge_draft draft = {.request = original->request, .details = sge_details_of(&original->request)};
+    struct sge_inspection inspection = {session->engine, &draft, session->user};
+    struct payload payload = store_load_payload(session->store, id);
+    struct refusal why = {0};
+    draft.request.held = false;
+    draft.details.notify_from_restart = 0;
+    sge_details_store(&draft.request, &draft.details);
+    const struct job *copy = sge_check_predecessors(&inspection)
+                                 ? engine_submit(session->engine, &draft.request, &payload, &why)
+                                 : NULL;
+    if (!copy) {
+        sge_answer(answers, SGE_UNKNOWN_FAILURE, "%s",
+                   text_or(inspection.error.text, sge_refusal_error(&why).text));
+        return;
+    }
+    if (!sge_change_holds(session, holds, copy->id, &(struct sge_target){0}, true, answers)) {
+        engine_cancel(session->engine, sge_active_rows(session, copy->id).items[0], session->user);
+        return;
+    }
+    sge_answer(answers, SGE_OK, "%s", sge_receipt(copy->id, &draft.request, false));
+}
+
+void sge_resubmit(struct session *session, const struct sge_alteration *alteration,
+                  struct sge_answers *answers)
+{
+    list_each(target, &alteration->targets) {
+        struct numbers ids = sge_find_targets(session, target, &(struct strings){0});
+        list_each(id, &ids)
+            copy_job(session, &alteration->draft, *id, answers);
+        if (ids.count == 0)
+            sge_answer(answers, SGE_UNKNOWN_FAILURE, "job \"%s\" does not exist", target->text);
+    }
 }

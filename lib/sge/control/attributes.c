@@ -1,8 +1,8 @@
-#include "sge/control/attributes.h"
-
+/* Changing what a job asks for. */
 #include <ctype.h>
 #include <string.h>
 
+#include "sge/control/control.h"
 #include "sge/obstacles.h"
 #include "sge/submit/checks.h"
 #include "sge/submit/setters.h"

@@ -1,5 +1,5 @@
-#include "sge/control/deletion.h"
-
+/* qdel's work. */
+#include "sge/control/control.h"
 #include "sge/names.h"
 
 struct deleter {

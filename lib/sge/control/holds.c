@@ -1,4 +1,5 @@
-#include "sge/control/holds.h"
+/* Setting and removing holds. */
+#include "sge/control/control.h"
 
 /* A refusal is repeated `times`. */
 static bool may_change(const struct session *session, unsigned holds, const char *verb, int64_t times,

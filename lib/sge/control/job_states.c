@@ -1,6 +1,6 @@
 #include <signal.h>
 
-#include "sge/control/states.h"
+#include "sge/control/control.h"
 #include "sge/names.h"
 
 void sge_reschedule(const struct state_change *change, struct job *row)
@@ -111,11 +111,21 @@ static bool change_job(const struct state_change *change, int64_t id, const stru
     return found;
 }
 
-bool sge_change_job_states(const struct state_change *change, const struct sge_target *target)
+/* False if the target matches nothing. */
+static bool change_job_states(const struct state_change *change, const struct sge_target *target)
 {
     struct numbers ids = sge_find_targets(change->session, target, &(struct strings){0});
     bool found = false;
     list_each(id, &ids)
         found = change_job(change, *id, target) || found;
     return found;
+}
+
+void sge_change_states(const struct state_change *change, const struct sge_target *target)
+{
+    /* Where a queue may be meant, a job must be given by its id. */
+    bool is_job = change->on_jobs && (target->id || !change->on_queues);
+    if (!(is_job ? change_job_states(change, target) : sge_change_queue_states(change, target->text)))
+        sge_answer(change->answers, SGE_FAILED, "invalid queue%s \"%s\"", change->on_jobs ? " or job" : "",
+                   target->text);
 }

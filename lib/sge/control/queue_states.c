@@ -1,4 +1,4 @@
-#include "sge/control/states.h"
+#include "sge/control/control.h"
 #include "site/file.h"
 #include "site/queues.h"
 

@@ -1,11 +1,11 @@
-#include "sge/qacct/record_text.h"
-
+/* A record as qacct -j shows it, and as an accounting file holds it. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "machine/programs.h"
 #include "sge/names.h"
+#include "sge/qacct/qacct.h"
 #include "sge/qstat/figures.h"
 #include "site/resource_value.h"
 

@@ -4,7 +4,7 @@
 #include "sge/details.h"
 #include "sge/names.h"
 #include "sge/qstat/figures.h"
-#include "sge/submit/process_limits.h"
+#include "sge/submit/launch.h"
 #include "store/tallies.h"
 
 static int compare_ends(const void *one, const void *other)

@@ -1,11 +1,11 @@
-#include "sge/qacct/totals.h"
-
+/* qacct's summaries: usage added up for each owner, queue and so on. */
 #include <stdio.h>
 #include <string.h>
 
 #include "base/pool.h"
 #include "base/users.h"
-#include "sge/qstat/listing_text.h"
+#include "sge/qacct/qacct.h"
+#include "sge/qstat/qstat.h"
 
 enum { NUMBER_WIDTH = 5 };
 

@@ -1,6 +1,5 @@
-#include "sge/qconf/layout.h"
-#include "sge/qconf/show.h"
-#include "sge/qstat/words.h"
+#include "sge/cli/words.h"
+#include "sge/qconf/qconf.h"
 
 enum { CELL_COLUMN = 29, SCHEDULER_COLUMN = 34 };
 

@@ -1,9 +1,6 @@
-#include "engine/scheduler/slots/slots.h"
-#include "sge/qconf/layout.h"
-#include "sge/qconf/show.h"
-#include "sge/qstat/listing_text.h"
-#include "sge/qstat/words.h"
-#include "site/resource_value.h"
+#include "sge/cli/words.h"
+#include "sge/qconf/qconf.h"
+#include "sge/qstat/qstat.h"
 
 enum { HOST_COLUMN = 22, MEGABYTE = 1 << 20 };
 
@@ -64,10 +61,9 @@ static struct strings members(const struct site *site, const char *group)
     return hosts;
 }
 
-int show_host_names(FILE *out, const struct session *session, const char *names)
+struct strings list_hosts(const struct session *session)
 {
-    (void)names;
-    return config_print_names(out, members(session->engine->site, ALL_HOSTS), "execution host");
+    return members(session->engine->site, ALL_HOSTS);
 }
 
 int show_login_host(FILE *out, const struct session *session, const char *names)
@@ -77,14 +73,11 @@ int show_login_host(FILE *out, const struct session *session, const char *names)
     return 0;
 }
 
-int show_submit_hosts(FILE *out, const struct session *session, const char *names)
+struct strings list_submit_hosts(const struct session *session)
 {
     const struct site *site = session->engine->site;
 
-    (void)names;
-    return config_print_names(
-        out, strings_split(text_or(settings_get(&site->settings, "submit_hosts"), site->login_host), ","),
-        "submit host");
+    return strings_split(text_or(settings_get(&site->settings, "submit_hosts"), site->login_host), ",");
 }
 
 int show_event_clients(FILE *out, const struct session *session, const char *names)
@@ -97,8 +90,9 @@ int show_event_clients(FILE *out, const struct session *session, const char *nam
 }
 
 /* The built-in group is listed only where a queue uses it. */
-static struct strings group_names(const struct site *site)
+struct strings list_host_groups(const struct session *session)
 {
+    const struct site *site = session->engine->site;
     struct strings names = {0};
 
     list_each(group, &site->host_groups)
@@ -109,16 +103,10 @@ static struct strings group_names(const struct site *site)
     return names;
 }
 
-int show_host_group_names(FILE *out, const struct session *session, const char *names)
-{
-    (void)names;
-    return config_print_names(out, group_names(session->engine->site), "host group list");
-}
-
 /* NULL after saying that there is no such group. */
 static const char *group_members(const struct session *session, const char *group, const char *separator)
 {
-    struct strings groups = group_names(session->engine->site);
+    struct strings groups = list_host_groups(session);
 
     if (!strings_contain(&groups, group)) {
         status_fail("Host group \"%s\" does not exist", group);

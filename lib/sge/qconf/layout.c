@@ -1,10 +1,9 @@
-#include "sge/qconf/layout.h"
-
+/* The layout of qconf's objects: a name and its value on each line. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "sge/qstat/words.h"
+#include "sge/qconf/qconf.h"
 
 enum { LINE_WIDTH = 80 };
 
@@ -31,18 +30,6 @@ void config_print(FILE *out, const struct settings *attributes, int width)
     list_each(attribute, attributes)
         config_print_line(out, text_format("%-*s ", width > 0 ? width - 1 : 0, attribute->name),
                           attribute->value, width);
-}
-
-int config_print_names(FILE *out, struct strings names, const char *noun)
-{
-    struct strings sorted = {0};
-
-    list_each(name, &names)
-        strings_add_once(&sorted, *name);
-    strings_sort(&sorted);
-    list_each(name, &sorted)
-        fprintf(out, "%s\n", *name);
-    return sorted.count ? 0 : status_fail("no %s defined", noun);
 }
 
 struct settings config_defaults(const struct setting *table)

@@ -1,10 +1,9 @@
 #include <string.h>
 
 #include "base/hostlist.h"
-#include "sge/qconf/layout.h"
-#include "sge/qconf/show.h"
-#include "sge/qstat/listing_text.h"
-#include "sge/qstat/words.h"
+#include "sge/cli/words.h"
+#include "sge/qconf/qconf.h"
+#include "sge/qstat/qstat.h"
 #include "site/queues.h"
 #include "site/resource_value.h"
 #include "site/resources.h"
@@ -167,14 +166,13 @@ int show_queues(FILE *out, const struct session *session, const char *names)
     return status;
 }
 
-int show_queue_names(FILE *out, const struct session *session, const char *names)
+struct strings list_queues(const struct session *session)
 {
     struct strings all = {0};
 
-    (void)names;
     list_each(queue, &session->engine->site->partitions)
         list_add(&all, queue->name);
-    return config_print_names(out, all, "cqueue list");
+    return all;
 }
 
 /* ---- Resources ---- */
@@ -241,23 +239,22 @@ int show_parallel_env(FILE *out, const struct session *session, const char *name
     return 0;
 }
 
-int show_parallel_env_names(FILE *out, const struct session *session, const char *names)
+struct strings list_parallel_envs(const struct session *session)
 {
     struct strings all = {0};
 
-    (void)names;
     list_each(env, &session->engine->site->parallel_envs)
         list_add(&all, env->name);
-    return config_print_names(out, all, "parallel environment");
+    return all;
 }
 
 /* ---- Resource quota sets ---- */
 
-static struct strings quota_set_names(const struct site *site)
+struct strings list_quota_sets(const struct session *session)
 {
     struct strings sets = {0};
 
-    list_each(rule, &site->quota_rules)
+    list_each(rule, &session->engine->site->quota_rules)
         strings_add_once(&sets, rule->set);
     return sets;
 }
@@ -303,7 +300,7 @@ static void print_quota_set(FILE *out, const struct site *site, const char *name
 
 int show_quota_sets(FILE *out, const struct session *session, const char *names)
 {
-    struct strings sets = quota_set_names(session->engine->site), asked = strings_split(names, ", ");
+    struct strings sets = list_quota_sets(session), asked = strings_split(names, ", ");
     bool found = false;
 
     list_each(set, &sets)
@@ -312,10 +309,4 @@ int show_quota_sets(FILE *out, const struct session *session, const char *names)
             found = true;
         }
     return found ? 0 : status_fail("No resource quota set found");
-}
-
-int show_quota_set_names(FILE *out, const struct session *session, const char *names)
-{
-    (void)names;
-    return config_print_names(out, quota_set_names(session->engine->site), "resource quota set list");
 }

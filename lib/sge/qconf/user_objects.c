@@ -1,7 +1,6 @@
-#include "sge/qconf/layout.h"
-#include "sge/qconf/show.h"
+#include "sge/cli/words.h"
+#include "sge/qconf/qconf.h"
 #include "sge/qstat/figures.h"
-#include "sge/qstat/words.h"
 
 static struct strings users_of_level(const struct site *site, enum admin_level level)
 {
@@ -13,21 +12,19 @@ static struct strings users_of_level(const struct site *site, enum admin_level l
     return names;
 }
 
-int show_managers(FILE *out, const struct session *session, const char *names)
+struct strings list_managers(const struct session *session)
 {
     struct strings managers = users_of_level(session->engine->site, ADMIN_FULL);
 
-    (void)names;
     list_add(&managers, "root");
     list_each(name, &session->engine->site->administrators)
         strings_add_once(&managers, *name);
-    return config_print_names(out, managers, "manager");
+    return managers;
 }
 
-int show_operators(FILE *out, const struct session *session, const char *names)
+struct strings list_operators(const struct session *session)
 {
-    (void)names;
-    return config_print_names(out, users_of_level(session->engine->site, ADMIN_OPERATOR), "operator");
+    return users_of_level(session->engine->site, ADMIN_OPERATOR);
 }
 
 int show_project(FILE *out, const struct session *session, const char *names)
@@ -40,14 +37,13 @@ int show_project(FILE *out, const struct session *session, const char *names)
     return 0;
 }
 
-int show_project_names(FILE *out, const struct session *session, const char *names)
+struct strings list_projects(const struct session *session)
 {
-    (void)names;
-    return config_print_names(out, session->engine->site->projects, "project list");
+    return session->engine->site->projects;
 }
 
 /* Grid Engine learns of a user at their first submission. */
-static struct strings known_users(const struct session *session)
+struct strings list_users(const struct session *session)
 {
     struct strings users = {0};
 
@@ -58,7 +54,7 @@ static struct strings known_users(const struct session *session)
 
 int show_users(FILE *out, const struct session *session, const char *names)
 {
-    struct strings known = known_users(session), asked = strings_split(names, ", ");
+    struct strings known = list_users(session), asked = strings_split(names, ", ");
     const char *gap = "";
 
     list_each(name, &asked) {
@@ -73,22 +69,10 @@ int show_users(FILE *out, const struct session *session, const char *names)
     return 0;
 }
 
-int show_user_names(FILE *out, const struct session *session, const char *names)
-{
-    (void)names;
-    return config_print_names(out, known_users(session), "user list");
-}
-
-static struct strings access_lists(void)
-{
-    return strings_split("arusers deadlineusers " SGE_DEPARTMENT, " ");
-}
-
 int show_access_lists(FILE *out, const struct session *session, const char *names)
 {
-    struct strings known = access_lists(), asked = strings_split(names, ", ");
+    struct strings known = list_access_lists(session), asked = strings_split(names, ", ");
 
-    (void)session;
     list_each(name, &asked) {
         if (!strings_contain(&known, *name))
             return status_fail("denied: access list \"%s\" does not exist", *name);
@@ -98,9 +82,8 @@ int show_access_lists(FILE *out, const struct session *session, const char *name
     return 0;
 }
 
-int show_access_list_names(FILE *out, const struct session *session, const char *names)
+struct strings list_access_lists(const struct session *session)
 {
     (void)session;
-    (void)names;
-    return config_print_names(out, access_lists(), "userset list");
+    return strings_split("arusers deadlineusers " SGE_DEPARTMENT, " ");
 }

@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "engine/accounting/priority.h"
-#include "engine/scheduler/slots/slots.h"
 #include "machine/processes.h"
 #include "sge/names.h"
 #include "site/resource_value.h"

@@ -1,11 +1,11 @@
-#include "sge/qstat/job_text.h"
-
+/* qstat -j and qsub -verify: one job in full. */
 #include <stdio.h>
 #include <string.h>
 
 #include "base/users.h"
 #include "sge/names.h"
 #include "sge/qstat/figures.h"
+#include "sge/qstat/qstat.h"
 #include "site/resource_value.h"
 
 enum { LABEL_WIDTH = 28 };

@@ -1,5 +1,4 @@
-#include "sge/qstat/job_xml.h"
-
+/* qstat -j -xml. */
 #include <float.h>
 #include <math.h>
 #include <stdio.h>
@@ -8,7 +7,8 @@
 #include "base/users.h"
 #include "sge/names.h"
 #include "sge/qstat/figures.h"
-#include "sge/qstat/scheduling.h"
+#include "sge/qstat/job_view.h"
+#include "sge/qstat/qstat.h"
 #include "site/resource_value.h"
 
 enum { DECIMALS = 6, BASE_PRIORITY = 1024, STATUS_RUNNING = 128 };

@@ -3,9 +3,9 @@
 #include <math.h>
 #include <string.h>
 
+#include "sge/cli/words.h"
 #include "sge/names.h"
 #include "sge/qstat/figures.h"
-#include "sge/qstat/words.h"
 #include "site/resource_value.h"
 
 /* How many finished jobs Grid Engine remembers. */

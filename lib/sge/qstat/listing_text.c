@@ -1,5 +1,4 @@
-#include "sge/qstat/listing_text.h"
-
+/* qstat's tables of jobs and queues. */
 #include <string.h>
 
 #include "base/pool.h"
@@ -8,6 +7,7 @@
 #include "sge/names.h"
 #include "sge/obstacles.h"
 #include "sge/qstat/figures.h"
+#include "sge/qstat/qstat.h"
 
 /* ---- Columns. Each getter pads its own text, and adds the space after it ---- */
 

@@ -1,11 +1,11 @@
-#include "sge/qstat/listing_xml.h"
-
+/* qstat's jobs and queues as XML. */
 #include "base/pool.h"
 #include "sge/details.h"
 #include "sge/dialect.h"
 #include "sge/names.h"
 #include "sge/obstacles.h"
 #include "sge/qstat/figures.h"
+#include "sge/qstat/qstat.h"
 #include "sge/qstat/xml.h"
 
 enum { DECIMALS = 5 };

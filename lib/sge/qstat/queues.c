@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "sge/qstat/words.h"
+#include "sge/cli/words.h"
 
 bool queue_set_states(const struct option_row *row, const char *value, void *target)
 {

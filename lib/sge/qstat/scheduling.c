@@ -1,9 +1,9 @@
-#include "sge/qstat/scheduling.h"
-
+/* The scheduler's messages about several jobs at once. */
 #include <stdio.h>
 
 #include "base/pool.h"
-#include "sge/qstat/job_text.h"
+#include "sge/qstat/job_view.h"
+#include "sge/qstat/qstat.h"
 
 enum { IDS_PER_LINE = 8 };
 

@@ -1,8 +1,7 @@
-#include "sge/qstat/summary.h"
-
+/* qstat -g c: one line for each queue. */
 #include <string.h>
 
-#include "sge/qstat/listing_text.h"
+#include "sge/qstat/qstat.h"
 #include "sge/qstat/xml.h"
 
 static const struct {

@@ -5,7 +5,6 @@
 
 #include "sge/names.h"
 #include "sge/obstacles.h"
-#include "site/resource_value.h"
 
 enum { MAX_NAME_LENGTH = 512 };
 

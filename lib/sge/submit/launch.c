@@ -12,7 +12,6 @@
 #include "sge/details.h"
 #include "sge/dialect.h"
 #include "sge/names.h"
-#include "sge/submit/process_limits.h"
 
 #define DEFAULT_PATH "/usr/local/bin:/bin:/usr/bin"
 #define DEFAULT_SHELL "/bin/bash"

@@ -20,4 +20,16 @@ const char *sge_describe_launch_error(const struct launch_context *context, cons
 /* An "error reason" of qstat -j: the cause behind its time and the shepherd's ids. */
 const char *sge_error_reason(const struct job *job, int64_t time);
 
+/* The mail that -m asks for. */
+bool sge_compose_mail(const struct site *site, const struct job *job, enum job_event event,
+                      struct mail *mail);
+
+/* ---- process_limits.c ---- */
+
+/* All of these take a job that has, or had, its slots. */
+struct process_limits sge_process_limits(const struct site *site, const struct job *job);
+int sge_process_nice(const struct site *site, const struct job *job);
+/* Whether a finished attempt was killed for reaching its h_cpu. */
+bool sge_ran_out_of_cpu(const struct site *site, const struct job *job);
+
 #endif

@@ -1,6 +1,6 @@
-#include "sge/submit/mail.h"
-
+/* The mail that -m asks for. */
 #include "sge/names.h"
+#include "sge/submit/launch.h"
 #include "sge/unused_memory.h"
 
 struct occasion {

@@ -1,7 +1,8 @@
-#include "sge/submit/process_limits.h"
-
+/* The limits and the nice value of a job's processes. They come from its request and its queue, and never
+ * from its submitter. */
 #include <sys/resource.h>
 
+#include "sge/submit/launch.h"
 #include "site/resource_value.h"
 
 enum { MEGABYTE = 1 << 20, LEAST_MEMORY = 10 * MEGABYTE };

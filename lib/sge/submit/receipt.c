@@ -9,6 +9,40 @@
 #include "sge/names.h"
 #include "sge/submit/draft.h"
 
+struct job *sge_submit(struct session *session, struct sge_submission *submission,
+                       struct sge_verdict *verdict)
+{
+    struct refusal why = {0};
+
+    session_write(session);
+    *verdict = sge_inspect_submission(session->engine, submission);
+    if (!verdict->error.text && !verdict->only_verified) {
+        struct payload payload = sge_submission_payload(submission);
+        struct job *job = engine_submit(session->engine, &submission->draft.request, &payload, &why);
+        if (job)
+            return job;
+        verdict->error = sge_refusal_error(&why);
+    }
+    if (verdict->spends_id)
+        engine_take_id(session->engine);
+    session_commit(session);
+    return NULL;
+}
+
+bool sge_start_at_once(struct session *session, int64_t id)
+{
+    engine_settle(session->engine);
+    struct jobs rows = store_find_family(session->store, id);
+    bool started = true;
+    list_each(row, &rows)
+        started = started && (*row)->state != JOB_PENDING;
+    list_each(row, &rows) {
+        if (!started && job_is_active(*row))
+            engine_cancel(session->engine, *row, session->user);
+    }
+    return started;
+}
+
 const char *sge_receipt(int64_t id, const struct request *request, bool terse)
 {
     const char *tasks = "";

@@ -1,9 +1,18 @@
-/* What qsub says once the cluster has taken a job. */
+/* Handing a job to the cluster, and what qsub says afterwards. */
 #ifndef SGE_SUBMIT_RECEIPT_H
 #define SGE_SUBMIT_RECEIPT_H
 
 #include "cluster/session.h"
+#include "sge/submit/checks.h"
 
+#define SGE_VERIFIED "verification: found suitable queue(s)"
+
+/* Leaves its write transaction for the caller to commit. NULL, after a commit, for a job that was refused or
+ * only to be verified. */
+struct job *sge_submit(struct session *session, struct sge_submission *submission,
+                       struct sge_verdict *verdict);
+/* For -now y: removes the job unless all of it starts. */
+bool sge_start_at_once(struct session *session, int64_t id);
 /* "Your job ... has been submitted", or only the id. */
 const char *sge_receipt(int64_t id, const struct request *request, bool terse);
 

@@ -1,8 +1,16 @@
-/* qacct's summaries: usage added up for each owner, queue and so on. */
-#ifndef SGE_QACCT_TOTALS_H
-#define SGE_QACCT_TOTALS_H
+/* qacct: which records it takes, and how it shows or adds them up. */
+#ifndef SGE_QACCT_QACCT_H
+#define SGE_QACCT_QACCT_H
 
+#include "cluster/session.h"
 #include "sge/qacct/records.h"
+
+/* A record as qacct -j shows it, and as an accounting file holds it. */
+void sge_record_print(FILE *out, const struct sge_record *record);
+/* False if the line has too few fields. */
+bool sge_record_parse(const char *line, struct sge_record *record);
+
+/* ---- totals.c ---- */
 
 /* In the order of their columns. */
 enum total_key {
@@ -38,5 +46,20 @@ struct totals {
 bool totals_take(const struct site *site, const struct total_keys *keys, const struct sge_record *record);
 void totals_add(struct totals *totals, const struct total_keys *keys, const struct sge_record *record);
 void totals_print(FILE *out, const struct totals *totals, const struct total_keys *keys);
+
+/* ---- qacct.c ---- */
+
+struct qacct {
+    struct total_keys keys;
+    struct settings resources;
+    bool lists_jobs, by_end_time, only_masters;
+    const char *file, *job, *begin_text, *end_text;
+    int64_t id; /* if `job` is one */
+    struct range tasks;
+    int64_t days, begin, end;
+};
+
+/* In an open snapshot, which it ends. Returns the exit status. */
+int qacct_print(FILE *out, struct session *session, struct qacct *qacct);
 
 #endif

@@ -1,10 +1,12 @@
-#include "sge/qstat/hosts.h"
+#include "sge/qhost/hosts.h"
 
 #include <stdlib.h>
 
+#include "sge/cli/words.h"
 #include "sge/names.h"
 #include "sge/obstacles.h"
-#include "sge/qstat/listing_text.h"
+#include "sge/qstat/listing.h"
+#include "sge/qstat/qstat.h"
 #include "sge/qstat/xml.h"
 #include "site/resource_value.h"
 
@@ -210,11 +212,21 @@ static bool is_chosen(const struct report *report, const struct node *host)
            demands_met(&others, report->listing.load, LEVEL_HOST, (struct instance){.host = host});
 }
 
-void hosts_print(FILE *out, struct engine *engine, const struct host_options *options)
+int hosts_print(FILE *out, struct session *session, const struct host_options *options)
 {
+    struct engine *engine = session->engine;
+    const char *flaw = status_resource_flaw(engine->site, &options->resources);
+
+    list_each(host, &options->hosts)
+        if (site_node_index(engine->site, text_lower(*host)) < 0 &&
+            site_node_index(engine->site, *host) < 0 && !text_equal(*host, engine->site->login_host))
+            return status_misuse(session->command,
+                                 text_format("error: can't resolve hostname \"%s\"", *host));
+    if (flaw)
+        return status_fail("error: %s", flaw);
     struct listing_options jobs = {
         .users = options->users,
-        .selection = options->with_jobs ? SELECT_RUNNING | SELECT_SUSPENDED : 0,
+        .selection = options->with_jobs || options->users.count ? SELECT_RUNNING | SELECT_SUSPENDED : 0,
         .features = SHOW_QUEUES | SHOW_EACH_SLOT,
     };
     struct report report = {engine->site, options};
@@ -234,4 +246,5 @@ void hosts_print(FILE *out, struct engine *engine, const struct host_options *op
     }
     if (options->as_xml)
         fputs("</qhost>\n", out);
+    return 0;
 }

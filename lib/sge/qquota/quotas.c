@@ -1,6 +1,6 @@
-#include "sge/qstat/quota_lines.h"
+#include "sge/qquota/quotas.h"
 
-#include "sge/qstat/listing_text.h"
+#include "sge/qstat/qstat.h"
 #include "sge/qstat/xml.h"
 #include "site/resource_value.h"
 

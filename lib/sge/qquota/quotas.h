@@ -1,8 +1,8 @@
 /* What qquota prints: each limit that running jobs count against. */
-#ifndef SGE_QSTAT_QUOTA_LINES_H
-#define SGE_QSTAT_QUOTA_LINES_H
+#ifndef SGE_QQUOTA_QUOTAS_H
+#define SGE_QQUOTA_QUOTAS_H
 
-#include "engine/scheduler/slots/slots.h"
+#include "cluster/session.h"
 
 /* Patterns. An empty list takes everything. */
 struct quota_query {
@@ -11,5 +11,7 @@ struct quota_query {
 };
 
 void quota_lines_print(FILE *out, struct engine *engine, const struct quota_query *query);
+/* For the site commands qquotatAll and qquotaAll. */
+void quota_table_print(FILE *out, const struct session *session);
 
 #endif

@@ -1,12 +1,10 @@
-#include "sge/qstat/quota_table.h"
+/* Each user's quotas in a table, as some sites' own commands show them. */
+#include "sge/qquota/quotas.h"
 
-#include "base/fail.h"
 #include "cluster/session.h"
 #include "engine/scheduler/slots/quotas.h"
 #include "site/resource_value.h"
 #include "site/slot_keys.h"
-
-const struct option_row quota_table_options[] = {{0}};
 
 /* The caller, and whoever has jobs. */
 static struct strings present_users(const struct session *session)
@@ -40,12 +38,8 @@ static void print_rule_for(FILE *out, const struct quotas *quotas, const struct 
             buf_text(&figures));
 }
 
-int quota_table_run(FILE *out, const struct command *command, const struct strings *words)
+void quota_table_print(FILE *out, const struct session *session)
 {
-    if (!options_parse(quota_table_options, words, OPTIONS_ANYWHERE, NULL, NULL))
-        return 1;
-    struct session *session = session_open(command);
-    session_read(session);
     const struct quotas *quotas = quotas_create(session->engine->site, engine_allocated(session->engine));
     struct strings users = present_users(session);
 
@@ -54,5 +48,4 @@ int quota_table_run(FILE *out, const struct command *command, const struct strin
         list_each(rule, &quotas->site->quota_rules)
             if (!rule->disabled && rule->users.each && quota_filter_takes(&rule->users, *user))
                 print_rule_for(out, quotas, rule, *user);
-    return 0;
 }

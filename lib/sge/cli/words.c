@@ -1,19 +1,12 @@
-#include "sge/qstat/words.h"
+#include "sge/cli/words.h"
 
 #include <string.h>
 
 #include "base/fail.h"
 #include "sge/dialect.h"
 #include "sge/names.h"
+#include "sge/submit/scan.h"
 #include "site/resource_value.h"
-
-static const struct option_row *find_row(const struct option_row *table, const char *word)
-{
-    for (const struct option_row *row = table; word[0] == '-' && row->name; row++)
-        if (text_equal(row->name, word + 1))
-            return row;
-    return NULL;
-}
 
 static bool is_value(const char *word, const struct option_row *row)
 {
@@ -28,7 +21,7 @@ struct status_words status_scan(const struct option_row *table, const struct str
 
     for (size_t next = 0; next < words->count && !scan.arguments.error;) {
         const char *word = words->items[next++];
-        const struct option_row *row = find_row(table, word);
+        const struct option_row *row = sge_find_option(table, word);
         size_t first_value = next;
         while (row && row->value && next < words->count && is_value(words->items[next], row) &&
                (repeats || next == first_value))
@@ -66,35 +59,47 @@ bool status_apply(const struct arguments *arguments, void *target)
     return true;
 }
 
-static int print_failure(const char *format, va_list args)
-{
-    struct buf line = {0};
-
-    buf_vformat(&line, format, args);
-    fflush(NULL);
-    fprintf(diagnostics(), "%s\n", buf_text(&line));
-    return 1;
-}
-
-int status_misuse(const struct command *command, const char *format, ...)
-{
-    va_list args;
-
-    sge_print_usage(diagnostics(), command);
-    va_start(args, format);
-    int status = print_failure(format, args);
-    va_end(args);
-    return status;
-}
-
 int status_fail(const char *format, ...)
 {
     va_list args;
 
+    fflush(NULL);
     va_start(args, format);
-    int status = print_failure(format, args);
+    fprintf(diagnostics(), "%s\n", text_vformat(format, args));
     va_end(args);
-    return status;
+    return 1;
+}
+
+int status_misuse(const struct command *command, const char *message)
+{
+    sge_print_usage(diagnostics(), command);
+    return status_fail("%s", message);
+}
+
+bool status_read(const struct command *command, const struct strings *words, const char *prefix,
+                 struct arguments *arguments)
+{
+    struct status_words scan = status_scan(command->options, words, true);
+
+    *arguments = scan.arguments;
+    if (scan.lacks_value)
+        status_fail("%s%s option must have argument", prefix, arguments->error);
+    else if (arguments->error)
+        status_misuse(command, text_format("%sinvalid option argument \"%s\"", prefix, arguments->error));
+    return !arguments->error;
+}
+
+struct session *status_open(FILE *out, const struct command *command, const struct arguments *arguments,
+                            void *target, int *status)
+{
+    *status = !status_apply(arguments, target);
+    if (!*status && status_uses(arguments, "help"))
+        sge_print_usage(out, command);
+    if (*status || status_uses(arguments, "help"))
+        return NULL;
+    struct session *session = session_open(command);
+    session_read(session);
+    return session;
 }
 
 bool status_add_resources(const struct option_row *row, const char *value, void *target)

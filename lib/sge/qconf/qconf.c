@@ -1,0 +1,173 @@
+/* qconf's options: each is one row, with what it shows. */
+#include "sge/qconf/qconf.h"
+#include "base/fail.h"
+#include "sge/cli/words.h"
+#include "sge/dialect.h"
+#include "site/resource_value.h"
+
+static const struct show {
+    struct option_row option;
+    config_shower *show;
+    config_lister *list;
+    const char *noun;    /* for "no NOUN defined", if the list is empty */
+    const char *absence; /* the answer about a kind of object that no site has; %s is the option's value */
+    bool is_harmless;    /* that answer is no failure */
+} shows[] = {
+    {{"help", .help = "list these options"}},
+    {{"sc", .help = "the resources that jobs may ask for"}, show_resources},
+    {{"scal", .value = "NAME", .help = "a calendar; there are none"}, .absence = "%s is not a calendar"},
+    {{"scall", .help = "the names of the calendars"}, .absence = "no calendar defined"},
+    {{"sckpt", .value = "NAME", .help = "a checkpointing environment; there are none"},
+     .absence = "%s is not a checkpointing interface definition"},
+    {{"sckptl", .help = "the names of the checkpointing environments"},
+     .absence = "no ckpt interface definition defined"},
+    {{"sconf", .value = "HOST", .value_optional = true, .help = "the cell's settings"}, show_cell_settings},
+    {{"sconfl", .help = "the hosts with settings of their own; there are none"},
+     .absence = "no config defined"},
+    {{"sds", .help = "settings that apply to no host; there are none"}},
+    {{"se", .value = "HOST", .help = "an execution host, or global"}, show_host},
+    {{"secl", .help = "the event clients"}, show_event_clients},
+    {{"sel", .help = "the names of the execution hosts"}, .list = list_hosts, "execution host"},
+    {{"sh", .help = "the administrative hosts"}, show_login_host},
+    {{"shgrp", .value = "GROUP", .help = "a host group"}, show_host_group},
+    {{"shgrp_resolved", .value = "GROUP", .help = "a group's hosts, on one line"}, show_host_group_members},
+    {{"shgrp_tree", .value = "GROUP", .help = "a group's hosts, one a line"}, show_host_group_tree},
+    {{"shgrpl", .help = "the names of the host groups"}, .list = list_host_groups, "host group list"},
+    {{"sm", .help = "the managers"}, .list = list_managers, "manager"},
+    {{"so", .help = "the operators"}, .list = list_operators, "operator"},
+    {{"sobjl", .value = "queue|exechost ATTRIBUTE PATTERN",
+      .help = "the queues or hosts whose attribute matches"}},
+    {{"sp", .value = "NAME", .help = "a parallel environment"}, show_parallel_env},
+    {{"spl", .help = "the names of the parallel environments"},
+     .list = list_parallel_envs,
+     "parallel environment"},
+    {{"sprj", .value = "NAME", .help = "a project"}, show_project},
+    {{"sprjl", .help = "the names of the projects"}, .list = list_projects, "project list"},
+    {{"sq", .value = "QUEUES", .value_optional = true,
+      .help = "queues or queue instances; alone, the template"},
+     show_queues},
+    {{"sql", .help = "the names of the queues"}, .list = list_queues, "cqueue list"},
+    {{"srqs", .value = "NAMES", .value_optional = true, .help = "resource quota sets"}, show_quota_sets},
+    {{"srqsl", .help = "the names of the resource quota sets"},
+     .list = list_quota_sets,
+     "resource quota set list"},
+    {{"ss", .help = "the submit hosts"}, .list = list_submit_hosts, "submit host"},
+    {{"ssconf", .help = "the scheduler's settings"}, show_scheduler_settings},
+    {{"sss", .help = "the scheduler's host"}, show_login_host},
+    {{"sst", .help = "the share tree, as an outline; there is none"},
+     .absence = "No sharetree",
+     .is_harmless = true},
+    {{"sstnode", .value = "NODES", .help = "nodes of the share tree"},
+     .absence = "No sharetree",
+     .is_harmless = true},
+    {{"rsstnode", .value = "NODES", .help = "nodes of the share tree, with those below them"},
+     .absence = "No sharetree",
+     .is_harmless = true},
+    {{"sstree", .help = "the share tree"}, .absence = "no sharetree element"},
+    {{"su", .value = "LISTS", .help = "access lists"}, show_access_lists},
+    {{"sul", .help = "the names of the access lists"}, .list = list_access_lists, "userset list"},
+    {{"suser", .value = "USERS", .help = "users who have submitted jobs"}, show_users},
+    {{"suserl", .help = "the names of those users"}, .list = list_users, "user list"},
+};
+
+/* These would change the cell. */
+static const char changes[] =
+    "aattr Aattr acal Acal ackpt Ackpt aconf Aconf ae Ae ah ahgrp Ahgrp am ao ap Ap aprj Aprj aq Aq arqs "
+    "Arqs as astnode astree Astree at au Au auser Auser clearusage cq dattr Dattr dcal dckpt dconf de dh "
+    "dhgrp dm do dp dprj dq drqs ds dstnode dstree du dul duser ke kec kej km ks kt mattr Mattr mc Mc "
+    "mcal Mcal mckpt Mckpt mconf Mconf me Me mhgrp Mhgrp mp Mp mprj Mprj mq Mq mrqs Mrqs msconf Msconf "
+    "mstnode mstree Mstree mu Mu muser Muser purge rattr Rattr tsm";
+
+const struct option_row *qconf_options(void)
+{
+    struct strings names = strings_split(changes, " ");
+    struct option_row *table = pool_array(COUNT_OF(shows) + names.count + 1, sizeof *table), *row = table;
+
+    for (size_t i = 0; i < COUNT_OF(shows); i++)
+        *row++ = shows[i].option;
+    list_each(name, &names)
+        *row++ = (struct option_row){*name, .support = OPTION_REFUSED,
+                                     .help = "changes the cell: edit the site file instead"};
+    return table;
+}
+
+/* Sorted, one a line. */
+static int print_names(FILE *out, struct strings names, const char *noun)
+{
+    struct strings sorted = {0};
+
+    list_each(name, &names)
+        strings_add_once(&sorted, *name);
+    strings_sort(&sorted);
+    list_each(name, &sorted)
+        fprintf(out, "%s\n", *name);
+    return sorted.count ? 0 : status_fail("no %s defined", noun);
+}
+
+static void print_if_matching(FILE *out, struct settings attributes, const char *attribute,
+                              const char *pattern)
+{
+    const char *value = settings_get(&attributes, attribute);
+
+    if (value && resource_pattern_matches(pattern, value))
+        fprintf(out, "%s\n", attributes.items[0].value);
+}
+
+static int show_matching(FILE *out, struct engine *engine, const char *kind, const char *attribute,
+                         const char *pattern)
+{
+    if (text_equal(kind, "queue"))
+        list_each(queue, &engine->site->partitions)
+            print_if_matching(out, queue_attributes(engine->site, queue, NULL), attribute, pattern);
+    if (text_equal(kind, "exechost"))
+        list_each(host, &engine->site->nodes)
+            print_if_matching(out, host_attributes(engine, host), attribute, pattern);
+    return 0;
+}
+
+static int show(FILE *out, const struct session *session, const struct option_use *use)
+{
+    const struct show *row = shows;
+
+    while (!text_equal(row->option.name, use->row->name))
+        row++;
+    if (row->show)
+        return row->show(out, session, use->value);
+    if (row->list)
+        return print_names(out, row->list(session), row->noun);
+    return row->absence && status_fail(row->absence, use->value) && !row->is_harmless;
+}
+
+static int missing_value(const struct session *session, const char *option)
+{
+    status_fail("error: no option argument provided to \"%s\"", option);
+    sge_print_usage(diagnostics(), session->command);
+    return 1;
+}
+
+int qconf_print(FILE *out, const struct session *session, const struct status_words *scan)
+{
+    int status = 0;
+
+    list_each(use, &scan->arguments.options) {
+        if (use->row->support == OPTION_REFUSED)
+            return session_is_administrator(session)
+                       ? status_refuse(use->row)
+                       : status_fail("denied: \"%s\" must be manager for this operation", session->user);
+        if (!text_equal(use->row->name, "sobjl")) {
+            status |= show(out, session, use);
+            continue;
+        }
+        size_t left = scan->arguments.options.count - (size_t)(use - scan->arguments.options.items);
+        if (left < 3 || use[1].row != use->row || use[2].row != use->row)
+            return missing_value(session, "-sobjl");
+        status |= show_matching(out, session->engine, use[0].value, use[1].value, use[2].value);
+        use += 2;
+    }
+    if (scan->lacks_value)
+        return missing_value(session, scan->arguments.error);
+    if (scan->arguments.error)
+        return status_fail("error: invalid option argument \"%s\"\nUsage: qconf -help",
+                           scan->arguments.error);
+    return status;
+}
