@@ -2,7 +2,15 @@
 
 /* The first is the default. The build reads the names from here (lib/make/list-dialects). */
 static const struct site_dialect table[] = {
-    {"slurm", SCHEDULER_NODES, .administrator = "slurm", .tasks_take_ids = true},
+    {"slurm", SCHEDULER_NODES, .administrator = "slurm",
+     .habits = {.tasks_take_ids = true,
+                .bounds_array_indexes = true,
+                .folds_account_case = true,
+                .refuses_self_dependency = true,
+                .defers_dependencies = true,
+                .changes_running_limit = true,
+                .terminates_first = true,
+                .requeues_ended_jobs = true}},
     {"sge", SCHEDULER_SLOTS, .administrator = "sgeadmin",
      .defaults = "MockRequeueDelay=0 MaxArraySize=75000 MaxJobCount=1000000000 JobFileAppend=yes "
                  "JobRequeue=no PriorityFlags=NO_FAIR_TREE KillWait=0 "

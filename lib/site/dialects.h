@@ -8,7 +8,7 @@ struct site_dialect {
     const char *name; /* for MockDialect, and of its folders in lib/ and bin/ */
     enum scheduler_kind scheduler;
     const char *administrator;
-    bool tasks_take_ids;  /* an array task gets a job id of its own */
+    struct habits habits;
     const char *defaults; /* Key=Value, with blanks between them, where they are not slurm.conf's */
 };
 

@@ -76,7 +76,7 @@ void settings_complete(struct site *site)
 
     site->dialect = dialect->name;
     site->scheduler = dialect->scheduler;
-    site->tasks_take_ids = dialect->tasks_take_ids;
+    site->habits = dialect->habits;
     list_each(setting, &defaults) {
         const char *key = text_slice(*setting, strcspn(*setting, "="));
         if (!settings_get(&site->settings, key))

@@ -321,6 +321,18 @@ struct enforcement {
 /* What jobs ask for: tasks on the nodes of partitions, or slots in queues. */
 enum scheduler_kind { SCHEDULER_NODES, SCHEDULER_SLOTS };
 
+/* Where schedulers differ in what the engine does for them. It asks these, and never for a dialect. */
+struct habits {
+    bool tasks_take_ids;          /* an array task gets a job id of its own */
+    bool bounds_array_indexes;    /* MaxArraySize bounds the indexes, and not their number */
+    bool folds_account_case;      /* a site's rules see an account in lower case */
+    bool refuses_self_dependency; /* outright, and not as a circle */
+    bool defers_dependencies;     /* they are not looked at while the job is held, or once one has failed */
+    bool changes_running_limit;   /* a new time limit holds for a job that has started */
+    bool terminates_first;        /* SIGTERM comes KillWait before SIGKILL */
+    bool requeues_ended_jobs;     /* for MinJobAge */
+};
+
 struct site {
     const char *name;    /* MockName, else the file's base name */
     const char *summary; /* MockSummary */
@@ -333,7 +345,7 @@ struct site {
     bool simulate;         /* MockSimulate */
     bool accepts_any_name; /* MockAcceptAny: of user, account, project or QoS */
     bool lenient;          /* MockLenient: also takes what other makes of the scheduler take */
-    bool tasks_take_ids;   /* an array task gets a job id of its own */
+    struct habits habits;  /* its dialect's */
     bool enforce_memory;   /* MockEnforceMemory: on a job's real processes */
     int64_t max_real_jobs; /* MockMaxRealJobs */
     int64_t requeue_delay; /* MockRequeueDelay */

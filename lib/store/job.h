@@ -140,7 +140,8 @@ enum { SUBQUEUE_NONE, SUBQUEUE_ALLOCATED };
 
 struct job {
     int64_t key; /* of the row */
-    /* Unless site.tasks_take_ids, every task has the array's id. If so, the last one to be split off has. */
+    /* Unless site.habits.tasks_take_ids, every task has the array's id. If so, the last one to be split off
+     * has. */
     int64_t id;
     int64_t array_id;    /* 0 outside an array */
     int64_t task;        /* NO_TASK outside an array, and for unsplit tasks */

@@ -53,8 +53,7 @@ static bool check_array(struct admission *admission)
 
     if (admission->is_update || tasks->count == 0)
         return true;
-    /* Slots' tasks are counted, and Slurm's are bounded by index. */
-    int64_t size = admission->request->min_slots > 0 ? ranges_size(tasks) : ranges_last(tasks) + 1;
+    int64_t size = admission->site->habits.bounds_array_indexes ? ranges_last(tasks) + 1 : ranges_size(tasks);
     return size <= admission->site->max_array_size || refusal_set(admission->why, REFUSAL_ARRAY, NULL);
 }
 

@@ -9,14 +9,12 @@
 
 /* ---- Facts ---- */
 
-static struct facts common_facts(const struct request *request)
+static struct facts common_facts(const struct site *site, const struct request *request)
 {
-    /* Slurm takes these names in any case. */
-    bool folds_case = request->min_slots == 0;
-
     return (struct facts){
         .user = request->user,
-        .account = folds_case && request->account ? text_lower(request->account) : request->account,
+        .account = site->habits.folds_account_case && request->account ? text_lower(request->account)
+                                                                       : request->account,
         .qos = request->qos ? text_lower(request->qos) : NULL,
         .name = request->name,
         .features = request->constraint,
@@ -86,7 +84,7 @@ static double memory_per_node(const struct request *request, const struct demand
 
 static struct facts request_facts(const struct site *site, const struct request *request, const char *modules)
 {
-    struct facts facts = common_facts(request);
+    struct facts facts = common_facts(site, request);
     struct demand demand = demand_of(request);
     int64_t nodes = nodes_needed(site, request, &demand);
 
@@ -318,7 +316,7 @@ double policy_charge_per_hour(const struct site *site, const struct job *job, co
 {
     if (site->charges.count == 0)
         return (double)tres->billing;
-    struct facts facts = common_facts(&job->request);
+    struct facts facts = common_facts(site, &job->request);
     facts.partition = partition;
     facts.nodes = facts.max_nodes = (double)tres->nodes;
     facts.tasks = (double)demand_of(&job->request).tasks;

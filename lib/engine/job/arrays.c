@@ -26,10 +26,10 @@ struct job *arrays_detach(struct engine *engine, struct job *job, const struct r
     struct job *part = job_copy(job);
     assign_tasks(part, tasks);
     part->key = 0;
-    if (engine->site->tasks_take_ids)
+    if (engine->site->habits.tasks_take_ids)
         part->id = engine_take_id(engine);
     job->tasks = rest;
-    if (engine->site->tasks_take_ids && ranges_size(&rest) == 1) {
+    if (engine->site->habits.tasks_take_ids && ranges_size(&rest) == 1) {
         assign_tasks(job, &rest);
         store_save_task(engine->store, job);
     }

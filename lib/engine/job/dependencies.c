@@ -66,8 +66,8 @@ bool dependencies_resolve(struct engine *engine, struct job *job, struct refusal
         if (dependency->state != DEPENDENCY_OPEN || dependency->is_resolved ||
             dependency->kind == AFTER_NAMESAKES)
             continue;
-        if (!resolve_one(engine, dependency) ||
-            (job->key && !job->request.min_slots && !job->array_id && dependency->id == job->id)) {
+        if (!resolve_one(engine, dependency) || (job->key && engine->site->habits.refuses_self_dependency &&
+                                                 !job->array_id && dependency->id == job->id)) {
             why->kind = REFUSAL_DEPENDENCY;
             return false;
         }
@@ -138,10 +138,9 @@ static enum dependency_state judge(struct engine *engine, const struct job *job,
                                            : judge_end(dependency, &rows, !target);
 }
 
-/* Slurm does not look at the dependencies of a job that is held, or that one of them has failed. */
-static bool is_left_alone(const struct job *job)
+static bool is_left_alone(const struct engine *engine, const struct job *job)
 {
-    if (job->request.min_slots)
+    if (!engine->site->habits.defers_dependencies)
         return false;
     list_each(dependency, &job->request.dependencies)
         if (dependency->state == DEPENDENCY_FAILED && !job->request.any_dependency)
@@ -154,7 +153,7 @@ enum reason dependencies_check(struct engine *engine, struct job *job, int64_t *
     struct dependencies *all = &job->request.dependencies;
     size_t counts[DEPENDENCY_FAILED + 1] = {0};
 
-    bool is_judged = !is_left_alone(job);
+    bool is_judged = !is_left_alone(engine, job);
 
     *retry_time = 0;
     list_each(dependency, all) {
@@ -196,7 +195,7 @@ struct numbers dependencies_decided_tasks(struct engine *engine, const struct jo
 {
     struct numbers tasks = {0};
     list_each(dependency, &job->request.dependencies) {
-        if (!job->tasks.count || is_left_alone(job) || dependency->state != DEPENDENCY_OPEN ||
+        if (!job->tasks.count || is_left_alone(engine, job) || dependency->state != DEPENDENCY_OPEN ||
             !pairs_tasks(dependency))
             continue;
         struct numbers ended = store_ended_tasks(engine->store, dependency->id);

@@ -39,7 +39,7 @@ const char *lifecycle_canceller(const struct engine *engine)
 
 static void expire_environment(struct engine *engine, const struct job *job)
 {
-    bool may_return = may_requeue(engine, job) && !job->request.min_slots;
+    bool may_return = may_requeue(engine, job) && engine->site->habits.requeues_ended_jobs;
     int64_t expiry = sum_of(engine->now, may_return ? engine->site->min_job_age : 0);
     store_set_expiry(engine->store, job_family(job), larger_of(expiry, 1));
     engine->cluster.next_purge = smaller_of(engine->cluster.next_purge, expiry);
@@ -87,7 +87,7 @@ static void split_decided_tasks(struct engine *engine, struct job *job)
     enum { FEW_TASKS = 20 };
     struct numbers tasks = dependencies_decided_tasks(engine, job);
 
-    if (tasks.count && engine->site->tasks_take_ids && ranges_size(&job->tasks) <= FEW_TASKS)
+    if (tasks.count && engine->site->habits.tasks_take_ids && ranges_size(&job->tasks) <= FEW_TASKS)
         tasks = ranges_expand(&job->tasks);
     list_each(task, &tasks) {
         struct ranges one = ranges_span(*task, *task, 1);
@@ -299,7 +299,7 @@ static struct outcome outcome_of_stop(const struct engine *engine, const struct 
 {
     if (!job_is_simulated(job))
         return (struct outcome){0};
-    return (struct outcome){.signal = job->request.min_slots || !engine->site->kill_wait ||
+    return (struct outcome){.signal = !engine->site->habits.terminates_first || !engine->site->kill_wait ||
                                               job->state == JOB_OUT_OF_MEMORY
                                           ? SIGKILL
                                           : SIGTERM};

@@ -78,7 +78,8 @@ struct job *engine_submit(struct engine *engine, const struct request *request, 
 static void update_started(struct engine *engine, struct job *job, const struct request *request)
 {
     change_begin(engine, job);
-    if (request->time_limit != job->request.time_limit && job_holds_resources(job) && !request->min_slots) {
+    if (request->time_limit != job->request.time_limit && job_holds_resources(job) &&
+        engine->site->habits.changes_running_limit) {
         job->time_limit = request->time_limit;
         job->warned = job->warned && job_limit_time(job, engine->now) - job->warning.lead <= engine->now;
         pass_note_release(engine, job);

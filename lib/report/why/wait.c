@@ -41,7 +41,7 @@ static void explain_resources(struct session *session, struct explanation *expla
     const struct job *job = explanation->job;
     const struct tres *wanted = &job->wanted;
 
-    if (job->request.min_slots) {
+    if (session->engine->site->scheduler == SCHEDULER_SLOTS) {
         say(explanation,
             "No queue that it may use has room for its %s now:", counted(job->request.min_slots, "slot"));
         add_own_reasons(session, explanation);
