@@ -13,6 +13,7 @@
 #include "store/steps.h"
 #include "store/tables.h"
 #include "store/tallies.h"
+#include "store/waits.h"
 
 static const char *const old_tables[] = {"cluster", "job",   "payload", "wait",
                                          "step",    "tally", "signal",  "fault"};
@@ -240,10 +241,24 @@ static void migrate_site(struct store *store)
         store_save_site(store, site_restore(db_text(rows, 0), (struct account_source){0}));
 }
 
-/* old_wait(topic, job) */
+/* old_wait(topic, job). A job that waits for others falls due, so that the engine notes anew for what. */
 static void migrate_waits(struct store *store)
 {
-    db_script(store, "INSERT INTO wait SELECT topic,job FROM old_wait");
+    enum { LAST_OLD_DEPENDENCY = 3, OLD_FAULT = 5 };
+    db_run(store,
+           db_query(store,
+                    "INSERT INTO wait SELECT job,topic-:old+:new,-1,-1,0,0 FROM old_wait WHERE topic&7=:old",
+                    DB_INT(":old", OLD_FAULT), DB_INT(":new", TOPIC_FAULT)));
+    struct cluster cluster;
+    store_load_cluster(store, &cluster);
+    db_run(store, db_query(store,
+                           "UPDATE job SET due=:time WHERE state=:pending AND key IN"
+                           "(SELECT job FROM old_wait WHERE topic&7<=:last)",
+                           DB_INT(":time", cluster.time), DB_INT(":pending", JOB_PENDING),
+                           DB_INT(":last", LAST_OLD_DEPENDENCY)));
+    if (sqlite3_changes(store->connection))
+        cluster.next_event = cluster.time;
+    db_save(store, &cluster_table, &cluster);
 }
 
 #define SUM(name, kind)                                                                  \

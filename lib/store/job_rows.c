@@ -2,6 +2,7 @@
 
 #include "store/queue.h"
 #include "store/records.h"
+#include "store/waits.h"
 
 enum { SHELL_SIGNAL_BASE = 128 };
 
@@ -56,6 +57,7 @@ static const struct member columns[] = {
     NUMBER("submit_time", job.submit_time, PROGRESS),
     NUMBER("start_time", job.start_time, PROGRESS | DB_NULL_IF_ZERO),
     NUMBER("end_time", job.end_time, PROGRESS | DB_NULL_IF_ZERO),
+    NUMBER("has_dropped_tasks", job.has_dropped_tasks, PROGRESS),
     NUMBER("restarts", job.restarts, PROGRESS),
     NUMBER("signal", job.outcome.signal, PROGRESS | DB_NULL_IF_ZERO),
     NUMBER("wanted_nodes", job.wanted.nodes, PROGRESS),
@@ -97,21 +99,23 @@ const struct db_table job_table = {
     .key = "key",
     .indexes = "CREATE INDEX job_id ON job(id);"
                "CREATE INDEX job_array ON job(array_id,ended,task)WHERE array_id NOTNULL;"
+               "CREATE INDEX job_task ON job(array_id,task)WHERE array_id NOTNULL;"
                "CREATE INDEX job_ended ON job(ended);"
                "CREATE INDEX job_due ON job(due)WHERE due NOTNULL;"
                "CREATE INDEX job_subqueue ON job(subqueue,rank DESC,id)WHERE subqueue NOTNULL",
 };
 
-struct job *job_from_row(sqlite3_stmt *row)
+struct job *job_from_row(struct store *store, sqlite3_stmt *row)
 {
     struct job *job = pool_new(struct job);
     db_read(row, &job_table, job);
+    store_apply_notes(store, job);
     return job;
 }
 
 struct job *job_from_first_row(struct store *store, sqlite3_stmt *rows)
 {
-    struct job *job = db_next(store, rows) ? job_from_row(rows) : NULL;
+    struct job *job = db_next(store, rows) ? job_from_row(store, rows) : NULL;
     sqlite3_reset(rows);
     return job;
 }
@@ -120,7 +124,7 @@ struct jobs jobs_from_rows(struct store *store, sqlite3_stmt *rows)
 {
     struct jobs jobs = {0};
     while (db_next(store, rows))
-        list_add(&jobs, job_from_row(rows));
+        list_add(&jobs, job_from_row(store, rows));
     return jobs;
 }
 

@@ -7,7 +7,7 @@
 #define SELECT_JOB "SELECT * FROM job "
 #define ACTIVE "ended=9223372036854775807"
 
-struct job *job_from_row(sqlite3_stmt *row);
+struct job *job_from_row(struct store *store, sqlite3_stmt *row);
 /* NULL if there is no row. */
 struct job *job_from_first_row(struct store *store, sqlite3_stmt *rows);
 struct jobs jobs_from_rows(struct store *store, sqlite3_stmt *rows);

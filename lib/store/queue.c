@@ -40,7 +40,7 @@ static int64_t visit_rows(struct store *store, sqlite3_stmt *rows, int64_t most,
     for (; count < most && db_next(store, rows); count++) {
         struct pool *pool = pool_create();
         struct pool *earlier = pool_use(pool);
-        struct job *job = job_from_row(rows);
+        struct job *job = job_from_row(store, rows);
         pool_use(earlier);
         visit(context, job, pool);
     }
@@ -71,33 +71,4 @@ int64_t store_read_subqueue(struct store *store, int64_t subqueue, const struct 
 struct numbers store_active_keys(struct store *store)
 {
     return db_numbers(store, db_query(store, "SELECT key FROM job WHERE " ACTIVE));
-}
-
-bool store_array_is_active(struct store *store, int64_t array_id)
-{
-    return db_number(store,
-                     db_query(store,
-                              "SELECT 1 FROM job INDEXED BY job_array WHERE array_id=:array_id AND " ACTIVE,
-                              DB_INT(":array_id", array_id)),
-                     0);
-}
-
-bool store_has_namesake_ahead(struct store *store, const struct job *job)
-{
-    return db_number(
-        store,
-        db_query(store,
-                 "SELECT 1 FROM job WHERE " ACTIVE
-                 " AND user=:user AND name=:name AND key!=:key AND(id<:id OR subqueue=:subqueue)",
-                 DB_TEXT(":user", job->request.user), DB_TEXT(":name", job->request.name),
-                 DB_INT(":key", job->key), DB_INT(":id", job->id), DB_INT(":subqueue", SUBQUEUE_ALLOCATED)),
-        0);
-}
-
-struct numbers store_ended_tasks(struct store *store, int64_t array_id)
-{
-    return db_numbers(
-        store,
-        db_query(store, "SELECT task FROM job WHERE array_id=:array_id AND ended<:ended AND NOT superseded",
-                 DB_INT(":array_id", array_id), DB_INT(":ended", UNLIMITED)));
 }

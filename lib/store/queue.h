@@ -39,10 +39,5 @@ int64_t store_read_subqueue(struct store *store, int64_t subqueue, const struct 
                             int64_t most, subqueue_visitor *visit, void *context);
 
 struct numbers store_active_keys(struct store *store);
-bool store_array_is_active(struct store *store, int64_t array_id);
-/* NO_TASK stands for unsplit tasks that were cancelled together. */
-struct numbers store_ended_tasks(struct store *store, int64_t array_id);
-/* Whether the user has another job of that name that runs, or that is pending and older. */
-bool store_has_namesake_ahead(struct store *store, const struct job *job);
 
 #endif

@@ -16,8 +16,8 @@ enum { APPLICATION_NUMBER = 0x6d6f636b, APPLICATION_OFFSET = 68 };
 
 /* Every command parses the schema, so each table, column and index has its price. */
 static const struct db_table *const tables[] = {
-    &cluster_table, &job_table,  &step_table,        &signal_table, &fault_table,
-    &qos_table,     &user_table, &association_table, &tally_table,  &use_table,
+    &cluster_table, &job_table,         &step_table,  &signal_table, &fault_table, &qos_table,
+    &user_table,    &association_table, &tally_table, &use_table,    &wait_table,
 };
 
 /* Tables whose rows are no struct. */
@@ -25,9 +25,6 @@ static const char *const plain_tables[] = {
     "CREATE TABLE site(text TEXT)",
     "CREATE TABLE payload(family INTEGER PRIMARY KEY,expires INTEGER,script TEXT,environment TEXT);"
     "CREATE INDEX payload_expiry ON payload(expires)WHERE expires NOTNULL",
-
-    /* The jobs to look at again when a topic comes up; see waits.h. */
-    "CREATE TABLE wait(topic INTEGER,job INTEGER,PRIMARY KEY(topic,job))WITHOUT ROWID",
 };
 
 int64_t schema_version(struct store *store)

@@ -5,7 +5,7 @@
 #include "store/db.h"
 
 extern const struct db_table cluster_table, job_table, step_table, signal_table;
-extern const struct db_table fault_table;
+extern const struct db_table fault_table, wait_table;
 extern const struct db_table tally_table, use_table;
 extern const struct db_table qos_table, user_table, association_table;
 

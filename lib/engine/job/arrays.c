@@ -33,7 +33,7 @@ struct job *arrays_detach(struct engine *engine, struct job *job, const struct r
         assign_tasks(job, &rest);
         store_save_task(engine->store, job);
     }
-    change_end(engine, job);
+    change_end_progress(engine, job);
     return part;
 }
 
@@ -62,5 +62,5 @@ void engine_drop_tasks(struct engine *engine, struct job *job, const struct rang
     job->tasks = rest;
     job->has_dropped_tasks = true;
     change_end(engine, job);
-    dependencies_note_end(engine, job, false);
+    dependencies_note_drop(engine, job, &dropped);
 }

@@ -66,23 +66,24 @@ bool faults_delay_start(struct engine *engine, struct job *job)
 void faults_await(struct engine *engine, const struct job *job)
 {
     if (job->delay_fault)
-        store_add_wait(engine->store, topic_of(TOPIC_FAULT, job->delay_fault), job->key);
+        store_add_wait(engine->store, &(struct wait){job->key, topic_of(TOPIC_FAULT, job->delay_fault),
+                                                     NO_TASK, NO_POSITION});
 }
 
 bool faults_want_poll(struct engine *engine)
 {
     const struct faults *faults = engine_faults(engine);
     list_each(fault, faults)
-        if (fault->polls && store_find_waits(engine->store, topic_of(TOPIC_FAULT, fault->id)).count)
+        if (fault->polls && store_is_awaited(engine->store, topic_of(TOPIC_FAULT, fault->id)))
             return true;
     return false;
 }
 
 static void revisit_delayed(struct engine *engine, int64_t fault_id, bool is_poll)
 {
-    struct numbers keys = store_take_waits(engine->store, topic_of(TOPIC_FAULT, fault_id));
-    list_each(key, &keys) {
-        struct job *job = store_load_job(engine->store, *key);
+    struct waits waits = store_take_waits(engine->store, topic_of(TOPIC_FAULT, fault_id), NO_TASK, NO_TASK);
+    list_each(wait, &waits) {
+        struct job *job = store_load_job(engine->store, wait->job);
         if (job->state != JOB_PENDING || job->delay_fault != fault_id)
             continue;
         change_begin(engine, job);

@@ -14,6 +14,7 @@
 #include "engine/memory.h"
 #include "engine/scheduler/pass.h"
 #include "engine/scheduler/queue.h"
+#include "store/arrays.h"
 #include "store/payloads.h"
 #include "store/queue.h"
 
@@ -81,11 +82,10 @@ static void withdraw(struct engine *engine, struct job *job, enum job_state stat
     retire(engine, job);
 }
 
-static void split_decided_tasks(struct engine *engine, struct job *job)
+static void split_decided_tasks(struct engine *engine, struct job *job, struct numbers tasks)
 {
     /* Slurm gives this many tasks of such an array a row each. */
     enum { FEW_TASKS = 20 };
-    struct numbers tasks = dependencies_decided_tasks(engine, job);
 
     if (tasks.count && engine->site->habits.tasks_take_ids && ranges_size(&job->tasks) <= FEW_TASKS)
         tasks = ranges_expand(&job->tasks);
@@ -116,9 +116,10 @@ void lifecycle_queue(struct engine *engine, struct job *job)
     change_end(engine, job);
     if (reason == REASON_NONE)
         pass_note_arrival(engine, job);
+    struct numbers decided = dependencies_decided_tasks(engine, job);
     dependencies_await(engine, job);
     faults_await(engine, job);
-    split_decided_tasks(engine, job);
+    split_decided_tasks(engine, job, decided);
 }
 
 void lifecycle_review(struct engine *engine, struct job *job)
@@ -201,6 +202,7 @@ static void start_over(struct engine *engine, struct job *job)
     attempt.superseded = true;
     change_end(engine, &attempt);
     change_announce(engine, &attempt, EVENT_REQUEUED);
+    dependencies_note_departure(engine, job);
 
     *job = (struct job){
         .key = job->key,

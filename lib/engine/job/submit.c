@@ -96,7 +96,7 @@ bool engine_update(struct engine *engine, struct job *job, const struct request 
     change_reload(engine, job);
     job->admin_comment = admin_comment;
     if (!text_equal(job->request.name, wanted.name))
-        dependencies_note_renaming(engine, job);
+        dependencies_note_departure(engine, job);
     if (job->state != JOB_PENDING) {
         update_started(engine, job, &wanted);
         return true;

@@ -4,7 +4,7 @@
 #include <signal.h>
 
 #include "slurm/names.h"
-#include "store/queue.h"
+#include "store/arrays.h"
 
 static bool has_failed(const struct job *job)
 {
