@@ -20,7 +20,7 @@ void memory_forget_jobs(struct engine *engine)
     running_forget(engine);
     queue_forget(engine);
     engine->memory->shapes = (struct map){0};
-    engine->memory->regions = NULL;
+    engine->memory->overlaps = NULL;
     engine->memory->vacancies = NULL;
     engine->memory->slots = NULL;
     engine->memory->plan = NULL;

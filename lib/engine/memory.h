@@ -26,7 +26,7 @@ struct engine_memory {
     struct running *running;
     struct queue *queue;
     struct map shapes;
-    uint64_t *regions; /* as site.partitions */
+    struct overlap *overlaps;
     struct vacancies *vacancies;
     struct slot_state *slots;
     struct plan *plan;

@@ -185,14 +185,11 @@ static bool is_too_long(struct pass *pass, const struct subqueue *subqueue, cons
  * since room and limits only tighten during a pass. NULL when the pass is done with the subqueue. */
 static struct candidate *next_hopeful(struct pass *pass, struct subqueue *subqueue)
 {
-    if (pass->engine->scheduler->is_closed(pass, subqueue))
-        return NULL;
     for (; subqueue->misses <= pass->depth; subqueue->cursor++, subqueue->misses++) {
-        struct candidate *candidate = subqueue->cursor < subqueue->front.count
-                                          ? &subqueue->front.items[subqueue->cursor]
-                                          : subqueue_peek(pass->engine, subqueue);
-        if (!candidate)
+        if (subqueue->cursor == subqueue->front.count &&
+            (subqueue->cursor == subqueue->count || pass->engine->scheduler->is_closed(pass, subqueue)))
             return NULL;
+        struct candidate *candidate = subqueue_peek(pass->engine, subqueue);
         const struct limit_watch *watch = &candidate->watch;
         if (watch->held && *watch->held > watch->most) {
             if (is_full(watch))
@@ -226,7 +223,7 @@ static bool take_turn(struct pass *pass, struct subqueue *subqueue, struct candi
 static void start_in_order(struct pass *pass, const struct subqueues *subqueues)
 {
     struct engine *engine = pass->engine;
-    struct turns turns = {pool_array(subqueues->count, sizeof *turns.items), 0, subqueues->count};
+    struct turns turns = turns_for(subqueues);
 
     list_each(subqueue, subqueues)
         if (next_hopeful(pass, *subqueue))
@@ -243,9 +240,13 @@ static void start_in_order(struct pass *pass, const struct subqueues *subqueues)
         /* A claim rules out most of a long queue, which is cheaper to find out in one sweep. */
         size_t count = turns.count;
         turns.count = 0;
-        for (size_t i = 0; i < count; i++)
-            if (next_hopeful(pass, turns.items[i].subqueue))
-                turns_add(engine, &turns, turns.items[i].subqueue);
+        for (size_t i = 0; i < count; i++) {
+            turn = turns.items[i];
+            if ((candidate = next_hopeful(pass, turn.subqueue)) && candidate->key == turn.key)
+                turns_put(&turns, &turn);
+            else if (candidate)
+                turns_add(engine, &turns, turn.subqueue);
+        }
     }
 }
 
@@ -396,7 +397,7 @@ static bool explain(struct pass *pass, struct subqueue *subqueue, struct job *jo
 
 static void explain_in_order(struct pass *pass, const struct subqueues *subqueues)
 {
-    struct turns turns = {0};
+    struct turns turns = turns_for(subqueues);
     list_each(subqueue, subqueues)
         turns_add(pass->engine, &turns, *subqueue);
     while (turns.count) {

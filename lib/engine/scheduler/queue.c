@@ -96,7 +96,7 @@ static void append(void *context, struct job *job, struct pool *pool)
     list_add(&reading->subqueue->front, candidate_for(reading->engine, job, pool));
 }
 
-static void read_more(struct engine *engine, struct subqueue *subqueue)
+void subqueue_read_more(struct engine *engine, struct subqueue *subqueue)
 {
     size_t read = subqueue->front.count;
     const struct job *last = read ? subqueue->front.items[read - 1].job : NULL;
@@ -108,13 +108,6 @@ static void read_more(struct engine *engine, struct subqueue *subqueue)
                         last ? &(struct subqueue_position){last->rank, last->id, last->key} : NULL, batch,
                         append, &(struct reading){engine, subqueue});
     pool_use(earlier);
-}
-
-struct candidate *subqueue_peek(struct engine *engine, struct subqueue *subqueue)
-{
-    if (subqueue->cursor == subqueue->front.count && subqueue->front.count < subqueue->count)
-        read_more(engine, subqueue);
-    return subqueue->cursor < subqueue->front.count ? &subqueue->front.items[subqueue->cursor] : NULL;
 }
 
 /* The table must hold its jobs. */
@@ -254,6 +247,11 @@ static bool comes_first(const struct turn *one, const struct turn *other)
     return one->family != other->family ? one->family < other->family : one->key < other->key;
 }
 
+struct turns turns_for(const struct subqueues *subqueues)
+{
+    return (struct turns){pool_array(subqueues->count, sizeof(struct turn))};
+}
+
 void turns_add(struct engine *engine, struct turns *turns, struct subqueue *subqueue)
 {
     const struct candidate *next = subqueue_peek(engine, subqueue);
@@ -265,11 +263,15 @@ void turns_add(struct engine *engine, struct turns *turns, struct subqueue *subq
     }
     struct turn turn = {subqueue->tier, priority_now(engine, &next->basis, subqueue->fair_share),
                         next->family, next->key, subqueue};
-    size_t at = turns->count;
-    list_add(turns, turn);
-    for (; at && comes_first(&turn, &turns->items[(at - 1) / 2]); at = (at - 1) / 2)
+    turns_put(turns, &turn);
+}
+
+void turns_put(struct turns *turns, const struct turn *turn)
+{
+    size_t at = turns->count++;
+    for (; at && comes_first(turn, &turns->items[(at - 1) / 2]); at = (at - 1) / 2)
         turns->items[at] = turns->items[(at - 1) / 2];
-    turns->items[at] = turn;
+    turns->items[at] = *turn;
 }
 
 struct turn turns_take(struct turns *turns)
@@ -291,7 +293,7 @@ struct turn turns_take(struct turns *turns)
 void queue_visit(struct engine *engine, queue_visitor *visit, void *context)
 {
     struct subqueues all = queue_select(engine, &(uint64_t){EVERY_REGION});
-    struct turns turns = {0};
+    struct turns turns = turns_for(&all);
 
     list_each(subqueue, &all)
         turns_add(engine, &turns, *subqueue);

@@ -54,8 +54,16 @@ struct subqueues {
 int64_t subqueue_id_of(const struct job *job);
 /* One of just this job, apart from the queue. */
 struct subqueue *subqueue_alone(struct engine *engine, struct job *job);
+void subqueue_read_more(struct engine *engine, struct subqueue *subqueue);
+
 /* The job at the cursor, or NULL. Valid until the subqueue changes. */
-struct candidate *subqueue_peek(struct engine *engine, struct subqueue *subqueue);
+static inline struct candidate *subqueue_peek(struct engine *engine, struct subqueue *subqueue)
+{
+    if (subqueue->cursor == subqueue->front.count && subqueue->front.count < subqueue->count)
+        subqueue_read_more(engine, subqueue);
+    return subqueue->cursor < subqueue->front.count ? &subqueue->front.items[subqueue->cursor] : NULL;
+}
+
 struct shape *queue_shape_of(struct engine *engine, const struct job *job);
 
 /* Those with jobs in these regions, ready for a walk. A subqueue that reaches into further regions adds them.
@@ -76,11 +84,15 @@ struct turn {
 };
 
 struct turns {
-    LIST_OF(struct turn);
+    struct turn *items;
+    size_t count;
 };
 
+/* An empty one, with room for these. */
+struct turns turns_for(const struct subqueues *subqueues);
 /* Unless it has no further job. */
 void turns_add(struct engine *engine, struct turns *turns, struct subqueue *subqueue);
+void turns_put(struct turns *turns, const struct turn *turn);
 struct turn turns_take(struct turns *turns);
 
 /* Shows the jobs of the whole queue in their order, for as long as the visitor wants. */

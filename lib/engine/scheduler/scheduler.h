@@ -52,7 +52,7 @@ struct scheduler {
     /* A hash of all that decides whether the job finds room, but for its length and its owner's limits. */
     uint64_t (*shape_of)(struct engine *engine, const struct job *job);
 
-    /* Whether none of its jobs can start in this pass, or become first in line. */
+    /* Whether `screen` would rule out all of its jobs, so that they need not be read. */
     bool (*is_closed)(struct pass *pass, const struct subqueue *subqueue);
     /* From sums alone: jobs of that shape that are longer than the result cannot either. -1 rules out all. */
     int64_t (*screen)(struct pass *pass, const struct subqueue *subqueue, const struct job *job,

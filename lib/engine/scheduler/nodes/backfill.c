@@ -6,14 +6,16 @@
 #include "engine/admission/admission.h"
 #include "engine/memory.h"
 #include "engine/scheduler/nodes/barriers.h"
+#include "engine/scheduler/nodes/overlaps.h"
 #include "engine/scheduler/nodes/placement.h"
 #include "engine/scheduler/nodes/vacancies.h"
 #include "engine/scheduler/queue.h"
 #include "engine/scheduler/running.h"
 
-/* One for each partition */
+/* Partitions with just the same nodes have one of these between them. */
 struct backfill {
     const struct job *first_in_line;
+    const struct partition *partition; /* that it waits in */
     bool is_claim_known;
     int64_t claim_time; /* UNLIMITED if it claims nothing */
     struct allocation claim;
@@ -27,7 +29,7 @@ static struct backfill *line_of(struct pass *pass, const struct partition *parti
         pass->backfill = pool_array(site->partitions.count, sizeof *pass->backfill);
         pool_use(earlier);
     }
-    return &pass->backfill[partition - site->partitions.items];
+    return &pass->backfill[overlaps_of(pass->engine)[partition - site->partitions.items].twin];
 }
 
 static bool has_room(const struct room *room, const struct job *job, const struct partition *partition)
@@ -127,29 +129,17 @@ static const struct backfill *with_claim(struct pass *pass, const struct partiti
     struct backfill *line = line_of(pass, partition);
     if (!line->is_claim_known) {
         struct pool *earlier = pool_use(pass->pool);
-        line->claim_time = find_claim(pass->engine, line->first_in_line, partition, &line->claim);
+        line->claim_time = find_claim(pass->engine, line->first_in_line, line->partition, &line->claim);
         line->is_claim_known = true;
         pool_use(earlier);
     }
     return line;
 }
 
-static bool share_nodes(struct engine *engine, const struct partition *one, const struct partition *other)
+/* Whether another job is first in line there. A reservation's jobs need not heed it. */
+static bool is_behind(const struct backfill *line, const struct job *job)
 {
-    const bool *is_inside = vacancies_in(engine, one)->is_inside;
-    list_each(node, &other->nodes)
-        if (is_inside[*node])
-            return true;
-    return false;
-}
-
-/* Whether a job that is ahead of this one waits in a partition with some of the same nodes. */
-static bool is_rival(struct pass *pass, const struct job *job, const struct partition *own,
-                     const struct partition *other)
-{
-    const struct job *first = line_of(pass, other)->first_in_line;
-    return first && first->key != job->key && !job->request.reservation &&
-           share_nodes(pass->engine, own, other);
+    return line->first_in_line && line->first_in_line->key != job->key && !job->request.reservation;
 }
 
 /* Adds the nodes that are claimed before `end`. `latest` gets the last of those claims' times. */
@@ -157,17 +147,21 @@ static const bool *with_claims(struct pass *pass, const bool *barred, const stru
                                const struct partition *partition, int64_t end, int64_t *latest)
 {
     const struct site *site = pass->engine->site;
-    list_each(other, &site->partitions) {
-        if (!is_rival(pass, job, partition, other) ||
-            (site->backfill && with_claim(pass, other)->claim_time >= end))
+    const struct overlap *overlaps = overlaps_of(pass->engine);
+
+    for (size_t i = 0; i < site->partitions.count; i++) {
+        const struct backfill *line = &pass->backfill[i];
+        if (!is_behind(line, job) ||
+            !(overlaps[partition - site->partitions.items].regions & overlaps[i].own) ||
+            (site->backfill && with_claim(pass, line->partition)->claim_time >= end))
             continue;
         bool *more = barriers_copy(site, barred);
         if (site->backfill) {
-            *latest = larger_of(*latest, line_of(pass, other)->claim_time);
-            list_each(share, &line_of(pass, other)->claim.shares)
+            *latest = larger_of(*latest, line->claim_time);
+            list_each(share, &line->claim.shares)
                 more[share->node] = true;
         } else {
-            list_each(node, &other->nodes)
+            list_each(node, &line->partition->nodes)
                 more[*node] = true;
         }
         barred = more;
@@ -196,8 +190,10 @@ static int64_t longest_by_sums(struct pass *pass, const struct job *job, const s
     struct engine *engine = pass->engine;
     if (!has_room(&vacancies_in(engine, partition)->room, job, partition))
         return -1;
-    if (!engine->site->backfill || !is_rival(pass, job, partition, partition))
+    if (!is_behind(line_of(pass, partition), job))
         return UNLIMITED;
+    if (!engine->site->backfill)
+        return -1;
     const struct backfill *line = with_claim(pass, partition);
     struct room unclaimed = vacancies_without(engine, partition, &line->claim);
     return has_room(&unclaimed, job, partition) ? UNLIMITED : line->claim_time - engine->now;
@@ -209,7 +205,7 @@ int64_t backfill_screen(struct pass *pass, const struct subqueue *subqueue, cons
     int64_t longest = -1;
     (void)shape;
     list_each(partition, &subqueue->partitions) {
-        if (!is_rival(pass, job, *partition, *partition))
+        if (!is_behind(line_of(pass, *partition), job))
             return UNLIMITED;
         longest = larger_of(longest, longest_by_sums(pass, job, *partition));
     }
@@ -254,7 +250,7 @@ static bool place_in_time(struct pass *pass, const struct job *job, const struct
         return false;
 
     int64_t until = site_next_reservation_change(pass->engine->site, now);
-    if (is_rival(pass, job, partition, partition))
+    if (is_behind(line_of(pass, partition), job))
         until = smaller_of(until, with_claim(pass, partition)->claim_time);
     int64_t shorter = (until - now) / MINUTE * MINUTE;
     if (shorter < job->request.time_min || shorter >= grant->time_limit)
@@ -281,7 +277,7 @@ static void turn_down(struct pass *pass, const struct job *job, const struct par
                       int64_t time_limit, struct decision *decision)
 {
     struct backfill *line = line_of(pass, partition);
-    decision->reason = is_rival(pass, job, partition, partition)
+    decision->reason = is_behind(line_of(pass, partition), job)
                            ? REASON_PRIORITY
                            : backfill_lack_of_nodes(pass, job, partition, time_limit);
     if (decision->reason)
@@ -290,6 +286,7 @@ static void turn_down(struct pass *pass, const struct job *job, const struct par
     if (job->request.reservation)
         return;
     decision->is_first_in_line = true;
+    line->partition = partition;
     struct pool *earlier = pool_use(pass->pool);
     line->first_in_line = pass->is_explaining ? job_copy(job) : job;
     pool_use(earlier);

@@ -1,8 +1,8 @@
 /* The scheduler for tasks on the nodes of partitions. */
 #include "engine/admission/admission.h"
-#include "engine/memory.h"
 #include "engine/scheduler/nodes/backfill.h"
 #include "engine/scheduler/nodes/forecast.h"
+#include "engine/scheduler/nodes/overlaps.h"
 #include "engine/scheduler/nodes/placement.h"
 #include "engine/scheduler/nodes/reasons.h"
 #include "engine/scheduler/nodes/vacancies.h"
@@ -40,74 +40,51 @@ static enum reason obstacle_when_alone(struct engine *engine, const struct job *
     return reason;
 }
 
-static uint64_t *find_regions(const struct site *site)
-{
-    uint64_t *regions = pool_array(site->partitions.count, sizeof *regions);
-    uint64_t *on_node = pool_array(site->nodes.count, sizeof *on_node);
-
-    for (size_t i = 0; i < site->partitions.count; i++)
-        list_each(node, &site->partitions.items[i].nodes)
-            on_node[*node] |= UINT64_C(1) << i % 64;
-    for (size_t i = 0; i < site->partitions.count; i++)
-        list_each(node, &site->partitions.items[i].nodes)
-            regions[i] |= on_node[*node];
-    return regions;
-}
-
 static uint64_t regions_of(struct engine *engine, const char *name)
 {
     const struct partition *partition = site_partition(engine->site, name);
     if (!partition || !partition->nodes.count)
         return EVERY_REGION;
-    if (!engine->memory->regions) {
-        struct pool *earlier = pool_use(engine->memory->pool);
-        engine->memory->regions = find_regions(engine->site);
-        pool_use(earlier);
-    }
-    return engine->memory->regions[partition - engine->site->partitions.items];
+    return overlaps_of(engine)[partition - engine->site->partitions.items].regions;
+}
+
+static uint64_t hash_numbers(uint64_t hash, const int64_t *numbers, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        hash = number_hash(hash, numbers[i]);
+    return hash;
+}
+
+/* Not by its name, since many sites offer the same nodes under several. */
+static uint64_t hash_partition(uint64_t hash, const struct partition *p)
+{
+    const int64_t rules[] = {p->exclusive, p->least_loaded_first, p->min_nodes,
+                             p->max_nodes, p->max_cpus_per_node,  p->default_cpus_per_gpu};
+    return hash_numbers(text_hash(text_hash(hash, p->node_names), p->qos), rules, COUNT_OF(rules));
 }
 
 static uint64_t shape_of(struct engine *engine, const struct job *job)
 {
     const struct request *r = &job->request;
-    const int64_t counts[] = {r->min_nodes,
-                              r->max_nodes,
-                              r->tasks,
-                              r->tasks_per_node,
-                              r->tasks_per_core,
-                              r->tasks_per_socket,
-                              r->tasks_per_gpu,
-                              r->overruled_tasks,
-                              r->cpus_per_task,
-                              r->cpus_per_gpu,
-                              r->min_cpus_per_node,
-                              r->cpus_follow_gpus,
-                              r->sockets_per_node,
-                              r->cores_per_socket,
-                              r->threads_per_core,
-                              r->memory_basis,
-                              r->memory,
-                              r->tmp_disk,
-                              r->sharing,
-                              r->overcommit,
-                              r->contiguous,
-                              r->spread,
-                              r->fewest_nodes,
-                              r->het_size,
-                              job->wanted.cpus};
+    /* clang-format off */
+    const int64_t counts[] = {
+        r->min_nodes, r->max_nodes, r->tasks, r->tasks_per_node, r->tasks_per_core, r->tasks_per_socket,
+        r->tasks_per_gpu, r->overruled_tasks, r->cpus_per_task, r->cpus_per_gpu, r->min_cpus_per_node,
+        r->cpus_follow_gpus, r->sockets_per_node, r->cores_per_socket, r->threads_per_core, r->memory_basis,
+        r->memory, r->tmp_disk, r->sharing, r->overcommit, r->contiguous, r->spread, r->fewest_nodes,
+        job->wanted.cpus, (int64_t)r->partitions.count};
+    /* clang-format on */
     const char *names[] = {r->reservation, r->constraint, r->preference, r->required_nodes,
                            r->excluded_nodes};
-    uint64_t hash = 0;
+    uint64_t hash =
+        hash_numbers(hash_numbers(0, counts, COUNT_OF(counts)), r->node_counts.items, r->node_counts.count);
 
-    (void)engine;
-    for (size_t i = 0; i < COUNT_OF(counts); i++)
-        hash = number_hash(hash, counts[i]);
     for (size_t i = 0; i < COUNT_OF(names); i++)
         hash = text_hash(hash, names[i]);
-    list_each(partition, &r->partitions)
-        hash = text_hash(hash, *partition);
-    list_each(count, &r->node_counts)
-        hash = number_hash(hash, *count);
+    list_each(name, &r->partitions) {
+        const struct partition *partition = site_partition(engine->site, *name);
+        hash = partition ? hash_partition(hash, partition) : hash;
+    }
     list_each(gres, &r->gres)
         hash = number_hash(number_hash(text_hash(text_hash(hash, gres->name), gres->type), gres->count),
                            gres->basis);

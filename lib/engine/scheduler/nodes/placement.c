@@ -251,7 +251,8 @@ static bool gather_offers(const struct search *search, const struct node_offers 
     int64_t named = 0;
     size_t next_cut = 0;
 
-    *offers = (struct node_offers){0};
+    size_t most = fitting->partition->nodes.count;
+    *offers = (struct node_offers){pool_array(most, sizeof *offers->items), 0, most};
     for (struct node_offer offer; next_offer(search, &walk, &offer);) {
         const struct node_offer *earlier = offer_of_node(cut, &next_cut, offer.node);
         if (earlier && !node_fit_offer(fitting, walk.hardware, node_fit_load(search->occupancy, offer.node),
