@@ -28,6 +28,10 @@ void upgrade_cluster(const char *home, struct store *store)
     struct engine *engine = engine_create(store);
     engine_begin(engine);
     books_rebuild(engine);
+    /* The queue is kept in another way now, and the next command goes through it. */
+    engine_review_jobs(engine);
+    engine->cluster.next_pass = engine->now;
+    engine->cluster.next_event = engine->cluster.time;
     engine_save_progress(engine);
     session_describe_jobs(engine);
     view_describe_all(store);

@@ -121,7 +121,11 @@ void engine_replace_site(struct engine *engine, const struct site *site)
     engine->cluster.site_version = store_save_site(engine->store, site);
     adopt_site(engine);
     books_follow_site(engine);
+    engine_review_jobs(engine);
+}
 
+void engine_review_jobs(struct engine *engine)
+{
     struct numbers keys = store_active_keys(engine->store);
     list_each(key, &keys) {
         struct pool *pool = pool_enter();

@@ -93,9 +93,10 @@ bool engine_update(struct engine *engine, struct job *job, const struct request 
                    struct refusal *why);
 /* Saves members that scheduling does not read, such as a comment or steps_started. */
 void engine_annotate(struct engine *engine, struct job *job);
-/* Takes a changed site_copy(), with the same nodes. Jobs on nodes that went down fail, and every pending job
- * is looked at again. engine->site changes. */
+/* Takes a changed site_copy(), with the same nodes. engine->site changes, and the jobs are reviewed. */
 void engine_replace_site(struct engine *engine, const struct site *site);
+/* Jobs on nodes that are down fail, and every pending job is looked at again. */
+void engine_review_jobs(struct engine *engine);
 
 /* ---- For shepherds ---- */
 
