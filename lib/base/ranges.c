@@ -96,16 +96,19 @@ int64_t ranges_last(const struct ranges *set)
 
 struct ranges ranges_without_one(const struct ranges *set, int64_t number)
 {
+    /* Taking every other member away, one by one, must not leave a run for each of the rest. */
+    enum { MANY_RUNS = 32 };
     struct ranges rest = {0};
     list_each(run, set) {
-        if (!run_contains(run, number)) {
-            list_add(&rest, *run);
-            continue;
-        }
-        if (number > run->first)
+        if (run_contains(run, number)) {
             add_run(&rest, run->first, number - run->step, run->step);
-        if (number < run->last)
-            add_run(&rest, number + run->step, run->last, run->step);
+            if (number < run->last)
+                add_run(&rest, number + run->step, run->last, run->step);
+        } else if (set->count > MANY_RUNS && run->first == run->last) {
+            append(&rest, run->first);
+        } else {
+            list_add(&rest, *run);
+        }
     }
     return rest;
 }

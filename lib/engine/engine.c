@@ -101,10 +101,14 @@ bool engine_needs_runner(const struct engine *engine)
            (cluster->real_active > 0 && cluster->next_event != UNLIMITED && cluster->clock.speed > 0);
 }
 
+int64_t engine_remembers_since(const struct engine *engine)
+{
+    return larger_of(0, engine->now - engine->site->min_job_age + 1);
+}
+
 bool engine_remembers(const struct engine *engine, const struct job *job)
 {
-    return !job->superseded &&
-           (job_is_active(job) || engine->now < sum_of(job->end_time, engine->site->min_job_age));
+    return !job->superseded && (job_is_active(job) || job->end_time >= engine_remembers_since(engine));
 }
 
 static bool is_on_down_node(const struct site *site, const struct job *job)

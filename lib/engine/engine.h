@@ -117,6 +117,8 @@ void engine_lose(struct engine *engine, struct job *job);
 
 /* Whether the controller still knows the job: it is active, or ended less than MinJobAge ago. */
 bool engine_remembers(const struct engine *engine, const struct job *job);
+/* The earliest end of such a job, for a job_filter. */
+int64_t engine_remembers_since(const struct engine *engine);
 /* All of them, with this transaction's changes. */
 const struct tallies *engine_tallies(struct engine *engine);
 /* Running, suspended and completing jobs, to read only. */

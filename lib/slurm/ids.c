@@ -245,6 +245,28 @@ struct jobs job_refs_find(struct store *store, const struct job_refs *refs, cons
     return matching;
 }
 
+struct numbers job_ref_keys(struct store *store, const struct job_ref *ref, int64_t ended_since)
+{
+    struct job_filter filter = {.ended_since = ended_since};
+    int64_t id = row_id(store, ref);
+    const struct job *first = store_find_job(store, id, NO_TASK);
+    int64_t components = first && first->request.het_leader == id ? first->request.het_size : 1;
+    struct numbers matching = {0};
+
+    for (int64_t offset = 0; first && offset < components; offset++) {
+        struct numbers keys = store_find_keys(store, &filter, id + offset);
+        list_each(key, &keys) {
+            struct pool *pool = pool_enter();
+            bool matches = (!ref->tasks.count && ref->het_offset == NO_HET_OFFSET) ||
+                           job_ref_matches(ref, store_load_job(store, *key));
+            pool_leave(pool);
+            if (matches)
+                list_add(&matching, *key);
+        }
+    }
+    return matching;
+}
+
 const char *step_id_text(int64_t step)
 {
     for (size_t i = 0; i < COUNT_OF(named_steps); i++)

@@ -35,6 +35,9 @@ struct job_refs job_refs_sorted(const struct job_refs *refs);
 struct job_refs job_refs_matching(const struct job_refs *sorted, const struct job *job);
 /* The rows that any of `refs` matches, each once, in the store's order. `filter` (may be NULL) has no ids. */
 struct jobs job_refs_find(struct store *store, const struct job_refs *refs, const struct job_filter *filter);
+/* The keys of one ref's rows that are active, or ended at or after `ended_since`, for a command that acts on
+ * them one at a time and so needs no memory for a whole array. */
+struct numbers job_ref_keys(struct store *store, const struct job_ref *ref, int64_t ended_since);
 
 /* "0", "batch". */
 const char *step_id_text(int64_t step);

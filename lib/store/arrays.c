@@ -14,6 +14,11 @@ bool store_array_is_active(struct store *store, int64_t array_id)
     return ask_array(store, "SELECT 1" OF_ARRAY ACTIVE, array_id);
 }
 
+bool store_array_is_split(struct store *store, int64_t array_id)
+{
+    return ask_array(store, "SELECT 1" OF_ARRAY "NOT superseded LIMIT 1 OFFSET 1", array_id);
+}
+
 bool store_array_is_pending(struct store *store, int64_t array_id)
 {
     return ask_array(store, "SELECT 1" OF_ARRAY ACTIVE " AND start_time ISNULL", array_id);

@@ -5,6 +5,8 @@
 #include "store/store.h"
 
 bool store_array_is_active(struct store *store, int64_t array_id);
+/* Whether it has more than one row. */
+bool store_array_is_split(struct store *store, int64_t array_id);
 bool store_array_is_pending(struct store *store, int64_t array_id);
 /* Whether all its tasks have completed. */
 bool store_array_succeeded(struct store *store, int64_t array_id);

@@ -27,7 +27,7 @@ static void sort_without_repeats(struct jobs *jobs)
 }
 
 /* The rows that pass, among those with that id or array_id unless it is 0. */
-static struct jobs find(struct store *store, const struct job_filter *filter, int64_t id)
+static sqlite3_stmt *find(struct store *store, const struct job_filter *filter, int64_t id, bool only_keys)
 {
     static const struct member texts = {.kind = MEMBER_TEXT, .is_list = true, .size = sizeof(char *)};
     int64_t ended = filter->active_only ? UNLIMITED : filter->ended_since;
@@ -49,7 +49,7 @@ static struct jobs find(struct store *store, const struct job_filter *filter, in
         {filter->accounts.count, "account COLLATE NOCASE IN(SELECT atom FROM json_each(:accounts))",
          DB_TEXT(":accounts", member_pack(&texts, &filter->accounts))},
     };
-    unsigned variant = 0;
+    unsigned variant = only_keys;
     struct strings conditions = {0};
     for (size_t index = 0; index < COUNT_OF(terms); index++) {
         variant = variant << 1 | terms[index].applies;
@@ -58,20 +58,29 @@ static struct jobs find(struct store *store, const struct job_filter *filter, in
     }
     sqlite3_stmt *rows = db_find_prepared(store, &texts, variant);
     if (!rows)
-        rows = db_prepare(store, &texts, variant,
-                          text_format(SELECT_JOB "WHERE %s", strings_join(&conditions, " AND ")));
+        rows = db_prepare(
+            store, &texts, variant,
+            text_format("%sWHERE %s%s", only_keys ? "SELECT key FROM job " : SELECT_JOB,
+                        strings_join(&conditions, " AND "),
+                        only_keys ? " ORDER BY coalesce(array_id,id),task<0,task,restarts,key" : ""));
     db_bind_value(store, rows, &DB_INT(":ended", ended));
     for (size_t index = 0; index < COUNT_OF(terms); index++)
         if (terms[index].applies && terms[index].value.name)
             db_bind_value(store, rows, &terms[index].value);
-    return jobs_from_rows(store, rows);
+    return rows;
+}
+
+struct numbers store_find_keys(struct store *store, const struct job_filter *filter, int64_t id)
+{
+    return db_numbers(store, find(store, filter, id, true));
 }
 
 struct jobs store_find_jobs(struct store *store, const struct job_filter *filter)
 {
-    struct jobs jobs = filter->ids.count ? (struct jobs){0} : find(store, filter, 0);
+    struct jobs jobs =
+        filter->ids.count ? (struct jobs){0} : jobs_from_rows(store, find(store, filter, 0, false));
     list_each(id, &filter->ids) {
-        struct jobs found = *id ? find(store, filter, *id) : (struct jobs){0};
+        struct jobs found = *id ? jobs_from_rows(store, find(store, filter, *id, false)) : (struct jobs){0};
         list_each(job, &found)
             list_add(&jobs, *job);
     }

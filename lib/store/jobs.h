@@ -20,6 +20,8 @@ struct job_filter {
 
 /* Ordered by family, then task (unsplit tasks last), then attempt. */
 struct jobs store_find_jobs(struct store *store, const struct job_filter *filter);
+/* The same for a caller that loads one row at a time. `id`, unless it is 0, takes the place of filter.ids. */
+struct numbers store_find_keys(struct store *store, const struct job_filter *filter, int64_t id);
 /* The rows of one job or array, without superseded ones. */
 struct jobs store_find_family(struct store *store, int64_t id);
 /* The row that holds an array's task, which may be the one with the unsplit tasks. With NO_TASK, the row

@@ -133,7 +133,15 @@ def accounts(rig: Rig) -> Iterator[Row]:
 CONTROL = {
     "default": (
         ["sbatch", "--parsable", "-t", "1", "--wrap", "true", "-a", "1-{n}%100"],
-        ["scontrol update job={id} comment=x", "scontrol hold {id}", "scontrol release {id}", "scancel {id}"],
+        [
+            "scontrol update job={id} comment=x",
+            "scontrol hold {id}",
+            "scontrol release {id}",
+            "scontrol show job {id}",
+            "scontrol requeue {id}",
+            "scontrol uhold {id}_[1-{n}:2]",
+            "scancel {id}",
+        ],
     ),
     "default-sge": (
         ["qsub", "-terse", "-l", "h_rt=60", "-t", "1-{n}", "-tc", "100", "-b", "y", "true"],
@@ -152,7 +160,7 @@ def control(rig: Rig) -> Iterator[Row]:
             cluster.run("mocksched", "advance", f"{minutes}m")
             for command in commands:
                 # Slurm fails for the tasks that have ended.
-                cost = cluster.cost(*command.format(id=job).split(), statuses=(0, 1))
+                cost = cluster.cost(*command.format(id=job, n=tasks).split(), statuses=(0, 1))
                 name = command.split(" job=")[0].split(" {")[0]
                 claim = Claim("{:.0f} MB", cost.megabytes, most=MOST_MEGABYTES)
                 yield Row(f"{name}, {tasks:,} tasks, {state}", cost.seconds, claim)

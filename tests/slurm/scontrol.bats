@@ -83,3 +83,13 @@ admin() { as slurm scontrol "$@" >/dev/null; }
     [[ $(scontrol --json show reservation alice_1) == *'"node_list": "n2"'* ]]
     [[ $(scontrol --json show licenses) == *'"licenses": ['* ]]
 }
+
+@test "every other task of an array can be held, and the rest then run" {
+    simulate default
+    sbatch -Q -a 1-200 -t 1 --begin now+60 --wrap true
+    id=$(squeue -h -o %F)
+    scontrol hold "${id}_[1-199:2]"
+    mocksched advance 1h
+    prints "$(seq 1 2 199)" eval "squeue -h -r -o %K | sort -n"
+    prints "$(seq 2 2 200)" eval "sacct -XnP -s CD -S 2030-01-01 -E now -o JobID | cut -d_ -f2 | sort -n"
+}

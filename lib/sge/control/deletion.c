@@ -59,7 +59,7 @@ static void delete_job(const struct deleter *deleter, int64_t id, const struct s
                    (long long)id);
         return;
     }
-    struct ranges pending = {0};
+    struct numbers cancelled = {0};
     bool found = false;
     list_each(row, &rows) {
         struct ranges tasks = sge_tasks_named(*row, target);
@@ -67,10 +67,13 @@ static void delete_job(const struct deleter *deleter, int64_t id, const struct s
         if (tasks.count > 0 && job_holds_resources(*row)) {
             delete_started(deleter, *row);
         } else if (tasks.count > 0) {
-            pending = ranges_union(&pending, &tasks);
+            struct numbers own = ranges_expand(&tasks);
+            list_each(task, &own)
+                list_add(&cancelled, *task);
             engine_cancel(session->engine, sge_isolate(session, *row, &tasks), session->user);
         }
     }
+    struct ranges pending = ranges_from(&cancelled);
     if (pending.count > 0)
         report_pending(deleter, id, target, &pending);
     if (!found)

@@ -28,7 +28,7 @@ static const struct failure component = {
 struct target {
     const char *label;
     struct job_ref ref;
-    struct jobs rows;
+    struct numbers keys; /* rows are loaded one at a time, since there may be a hundred thousand */
 };
 struct targets {
     LIST_OF(struct target);
@@ -81,63 +81,63 @@ static bool is_live(const struct job *job)
     return job_is_active(job) && (!job->completing || job->requeue_mode != REQUEUE_NONE);
 }
 
-static struct target named_target(struct engine *engine, const char *label)
+/* The keys of the live rows that pass the filters. `any_live` (may be NULL) is set if any is live. */
+static struct numbers passing_keys(const struct cancellation *order, const struct numbers *keys,
+                                   const struct strings *nodes, bool *any_live)
 {
-    struct target target = {.label = label};
-    struct job_refs refs = {0};
+    struct numbers kept = {0};
 
-    job_ref_parse(label, &target.ref);
-    list_add(&refs, target.ref);
-    struct jobs rows = job_refs_find(engine->store, &refs, NULL);
-    list_each(row, &rows)
-        if (engine_remembers(engine, *row))
-            list_add(&target.rows, *row);
-    return target;
+    list_each(key, keys) {
+        struct pool *pool = pool_enter();
+        const struct job *job = store_load_job(order->controller.session->store, *key);
+        bool passes = is_live(job) && passes_filters(order, job, nodes);
+        if (any_live)
+            *any_live |= is_live(job);
+        pool_leave(pool);
+        if (passes)
+            list_add(&kept, *key);
+    }
+    return kept;
 }
 
-static void add_row_target(struct targets *targets, struct job *job)
+static void add_row_targets(struct store *store, struct targets *targets, const struct numbers *keys)
 {
-    struct target target = {slurm_job_label(job),
-                            {.id = job->id, .het_offset = NO_HET_OFFSET, .step = NO_STEP}};
-
-    list_add(&target.rows, job);
-    list_add(targets, target);
+    list_each(key, keys) {
+        struct pool *pool = pool_create(), *earlier = pool_use(pool);
+        const struct job *job = store_load_job(store, *key);
+        pool_use(earlier);
+        list_add(targets, (struct target){text_copy(slurm_job_label(job)),
+                                          {.id = job->id, .het_offset = NO_HET_OFFSET, .step = NO_STEP},
+                                          {key, 1, 1}});
+        pool_free(pool);
+    }
 }
 
 /* Without ids, every live job that passes the filters. */
-static struct targets filtered_targets(struct cancellation *order, const struct strings *nodes)
+static struct numbers filtered_keys(const struct cancellation *order, const struct strings *nodes)
 {
     struct job_filter filter = {.active_only = true, .name = order->name};
-    struct jobs jobs = store_find_jobs(order->controller.session->store, &filter);
-    struct targets targets = {0};
+    struct numbers keys = store_find_keys(order->controller.session->store, &filter, 0);
 
-    list_each(job, &jobs)
-        if (is_live(*job) && passes_filters(order, *job, nodes))
-            add_row_target(&targets, *job);
-    return targets;
+    return passing_keys(order, &keys, nodes, NULL);
 }
 
 /* For more than a plain cancellation Slurm first looks the ids up, and an unknown one is an error. */
 static bool verify(const struct cancellation *order, struct target *target, const struct strings *nodes)
 {
-    struct jobs kept = {0};
     bool any_live = false;
 
-    list_each(row, &target->rows) {
-        any_live |= is_live(*row);
-        if (is_live(*row) && passes_filters(order, *row, nodes))
-            list_add(&kept, *row);
-    }
-    target->rows = kept;
+    target->keys = passing_keys(order, &target->keys, nodes, &any_live);
     if (!any_live && !order->controller.quiet)
         complain("Kill job error on job %sid %s: %s", target->ref.step == NO_STEP ? "" : "step ",
                  target->label, no_such_job.text);
     return any_live;
 }
 
-static bool confirm(FILE *out, const struct target *target)
+static bool confirm(const struct controller *controller, const struct target *target)
 {
-    const struct job *job = target->rows.items[0];
+    const struct job *job = store_load_job(controller->session->store, target->keys.items[0]);
+    FILE *out = controller->out;
 
     for (;;) {
         char answer[16];
@@ -224,8 +224,10 @@ static int act_on_target(struct cancellation *order, const struct target *target
     const struct failure *worst = &no_such_job;
     bool any_succeeded = false;
 
-    list_each(row, &target->rows) {
-        const struct failure *failure = act_on_row(order, &target->ref, (*row)->key);
+    list_each(key, &target->keys) {
+        struct pool *pool = pool_enter();
+        const struct failure *failure = act_on_row(order, &target->ref, *key);
+        pool_leave(pool);
         any_succeeded |= !failure;
         if (failure && !worst->status)
             worst = failure;
@@ -259,26 +261,27 @@ int cancellation_run(struct cancellation *order)
         return !complain("Invalid user name: %s", order->user);
     if (order->nodes && !hostlist_expand(order->nodes, &nodes, NULL))
         return !complain("Invalid node list specified: %s", order->nodes);
-    if (!order->labels.count)
-        targets = filtered_targets(order, &nodes);
+    struct numbers unnamed = order->labels.count ? (struct numbers){0} : filtered_keys(order, &nodes);
+    add_row_targets(engine->store, &targets, &unnamed);
     bool plain = is_plain(order);
     list_each(label, &order->labels) {
-        struct target target = named_target(engine, *label);
+        struct target target = {.label = *label};
+        job_ref_parse(*label, &target.ref);
+        target.keys = job_ref_keys(engine->store, &target.ref, engine_remembers_since(engine));
         if (!plain && !verify(order, &target, &nodes))
             status = 1;
         if (*cancellation_filters(order) && !target.ref.tasks.count && target.ref.step == NO_STEP)
-            list_each(row, &target.rows)
-                add_row_target(&targets, *row);
-        else if (plain || target.rows.count)
+            add_row_targets(engine->store, &targets, &target.keys);
+        else if (plain || target.keys.count)
             list_add(&targets, target);
     }
     if (!targets.count && order->verbose && *cancellation_filters(order) &&
-        !filtered_targets(order, &nodes).count)
+        !filtered_keys(order, &nodes).count)
         complain("No active jobs match ALL job filters, including: %s", cancellation_filters(order));
     if (order->interactive) {
         session_end(order->controller.session);
         for (size_t i = 0; i < targets.count;)
-            if (confirm(order->controller.out, &targets.items[i]))
+            if (confirm(&order->controller, &targets.items[i]))
                 i++;
             else
                 list_remove(&targets, i);

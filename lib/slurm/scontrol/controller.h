@@ -86,6 +86,9 @@ struct job_order {
  * NULL. */
 const char *job_misfit_error(const struct site *site, const struct job *job);
 
+/* One for each job or array that passes, and that belongs to the user with that id unless it is NULL. */
+struct strings job_labels_of(struct store *store, const struct job_filter *filter, const int64_t *owner);
+
 /* Applies `order` to all that `label` names, in a write transaction, and reports the errors. `plain_error`
  * (may be NULL) gets the error unless it concerns an array. */
 bool act_on_jobs(struct controller *controller, const char *label, const struct job_order *order,

@@ -6,6 +6,7 @@
 
 #include "base/fail.h"
 #include "base/files.h"
+#include "base/users.h"
 #include "engine/accounting/priority.h"
 #include "engine/admission/partition_rules.h"
 #include "slurm/console.h"
@@ -16,6 +17,7 @@
 #include "slurm/scontrol/controller.h"
 #include "slurm/srun/holder.h"
 #include "slurm/times.h"
+#include "store/arrays.h"
 
 static const char no_such_job[] = "Invalid job id specified";
 static const char denied[] = "Access/permission denied";
@@ -29,76 +31,83 @@ static const char no_error[] = "No error";
 /* An array's tasks are reported together by what became of them. */
 struct result {
     const char *text;
-    struct ranges tasks;
+    struct numbers tasks;
 };
 struct results {
     LIST_OF(struct result);
+    struct pool *pool; /* theirs; each row has its own, so that a large array needs little memory */
 };
 
 static void note_result(struct results *results, const char *text, const struct ranges *tasks)
 {
-    list_each(result, results)
-        if (text_equal(result->text, text)) {
-            result->tasks = ranges_union(&result->tasks, tasks);
-            return;
-        }
-    list_add(results, (struct result){text, *tasks});
-}
+    struct numbers numbers = ranges_expand(tasks);
+    struct pool *earlier = pool_use(results->pool);
+    size_t at = 0;
 
-static struct ranges tasks_of(const struct job *job)
-{
-    return job->task == NO_TASK ? job->tasks : ranges_span(job->task, job->task, 1);
+    while (at < results->count && !text_equal(results->items[at].text, text))
+        at++;
+    if (at == results->count)
+        list_add(results, (struct result){text_copy(text)});
+    list_each(task, &numbers)
+        list_add(&results->items[at].tasks, *task);
+    pool_use(earlier);
 }
 
 static void act_on_row(struct controller *controller, struct job *job, const struct job_order *order,
                        struct results *results)
 {
-    struct ranges tasks = tasks_of(job);
+    struct ranges tasks = job->task == NO_TASK ? job->tasks : ranges_span(job->task, job->task, 1);
     note_result(results, text_or(order->action(controller, job, order->context), no_error), &tasks);
 }
 
-/* Gives each task a row of its own, and acts on all but the last, which it returns. */
-static struct job *split_each(struct controller *controller, struct job *job, const struct ranges *named,
-                              const struct job_order *order, struct results *results)
+/* Each gets a row of its own. */
+static void act_on_tasks(struct controller *controller, const struct job *job, const struct ranges *named,
+                         const struct job_order *order, struct results *results)
 {
-    struct numbers tasks = ranges_expand(named);
-    struct job *part = job;
+    struct ranges common = ranges_common(&job->tasks, named);
+    struct numbers tasks = ranges_expand(&common);
 
     list_each(task, &tasks) {
-        if (task > tasks.items)
-            act_on_row(controller, part, order, results);
+        struct pool *pool = pool_enter();
         struct ranges one = ranges_span(*task, *task, 1);
-        part = engine_split(controller->session->engine, job, &one);
+        act_on_row(controller,
+                   engine_split(controller->session->engine, &(struct job){.key = job->key}, &one), order,
+                   results);
+        pool_leave(pool);
     }
-    return part;
+}
+
+static struct ranges tasks_not_met(const struct job_ref *ref, const struct results *results)
+{
+    struct ranges missing = ref->tasks;
+
+    list_each(result, results) {
+        struct ranges met = ranges_from(&result->tasks);
+        missing = ranges_without(&missing, &met);
+    }
+    return missing;
 }
 
 static struct results apply_to_rows(struct controller *controller, const struct job_ref *ref,
                                     const struct job_order *order, bool *is_array)
 {
     struct engine *engine = controller->session->engine;
-    struct job_refs refs = {0};
-    struct results results = {0};
-    struct ranges missing = ref->tasks;
+    struct results results = {.pool = pool_current()};
+    struct numbers keys = job_ref_keys(engine->store, ref, engine_remembers_since(engine));
+    const struct job *first = store_find_job(engine->store, ref->id, NO_TASK);
 
-    list_add(&refs, *ref);
-    *is_array = ref->tasks.count && store_find_job(engine->store, ref->id, NO_TASK);
-    struct jobs rows = job_refs_find(engine->store, &refs, NULL);
-    list_each(row, &rows) {
-        /* Acting on one row may have changed the next. */
-        struct job *job = row == rows.items ? *row : store_load_job(engine->store, (*row)->key);
-        if (!job || !engine_remembers(engine, job))
-            continue;
-        *is_array |= job->array_id == ref->id && rows.count > 1;
-        if (order->changes_pending && ref->tasks.count && job->tasks.count) {
-            struct ranges named = ranges_common(&job->tasks, &ref->tasks);
-            job = split_each(controller, job, &named, order, &results);
-            missing = ranges_without(&missing, &named);
-        }
-        struct ranges tasks = tasks_of(job);
-        missing = ranges_without(&missing, &tasks);
-        act_on_row(controller, job, order, &results);
+    *is_array = first && (ref->tasks.count || (keys.count && first->array_id == ref->id &&
+                                               store_array_is_split(engine->store, ref->id)));
+    list_each(key, &keys) {
+        struct pool *pool = pool_enter();
+        struct job *job = store_load_job(engine->store, *key);
+        if (order->changes_pending && ref->tasks.count && job->tasks.count)
+            act_on_tasks(controller, job, &ref->tasks, order, &results);
+        else if (engine_remembers(engine, job))
+            act_on_row(controller, job, order, &results);
+        pool_leave(pool);
     }
+    struct ranges missing = tasks_not_met(ref, &results);
     if (missing.count || !results.count)
         note_result(&results, *is_array ? no_such_job : text_or(order->unknown, no_such_job), &missing);
     return results;
@@ -133,7 +142,7 @@ bool act_on_jobs(struct controller *controller, const char *label, const struct 
     else
         error = no_such_job;
     list_each(result, &results)
-        if (result->text == no_error)
+        if (text_equal(result->text, no_error))
             any_succeeded = true;
         else
             error = result->text;
@@ -144,9 +153,11 @@ bool act_on_jobs(struct controller *controller, const char *label, const struct 
     if (text_empty(error) || controller->quiet)
         return !error;
     if (is_array && order->report != REPORT_AS_ONE_JOB) {
-        list_each(result, &results)
-            if (result->text != no_error || order->report == REPORT_ALL)
-                console_fail("%" PRId64 "_%s: %s", ref.id, slurm_ranges_text(&result->tasks), result->text);
+        list_each(result, &results) {
+            struct ranges tasks = ranges_from(&result->tasks);
+            if (!text_equal(result->text, no_error) || order->report == REPORT_ALL)
+                console_fail("%" PRId64 "_%s: %s", ref.id, slurm_ranges_text(&tasks), result->text);
+        }
         return false;
     }
     if (plain_error)
@@ -154,15 +165,21 @@ bool act_on_jobs(struct controller *controller, const char *label, const struct 
     return console_fail("%s for job %s", error, label);
 }
 
-static struct strings job_labels_named(struct controller *controller, const char *name)
+struct strings job_labels_of(struct store *store, const struct job_filter *filter, const int64_t *owner)
 {
-    struct job_filter filter = {.active_only = true, .name = name};
-    struct jobs jobs = store_find_jobs(controller_read(controller)->store, &filter);
+    struct numbers keys = store_find_keys(store, filter, 0);
     struct strings labels = {0};
+    int64_t last = 0;
 
-    list_each(job, &jobs)
-        if (job == jobs.items || job_family(*job) != job_family(job[-1]))
-            list_add(&labels, text_of_number(job_family(*job)));
+    list_each(key, &keys) {
+        struct pool *pool = pool_enter();
+        const struct job *job = store_load_job(store, *key);
+        int64_t family = !owner || user_id(job->request.user) == *owner ? job_family(job) : last;
+        pool_leave(pool);
+        if (family != last)
+            list_add(&labels, text_of_number(family));
+        last = family;
+    }
     return labels;
 }
 
@@ -171,7 +188,8 @@ static struct strings labels_in(struct controller *controller, const char *word)
     const char *name = text_or(text_after_nocase(word, "jobname="), text_after_nocase(word, "name="));
 
     if (name)
-        return job_labels_named(controller, name);
+        return job_labels_of(controller_read(controller)->store,
+                             &(struct job_filter){.active_only = true, .name = name}, NULL);
     return job_refs_split(
         text_or(text_after_nocase(word, "jobid="), text_or(text_after_nocase(word, "job="), word)));
 }

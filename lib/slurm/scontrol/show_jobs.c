@@ -375,17 +375,13 @@ static int compare_tasks(const void *one, const void *other)
 /* `ref` is NULL for all. */
 static struct jobs remembered_jobs(struct engine *engine, const struct job_ref *ref)
 {
-    struct job_filter recent = {.ended_since = larger_of(0, engine->now - engine->site->min_job_age)};
+    struct job_filter recent = {.ended_since = engine_remembers_since(engine)};
     struct job_refs refs = {0};
-    struct jobs jobs = {0};
 
     if (ref)
         list_add(&refs, *ref);
-    struct jobs found =
-        ref ? job_refs_find(engine->store, &refs, NULL) : store_find_jobs(engine->store, &recent);
-    list_each(job, &found)
-        if (engine_remembers(engine, *job))
-            list_add(&jobs, *job);
+    struct jobs jobs =
+        ref ? job_refs_find(engine->store, &refs, &recent) : store_find_jobs(engine->store, &recent);
     list_sort(&jobs, ref && jobs.count && jobs.items[0]->array_id ? compare_tasks : compare_ids);
     return jobs;
 }

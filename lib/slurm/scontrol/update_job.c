@@ -49,10 +49,10 @@ static bool check_relative_limit(struct controller *controller, const struct job
         complain("Invalid job ID %s", update->ids);
         return false;
     }
-    struct jobs rows = job_refs_find(engine->store, &(struct job_refs){&ref, 1}, NULL);
-    if (!rows.count)
-        complain("Could not load state information for job %s: Invalid job id specified", update->ids);
-    return rows.count;
+    if (job_ref_keys(engine->store, &ref, 0).count)
+        return true;
+    complain("Could not load state information for job %s: Invalid job id specified", update->ids);
+    return false;
 }
 
 static bool read_user(struct job_update *update, const struct site *site, const char *user)
@@ -139,17 +139,12 @@ static const char *change_job(struct controller *controller, struct job *job, co
 static struct strings labels_by_name(const struct engine *engine, const struct job_update *update)
 {
     const char *name = job_changes_find(&update->changes, "JobName")->value;
-    struct job_filter filter = {.name = name,
-                                .ended_since = larger_of(0, engine->now - engine->site->min_job_age)};
-    struct jobs jobs = store_find_jobs(engine->store, &filter);
-    struct strings labels = {0};
+    struct job_filter filter = {.name = name, .ended_since = engine_remembers_since(engine)};
     int64_t owner = 0;
 
     if (update->user && !text_to_number(update->user, &owner))
         owner = user_id(update->user);
-    list_each(job, &jobs)
-        if (engine_remembers(engine, *job) && (!update->user || user_id((*job)->request.user) == owner))
-            strings_add_once(&labels, text_of_number(job_family(*job)));
+    struct strings labels = job_labels_of(engine->store, &filter, update->user ? &owner : NULL);
     if (!labels.count)
         complain("No jobs with %sname '%s'",
                  update->user ? text_format("user ID %s and ", text_of_number(owner)) : "", name);
