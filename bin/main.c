@@ -6,10 +6,11 @@
 
 #include "base/fail.h"
 #include "base/files.h"
+#include "base/os.h"
 #include "base/output.h"
 #include "cluster/call.h"
 
-enum { KEPT_MEMORY = 2 << 20 };
+enum { KEPT_MEMORY = 2 << 20, USUAL_MEMORY = 200 << 10 };
 
 static void print_overview(FILE *out)
 {
@@ -80,6 +81,7 @@ int main(int argc, char **argv)
     /* A loop frees a pool in each turn, and glibc would hand it back to the kernel every time. */
     mallopt(M_TRIM_THRESHOLD, KEPT_MEMORY);
     mallopt(M_MMAP_THRESHOLD, KEPT_MEMORY);
+    os_prepare_heap(USUAL_MEMORY);
     output_install();
     int status = argc ? run(path_base(argv[0]), argv + 1) : EXIT_USAGE;
     session_end_any();

@@ -23,6 +23,9 @@ const char *os_boot_id(void);
 /* The same for processes whose steady times can be compared. */
 const char *os_steady_clock_id(void);
 
+/* Has that much of the heap mapped in one go, which is cheaper than a fault for each page. */
+void os_prepare_heap(size_t size);
+
 /* The executable's own path, with links resolved. */
 const char *os_executable(void);
 /* The path that this process was started by, which may be a link. */

@@ -9,6 +9,7 @@
 #include <sys/auxv.h>
 #include <sys/inotify.h>
 #include <sys/ioctl.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/signalfd.h>
@@ -82,6 +83,16 @@ const char *os_steady_clock_id(void)
 {
     const char *offsets = line_in("/proc/self/timens_offsets");
     return text_format("%s%s", os_boot_id(), text_slice(offsets, strcspn(offsets, "\n")));
+}
+
+void os_prepare_heap(size_t size)
+{
+    enum { POPULATE_WRITE = 23 }; /* MADV_POPULATE_WRITE, which older headers lack and older kernels refuse */
+    void *block;
+    if (posix_memalign(&block, (size_t)getpagesize(), size) == 0) {
+        madvise(block, size, POPULATE_WRITE);
+        free(block);
+    }
 }
 
 const char *os_executable(void)

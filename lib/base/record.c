@@ -1,6 +1,5 @@
 #include "base/record.h"
 
-#include <sqlite3.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -38,6 +37,7 @@ static struct any_list read_list(const void *value)
     return list;
 }
 
+/* A nested struct whose padding is not zero merely comes out as {}. */
 static bool is_zero(const struct member *member, const char *value)
 {
     if (member->is_list)
@@ -46,10 +46,7 @@ static bool is_zero(const struct member *member, const char *value)
         return !*(const char *const *)value;
     if (member->kind != MEMBER_RECORD)
         return read_number(value, member->size) == 0;
-    for (const struct member *inner = member->members; inner->name; inner++)
-        if (!is_zero(inner, value + inner->offset))
-            return false;
-    return true;
+    return !*value && memcmp(value, value + 1, member->size - 1) == 0;
 }
 
 static void pack(struct buf *out, const struct member *member, bool is_list, const char *value)
@@ -66,23 +63,21 @@ static void pack(struct buf *out, const struct member *member, bool is_list, con
     } else if (member->kind == MEMBER_NUMBER) {
         buf_add_number(out, read_number(value, member->size));
     } else if (member->kind == MEMBER_REAL) {
-        /* As a string, because SQLite may round a number's last digit. */
+        /* As a string, since JSON has no number for an infinity. */
         buf_format(out, "\"%.17g\"", *(const double *)value);
     } else if (member->kind == MEMBER_TEXT) {
         json_quote(out, text_or(*(const char *const *)value, ""));
     } else {
-        const char *opening = "\"";
-        buf_add_char(out, '{');
+        size_t start = out->length;
         for (const struct member *inner = member->members; inner->name; inner++) {
             if (is_zero(inner, value + inner->offset))
                 continue;
-            buf_add(out, opening);
+            buf_add_bytes(out, out->length == start ? "{\"" : ",\"", 2);
             buf_add(out, inner->name);
-            buf_add(out, "\":");
+            buf_add_bytes(out, "\":", 2);
             pack(out, inner, inner->is_list, value + inner->offset);
-            opening = ",\"";
         }
-        buf_add_char(out, '}');
+        buf_add(out, out->length == start ? "{}" : "}");
     }
 }
 
@@ -99,106 +94,121 @@ const char *record_pack(const struct member *members, const void *record)
     return member_pack(&(struct member){.kind = MEMBER_RECORD, .members = members}, record);
 }
 
-const struct member *member_named(const struct member *members, const char *name)
+static const struct member *find_member(const struct member *members, const char *name, size_t length)
 {
     for (; members && members->name; members++)
-        if (*members->name == *name && strcmp(members->name, name) == 0)
+        if (*members->name == *name && strncmp(members->name, name, length) == 0 && !members->name[length])
             return members;
     return NULL;
 }
 
-/* SQLite walks the text, and gives a row for each value, after the row of the object or array that has it. */
-enum { NODE_KEY, NODE_VALUE, NODE_ID, NODE_PARENT };
-
-struct walk {
-    sqlite3_stmt *node;
-    int status;
-};
-
-/* Its connection has no file, so it is safe beside the store's and across fork. */
-static sqlite3_stmt *node_query(void)
+const struct member *member_named(const struct member *members, const char *name)
 {
-    static sqlite3 *connection;
-    static sqlite3_stmt *query;
-    if (!query && (sqlite3_open(":memory:", &connection) != SQLITE_OK ||
-                   sqlite3_prepare_v2(connection, "SELECT key,atom,id,parent FROM json_tree(?)", -1, &query,
-                                      NULL) != SQLITE_OK))
-        die("cannot read JSON with SQLite: %s", sqlite3_errmsg(connection));
-    return query;
+    return find_member(members, name, strlen(name));
 }
 
-static const char *node_text(const struct walk *walk, int column)
+/* What follows reads only what pack() writes. SQLite's json_tree() would do, but it makes a job three times
+ * as slow to read, and every command 7% slower. Each function is false if the text is damaged. */
+
+static bool take(const char **at, char letter)
 {
-    return text_or((const char *)sqlite3_column_text(walk->node, column), "");
+    return **at == letter && (*at)++;
 }
 
-static bool is_at_child(const struct walk *walk, int parent)
+static bool take_text(const char **at, const char **text)
 {
-    return walk->status == SQLITE_ROW && sqlite3_column_int(walk->node, NODE_PARENT) == parent;
+    struct buf bytes = {0};
+    if (!take(at, '"'))
+        return false;
+    for (;;) {
+        size_t plain = strcspn(*at, "\"\\");
+        buf_add_bytes(&bytes, *at, plain);
+        *at += plain;
+        if (!take(at, '\\') || !**at)
+            break;
+        char escaped = *(*at)++;
+        if (escaped == 'u' && strnlen(*at, 4) == 4) {
+            escaped = (char)strtol(text_slice(*at, 4), NULL, 16);
+            *at += 4;
+        } else if (escaped == 'n') {
+            escaped = '\n';
+        }
+        buf_add_char(&bytes, escaped);
+    }
+    *text = bytes.bytes;
+    return take(at, '"');
 }
 
-static void unpack(struct walk *walk, const struct member *member, bool is_list, char *value);
+/* Passes over the value of a member that the table lacks. */
+static bool skip_value(const char **at)
+{
+    const char *text;
+    for (int depth = 0; **at && (depth || !strchr(",}", **at));) {
+        depth += (**at == '{' || **at == '[') - (**at == '}' || **at == ']');
+        if (**at != '"')
+            (*at)++;
+        else if (!take_text(at, &text))
+            return false;
+    }
+    return true;
+}
 
-static void unpack_list(struct walk *walk, int id, const struct member *member, char *value)
+static bool unpack(const char **at, const struct member *member, bool is_list, char *value);
+
+static bool unpack_list(const char **at, const struct member *member, char *value)
 {
     struct any_list list = {0};
-    for (; is_at_child(walk, id); list.count++) {
+    for (; !take(at, ']'); list.count++) {
         list.items = list_reserve(list.items, list.count, &list.capacity, member->size);
-        unpack(walk, member, false, list.items + list.count * member->size);
+        if ((list.count && !take(at, ',')) ||
+            !unpack(at, member, false, list.items + list.count * member->size))
+            return false;
     }
     /* Structs are copied freely. With no room to spare, adding to one copy cannot disturb another. */
     list.capacity = list.count;
     memcpy(value, &list, sizeof list);
+    return true;
 }
 
-static void unpack_members(struct walk *walk, int id, const struct member *members, char *record)
+static bool unpack_members(const char **at, const struct member *members, char *record)
 {
-    static const struct member unknown = {.kind = MEMBER_RECORD};
     const struct member *next = members; /* they come in the table's order, unless it was rearranged */
-    while (is_at_child(walk, id)) {
-        const char *name = node_text(walk, NODE_KEY);
-        const struct member *member = member_named(next, name);
-        if (member)
+    for (; take(at, '"'); take(at, ',')) {
+        size_t length = (size_t)(strchrnul(*at, '"') - *at);
+        const struct member *member = find_member(next, *at, length);
+        if (member || (member = find_member(members, *at, length)))
             next = member + 1;
-        else if (!(member = member_named(members, name)))
-            member = &unknown;
-        unpack(walk, member, member->is_list, record + member->offset);
+        *at += length;
+        if (!take(at, '"') || !take(at, ':') ||
+            !(member ? unpack(at, member, member->is_list, record + member->offset) : skip_value(at)))
+            return false;
     }
+    return take(at, '}');
 }
 
-/* Takes the value that the walk is at, with all that is in it. */
-static void unpack(struct walk *walk, const struct member *member, bool is_list, char *value)
+static bool unpack(const char **at, const struct member *member, bool is_list, char *value)
 {
-    int id = 0;
-    if (is_list || member->kind == MEMBER_RECORD)
-        id = sqlite3_column_int(walk->node, NODE_ID);
-    else if (member->kind == MEMBER_NUMBER)
-        write_number(value, member->size, sqlite3_column_int64(walk->node, NODE_VALUE));
-    else if (member->kind == MEMBER_REAL)
-        *(double *)value = strtod(node_text(walk, NODE_VALUE), NULL);
-    else
-        *(const char **)value = text_copy(node_text(walk, NODE_VALUE));
-    walk->status = sqlite3_step(walk->node);
+    const char *text = *at;
     if (is_list)
-        unpack_list(walk, id, member, value);
-    else if (member->kind == MEMBER_RECORD)
-        unpack_members(walk, id, member->members, value);
+        return take(at, '[') && unpack_list(at, member, value);
+    if (member->kind == MEMBER_RECORD)
+        return take(at, '{') && unpack_members(at, member->members, value);
+    if (member->kind == MEMBER_NUMBER) {
+        write_number(value, member->size, strtoll(text, (char **)at, 10));
+        return *at > text;
+    }
+    if (!take_text(at, &text))
+        return false;
+    if (member->kind == MEMBER_REAL)
+        *(double *)value = strtod(text, NULL);
+    else
+        *(const char **)value = text;
+    return true;
 }
 
 bool member_try_unpack(const struct member *member, void *record, const char *packed)
 {
-    if (!packed || strcmp(packed, member->is_list ? "[]" : "{}") == 0)
-        return true;
-    if (*packed != (member->is_list ? '[' : '{'))
-        return false;
-    struct walk walk = {node_query()};
-    sqlite3_bind_text(walk.node, 1, packed, -1, SQLITE_STATIC);
-    if ((walk.status = sqlite3_step(walk.node)) == SQLITE_ROW)
-        unpack(&walk, member, member->is_list, (char *)record + member->offset);
-    if (walk.status == SQLITE_NOMEM)
-        die("out of memory");
-    sqlite3_reset(walk.node);
-    return walk.status == SQLITE_DONE;
+    return !packed || (unpack(&packed, member, member->is_list, (char *)record + member->offset) && !*packed);
 }
 
 void member_unpack(const struct member *member, void *record, const char *packed)

@@ -50,6 +50,14 @@ static void learn_dialect(struct session *session)
     session_describe_jobs(engine);
 }
 
+static void leave(void)
+{
+    if (open_session && open_session->process == getpid()) {
+        session_end(open_session);
+        store_leave(open_session->store);
+    }
+}
+
 /* `start` has the command, the user and `is_runner`. */
 static struct session *attach(const struct folder *folder, struct session start)
 {
@@ -68,7 +76,7 @@ static struct session *attach(const struct folder *folder, struct session start)
     session->deadline = UNLIMITED;
     session->process = getpid();
     if (!closes_at_exit)
-        closes_at_exit = atexit(session_close_any) == 0;
+        closes_at_exit = atexit(leave) == 0;
     learn_dialect(session);
     links_mend(session->home, session->engine->site);
     if (!session->is_runner && engine_needs_runner(session->engine))

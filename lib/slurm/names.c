@@ -63,6 +63,14 @@ static bool is_being_requeued(const struct job *job)
     return job->completing && job->requeue_mode != REQUEUE_NONE;
 }
 
+unsigned slurm_states_among(const bool *wanted)
+{
+    unsigned bits = 0;
+    for (enum job_state state = 0; state <= JOB_REQUEUED; state++)
+        bits |= (unsigned)wanted[slurm_state_of(state)] << state;
+    return bits;
+}
+
 enum slurm_state slurm_job_state(const struct job *job)
 {
     if (job->state == JOB_PENDING && job->holds & HOLD_SPECIAL_EXIT)

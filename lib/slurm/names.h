@@ -43,6 +43,8 @@ const char *slurm_state_code(enum slurm_state state);
 bool slurm_state_parse(const char *text, enum slurm_state *state);
 /* For a step, or a job's plain state. */
 enum slurm_state slurm_state_of(enum job_state state);
+/* For job_filter.states, from a flag for each of Slurm's. */
+unsigned slurm_states_among(const bool *wanted);
 /* As the controller shows it: COMPLETING while its processes are being ended. */
 enum slurm_state slurm_job_state(const struct job *job);
 /* What lies under COMPLETING: PENDING if it is to be requeued, else its final state. */

@@ -161,6 +161,19 @@ bool query_user_listed(const struct strings *users, const char *user)
     return false;
 }
 
+void query_filter_users(struct job_filter *filter, const struct strings *users)
+{
+    int64_t id = 0;
+
+    list_each(user, users)
+        if (text_to_number(*user, &id))
+            return;
+    if (users->count == 1)
+        filter->user = users->items[0];
+    else
+        filter->users = *users;
+}
+
 struct strings query_known_users(const struct session *session, const char *list)
 {
     struct strings listed = strings_split(list, ","), known = {0};

@@ -46,6 +46,8 @@ int query_repeat(FILE *out, struct session *session, const struct query *query, 
 /* By name or by id. A user of the host counts, and so does one whom only the site knows. */
 bool query_user_exists(const struct session *session, const char *user);
 bool query_user_listed(const struct strings *users, const char *user);
+/* Has the store leave out other users' jobs, unless some are given by id. */
+void query_filter_users(struct job_filter *filter, const struct strings *users);
 /* Those of a list that exist; each other one gets squeue's complaint. */
 struct strings query_known_users(const struct session *session, const char *list);
 /* Left out unless it is asked for by name, or with --all. */

@@ -221,11 +221,12 @@ void db_save(struct store *store, const struct db_table *table, const void *reco
 
 void db_read(sqlite3_stmt *row, const struct db_table *table, void *record)
 {
-    for (int at = 0; table->columns[at].name; at++) {
-        const struct member *column = &table->columns[at];
+    int at = -1;
+    for (const struct member *column = table->columns; column->name; column++) {
         void *value = (char *)record + column->offset;
         if (column->flags & DB_DERIVED)
             continue;
+        at++;
         if (is_json(column))
             member_unpack(column, record, db_text(row, at));
         else if (column->kind == MEMBER_NUMBER)
@@ -235,6 +236,25 @@ void db_read(sqlite3_stmt *row, const struct db_table *table, void *record)
         else
             *(const char **)value = text_copy(db_text(row, at));
     }
+}
+
+bool db_load(struct store *store, const struct db_table *table, void *record, int64_t rowid)
+{
+    sqlite3_stmt *row = db_find_prepared(store, table->columns, 0);
+    if (!row) {
+        struct buf list = {0};
+        for (const struct member *column = table->columns; column->name; column++)
+            if (!(column->flags & DB_DERIVED))
+                buf_format(&list, ",%s", name_of(column));
+        row = db_prepare(store, table->columns, 0,
+                         text_format("SELECT %s FROM %s WHERE rowid=?", list.bytes + 1, table->name));
+    }
+    bind(store, row, 1, &DB_INT(NULL, rowid));
+    if (!db_next(store, row))
+        return false;
+    db_read(row, table, record);
+    sqlite3_reset(row);
+    return true;
 }
 
 enum { MANY_SAVED_JOBS = 2000 };

@@ -104,8 +104,10 @@ void db_save(struct store *store, const struct db_table *table, const void *reco
 /* Sets the columns that have one of these flags, in the row with that rowid. */
 void db_update(struct store *store, const struct db_table *table, const void *record, unsigned parts,
                int64_t rowid);
-/* Fills a zeroed struct from a row of `SELECT *`. */
+/* Fills a zeroed struct from a row that has every column but the derived ones, as `SELECT *` may. */
 void db_read(sqlite3_stmt *row, const struct db_table *table, void *record);
+/* The same, from the row with that rowid. False if there is none. */
+bool db_load(struct store *store, const struct db_table *table, void *record, int64_t rowid);
 
 /* A transaction that saves many jobs gets a page cache and a log to match, until it ends. */
 void db_count_saved_job(struct store *store);

@@ -105,12 +105,18 @@ const struct db_table job_table = {
                "CREATE INDEX job_subqueue ON job(subqueue,rank DESC,id)WHERE subqueue NOTNULL",
 };
 
-struct job *job_from_row(struct store *store, sqlite3_stmt *row)
+struct job *store_load_job(struct store *store, int64_t key)
 {
     struct job *job = pool_new(struct job);
-    db_read(row, &job_table, job);
+    if (!db_load(store, &job_table, job, key))
+        return NULL;
     store_apply_notes(store, job);
     return job;
+}
+
+struct job *job_from_row(struct store *store, sqlite3_stmt *row)
+{
+    return store_load_job(store, sqlite3_column_int64(row, 0));
 }
 
 struct job *job_from_first_row(struct store *store, sqlite3_stmt *rows)

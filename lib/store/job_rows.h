@@ -4,7 +4,8 @@
 
 #include "store/tables.h"
 
-#define SELECT_JOB "SELECT * FROM job "
+/* A statement with all the columns is slow to prepare, so there is only one: store_load_job()'s. */
+#define SELECT_JOB "SELECT key FROM job "
 #define ACTIVE "ended=9223372036854775807"
 
 struct job *job_from_row(struct store *store, sqlite3_stmt *row);

@@ -112,11 +112,6 @@ struct job *store_find_job(struct store *store, int64_t id, int64_t task)
     return NULL;
 }
 
-struct job *store_load_job(struct store *store, int64_t key)
-{
-    return job_from_first_row(store, db_query(store, SELECT_JOB "WHERE key=:key", DB_INT(":key", key)));
-}
-
 struct jobs store_allocated_jobs(struct store *store)
 {
     struct jobs jobs = jobs_from_rows(store, db_query(store, SELECT_JOB "WHERE subqueue=:subqueue",

@@ -207,12 +207,18 @@ static bool has_log_to_empty(struct store *store)
            (os_real_time() - milliseconds_in(status.st_mtim) >= LOG_REST && contention_is_alone(store));
 }
 
+void store_leave(struct store *store)
+{
+    if (has_log_to_empty(store) && contention_try_lock(store))
+        empty_log(store);
+    contention_set_lock(store, false);
+}
+
 void store_close(struct store *store)
 {
     if (!store)
         return;
-    if (has_log_to_empty(store) && contention_try_lock(store))
-        empty_log(store);
+    store_leave(store);
     list_each(statement, &store->statements)
         sqlite3_finalize(statement->prepared);
     sqlite3_close(store->connection);
@@ -290,12 +296,9 @@ int64_t store_edition(struct store *store)
 
 void store_load_cluster(struct store *store, struct cluster *cluster)
 {
-    sqlite3_stmt *row = db_query(store, "SELECT * FROM cluster");
     *cluster = (struct cluster){0};
-    if (!db_next(store, row))
+    if (!db_load(store, &cluster_table, cluster, 1))
         die("the cluster in %s has lost its description; `%s` removes it", store->folder, damage_remedy());
-    db_read(row, &cluster_table, cluster);
-    sqlite3_reset(row);
 }
 
 void store_save_cluster(struct store *store, const struct cluster *cluster)

@@ -78,6 +78,8 @@ bool store_is_recognised(const char *folder);
 /* A cluster that lives only in memory, for dry runs. */
 struct store *store_open_scratch(const struct cluster *cluster, const struct site *site);
 void store_close(struct store *store);
+/* In its place when the process is about to exit, which frees the rest sooner. */
+void store_leave(struct store *store);
 
 void store_begin_read(struct store *store);
 /* Waits for other writers. */

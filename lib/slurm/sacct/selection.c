@@ -266,14 +266,20 @@ static struct jobs load_named_jobs(struct session *session, const struct record_
 
 static struct jobs load_jobs(struct session *session, const struct record_selection *selection)
 {
-    struct job_filter filter = {.with_superseded = true, .ended_since = selection->from};
-    int64_t id = 0;
+    struct job_filter filter = {.with_superseded = true,
+                                .ended_since = selection->from,
+                                .submitted_by = selection->until,
+                                .accounts = selection->accounts};
+    const bool *states = selection->states;
 
     if (selection->jobs.count)
         return load_named_jobs(session, selection);
-    if (!selection->all_users && selection->users.count == 1 &&
-        !text_to_number(selection->users.items[0], &id))
-        filter.user = selection->users.items[0];
+    if (!selection->all_users)
+        query_filter_users(&filter, &selection->users);
+    /* A job in any state may have been in one of these. */
+    if (selection->by_state && !states[STATE_PENDING] && !states[STATE_RUNNING] && !states[STATE_SUSPENDED] &&
+        !states[STATE_REQUEUED])
+        filter.states = slurm_states_among(states);
     return store_find_jobs(session->store, &filter);
 }
 

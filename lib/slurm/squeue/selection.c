@@ -307,12 +307,14 @@ static struct jobs load_jobs(struct session *session, const struct queue_selecti
 {
     struct job_filter filter = {.active_only = !with_ended,
                                 .ended_since = with_ended ? oldest_remembered(session->engine) : 0};
-    int64_t id = 0;
 
     if (selection->filters.jobs)
         return job_refs_find(session->store, &selection->jobs, &filter);
-    if (selection->users.count == 1 && !text_to_number(selection->users.items[0], &id))
-        filter.user = selection->users.items[0];
+    query_filter_users(&filter, &selection->users);
+    filter.accounts = selection->accounts;
+    /* A completing job may be in any state beneath. */
+    if (!selection->states[STATE_COMPLETING] && !selection->states[STATE_SPECIAL_EXIT])
+        filter.states = slurm_states_among(selection->states);
     return store_find_jobs(session->store, &filter);
 }
 
