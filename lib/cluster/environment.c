@@ -12,6 +12,8 @@
 
 /* How bash exports the function `module`. */
 #define MODULE_VARIABLE "BASH_FUNC_module%%"
+/* The function that all the others call: bash parses each at every start, so they are as short as can be. */
+#define DISPATCHER "_mocksched"
 
 /* Whether one of the folders has the scheduler's commands from the same executable, as after an install. */
 static bool leads_to_own_commands(const struct strings *folders, const char *bin, const struct site *site)
@@ -72,9 +74,10 @@ static const char *function_variable(const char *command)
     return text_format("BASH_FUNC_%s%%%%", command);
 }
 
+/* One that names the command's path outright might name a real scheduler's, and goes the same way. */
 static bool is_own_function(const char *body, const char *command)
 {
-    return body && strstr(body, text_format("/%s/%s", FOLDER_BIN, command));
+    return body && (strstr(body, DISPATCHER " ") || strstr(body, text_format("/%s/%s", FOLDER_BIN, command)));
 }
 
 /* /etc/profile resets PATH, but leaves bash's functions alone; until it does, they defer to PATH. `function
@@ -83,22 +86,18 @@ static bool is_own_function(const char *body, const char *command)
 void environment_add_functions(const struct dialect *dialect, const struct launch_context *context,
                                struct strings *environment)
 {
+    const char *bin = text_shell_quote(path_join(context->home, FOLDER_BIN));
+    env_set(environment, function_variable(DISPATCHER),
+            text_format("() { case :$PATH: in *:%s:*) command \"$@\";; *) %s/\"$@\";; esac\n}", bin, bin));
     struct strings commands = links_names(context->site);
     list_each(name, &commands) {
-        const char *variable = function_variable(*name);
-        const char *path = text_format("%s/%s/%s", context->home, FOLDER_BIN, *name);
-        const char *body =
-            text_format("() { case :$PATH: in *:%s:*) command %s \"$@\";; *) %s \"$@\";; esac\n}",
-                        text_shell_quote(path_folder(path)), *name, text_shell_quote(path));
-        const char *inherited = env_get(environment, variable);
-        if (text_equal(*name, dialect->step_command) &&
-            !reads_profile(text_or(context->payload->script, ""))) {
-            if (inherited && strstr(inherited, path))
-                env_unset(environment, variable);
-        } else if (!inherited ||
-                   (!text_equal(variable, MODULE_VARIABLE) && is_own_function(inherited, *name))) {
-            env_set(environment, variable, body);
-        }
+        const char *variable = function_variable(*name), *inherited = env_get(environment, variable);
+        if (inherited && (text_equal(variable, MODULE_VARIABLE) || !is_own_function(inherited, *name)))
+            continue;
+        if (text_equal(*name, dialect->step_command) && !reads_profile(text_or(context->payload->script, "")))
+            env_unset(environment, variable);
+        else
+            env_set(environment, variable, text_format("() { " DISPATCHER " %s \"$@\"\n}", *name));
     }
 }
 

@@ -143,10 +143,11 @@ static void collect_all_gone(struct runner *runner, struct pass *pass)
     }
 }
 
-static void claim(struct runner *runner, const struct job *listed, struct pass *pass)
+static void claim(struct runner *runner, struct job *listed, struct pass *pass)
 {
     struct session *session = runner->session;
-    struct job *job = store_load_job(session->store, listed->key);
+    /* A claim reads the job anew, into memory that lasts until the fork. */
+    struct job *job = listed->claimed ? store_load_job(session->store, listed->key) : listed;
     struct jobs components = collect_components(session, job);
     list_each(component, &components) {
         if (!(*component)->claimed)

@@ -8,6 +8,7 @@
 #include "slurm/submit/export.h"
 #include "slurm/submit/propagation.h"
 #include "slurm/times.h"
+#include "store/queue.h"
 
 static bool prepare_payload(struct batch *batch, const struct site *site, struct payload *payload)
 {
@@ -108,7 +109,7 @@ static bool has_ended(struct session *session, void *context)
     struct awaited *awaited = context;
     struct job_filter filter = {.active_only = true};
     list_add(&filter.ids, awaited->id);
-    if (store_find_jobs(session->store, &filter).count)
+    if (store_array_is_active(session->store, awaited->id) || store_find_jobs(session->store, &filter).count)
         return false;
     struct jobs jobs = store_find_family(session->store, awaited->id);
     list_each(job, &jobs) {
