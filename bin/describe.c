@@ -1,7 +1,6 @@
 /* A build-time program, not part of the executable: it writes the manual pages, the completion tables and the
  * option tables of docs/compatibility.md from every `struct command`. */
 #include <ctype.h>
-#include <errno.h>
 #include <string.h>
 
 #include "base/fail.h"
@@ -171,7 +170,7 @@ static void save_page(const char *folder, const char *name, const char *text)
 {
     const char *path = text_format("%s/%s.1", folder, name);
     if (!file_write(path, text, 0644))
-        die("cannot write %s: %s", path, strerror(errno));
+        die_errno("cannot write %s", path);
 }
 
 /* Writes the commands' pages, and lists them in the overview. */
@@ -189,7 +188,7 @@ static void write_manual(const char *prose, const char *folder)
 {
     struct buf page = {0}, text = {0}, list = {0};
     if (!file_read(prose, SIZE_MAX / 2, &text))
-        die("cannot read %s: %s", prose, strerror(errno));
+        die_errno("cannot read %s", prose);
     add_group(&list, folder, "Clusters, time, faults and reports", visible(mocksched_commands));
     for (const struct dialect *const *dialect = dialects; *dialect; dialect++)
         add_group(&list, folder, (*dialect)->title, commands_of(*dialect));
@@ -302,6 +301,6 @@ int main(int argc, char **argv)
     else
         die("usage: describe manual PROSE FOLDER | completion | compatibility");
     if (fflush(stdout) != 0)
-        die("cannot write the output: %s", strerror(errno));
+        die_errno("cannot write the output");
     return 0;
 }

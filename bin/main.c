@@ -2,7 +2,6 @@
 #include <errno.h>
 #include <malloc.h>
 #include <signal.h>
-#include <string.h>
 
 #include "base/fail.h"
 #include "base/files.h"
@@ -87,6 +86,6 @@ int main(int argc, char **argv)
     session_end_any();
     /* Whoever closed the output does not want it. */
     if (!output_finish() && errno != EBADF)
-        die("cannot write the output: %s", strerror(errno));
+        die_errno("cannot write the output");
     return status;
 }

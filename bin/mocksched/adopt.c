@@ -1,6 +1,3 @@
-#include <errno.h>
-#include <string.h>
-
 #include "base/fail.h"
 #include "cluster/folder.h"
 #include "cluster/session.h"
@@ -14,7 +11,7 @@ static int adopt_run(const struct strings *words)
     folder_check_owner(home);
     host_check(home, false);
     if (folder.state == FOLDER_READY && !runner_is_alive(home) && !host_forget(home))
-        die("cannot write to %s: %s", home, strerror(errno));
+        die_errno("cannot write to %s", home);
     session_read(session_open_at(home, SESSION_OF_COMMAND));
     return 0;
 }

@@ -6,7 +6,7 @@
 
 #include "base/fail.h"
 #include "base/files.h"
-#include "cluster/session.h"
+#include "cluster/command.h"
 
 enum { MAX_LISTING_SIZE = 128 << 20 };
 

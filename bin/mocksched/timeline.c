@@ -1,6 +1,4 @@
-#include <errno.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -54,7 +52,7 @@ static int timeline_run(const struct strings *words)
     else if (!*path || text_equal(path, "-"))
         fputs(timeline_svg(&timeline), stdout);
     else if (!file_write(path, timeline_svg(&timeline), SHARED_FILE))
-        die("cannot write %s: %s", path, strerror(errno));
+        die_errno("cannot write %s", path);
     return 0;
 }
 

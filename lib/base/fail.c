@@ -1,8 +1,10 @@
 #include "base/fail.h"
 
+#include <errno.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/output.h"
 
@@ -66,6 +68,17 @@ void die(const char *format, ...)
     report("error", format, args);
     va_end(args);
     exit(1);
+}
+
+void die_errno(const char *format, ...)
+{
+    const char *cause = strerror(errno);
+    struct buf message = {0};
+    va_list args;
+    va_start(args, format);
+    buf_vformat(&message, format, args);
+    va_end(args);
+    die("%s: %s", buf_text(&message), cause);
 }
 
 void die_usage(const char *format, ...)

@@ -21,6 +21,8 @@ void diagnostics_use(FILE *stream);
 bool complain(const char *format, ...) PRINTF_LIKE(1);
 /* The same, then exits with status 1. An open transaction is lost with the process. */
 _Noreturn void die(const char *format, ...) PRINTF_LIKE(1);
+/* As die(), with ": " and the cause in errno at the end. */
+_Noreturn void die_errno(const char *format, ...) PRINTF_LIKE(1);
 /* The exit status of mocksched's own commands for a mistake in their arguments. */
 enum { EXIT_USAGE = 2 };
 /* As die(), with that status. */

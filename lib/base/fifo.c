@@ -7,12 +7,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/files.h"
 #include "base/os.h"
 
 int fifo_listen(const char *path)
 {
-    struct stat status;
-    if (mkfifo(path, 0600) < 0 && (errno != EEXIST || lstat(path, &status) < 0 || !S_ISFIFO(status.st_mode)))
+    if (mkfifo(path, 0600) < 0 && (errno != EEXIST || path_type(path) != S_IFIFO))
         return -1;
     /* Being a writer too, it never reads an end of file. */
     return open(path, O_RDWR | O_NONBLOCK | O_CLOEXEC);
@@ -36,15 +36,6 @@ bool fifo_has_unread(int descriptor)
     return ioctl(descriptor, FIONREAD, &count) == 0 && count > 0;
 }
 
-bool fifo_has_listener(const char *path)
-{
-    int descriptor = fifo_connect(path);
-    if (descriptor < 0)
-        return false;
-    close(descriptor);
-    return true;
-}
-
 bool fifo_send(int descriptor, const void *message, size_t length)
 {
     void (*before)(int) = signal(SIGPIPE, SIG_IGN);
@@ -53,14 +44,20 @@ bool fifo_send(int descriptor, const void *message, size_t length)
     return sent;
 }
 
-bool fifo_poke(const char *path)
+bool fifo_post(const char *path, const void *message, size_t length)
 {
     int descriptor = fifo_connect(path);
     if (descriptor < 0)
         return false;
-    fifo_send(descriptor, "", 1);
+    if (length)
+        fifo_send(descriptor, message, length);
     close(descriptor);
     return true;
+}
+
+bool fifo_has_listener(const char *path)
+{
+    return fifo_post(path, NULL, 0);
 }
 
 void fifo_drain(int descriptor)
@@ -72,6 +69,5 @@ void fifo_drain(int descriptor)
 
 bool fifo_await_hangup(int descriptor, int64_t deadline)
 {
-    struct pollfd connection = {.fd = descriptor};
-    return poll(&connection, 1, os_time_until(deadline)) > 0;
+    return poll(&(struct pollfd){descriptor}, 1, os_time_until(deadline)) > 0;
 }

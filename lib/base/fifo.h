@@ -15,8 +15,8 @@ bool fifo_has_listener(const char *path);
 bool fifo_has_unread(int descriptor);
 /* All or nothing, up to 512 bytes. Never blocks. */
 bool fifo_send(int descriptor, const void *message, size_t length);
-/* Sends one byte. False if nobody listens. */
-bool fifo_poke(const char *path);
+/* Connects, sends and closes. False if nobody listens. */
+bool fifo_post(const char *path, const void *message, size_t length);
 void fifo_drain(int descriptor);
 /* Whether a connection's listener has gone by that steady time. */
 bool fifo_await_hangup(int descriptor, int64_t deadline);

@@ -112,10 +112,15 @@ bool file_is_at(int descriptor, const char *path)
     return fstat(descriptor, &status) == 0 && status.st_ino == file_inode(path);
 }
 
-bool path_exists(const char *path)
+mode_t path_type(const char *path)
 {
     struct stat status;
-    return lstat(path, &status) == 0;
+    return lstat(path, &status) == 0 ? status.st_mode & S_IFMT : 0;
+}
+
+bool path_exists(const char *path)
+{
+    return path_type(path) != 0;
 }
 
 const char *link_target(const char *link)
@@ -150,25 +155,17 @@ struct strings folder_entries(const char *path)
     return entries_of(path, false);
 }
 
-static bool make_one_folder(const char *path, mode_t mode)
+bool folder_make(const char *path, mode_t mode)
 {
+    const char *parent = path_folder(path);
     struct stat status;
-    if (mkdir(path, mode) == 0)
+    if (mkdir(path, mode) == 0 ||
+        (errno == ENOENT && !text_equal(parent, path) && folder_make(parent, mode) && mkdir(path, mode) == 0))
         return true;
     if (errno != EEXIST || stat(path, &status) < 0)
         return false;
     errno = ENOTDIR;
     return S_ISDIR(status.st_mode);
-}
-
-bool folder_make(const char *path, mode_t mode)
-{
-    if (make_one_folder(path, mode))
-        return true;
-    if (errno != ENOENT)
-        return false;
-    const char *parent = path_folder(path);
-    return !text_equal(parent, path) && folder_make(parent, mode) && make_one_folder(path, mode);
 }
 
 enum { OPEN_FOLDERS = 16 };
@@ -224,6 +221,6 @@ const char *path_current(void)
 {
     char path[PATH_MAX];
     if (!getcwd(path, sizeof path))
-        die("getcwd failed: %s", strerror(errno));
+        die_errno("getcwd failed");
     return text_copy(path);
 }

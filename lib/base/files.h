@@ -22,6 +22,8 @@ bool files_are_same(const char *one, const char *other);
 ino_t file_inode(const char *path);
 /* Whether the path still leads to the file that is open. */
 bool file_is_at(int descriptor, const char *path);
+/* S_IFREG, S_IFLNK or the like, following no link; 0 if nothing is there. */
+mode_t path_type(const char *path);
 /* Even a link that leads nowhere. */
 bool path_exists(const char *path);
 /* NULL if it is no link. */

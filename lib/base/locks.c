@@ -6,7 +6,6 @@
 #include <time.h>
 
 #include "base/os.h"
-#include "base/units.h"
 
 enum { LOOK_INTERVAL = 100, STOPPED_PATIENCE = 10000, IDLE_PATIENCE = 60000 }; /* milliseconds */
 

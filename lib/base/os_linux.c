@@ -99,7 +99,7 @@ const char *os_executable(void)
 {
     const char *path = link_target(OWN_EXECUTABLE);
     if (!path)
-        die("cannot read %s: %s", OWN_EXECUTABLE, strerror(errno));
+        die_errno("cannot read %s", OWN_EXECUTABLE);
     return path;
 }
 
@@ -150,7 +150,7 @@ int os_catch_signals(const int *signals)
         signal(SIGCHLD, SIG_DFL); /* ignoring it would discard the children's statuses */
     int descriptor = signalfd(-1, &set, SFD_NONBLOCK | SFD_CLOEXEC);
     if (descriptor < 0)
-        die("cannot catch signals: %s", strerror(errno));
+        die_errno("cannot catch signals");
     return descriptor;
 }
 

@@ -1,7 +1,4 @@
 /* What /proc says of other processes. */
-#include <dirent.h>
-#include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -13,7 +10,7 @@
 #include "base/os.h"
 #include "base/units.h"
 
-enum { ENVIRONMENT_LIMIT = 64 << 20, CGROUP_FILE_LIMIT = 1 << 16, STAT_HEAD = 64 };
+enum { ENVIRONMENT_LIMIT = 64 << 20, SMALL_FILE_LIMIT = 1 << 16, STAT_HEAD = 64 };
 
 /* The fields of /proc/PID/stat, as proc(5) numbers them. */
 enum {
@@ -57,32 +54,24 @@ static bool parse_status(char *line, struct process *process)
     return (state != 'Z' && state != 'X') || field[STAT_THREADS] > 1;
 }
 
-static bool read_status(const char *id, struct process *process)
+bool os_process(pid_t id, struct process *process)
 {
-    char line[1024];
-    int descriptor = open(text_format("/proc/%s/stat", id), O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0)
-        return false;
-    ssize_t length = read(descriptor, line, sizeof line - 1);
-    close(descriptor);
-    if (length <= 0)
-        return false;
-    line[length] = '\0';
-    return parse_status(line, process);
+    struct buf line = {0};
+    return file_read(text_format("/proc/%d/stat", (int)id), SMALL_FILE_LIMIT, &line) && line.length &&
+           parse_status(line.bytes, process);
 }
 
 struct processes os_processes(void)
 {
     struct processes all = {0};
-    DIR *folder = opendir("/proc");
-    if (!folder)
-        die("cannot list processes in /proc: %s", strerror(errno));
-    for (const struct dirent *entry; (entry = readdir(folder));) {
+    struct strings names = folder_entries("/proc");
+    if (names.count == 0)
+        die_errno("cannot list processes in /proc");
+    list_each(name, &names) {
         struct process process;
-        if (entry->d_name[0] >= '1' && entry->d_name[0] <= '9' && read_status(entry->d_name, &process))
+        if (text_is_digits(*name) && os_process((pid_t)strtol(*name, NULL, 10), &process))
             list_add(&all, process);
     }
-    closedir(folder);
     return all;
 }
 
@@ -97,11 +86,6 @@ const char *os_process_variable(pid_t process, const char *name)
             return rest + 1;
     }
     return NULL;
-}
-
-bool os_process(pid_t id, struct process *process)
-{
-    return id > 0 && read_status(text_of_number(id), process);
 }
 
 pid_t os_unreaped_sibling(void)
@@ -130,7 +114,7 @@ static int64_t number_in(const char *folder, const char *name, int64_t absent)
 {
     struct buf text = {0};
     int64_t number;
-    return file_read(path_join(folder, name), CGROUP_FILE_LIMIT, &text) &&
+    return file_read(path_join(folder, name), SMALL_FILE_LIMIT, &text) &&
                    text_to_number(text_trim(buf_text(&text)), &number)
                ? number
                : absent;
@@ -140,7 +124,7 @@ static int64_t spare_in_cgroup(void)
 {
     struct buf text = {0};
     int64_t spare = UNLIMITED;
-    file_read("/proc/self/cgroup", CGROUP_FILE_LIMIT, &text);
+    file_read("/proc/self/cgroup", SMALL_FILE_LIMIT, &text);
     struct strings lines = strings_split(buf_text(&text), "\n");
     list_each(line, &lines) {
         const char *unified = text_after(*line, "0::"), *split = strstr(*line, ":pids:");

@@ -66,8 +66,7 @@ char *text_trim(const char *text)
 
 const char *text_shell_quote(const char *text)
 {
-    struct strings pieces = strings_fields(text, '\'');
-    return text_format("'%s'", strings_join(&pieces, "'\\''"));
+    return text_format("'%s'", text_replace(text_or(text, ""), "'", "'\\''"));
 }
 
 const char *text_or(const char *text, const char *fallback)
@@ -138,7 +137,6 @@ bool text_to_number(const char *text, int64_t *number)
     return true;
 }
 
-/* FNV-1a, with the final NUL, so that a chain of calls tells "ab","c" from "a","bc". Hashes are stored. */
 const char *text_of_number(int64_t number)
 {
     return text_format("%lld", (long long)number);
@@ -150,6 +148,7 @@ uint64_t number_hash(uint64_t seed, int64_t number)
     return (hash ^ hash >> 29) * 0xbf58476d1ce4e5b9U;
 }
 
+/* FNV-1a, with the final NUL, so that a chain of calls tells "ab","c" from "a","bc". Hashes are stored. */
 uint64_t text_hash(uint64_t seed, const char *text)
 {
     uint64_t hash = seed ^ 0xcbf29ce484222325U;

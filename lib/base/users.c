@@ -31,19 +31,23 @@ static struct pool *use_own_memory(void)
     return pool_use(memory);
 }
 
-/* Asking the name service about a made-up user doubles a command's time. So it is asked only on a host that
- * has its people there, which shows in our own Unix user's not being in the file. */
+/* By name, or for NULL this process's own. Loading the name service doubles a short command's time, so the
+ * file comes first, as it would there. The service is asked only on a host that has its people there, which
+ * shows in our own Unix user's not being in the file. */
 static const struct passwd *find_on_host(const char *user)
 {
     FILE *file = fopen("/etc/passwd", "re");
     const struct passwd *entry = NULL;
     uid_t own_id = geteuid();
     bool holds_people = false;
-    while (file && (entry = fgetpwent(file)) && !text_equal(entry->pw_name, user))
+    while (file && (entry = fgetpwent(file)) &&
+           (user ? !text_equal(entry->pw_name, user) : entry->pw_uid != own_id))
         holds_people |= entry->pw_uid == own_id;
     if (file)
         fclose(file);
-    return entry || holds_people ? entry : getpwnam(user);
+    if (entry || holds_people)
+        return entry;
+    return user ? getpwnam(user) : getpwuid(own_id);
 }
 
 static struct identity *identity_of(const char *user)
@@ -63,26 +67,13 @@ static struct identity *identity_of(const char *user)
     return &known.items[known.count - 1];
 }
 
-/* The file first, as the name service would: loading that costs a twentieth of a short command. */
-static const struct passwd *find_own_entry(void)
-{
-    FILE *file = fopen("/etc/passwd", "re");
-    const struct passwd *entry = NULL;
-    uid_t own_id = geteuid();
-    while (file && (entry = fgetpwent(file)) && entry->pw_uid != own_id)
-        continue;
-    if (file)
-        fclose(file);
-    return entry ? entry : getpwuid(own_id);
-}
-
 const char *user_login_name(void)
 {
     static const char *name;
     if (name)
         return name;
     /* A container may run under an id that has no name. */
-    const struct passwd *entry = find_own_entry();
+    const struct passwd *entry = find_on_host(NULL);
     struct pool *outer = use_own_memory();
     name = entry ? text_copy(entry->pw_name) : text_format("user%u", (unsigned)geteuid());
     pool_use(outer);

@@ -13,7 +13,7 @@
 #include "cluster/clock.h"
 #include "cluster/folder.h"
 #include "engine/job/faults.h"
-#include "fault/outage.h"
+#include "fault/kinds.h"
 
 static struct {
     const struct command *command; /* NULL for mocksched's own, which are not logged */
@@ -99,13 +99,6 @@ static _Noreturn void lose_reply(void)
     fail_with(call.lost_reply);
 }
 
-static void pause_for(int64_t seconds)
-{
-    struct timespec left = {.tv_sec = seconds};
-    while (nanosleep(&left, &left) < 0 && errno == EINTR)
-        continue;
-}
-
 static bool selects_call(const struct engine *engine, const struct fault *fault, const char *job_name)
 {
     return fault_is_live(fault, engine->now) &&
@@ -123,6 +116,7 @@ static struct faults draw_faults(struct session *session, const char *job_name)
             !fault_strikes(session->store, fault, session->engine->now))
             continue;
         fails |= is_fatal;
+        list_add(&call.entry.faults, fault_kinds[fault->kind].name);
         list_add(&struck, (struct fault){.kind = fault->kind,
                                          .delay = fault->delay,
                                          .exit_code = fault->exit_code,
@@ -148,12 +142,6 @@ static struct faults draw_on_connecting(struct session *session)
     return struck;
 }
 
-static void note_faults(const struct faults *struck)
-{
-    list_each(fault, struck)
-        list_add(&call.entry.faults, fault_kinds[fault->kind].name);
-}
-
 static void suffer(const struct session *session, const struct fault *fault)
 {
     const struct outage_words *words = session->dialect->outages;
@@ -161,7 +149,8 @@ static void suffer(const struct session *session, const struct fault *fault)
 
     switch (fault->kind) {
     case FAULT_SLOW:
-        pause_for(fault->delay);
+        for (struct timespec left = {fault->delay}; nanosleep(&left, &left) < 0 && errno == EINTR;)
+            continue;
         break;
     case FAULT_NOISE:
         print_lines(stdout, fault->output);
@@ -201,7 +190,6 @@ void call_connect(struct session *session)
     bool has_faults = session->engine->cluster.fault_count && session->dialect == call.command->dialect;
     struct faults struck = has_faults ? draw_on_connecting(session) : (struct faults){0};
 
-    note_faults(&struck);
     log_start(session->home, clock_now(&session->engine->cluster) / MILLISECONDS);
     suffer_all(session, &struck);
     if (has_faults && session->dialect->outages->is_queue_query(call.command->name, &call.words)) {
@@ -231,13 +219,14 @@ void call_note_submission(struct session *session)
     call.has_submitted = true;
     name = text_copy(name);
     call.after_commit = draw_faults(session, name);
-    note_faults(&call.after_commit);
     pool_use(earlier);
     if (!undoes_submission(&call.after_commit))
         return;
     /* The job goes with the transaction, and so does the fault's count, which is drawn again. */
+    struct strings logged = call.entry.faults;
     session_write(session);
     draw_faults(session, name);
+    call.entry.faults = logged;
 }
 
 void call_note_commit(const struct session *session)

@@ -13,7 +13,7 @@
 #include "base/fail.h"
 #include "base/files.h"
 #include "base/units.h"
-#include "cluster/folder.h"
+#include "machine/contact.h"
 #include "store/format1.h"
 
 /* A full file replaces the old one, so the log holds at most twice LARGEST_FILE. */
@@ -85,7 +85,7 @@ static void read_file(const char *path, struct logged_calls *calls)
 {
     struct buf content = {0};
     if (!file_read(path, SIZE_MAX, &content) && errno != ENOENT)
-        die("cannot read %s: %s", path, strerror(errno));
+        die_errno("cannot read %s", path);
     for (size_t at = 0; at < content.length; at += strlen(content.bytes + at) + 1) {
         char *packed;
         struct logged_call entry = {0};
@@ -130,5 +130,5 @@ void call_log_clear(const char *home)
     const char *paths[] = {path_join(home, OLD_CALL_LOG), path_join(home, CALL_LOG)};
     for (size_t i = 0; i < COUNT_OF(paths); i++)
         if (unlink(paths[i]) < 0 && errno != ENOENT)
-            die("cannot remove %s: %s", paths[i], strerror(errno));
+            die_errno("cannot remove %s", paths[i]);
 }

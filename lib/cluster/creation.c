@@ -26,34 +26,29 @@ static void undo(void)
 
 static _Noreturn void fail(const char *home)
 {
-    die("cannot make a cluster in %s: %s", home, strerror(errno));
+    die_errno("cannot make a cluster in %s", home);
 }
 
-/* Something of another's under a name that the cluster needs, or NULL. */
-static const char *find_clash(const char *home, const struct strings *links)
+/* Something of another's under a name that the cluster needs, or NULL. Notes what the cluster will own. */
+static const char *survey(struct folder *folder)
 {
-    struct strings names = removal_needed_names(home);
-    if (!storage_is_ours(home))
-        list_add(&names, SITE_STORAGE_FOLDER);
-    list_each(link, links)
-        list_add(&names, path_join(FOLDER_BIN, *link));
-    list_each(name, &names) {
-        if (path_exists(path_join(home, *name)))
-            return path_join(home, *name);
-    }
-    const char *bin = path_join(home, FOLDER_BIN);
-    return path_exists(bin) && !path_exists(path_join(bin, ".")) ? bin : NULL;
-}
-
-static bool is_vacant(const char *home)
-{
+    const char *home = folder->home, *bin = path_join(home, FOLDER_BIN),
+               *storage = path_join(home, SITE_STORAGE_FOLDER);
+    const char *clash = removal_find_clash(home);
+    if (clash || (path_exists(storage) && !storage_is_ours(home)))
+        return text_or(clash, storage);
     struct strings names = folder_all_entries(home);
-    list_each(name, &names) {
-        if (!text_after(*name, FOLDER_TAG) && !removal_is_remnant(home, *name) &&
-            !(text_equal(*name, SITE_STORAGE_FOLDER) && storage_is_ours(home)))
-            return false;
-    }
-    return true;
+    folder->owns_folder = true;
+    list_each(name, &names)
+        folder->owns_folder &= text_after(*name, FOLDER_TAG) || text_equal(*name, SITE_STORAGE_FOLDER) ||
+                               removal_is_remnant(home, *name);
+    folder->owns_bin = !path_exists(bin);
+    if (folder->owns_bin)
+        return NULL;
+    list_each(link, &folder->links)
+        if (path_exists(path_join(bin, *link)))
+            return path_join(bin, *link);
+    return path_exists(path_join(bin, ".")) ? NULL : bin;
 }
 
 /* Another creator may get there first, and then what is in the way is that one's. */
@@ -62,10 +57,8 @@ static void claim(const char *home, const struct cluster_plan *plan)
     bool is_new = !path_exists(home);
     folder_ensure(home);
     folder_check_owner(home);
-    struct folder folder = {home, .owns_folder = is_vacant(home),
-                            .owns_bin = !path_exists(path_join(home, FOLDER_BIN)),
-                            .durability = plan->durability, .links = links_names(plan->site)};
-    const char *clash = find_clash(home, &folder.links);
+    struct folder folder = {home, .durability = plan->durability, .links = links_names(plan->site)};
+    const char *clash = survey(&folder);
     if (!clash && folder_write_tag(&folder, false))
         return;
     int cause = errno;

@@ -72,7 +72,7 @@ struct dialect {
     const char *default_site;
     const char *submit_commands;        /* with blanks between them */
     const char *step_command;           /* that starts a job's steps, or NULL */
-    const struct outage_words *outages; /* see outage.h */
+    const struct outage_words *outages; /* see fault/kinds.h */
     const struct report_hooks *reports; /* see report/hooks.h */
     bool single_dash_options;
     /* Patterns for the variables that a job is given, of which the first is its id; and for those that

@@ -4,8 +4,8 @@
 
 #include "base/fail.h"
 #include "engine/job/faults.h"
+#include "fault/kinds.h"
 #include "fault/options.h"
-#include "fault/outage.h"
 
 static void check_commands(const struct dialect *dialect, const struct fault *fault)
 {

@@ -17,16 +17,17 @@
 
 enum { LONGEST_TAG = 1 << 16 };
 
-static bool is_lock_file(const char *home, const char *name)
+bool is_lock_file(const char *path)
 {
     struct stat status;
-    return lstat(path_join(home, name), &status) == 0 && S_ISREG(status.st_mode) && status.st_size <= 1;
+    return lstat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size <= 1;
 }
 
 /* For a folder of format 1, or one whose tag is lost. Its database may be what is damaged. */
 static struct folder recognise(const char *home)
 {
-    bool is_furnished = is_lock_file(home, FOLDER_SETUP_LOCK) && is_lock_file(home, STORE_LOCK_FILE) &&
+    bool is_furnished = is_lock_file(path_join(home, FOLDER_SETUP_LOCK)) &&
+                        is_lock_file(path_join(home, STORE_LOCK_FILE)) &&
                         link_target(path_join(home, FOLDER_BIN "/mocksched"));
     if (!is_furnished && !store_is_recognised(home))
         return (struct folder){home};
@@ -174,5 +175,5 @@ struct store *folder_open_store(const struct folder *folder)
 void folder_ensure(const char *path)
 {
     if (!folder_make(path, 0700))
-        die("cannot make the folder %s: %s", path, strerror(errno));
+        die_errno("cannot make the folder %s", path);
 }

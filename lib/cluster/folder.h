@@ -45,6 +45,8 @@ struct folder folder_find(const struct dialect *dialect);
 /* Writes the tag, as unfinished. False, with the cause in errno, if there is one and it is not to be
  * replaced. */
 bool folder_write_tag(const struct folder *folder, bool replaces);
+/* Whether it could be one of ours, which hold a byte at most. */
+bool is_lock_file(const char *path);
 /* Dies if it belongs to another Unix user. */
 void folder_check_owner(const char *home);
 /* Keeps other creators and removers out until the descriptor is closed. -1 leaves the cause in errno. */

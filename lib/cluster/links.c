@@ -1,7 +1,6 @@
 #include "cluster/links.h"
 
 #include <errno.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "base/fail.h"
@@ -30,7 +29,7 @@ static void repoint(const char *link, const char *executable)
 {
     const char *fresh = text_format("%s/.link.%d", path_folder(link), (int)getpid());
     if (symlink(executable, fresh) < 0 || rename(fresh, link) < 0)
-        die("cannot mend the link %s: %s", link, strerror(errno));
+        die_errno("cannot mend the link %s", link);
 }
 
 void links_make(const char *home, const struct strings *names)
@@ -44,7 +43,7 @@ void links_make(const char *home, const struct strings *names)
         if ((made && link(made, path) == 0) || symlink(executable, path) == 0)
             made = path;
         else if (errno != EEXIST)
-            die("cannot make the link %s: %s", path, strerror(errno));
+            die_errno("cannot make the link %s", path);
     }
 }
 
@@ -83,7 +82,7 @@ const char *links_make_guards(const char *home, const struct site *site)
     list_each(name, &names) {
         const char *path = path_join(folder, *name);
         if (!text_equal(*name, OWN_NAME) && access(path, F_OK) < 0 && !file_write(path, guard, 0700))
-            die("cannot write %s: %s", path, strerror(errno));
+            die_errno("cannot write %s", path);
     }
     return folder;
 }

@@ -1,6 +1,5 @@
 #include "cluster/removal.h"
 
-#include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -19,25 +18,14 @@
 
 enum { PATIENCE = 5000 }; /* milliseconds, for processes that have been told to go */
 
-static bool has_type(const char *path, mode_t type)
-{
-    struct stat status;
-    return lstat(path, &status) == 0 && (status.st_mode & S_IFMT) == type;
-}
-
 static bool is_file(const char *path)
 {
-    return has_type(path, S_IFREG);
+    return path_type(path) == S_IFREG;
 }
 
 static bool is_pipe(const char *path)
 {
-    return has_type(path, S_IFIFO);
-}
-
-static bool is_folder(const char *path)
-{
-    return has_type(path, S_IFDIR);
+    return path_type(path) == S_IFIFO;
 }
 
 /* Whether the file is empty or starts as ours do. */
@@ -65,11 +53,6 @@ static bool is_mailbox(const char *path)
             return true;
     }
     return false;
-}
-
-static bool is_lock(const char *path)
-{
-    return is_file(path) && file_head(path, 2).length <= 1;
 }
 
 static bool is_host_note(const char *path)
@@ -102,13 +85,13 @@ static const struct own_entry {
     {FOLDER_WAITERS, is_pipe, .holds_them = true},
     {FOLDER_GUARDS, links_is_guard, .holds_them = true},
     {FOLDER_MAILBOX, is_mailbox},
-    {FOLDER_RUNNER_LOCK, is_lock, is_lock},
+    {FOLDER_RUNNER_LOCK, is_lock_file, is_lock_file},
     {FOLDER_RUNNER_HOST, is_file, is_host_note},
     {FOLDER_RUNNER_LOG, is_runner_log, is_runner_log},
     {FOLDER_RUNNER_PIPE, is_pipe, is_pipe},
     {CALL_LOG, is_call_log, is_used_call_log},
     {OLD_CALL_LOG, is_call_log},
-    {STORE_LOCK_FILE, is_lock, is_lock},
+    {STORE_LOCK_FILE, is_lock_file, is_lock_file},
 };
 
 bool removal_is_remnant(const char *home, const char *name)
@@ -117,21 +100,18 @@ bool removal_is_remnant(const char *home, const char *name)
         if (text_equal(entry->name, name))
             return entry->is_remnant && entry->is_remnant(path_join(home, name));
     }
-    return text_equal(name, FOLDER_SETUP_LOCK) && is_lock(path_join(home, name));
+    return text_equal(name, FOLDER_SETUP_LOCK) && is_lock_file(path_join(home, name));
 }
 
-struct strings removal_needed_names(const char *home)
+const char *removal_find_clash(const char *home)
 {
-    struct strings names = {0}, needed = {0};
+    struct strings names = strings_split(FOLDER_SETUP_LOCK " " FOLDER_TAG, " ");
     for (size_t index = 0; index < COUNT_OF(own_entries); index++)
-        list_add(&names, own_entries[index].name);
-    list_add(&names, FOLDER_SETUP_LOCK);
-    list_add(&names, FOLDER_TAG);
-    list_each(name, &names) {
-        if (!removal_is_remnant(home, *name))
-            list_add(&needed, *name);
-    }
-    return needed;
+        list_insert(&names, index, own_entries[index].name);
+    list_each(name, &names)
+        if (path_exists(path_join(home, *name)) && !removal_is_remnant(home, *name))
+            return path_join(home, *name);
+    return NULL;
 }
 
 static void stop_runner(const char *home, int64_t deadline)
@@ -166,7 +146,7 @@ static void stop_attempt(const char *home, const char *spool, int64_t deadline)
 static void remove_if(const char *path, bool (*is_ours)(const char *path))
 {
     if (is_ours(path) && !folder_remove(path))
-        die("cannot remove %s: %s", path, strerror(errno));
+        die_errno("cannot remove %s", path);
 }
 
 void removal_clear_remains(const struct folder *folder)
@@ -175,7 +155,7 @@ void removal_clear_remains(const struct folder *folder)
         const char *path = path_join(folder->home, entry->name);
         if (!entry->holds_them) {
             remove_if(path, entry->is_ours);
-        } else if (is_folder(path)) {
+        } else if (path_type(path) == S_IFDIR) {
             struct strings names = folder_all_entries(path);
             list_each(name, &names)
                 remove_if(path_join(path, *name), entry->is_ours);
@@ -188,18 +168,26 @@ void removal_clear_remains(const struct folder *folder)
 static void stop_processes(const char *home)
 {
     int64_t deadline = os_steady_time() + PATIENCE;
-    const char *spools = path_join(home, FOLDER_SPOOL);
     /* The runner and the waiting commands take the loss of the database as the sign to go. */
     remove_if(path_join(home, STORE_FILE), is_file);
     waiters_wake(home);
     if (host_is_copy(home)) /* one made of hard links shares even the original's pipes */
         return;
     stop_runner(home, deadline);
-    struct strings attempts = folder_entries(spools);
-    list_each(attempt, &attempts) {
-        if (spool_is_attempts(path_join(spools, *attempt)))
-            stop_attempt(home, path_join(spools, *attempt), deadline);
-    }
+    struct strings spools = spools_in(home);
+    list_each(spool, &spools)
+        stop_attempt(home, *spool, deadline);
+}
+
+/* Whether some attempt has begun, and left no report of its end. */
+static bool has_unfinished_attempt(const char *home)
+{
+    struct strings spools = spools_in(home);
+    struct report report;
+    list_each(spool, &spools)
+        if (!report_read(*spool, &report) || !report.complete)
+            return true;
+    return false;
 }
 
 bool removal_remove_cluster(const char *home, bool with_storage)
@@ -214,7 +202,7 @@ bool removal_remove_cluster(const char *home, bool with_storage)
         rmdir(home);
         return true;
     }
-    host_check(home, spool_has_unfinished(home));
+    host_check(home, has_unfinished_attempt(home));
     int lock = folder_lock_setup(home);
     rename(path_join(home, FOLDER_TAG),
            path_join(home, FOLDER_UNFINISHED_TAG)); /* works on a full disk too */

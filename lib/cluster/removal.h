@@ -12,7 +12,8 @@ void removal_report_rest(const char *home);
 void removal_clear_remains(const struct folder *folder);
 /* Whether it is what a command leaves that is still at work while its cluster is removed. */
 bool removal_is_remnant(const char *home, const char *name);
-/* The names that a cluster may come to use in its folder, but for bin/, the storage and remnants. */
-struct strings removal_needed_names(const char *home);
+/* Something of another's under a name that a cluster may come to use, but for bin/ and the storage; or NULL.
+ */
+const char *removal_find_clash(const char *home);
 
 #endif

@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -42,7 +41,7 @@ static void mirror(const struct site *site, const char *folder, const char *view
         if (is_foreign(site, command) || (command && link(path_join(view, OWN_NAME), path) == 0))
             continue;
         if (symlink(path_join(folder, *name), path) < 0 && errno != EEXIST && errno != ENOENT)
-            die("cannot make the link %s: %s", path, strerror(errno));
+            die_errno("cannot make the link %s", path);
     }
     list_each(name, &links) {
         const char *link = path_join(view, *name), *target = path_join(folder, *name);
@@ -84,7 +83,7 @@ static const char *replacement_of(struct search_path *path, const char *folder)
     if (!has_foreign || !realpath(folder, resolved))
         return folder;
     if (path->viewed.count == 0 && mkdir(path->views, 0700) < 0)
-        die("cannot make the folder %s: %s", path->views, strerror(errno));
+        die_errno("cannot make the folder %s", path->views);
     list_add(&path->viewed, text_copy(resolved));
     const char *view = view_of(path, path->viewed.count - 1);
     folder_ensure(view);

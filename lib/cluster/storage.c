@@ -1,9 +1,7 @@
 #include "cluster/storage.h"
 
-#include <errno.h>
 #include <ftw.h>
 #include <stdio.h>
-#include <string.h>
 #include <sys/stat.h>
 
 #include "base/fail.h"
@@ -45,7 +43,7 @@ void storage_remove(const char *home, bool with_files)
         return;
     if (with_files || nftw(storage, is_users, OPEN_FOLDERS, FTW_PHYS) == 0) {
         if (!folder_remove(storage))
-            die("cannot remove %s: %s", storage, strerror(errno));
+            die_errno("cannot remove %s", storage);
         return;
     }
     put_tag(storage);

@@ -56,7 +56,7 @@ static void start_watchdog(const char *home)
 {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) < 0 || (throwaway.watchdog = fork()) < 0)
-        die("cannot start a process: %s", strerror(errno));
+        die_errno("cannot start a process");
     if (throwaway.watchdog > 0) {
         close(ends[0]);
         return;
@@ -79,7 +79,7 @@ static const char *make_cluster(const struct cluster_plan *plan)
     char *home =
         text_format("%s/mocksched.XXXXXX", parent[0] == '/' ? parent : path_join(path_current(), parent));
     if (!mkdtemp(home))
-        die("cannot make a folder in %s: %s", parent, strerror(errno));
+        die_errno("cannot make a folder in %s", parent);
     throwaway.home = home;
     /* Outside, unless they must be kept with it, so that they outlast an `init --force` by the command. */
     throwaway.views =
@@ -110,7 +110,7 @@ static bool reap(pid_t child, int *status)
 static int run_command(const struct strings *argv, const struct strings *environment,
                        struct search_path *path, int signals)
 {
-    pid_t child = foreground_start_tied(argv, environment);
+    pid_t child = foreground_start(argv, environment, DIES_WITH_STARTER);
     int status = errno == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_EXECUTE;
     if (child < 0) {
         complain("cannot run %s: %s", argv->items[0], strerror(errno));

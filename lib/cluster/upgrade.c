@@ -21,8 +21,7 @@ void upgrade_cluster(const char *home, struct store *store)
     bool has_runner = runner_is_alive(home);
     if (cluster.real_running > 0 && (has_runner || runner_process(home)))
         die("the cluster at %s has jobs running under an earlier mocksched; try again when they have ended, "
-            "or "
-            "run `%s`",
+            "or run `%s`",
             home, damage_remedy());
     schema_upgrade(store);
     struct engine *engine = engine_create(store);

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <poll.h>
-#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -24,7 +23,7 @@ int waiters_join(const char *home)
         mkdir(path_folder(hidden), 0700); /* in case it has been cleaned away */
     int descriptor = fifo_listen(hidden);
     if (descriptor < 0 || rename(hidden, text_format("%s/%s/%s", home, FOLDER_WAITERS, own_name)) < 0)
-        die("cannot make the pipe %s: %s", hidden, strerror(errno));
+        die_errno("cannot make the pipe %s", hidden);
     return descriptor;
 }
 
@@ -40,7 +39,7 @@ void waiters_wake(const char *home)
     struct strings names = folder_entries(folder);
     list_each(name, &names) {
         const char *path = path_join(folder, *name);
-        if (!fifo_poke(path) && errno == ENXIO)
+        if (!fifo_post(path, "", 1) && errno == ENXIO)
             unlink(path);
     }
 }

@@ -27,7 +27,7 @@ bool runner_is_alive(const char *home)
 
 bool runner_wake(const char *home)
 {
-    return fifo_poke(path_join(home, FOLDER_RUNNER_PIPE));
+    return fifo_post(path_join(home, FOLDER_RUNNER_PIPE), "", 1);
 }
 
 int runner_connect(const char *home)
@@ -53,10 +53,8 @@ void runner_continue(const char *home)
 /* It keeps nothing of its starter's: a pipe left open would hang the `$(sbatch ...)` that started it. */
 _Noreturn static void become_runner(const char *home, int pipe)
 {
-    struct strings argv = {0}, environment = strings_from(environ);
-    list_add(&argv, "mocksched");
-    list_add(&argv, "runner");
-    list_add(&argv, home);
+    char *const argv[] = {text_copy("mocksched"), text_copy("runner"), text_copy(home), NULL};
+    struct strings environment = strings_from(environ);
     env_set(&environment, MARK_VARIABLE, RUNNER_MARK);
 
     dup2(fcntl(pipe, F_DUPFD, RUNNER_PIPE_DESCRIPTOR + 1), RUNNER_PIPE_DESCRIPTOR);
@@ -66,7 +64,7 @@ _Noreturn static void become_runner(const char *home, int pipe)
     dup2(open(path_join(home, FOLDER_RUNNER_LOG), O_WRONLY | O_CREAT | O_APPEND, 0600), STDERR_FILENO);
     os_close_descriptors(RUNNER_PIPE_DESCRIPTOR);
     os_reset_signals();
-    os_execute_self(strings_array(&argv), strings_array(&environment));
+    os_execute_self(argv, strings_array(&environment));
     complain("cannot start the runner: %s", strerror(errno));
     _exit(1);
 }
@@ -107,8 +105,6 @@ void runner_dismiss(const char *home)
     const char *path = path_join(home, FOLDER_RUNNER_PIPE);
     int connection = fifo_connect(path);
     unlink(path);
-    if (connection >= 0) {
-        fifo_send(connection, "", 1);
-        close(connection);
-    }
+    fifo_send(connection, "", 1);
+    close(connection);
 }

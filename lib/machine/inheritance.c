@@ -16,9 +16,8 @@ static const struct process_limit node_limits[] = {
 
 struct process_limits inheritance_limits(const struct process_limits *own)
 {
-    struct process_limits limits = {0};
-    for (size_t index = 0; index < COUNT_OF(node_limits); index++)
-        list_add(&limits, node_limits[index]);
+    struct process_limits limits = {(struct process_limit *)node_limits,
+                                    COUNT_OF(node_limits)}; /* borrowed */
     list_each(limit, own)
         list_add(&limits, *limit);
     return limits;

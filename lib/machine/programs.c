@@ -83,12 +83,12 @@ const char *program_shell(void)
     return text_empty(shell) ? "/bin/sh" : shell;
 }
 
-static pid_t start(const struct strings *argv, const struct strings *environment, bool is_tied)
+pid_t foreground_start(const struct strings *argv, const struct strings *environment, enum tie tie)
 {
     struct spawn spawn = {.program = program_find(argv->items[0], env_get(environment, "PATH")),
                           .argv = *argv,
                           .environment = *environment,
-                          .dies_with_parent = is_tied,
+                          .dies_with_parent = tie == DIES_WITH_STARTER,
                           .streams = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}};
     if (!strchr(spawn.program, '/')) {
         errno = ENOENT;
@@ -100,16 +100,6 @@ static pid_t start(const struct strings *argv, const struct strings *environment
         return child;
     /* A file without a #! line is a shell script. */
     return programs_start_through(strings_split("/bin/sh", ""), spawn);
-}
-
-pid_t foreground_start(const struct strings *argv, const struct strings *environment)
-{
-    return start(argv, environment, false);
-}
-
-pid_t foreground_start_tied(const struct strings *argv, const struct strings *environment)
-{
-    return start(argv, environment, true);
 }
 
 int foreground_exit_status(int status)

@@ -13,10 +13,9 @@ enum { EXIT_CANNOT_EXECUTE = 126, EXIT_NOT_FOUND = 127, EXIT_SIGNAL_BASE = 128 }
 const char *program_find(const char *name, const char *search_path);
 /* The user's shell. */
 const char *program_shell(void);
+enum tie { OUTLIVES_STARTER, DIES_WITH_STARTER };
 /* Starts argv with this process's streams. */
-pid_t foreground_start(const struct strings *argv, const struct strings *environment);
-/* The same, for one that is killed if this process is. */
-pid_t foreground_start_tied(const struct strings *argv, const struct strings *environment);
+pid_t foreground_start(const struct strings *argv, const struct strings *environment, enum tie tie);
 /* As a shell reports what wait() gave. */
 int foreground_exit_status(int status);
 

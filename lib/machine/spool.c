@@ -52,17 +52,14 @@ bool spool_is_attempts(const char *spool)
     return is_uuid(name) || text_is_digits(text_or(text_after(name, ALLOCATION_PREFIX), ""));
 }
 
-bool spool_has_unfinished(const char *home)
+struct strings spools_in(const char *home)
 {
     const char *folder = path_join(home, FOLDER_SPOOL);
-    struct strings names = folder_entries(folder);
-    list_each(name, &names) {
-        const char *spool = path_join(folder, *name);
-        struct report report;
-        if (spool_is_attempts(spool) && (!report_read(spool, &report) || !report.complete))
-            return true;
-    }
-    return false;
+    struct strings names = folder_entries(folder), spools = {0};
+    list_each(name, &names)
+        if (spool_is_attempts(*name))
+            list_add(&spools, path_join(folder, *name));
+    return spools;
 }
 
 const char *spool_choose_scratch(const char *spool, const struct job *job)
@@ -147,12 +144,7 @@ bool order_write(int connection, const struct order *order)
 
 bool order_send(const char *spool, int64_t step, const struct order *order)
 {
-    int descriptor = fifo_connect(spool_pipe(spool, step));
-    if (descriptor < 0)
-        return false;
-    bool sent = order_write(descriptor, order);
-    close(descriptor);
-    return sent;
+    return fifo_post(spool_pipe(spool, step), order, sizeof *order);
 }
 
 bool order_receive(int descriptor, struct order *order)

@@ -13,8 +13,8 @@
 const char *spool_of(const char *home, const struct job *job);
 /* Whether it is named as one. */
 bool spool_is_attempts(const char *spool);
-/* Whether some attempt has begun, and left no report of its end. */
-bool spool_has_unfinished(const char *home);
+/* The paths of all that are. */
+struct strings spools_in(const char *home);
 /* A place for the attempt's temporary files: for a batch job under /tmp or the submitter's TMPDIR, where
  * paths are short enough for sockets; else in the spool. */
 const char *spool_choose_scratch(const char *spool, const struct job *job);

@@ -14,7 +14,6 @@
 #include "base/users.h"
 #include "cluster/clock.h"
 #include "cluster/collect.h"
-#include "cluster/folder.h"
 #include "machine/contact.h"
 #include "machine/inheritance.h"
 #include "machine/processes.h"
@@ -219,17 +218,14 @@ static void look_for_room(struct runner *runner)
 /* Commands that collect attempts while there is no runner leave the folders behind. */
 static void find_stale_spools(struct runner *runner, struct pass *pass)
 {
-    const char *folder = path_join(runner->session->home, FOLDER_SPOOL);
-    struct strings names = folder_entries(folder), used = {0};
+    struct strings spools = spools_in(runner->session->home), used = {0};
     list_each(job, engine_allocated(runner->session->engine)) {
         if (job_has_shepherd(*job))
             list_add(&used, spool_of(runner->session->home, *job));
     }
-    list_each(name, &names) {
-        const char *spool = path_join(folder, *name);
-        if (spool_is_attempts(spool) && !strings_contain(&used, spool) &&
-            !fifo_has_listener(spool_pipe(spool, SCRIPT_STEP)))
-            list_add(&pass->finished_spools, spool);
+    list_each(spool, &spools) {
+        if (!strings_contain(&used, *spool) && !fifo_has_listener(spool_pipe(*spool, SCRIPT_STEP)))
+            list_add(&pass->finished_spools, *spool);
     }
     runner->has_swept = true;
 }
@@ -435,7 +431,7 @@ static void settle_in(void)
     os_set_process_name("mocksched");
     umask(077);
     if (chdir("/") < 0)
-        die("cannot enter /: %s", strerror(errno));
+        die_errno("cannot enter /");
     sigaction(SIGCHLD,
               &(struct sigaction){.sa_sigaction = continue_shepherd,
                                   .sa_flags = SA_SIGINFO | SA_NOCLDWAIT | SA_RESTART},

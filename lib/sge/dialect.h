@@ -3,7 +3,7 @@
 #define SGE_DIALECT_H
 
 #include "cluster/command.h"
-#include "fault/outage.h"
+#include "fault/kinds.h"
 
 /* The first line of every command's help. */
 #define SGE_VERSION "SGE 8.1.9"

@@ -2,7 +2,7 @@
 #ifndef SLURM_OUTAGES_H
 #define SLURM_OUTAGES_H
 
-#include "fault/outage.h"
+#include "fault/kinds.h"
 
 extern const struct outage_words slurm_outages;
 

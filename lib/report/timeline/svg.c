@@ -35,8 +35,7 @@ static const char *colour_of(size_t user)
 
 static double x_at(const struct timeline *timeline, int64_t time)
 {
-    time = larger_of(timeline->from, smaller_of(time, timeline->to));
-    return LEFT + (double)(time - timeline->from) * PLOT_WIDTH / (double)(timeline->to - timeline->from);
+    return LEFT + timeline_position(timeline, time, PLOT_WIDTH);
 }
 
 static void add_text(struct picture *picture, double x, double y, const char *attributes, const char *text)
@@ -114,9 +113,7 @@ static int compare_starts(const void *left, const void *right)
 {
     const struct span *one = *(const struct span *const *)left;
     const struct span *other = *(const struct span *const *)right;
-    if (one->start != other->start)
-        return one->start < other->start ? -1 : 1;
-    return (one > other) - (one < other);
+    return one->start != other->start ? order_of(one->start, other->start) : order_of(one - other, 0);
 }
 
 static void add_nodes(struct picture *picture)

@@ -21,10 +21,7 @@ struct canvas {
 
 static double column_at(const struct canvas *canvas, int64_t time)
 {
-    const struct timeline *timeline = canvas->timeline;
-    time = larger_of(timeline->from, smaller_of(time, timeline->to));
-    return (double)(time - timeline->from) * (double)canvas->columns /
-           (double)(timeline->to - timeline->from);
+    return timeline_position(canvas->timeline, time, canvas->columns);
 }
 
 static char *blank_row(const struct canvas *canvas)

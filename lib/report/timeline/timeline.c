@@ -82,9 +82,7 @@ static int compare_changes(const void *left, const void *right)
 {
     const struct change *one = left;
     const struct change *other = right;
-    if (one->time != other->time)
-        return one->time < other->time ? -1 : 1;
-    return order_of(one->jobs, other->jobs);
+    return one->time != other->time ? order_of(one->time, other->time) : order_of(one->jobs, other->jobs);
 }
 
 int64_t *timeline_queue_lengths(const struct timeline *timeline, size_t count)
@@ -116,6 +114,12 @@ int64_t *timeline_queue_lengths(const struct timeline *timeline, size_t count)
             lengths[slice] = larger_of(lengths[slice], waiting += changes.items[next].jobs);
     }
     return lengths;
+}
+
+double timeline_position(const struct timeline *timeline, int64_t time, size_t length)
+{
+    time = larger_of(timeline->from, smaller_of(time, timeline->to));
+    return (double)(time - timeline->from) * (double)length / (double)(timeline->to - timeline->from);
 }
 
 int64_t timeline_tick(const struct timeline *timeline, int64_t most)

@@ -36,6 +36,8 @@ struct timeline {
 struct timeline timeline_gather(struct session *session, int64_t window);
 /* How many jobs waited at most, in each of `count` equal slices of the time. */
 int64_t *timeline_queue_lengths(const struct timeline *timeline, size_t count);
+/* Where a time lies on an axis of that length. */
+double timeline_position(const struct timeline *timeline, int64_t time, size_t length);
 /* Seconds between labels on an axis that has room for `most`. */
 int64_t timeline_tick(const struct timeline *timeline, int64_t most);
 

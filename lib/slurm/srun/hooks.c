@@ -28,7 +28,7 @@ void hooks_run_for_step(const struct invocation *invocation, const char *program
     list_add(&argv, strchr(program, '/') ? program : path_join(".", program));
     list_each(word, &invocation->first->command)
         list_add(&argv, *word);
-    pid_t child = foreground_start(&argv, &environment);
+    pid_t child = foreground_start(&argv, &environment, OUTLIVES_STARTER);
     if (child > 0)
         waitpid(child, NULL, 0);
 }

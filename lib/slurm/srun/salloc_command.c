@@ -78,7 +78,7 @@ int salloc_run_command(struct holder *holder, struct invocation *invocation, con
     struct strings environment = variables_for_salloc(holder->session, invocation, &holder->jobs);
     struct outcome outcome = {.exit_code = STATUS_FAILURE};
     bool revoked = false;
-    pid_t child = foreground_start(command, &environment);
+    pid_t child = foreground_start(command, &environment, OUTLIVES_STARTER);
     if (child < 0 && errno == ENOENT) {
         complain("_fork_command: Unable to find command \"%s\"", command->items[0]);
     } else if (child < 0) {

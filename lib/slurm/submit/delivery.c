@@ -8,7 +8,7 @@
 #include "slurm/submit/export.h"
 #include "slurm/submit/propagation.h"
 #include "slurm/times.h"
-#include "store/queue.h"
+#include "store/arrays.h"
 
 static bool prepare_payload(struct batch *batch, const struct site *site, struct payload *payload)
 {
