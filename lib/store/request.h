@@ -115,7 +115,7 @@ struct request {
     int64_t min_nodes, max_nodes;
     struct numbers node_counts; /* the only sizes allowed, ascending */
     int64_t tasks, tasks_per_node, tasks_per_core, tasks_per_socket, tasks_per_gpu;
-    int64_t overruled_tasks; /* a count that gave way to tasks_per_gpu, and still decides the CPUs */
+    int64_t overruled_tasks; /* a count that gave way to another, and still decides the CPUs */
     int64_t cpus_per_task, cpus_per_gpu, min_cpus_per_node;
     bool cpus_follow_gpus; /* cpus_per_task comes from a default for each GPU */
     int64_t sockets_per_node, cores_per_socket, threads_per_core;

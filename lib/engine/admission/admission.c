@@ -533,8 +533,9 @@ void admission_recount_tasks(const struct site *site, struct job *job)
 
     if (!tasks || tasks == demand.tasks || demand.max_nodes > demand.min_nodes)
         return;
+    request->overruled_tasks = request->tasks == 1 || request->tasks_per_gpu;
     request->tasks = tasks;
-    request->tasks_per_gpu = request->overruled_tasks = 0;
+    request->tasks_per_gpu = 0;
     job->wanted.gpus = demand_of(request).gpus;
     /* The CPUs for its GPUs prevail only if they too are a change. */
     int64_t for_gpus = product_of(job->wanted.gpus, request->cpus_per_gpu);

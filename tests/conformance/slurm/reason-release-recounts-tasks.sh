@@ -18,3 +18,9 @@ t 'scontrol update JobId=$job Comment=wide'
 t 'scontrol release $job'
 t 'squeue -h -j $job -o "%k %r"'
 t 'later -n25 -p maint; scontrol release $job'
+
+# A job that was sized for one task never finds the CPUs for its new ones.
+enqueue --hold -n1 -c2 --ntasks-per-node=2
+scontrol release "$job"
+settle
+t 'squeue -h -j $job -o "%T %r"'

@@ -33,6 +33,7 @@ restore() {
   as slurm scontrol delete ReservationName=kept
   local drained=$(sinfo -h -t drain -o %N)
   [[ -z $drained ]] || as slurm scontrol update NodeName="$drained" State=RESUME
+  eventually '[[ $(sinfo -ah -o %T | sort -u) == idle ]]'
   last=
 } 2>/dev/null
 """

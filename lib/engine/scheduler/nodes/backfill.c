@@ -1,6 +1,6 @@
 /* Backfill. The first job that a partition has no room for is first in line. It claims the nodes that will
  * free up soonest if the running jobs keep to their time limits, as long as that is within bf_window. A later
- * job of any partition with some of those nodes starts only if it keeps off them, or will be gone in time. */
+ * job of any partition with some of those nodes starts only if it keeps off them, or will be gone sooner. */
 #include "engine/scheduler/nodes/backfill.h"
 
 #include "engine/admission/admission.h"
@@ -153,7 +153,7 @@ static const bool *with_claims(struct pass *pass, const bool *barred, const stru
         const struct backfill *line = &pass->backfill[i];
         if (!is_behind(line, job) ||
             !(overlaps[partition - site->partitions.items].regions & overlaps[i].own) ||
-            (site->backfill && with_claim(pass, line->partition)->claim_time >= end))
+            (site->backfill && with_claim(pass, line->partition)->claim_time > end))
             continue;
         bool *more = barriers_copy(site, barred);
         if (site->backfill) {
@@ -196,7 +196,7 @@ static int64_t longest_by_sums(struct pass *pass, const struct job *job, const s
         return -1;
     const struct backfill *line = with_claim(pass, partition);
     struct room unclaimed = vacancies_without(engine, partition, &line->claim);
-    return has_room(&unclaimed, job, partition) ? UNLIMITED : line->claim_time - engine->now;
+    return has_room(&unclaimed, job, partition) ? UNLIMITED : line->claim_time - engine->now - 1;
 }
 
 int64_t backfill_screen(struct pass *pass, const struct subqueue *subqueue, const struct job *job,
@@ -251,7 +251,7 @@ static bool place_in_time(struct pass *pass, const struct job *job, const struct
 
     int64_t until = site_next_reservation_change(pass->engine->site, now);
     if (is_behind(line_of(pass, partition), job))
-        until = smaller_of(until, with_claim(pass, partition)->claim_time);
+        until = smaller_of(until, with_claim(pass, partition)->claim_time - 1);
     int64_t shorter = (until - now) / MINUTE * MINUTE;
     if (shorter < job->request.time_min || shorter >= grant->time_limit)
         return false;
@@ -259,8 +259,9 @@ static bool place_in_time(struct pass *pass, const struct job *job, const struct
     return place(pass, job, partition, decision);
 }
 
-enum reason backfill_lack_of_nodes(struct pass *pass, const struct job *job,
-                                   const struct partition *partition, int64_t time_limit)
+/* Why no ending job would make room for this one, or REASON_NONE. */
+static enum reason lack_of_nodes(struct pass *pass, const struct job *job, const struct partition *partition,
+                                 int64_t time_limit)
 {
     struct engine *engine = pass->engine;
     const bool *out_of_service = vacancies_of(engine)->out_of_service;
@@ -272,6 +273,19 @@ enum reason backfill_lack_of_nodes(struct pass *pass, const struct job *job,
     return REASON_NONE;
 }
 
+/* Whole nodes may take a job over a limit that its request keeps. Slurm sees that while they are still busy.
+ */
+static enum reason limit_on_whole_nodes(struct engine *engine, const struct job *job,
+                                        const struct partition *partition, struct limit_hit *hit)
+{
+    struct allocation allocation;
+    if ((job->request.sharing != SHARING_EXCLUSIVE && !partition->exclusive) ||
+        !engine->site->enforce.limits ||
+        !placement_find(engine->site, NULL, job, partition, NULL, &allocation))
+        return REASON_NONE;
+    return limits_obstacle(running_of(engine)->ledger, job, partition, &allocation, hit);
+}
+
 /* A job that no ending job would help must not hold up the others. */
 static void turn_down(struct pass *pass, const struct job *job, const struct partition *partition,
                       int64_t time_limit, struct decision *decision)
@@ -279,7 +293,11 @@ static void turn_down(struct pass *pass, const struct job *job, const struct par
     struct backfill *line = line_of(pass, partition);
     decision->reason = is_behind(line_of(pass, partition), job)
                            ? REASON_PRIORITY
-                           : backfill_lack_of_nodes(pass, job, partition, time_limit);
+                           : lack_of_nodes(pass, job, partition, time_limit);
+    if (!decision->reason)
+        decision->reason = limit_on_whole_nodes(pass->engine, job, partition, &decision->hit);
+    if (decision->reason == REASON_LIMIT)
+        decision->longest_alike = UNLIMITED; /* another's job of this shape may yet be first in line */
     if (decision->reason)
         return;
     decision->reason = REASON_RESOURCES;

@@ -13,11 +13,8 @@ void backfill_try_to_start(struct pass *pass, const struct subqueue *subqueue, c
                            struct decision *decision);
 
 /* The same in one partition. A job that lacks room gets REASON_RESOURCES if it is now first in line there,
- * REASON_PRIORITY behind one that is, and otherwise what backfill_lack_of_nodes() gives. */
+ * REASON_PRIORITY behind one that is, and otherwise what no ending job would cure. */
 void backfill_try(struct pass *pass, const struct job *job, const struct partition *partition,
                   struct decision *decision);
-/* Why no ending job would make room for this one, or REASON_NONE. */
-enum reason backfill_lack_of_nodes(struct pass *pass, const struct job *job,
-                                   const struct partition *partition, int64_t time_limit);
 
 #endif

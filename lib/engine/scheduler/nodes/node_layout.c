@@ -110,6 +110,10 @@ bool node_layout_fails(const struct fitting *fitting, const struct node_offers *
     /* Nodes that are counted by their features get the CPUs of one task each. */
     if (counts_features && is_cut && !demand->tasks_per_node && demand->tasks > nodes)
         return true;
+    /* So do those of a job that was sized for one task on each, and whose tasks were then recounted. */
+    if (is_cut && fitting->request->tasks > nodes && fitting->request->overruled_tasks &&
+        demand->cpus_per_task > 1)
+        return true;
     if (whole_node_lacks_memory(fitting, chosen))
         return true;
     if (demand->gres_count)

@@ -1,100 +1,191 @@
-/* Going down the queue, a job that lacks room sets aside the nodes that it names, or else its whole
- * partition. It has Resources if the nodes that were not yet set aside would do, and the jobs behind it have
- * Priority. That decides only their reasons: backfill may still start them. */
+/* The reasons are those of Slurm's main scheduler, which goes down the queue with a set of available nodes.
+ * - In a partition that an earlier job has blocked, a job has Priority.
+ * - If fewer nodes are available than it asks for, it is told so, and blocks the partition.
+ * - Next come its licences, and its limits but those on jobs and time.
+ * - If the available nodes would do once they are free, it has Resources. It keeps the nodes that it names if
+ *   they are all that it needs, and else blocks the partition, which takes all its nodes out of the set.
+ * - If they would not do, it has ReqNodeNotAvail and blocks nothing.
+ * That decides only the reasons: backfill may still start any of these jobs. */
 #include "engine/scheduler/nodes/reasons.h"
 
 #include "base/hostlist.h"
 #include "engine/admission/admission.h"
 #include "engine/scheduler/nodes/backfill.h"
 #include "engine/scheduler/nodes/barriers.h"
+#include "engine/scheduler/nodes/demand.h"
 #include "engine/scheduler/nodes/placement.h"
 #include "engine/scheduler/nodes/vacancies.h"
 #include "engine/scheduler/queue.h"
 
 struct node_reasons {
-    bool *set_aside; /* as site.nodes, with those out of service */
-    bool has_set_aside;
-    struct partition_marks {
-        bool is_set_aside, has_lacked_nodes;
-    } * partitions;
+    bool *is_blocked;  /* as site.partitions */
+    bool *unavailable; /* as site.nodes: out of service, or kept by a job */
+    int64_t kept;      /* counts the nodes and partitions that jobs have kept from later ones */
 };
 
-static struct partition_marks *marks_of(struct pass *pass, const struct partition *partition)
+/* A job in one of its partitions. */
+struct waiter {
+    struct pass *pass;
+    const struct job *job;
+    const struct partition *partition;
+    struct numbers named;
+};
+
+static struct node_reasons *reasons_of(struct pass *pass)
 {
     const struct site *site = pass->engine->site;
     if (!pass->reasons) {
         struct pool *earlier = pool_use(pass->pool);
         pass->reasons = pool_new(struct node_reasons);
-        pass->reasons->set_aside = barriers_copy(site, vacancies_of(pass->engine)->out_of_service);
-        pass->reasons->partitions = pool_array(site->partitions.count, sizeof(struct partition_marks));
+        pass->reasons->is_blocked = pool_array(site->partitions.count, sizeof(bool));
+        pass->reasons->unavailable = barriers_copy(site, vacancies_of(pass->engine)->out_of_service);
         pool_use(earlier);
     }
-    return &pass->reasons->partitions[partition - site->partitions.items];
+    return pass->reasons;
 }
 
-static enum reason set_nodes_aside(struct pass *pass, const struct job *job,
-                                   const struct partition *partition)
+static int64_t count_among(const struct numbers *nodes, const bool *flags)
 {
-    const struct site *site = pass->engine->site;
-    bool *set_aside = pass->reasons->set_aside;
-    bool fits = !pass->reasons->has_set_aside || placement_find(site, NULL, job, partition, set_aside, NULL);
-    struct strings names = {0};
-
-    pass->reasons->has_set_aside = true;
-    hostlist_expand(text_or(job->request.required_nodes, ""), &names, NULL);
-    list_each(name, &names)
-        if (site_node_index(site, *name) >= 0)
-            set_aside[site_node_index(site, *name)] = true;
-    if (!names.count) {
-        marks_of(pass, partition)->is_set_aside = true;
-        list_each(node, &partition->nodes)
-            set_aside[*node] = true;
-    }
-    if (fits)
-        return REASON_RESOURCES;
-    return job->request.required_nodes ? REASON_REQUIRED_NODE_UNAVAILABLE : REASON_NODES_UNAVAILABLE;
+    int64_t count = 0;
+    if (flags)
+        list_each(node, nodes)
+            count += flags[*node];
+    return count;
 }
 
-/* `reason` is backfill's. */
-static enum reason reason_shown(struct pass *pass, const struct job *job, const struct partition *partition,
-                                enum reason reason)
+static void keep(struct node_reasons *reasons, const struct numbers *nodes)
 {
-    struct partition_marks *marks = marks_of(pass, partition);
-    if (reason == REASON_PRIORITY) {
-        enum reason lack = backfill_lack_of_nodes(pass, job, partition,
-                                                  admission_time_limit(pass->engine->site, job, partition));
-        reason = lack ? lack : REASON_RESOURCES;
+    list_each(node, nodes) {
+        reasons->kept += !reasons->unavailable[*node];
+        reasons->unavailable[*node] = true;
     }
-    if (reason == REASON_RESOURCES && !job->request.reservation)
-        return marks->is_set_aside ? REASON_PRIORITY : set_nodes_aside(pass, job, partition);
-    if (reason != REASON_NODES_UNAVAILABLE)
-        return reason;
-    /* Only a partition's first job is told that nodes are out of service. */
-    if (marks->is_set_aside)
+}
+
+/* Slurm takes a job to wait for resources as soon as it sees a node that another has to itself, even if the
+ * end of every job would not help. */
+static bool sees_unshared_node(const struct waiter *waiter)
+{
+    const struct occupancy *occupancy = engine_occupancy(waiter->pass->engine);
+    list_each(node, &waiter->partition->nodes)
+        if (occupancy->nodes[*node].whole_jobs)
+            return true;
+    return false;
+}
+
+/* The kind of ReqNodeNotAvail that the job has without those nodes and the reserved ones, or REASON_NONE. */
+static enum reason lack_of_nodes(const struct waiter *waiter, const bool *unavailable)
+{
+    struct engine *engine = waiter->pass->engine;
+    const struct site *site = engine->site;
+    const struct job *job = waiter->job;
+    int64_t end = sum_of(engine->now, admission_time_limit(site, job, waiter->partition));
+    const bool *barred = barriers_with_reservations(site, unavailable, job, engine->now, end);
+
+    if (!barred || placement_find(site, NULL, job, waiter->partition, barred, NULL))
+        return REASON_NONE;
+    bool is_reserved =
+        barred != unavailable && placement_find(site, NULL, job, waiter->partition, unavailable, NULL);
+    bool meets_maintenance = false;
+    list_each(reservation, &site->reservations)
+        meets_maintenance |= is_reserved && reservation->start < end && reservation->end > engine->now &&
+                             strings_contain_nocase(&reservation->flags, "MAINT");
+    if (!meets_maintenance && !count_among(&waiter->named, barred) && sees_unshared_node(waiter))
+        return REASON_NONE;
+    return is_reserved ? REASON_NODES_RESERVED : REASON_REQUIRED_NODE_UNAVAILABLE;
+}
+
+/* `obstacle` is one that Slurm meets only after it has counted the nodes, or REASON_NONE. */
+static enum reason reason_in_line(const struct waiter *waiter, enum reason obstacle)
+{
+    struct engine *engine = waiter->pass->engine;
+    struct node_reasons *reasons = reasons_of(waiter->pass);
+    const struct numbers *nodes = &waiter->partition->nodes;
+    const bool *out_of_service = vacancies_of(engine)->out_of_service;
+    const bool *unavailable = reasons->kept ? reasons->unavailable : out_of_service;
+    bool *is_blocked = &reasons->is_blocked[waiter->partition - engine->site->partitions.items];
+    int64_t least_nodes = larger_of(waiter->job->wanted.nodes, (int64_t)waiter->named.count);
+    enum reason reason = REASON_NODES_UNAVAILABLE, lack;
+
+    /* Backfill tests limits too. What a job was told at its submission stays until it is tried. */
+    if (*is_blocked && obstacle == REASON_LIMIT)
+        return obstacle;
+    if ((*is_blocked || count_among(&waiter->named, unavailable)) &&
+        (lack = lack_of_nodes(waiter, out_of_service)))
+        return lack;
+    if (*is_blocked)
         return REASON_PRIORITY;
-    reason = marks->has_lacked_nodes ? REASON_REQUIRED_NODE_UNAVAILABLE : reason;
-    marks->has_lacked_nodes = true;
+    if ((int64_t)nodes->count - count_among(nodes, unavailable) >= least_nodes) {
+        if (obstacle)
+            return obstacle;
+        lack = lack_of_nodes(waiter, unavailable);
+        bool names_all = (int64_t)waiter->named.count == least_nodes;
+        if (names_all)
+            keep(reasons, &waiter->named);
+        if (names_all || lack)
+            return lack ? lack : REASON_RESOURCES;
+        reason = REASON_RESOURCES;
+    }
+    *is_blocked = true;
+    reasons->kept++;
+    keep(reasons, nodes);
     return reason;
 }
 
-/* Of a job's reasons in several partitions, the one that says most about when it will start. */
-static bool says_more(enum reason reason, enum reason than)
+/* `decision` is backfill's. */
+static enum reason reason_shown(const struct waiter *waiter, const struct decision *decision)
 {
-    return than != REASON_RESOURCES && (than != REASON_PRIORITY || reason == REASON_RESOURCES);
+    enum limit_measure measure = decision->hit.limit.measure;
+
+    switch (waiter->job->request.reservation ? REASON_NONE : decision->reason) {
+    case REASON_PRIORITY:
+    case REASON_RESOURCES:
+    case REASON_NODES_UNAVAILABLE:
+    case REASON_REQUIRED_NODE_UNAVAILABLE:
+    case REASON_NODES_RESERVED:
+        return reason_in_line(waiter, REASON_NONE);
+    case REASON_LICENSES:
+    case REASON_BAD_CONSTRAINTS:
+        return reason_in_line(waiter, decision->reason);
+    case REASON_LIMIT:
+        return measure == MEASURE_RUNNING_JOBS || measure == MEASURE_WALL
+                   ? REASON_LIMIT
+                   : reason_in_line(waiter, REASON_LIMIT);
+    default:
+        return decision->reason;
+    }
+}
+
+/* Of a job's reasons in two partitions, whether the later one is shown. */
+static bool replaces(enum reason later, enum reason earlier)
+{
+    if (!later || !earlier)
+        return !later;
+    if (later == REASON_PRIORITY && earlier == REASON_PARTITION_CONFIG)
+        return false;
+    return earlier != REASON_RESOURCES && (earlier != REASON_PRIORITY || later == REASON_RESOURCES);
 }
 
 void reasons_explain(struct pass *pass, const struct subqueue *subqueue, const struct job *job,
                      struct decision *decision)
 {
+    const struct site *site = pass->engine->site;
+    struct waiter waiter = {pass, job};
+    struct strings names = {0};
+    int64_t kept = reasons_of(pass)->kept;
+
+    hostlist_expand(text_or(job->request.required_nodes, ""), &names, NULL);
+    list_each(name, &names)
+        if (site_node_index(site, *name) >= 0 && !demand_chooses_among(&job->request, (int64_t)names.count))
+            list_add(&waiter.named, site_node_index(site, *name));
     decision->reason = REASON_PARTITION_CONFIG;
     list_each(partition, &subqueue->partitions) {
         struct decision there = {0};
+        waiter.partition = *partition;
         backfill_try(pass, job, *partition, &there);
-        there.reason = reason_shown(pass, job, *partition, there.reason);
-        if (decision->reason && (!there.reason || says_more(there.reason, decision->reason)))
+        there.reason = reason_shown(&waiter, &there);
+        if (partition == subqueue->partitions.items || replaces(there.reason, decision->reason))
             *decision = there;
     }
-    decision->is_first_in_line = !job->request.reservation && (decision->reason == REASON_RESOURCES ||
-                                                               decision->reason == REASON_NODES_UNAVAILABLE);
+    decision->is_first_in_line = pass->reasons->kept > kept;
     decision->stops_subqueue = decision->reason == REASON_PRIORITY && backfill_is_closed(pass, subqueue);
 }
