@@ -42,7 +42,6 @@ struct engine_memory {
     struct agenda agenda;
     struct numbers woken; /* keys of pending jobs to review */
     bool is_disturbed;    /* real processes must start, end or get a signal */
-    int64_t changes;      /* counts saved jobs */
     int64_t passes;
 };
 

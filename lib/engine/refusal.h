@@ -55,6 +55,10 @@ struct refusal {
 };
 
 /* Fills `why`, and gives false for the caller to return. */
-bool refusal_set(struct refusal *why, enum refusal_kind kind, const char *subject);
+static inline bool refusal_set(struct refusal *why, enum refusal_kind kind, const char *subject)
+{
+    *why = (struct refusal){.kind = kind, .subject = subject};
+    return false;
+}
 
 #endif

@@ -61,7 +61,7 @@ int64_t slurm_end_time(struct engine *engine, const struct job *job)
 
 const char *slurm_planned_nodes(struct engine *engine, const struct job *job)
 {
-    const struct forecast *forecast = slurm_job_awaits_turn(job) ? forecast_of(engine, job) : NULL;
+    const struct forecast *forecast = forecast_of(engine, job);
 
     return forecast ? forecast->allocation.node_names : NULL;
 }

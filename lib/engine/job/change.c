@@ -31,7 +31,6 @@ static void end(struct engine *engine, struct job *job, bool has_same_request)
         store_save_job(engine->store, job);
     if (job->due)
         engine->cluster.next_event = smaller_of(engine->cluster.next_event, job->due);
-    engine->memory->changes++;
     engine->memory->plan = NULL;
 
     if (job_is_active(job))

@@ -352,6 +352,14 @@ static void pass_through_regions(struct engine *engine)
     if (agenda->has_eased_limits && subqueues.count < queue_breadth(engine))
         pass_again_at(engine, (engine->now / FULL_PASS_INTERVAL + 1) * FULL_PASS_INTERVAL);
     start_in_order(&pass, &subqueues);
+    /* On an idle cluster no further event may come, so jobs that can never start must not hide one that can.
+     */
+    if (subqueues.count && !engine_allocated(engine)->count) {
+        subqueues = queue_select(engine, &regions);
+        pass = pass_over(engine, &subqueues);
+        pass.depth = UNLIMITED;
+        start_in_order(&pass, &subqueues);
+    }
     replace_first_in_line(&pass, regions);
     if (queue_breadth(engine))
         note_reservations(engine);
