@@ -2,19 +2,10 @@
 #include <string.h>
 
 #include "base/fail.h"
-#include "base/pool.h"
 #include "slurm/dialect.h"
-#include "slurm/query.h"
-#include "slurm/sprio/fields.h"
-#include "slurm/squeue/selection.h"
+#include "slurm/sprio/priorities.h"
 
 extern const struct command cmd_sprio;
-
-struct sprio_options {
-    struct query query;
-    const char *format, *sort, *jobs, *partitions, *users;
-    bool by_job, long_form, normalized, weights;
-};
 
 #define AT(member) .offset = offsetof(struct sprio_options, member)
 
@@ -55,21 +46,6 @@ static const struct option_row sprio_option_table[] = {
     {0},
 };
 
-static bool has_priority(const struct job *job, int64_t now)
-{
-    return slurm_accrue_time(job, now) && !job->request.priority;
-}
-
-static bool any_has_priority(struct session *session)
-{
-    struct jobs jobs = store_find_jobs(session->store, &(struct job_filter){.active_only = true});
-
-    list_each(job, &jobs)
-        if ((*job)->state == JOB_PENDING && has_priority(*job, session->engine->now))
-            return true;
-    return false;
-}
-
 /* This release takes one id only, although it speaks of a list. */
 static void check_job_id(const char *list)
 {
@@ -79,49 +55,6 @@ static void check_job_id(const char *list)
     if (ids.count > 1 || (ids.count == 1 && (!job_ref_parse(text_trim(ids.items[0]), &ref) ||
                                              ref.id >= UINT32_MAX || strchr(ids.items[0], '['))))
         die("Invalid job id: %s", ids.items[0]);
-}
-
-static int list(struct session *session, const struct sprio_options *options,
-                const struct queue_selection *selection)
-{
-    const struct priority_weights *weights = &session->engine->site->priority;
-    const char *format = options->format ? options->format
-                                         : sprio_usual_format(weights, options->long_form,
-                                                              options->normalized, options->users != NULL);
-    struct layout layout = layout_from_letters(sprio_fields, format, UNKNOWN_LETTERS_DROPPED);
-    struct queue_view view = {.engine = session->engine};
-    struct rows queued = {0}, rows = {0};
-
-    if (layout.is_too_wide)
-        return 1;
-    list_each(unknown, &layout.unknown)
-        complain("Invalid job format specification: %s", *unknown);
-    if (options->by_job && !any_has_priority(session)) {
-        puts("Unable to find jobs matching user/id(s) specified");
-        return 0;
-    }
-    if (!options->query.no_header)
-        layout_print_header(stdout, &layout);
-    if (options->weights) {
-        layout_print_row(stdout, &layout, &(struct priority_row){.weights = weights});
-        return 0;
-    }
-    queue_select_jobs(session, selection, &view, &queued);
-    list_each(each, &queued) {
-        const struct job *job = ((const struct queue_row *)*each)->job;
-        if (!has_priority(job, session->engine->now))
-            continue;
-        struct priority_row *row = pool_new(struct priority_row);
-        *row = (struct priority_row){weights, job, engine_priority(session->engine, job),
-                                     priority_factors(session->engine, job)};
-        list_add(&rows, row);
-    }
-    char bad_key = rows_sort(&rows, text_or(options->sort, "i"), sprio_sort_rows);
-    if (bad_key && any_has_priority(session))
-        die("Invalid sort specification: %c", bad_key);
-    list_each(row, &rows)
-        layout_print_row(stdout, &layout, *row);
-    return 0;
 }
 
 static int sprio_run(const struct strings *words)
@@ -163,7 +96,7 @@ static int sprio_run(const struct strings *words)
               stderr);
         return 1;
     }
-    return list(session, &options, &selection);
+    return !sprio_print(stdout, session, &options, &selection);
 }
 
 const struct command cmd_sprio = {

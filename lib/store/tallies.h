@@ -33,6 +33,21 @@ struct owner {
 };
 int64_t owner_key(const struct owner *owner);
 
+/* The decaying use of a user's association, of an account's former users, or of a QoS, times UsageFactor. */
+struct use {
+    struct owner owner;
+    bool no_decay;
+    int64_t running_jobs;
+    int64_t since;             /* the last time that a job changed it */
+    struct consumption rate;   /* what the running jobs add each second */
+    struct consumption posted; /* up to the last calculation before `since` */
+    struct consumption recent; /* from there to `since` */
+    bool is_changed;           /* not stored */
+};
+struct uses {
+    LIST_OF(struct use *);
+};
+
 /* Of the jobs that have these four names. `partition` is as asked for while a job is pending. */
 struct tally {
     union {
@@ -45,23 +60,14 @@ struct tally {
     int64_t ended_jobs;
     struct consumption queued; /* what pending jobs may use, by their time limits */
     struct consumption used;   /* by attempts that are over, times their UsageFactor; it never decays */
+
+    /* Not stored */
+    bool is_changed;
+    struct uses uses; /* to which its running jobs add; looked up when first needed */
+    double usage_factor;
 };
 struct tallies {
     LIST_OF(struct tally *);
-};
-
-/* The decaying use of a user's association, or of a QoS, times the jobs' UsageFactor. */
-struct use {
-    struct owner owner;
-    bool no_decay;
-    int64_t running_jobs;
-    int64_t since;             /* the last time that a job changed it */
-    struct consumption rate;   /* what the running jobs add each second */
-    struct consumption posted; /* up to the last calculation before `since` */
-    struct consumption recent; /* from there to `since` */
-};
-struct uses {
-    LIST_OF(struct use *);
 };
 
 struct tallies store_load_tallies(struct store *store, bool active_only);

@@ -26,6 +26,16 @@ summary() { mocksched jobs --json | jq -r '[.jobs[] | "\(.id):\(.state)"] | join
     prints $'NODE_FAIL\nCOMPLETED' sacct -nXPD -j 2 -o State
 }
 
+# A day ago bob's first job was cleared by RawUsage=0, his second ran, and so did alice's with UsageFactor=2.
+@test "format 1: use, with the typed GPUs that it forgot" {
+    restore 1-use default
+    use() { sshare -anP -A lab -o User,RawUsage,GrpTRESRaw | sed -E 's/,mem.*(v100=[0-9]+).*/ \1/'; }
+    prints $'|3285|cpu=90 v100=70\nalice|2991|cpu=80 v100=60\nbob|294|cpu=10 v100=10' use
+    same "$(mocksched usage --json | jq -c '.accounts[0] | [.jobs, .cpu_hours, .charge]')" '[4,1.5,1]'
+    mocksched advance 1h
+    prints $'|5543|cpu=126 v100=68\nalice|5257|cpu=116 v100=58\nbob|286|cpu=9 v100=9' use
+}
+
 @test "format 1: a Grid Engine cluster" {
     restore 1-sge default-sge
     prints "100001:r 100002.1-3:1:qw 100003:hqw" summary

@@ -15,6 +15,16 @@ const struct association *association_of_user(const struct site *site, const cha
     return general && !general->partition ? general : NULL;
 }
 
+bool association_is_deleted(const struct site *site, const struct owner *owner)
+{
+    const struct association *row =
+        *owner->user ? association_of_user(site, owner->user, owner->account, owner->partition)
+                     : site_association(site, owner->account, NULL);
+
+    return row ? !text_equal(text_or(row->partition, ""), owner->partition)
+               : site->enforce.associations && !site->accepts_any_name;
+}
+
 void lineage_find(const struct site *site, const char *user, const char *account, const char *partition,
                   struct lineage *lineage)
 {

@@ -3,6 +3,7 @@
 #define ENGINE_ACCOUNTING_ASSOCIATIONS_H
 
 #include "engine/refusal.h"
+#include "store/tallies.h"
 
 #define ROOT_ACCOUNT "root"
 
@@ -22,6 +23,8 @@ struct lineage {
 /* One that is made for the partition wins, and one made for another does not count. NULL if there is none. */
 const struct association *association_of_user(const struct site *site, const char *user, const char *account,
                                               const char *partition);
+/* Whether the site has lost that user's association, or account, and takes no jobs without one. */
+bool association_is_deleted(const struct site *site, const struct owner *owner);
 /* With a NULL `user`, only the accounts. `partition` may be NULL. */
 void lineage_find(const struct site *site, const char *user, const char *account, const char *partition,
                   struct lineage *lineage);

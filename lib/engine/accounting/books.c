@@ -8,21 +8,6 @@
 #include "engine/memory.h"
 #include "engine/scheduler/pass.h"
 
-/* Rows in memory. A pointer to one's first member leads back to it. */
-struct open_use {
-    struct use use;
-    bool is_changed;
-};
-
-struct open_tally {
-    struct tally tally;
-    bool is_changed;
-    /* Where its running jobs count; looked up when first needed. */
-    struct open_use *uses[MOST_OWNERS];
-    size_t use_count;
-    double usage_factor;
-};
-
 enum extent { LOADED_SOME, LOADED_ACTIVE, LOADED_ALL };
 
 struct books {
@@ -31,6 +16,7 @@ struct books {
     struct map tallies_by_key, uses_by_key;
     enum extent tallies_loaded, uses_loaded;
     int64_t revisions;
+    int64_t period, period_time; /* the number of the period, when last asked */
 };
 
 static struct books *books_of(struct engine *engine)
@@ -61,18 +47,18 @@ struct owner books_association(const struct site *site, const char *account, con
                           text_or(own ? own->partition : NULL, "")};
 }
 
-size_t books_owners(const struct site *site, const struct owner *names, struct owner *owners)
+struct owners books_owners(const struct site *site, const struct owner *names)
 {
     struct strings partitions = strings_split(names->partition, ",");
     const struct partition *partition = partitions.count ? site_partition(site, partitions.items[0]) : NULL;
-    size_t count = 0;
+    struct owners owners = {0};
 
-    owners[count++] = books_association(site, names->account, names->user, names->partition);
+    list_add(&owners, books_association(site, names->account, names->user, names->partition));
     if (*names->qos)
-        owners[count++] = (struct owner){"", "", text_lower(names->qos), ""};
+        list_add(&owners, (struct owner){"", "", text_lower(names->qos), ""});
     if (partition && partition->qos && !text_equal_nocase(partition->qos, names->qos))
-        owners[count++] = (struct owner){"", "", text_lower(partition->qos), ""};
-    return count;
+        list_add(&owners, (struct owner){"", "", text_lower(partition->qos), ""});
+    return owners;
 }
 
 static const struct qos *qos_named(const struct site *site, const char *name)
@@ -100,22 +86,21 @@ static struct owner owner_copy(const struct owner *owner)
 
 /* ---- Rows. The functions that are static expect the transaction's pool to be current ---- */
 
-static struct open_tally *keep_tally(struct books *books, const struct tally *tally)
+/* These two keep a row unless the books have it already, perhaps changed. */
+static void keep_tally(struct books *books, struct tally *tally)
 {
-    struct open_tally *open = pool_new(struct open_tally);
-    open->tally = *tally;
-    list_add(&books->tallies, &open->tally);
-    map_set(&books->tallies_by_key, owner_key(&tally->owner), open);
-    return open;
+    if (map_get(&books->tallies_by_key, owner_key(&tally->owner)))
+        return;
+    list_add(&books->tallies, tally);
+    map_set(&books->tallies_by_key, owner_key(&tally->owner), tally);
 }
 
-static struct open_use *keep_use(struct books *books, const struct use *use)
+static void keep_use(struct books *books, struct use *use)
 {
-    struct open_use *open = pool_new(struct open_use);
-    open->use = *use;
-    list_add(&books->uses, &open->use);
-    map_set(&books->uses_by_key, owner_key(&use->owner), open);
-    return open;
+    if (map_get(&books->uses_by_key, owner_key(&use->owner)))
+        return;
+    list_add(&books->uses, use);
+    map_set(&books->uses_by_key, owner_key(&use->owner), use);
 }
 
 static const struct tallies *load_tallies(struct engine *engine, enum extent extent)
@@ -125,8 +110,7 @@ static const struct tallies *load_tallies(struct engine *engine, enum extent ext
         struct pool *earlier = pool_use(engine->memory->pool);
         struct tallies stored = store_load_tallies(engine->store, extent == LOADED_ACTIVE);
         list_each(tally, &stored)
-            if (!map_get(&books->tallies_by_key, owner_key(&(*tally)->owner)))
-                keep_tally(books, *tally);
+            keep_tally(books, *tally);
         books->tallies_loaded = extent;
         pool_use(earlier);
     }
@@ -150,68 +134,70 @@ const struct uses *books_uses(struct engine *engine)
         struct pool *earlier = pool_use(engine->memory->pool);
         struct uses stored = store_load_uses(engine->store);
         list_each(use, &stored)
-            if (!map_get(&books->uses_by_key, owner_key(&(*use)->owner)))
-                keep_use(books, *use);
+            keep_use(books, *use);
         books->uses_loaded = LOADED_ALL;
         pool_use(earlier);
     }
     return &books->uses;
 }
 
-static struct open_use *open_use(struct engine *engine, const struct owner *owner)
+static struct use *use_of(struct engine *engine, const struct owner *owner)
 {
     struct books *books = books_of(engine);
-    struct open_use *open = map_get(&books->uses_by_key, owner_key(owner));
+    struct use *use = map_get(&books->uses_by_key, owner_key(owner));
 
-    if (open)
-        return open;
-    open = keep_use(books, &(struct use){.owner = owner_copy(owner)});
-    if (books->uses_loaded == LOADED_ALL || !store_load_use(engine->store, &open->use)) {
-        open->use.no_decay = never_decays(engine->site, owner);
-        open->is_changed = true;
+    if (use)
+        return use;
+    use = pool_new(struct use);
+    use->owner = owner_copy(owner);
+    if (!store_load_use(engine->store, use)) {
+        use->no_decay = never_decays(engine->site, owner);
+        use->is_changed = true;
         books->revisions++;
     }
-    return open;
+    keep_use(books, use);
+    return use;
 }
 
-const struct use *books_qos_use(struct engine *engine, const char *qos)
+struct use *books_qos_use(struct engine *engine, const char *qos)
 {
     struct pool *earlier = pool_use(engine->memory->pool);
-    struct open_use *open = open_use(engine, &(struct owner){"", "", text_lower(qos), ""});
+    struct use *use = use_of(engine, &(struct owner){"", "", text_lower(qos), ""});
     pool_use(earlier);
-    return &open->use;
+    return use;
 }
 
-static void find_uses(struct engine *engine, struct open_tally *open)
+static const struct uses *uses_of(struct engine *engine, struct tally *tally)
 {
-    struct owner owners[MOST_OWNERS];
-
-    if (open->use_count)
-        return;
-    open->use_count = books_owners(engine->site, &open->tally.owner, owners);
-    open->usage_factor = books_usage_factor(engine->site, open->tally.qos);
-    for (size_t i = 0; i < open->use_count; i++)
-        open->uses[i] = open_use(engine, &owners[i]);
+    if (tally->uses.count == 0) {
+        struct owners owners = books_owners(engine->site, &tally->owner);
+        list_each(owner, &owners)
+            list_add(&tally->uses, use_of(engine, owner));
+        tally->usage_factor = books_usage_factor(engine->site, tally->qos);
+    }
+    return &tally->uses;
 }
 
-static struct open_tally *tally_to_change(struct engine *engine, const struct owner *names)
+static struct tally *tally_to_change(struct engine *engine, const struct owner *names)
 {
     struct books *books = books_of(engine);
-    struct open_tally *open = map_get(&books->tallies_by_key, owner_key(names));
+    struct tally *tally = map_get(&books->tallies_by_key, owner_key(names));
 
-    if (!open) {
-        open = keep_tally(books, &(struct tally){.owner = owner_copy(names)});
+    if (!tally) {
+        tally = pool_new(struct tally);
+        tally->owner = owner_copy(names);
         /* An association that only a pattern covers has its share from its first submission on. */
-        if (!store_load_tally(engine->store, &open->tally))
-            find_uses(engine, open);
+        if (!store_load_tally(engine->store, tally))
+            uses_of(engine, tally);
+        keep_tally(books, tally);
     }
-    open->is_changed = true;
-    return open;
+    tally->is_changed = true;
+    return tally;
 }
 
 static struct use *use_to_change(struct engine *engine, struct use *use)
 {
-    ((struct open_use *)use)->is_changed = true;
+    use->is_changed = true;
     decay_use(engine->site, use, engine->now);
     return use;
 }
@@ -219,28 +205,26 @@ static struct use *use_to_change(struct engine *engine, struct use *use)
 void books_save(struct engine *engine)
 {
     list_each(tally, &books_of(engine)->tallies) {
-        struct open_tally *open = (struct open_tally *)*tally;
-        if (open->is_changed)
+        if ((*tally)->is_changed)
             store_save_tally(engine->store, *tally);
-        open->is_changed = false;
+        (*tally)->is_changed = false;
     }
     list_each(use, &books_of(engine)->uses) {
-        struct open_use *open = (struct open_use *)*use;
-        if (open->is_changed)
+        if ((*use)->is_changed)
             store_save_use(engine->store, *use);
-        open->is_changed = false;
+        (*use)->is_changed = false;
     }
 }
 
 /* ---- Jobs ---- */
 
-static void count_running(struct engine *engine, struct open_tally *open, const struct job *job, int64_t sign)
+static void count_running(struct engine *engine, struct tally *tally, const struct job *job, int64_t sign)
 {
-    find_uses(engine, open);
-    for (size_t i = 0; i < open->use_count; i++) {
-        struct use *use = use_to_change(engine, &open->uses[i]->use);
+    const struct uses *uses = uses_of(engine, tally);
+    list_each(entry, uses) {
+        struct use *use = use_to_change(engine, *entry);
         use->running_jobs += sign;
-        consumption_add(&use->rate, &job->allocation.tres, 0, (double)sign * open->usage_factor);
+        consumption_add(&use->rate, &job->allocation.tres, 0, (double)sign * tally->usage_factor);
         if (use->running_jobs == 0)
             consumption_scale(&use->rate, 0); /* rounding must not leave a remainder */
     }
@@ -250,8 +234,7 @@ void books_count(struct engine *engine, const struct job *job, int64_t sign)
 {
     struct owner names = books_names(job);
     struct pool *earlier = pool_use(engine->memory->pool);
-    struct open_tally *open = tally_to_change(engine, &names);
-    struct tally *tally = &open->tally;
+    struct tally *tally = tally_to_change(engine, &names);
     int64_t count = sign * job_count(job);
 
     tally->active_jobs += count;
@@ -261,7 +244,7 @@ void books_count(struct engine *engine, const struct job *job, int64_t sign)
     if (tally->active_jobs == 0)
         consumption_scale(&tally->queued, 0);
     if (job->state == JOB_RUNNING)
-        count_running(engine, open, job, sign);
+        count_running(engine, tally, job, sign);
     pool_use(earlier);
     if (!job_is_simulated(job)) {
         engine->cluster.real_active += sign;
@@ -273,13 +256,12 @@ void books_charge(struct engine *engine, const struct job *job)
 {
     struct owner names = books_names(job);
     struct pool *earlier = pool_use(engine->memory->pool);
-    struct open_tally *open = tally_to_change(engine, &names);
+    struct tally *tally = tally_to_change(engine, &names);
 
-    find_uses(engine, open);
-    consumption_add(&open->tally.used, &job->allocation.tres, 0,
-                    (double)job_run_time(job, engine->now) * open->usage_factor);
-    open->tally.used.of[CONSUMED_CHARGE] += job_charge(job, engine->now);
-    open->tally.ended_jobs++;
+    consumption_add(&tally->used, &job->allocation.tres, 0,
+                    (double)job_run_time(job, engine->now) * books_usage_factor(engine->site, tally->qos));
+    tally->used.of[CONSUMED_CHARGE] += job_charge(job, engine->now);
+    tally->ended_jobs++;
     pool_use(earlier);
 }
 
@@ -287,34 +269,61 @@ void books_excuse(struct engine *engine, const struct job *job, int64_t seconds)
 {
     struct owner names = books_names(job);
     struct pool *earlier = pool_use(engine->memory->pool);
-    struct open_tally *open = tally_to_change(engine, &names);
+    struct tally *tally = tally_to_change(engine, &names);
 
-    find_uses(engine, open);
-    for (size_t i = 0; i < open->use_count; i++)
-        consumption_add(&use_to_change(engine, &open->uses[i]->use)->recent, &job->allocation.tres, 0,
-                        (double)-seconds * open->usage_factor);
+    list_each(use, uses_of(engine, tally))
+        consumption_add(&use_to_change(engine, *use)->recent, &job->allocation.tres, 0,
+                        (double)-seconds * tally->usage_factor);
     pool_use(earlier);
+    books_of(engine)->revisions++;
 }
 
 /* ---- Administration ---- */
+
+static void post(struct engine *engine, struct use *use, double kept)
+{
+    use_to_change(engine, use);
+    consumption_merge(&use->posted, &use->recent, 1);
+    consumption_scale(&use->posted, kept);
+    consumption_scale(&use->recent, 0);
+}
+
+/* A user or a QoS that is added again starts from nothing, but the account has still spent what it has. */
+static void close_if_deleted(struct engine *engine, struct use *use)
+{
+    const struct site *site = engine->site;
+    const struct owner *owner = &use->owner;
+    bool is_deleted = *owner->qos ? !site_qos(site, owner->qos) && !site->accepts_any_name
+                                  : *owner->user && association_is_deleted(site, owner);
+
+    if (!is_deleted || use->posted.of[CONSUMED_WALL] + use->recent.of[CONSUMED_WALL] == 0)
+        return;
+    if (*owner->user && site_association(site, owner->account, NULL)) {
+        struct use *former =
+            use_to_change(engine, use_of(engine, &(struct owner){owner->account, "", "", ""}));
+        post(engine, use, 1);
+        consumption_merge(&former->posted, &use->posted, 1);
+    }
+    post(engine, use, 0);
+}
 
 /* A running job may now have another UsageFactor, association or partition QoS, so all are counted anew. */
 void books_follow_site(struct engine *engine)
 {
     struct books *books = books_of(engine);
     struct jobs allocated = store_allocated_jobs(engine->store);
+    struct uses uses = *books_uses(engine);
     struct pool *earlier = pool_use(engine->memory->pool);
 
     list_each(tally, &books->tallies)
-        ((struct open_tally *)*tally)->use_count = 0;
-    list_each(entry, books_uses(engine)) {
-        bool no_decay = never_decays(engine->site, &(*entry)->owner);
-        if ((*entry)->running_jobs == 0 && (*entry)->no_decay == no_decay)
-            continue;
-        struct use *use = use_to_change(engine, *entry);
-        use->no_decay = no_decay;
-        use->running_jobs = 0;
-        consumption_scale(&use->rate, 0);
+        (*tally)->uses.count = 0;
+    list_each(use, &uses) {
+        bool no_decay = never_decays(engine->site, &(*use)->owner);
+        if ((*use)->running_jobs > 0 || (*use)->no_decay != no_decay)
+            consumption_scale(&use_to_change(engine, *use)->rate, 0);
+        (*use)->no_decay = no_decay;
+        (*use)->running_jobs = 0;
+        close_if_deleted(engine, *use);
     }
     list_each(job, &allocated) {
         struct owner names = books_names(*job);
@@ -326,8 +335,9 @@ void books_follow_site(struct engine *engine)
     engine->memory->share_tree = NULL;
 }
 
-static void revise(struct engine *engine)
+static void finish_revision(struct engine *engine, struct pool *earlier)
 {
+    pool_use(earlier);
     books_of(engine)->revisions++;
     pass_note_upheaval(engine);
 }
@@ -336,15 +346,10 @@ void books_recalculate(struct engine *engine)
 {
     struct pool *earlier = pool_use(engine->memory->pool);
 
-    list_each(entry, books_uses(engine)) {
-        struct use *use = use_to_change(engine, *entry);
-        consumption_merge(&use->posted, &use->recent, 1);
-        consumption_scale(&use->posted, engine->site->priority.reset != RESET_NOW);
-        consumption_scale(&use->recent, 0);
-    }
-    pool_use(earlier);
+    list_each(use, books_uses(engine))
+        post(engine, *use, engine->site->priority.reset != RESET_NOW);
     engine->cluster.recalculated = engine->now;
-    revise(engine);
+    finish_revision(engine, earlier);
 }
 
 static bool is_meant(const struct owner *owner, const char *account, const char *user)
@@ -352,22 +357,27 @@ static bool is_meant(const struct owner *owner, const char *account, const char 
     return text_equal_nocase(account, owner->account) && (!user || text_equal(user, owner->user));
 }
 
-void books_reset(struct engine *engine, const char *account, const char *user, const char *qos)
+void books_reset_association(struct engine *engine, const char *account, const char *user)
 {
     struct pool *earlier = pool_use(engine->memory->pool);
 
-    list_each(entry, books_uses(engine)) {
-        if (qos ? !text_equal_nocase(qos, (*entry)->owner.qos) : !is_meant(&(*entry)->owner, account, user))
-            continue;
-        struct use *use = use_to_change(engine, *entry);
-        consumption_scale(&use->posted, 0);
-        consumption_scale(&use->recent, 0);
-    }
+    list_each(use, books_uses(engine))
+        if (is_meant(&(*use)->owner, account, user))
+            post(engine, *use, 0);
     list_each(tally, engine_tallies(engine))
-        if (!qos && is_meant(&(*tally)->owner, account, user))
-            consumption_scale(&tally_to_change(engine, &(*tally)->owner)->tally.used, 0);
-    pool_use(earlier);
-    revise(engine);
+        if (is_meant(&(*tally)->owner, account, user))
+            consumption_scale(&tally_to_change(engine, &(*tally)->owner)->used, 0);
+    finish_revision(engine, earlier);
+}
+
+void books_reset_qos(struct engine *engine, const char *qos, double raw_usage)
+{
+    struct pool *earlier = pool_use(engine->memory->pool);
+    struct use *use = books_qos_use(engine, qos);
+
+    post(engine, use, raw_usage > 0);
+    use->posted.of[TRES_BILLING] = fmin(fmax(raw_usage, 0), 0x1p62);
+    finish_revision(engine, earlier);
 }
 
 /* ---- Migration ---- */
@@ -378,48 +388,39 @@ static int compare_ends(const void *one, const void *other)
 }
 
 /* Format 1 let only fair share decay, so the rest starts to from now on. */
-static void post_again(struct engine *engine, struct open_tally *open, const struct job *job, double seconds)
+static void post_again(struct engine *engine, struct use *use, const struct job *job, double seconds)
 {
     const struct priority_weights *priority = &engine->site->priority;
-    double periods = job->end_time ? (double)(engine->now - job->end_time) / (double)priority->period : 0;
+    int64_t age = job->end_time && !use->no_decay ? engine->now - job->end_time : 0;
+    double faded = 1 - pow(priority->decay, (double)age / (double)priority->period);
 
-    for (size_t i = 0; i < open->use_count; i++) {
-        struct use *use = use_to_change(engine, &open->uses[i]->use);
-        double faded = use->no_decay ? 0 : 1 - pow(priority->decay, periods);
-        consumption_add(&use->posted, &job->allocation.tres, 0, seconds);
-        use->posted.of[TRES_BILLING] -= faded * seconds * (double)job->allocation.tres.billing;
-    }
+    consumption_add(&use_to_change(engine, use)->posted, &job->allocation.tres, 0, seconds);
+    use->posted.of[TRES_BILLING] -= faded * seconds * (double)job->allocation.tres.billing;
 }
 
-/* A tally's seconds tell how far back its jobs count: RawUsage=0 may have cleared the earlier ones. */
+/* The newest jobs count, until their tally's seconds are used up: RawUsage=0 has cleared the rest. */
 void books_rebuild(struct engine *engine)
 {
     struct jobs jobs = store_find_jobs(engine->store, &(struct job_filter){.with_superseded = true});
-    struct map left = {0};
+    struct map counted = {0};
     struct pool *earlier = pool_use(engine->memory->pool);
 
-    list_each(tally, engine_tallies(engine)) {
-        double *seconds = pool_new(double);
-        *seconds = (*tally)->used.of[CONSUMED_WALL];
-        map_set(&left, owner_key(&(*tally)->owner), seconds);
-        find_uses(engine, (struct open_tally *)*tally);
-    }
     list_sort(&jobs, compare_ends);
     list_each(job, &jobs) {
         struct owner names = books_names(*job);
-        double *most = map_get(&left, owner_key(&names));
-        if (!most)
-            continue;
-        struct open_tally *open = tally_to_change(engine, &names);
-        double seconds = (double)job_run_time(*job, engine->now) * open->usage_factor;
+        struct tally *tally = tally_to_change(engine, &names);
+        const struct uses *uses = uses_of(engine, tally);
+        struct consumption *sum = map_get(&counted, owner_key(&names));
+        double seconds = (double)job_run_time(*job, engine->now) * tally->usage_factor;
+        if (!sum)
+            map_set(&counted, owner_key(&names), sum = pool_new(struct consumption));
         if (!job_is_active(*job)) {
-            seconds = fmin(seconds, *most);
-            *most -= seconds;
-            consumption_add(&open->tally.used, &(struct tres){.other = (*job)->allocation.tres.other}, 0,
-                            seconds);
-            open->tally.used.of[CONSUMED_WALL] -= seconds;
+            seconds = fmin(seconds, tally->used.of[CONSUMED_WALL] - sum->of[CONSUMED_WALL]);
+            consumption_add(sum, &(*job)->allocation.tres, 0, seconds);
+            tally->used.named = sum->named;
         }
-        post_again(engine, open, *job, seconds);
+        list_each(use, uses)
+            post_again(engine, *use, *job, seconds);
     }
     pool_use(earlier);
     engine->cluster.recalculated = engine->now;
@@ -435,5 +436,10 @@ int64_t books_calculation_time(const struct engine *engine)
 
 int64_t books_edition(struct engine *engine)
 {
-    return engine->now / engine->site->priority.period + books_of(engine)->revisions;
+    struct books *books = books_of(engine);
+
+    if (books->period_time != engine->now)
+        books->period = engine->now / engine->site->priority.period;
+    books->period_time = engine->now;
+    return books->period + books->revisions;
 }

@@ -18,8 +18,10 @@ void books_excuse(struct engine *engine, const struct job *job, int64_t seconds)
 void books_follow_site(struct engine *engine);
 /* A calculation out of turn, as when Slurm is reconfigured. */
 void books_recalculate(struct engine *engine);
-/* Forgets the past use of a QoS, or else of an account's own associations: one user's, or with NULL all. */
-void books_reset(struct engine *engine, const char *account, const char *user, const char *qos);
+/* Forgets the past use of an account's own associations: one user's, or with NULL all. */
+void books_reset_association(struct engine *engine, const char *account, const char *user);
+/* Zero forgets all of its past use. Any other number replaces only the billing seconds. */
+void books_reset_qos(struct engine *engine, const char *qos, double raw_usage);
 /* For a migrated cluster, which has tallies but no decaying use yet. */
 void books_rebuild(struct engine *engine);
 void books_save(struct engine *engine);
@@ -30,14 +32,16 @@ void books_save(struct engine *engine);
 const struct tallies *books_active_tallies(struct engine *engine);
 /* Every association that has had a job, and every QoS that one has run under. */
 const struct uses *books_uses(struct engine *engine);
-const struct use *books_qos_use(struct engine *engine, const char *qos);
+struct use *books_qos_use(struct engine *engine, const char *qos);
 
 /* The owner of a user's association, for a job in that partition. Any of the names may be NULL. */
 struct owner books_association(const struct site *site, const char *account, const char *user,
                                const char *partition);
-/* Whose use the jobs with these names add to: their association first. Returns how many. */
-enum { MOST_OWNERS = 3 };
-size_t books_owners(const struct site *site, const struct owner *names, struct owner *owners);
+/* Whose use the jobs with these names add to: their association first. */
+struct owners {
+    LIST_OF(struct owner);
+};
+struct owners books_owners(const struct site *site, const struct owner *names);
 struct owner books_names(const struct job *job);
 double books_usage_factor(const struct site *site, const char *qos);
 

@@ -3,11 +3,6 @@
 #include "base/pool.h"
 #include "engine/accounting/associations.h"
 
-struct limit_kind {
-    enum limit_scope scope;
-    enum limit_measure measure;
-};
-
 static const struct limit_kind test_order[] = {
     {SCOPE_GROUP, MEASURE_RUNNING_JOBS},
     {SCOPE_GROUP, MEASURE_WALL},
@@ -110,7 +105,9 @@ struct bounds bounds_find(const struct site *site, const struct request *request
     const struct qos *partitions = partition && partition->qos ? site_qos(site, partition->qos) : NULL;
     bool own_is_first = own && own->overrides_partition_qos;
     const struct qos *first = own_is_first ? own : partitions, *second = own_is_first ? partitions : own;
-    struct bounds bounds = {.usage_factor = own ? own->usage_factor : 1};
+    struct bounds bounds = {.usage_factor = own ? own->usage_factor : 1,
+                            .weighs_time_limit =
+                                own && site->enforce.safe && strings_contain(&own->flags, "UsageFactorSafe")};
     struct lineage lineage;
 
     if (!site->enforce.limits)

@@ -6,6 +6,11 @@
 
 #include "store/tallies.h"
 
+struct limit_kind {
+    enum limit_scope scope;
+    enum limit_measure measure;
+};
+
 struct bound {
     const struct limit *limit;
     enum limit_owner owner;
@@ -18,7 +23,8 @@ struct bound {
 struct bounds {
     LIST_OF(struct bound);
     bool deny_on_limit;
-    double usage_factor; /* of the job's QoS */
+    double usage_factor;    /* of the job's QoS */
+    bool weighs_time_limit; /* by that factor, even before the job starts: UsageFactorSafe */
 };
 
 /* Empty if the site does not enforce limits. */

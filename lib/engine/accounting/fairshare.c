@@ -29,12 +29,12 @@ struct shareholders {
 struct shareholder {
     struct shareholder *parent;
     struct shareholder
-        *level;            /* the account within which it competes: its parent, past any Fairshare=parent */
-    const struct use *use; /* a user's */
+        *level; /* the account within which it competes: its parent, past any Fairshare=parent */
+    const struct use *use;
     const char *account;
     bool is_user;
     bool is_listed;  /* the site names it, and so has it in its totals */
-    bool is_deleted; /* its use still counts against its parent, but it has no share */
+    bool is_deleted; /* and so has no share */
     bool is_in_tree;
     int64_t shares;
     int64_t users; /* that it stands for, or that the site lists below it */
@@ -91,8 +91,7 @@ static struct shareholder *find(struct engine *engine, struct share_tree *tree, 
         .account = text_copy(owner->account),
         .is_user = is_user,
         .is_listed = is_listed(row),
-        .is_deleted = row ? is_user && !text_equal(text_or(row->partition, ""), owner->partition)
-                          : !is_root && site->enforce.associations && !site->accepts_any_name,
+        .is_deleted = association_is_deleted(site, owner),
         .shares = row && !is_root ? row->shares : 1,
         .users = is_user          ? 1
                  : is_listed(row) ? row->users_below

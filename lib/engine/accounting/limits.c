@@ -27,6 +27,8 @@ struct counter {
     int64_t late_after;
     struct uses uses; /* those of the books that count towards it */
     size_t uses_seen;
+    struct use_line past; /* their sum, which stands for the rest of its second and edition */
+    int64_t edition;
 };
 
 /* The bounds of all jobs that have the same user, account, QoS and partition. */
@@ -192,7 +194,7 @@ static void find_uses(struct ledger *ledger, struct counter *counter)
                 list_add(&counter->uses, use);
         }
     } else if (counter->uses.count == 0) {
-        list_add(&counter->uses, (struct use *)books_qos_use(ledger->engine, bound->owner_name));
+        list_add(&counter->uses, books_qos_use(ledger->engine, bound->owner_name));
     }
     pool_use(callers);
 }
@@ -202,23 +204,28 @@ static struct use_line past_use(struct ledger *ledger, struct counter *counter)
 {
     const struct limit *limit = counter->bound.limit;
     int kind = limit->measure == MEASURE_WALL ? CONSUMED_WALL : (int)limit->resource;
-    struct use_line sum = {.since = ledger->engine->now};
+    struct engine *engine = ledger->engine;
+    struct use_line *sum = &counter->past;
 
     if (limit->measure == MEASURE_TRES_RUN_MINUTES)
-        return sum;
-    find_uses(ledger, counter);
-    list_each(use, &counter->uses) {
-        struct use_line line = use_line_of(*use, kind, limit->resource_name);
-        decay_line(ledger->engine->site, &line, sum.since);
-        sum.posted += rint(line.posted + line.recent);
-        sum.no_decay = line.no_decay;
+        return (struct use_line){.since = engine->now};
+    if (sum->since != engine->now || counter->edition != books_edition(engine)) {
+        find_uses(ledger, counter);
+        *sum = (struct use_line){.since = engine->now};
+        counter->edition = books_edition(engine);
+        list_each(use, &counter->uses) {
+            struct use_line line = use_line_of(*use, kind, limit->resource_name);
+            decay_line(engine->site, &line, engine->now);
+            sum->posted += rint(line.posted + line.recent);
+            sum->no_decay = line.no_decay;
+        }
     }
-    sum.rate = (double)(int64_t)counter->rate / RATE_PARTS;
-    return sum;
+    sum->rate = (double)(int64_t)counter->rate / RATE_PARTS;
+    return *sum;
 }
 
 /* What counts against the limit at `time`, in its own unit, if the same jobs run until then. On a safe site
- * that includes all that they may still use. Elsewhere their use counts once it is posted. */
+ * GrpTRESMins includes all that they may still use. Otherwise their use counts once it is posted. */
 static int64_t minutes_used(const struct ledger *ledger, const struct counter *counter, struct use_line past,
                             int64_t time)
 {
@@ -228,9 +235,9 @@ static int64_t minutes_used(const struct ledger *ledger, const struct counter *c
     uint64_t late = counter->late_after == calculated ? counter->late : 0;
     uint64_t remaining = counter->due - counter->rate * (uint64_t)time;
     uint64_t unposted = counter->rate * (uint64_t)(time - calculated) - late;
-    uint64_t running = limit->measure == MEASURE_TRES_RUN_MINUTES ? remaining + unposted
-                       : site->enforce.safe                       ? remaining
-                                                                  : -unposted;
+    uint64_t running = limit->measure == MEASURE_TRES_RUN_MINUTES             ? remaining + unposted
+                       : site->enforce.safe && limit->measure != MEASURE_WALL ? remaining
+                                                                              : -unposted;
 
     decay_line(site, &past, time);
     double seconds = past.posted + past.recent + (double)(int64_t)running / RATE_PARTS;
@@ -243,9 +250,18 @@ struct trial {
     const struct tres *tres;
     const struct allocation *allocation; /* NULL before placement */
     int64_t seconds;
-    double usage_factor;
     bool before_placement_only;
 };
+
+static int64_t counted_time(const struct site *site, const struct bounds *bounds, const struct job *job,
+                            const struct partition *partition)
+{
+    int64_t seconds = admission_time_limit(site, job, partition);
+
+    return bounds->weighs_time_limit && seconds != UNLIMITED
+               ? (int64_t)fmin((double)seconds * bounds->usage_factor, 0x1p62)
+               : seconds;
+}
 
 /* Before placement, all that is sure is that the job needs its own number of nodes. */
 static bool breaks_node_count(const struct bound *bound, const struct counter *counter,
@@ -261,13 +277,9 @@ static bool breaks_node_count(const struct bound *bound, const struct counter *c
 }
 
 /* A safe site starts only what can finish within GrpTRESMins or GrpWall. Any other, while some is left. */
-static int64_t minutes_asked(const struct site *site, const struct bound *bound, const struct trial *trial)
+static bool must_fit(const struct site *site, const struct limit *limit)
 {
-    double seconds = fmin((double)limits_span(trial->seconds) * trial->usage_factor, 0x1p62);
-    int64_t asked = bound_asked(bound, trial->tres, (int64_t)seconds);
-
-    return site->enforce.safe || bound->limit->measure == MEASURE_TRES_RUN_MINUTES ? asked
-                                                                                   : smaller_of(asked, 1);
+    return site->enforce.safe || (limit->measure != MEASURE_TRES_MINUTES && limit->measure != MEASURE_WALL);
 }
 
 static bool breaks(struct ledger *ledger, const struct bound *bound, struct counter *counter,
@@ -278,7 +290,9 @@ static bool breaks(struct ledger *ledger, const struct bound *bound, struct coun
     if (!counter || !is_on_minutes(bound->limit))
         return bound_is_broken(bound, counter ? counter->held : 0,
                                bound_asked(bound, trial->tres, trial->seconds), hit);
-    int64_t asked = minutes_asked(ledger->engine->site, bound, trial);
+    int64_t asked = bound_asked(bound, trial->tres, limits_span(trial->seconds));
+    if (!must_fit(ledger->engine->site, bound->limit))
+        asked = smaller_of(asked, 1);
     return asked > 0 &&
            bound_is_broken(bound,
                            minutes_used(ledger, counter, past_use(ledger, counter), ledger->engine->now),
@@ -293,8 +307,7 @@ static bool breaks_any(struct ledger *ledger, const struct job *job, const struc
     const struct plan *plan = plan_for(ledger, &job->request, partition);
     if (plan->bounds.count == 0)
         return false;
-    trial.seconds = admission_time_limit(ledger->engine->site, job, partition);
-    trial.usage_factor = plan->bounds.usage_factor;
+    trial.seconds = counted_time(ledger->engine->site, &plan->bounds, job, partition);
     for (size_t i = 0; i < plan->bounds.count; i++) {
         const struct bound *bound = &plan->bounds.items[i];
         if (trial.before_placement_only && !bound_precedes_placement(bound))
@@ -418,16 +431,30 @@ bool limits_precede_placement(struct ledger *ledger, const struct job *job, cons
                       (struct trial){.tres = &job->wanted, .before_placement_only = true}, &hit);
 }
 
+static bool breaks_alone(const struct site *site, const struct job *job, const struct partition *partition,
+                         bool of_any_scope, struct limit_hit *hit)
+{
+    struct bounds bounds = bounds_find(site, &job->request, partition);
+    int64_t seconds = counted_time(site, &bounds, job, partition);
+
+    list_each(bound, &bounds) {
+        const struct limit *limit = bound->limit;
+        bool counts = limit->scope == SCOPE_JOB || (of_any_scope && must_fit(site, limit));
+        if (counts && !bound->is_hidden && limit->measure != MEASURE_TRES_MINIMUM &&
+            bound_is_broken(bound, 0, bound_asked(bound, &job->wanted, seconds), hit))
+            return true;
+    }
+    return false;
+}
+
 bool limits_rule_out(const struct site *site, const struct job *job, const struct partition *partition,
                      struct limit_hit *hit)
 {
-    struct bounds bounds = bounds_find(site, &job->request, partition);
-    int64_t seconds = admission_time_limit(site, job, partition);
+    return breaks_alone(site, job, partition, false, hit);
+}
 
-    list_each(bound, &bounds)
-        if (!bound->is_hidden && bound->limit->scope == SCOPE_JOB &&
-            bound->limit->measure != MEASURE_TRES_MINIMUM &&
-            bound_is_broken(bound, 0, bound_asked(bound, &job->wanted, seconds), hit))
-            return true;
-    return false;
+bool limits_stop_alone(const struct site *site, const struct job *job, const struct partition *partition,
+                       struct limit_hit *hit)
+{
+    return breaks_alone(site, job, partition, true, hit);
 }

@@ -46,5 +46,8 @@ bool limits_precede_placement(struct ledger *ledger, const struct job *job,
  */
 bool limits_rule_out(const struct site *site, const struct job *job, const struct partition *partition,
                      struct limit_hit *hit);
+/* The same for any limit that it would break even if no other job had ever run. */
+bool limits_stop_alone(const struct site *site, const struct job *job, const struct partition *partition,
+                       struct limit_hit *hit);
 
 #endif

@@ -28,7 +28,8 @@ static void add_upwards(struct map *loads, const struct site *site, const struct
 {
     struct lineage lineage = {0};
 
-    add(loads, owner, more);
+    if (*owner->user || *owner->qos)
+        add(loads, owner, more);
     if (!*owner->qos)
         lineage_find(site, NULL, *owner->account ? owner->account : ROOT_ACCOUNT, NULL, &lineage);
     for (size_t i = 0; i < lineage.count; i++)
@@ -37,18 +38,18 @@ static void add_upwards(struct map *loads, const struct site *site, const struct
 
 static void add_jobs(struct map *loads, const struct site *site, struct owner names, const struct load *more)
 {
-    struct owner owners[MOST_OWNERS];
-    size_t count = books_owners(site, &names, owners);
+    struct owners owners = books_owners(site, &names);
 
-    for (size_t i = 0; i < count; i++)
-        add_upwards(loads, site, &owners[i], more);
-    for (size_t i = 1; i < count; i++) {
-        struct load *qos = map_get(loads, owner_key(&owners[i]));
-        if (add(loads, &(struct owner){.qos = owners[i].qos, .user = names.user}, more))
+    list_each(owner, &owners) {
+        add_upwards(loads, site, owner, more);
+        if (!*owner->qos)
+            continue;
+        struct load *qos = map_get(loads, owner_key(owner));
+        const char *account = owners.items[0].account;
+        if (add(loads, &(struct owner){.qos = owner->qos, .user = names.user}, more))
             list_add(&qos->users, names.user);
-        if (*names.account &&
-            add(loads, &(struct owner){.qos = owners[i].qos, .account = owners[0].account}, more))
-            list_add(&qos->accounts, owners[0].account);
+        if (*account && add(loads, &(struct owner){.qos = owner->qos, .account = account}, more))
+            list_add(&qos->accounts, account);
     }
 }
 

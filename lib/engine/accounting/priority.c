@@ -88,8 +88,8 @@ int64_t priority_now(const struct engine *engine, const struct priority_basis *b
     const struct priority_weights *weights = &engine->site->priority;
     if (basis->is_fixed || !weights->multifactor)
         return basis->rank;
-    return basis->rank + (int64_t)((double)weights->age * age_factor(engine, basis->eligible_time) +
-                                   (double)weights->fair_share * fair_share);
+    double age = weights->age ? (double)weights->age * age_factor(engine, basis->eligible_time) : 0;
+    return basis->rank + (int64_t)(age + (double)weights->fair_share * fair_share);
 }
 
 int64_t engine_priority(struct engine *engine, const struct job *job)

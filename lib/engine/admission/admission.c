@@ -478,24 +478,6 @@ int64_t admission_time_limit(const struct site *site, const struct job *job,
     return request->time_limit;
 }
 
-/* The first limit that the job would break even if no other had ever run. */
-static bool breaks_limit_alone(const struct site *site, const struct job *job,
-                               const struct partition *partition, struct limit_hit *hit)
-{
-    struct bounds bounds = bounds_find(site, &job->request, partition);
-    int64_t seconds = admission_time_limit(site, job, partition);
-
-    list_each(bound, &bounds) {
-        enum limit_measure measure = bound->limit->measure;
-        bool is_budget = bound->limit->scope == SCOPE_GROUP &&
-                         (measure == MEASURE_WALL || measure == MEASURE_TRES_MINUTES);
-        if (!bound->is_hidden && measure != MEASURE_TRES_MINIMUM && (!is_budget || site->enforce.safe) &&
-            bound_is_broken(bound, 0, bound_asked(bound, &job->wanted, seconds), hit))
-            return true;
-    }
-    return false;
-}
-
 /* Slurm tests the time limit, then each kind of node by itself, then the other limits, and only then whether
  * the nodes hold the job together. */
 enum reason admission_obstacle(const struct site *site, const struct job *job,
@@ -519,7 +501,7 @@ enum reason admission_obstacle(const struct site *site, const struct job *job,
         return REASON_NONE;
     if (placement_shortfall(site, &job->request, partition) != REFUSAL_NODE_CONFIGURATION)
         return REASON_BAD_CONSTRAINTS;
-    if (breaks_limit_alone(site, job, partition, hit))
+    if (limits_stop_alone(site, job, partition, hit))
         return REASON_LIMIT;
     return breach && breach->is_found_late ? breach->reason : REASON_BAD_CONSTRAINTS;
 }

@@ -143,7 +143,9 @@ struct inspection engine_inspect(struct engine *engine, const struct job *job)
         queue_visit(engine, add_if_ahead, &(struct lookout){job, &found.ahead});
     find_awaited(engine, job, &found.ahead);
 
-    bool is_spent_for_good = job->reason == REASON_LIMIT && found.limit.limit.measure == MEASURE_TRES_MINUTES;
+    enum limit_measure measure = found.limit.limit.measure;
+    bool is_spent =
+        job->reason == REASON_LIMIT && (measure == MEASURE_TRES_MINUTES || measure == MEASURE_WALL);
     if (forecast)
         found.start_time = forecast->start_time;
     else if (job->reason == REASON_BEGIN_TIME)
@@ -152,7 +154,12 @@ struct inspection engine_inspect(struct engine *engine, const struct job *job)
         found.start_time = job->delayed_until;
     else if (job->reason == REASON_ARRAY_THROTTLE && found.holding.count)
         found.start_time = job_limit_time(found.holding.items[0], engine->now) % UNLIMITED;
-    else if (is_in_subqueue && !is_spent_for_good &&
+    else if (is_in_subqueue && is_spent && found.holding.count == 0)
+        found.start_time =
+            limits_next_look(running_of(engine)->ledger, job,
+                             site_partition(engine->site, job->request.partitions.items[0]), &found.limit) %
+            UNLIMITED;
+    else if (is_in_subqueue && !is_spent &&
              (!engine->scheduler->forecast || job->reason == REASON_LIMIT || job->reason == REASON_LICENSES))
         found.start_time = time_of_release(engine, job);
     return found;

@@ -112,7 +112,7 @@ static void explain_limit(struct session *session, struct explanation *explanati
         say(explanation, "It will never start as it is.");
         explanation->advice = text_format("ask for %s%s", is_minimum ? "more" : "less",
                                           others ? text_format(", or submit it with %s", others) : "");
-    } else if (limit->measure == MEASURE_TRES_MINUTES) {
+    } else if (limit->measure == MEASURE_TRES_MINUTES || limit->measure == MEASURE_WALL) {
         explanation->advice = "ask for less time, or have the budget raised";
     } else {
         explanation->advice = "wait for one of those jobs to end, or cancel one";

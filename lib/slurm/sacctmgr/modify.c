@@ -65,8 +65,8 @@ static bool reset_association_usage(struct manager *manager, const struct clause
         return false;
     list_each(branch, &tree)
         if (!user && branch_is_within(*branch, account))
-            books_reset(manager->session->engine, (*branch)->own.account, NULL, NULL);
-    books_reset(manager->session->engine, account, user, NULL);
+            books_reset_association(manager->session->engine, (*branch)->own.account, NULL);
+    books_reset_association(manager->session->engine, account, user);
     return true;
 }
 
@@ -90,7 +90,8 @@ static bool reset_usage(struct manager *manager, const struct clauses *clauses)
         }
         if (!session_is_administrator(manager->session))
             return false;
-        books_reset(manager->session->engine, NULL, NULL, *name);
+        books_reset_qos(manager->session->engine, *name,
+                        strtod(changes_find(clauses, "RawUsage")->value, NULL));
     }
     list_each(account, &clauses->accounts)
         for (size_t i = 0; i == 0 || i < clauses->users.count; i++)

@@ -1,7 +1,17 @@
-#include "slurm/sprio/fields.h"
+#include "slurm/sprio/priorities.h"
 
 #include <ctype.h>
 #include <math.h>
+
+#include "base/fail.h"
+#include "engine/accounting/priority.h"
+
+struct priority_row {
+    const struct priority_weights *weights;
+    const struct job *job; /* NULL for the line of weights */
+    int64_t priority;
+    struct priority_factors factors;
+};
 
 #define IN_REQUEST(member) .offset = offsetof(struct request, member)
 
@@ -57,7 +67,7 @@ static int64_t priority(FIELD_ARGUMENTS)
     return ((const struct priority_row *)row)->priority;
 }
 
-static int64_t nice(FIELD_ARGUMENTS)
+static int64_t niceness(FIELD_ARGUMENTS)
 {
     return job_of(row)->request.nice;
 }
@@ -111,7 +121,7 @@ const struct field sprio_fields[] = {
     {NULL, 'j', "JOBSIZE", unweighted, weighted, .sorts = true},
     {NULL, 'J', "JOBSIZE", NULL, weighted, .sorts = true},
     {NULL, 'n', "QOSNAME", request_text, IN_REQUEST(qos), "", .sorts = true},
-    {NULL, 'N', "NICE", job_number, nice, .absent = "", .sorts = true},
+    {NULL, 'N', "NICE", job_number, niceness, .absent = "", .sorts = true},
     {NULL, 'o', "ACCOUNT", request_text, IN_REQUEST(account), "", .sorts = true},
     {NULL, 'p', "PARTITION", unweighted, weighted, .sorts = true},
     {NULL, 'P', "PARTITION", NULL, weighted, .sorts = true},
@@ -127,7 +137,7 @@ const struct field sprio_fields[] = {
     {0},
 };
 
-bool sprio_sort_rows(struct rows *rows, char letter, bool descending)
+static bool sort_rows(struct rows *rows, char letter, bool descending)
 {
     const struct field *field = field_by_letter(sprio_fields, letter);
 
@@ -136,8 +146,9 @@ bool sprio_sort_rows(struct rows *rows, char letter, bool descending)
     return field && field->sorts;
 }
 
-const char *sprio_usual_format(const struct priority_weights *weights, bool long_form, bool normalized,
-                               bool with_user)
+/* Unless it is the long form, it has only the factors that have a weight. */
+static const char *usual_format(const struct priority_weights *weights, bool long_form, bool normalized,
+                                bool with_user)
 {
     struct buf format = {0};
 
@@ -154,4 +165,64 @@ const char *sprio_usual_format(const struct priority_weights *weights, bool long
     if (long_form)
         buf_add(&format, normalized ? " %20t" : " %.11N %.20T");
     return buf_text(&format);
+}
+
+static bool has_priority(const struct job *job, int64_t now)
+{
+    return slurm_accrue_time(job, now) && !job->request.priority;
+}
+
+static bool any_has_priority(struct session *session)
+{
+    struct jobs jobs = store_find_jobs(session->store, &(struct job_filter){.active_only = true});
+
+    list_each(job, &jobs)
+        if ((*job)->state == JOB_PENDING && has_priority(*job, session->engine->now))
+            return true;
+    return false;
+}
+
+bool sprio_print(FILE *out, struct session *session, const struct sprio_options *options,
+                 const struct queue_selection *selection)
+{
+    const struct priority_weights *weights = &session->engine->site->priority;
+    const char *format = options->format ? options->format
+                                         : usual_format(weights, options->long_form, options->normalized,
+                                                        options->users != NULL);
+    struct layout layout = layout_from_letters(sprio_fields, format, UNKNOWN_LETTERS_DROPPED);
+    struct queue_view view = {.engine = session->engine};
+    struct rows queued = {0}, rows = {0};
+
+    if (layout.is_too_wide)
+        return false;
+    list_each(unknown, &layout.unknown)
+        complain("Invalid job format specification: %s", *unknown);
+    if (options->by_job && !any_has_priority(session)) {
+        fputs("Unable to find jobs matching user/id(s) specified\n", out);
+        return true;
+    }
+    if (!options->query.no_header)
+        layout_print_header(out, &layout);
+    if (options->weights) {
+        layout_print_row(out, &layout, &(struct priority_row){.weights = weights});
+        return true;
+    }
+    queue_select_jobs(session, selection, &view, &queued);
+    list_each(each, &queued) {
+        const struct job *job = ((const struct queue_row *)*each)->job;
+        if (!has_priority(job, session->engine->now))
+            continue;
+        struct priority_row *row = pool_new(struct priority_row);
+        *row = (struct priority_row){weights, job, engine_priority(session->engine, job),
+                                     priority_factors(session->engine, job)};
+        list_add(&rows, row);
+    }
+    char bad_key = rows_sort(&rows, text_or(options->sort, "i"), sort_rows);
+    if (bad_key && any_has_priority(session)) {
+        complain("Invalid sort specification: %c", bad_key);
+        return false;
+    }
+    list_each(row, &rows)
+        layout_print_row(out, &layout, *row);
+    return true;
 }
