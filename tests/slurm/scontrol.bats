@@ -85,7 +85,6 @@ admin() { as slurm scontrol "$@" >/dev/null; }
 }
 
 @test "every other task of an array can be held, and the rest then run" {
-    simulate default
     sbatch -Q -a 1-200 -t 1 --begin now+60 --wrap true
     id=$(squeue -h -o %F)
     scontrol hold "${id}_[1-199:2]"
