@@ -2,7 +2,7 @@ C_FILES = $(shell find bin lib tests -name '*.[ch]')
 SHELL_FILES = $(sort $(shell grep -rlE '^.!.*(\bsh|bash|bats)$$' .ci lib/make tests fixtures docs) \
 	$(shell find lib tests -name '*.bats' -o -name '*.bash'))
 # Recorded cases are fragments that the runner sources, and must stay as they were recorded. Fuzz inputs are data.
-LINTED_SHELL_FILES = $(filter-out $(wildcard tests/conformance/*/*.sh) tests/fuzz/inputs/% %.md %.py %.c,\
+LINTED_SHELL_FILES = $(filter-out $(wildcard tests/conformance/*/*.sh) tests/fuzz/inputs/% %.out %.md %.py %.c,\
 	$(SHELL_FILES))
 
 .PHONY: lint lint-format lint-includes lint-tidy lint-shell lint-perl lint-python format

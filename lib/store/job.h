@@ -193,7 +193,7 @@ struct job {
     int64_t delay_fault, delayed_until, delay_polls;
     int64_t review_time; /* when a pending job is to be looked at again, or 0 */
     int64_t due;         /* of its next event, in milliseconds */
-    int64_t subqueue;    /* see engine/scheduler/subqueues.h */
+    int64_t subqueue;    /* see engine/scheduler/queue.h */
     int64_t rank;
 };
 

@@ -54,12 +54,12 @@ load ../support/processes
     mkdir "$MOCKSCHED_HOME" && cd "$MOCKSCHED_HOME"
     mkfifo mocksched.tag.unfinished
     mocksched init >"$HOME/out" 2>&1 3>&- &
-    {
-        # It has found no tag, and waits in the pipe, while a creator gets this far and dies.
-        rm mocksched.tag.unfinished
-        echo 'This folder holds a mocksched cluster.' >mocksched.tag.unfinished
-        mkdir bin && ln -s "$(command -v mocksched)" bin/ && touch setup.lock write.lock
-    } 8>mocksched.tag.unfinished
+    # It has found no tag, and waits in the pipe, while a creator gets this far and dies.
+    exec 8>mocksched.tag.unfinished
+    rm mocksched.tag.unfinished
+    echo 'This folder holds a mocksched cluster.' >mocksched.tag.unfinished
+    mkdir bin && ln -s "$(command -v mocksched)" bin/ && touch setup.lock write.lock
+    exec 8>&-
     wait $! || true
     same "$(<"$HOME/out")" "Made a Slurm cluster from the site default in $MOCKSCHED_HOME"
     prints 1 sbatch --parsable --hold --wrap true
