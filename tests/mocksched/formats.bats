@@ -5,13 +5,18 @@ load ../support/helpers
 load ../support/processes
 load ../robustness/abuse/abuse
 
+FORMATS=$ROOT/tests/mocksched/formats
+
 # restore DUMP SITE: the site only furnishes the folder, as an earlier executable did.
 restore() {
     use_site "$2"
     rm "$MOCKSCHED_HOME"/{cluster.db*,mocksched.tag}
     for link in "$MOCKSCHED_HOME"/bin/*; do ln -sf /bin/false "$link"; done
-    python3 -c 'import sqlite3, sys; sqlite3.connect(sys.argv[1]).executescript(sys.stdin.read())' \
-        "$MOCKSCHED_HOME/cluster.db" <"$ROOT/tests/mocksched/formats/$1.sql"
+    if [[ -e $FORMATS/$1.db.gz ]]; then
+        gzip -dc "$FORMATS/$1.db.gz" >"$MOCKSCHED_HOME/cluster.db"
+    else
+        sql "$(<"$FORMATS/$1.sql")"
+    fi
 }
 
 summary() { mocksched jobs --json | jq -r '[.jobs[] | "\(.id):\(.state)"] | join(" ")'; }
@@ -41,6 +46,62 @@ summary() { mocksched jobs --json | jq -r '[.jobs[] | "\(.id):\(.state)"] | join
     prints "100001:r 100002.1-3:1:qw 100003:hqw" summary
     mocksched wait --advance
     prints "100001:COMPLETED$(printf ' %s:COMPLETED' 100002.{1..3} 100003)" summary
+}
+
+@test "format 1: a busy cluster of each site shows what it showed, and runs to its end" {
+    for site in classroom default default-sge hse jean-zay localhost lumiere mendieta olympe reference-sge; do
+        echo "$site"
+        restore "1-busy-$site" "$site"
+        mocksched jobs >/dev/null
+        same "$("$FORMATS/busy" show)" "$(<"$FORMATS/1-busy-$site.shown")"
+        if [[ -L $MOCKSCHED_HOME/bin/qrls ]]; then qrls held; else scontrol release name=held; fi
+        run -1 mocksched wait --advance
+        prints $'name,state,exit_code,restarts,late\ndelayed,COMPLETED,0,0,1\ndoomed,FAILED,7,0,0\nlater,COMPLETED,0,0,1\nrequeued,COMPLETED,0,1,0' \
+            mocksched sql --csv "SELECT name, state, exit_code, restarts, name IN ('delayed', 'later') AND start_time - submit_time >= 3600 AS late
+                FROM jobs WHERE end_time ISNULL OR user = 'alice' AND (state != 'COMPLETED' OR restarts OR late) ORDER BY name"
+        mocksched destroy
+    done
+}
+
+@test "format 1: real jobs keep their steps and environments" {
+    restore 1-busy-real default
+    mocksched jobs >/dev/null
+    same "$("$FORMATS/busy" show)" "$(<"$FORMATS/1-busy-real.shown")"
+    scontrol release 2
+    mocksched wait 2
+}
+
+@test "an upgrade that is killed leaves format 1 as it was" {
+    restore 1-busy-classroom classroom
+    python3 -c '
+import contextlib, itertools, sqlite3, subprocess, sys
+def format_and_rows():
+    with contextlib.closing(sqlite3.connect(sys.argv[1])) as database:
+        database.text_factory = bytes
+        tables = database.execute("SELECT name FROM sqlite_master WHERE type = ?", ["table"]).fetchall()
+        return (database.execute("PRAGMA user_version").fetchone()[0],
+                {name: database.execute("SELECT * FROM " + name.decode()).fetchall() for name, in tables})
+before = format_and_rows()
+for turn in itertools.count():
+    with contextlib.suppress(subprocess.TimeoutExpired):
+        subprocess.run(["mocksched", "jobs"], stdout=subprocess.DEVNULL, check=True, timeout=0.001 * 1.1**turn)
+    after = format_and_rows()
+    if after[0] == 2:
+        break
+    assert after == before' "$MOCKSCHED_HOME/cluster.db"
+    same "$("$FORMATS/busy" show)" "$(<"$FORMATS/1-busy-classroom.shown")"
+    prints "" "$MOCKSCHED_HOME/bin/squeue" -h -u nobody
+}
+
+@test "a folder with no tag is known by a database of either format" {
+    restore 1-busy-default default
+    for _ in 1 2; do
+        cp "$MOCKSCHED_HOME/cluster.db" saved.db
+        rm -r "${MOCKSCHED_HOME:?}"/*
+        mv saved.db "$MOCKSCHED_HOME/cluster.db"
+        prints $'id\n3' mocksched sql --csv "SELECT id FROM jobs WHERE name = 'held'"
+        sql 'PRAGMA wal_checkpoint(TRUNCATE)'
+    done
 }
 
 @test "a cluster is not upgraded under the jobs of an earlier release" {
