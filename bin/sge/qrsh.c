@@ -1,7 +1,6 @@
 #include "sge/cli/words.h"
 #include "sge/dialect.h"
 #include "sge/submit/checks.h"
-#include "sge/submit/interactive.h"
 #include "sge/submit/options.h"
 #include "sge/submit/receipt.h"
 

@@ -2,7 +2,7 @@
 #include "cluster/session.h"
 #include "sge/names.h"
 #include "sge/qstat/figures.h"
-#include "sge/unused_memory.h"
+#include "sge/submit/launch.h"
 #include "site/resource_value.h"
 
 extern const struct command cmd_qmemview;

@@ -30,8 +30,7 @@ static void print_info(enum info_request info)
 static bool check_arguments(const struct sacct_options *options, const struct strings *operands)
 {
     if (options->long_form && options->table.formats.count)
-        return console_fatal(
-            "Options -o(--format) and -l(--long) are mutually exclusive. Please remove one and retry.");
+        return console_fatal(FORMAT_WITH_LONG);
     if ((options->scripts || options->environments) && options->selection.jobs.count == 0)
         return console_fatal("When requesting %s you must also request specific jobs with the '-j' option.",
                              options->environments ? "job environment" : "job scripts");

@@ -1,15 +1,8 @@
-#include "slurm/console.h"
+#include "slurm/cli/console.h"
 #include "slurm/dialect.h"
 #include "slurm/sacctmgr/manager.h"
 
 extern const struct command cmd_sacctmgr;
-
-static bool set_style(const struct option_row *row, const char *value, void *target)
-{
-    (void)value;
-    ((struct manager *)target)->style = (enum column_style)row->tag;
-    return true;
-}
 
 #define FLAG(member) .set = option_set_flag, .offset = offsetof(struct manager, member)
 static const struct option_row options[] = {
@@ -20,8 +13,7 @@ static const struct option_row options[] = {
      .help = "show accounts, associations, clusters, QoS, TRES or users as JSON"},
     {"noheader", 'n', FLAG(no_header), .help = "leave out the header"},
     {"oneliner", 'o', .support = OPTION_NO_EFFECT, .help = "one record a line"},
-    {"parsable", 'p', .set = set_style, .tag = COLUMNS_TERMINATED, .help = "end each field with |"},
-    {"parsable2", 'P', .set = set_style, .tag = COLUMNS_SEPARATED, .help = "put | between fields"},
+    PARSABLE_OPTIONS(offsetof(struct manager, style)),
     {"quiet", 'Q', .support = OPTION_NO_EFFECT, .help = "log less"},
     {"readonly", 'r', FLAG(read_only), .help = "refuse every change"},
     {"usage", .tag = INFO_HELP},

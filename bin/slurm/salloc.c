@@ -5,8 +5,8 @@
 
 #include "machine/programs.h"
 #include "slurm/dialect.h"
-#include "slurm/signals.h"
-#include "slurm/srun/salloc_command.h"
+#include "slurm/srun/holder.h"
+#include "slurm/text/names.h"
 
 extern const struct command cmd_salloc;
 

@@ -6,7 +6,7 @@
 #include "cluster/session.h"
 #include "slurm/dialect.h"
 #include "slurm/submit/batch.h"
-#include "slurm/submit/listing.h"
+#include "slurm/submit/submission.h"
 
 enum { UMASK_BITS = 0777 };
 

@@ -2,12 +2,11 @@
 #include <string.h>
 
 #include "base/fail.h"
-#include "slurm/console.h"
+#include "slurm/cli/console.h"
 #include "slurm/dialect.h"
-#include "slurm/ids.h"
-#include "slurm/names.h"
 #include "slurm/scancel/cancel.h"
-#include "slurm/signals.h"
+#include "slurm/text/ids.h"
+#include "slurm/text/names.h"
 
 extern const struct command cmd_scancel;
 

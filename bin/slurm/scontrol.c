@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "slurm/console.h"
+#include "slurm/cli/console.h"
 #include "slurm/dialect.h"
 #include "slurm/scontrol/controller.h"
 

@@ -3,10 +3,10 @@
 
 #include "base/fail.h"
 #include "base/hostlist.h"
+#include "slurm/cli/query.h"
 #include "slurm/dialect.h"
-#include "slurm/names.h"
-#include "slurm/query.h"
 #include "slurm/sinfo/sinfo.h"
+#include "slurm/text/names.h"
 
 extern const struct command cmd_sinfo;
 
@@ -34,8 +34,7 @@ static bool set_nodes(const struct option_row *row, const char *value, void *tar
         return option_set_text(row, value, target);
     if (bad_range)
         complain("%s", slurm_bad_range_text(bad_range));
-    complain("'%s' invalid entry for --nodes", value);
-    return false;
+    return complain("'%s' invalid entry for --nodes", value);
 }
 
 static bool set_states(const struct option_row *row, const char *value, void *target)
@@ -45,8 +44,7 @@ static bool set_states(const struct option_row *row, const char *value, void *ta
     if (node_states_read(value, &((struct sinfo_options *)target)->states, &unknown))
         return option_set_text(row, value, target);
     complain("Bad state string: \"%s\"", unknown);
-    complain("valid states: %s", sinfo_state_names);
-    return false;
+    return complain("valid states: %s", sinfo_state_names);
 }
 
 static const struct option_row sinfo_option_table[] = {
@@ -126,8 +124,7 @@ static int sinfo_run(const struct strings *words)
         return 0;
     }
     if (options.format && options.long_form)
-        return !console_fatal(
-            "Options -o(--format) and -l(--long) are mutually exclusive. Please remove one and retry.");
+        return !console_fatal(FORMAT_WITH_LONG);
     if (options.asks_for_all && options.partitions)
         refuse_both("-a", "-p");
     bool overrides_variable = options.asks_for_all;

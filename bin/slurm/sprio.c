@@ -82,8 +82,7 @@ static int sprio_run(const struct strings *words)
                                     .row_per_partition = true};
     check_job_id(filters.jobs);
     if (options.format && options.long_form)
-        return !console_fatal(
-            "Options -o(--format) and -l(--long) are mutually exclusive. Please remove one and retry.");
+        return !console_fatal(FORMAT_WITH_LONG);
     if (!queue_selection_read(&selection, &filters))
         return 1;
     struct session *session = query_open(&cmd_sprio, &options.query);

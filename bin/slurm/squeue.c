@@ -22,21 +22,16 @@ static bool check_arguments(struct squeue_options *options, const struct strings
 {
     size_t taken = operands->count && (options->by_job || options->by_step);
 
-    if (options->letters && options->names) {
-        complain(options->names_came_first ? "-o (--format) is incompatible with -O (--Format)"
-                                           : "-O (--Format) is incompatible with -o (--format)");
-        return false;
-    }
+    if (options->letters && options->names)
+        return complain(options->names_came_first ? "-o (--format) is incompatible with -O (--Format)"
+                                                  : "-O (--Format) is incompatible with -o (--format)");
     if (options->letters && options->long_form)
-        return console_fatal(
-            "Options -o(--format) and -l(--long) are mutually exclusive. Please remove one and retry.");
+        return console_fatal(FORMAT_WITH_LONG);
     if (options->by_step && options->filters.states_only)
         return console_fatal(
             "Options --only-job-state and -s(--steps) are mutually exclusive. Please remove one and retry.");
-    if (options->by_step && options->by_job && !options->filters.jobs && !taken) {
-        complain("Incompatible options --jobs and --steps");
-        return false;
-    }
+    if (options->by_step && options->by_job && !options->filters.jobs && !taken)
+        return complain("Incompatible options --jobs and --steps");
     if (taken)
         *(options->by_job ? &options->filters.jobs : &options->filters.steps) = operands->items[0];
     if (operands->count > taken)

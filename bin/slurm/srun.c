@@ -3,9 +3,8 @@
 #include "base/os.h"
 #include "slurm/dialect.h"
 #include "slurm/srun/holder.h"
-#include "slurm/srun/options.h"
-#include "slurm/srun/parts.h"
-#include "slurm/srun/supervise.h"
+#include "slurm/srun/invocation.h"
+#include "slurm/srun/step.h"
 
 extern const struct command cmd_srun;
 

@@ -1,17 +1,10 @@
 #include "base/fail.h"
-#include "slurm/clusters.h"
+#include "slurm/cli/console.h"
+#include "slurm/cli/query.h"
 #include "slurm/dialect.h"
-#include "slurm/query.h"
 #include "slurm/sshare/shares.h"
 
 extern const struct command cmd_sshare;
-
-static bool set_style(const struct option_row *row, const char *value, void *target)
-{
-    (void)value;
-    ((struct sshare *)target)->style = (enum column_style)row->tag;
-    return true;
-}
 
 #define FLAG(member) .set = option_set_flag, .offset = offsetof(struct sshare, member)
 #define LIST(member) .set = option_add_list, .offset = offsetof(struct sshare, member)
@@ -27,8 +20,7 @@ static const struct option_row options[] = {
     {"long", 'l', FLAG(is_long), .help = "more columns"},
     {"noheader", 'n', FLAG(no_header), .help = "leave out the header"},
     {NULL, 'h', FLAG(no_header)},
-    {"parsable", 'p', .set = set_style, .tag = COLUMNS_TERMINATED, .help = "end each field with |"},
-    {"parsable2", 'P', .set = set_style, .tag = COLUMNS_SEPARATED, .help = "put | between fields"},
+    PARSABLE_OPTIONS(offsetof(struct sshare, style)),
     {"partition", 'm', FLAG(partitions), .help = "add each association's partition"},
     {"usage", FLAG(help)},
     {"users", 'u', "USERS", LIST(users), .help = "these users instead of you"},

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "base/markup.h"
 
@@ -30,7 +31,7 @@ static void start_line(struct json *json)
 }
 
 /* Returns where the value goes. */
-static struct buf *start_value(struct json *json, const char *key)
+static struct buf *start_member(struct json *json, const char *key)
 {
     if (json->has_sibling)
         buf_add_char(&json->text, ',');
@@ -44,20 +45,55 @@ static struct buf *start_value(struct json *json, const char *key)
     return &json->text;
 }
 
-static void open_container(struct json *json, const char *key, char bracket)
+static void go_in(struct json *json, const char *key, char bracket)
 {
-    buf_add_char(start_value(json, key), bracket);
+    buf_add_char(start_member(json, key), bracket);
     json->depth++;
     json->has_sibling = false;
 }
 
-static void close_container(struct json *json, char bracket)
+static void go_out(struct json *json, char bracket)
 {
     json->depth--;
     if (json->has_sibling)
         start_line(json);
     buf_add_char(&json->text, bracket);
     json->has_sibling = true;
+}
+
+/* Goes from the last key's object to this one's, and gives its last part. */
+static const char *follow_path(struct json *json, const char *key)
+{
+    if (!json->has_paths || !key)
+        return key;
+    const char *last = text_or(json->last_keys[json->level], "");
+    json->last_keys[json->level] = key;
+    for (size_t length; key[length = strcspn(key, "/")] && strncmp(last, key, length + 1) == 0;
+         key += length + 1)
+        last += length + 1;
+    for (; (last = strchr(last, '/')); last++)
+        go_out(json, '}');
+    for (size_t length; key[length = strcspn(key, "/")]; key += length + 1)
+        go_in(json, text_slice(key, length), '{');
+    return key;
+}
+
+static struct buf *start_value(struct json *json, const char *key)
+{
+    return start_member(json, follow_path(json, key));
+}
+
+static void open_container(struct json *json, const char *key, char bracket)
+{
+    go_in(json, follow_path(json, key), bracket);
+    json->last_keys[++json->level] = NULL;
+}
+
+static void close_container(struct json *json, char bracket)
+{
+    follow_path(json, "");
+    json->level--;
+    go_out(json, bracket);
 }
 
 void json_open_object(struct json *json, const char *key)

@@ -4,10 +4,16 @@
 
 #include "base/text.h"
 
+enum { JSON_MOST_LEVELS = 16 };
+
 struct json {
     struct buf text;
     int depth;
     bool has_sibling;
+    /* If set, the key "time/start" is "start" in an object "time", which lasts while the keys begin so. */
+    bool has_paths;
+    const char *last_keys[JSON_MOST_LEVELS]; /* in each container that was opened by a call */
+    int level;
 };
 
 /* A string, with any bytes that are not UTF-8 left as they are. json_text() replaces those. */

@@ -6,14 +6,11 @@
 #include <string.h>
 
 #include "base/files.h"
-#include "slurm/ids.h"
-#include "slurm/names.h"
-#include "slurm/outages.h"
-#include "slurm/paths.h"
+#include "slurm/job/paths.h"
 #include "slurm/submit/environment.h"
-#include "slurm/submit/mail.h"
-#include "slurm/submit/propagation.h"
-#include "slurm/times.h"
+#include "slurm/text/ids.h"
+#include "slurm/text/names.h"
+#include "slurm/text/times.h"
 
 /* Slurm files its own code for "could not connect the streams" as if it were a signal. */
 enum { STREAM_FAILURE_SIGNAL = 53 };

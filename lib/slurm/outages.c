@@ -1,8 +1,9 @@
-#include "slurm/outages.h"
-
+/* What Slurm's commands print when the controller or the database does not answer. */
 #include <ctype.h>
 #include <string.h>
 #include <strings.h>
+
+#include "slurm/dialect.h"
 
 /* scancel exits with the low byte of the error's number. */
 enum { TIMEOUT_STATUS = 140, NO_CONTACT_STATUS = 8, STATUS_OF_CAUSE = -1 };

@@ -10,10 +10,10 @@
 #include "site/expression.h"
 #include "site/file.h"
 #include "site/resource_value.h"
-#include "slurm/ids.h"
 #include "slurm/import/import.h"
 #include "slurm/submit/values.h"
-#include "slurm/times.h"
+#include "slurm/text/ids.h"
+#include "slurm/text/times.h"
 
 #define REQUIRE(condition) ((condition) ? (void)0 : bug("%s:%d: %s", __FILE__, __LINE__, #condition))
 

@@ -3,10 +3,10 @@
 #include <time.h>
 
 #include "base/random.h"
-#include "slurm/ids.h"
-#include "slurm/names.h"
 #include "slurm/squeue/fields.h"
-#include "slurm/times.h"
+#include "slurm/text/ids.h"
+#include "slurm/text/names.h"
+#include "slurm/text/times.h"
 #include "unit.h"
 
 enum { ROUNDS = 2000 };

@@ -1,8 +1,8 @@
 /* Properties of task distributions, and of --multi-prog files. */
 #include "base/pool.h"
 #include "base/random.h"
-#include "slurm/srun/multi_prog.h"
-#include "slurm/srun/ranks.h"
+#include "slurm/srun/layout.h"
+#include "slurm/srun/tasks.h"
 #include "unit.h"
 
 enum { ROUNDS = 3000, MOST_NODES = 6, MOST_CPUS = 9, MOST_TASKS = 4, MOST_PIECES = 12 };

@@ -3,7 +3,7 @@
 
 #include "base/pool.h"
 #include "base/random.h"
-#include "slurm/paths.h"
+#include "slurm/job/paths.h"
 #include "slurm/submit/batch.h"
 #include "slurm/submit/preamble.h"
 #include "slurm/submit/values.h"

@@ -7,13 +7,12 @@ enum { MAX_WORD_LENGTH = 32 };
 void check_say(struct script_check *check, int line, enum severity severity, const char *code,
                const char *format, ...)
 {
-    struct buf message = {0};
     va_list args;
     va_start(args, format);
-    buf_vformat(&message, format, args);
+    const char *message = text_vformat(format, args);
     va_end(args);
     list_add(&check->diagnostics,
-             (struct diagnostic){line, severity, code, buf_text(&message), check->diagnostics.count});
+             (struct diagnostic){line, severity, code, message, check->diagnostics.count});
 }
 
 void check_judge(struct script_check *check, enum verdict verdict)

@@ -5,7 +5,7 @@
 #include "sge/control/control.h"
 #include "sge/obstacles.h"
 #include "sge/submit/checks.h"
-#include "sge/submit/setters.h"
+#include "sge/submit/options.h"
 #include "store/payloads.h"
 
 /* One job while it is being changed. */

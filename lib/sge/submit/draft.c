@@ -9,13 +9,12 @@
 
 bool sge_reject(struct sge_error *error, enum sge_status status, const char *format, ...)
 {
-    struct buf text = {0};
     va_list args;
     va_start(args, format);
-    buf_vformat(&text, format, args);
+    const char *text = text_vformat(format, args);
     va_end(args);
     error->status = status;
-    error->text = buf_text(&text);
+    error->text = text;
     return false;
 }
 

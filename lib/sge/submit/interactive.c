@@ -1,5 +1,4 @@
-#include "sge/submit/interactive.h"
-
+/* A job that runs in the command that submitted it, on that command's own streams. */
 #include <errno.h>
 #include <string.h>
 

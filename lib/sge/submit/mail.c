@@ -1,7 +1,6 @@
 /* The mail that -m asks for. */
 #include "sge/names.h"
 #include "sge/submit/launch.h"
-#include "sge/unused_memory.h"
 
 struct occasion {
     unsigned asked_by; /* enum mail_event */

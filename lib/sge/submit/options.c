@@ -1,7 +1,6 @@
 #include "sge/submit/options.h"
 
 #include "sge/submit/scan.h"
-#include "sge/submit/setters.h"
 
 #define AT(member) offsetof(struct sge_draft, member)
 

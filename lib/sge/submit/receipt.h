@@ -21,4 +21,19 @@ void sge_catch_interrupts(struct session *session);
 /* For -sync y: reports each task's end and returns qsub's exit status. An interrupt deletes the job. */
 int sge_await_job(FILE *out, struct session *session, int64_t id, bool terse);
 
+/* ---- interactive.c ---- */
+
+struct sge_interactive {
+    struct session *session;
+    struct job *job;
+    const char *spool;
+    int orders; /* -1 for a simulated job */
+};
+
+/* For a job just submitted: commits, and waits for its start if `patient`. False if it did not start, and has
+ * been deleted. */
+bool sge_interactive_start(struct sge_interactive *interactive, bool patient);
+/* Runs it to its end, and gives its exit status. */
+int sge_interactive_run(struct sge_interactive *interactive);
+
 #endif

@@ -6,7 +6,6 @@
 #include "base/files.h"
 #include "base/input_limits.h"
 #include "sge/submit/options.h"
-#include "sge/submit/setters.h"
 #include "sge/submit/values.h"
 
 #define BLANKS " \t\r"

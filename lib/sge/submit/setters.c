@@ -1,8 +1,9 @@
-#include "sge/submit/setters.h"
-
+/* What the rows of submit/options.c do. Each takes a struct sge_draft, and leaves its failure there.
+ * A row's `invalid` is a format for the bad value. */
 #include <string.h>
 
 #include "base/files.h"
+#include "sge/submit/options.h"
 #include "sge/submit/values.h"
 #include "site/resource_value.h"
 

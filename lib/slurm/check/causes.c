@@ -4,7 +4,7 @@
 
 #include "engine/scheduler/nodes/demand.h"
 #include "slurm/release.h"
-#include "slurm/tres.h"
+#include "slurm/text/tres.h"
 
 enum { MAX_ALTERNATIVES = 3, MAX_TRIALS = 2000 };
 

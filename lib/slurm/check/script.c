@@ -8,13 +8,13 @@
 #include "engine/scheduler/nodes/placement.h"
 #include "slurm/check/causes.h"
 #include "slurm/dialect.h"
-#include "slurm/names.h"
-#include "slurm/refusals.h"
 #include "slurm/release.h"
 #include "slurm/submit/batch.h"
 #include "slurm/submit/environment.h"
 #include "slurm/submit/preamble.h"
 #include "slurm/submit/values.h"
+#include "slurm/text/names.h"
+#include "slurm/text/refusals.h"
 
 enum { MAX_OPTION_TYPOS = 4, SMALL_MEMORY = 64 };
 

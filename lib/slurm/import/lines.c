@@ -1,10 +1,10 @@
-#include "slurm/import/lines.h"
-
+/* Writes a site file's line from listed fields, trying each value on the key that will read it. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "site/lines.h"
+#include "slurm/import/parts.h"
 
 static bool says_nothing(const char *value)
 {

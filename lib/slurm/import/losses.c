@@ -1,6 +1,6 @@
-#include "slurm/import/losses.h"
-
+/* What an import cannot carry over, each said once with the things that it concerns. */
 #include "base/hostlist.h"
+#include "slurm/import/parts.h"
 
 enum { MAX_LOSSES = 200 };
 

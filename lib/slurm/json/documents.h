@@ -43,4 +43,30 @@ void document_finish(struct document *document, const char *times);
 /* {"set": true, "infinite": false, "number": N}; UNLIMITED is infinite, and a negative number is not set. */
 void slurm_json_optional(struct json *json, const char *key, int64_t number);
 
+/* ---- values.c ---- */
+
+/* For slurm_json_optional(). */
+enum { UNSET = -1 };
+
+/* NULL gives "". */
+void put_text(struct json *json, const char *key, const char *text);
+/* These take keys with blanks between, and give each the same value: "", 0, or a 0 that is set. */
+void put_blanks(struct json *json, const char *keys);
+void put_zeros(struct json *json, const char *keys);
+void put_set_zeros(struct json *json, const char *keys);
+/* "8.0". */
+void put_whole_real(struct json *json, const char *key, int64_t number);
+/* Not set if it is 0. */
+void put_if_given(struct json *json, const char *key, int64_t number);
+/* From seconds, which may be UNLIMITED. */
+void put_minutes(struct json *json, const char *key, int64_t seconds);
+/* An array of the blank-separated words. */
+void put_words(struct json *json, const char *key, const char *words);
+void put_outcome(struct json *json, const char *key, const struct outcome *outcome);
+/* memory_per_cpu and memory_per_node. */
+void put_memory(struct json *json, const struct request *request);
+
+/* Prints the whole lines that the document holds, in the form that --yaml asks for. */
+void yaml_print_json(struct document *document);
+
 #endif

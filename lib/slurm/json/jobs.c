@@ -4,13 +4,13 @@
 #include "base/users.h"
 #include "engine/scheduler/nodes/demand.h"
 #include "engine/scheduler/nodes/occupancy.h"
-#include "slurm/details.h"
-#include "slurm/ids.h"
-#include "slurm/json/values.h"
-#include "slurm/names.h"
+#include "slurm/job/details.h"
+#include "slurm/json/documents.h"
 #include "slurm/squeue/fields.h"
 #include "slurm/srun/details.h"
 #include "slurm/submit/values.h"
+#include "slurm/text/ids.h"
+#include "slurm/text/names.h"
 
 struct job_document {
     struct json *json;
@@ -104,11 +104,9 @@ static void put_course(const struct job_document *document)
     json_number(json, "thread_spec",
                 details->thread_spec || details->core_spec ? details->thread_spec : NO_THREAD_SPEC);
     put_if_given(json, "cores_per_socket", job->request.cores_per_socket);
-    json_open_object(json, "billable_tres");
-    json_bool(json, "set", slurm_job_has_run(job));
-    json_bool(json, "infinite", false);
-    put_whole_real(json, "number", job->allocation.tres.billing);
-    json_close_object(json);
+    json_bool(json, "billable_tres/set", slurm_job_has_run(job));
+    json_bool(json, "billable_tres/infinite", false);
+    put_whole_real(json, "billable_tres/number", job->allocation.tres.billing);
     slurm_json_optional(json, "cpus_per_task", document->demand.cpus_per_task);
     slurm_json_optional(json, "cpu_frequency_minimum", UNSET);
     slurm_json_optional(json, "cpu_frequency_maximum", UNSET);
@@ -157,14 +155,10 @@ static void put_share(struct json *json, const struct node *node, const struct s
     json_open_object(json, NULL);
     json_number(json, "index", index);
     json_text(json, "name", node->name);
-    json_open_object(json, "cpus");
-    json_number(json, "count", share->cpus);
-    put_zeros(json, "used");
-    json_close_object(json);
-    json_open_object(json, "memory");
-    put_zeros(json, "used");
-    json_number(json, "allocated", share->memory);
-    json_close_object(json);
+    json_number(json, "cpus/count", share->cpus);
+    put_zeros(json, "cpus/used");
+    put_zeros(json, "memory/used");
+    json_number(json, "memory/allocated", share->memory);
     put_cores(json, node->hardware, share->cpus);
     json_close_object(json);
 }
@@ -253,9 +247,7 @@ static void put_size(const struct job_document *document)
     put_memory(json, request);
     slurm_json_optional(json, "minimum_cpus_per_node", document->demand.cpus_per_node);
     slurm_json_optional(json, "minimum_tmp_disk_per_node", request->tmp_disk);
-    json_open_object(json, "power");
-    put_words(json, "flags", "");
-    json_close_object(json);
+    put_words(json, "power/flags", "");
 }
 
 static void put_scheduling(const struct job_document *document)
@@ -367,22 +359,16 @@ static void put_step_resources(struct json *json, const struct site *site, const
     struct step_details details = step_details_of(step);
     int64_t frequency = step->number == STEP_BATCH ? 0 : UNSET;
 
-    json_open_object(json, "cpu");
-    json_open_object(json, "frequency");
-    slurm_json_optional(json, "min", frequency);
-    slurm_json_optional(json, "max", frequency);
-    slurm_json_optional(json, "governor", frequency);
-    json_close_object(json);
-    json_close_object(json);
+    slurm_json_optional(json, "cpu/frequency/min", frequency);
+    slurm_json_optional(json, "cpu/frequency/max", frequency);
+    slurm_json_optional(json, "cpu/frequency/governor", frequency);
     json_open_object(json, "tres");
-    json_open_object(json, "per");
-    put_text(json, "cpu", details.cpus_per_tres);
-    put_text(json, "memory", details.memory_per_tres);
-    put_text(json, "step", details.tres_per_step);
-    put_text(json, "node", details.tres_per_node);
-    put_text(json, "socket", details.tres_per_socket);
-    put_text(json, "task", details.tres_per_task);
-    json_close_object(json);
+    put_text(json, "per/cpu", details.cpus_per_tres);
+    put_text(json, "per/memory", details.memory_per_tres);
+    put_text(json, "per/step", details.tres_per_step);
+    put_text(json, "per/node", details.tres_per_node);
+    put_text(json, "per/socket", details.tres_per_socket);
+    put_text(json, "per/task", details.tres_per_task);
     put_text(json, "allocation",
              step->number == STEP_BATCH ? NULL : slurm_tres_sorted_text(site, &step->allocation.tres, NULL));
     put_text(json, "binding", details.tres_bind);
@@ -393,10 +379,8 @@ static void put_step_resources(struct json *json, const struct site *site, const
 static void put_step(struct json *json, const struct engine *engine, const struct job *job,
                      const struct step *step)
 {
-    json_open_object(json, "array");
-    json_number(json, "job_id", job->array_id);
-    json_number(json, "task_id", job->task == NO_TASK ? SLURM_NO_VALUE : job->task);
-    json_close_object(json);
+    json_number(json, "array/job_id", job->array_id);
+    json_number(json, "array/task_id", job->task == NO_TASK ? SLURM_NO_VALUE : job->task);
     json_text(json, "cluster", engine->site->cluster_name);
     put_blanks(json, "container container_id");
     put_step_resources(json, engine->site, step);
@@ -407,19 +391,15 @@ static void put_step(struct json *json, const struct engine *engine, const struc
     json_number(json, "number_tasks", step->tasks);
     put_text(json, "partition", job_partition(job));
     put_blanks(json, "reserved_ports");
-    json_open_object(json, "time");
-    slurm_json_optional(json, "running", slurm_step_run_time(job, step, engine->now));
-    slurm_json_optional(json, "start", step->start_time);
-    put_minutes(json, "limit", step->time_limit ? step->time_limit : UNLIMITED);
-    json_close_object(json);
-    json_open_object(json, "srun");
-    put_text(json, "host", step->number == STEP_BATCH ? NULL : engine->site->login_host);
-    json_number(json, "pid", step_details_of(step).srun_process);
-    json_close_object(json);
+    slurm_json_optional(json, "time/running", slurm_step_run_time(job, step, engine->now));
+    slurm_json_optional(json, "time/start", step->start_time);
+    put_minutes(json, "time/limit", step->time_limit ? step->time_limit : UNLIMITED);
+    put_text(json, "srun/host", step->number == STEP_BATCH ? NULL : engine->site->login_host);
+    json_number(json, "srun/pid", step_details_of(step).srun_process);
     put_words(json, "state", "RUNNING");
     json_text(json, "id", text_format("%lld.%s", (long long)job->id, slurm_step_id(step)));
     json_text(json, "submit_line", strings_join(&step->submit_argv, " "));
-    put_wrapped_text(json, "task", "distribution", slurm_step_distribution(step));
+    put_text(json, "task/distribution", slurm_step_distribution(step));
     json_text(json, "user", job->request.user);
 }
 

@@ -3,9 +3,9 @@
 
 #include "engine/scheduler/nodes/occupancy.h"
 #include "slurm/dialect.h"
-#include "slurm/json/values.h"
+#include "slurm/json/documents.h"
 #include "slurm/sinfo/sinfo.h"
-#include "slurm/tres.h"
+#include "slurm/text/tres.h"
 
 enum { NODE_PORT = 6818 };
 
@@ -13,21 +13,15 @@ enum { NODE_PORT = 6818 };
 
 static void put_access(struct json *json, const struct partition *partition)
 {
-    json_open_object(json, "nodes");
-    put_blanks(json, "allowed_allocation");
-    put_text(json, "configured", partition->node_names);
-    json_number(json, "total", (int64_t)partition->nodes.count);
-    json_close_object(json);
-    json_open_object(json, "accounts");
-    json_text(json, "allowed", strings_join(&partition->allow_accounts, ","));
-    json_text(json, "deny", strings_join(&partition->deny_accounts, ","));
-    json_close_object(json);
-    put_wrapped_text(json, "groups", "allowed", strings_join(&partition->allow_groups, ","));
-    json_open_object(json, "qos");
-    json_text(json, "allowed", strings_join(&partition->allow_qos, ","));
-    json_text(json, "deny", strings_join(&partition->deny_qos, ","));
-    put_text(json, "assigned", partition->qos);
-    json_close_object(json);
+    put_blanks(json, "nodes/allowed_allocation");
+    put_text(json, "nodes/configured", partition->node_names);
+    json_number(json, "nodes/total", (int64_t)partition->nodes.count);
+    json_text(json, "accounts/allowed", strings_join(&partition->allow_accounts, ","));
+    json_text(json, "accounts/deny", strings_join(&partition->deny_accounts, ","));
+    put_text(json, "groups/allowed", strings_join(&partition->allow_groups, ","));
+    json_text(json, "qos/allowed", strings_join(&partition->allow_qos, ","));
+    json_text(json, "qos/deny", strings_join(&partition->deny_qos, ","));
+    put_text(json, "qos/assigned", partition->qos);
     put_text(json, "alternate", settings_get(&partition->other, "Alternate"));
 }
 
@@ -53,16 +47,12 @@ static void put_bounds(struct json *json, const struct partition *partition)
     put_memory_policy(json, partition->memory.max_per_cpu, partition->memory.max_per_node);
     slurm_json_optional(json, "nodes", partition->max_nodes);
     json_number(json, "shares", !partition->exclusive);
-    json_open_object(json, "oversubscribe");
-    json_number(json, "jobs", !partition->exclusive);
-    put_words(json, "flags", "");
-    json_close_object(json);
+    json_number(json, "oversubscribe/jobs", !partition->exclusive);
+    put_words(json, "oversubscribe/flags", "");
     put_minutes(json, "time", partition->max_time);
     slurm_json_optional(json, "over_time_limit", UNSET);
     json_close_object(json);
-    json_open_object(json, "minimums");
-    json_number(json, "nodes", partition->min_nodes);
-    json_close_object(json);
+    json_number(json, "minimums/nodes", partition->min_nodes);
 }
 
 static void put_partition(struct json *json, const char *key, const struct site *site,
@@ -72,30 +62,20 @@ static void put_partition(struct json *json, const char *key, const struct site 
 
     json_open_object(json, key);
     put_access(json, partition);
-    json_open_object(json, "tres");
-    put_text(json, "billing_weights", partition->billing_text);
-    json_text(json, "configured", slurm_tres_text(site, &tres, NULL));
-    json_close_object(json);
+    put_text(json, "tres/billing_weights", partition->billing_text);
+    json_text(json, "tres/configured", slurm_tres_text(site, &tres, NULL));
     put_blanks(json, "cluster");
     put_words(json, "select_type", "");
-    json_open_object(json, "cpus");
-    put_zeros(json, "task_binding");
-    json_number(json, "total", tres.cpus);
-    json_close_object(json);
+    put_zeros(json, "cpus/task_binding");
+    json_number(json, "cpus/total", tres.cpus);
     put_bounds(json, partition);
     json_text(json, "name", partition->name);
     put_blanks(json, "node_sets");
-    json_open_object(json, "priority");
-    json_number(json, "job_factor", partition->priority_factor);
-    json_number(json, "tier", partition->priority_tier);
-    json_close_object(json);
-    json_open_object(json, "timeouts");
-    slurm_json_optional(json, "resume", UNSET);
-    slurm_json_optional(json, "suspend", UNSET);
-    json_close_object(json);
-    json_open_object(json, "partition");
-    put_words(json, "state", slurm_partition_state_name(partition->state));
-    json_close_object(json);
+    json_number(json, "priority/job_factor", partition->priority_factor);
+    json_number(json, "priority/tier", partition->priority_tier);
+    slurm_json_optional(json, "timeouts/resume", UNSET);
+    slurm_json_optional(json, "timeouts/suspend", UNSET);
+    put_words(json, "partition/state", slurm_partition_state_name(partition->state));
     slurm_json_optional(json, "suspend_time", UNSET);
     json_close_object(json);
 }
@@ -210,24 +190,6 @@ static void put_use(struct json *json, const struct node_document *document)
     json_text(json, "version", slurm_release(document->engine->site)->version);
 }
 
-static void find_partitions(struct node_document *document, int64_t *index)
-{
-    const struct site *site = document->engine->site;
-    const struct numbers one = {.items = index, .count = 1};
-
-    document->offered = slurm_nodes_tres(site, &one, NULL);
-    document->offered.nodes = document->offered.billing = 0;
-    list_each(partition, &site->partitions) {
-        list_each(member, &partition->nodes) {
-            if (*member != *index)
-                continue;
-            list_add(&document->partitions, partition->name);
-            document->offered.billing =
-                larger_of(document->offered.billing, slurm_nodes_tres(site, &one, partition).billing);
-        }
-    }
-}
-
 void slurm_json_print_nodes(struct document *document, const struct numbers *nodes)
 {
     struct engine *engine = document->session->engine;
@@ -239,7 +201,7 @@ void slurm_json_print_nodes(struct document *document, const struct numbers *nod
     list_each(index, nodes) {
         struct node_document subject = {engine, &engine->site->nodes.items[*index],
                                         &engine_occupancy(engine)->nodes[*index], &statuses[*index]};
-        find_partitions(&subject, index);
+        subject.offered = slurm_node_offer(engine->site, *index, &subject.partitions);
         json_open_object(json, NULL);
         put_hardware(json, &subject, &host);
         put_condition(json, &subject, &host);
@@ -282,12 +244,8 @@ static void put_group_hardware(struct json *json, const struct node_group *group
     json_open_object(json, "cpus");
     put_tally(json, sinfo_count_cpus(group));
     put_extremes(json, group, 'c');
-    json_open_object(json, "load");
-    put_zeros(json, "minimum maximum");
-    json_close_object(json);
-    json_open_object(json, "per_node");
-    slurm_json_optional(json, "max", group->partition->max_cpus_per_node);
-    json_close_object(json);
+    put_zeros(json, "load/minimum load/maximum");
+    slurm_json_optional(json, "per_node/max", group->partition->max_cpus_per_node);
     json_close_object(json);
     for (size_t i = 0; i < COUNT_OF(plain); i++) {
         json_open_object(json, plain[i].name);
@@ -296,10 +254,8 @@ static void put_group_hardware(struct json *json, const struct node_group *group
     }
     json_open_object(json, "memory");
     put_extremes(json, group, 'm');
-    json_open_object(json, "free");
-    slurm_json_optional(json, "minimum", first->hardware->memory - load->memory);
-    slurm_json_optional(json, "maximum", first->hardware->memory - load->memory);
-    json_close_object(json);
+    slurm_json_optional(json, "free/minimum", first->hardware->memory - load->memory);
+    slurm_json_optional(json, "free/maximum", first->hardware->memory - load->memory);
     json_number(json, "allocated", load->memory);
     json_close_object(json);
     json_open_object(json, "weight");
@@ -309,22 +265,16 @@ static void put_group_hardware(struct json *json, const struct node_group *group
 
 static void put_group_traits(struct json *json, const struct node *first, const struct node_load *load)
 {
-    json_open_object(json, "features");
-    json_text(json, "total", strings_join(&first->hardware->features, ","));
-    json_text(json, "active", strings_join(&first->hardware->features, ","));
-    json_close_object(json);
-    json_open_object(json, "gres");
-    put_text(json, "total", slurm_node_gres_text(first->hardware));
-    put_text(json, "used", slurm_node_gres_used_text(first->hardware, load));
-    json_close_object(json);
+    json_text(json, "features/total", strings_join(&first->hardware->features, ","));
+    json_text(json, "features/active", strings_join(&first->hardware->features, ","));
+    put_text(json, "gres/total", slurm_node_gres_text(first->hardware));
+    put_text(json, "gres/used", slurm_node_gres_used_text(first->hardware, load));
     put_blanks(json, "cluster");
     put_text(json, "comment", first->comment);
     put_blanks(json, "extra");
-    json_open_object(json, "reason");
-    put_text(json, "description", first->reason);
-    json_number(json, "time", first->reason ? first->reason_time : 0);
-    put_text(json, "user", first->reason ? first->reason_user : NULL);
-    json_close_object(json);
+    put_text(json, "reason/description", first->reason);
+    json_number(json, "reason/time", first->reason ? first->reason_time : 0);
+    put_text(json, "reason/user", first->reason ? first->reason_user : NULL);
 }
 
 static void put_group(struct json *json, const struct node_group *group)
@@ -350,10 +300,8 @@ static void put_group(struct json *json, const struct node_group *group)
     put_group_hardware(json, group, first, load);
     put_group_traits(json, first, load);
     put_text(json, "reservation", index ? view->statuses[*index].reservation : NULL);
-    json_open_object(json, "resource_spec");
-    put_blanks(json, "cpus");
-    put_zeros(json, "memory");
-    json_close_object(json);
+    put_blanks(json, "resource_spec/cpus");
+    put_zeros(json, "resource_spec/memory");
     put_partition(json, "partition", view->site, group->partition);
 }
 

@@ -4,11 +4,11 @@
 #include "base/hostlist.h"
 #include "base/pool.h"
 #include "base/users.h"
-#include "slurm/details.h"
-#include "slurm/ids.h"
-#include "slurm/json/values.h"
-#include "slurm/names.h"
+#include "slurm/job/details.h"
+#include "slurm/json/documents.h"
 #include "slurm/sacct/records.h"
+#include "slurm/text/ids.h"
+#include "slurm/text/names.h"
 
 static void put_cpu_time(struct json *json, const char *key, int64_t microseconds)
 {
@@ -89,22 +89,14 @@ static void put_step_place(struct json *json, const struct step *step)
     int64_t frequency = step->number == STEP_BATCH ? 0 : UNSET;
 
     hostlist_expand(text_or(step->allocation.node_names, ""), &nodes, NULL);
-    json_open_object(json, "nodes");
-    json_number(json, "count", (int64_t)nodes.count);
-    put_text(json, "range", step->allocation.node_names);
-    json_texts(json, "list", &nodes);
-    json_close_object(json);
-    json_open_object(json, "tasks");
-    json_number(json, "count", step->tasks);
-    json_close_object(json);
+    json_number(json, "nodes/count", (int64_t)nodes.count);
+    put_text(json, "nodes/range", step->allocation.node_names);
+    json_texts(json, "nodes/list", &nodes);
+    json_number(json, "tasks/count", step->tasks);
     put_blanks(json, "pid");
-    json_open_object(json, "CPU");
-    json_open_object(json, "requested_frequency");
-    slurm_json_optional(json, "min", frequency);
-    slurm_json_optional(json, "max", frequency);
-    json_close_object(json);
-    json_text(json, "governor", frequency ? "Unknown" : "0");
-    json_close_object(json);
+    slurm_json_optional(json, "CPU/requested_frequency/min", frequency);
+    slurm_json_optional(json, "CPU/requested_frequency/max", frequency);
+    json_text(json, "CPU/governor", frequency ? "Unknown" : "0");
 }
 
 static void put_step(struct json *json, const struct record *record)
@@ -120,24 +112,14 @@ static void put_step(struct json *json, const struct record *record)
     put_step_place(json, step);
     put_text(json, "kill_request_user", record_cancelled_by(record));
     put_words(json, "state", slurm_state_name(slurm_state_of(step->state)));
-    json_open_object(json, "statistics");
-    json_open_object(json, "CPU");
-    put_zeros(json, "actual_frequency");
-    json_close_object(json);
-    json_open_object(json, "energy");
-    put_set_zeros(json, "consumed");
-    json_close_object(json);
-    json_close_object(json);
-    json_open_object(json, "step");
-    json_text(json, "id", text_format("%lld.%s", (long long)record->job->id, slurm_step_id(step)));
-    put_text(json, "name", step->name);
-    json_close_object(json);
-    put_wrapped_text(json, "task", "distribution", slurm_step_distribution(step));
-    json_open_object(json, "tres");
-    put_usage(json, "requested", record, false);
-    put_usage(json, "consumed", record, true);
-    put_tres(json, "allocated", record->view->engine->site, &allocated);
-    json_close_object(json);
+    put_zeros(json, "statistics/CPU/actual_frequency");
+    put_set_zeros(json, "statistics/energy/consumed");
+    json_text(json, "step/id", text_format("%lld.%s", (long long)record->job->id, slurm_step_id(step)));
+    put_text(json, "step/name", step->name);
+    put_text(json, "task/distribution", slurm_step_distribution(step));
+    put_usage(json, "tres/requested", record, false);
+    put_usage(json, "tres/consumed", record, true);
+    put_tres(json, "tres/allocated", record->view->engine->site, &allocated);
     json_close_object(json);
 }
 
@@ -160,19 +142,12 @@ static const char *task_mask(const struct ranges *tasks)
 
 static void put_array(struct json *json, const struct job *job)
 {
-    static const char *const nesting[] = {"limits", "max", "running"};
     bool unsplit = job->array_id && job->task == NO_TASK;
 
-    json_open_object(json, "array");
-    json_number(json, "job_id", job->array_id);
-    for (size_t i = 0; i < COUNT_OF(nesting); i++)
-        json_open_object(json, nesting[i]);
-    json_number(json, "tasks", unsplit ? job->request.throttle : 0);
-    for (size_t i = 0; i < COUNT_OF(nesting); i++)
-        json_close_object(json);
-    slurm_json_optional(json, "task_id", job->task);
-    put_text(json, "task", unsplit ? task_mask(&job->tasks) : NULL);
-    json_close_object(json);
+    json_number(json, "array/job_id", job->array_id);
+    json_number(json, "array/limits/max/running/tasks", unsplit ? job->request.throttle : 0);
+    slurm_json_optional(json, "array/task_id", job->task);
+    put_text(json, "array/task", unsplit ? task_mask(&job->tasks) : NULL);
 }
 
 static void put_owner(struct json *json, const struct record *record, const struct slurm_details *details)
@@ -181,20 +156,16 @@ static void put_owner(struct json *json, const struct record *record, const stru
     const struct site *site = record->view->engine->site;
 
     put_text(json, "account", job->request.account);
-    json_open_object(json, "comment");
-    put_text(json, "administrator", job->admin_comment);
-    put_text(json, "job", record_comment(record));
-    put_blanks(json, "system");
-    json_close_object(json);
+    put_text(json, "comment/administrator", job->admin_comment);
+    put_text(json, "comment/job", record_comment(record));
+    put_blanks(json, "comment/system");
     json_number(json, "allocation_nodes", job->allocation.tres.nodes);
     put_array(json, job);
-    json_open_object(json, "association");
-    put_text(json, "account", job->request.account);
-    json_text(json, "cluster", site->cluster_name);
-    put_blanks(json, "partition");
-    json_text(json, "user", job->request.user);
-    json_number(json, "id", slurm_association_id(site, job));
-    json_close_object(json);
+    put_text(json, "association/account", job->request.account);
+    json_text(json, "association/cluster", site->cluster_name);
+    put_blanks(json, "association/partition");
+    json_text(json, "association/user", job->request.user);
+    json_number(json, "association/id", slurm_association_id(site, job));
     put_blanks(json, "block");
     json_text(json, "cluster", site->cluster_name);
     put_text(json, "constraints", job->request.constraint);
@@ -244,10 +215,8 @@ static void put_course(struct json *json, const struct record *record, const str
             json_text(json, NULL, flag_names[i].value);
     json_close_array(json);
     json_text(json, "group", user_group(job->request.user));
-    json_open_object(json, "het");
-    json_number(json, "job_id", is_component ? job->request.het_leader : 0);
-    slurm_json_optional(json, "job_offset", is_component ? job->request.het_offset : UNSET);
-    json_close_object(json);
+    json_number(json, "het/job_id", is_component ? job->request.het_leader : 0);
+    slurm_json_optional(json, "het/job_offset", is_component ? job->request.het_offset : UNSET);
 }
 
 static void put_request(struct json *json, const struct record *record, const struct slurm_details *details)
@@ -258,7 +227,7 @@ static void put_request(struct json *json, const struct record *record, const st
     json_number(json, "job_id", job->id);
     put_text(json, "name", job->request.name);
     put_text(json, "licenses", details->licenses);
-    put_wrapped_text(json, "mcs", "label", details->mcs_label);
+    put_text(json, "mcs/label", details->mcs_label);
     json_text(json, "nodes", text_or(job->allocation.node_names, "None assigned"));
     put_text(json, "partition", job_partition(job));
     json_bool(json, "hold", job->holds != 0);
@@ -271,10 +240,8 @@ static void put_request(struct json *json, const struct record *record, const st
     json_close_object(json);
     put_text(json, "kill_request_user", job->cancelled_by);
     json_number(json, "restart_cnt", job->restarts);
-    json_open_object(json, "reservation");
-    json_number(json, "id", record_reservation_id(record));
-    put_text(json, "name", job->request.reservation);
-    json_close_object(json);
+    json_number(json, "reservation/id", record_reservation_id(record));
+    put_text(json, "reservation/name", job->request.reservation);
     put_blanks(json, "script");
     put_text(json, "stdin_expanded", slurm_stream_path(site, job, STREAM_INPUT, PATH_WITH_STEPS));
     put_text(json, "stdout_expanded", slurm_stream_path(site, job, STREAM_OUTPUT, PATH_WITH_STEPS));
@@ -293,25 +260,19 @@ static void put_job(struct json *json, const struct record_view *view, const str
     put_owner(json, &record, &details);
     put_course(json, &record, &details);
     put_request(json, &record, &details);
-    json_open_object(json, "state");
-    put_words(json, "current", slurm_state_name(slurm_recorded_state(job)));
-    json_text(json, "reason", record_reason(job));
-    json_close_object(json);
+    put_words(json, "state/current", slurm_state_name(slurm_recorded_state(job)));
+    json_text(json, "state/reason", record_reason(job));
     json_open_array(json, "steps");
     for (size_t i = 0; with_steps && i < steps.count; i++)
         put_step(json, &(struct record){view, job, &steps, &steps.items[i]});
     json_close_array(json);
     json_text(json, "submit_line", strings_join(&job->request.submit_argv, " "));
-    json_open_object(json, "tres");
-    put_tres(json, "allocated", view->engine->site, &job->allocation.tres);
-    put_tres(json, "requested", view->engine->site, &job->wanted);
-    json_close_object(json);
+    put_tres(json, "tres/allocated", view->engine->site, &job->allocation.tres);
+    put_tres(json, "tres/requested", view->engine->site, &job->wanted);
     put_blanks(json, "used_gres");
     json_text(json, "user", job->request.user);
-    json_open_object(json, "wckey");
-    put_text(json, "wckey", details.wckey);
-    put_words(json, "flags", "");
-    json_close_object(json);
+    put_text(json, "wckey/wckey", details.wckey);
+    put_words(json, "wckey/flags", "");
     put_text(json, "working_directory", job->request.work_dir);
 }
 

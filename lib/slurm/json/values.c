@@ -1,11 +1,10 @@
-#include "slurm/json/values.h"
-
+/* The shapes that recur in Slurm's JSON. */
 #include <string.h>
 
-#include "base/pool.h"
 #include "base/users.h"
 #include "slurm/dialect.h"
-#include "slurm/signals.h"
+#include "slurm/json/documents.h"
+#include "slurm/text/names.h"
 
 void slurm_json_optional(struct json *json, const char *key, int64_t number)
 {
@@ -71,22 +70,13 @@ void put_words(struct json *json, const char *key, const char *words)
     json_texts(json, key, &each);
 }
 
-void put_wrapped_text(struct json *json, const char *key, const char *inner_key, const char *text)
-{
-    json_open_object(json, key);
-    put_text(json, inner_key, text);
-    json_close_object(json);
-}
-
 void put_outcome(struct json *json, const char *key, const struct outcome *outcome)
 {
     json_open_object(json, key);
     put_words(json, "status", outcome->signal ? "SIGNALED" : outcome->exit_code ? "ERROR" : "SUCCESS");
     slurm_json_optional(json, "return_code", outcome->signal ? UNSET : outcome->exit_code);
-    json_open_object(json, "signal");
-    put_if_given(json, "id", outcome->signal);
-    put_text(json, "name", outcome->signal ? slurm_signal_name(outcome->signal) : NULL);
-    json_close_object(json);
+    put_if_given(json, "signal/id", outcome->signal);
+    put_text(json, "signal/name", outcome->signal ? slurm_signal_name(outcome->signal) : NULL);
     json_close_object(json);
 }
 
@@ -100,7 +90,7 @@ void put_memory(struct json *json, const struct request *request)
 
 struct json *document_open(struct document *document, const char *key)
 {
-    document->json = (struct json){0};
+    document->json = (struct json){.has_paths = true};
     json_open_object(&document->json, NULL);
     json_open_array(&document->json, key);
     return &document->json;
@@ -112,30 +102,22 @@ static void put_meta(struct json *json, const struct session *session, const str
     struct strings numbers = strings_split(release->version, "."), command = {0};
 
     json_open_object(json, "meta");
-    json_open_object(json, "plugin");
-    put_blanks(json, "type name");
-    json_text(json, "data_parser", text_format("data_parser/%s", release->parser));
-    json_text(json, "accounting_storage", "accounting_storage/slurmdbd");
-    json_close_object(json);
-    json_open_object(json, "client");
-    put_blanks(json, "source");
-    json_text(json, "user", session->user);
-    json_text(json, "group", user_group(session->user));
-    json_close_object(json);
+    put_blanks(json, "plugin/type plugin/name");
+    json_text(json, "plugin/data_parser", text_format("data_parser/%s", release->parser));
+    json_text(json, "plugin/accounting_storage", "accounting_storage/slurmdbd");
+    put_blanks(json, "client/source");
+    json_text(json, "client/user", session->user);
+    json_text(json, "client/group", user_group(session->user));
     /* Slurm leaves out the last word. */
     list_add(&command, session->command->name);
     for (size_t i = 0; i + 1 < arguments->count; i++)
         list_add(&command, arguments->items[i]);
     json_texts(json, "command", &command);
-    json_open_object(json, "slurm");
-    json_open_object(json, "version");
-    json_text(json, "major", numbers.items[0]);
-    json_text(json, "micro", numbers.items[2]);
-    json_text(json, "minor", numbers.items[1]);
-    json_close_object(json);
-    json_text(json, "release", release->version);
-    json_text(json, "cluster", session->engine->site->cluster_name);
-    json_close_object(json);
+    json_text(json, "slurm/version/major", numbers.items[0]);
+    json_text(json, "slurm/version/micro", numbers.items[2]);
+    json_text(json, "slurm/version/minor", numbers.items[1]);
+    json_text(json, "slurm/release", release->version);
+    json_text(json, "slurm/cluster", session->engine->site->cluster_name);
     json_close_object(json);
 }
 

@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "slurm/json/values.h"
+#include "slurm/json/documents.h"
 
 /* `quoted` is in JSON's quotes, which YAML reads too; they are kept only around control characters. */
 static void print_string(FILE *out, const char *quoted)

@@ -1,11 +1,11 @@
 /* The columns of sacct and sstat. */
 #include "base/users.h"
 #include "machine/processes.h"
-#include "slurm/details.h"
-#include "slurm/ids.h"
-#include "slurm/names.h"
+#include "slurm/job/details.h"
 #include "slurm/sacct/records.h"
-#include "slurm/times.h"
+#include "slurm/text/ids.h"
+#include "slurm/text/names.h"
+#include "slurm/text/times.h"
 
 #define IN_JOB(member) ((int)offsetof(struct job, member))
 #define IN_DETAILS(member) ((int)offsetof(struct slurm_details, member))

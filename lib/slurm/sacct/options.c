@@ -15,13 +15,6 @@ static struct record_selection *selection_of(void *target)
     return &((struct sacct_options *)target)->selection;
 }
 
-bool table_set_style(const struct option_row *row, const char *value, void *target)
-{
-    (void)value;
-    ((struct table_options *)target)->columns.style = (enum column_style)row->tag;
-    return true;
-}
-
 bool table_add_jobs(const struct option_row *row, const char *value, void *target)
 {
     return record_read_job_ids(value, option_member(row, target));
@@ -146,9 +139,7 @@ static bool set_bounds(const struct option_row *row, const char *value, void *ta
     const char *what = row->letter == 'I' ? "requested cpu range" : "requested node range";
     const char *complaint = slurm_parse_count_range(value, what, &bounds->low, &bounds->high);
 
-    if (complaint)
-        complain("%s", complaint);
-    return !complaint;
+    return !complaint || complain("%s", complaint);
 }
 
 static bool set_time_limit(const struct option_row *row, const char *value, void *target)
@@ -185,8 +176,7 @@ static bool set_whole_het_jobs(const struct option_row *row, const char *value, 
     selection_of(target)->whole_het_jobs = yes ? CHOICE_YES : CHOICE_NO;
     if (yes || text_equal_nocase(value, "no") || text_equal_nocase(value, "n"))
         return true;
-    complain("Invalid --whole-hetjob value \"%s\". Valid values: [yes|no].", value);
-    return false;
+    return complain("Invalid --whole-hetjob value \"%s\". Valid values: [yes|no].", value);
 }
 
 static bool set_all_clusters(const struct option_row *row, const char *value, void *target)
@@ -262,8 +252,7 @@ const struct option_row sacct_option_table[] = {
     {"fields", 0, "FIELDS", .set = option_add_text, AT(table.formats)},
     {"format", 'o', "FIELDS", .set = option_add_text, AT(table.formats),
      .help = "the columns, as in JobID,State%20,NodeList%-30 (default: $SACCT_FORMAT)"},
-    {"parsable", 'p', .set = table_set_style, .tag = COLUMNS_TERMINATED, .help = "end each field with |"},
-    {"parsable2", 'P', .set = table_set_style, .tag = COLUMNS_SEPARATED, .help = "put | between fields"},
+    PARSABLE_OPTIONS(offsetof(struct table_options, columns.style)),
     {"qos", 'q', "LIST", .set = add_qos, AT(selection.qos), .help = "only jobs with these QoS"},
     {"partition", 'r', "LIST", .set = option_add_list, AT(selection.partitions),
      .help = "only jobs in these partitions"},

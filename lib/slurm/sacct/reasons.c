@@ -1,6 +1,6 @@
 /* Every reason that Slurm knows, for --helpreason and --reason. The repeats and the misspelling are Slurm's.
  */
-#include "slurm/sacct/selection.h"
+#include "slurm/sacct/records.h"
 
 /* clang-format off */
 static const char *const reasons[] = {

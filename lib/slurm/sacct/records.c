@@ -1,10 +1,10 @@
 #include "slurm/sacct/records.h"
 
 #include "engine/accounting/priority.h"
-#include "slurm/details.h"
-#include "slurm/ids.h"
-#include "slurm/names.h"
+#include "slurm/job/details.h"
 #include "slurm/srun/details.h"
+#include "slurm/text/ids.h"
+#include "slurm/text/names.h"
 
 struct steps record_steps(const struct record_view *view, const struct job *job)
 {

@@ -4,7 +4,7 @@
 #include "base/fail.h"
 #include "slurm/json/documents.h"
 #include "slurm/sacct/sacct.h"
-#include "slurm/times.h"
+#include "slurm/text/times.h"
 
 static const char usual_fields[] = "JobID,JobName,Partition,Account,AllocCPUS,State,ExitCode";
 static const char brief_fields[] = "JobID,State,ExitCode";

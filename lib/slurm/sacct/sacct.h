@@ -2,8 +2,8 @@
 #ifndef SLURM_SACCT_SACCT_H
 #define SLURM_SACCT_SACCT_H
 
-#include "slurm/query.h"
-#include "slurm/sacct/selection.h"
+#include "slurm/cli/query.h"
+#include "slurm/sacct/records.h"
 
 /* The first member of the options of sacct and sstat. */
 struct table_options {
@@ -32,8 +32,6 @@ bool sacct_print(FILE *out, struct session *session, struct sacct_options *optio
 bool sstat_choose_columns(struct sstat_options *options);
 void sstat_print(FILE *out, struct session *session, struct sstat_options *options);
 
-/* The row's tag is an enum column_style. */
-option_setter table_set_style;
 /* Adds to a struct job_refs. */
 option_setter table_add_jobs;
 /* Appends a --format list, in which "ALL" is every column. False after a complaint. */

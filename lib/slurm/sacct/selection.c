@@ -1,5 +1,4 @@
-#include "slurm/sacct/selection.h"
-
+/* Which jobs and steps sacct lists. */
 #include <ctype.h>
 #include <grp.h>
 #include <stdlib.h>
@@ -8,9 +7,10 @@
 #include "base/fail.h"
 #include "base/pool.h"
 #include "base/users.h"
-#include "slurm/details.h"
-#include "slurm/query.h"
-#include "slurm/times.h"
+#include "slurm/cli/query.h"
+#include "slurm/job/details.h"
+#include "slurm/sacct/records.h"
+#include "slurm/text/times.h"
 
 /* ---- Reading and checking ---- */
 
@@ -76,9 +76,9 @@ static bool resolve_window(struct record_selection *selection, int64_t now)
     }
     if (selection->from <= selection->until)
         return true;
-    complain("Start time (%s) requested is after end time (%s).", slurm_time_text(selection->from, now),
-             slurm_time_text(selection->until + (selection->until == now), now));
-    return false;
+    return complain("Start time (%s) requested is after end time (%s).",
+                    slurm_time_text(selection->from, now),
+                    slurm_time_text(selection->until + (selection->until == now), now));
 }
 
 static bool check_qos(const struct site *site, const char *name)
@@ -102,17 +102,13 @@ bool record_selection_resolve(struct record_selection *selection, const struct s
     int64_t id = 0;
 
     list_each(user, &selection->users) {
-        if (!query_user_exists(session, *user)) {
-            complain("Invalid user id: %s", *user);
-            return false;
-        }
+        if (!query_user_exists(session, *user))
+            return complain("Invalid user id: %s", *user);
     }
     list_each(group, &selection->groups) {
         bool is_known_id = text_to_number(*group, &id) && id >= 0 && id < UINT32_MAX && getgrgid((gid_t)id);
-        if (!is_known_id && !query_user_exists(session, *group) && !getgrnam(*group)) {
-            complain("Invalid group id: %s", *group);
-            return false;
-        }
+        if (!is_known_id && !query_user_exists(session, *group) && !getgrnam(*group))
+            return complain("Invalid group id: %s", *group);
     }
     list_each(qos, &selection->qos)
         if (!check_qos(session->engine->site, *qos))

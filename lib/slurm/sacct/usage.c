@@ -1,6 +1,6 @@
 /* What steps used. Only a step's total and its largest task are measured, so the tasks all look alike. */
-#include "slurm/ids.h"
 #include "slurm/sacct/records.h"
+#include "slurm/text/ids.h"
 
 enum { KIBI = 1024, BLOCK_BYTES = 512 };
 

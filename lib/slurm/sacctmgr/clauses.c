@@ -103,10 +103,8 @@ static bool read_bare_word(struct clauses *clauses, const char *word)
     /* Nothing that was deleted is kept. */
     if (strlen(word) > 4 && text_after_nocase("WithDeleted", word))
         return true;
-    if (clauses->entity == ENTITY_ASSOCIATION && word[strspn(word, "0123456789,")]) {
-        complain("Invalid value for AssocId (%s)", word);
-        return false;
-    }
+    if (clauses->entity == ENTITY_ASSOCIATION && word[strspn(word, "0123456789,")])
+        return complain("Invalid value for AssocId (%s)", word);
     add_values(clauses, own_names(clauses), word);
     return true;
 }

@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-#include "site/keys.h"
-
 /* A limit column's tag holds its scope, its measure and, if it shows only one, its resource. */
 enum { TAG_BASE = 16 };
 enum { OF_ALL, OF_CPU, OF_MEM, OF_NODE };

@@ -4,8 +4,8 @@
 
 #include "cluster/session.h"
 #include "site/account_rows.h"
-#include "slurm/columns.h"
-#include "slurm/console.h"
+#include "slurm/cli/console.h"
+#include "slurm/format/columns.h"
 #include "slurm/sacctmgr/tree.h"
 
 enum entity {

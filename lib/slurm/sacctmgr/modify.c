@@ -56,11 +56,9 @@ static bool reset_association_usage(struct manager *manager, const struct clause
 {
     struct tree tree = manager_tree(manager, manager->site, clauses);
 
-    if (!site_association(manager->site, account, user)) {
-        complain("Failed to find cluster %s account %s%s%s association in database",
-                 manager->site->cluster_name, account, user ? " user " : "", text_or(user, ""));
-        return false;
-    }
+    if (!site_association(manager->site, account, user))
+        return complain("Failed to find cluster %s account %s%s%s association in database",
+                        manager->site->cluster_name, account, user ? " user " : "", text_or(user, ""));
     if (!session_is_administrator(manager->session))
         return false;
     list_each(branch, &tree)
@@ -72,22 +70,16 @@ static bool reset_association_usage(struct manager *manager, const struct clause
 
 static bool reset_usage(struct manager *manager, const struct clauses *clauses)
 {
-    if (clauses->entity != ENTITY_QOS && strtod(changes_find(clauses, "RawUsage")->value, NULL) != 0) {
-        complain("Raw usage can only be set to 0 (zero)");
-        return false;
-    }
-    if (clauses->entity != ENTITY_QOS && !clauses->accounts.count) {
-        complain("An account must be specified");
-        return false;
-    }
+    if (clauses->entity != ENTITY_QOS && strtod(changes_find(clauses, "RawUsage")->value, NULL) != 0)
+        return complain("Raw usage can only be set to 0 (zero)");
+    if (clauses->entity != ENTITY_QOS && !clauses->accounts.count)
+        return complain("An account must be specified");
     if (!clauses->clusters.count)
         buf_format(&manager->report, "No cluster specified, resetting on local cluster %s\n",
                    manager->site->cluster_name);
     list_each(name, &clauses->names) {
-        if (!site_qos(manager->site, *name)) {
-            complain("Failed to find QOS %s in database", *name);
-            return false;
-        }
+        if (!site_qos(manager->site, *name))
+            return complain("Failed to find QOS %s in database", *name);
         if (!session_is_administrator(manager->session))
             return false;
         books_reset_qos(manager->session->engine, *name,

@@ -7,7 +7,7 @@
 
 #include "base/fail.h"
 #include "site/edit.h"
-#include "slurm/tres.h"
+#include "slurm/text/tres.h"
 
 enum { WITH_ASSOCIATIONS = ENTITY_ACCOUNT | ENTITY_USER | ENTITY_CLUSTER };
 
@@ -424,10 +424,8 @@ bool changes_apply(struct site *site, const struct clauses *clauses, enum holder
             value = strings_join(&after, ",");
         }
         const char *error = site_set(site, kind, item, property->key, value);
-        if (error) {
-            complain("%s", error);
-            return false;
-        }
+        if (error)
+            return complain("%s", error);
     }
     return true;
 }

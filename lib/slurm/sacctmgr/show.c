@@ -7,8 +7,8 @@
 #include "slurm/dialect.h"
 #include "slurm/json/documents.h"
 #include "slurm/sacctmgr/fields.h"
-#include "slurm/times.h"
-#include "slurm/tres.h"
+#include "slurm/text/times.h"
+#include "slurm/text/tres.h"
 
 struct listing {
     struct manager *manager;

@@ -3,7 +3,7 @@
 #define SLURM_SACCTMGR_TREE_H
 
 #include "engine/engine.h"
-#include "slurm/tres.h"
+#include "slurm/text/tres.h"
 
 struct branch {
     struct association own;       /* under its real names, even if only a pattern covers them */

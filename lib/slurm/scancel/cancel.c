@@ -7,10 +7,10 @@
 #include "base/fail.h"
 #include "base/hostlist.h"
 #include "base/users.h"
-#include "slurm/details.h"
-#include "slurm/ids.h"
-#include "slurm/job_view.h"
-#include "slurm/names.h"
+#include "slurm/job/details.h"
+#include "slurm/job/view.h"
+#include "slurm/text/ids.h"
+#include "slurm/text/names.h"
 
 /* scancel exits with the low byte of Slurm's error number. */
 struct failure {

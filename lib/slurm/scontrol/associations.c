@@ -8,7 +8,7 @@
 #include "engine/accounting/loads.h"
 #include "slurm/sacctmgr/manager.h"
 #include "slurm/scontrol/controller.h"
-#include "slurm/tres.h"
+#include "slurm/text/tres.h"
 
 struct query {
     struct engine *engine;

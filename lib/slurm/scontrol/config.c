@@ -7,8 +7,8 @@
 #include "slurm/json/documents.h"
 #include "slurm/sacctmgr/tree.h"
 #include "slurm/scontrol/controller.h"
-#include "slurm/times.h"
-#include "slurm/tres.h"
+#include "slurm/text/times.h"
+#include "slurm/text/tres.h"
 
 /* What is shown where the site says nothing. A unit after a blank is also put after the site's number. */
 static const struct setting defaults[] = {

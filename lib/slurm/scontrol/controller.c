@@ -5,9 +5,8 @@
 
 #include "base/hostlist.h"
 #include "base/users.h"
-#include "slurm/clusters.h"
-#include "slurm/console.h"
-#include "slurm/ids.h"
+#include "slurm/cli/console.h"
+#include "slurm/text/ids.h"
 
 static struct engine *begin(struct controller *controller, void (*transaction)(struct session *))
 {

@@ -4,7 +4,7 @@
 #define SLURM_SCONTROL_CONTROLLER_H
 
 #include "cluster/session.h"
-#include "slurm/console.h"
+#include "slurm/cli/console.h"
 #include "slurm/json/documents.h"
 
 struct controller {

@@ -5,11 +5,11 @@
 #include <string.h>
 
 #include "base/fail.h"
-#include "slurm/console.h"
-#include "slurm/names.h"
-#include "slurm/submit/binding.h"
+#include "slurm/cli/console.h"
+#include "slurm/submit/setters.h"
 #include "slurm/submit/values.h"
-#include "slurm/times.h"
+#include "slurm/text/names.h"
+#include "slurm/text/times.h"
 
 static const char denied[] = "Access/permission denied";
 static const char not_pending[] = "Job is no longer pending execution";

@@ -2,7 +2,7 @@
 #ifndef SLURM_SCONTROL_JOB_KEYS_H
 #define SLURM_SCONTROL_JOB_KEYS_H
 
-#include "slurm/details.h"
+#include "slurm/job/details.h"
 #include "slurm/scontrol/controller.h"
 
 /* The job as it is to be. */

@@ -12,13 +12,13 @@
 #include "engine/scheduler/nodes/occupancy.h"
 #include "site/edit.h"
 #include "site/file.h"
-#include "slurm/console.h"
+#include "slurm/cli/console.h"
 #include "slurm/dialect.h"
 #include "slurm/json/documents.h"
-#include "slurm/names.h"
 #include "slurm/scontrol/controller.h"
-#include "slurm/times.h"
-#include "slurm/tres.h"
+#include "slurm/text/names.h"
+#include "slurm/text/times.h"
+#include "slurm/text/tres.h"
 
 /* ---- Host lists ---- */
 
@@ -112,28 +112,6 @@ static void add_hardware(struct record *record, const struct controller *control
                 hardware->sockets, hardware->boards);
 }
 
-/* A node's billing is the highest that any of its partitions gives it. */
-static struct tres add_partitions(struct record *record, const struct site *site, int64_t index)
-{
-    struct numbers only = {0};
-    struct strings names = {0};
-    int64_t billing = 0;
-
-    list_add(&only, index);
-    struct tres tres = slurm_nodes_tres(site, &only, NULL);
-    list_each(partition, &site->partitions)
-        list_each(member, &partition->nodes)
-            if (*member == index) {
-                list_add(&names, partition->name);
-                billing = larger_of(billing, slurm_nodes_tres(site, &only, partition).billing);
-            }
-    if (names.count)
-        record_line(record, "Partitions=%s ", strings_join(&names, ","));
-    tres.billing = billing;
-    tres.nodes = 0;
-    return tres;
-}
-
 static void print_node(const struct controller *controller, int64_t index, const struct node_status *status)
 {
     struct engine *engine = controller->session->engine;
@@ -143,7 +121,7 @@ static void print_node(const struct controller *controller, int64_t index, const
     const char *started = slurm_time_text(engine->cluster.clock.origin / MILLISECONDS, engine->now);
     struct tres used = {load->cpus, load->memory, 0, 0, __builtin_popcountll((uint64_t)load->gpu_mask),
                         load->other};
-    struct strings states = slurm_node_state_words(status);
+    struct strings states = slurm_node_state_words(status), partitions = {0};
     struct record record = {.one_line = controller->one_line};
 
     add_hardware(&record, controller, node, load);
@@ -152,7 +130,9 @@ static void print_node(const struct controller *controller, int64_t index, const
                 " Owner=N/A MCS_label=N/A",
                 strings_join(&states, "+"), node->hardware->threads_per_core, node->hardware->tmp_disk,
                 node->hardware->weight);
-    struct tres configured = add_partitions(&record, site, index);
+    struct tres configured = slurm_node_offer(site, index, &partitions);
+    if (partitions.count)
+        record_line(&record, "Partitions=%s ", strings_join(&partitions, ","));
     record_line(&record, "BootTime=%s SlurmdStartTime=%s", started, started);
     record_line(&record, "LastBusyTime=%s ResumeAfterTime=None", started);
     record_line(&record, "CfgTRES=%s", slurm_tres_text(site, &configured, NULL));
@@ -260,16 +240,12 @@ static bool read_node_change(struct node_update *update, const struct assignment
         {"Weight", "Weight"},
     };
 
-    if (!change->value) {
-        complain("Invalid input: %s  Request aborted", change->word);
-        return false;
-    }
+    if (!change->value)
+        return complain("Invalid input: %s  Request aborted", change->word);
     if (change->sign)
         return console_fail(UNKNOWN_KEY, change->word);
-    if (keyword_matches(change->key, "Weight", 1) && !text_is_digits(change->value)) {
-        complain("Invalid value %s for Weight", change->word);
-        return false;
-    }
+    if (keyword_matches(change->key, "Weight", 1) && !text_is_digits(change->value))
+        return complain("Invalid value %s for Weight", change->word);
     if (keyword_matches(change->key, "ActiveFeatures", 2)) {
         update->active_features = change->value;
         return true;

@@ -4,9 +4,9 @@
 
 #include "site/edit.h"
 #include "slurm/json/documents.h"
-#include "slurm/names.h"
 #include "slurm/scontrol/controller.h"
-#include "slurm/tres.h"
+#include "slurm/text/names.h"
+#include "slurm/text/tres.h"
 
 static const char *yes_no(bool truth)
 {

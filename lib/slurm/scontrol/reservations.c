@@ -8,11 +8,11 @@
 #include "base/pool.h"
 #include "site/edit.h"
 #include "site/file.h"
-#include "slurm/console.h"
+#include "slurm/cli/console.h"
 #include "slurm/json/documents.h"
 #include "slurm/scontrol/controller.h"
-#include "slurm/times.h"
-#include "slurm/tres.h"
+#include "slurm/text/times.h"
+#include "slurm/text/tres.h"
 
 enum { YEAR = 365 * DAY, OLDEST_START = 10 * MINUTE };
 
@@ -117,8 +117,7 @@ struct plan {
 
 static bool refuse(const struct plan *plan, const char *cause, const char *word)
 {
-    complain("%s%s.  %s", cause, word, plan->outcome);
-    return false;
+    return complain("%s%s.  %s", cause, word, plan->outcome);
 }
 
 static void set_flag(struct reservation *reservation, const char *flag, bool wanted)

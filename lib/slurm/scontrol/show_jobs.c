@@ -7,16 +7,16 @@
 #include "base/hostlist.h"
 #include "base/users.h"
 #include "engine/scheduler/nodes/demand.h"
-#include "slurm/console.h"
-#include "slurm/ids.h"
-#include "slurm/job_view.h"
+#include "slurm/cli/console.h"
+#include "slurm/job/view.h"
 #include "slurm/json/documents.h"
-#include "slurm/names.h"
 #include "slurm/scontrol/controller.h"
 #include "slurm/srun/details.h"
 #include "slurm/submit/values.h"
-#include "slurm/times.h"
-#include "slurm/tres.h"
+#include "slurm/text/ids.h"
+#include "slurm/text/names.h"
+#include "slurm/text/times.h"
+#include "slurm/text/tres.h"
 
 struct view {
     struct record record;
@@ -472,10 +472,9 @@ bool show_steps(struct controller *controller, const char *name)
 
     if (!name || job_ref_parse(name, &ref))
         jobs = remembered_jobs(engine, name ? &ref : NULL);
-    if (name && !jobs.count) {
-        complain("scontrol_print_step: slurm_get_job_steps(%s) failed: Invalid job id specified", name);
-        return false;
-    }
+    if (name && !jobs.count)
+        return complain("scontrol_print_step: slurm_get_job_steps(%s) failed: Invalid job id specified",
+                        name);
     list_each(job, &jobs) {
         struct steps steps = slurm_job_steps(engine, *job);
         list_each(step, &steps)

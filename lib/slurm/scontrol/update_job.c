@@ -3,10 +3,10 @@
 
 #include "base/fail.h"
 #include "base/users.h"
-#include "slurm/console.h"
-#include "slurm/ids.h"
-#include "slurm/refusals.h"
+#include "slurm/cli/console.h"
 #include "slurm/scontrol/job_keys.h"
+#include "slurm/text/ids.h"
+#include "slurm/text/refusals.h"
 
 struct job_update {
     struct job_changes changes;
@@ -41,18 +41,12 @@ static bool check_relative_limit(struct controller *controller, const struct job
 
     if (!limit || !limit->sign)
         return true;
-    if (!update->ids) {
-        complain("JobId must precede TimeLimit increment or decrement");
-        return false;
-    }
-    if (!job_ref_parse(update->ids, &ref)) {
-        complain("Invalid job ID %s", update->ids);
-        return false;
-    }
-    if (job_ref_keys(engine->store, &ref, 0).count)
-        return true;
-    complain("Could not load state information for job %s: Invalid job id specified", update->ids);
-    return false;
+    if (!update->ids)
+        return complain("JobId must precede TimeLimit increment or decrement");
+    if (!job_ref_parse(update->ids, &ref))
+        return complain("Invalid job ID %s", update->ids);
+    return job_ref_keys(engine->store, &ref, 0).count ||
+           complain("Could not load state information for job %s: Invalid job id specified", update->ids);
 }
 
 static bool read_user(struct job_update *update, const struct site *site, const char *user)

@@ -4,7 +4,7 @@
 #include "base/fail.h"
 #include "site/edit.h"
 #include "site/file.h"
-#include "slurm/console.h"
+#include "slurm/cli/console.h"
 #include "slurm/scontrol/controller.h"
 #include "slurm/submit/values.h"
 
@@ -185,10 +185,8 @@ static bool add_job_defaults(struct partition_update *update, const struct assig
 
 static bool read_change(struct partition_update *update, const struct assignment *change)
 {
-    if (!change->value) {
-        complain("Invalid input: %s  Request aborted", change->word);
-        return false;
-    }
+    if (!change->value)
+        return complain("Invalid input: %s  Request aborted", change->word);
     if (keyword_matches(change->key, "PartitionName", 2)) {
         update->name = change->value;
         return true;
@@ -205,8 +203,7 @@ static bool read_change(struct partition_update *update, const struct assignment
         return value;
     }
     complain("Update of this parameter is not supported: %s\n", change->word);
-    complain("Request aborted");
-    return false;
+    return complain("Request aborted");
 }
 
 /* ---- Changing the site ---- */
@@ -224,8 +221,7 @@ static bool change_partition(struct site *site, struct partition *partition, con
         return true;
     if (is_nodes)
         return console_fail("%s: Invalid node name specified", failure);
-    complain("Invalid input %s", change->word);
-    return false;
+    return complain("Invalid input %s", change->word);
 }
 
 static bool edit_partition(struct controller *controller, const struct strings *words, bool creates)
@@ -238,10 +234,8 @@ static bool edit_partition(struct controller *controller, const struct strings *
         if (!read_change(&update, &change))
             return false;
     }
-    if (!creates && !update.changes.count) {
-        complain("No changes specified");
-        return false;
-    }
+    if (!creates && !update.changes.count)
+        return complain("No changes specified");
     struct site *site = site_copy(controller_write(controller)->site);
     if (!session_is_administrator(controller->session))
         return console_fail("%s: Invalid user id", failure);

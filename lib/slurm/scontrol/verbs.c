@@ -2,7 +2,7 @@
 
 #include "base/fail.h"
 #include "engine/accounting/books.h"
-#include "slurm/console.h"
+#include "slurm/cli/console.h"
 #include "slurm/scontrol/controller.h"
 
 /* ---- show ---- */
@@ -106,8 +106,7 @@ static bool create(struct controller *controller, const struct strings *words)
         return console_fail("mocksched does not support creating a node");
     if (has_key(words, "PartitionName"))
         return create_partition(controller, words);
-    complain("Invalid creation entity: %s", words->items[0]);
-    return false;
+    return complain("Invalid creation entity: %s", words->items[0]);
 }
 
 /* "delete partition p" means "delete partition=p". */

@@ -5,8 +5,8 @@
 #include "engine/scheduler/nodes/occupancy.h"
 #include "slurm/dialect.h"
 #include "slurm/sinfo/sinfo.h"
-#include "slurm/times.h"
-#include "slurm/tres.h"
+#include "slurm/text/times.h"
+#include "slurm/text/tres.h"
 
 #define IN_HARDWARE(member) .offset = offsetof(struct hardware, member)
 #define IN_PARTITION(member) .offset = offsetof(struct partition, member)

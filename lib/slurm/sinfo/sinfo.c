@@ -5,7 +5,7 @@
 #include "base/fail.h"
 #include "slurm/json/documents.h"
 #include "slurm/sinfo/sinfo.h"
-#include "slurm/times.h"
+#include "slurm/text/times.h"
 
 struct listing {
     const struct sinfo_options *options;

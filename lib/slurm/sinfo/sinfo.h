@@ -2,8 +2,8 @@
 #ifndef SLURM_SINFO_SINFO_H
 #define SLURM_SINFO_SINFO_H
 
-#include "slurm/names.h"
-#include "slurm/query.h"
+#include "slurm/cli/query.h"
+#include "slurm/text/names.h"
 
 struct cluster_view {
     const struct site *site;

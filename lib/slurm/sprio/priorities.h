@@ -2,9 +2,9 @@
 #ifndef SLURM_SPRIO_PRIORITIES_H
 #define SLURM_SPRIO_PRIORITIES_H
 
-#include "slurm/layout.h"
-#include "slurm/query.h"
-#include "slurm/squeue/selection.h"
+#include "slurm/cli/query.h"
+#include "slurm/format/layout.h"
+#include "slurm/squeue/fields.h"
 
 struct sprio_options {
     struct query query;

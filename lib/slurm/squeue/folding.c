@@ -1,5 +1,5 @@
-#include "slurm/names.h"
-#include "slurm/squeue/selection.h"
+#include "slurm/squeue/fields.h"
+#include "slurm/text/names.h"
 
 static struct queue_row *row_at(const struct rows *rows, size_t index)
 {

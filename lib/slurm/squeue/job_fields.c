@@ -3,10 +3,10 @@
 
 #include "base/users.h"
 #include "engine/scheduler/nodes/demand.h"
-#include "slurm/details.h"
-#include "slurm/names.h"
+#include "slurm/job/details.h"
 #include "slurm/squeue/fields.h"
-#include "slurm/times.h"
+#include "slurm/text/names.h"
+#include "slurm/text/times.h"
 
 #define IN_DETAILS(member) .offset = offsetof(struct slurm_details, member)
 #define IN_DEMAND(member) .offset = offsetof(struct demand, member)

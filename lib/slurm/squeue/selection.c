@@ -1,12 +1,12 @@
-#include "slurm/squeue/selection.h"
-
+/* Which jobs and steps squeue lists. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/fail.h"
 #include "base/hostlist.h"
 #include "base/pool.h"
-#include "slurm/query.h"
+#include "slurm/cli/query.h"
+#include "slurm/squeue/fields.h"
 
 /* ---- Reading the lists ---- */
 
@@ -28,10 +28,8 @@ bool queue_read_job_ids(const char *list, struct job_refs *refs)
 
     list_each(item, &items) {
         struct job_ref ref = leading_ref(*item);
-        if (ref.id <= 0) {
-            complain("Invalid job id: %s", *item);
-            return false;
-        }
+        if (ref.id <= 0)
+            return complain("Invalid job id: %s", *item);
         list_add(refs, ref);
     }
     *refs = job_refs_sorted(refs);
@@ -44,16 +42,12 @@ static bool read_step_ids(const char *list, struct job_refs *refs)
 
     list_each(item, &items) {
         struct strings parts = strings_split(*item, ".");
-        if (parts.count < 2) {
-            complain("Invalid job_step id: %s.??", parts.count ? parts.items[0] : "");
-            return false;
-        }
+        if (parts.count < 2)
+            return complain("Invalid job_step id: %s.??", parts.count ? parts.items[0] : "");
         struct job_ref ref = leading_ref(parts.items[0]);
         ref.step = strtoll(parts.items[1], NULL, 10);
-        if (ref.id <= 0 || ref.step < 0) {
-            complain("Invalid job_step id: %s.%s", parts.items[0], parts.items[1]);
-            return false;
-        }
+        if (ref.id <= 0 || ref.step < 0)
+            return complain("Invalid job_step id: %s.%s", parts.items[0], parts.items[1]);
         list_add(refs, ref);
     }
     *refs = job_refs_sorted(refs);
@@ -77,8 +71,7 @@ static bool read_states(const char *list, bool *wanted)
         for (state = 0; state < STATE_COUNT; state++)
             list_add(&valid, text_lower(slurm_state_name(state)));
         complain("Invalid job state specified: %s", *name);
-        complain("Valid job states include: %s\n", strings_join(&valid, ","));
-        return false;
+        return complain("Valid job states include: %s\n", strings_join(&valid, ","));
     }
     return true;
 }
@@ -97,8 +90,7 @@ bool queue_selection_read(struct queue_selection *selection, const struct queue_
     if (filters->nodes && !hostlist_expand(filters->nodes, &selection->nodes, &bad_range)) {
         if (bad_range)
             complain("%s", slurm_bad_range_text(bad_range));
-        complain("'%s' invalid entry for --nodelist", filters->nodes);
-        return false;
+        return complain("'%s' invalid entry for --nodelist", filters->nodes);
     }
     return queue_read_job_ids(filters->jobs, &selection->jobs) &&
            read_step_ids(filters->steps, &selection->steps) &&
@@ -108,10 +100,8 @@ bool queue_selection_read(struct queue_selection *selection, const struct queue_
 bool queue_selection_resolve(struct queue_selection *selection, const struct session *session)
 {
     list_each(node, &selection->nodes) {
-        if (site_node_index(session->engine->site, *node) < 0) {
-            complain("Invalid node name %s", *node);
-            return false;
-        }
+        if (site_node_index(session->engine->site, *node) < 0)
+            return complain("Invalid node name %s", *node);
     }
     selection->users = query_known_users(session, selection->filters.users);
     return true;

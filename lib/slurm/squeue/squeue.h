@@ -2,8 +2,8 @@
 #ifndef SLURM_SQUEUE_SQUEUE_H
 #define SLURM_SQUEUE_SQUEUE_H
 
-#include "slurm/query.h"
-#include "slurm/squeue/selection.h"
+#include "slurm/cli/query.h"
+#include "slurm/squeue/fields.h"
 
 struct squeue_options {
     struct query query;

@@ -1,7 +1,7 @@
-#include "slurm/ids.h"
-#include "slurm/names.h"
 #include "slurm/squeue/fields.h"
 #include "slurm/srun/details.h"
+#include "slurm/text/ids.h"
+#include "slurm/text/names.h"
 
 #define IN_STEP(member) .offset = offsetof(struct step, member)
 #define DETAIL(member) detail_text, .offset = offsetof(struct step_details, member)

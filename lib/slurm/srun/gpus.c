@@ -1,8 +1,9 @@
-#include "slurm/srun/gpus.h"
-
+/* Sets of one node's GPUs, as in share.gpu_mask, and their binding to tasks. */
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "slurm/srun/layout.h"
 
 int64_t gpus_count(int64_t mask)
 {

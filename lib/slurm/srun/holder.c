@@ -12,7 +12,7 @@
 #include "cluster/folder.h"
 #include "machine/processes.h"
 #include "machine/spool.h"
-#include "slurm/refusals.h"
+#include "slurm/text/refusals.h"
 
 #define NODES_ARE_BUSY "Requested nodes are busy"
 #define OTHERS_COME_FIRST "Immediate execution impossible, insufficient priority"

@@ -1,5 +1,4 @@
-#include "slurm/srun/hooks.h"
-
+/* The user's own programs round a step and its tasks: --prolog, --epilog, --task-prolog and --task-epilog. */
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
@@ -8,6 +7,7 @@
 
 #include "base/files.h"
 #include "machine/programs.h"
+#include "slurm/srun/tasks.h"
 
 enum { MAX_PROLOG_OUTPUT = 32768 };
 

@@ -7,8 +7,8 @@
 
 #include "base/fail.h"
 #include "base/pool.h"
-#include "slurm/ids.h"
-#include "slurm/submit/listing.h"
+#include "slurm/submit/submission.h"
+#include "slurm/text/ids.h"
 
 enum { MAX_COMPONENTS = 128 };
 
@@ -27,12 +27,11 @@ void invocation_inform(const struct invocation *invocation, const char *format, 
 {
     if (invocation->first->submission.quiet)
         return;
-    struct buf text = {0};
     va_list args;
     va_start(args, format);
-    buf_vformat(&text, format, args);
+    const char *text = text_vformat(format, args);
     va_end(args);
-    fprintf(diagnostics(), "%s: %s\n", invocation->command->name, buf_text(&text));
+    fprintf(diagnostics(), "%s: %s\n", invocation->command->name, text);
 }
 
 /* 0 if the variable chooses none. */
@@ -65,13 +64,12 @@ bool invocation_report(struct invocation *invocation)
 
 bool invocation_fail(struct invocation *invocation, const char *format, ...)
 {
-    struct buf text = {0};
     va_list args;
     va_start(args, format);
-    buf_vformat(&text, format, args);
+    const char *text = text_vformat(format, args);
     va_end(args);
     invocation_report(invocation);
-    complain("%s", buf_text(&text));
+    complain("%s", text);
     invocation->status = failure_status();
     return false;
 }

@@ -65,4 +65,9 @@ option_setter component_set_x11;
 
 #define COMPONENT_AT(member) offsetof(struct component, member)
 
+/* With those that it shares with sbatch. */
+const struct option_row *srun_option_table(void);
+/* Options that exclude each other, and a missing command. Also gives each request its default name. */
+bool srun_check_options(struct invocation *invocation);
+
 #endif

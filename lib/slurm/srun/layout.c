@@ -8,8 +8,6 @@
 #include "base/hostlist.h"
 #include "base/pool.h"
 #include "engine/scheduler/nodes/features.h"
-#include "slurm/srun/gpus.h"
-#include "slurm/srun/ranks.h"
 
 /* One of the job's nodes. */
 struct offer {

@@ -36,4 +36,32 @@ enum layout_verdict layout_find(const struct site *site, const struct job *job,
                                 struct layout *layout);
 const char *layout_verdict_text(enum layout_verdict verdict);
 
+/* ---- gpus.c ---- */
+
+enum { GPU_BITS = 63 };
+
+int64_t gpus_count(int64_t mask);
+/* `count` of the GPUs in `mask`, after its first `skipped`. */
+int64_t gpus_take(int64_t mask, int64_t skipped, int64_t count);
+/* Those that one task sees, of the step's share of its node. `tres_bind` may be NULL. What the node has to
+ * say of a binding that cannot be met goes to `errors`. */
+int64_t gpus_of_task(const char *tres_bind, const struct share *share, int64_t local_rank,
+                     struct strings *errors);
+
+/* ---- ranks.c ---- */
+
+enum { MAX_STEP_TASKS = 1 << 20 };
+
+/* Each `distribution` may be NULL. */
+bool ranks_are_arbitrary(const char *distribution);
+/* What was typed, as SLURM_DISTRIBUTION has it: "*:block" is "block:block". `usual` stands in when it does
+ * not say how tasks go to nodes; if that is NULL, so is the result. */
+const char *ranks_spell_distribution(const char *distribution, const char *usual);
+/* That spelling as scontrol shows it: "BBlock". */
+const char *ranks_name_distribution(const char *distribution, bool packs);
+
+/* For each task, an index into `rooms`, which holds the tasks that each node has CPUs for; more than that go
+ * round all the nodes. Not for an arbitrary distribution. */
+struct numbers ranks_place(const struct step_request *step, int64_t tasks, const struct numbers *rooms);
+
 #endif

@@ -1,8 +1,9 @@
-#include "slurm/srun/multi_prog.h"
-
+/* --multi-prog's file: lines of task numbers, a program and its arguments. */
 #include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
+
+#include "slurm/srun/tasks.h"
 
 /* Single quotes and backslashes protect text; %t is the task's number and %o its place in the line's list. */
 static struct strings split_command(const char *text, int64_t task, int64_t offset)

@@ -1,5 +1,4 @@
-#include "slurm/srun/options.h"
-
+/* The options that only srun has. */
 #include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
@@ -8,7 +7,8 @@
 
 #include "base/files.h"
 #include "machine/programs.h"
-#include "slurm/submit/binding.h"
+#include "slurm/srun/invocation.h"
+#include "slurm/submit/setters.h"
 
 enum { RECOMMENDED_THREADS = 60, MAX_TREE_WIDTH = 65533 };
 

@@ -1,10 +1,10 @@
-#include "slurm/srun/parts.h"
-
+/* Pairing srun's components with the job, or the components of it, that they run in. */
 #include <inttypes.h>
 
 #include "cluster/collect.h"
-#include "slurm/ids.h"
-#include "slurm/srun/progress.h"
+#include "slurm/srun/step.h"
+#include "slurm/srun/tasks.h"
+#include "slurm/text/ids.h"
 
 static bool lacks_job(struct invocation *invocation, int64_t id, const char *cause)
 {

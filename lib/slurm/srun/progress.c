@@ -1,11 +1,11 @@
-#include "slurm/srun/progress.h"
-
+/* What srun says about its tasks. */
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/fail.h"
 #include "machine/programs.h"
+#include "slurm/srun/tasks.h"
 #include "slurm/submit/environment.h"
 
 int task_exit_status(const struct task *task)

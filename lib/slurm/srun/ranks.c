@@ -1,8 +1,8 @@
-#include "slurm/srun/ranks.h"
-
+/* --distribution: which of a step's nodes each task runs on. */
 #include <string.h>
 
 #include "base/pool.h"
+#include "slurm/srun/layout.h"
 
 bool ranks_are_arbitrary(const char *distribution)
 {

@@ -7,7 +7,7 @@
 
 #include "base/hostlist.h"
 #include "base/pool.h"
-#include "slurm/srun/ranks.h"
+#include "slurm/srun/layout.h"
 #include "slurm/submit/values.h"
 
 /* Slurm's 32-bit "no value", which it shows as a step's CPUs when the tasks are left open. */

@@ -1,5 +1,4 @@
-#include "slurm/srun/salloc_command.h"
-
+/* What salloc does while it holds its allocation. Each releases it, and gives salloc's exit status. */
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -13,7 +12,8 @@
 #include "machine/processes.h"
 #include "machine/programs.h"
 #include "machine/spool.h"
-#include "slurm/srun/variables.h"
+#include "slurm/srun/holder.h"
+#include "slurm/srun/step.h"
 
 static void announce_revocation(const struct holder *holder, const struct invocation *invocation)
 {

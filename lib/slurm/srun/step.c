@@ -10,9 +10,9 @@
 #include "base/pool.h"
 #include "cluster/folder.h"
 #include "machine/spool.h"
-#include "slurm/job_view.h"
+#include "slurm/job/view.h"
 #include "slurm/srun/holder.h"
-#include "slurm/srun/progress.h"
+#include "slurm/srun/tasks.h"
 
 /* Seconds after which a waiting srun says that it is still trying. */
 enum { RETRY_INTERVAL = 120 };

@@ -37,4 +37,29 @@ void step_finish(struct step_run *run, const char *cancelled_by);
 /* "12.0", or "12.0+1" where parts share a job. */
 const char *step_label(const struct step_part *part);
 
+/* Finds the job that --jobid or SLURM_JOB_ID names, and checks the options against it. */
+bool parts_find_job(struct step_run *run);
+/* For the jobs of an allocation that srun has just made. */
+bool parts_adopt_jobs(struct step_run *run, const struct jobs *jobs);
+
+/* The signals that srun must have caught, as session->interrupt. */
+extern const int srun_signals[];
+
+/* Runs the tasks of a step that has been created, and records its end. Gives srun's exit status. */
+int step_supervise(struct step_run *run, struct outcome *outcome);
+
+/* ---- variables.c ---- */
+
+struct strings variables_for_salloc(const struct session *session, const struct invocation *invocation,
+                                    const struct jobs *jobs);
+
+/* SLURM_UMASK, or else srun's own. */
+int64_t variables_umask(const struct step_part *part);
+/* What the tasks on one node share. Nodes and tasks are numbered through all the step's parts. */
+struct strings variables_for_node(const struct step_run *run, const struct step_part *part,
+                                  size_t share_index, int64_t node_id, const struct numbers *ranks);
+/* A copy of the node's, with the task's own. */
+struct strings variables_for_task(const struct strings *node_variables, int64_t rank, int64_t local_rank,
+                                  int64_t gpu_mask);
+
 #endif

@@ -1,5 +1,4 @@
-#include "slurm/srun/supervise.h"
-
+/* srun as its step's shepherd. */
 #include <inttypes.h>
 #include <stdlib.h>
 #include <sys/wait.h>
@@ -15,11 +14,11 @@
 #include "machine/processes.h"
 #include "machine/spool.h"
 #include "slurm/dialect.h"
-#include "slurm/job_view.h"
+#include "slurm/job/view.h"
 #include "slurm/srun/holder.h"
-#include "slurm/srun/hooks.h"
-#include "slurm/srun/progress.h"
-#include "slurm/times.h"
+#include "slurm/srun/step.h"
+#include "slurm/srun/tasks.h"
+#include "slurm/text/times.h"
 
 const int srun_signals[] = {SIGCHLD, SIGINT,  SIGQUIT, SIGTERM, SIGHUP, SIGUSR1,
                             SIGUSR2, SIGALRM, SIGCONT, SIGPIPE, 0};

@@ -14,13 +14,10 @@
 #include "machine/inheritance.h"
 #include "machine/programs.h"
 #include "runner/launch.h"
-#include "slurm/paths.h"
-#include "slurm/srun/gpus.h"
-#include "slurm/srun/hooks.h"
-#include "slurm/srun/multi_prog.h"
-#include "slurm/srun/variables.h"
-#include "slurm/submit/export.h"
-#include "slurm/submit/propagation.h"
+#include "slurm/job/paths.h"
+#include "slurm/srun/layout.h"
+#include "slurm/srun/step.h"
+#include "slurm/submit/environment.h"
 
 #define FALLBACK_FOLDER "/tmp"
 

@@ -33,4 +33,31 @@ struct tasks {
 /* False after a message, with no task started. A task whose program cannot be run has ended at once. */
 bool tasks_start(struct step_run *run, struct tasks *tasks);
 
+/* ---- hooks.c ---- */
+
+/* `program` may be NULL or "none". */
+void hooks_run_for_step(const struct invocation *invocation, const char *program);
+/* May change the task's environment and write to `streams`. False, with its messages in `errors`, if it
+ * fails. */
+bool hooks_run_task_prolog(struct task *task, const int *streams, struct strings *errors);
+void hooks_run_task_epilog(const struct task *task, struct strings *errors);
+
+/* ---- progress.c ---- */
+
+/* As a shell would report it. */
+int task_exit_status(const struct task *task);
+
+/* For --verbose, in this order. */
+void progress_report_jobs(const struct step_run *run);
+void progress_report_bindings(const struct step_run *run);
+void progress_report_launch(const struct step_run *run, const struct tasks *tasks);
+/* A line for each node and way of ending, for the tasks not yet reported. */
+void progress_report_ends(const struct step_run *run, struct tasks *tasks, bool out_of_memory);
+/* Which tasks are running and which have ended. */
+void progress_report_states(const struct step_run *run, const struct tasks *tasks);
+
+/* Fills `commands`, an array with a place for each task. False leaves Slurm's messages in `errors`. */
+bool multi_prog_parse(const char *text, const char *file_name, int64_t tasks, struct strings *commands,
+                      struct strings *errors);
+
 #endif

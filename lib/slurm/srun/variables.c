@@ -1,5 +1,4 @@
-#include "slurm/srun/variables.h"
-
+/* The environment of a step's tasks, and of salloc's command. */
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -7,12 +6,10 @@
 #include "base/hostlist.h"
 #include "base/users.h"
 #include "cluster/environment.h"
-#include "cluster/folder.h"
 #include "machine/processes.h"
-#include "slurm/submit/binding.h"
+#include "slurm/srun/step.h"
 #include "slurm/submit/environment.h"
-#include "slurm/submit/export.h"
-#include "slurm/submit/propagation.h"
+#include "slurm/submit/setters.h"
 
 /* Nothing listens: srun and its tasks talk through pipes. */
 enum { FIRST_SHOWN_PORT = 32768, SHOWN_PORTS = 28000, USUAL_LOG_LEVEL = 3 };

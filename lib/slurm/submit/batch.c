@@ -7,7 +7,6 @@
 #include "base/files.h"
 #include "base/input_limits.h"
 #include "base/pool.h"
-#include "slurm/submit/foreign.h"
 #include "slurm/submit/preamble.h"
 
 enum { MAX_COMPONENTS = 128 };

@@ -1,9 +1,11 @@
-#include "slurm/submit/binding.h"
-
+/* What --mem-bind, --cpu-bind, --gpu-bind and --tres-bind take. Nothing here is bound, but a value that Slurm
+ * refuses is refused. */
 #include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "slurm/submit/setters.h"
 
 #define DIGITS "0123456789"
 #define HEX_DIGITS DIGITS "abcdefABCDEF"

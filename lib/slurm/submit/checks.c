@@ -5,11 +5,10 @@
 #include <unistd.h>
 
 #include "base/files.h"
-#include "slurm/clusters.h"
-#include "slurm/submit/node_lists.h"
-#include "slurm/submit/propagation.h"
-#include "slurm/submit/resources.h"
-#include "slurm/times.h"
+#include "slurm/cli/console.h"
+#include "slurm/submit/environment.h"
+#include "slurm/submit/setters.h"
+#include "slurm/text/times.h"
 
 enum { MAX_FILE_SIZE = 16 << 20 };
 

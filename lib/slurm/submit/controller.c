@@ -4,12 +4,10 @@
 #include <string.h>
 
 #include "engine/scheduler/scheduler.h"
-#include "slurm/refusals.h"
-#include "slurm/submit/binding.h"
-#include "slurm/submit/node_lists.h"
 #include "slurm/submit/setters.h"
 #include "slurm/submit/values.h"
-#include "slurm/times.h"
+#include "slurm/text/refusals.h"
+#include "slurm/text/times.h"
 
 enum { MAX_FIELD_LENGTH = 1024, MAX_PATH_LENGTH = 4096, DEFAULT_SAMPLE_INTERVAL = 30 };
 

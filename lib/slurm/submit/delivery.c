@@ -2,12 +2,10 @@
 #include <inttypes.h>
 
 #include "base/hostlist.h"
-#include "slurm/refusals.h"
 #include "slurm/submit/batch.h"
 #include "slurm/submit/environment.h"
-#include "slurm/submit/export.h"
-#include "slurm/submit/propagation.h"
-#include "slurm/times.h"
+#include "slurm/text/refusals.h"
+#include "slurm/text/times.h"
 #include "store/arrays.h"
 
 static bool prepare_payload(struct batch *batch, const struct site *site, struct payload *payload)

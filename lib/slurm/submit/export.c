@@ -1,5 +1,4 @@
-#include "slurm/submit/export.h"
-
+/* Which of the submitter's variables a job gets. */
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -7,6 +6,7 @@
 
 #include "base/files.h"
 #include "base/input_limits.h"
+#include "slurm/submit/environment.h"
 
 enum { MAX_FILE_SIZE = 64 << 20 };
 

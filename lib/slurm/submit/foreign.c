@@ -1,5 +1,4 @@
-#include "slurm/submit/foreign.h"
-
+/* The #PBS and #BSUB lines that sbatch translates. */
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,10 +1,10 @@
-#include "slurm/submit/listing.h"
-
+/* What --verbose says of the options in force. */
 #include <inttypes.h>
 
 #include "slurm/submit/setters.h"
+#include "slurm/submit/submission.h"
 #include "slurm/submit/values.h"
-#include "slurm/tres.h"
+#include "slurm/text/tres.h"
 
 #define RULE "-------------------- --------------------"
 

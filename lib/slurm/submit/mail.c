@@ -1,10 +1,11 @@
-#include "slurm/submit/mail.h"
-
+/* The messages that --mail-type asks for. */
 #include <inttypes.h>
 #include <signal.h>
 
-#include "slurm/names.h"
+#include "slurm/dialect.h"
+#include "slurm/text/names.h"
 #include "store/arrays.h"
+#include "store/queue.h"
 
 static bool has_failed(const struct job *job)
 {

@@ -1,12 +1,12 @@
-#include "slurm/submit/node_lists.h"
-
+/* --nodelist, --exclude and --nodefile, and the host files that they may name. */
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/files.h"
 #include "base/hostlist.h"
-#include "slurm/names.h"
+#include "slurm/submit/setters.h"
+#include "slurm/text/names.h"
 
 enum { MAX_FILE_SIZE = 16 << 20 };
 

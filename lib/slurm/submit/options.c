@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "base/pool.h"
-#include "slurm/submit/binding.h"
 #include "slurm/submit/setters.h"
 
 enum { SBATCH = 1 << SUBMITTER_SBATCH, SALLOC = 1 << SUBMITTER_SALLOC, SRUN = 1 << SUBMITTER_SRUN };

@@ -1,8 +1,9 @@
-#include "slurm/submit/per_task.h"
-
+/* --tres-per-task against -c, --gpus-per-task and --cpus-per-gpu, each of which may come from a variable. */
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "slurm/submit/setters.h"
 
 /* A resource that has both an option of its own and a place in --tres-per-task. */
 struct twin {

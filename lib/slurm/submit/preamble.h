@@ -32,4 +32,7 @@ bool preamble_read_foreign(struct submission *submission, const char *file, cons
 struct arguments directives_next(const struct directives *directives, const struct option_row *table,
                                  size_t *next, int *line);
 
+/* Applies a script's #BSUB lines or, if it has none, its #PBS lines. */
+bool foreign_apply(struct submission *submission, const char *file, const char *script);
+
 #endif

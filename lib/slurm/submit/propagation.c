@@ -1,8 +1,8 @@
-#include "slurm/submit/propagation.h"
-
+/* The submitter's soft limits and nice value travel to the node in variables, as on Slurm. */
 #include <sys/resource.h>
 
 #include "machine/inheritance.h"
+#include "slurm/submit/environment.h"
 
 #define NICE_VARIABLE "SLURM_PRIO_PROCESS"
 

@@ -1,8 +1,7 @@
-#include "slurm/submit/resources.h"
-
+/* GPUs and other generic resources: from their many options to the request. */
 #include <inttypes.h>
 
-#include "slurm/submit/per_task.h"
+#include "slurm/submit/setters.h"
 #include "slurm/submit/values.h"
 
 /* ---- The texts ---- */

@@ -9,7 +9,7 @@
 
 #include "base/files.h"
 #include "slurm/submit/values.h"
-#include "slurm/times.h"
+#include "slurm/text/times.h"
 
 enum { DEFAULT_NICE = 100, MAX_NICE = INT_MAX - 2, MAX_SEGMENT = 65533, MAX_SWITCH_WAIT = 5 * MINUTE };
 

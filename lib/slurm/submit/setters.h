@@ -48,4 +48,35 @@ option_setter submit_set_profile;
 /* The seconds for tasks in "task=30,energy=5" or "30". Negative if it names none, or is NULL. */
 int64_t slurm_task_sampling_interval(const char *list);
 
+/* Reads the files, folds the lists, and takes the counts of nodes and tasks that they imply. */
+bool node_lists_check(struct submission *submission);
+/* Whether an arbitrary distribution names more nodes than the job can have, for want of tasks. */
+bool node_lists_outnumber_tasks(const struct submission *submission);
+
+/* Fills the details' tres_* texts, and the request's CPUs per task from --tres-per-task. */
+bool resources_describe(struct submission *submission);
+/* Fills the request's gres, and checks them against the site's kinds, each other, and the counts of nodes and
+ * tasks. */
+bool resources_check(struct submission *submission, const struct site *site);
+
+/* Fills details.tres_per_task, and leaves the request at most one of its CPUs per task and per GPU. */
+bool per_task_settle(struct submission *submission);
+
+/* ---- binding.c ---- */
+
+option_setter submit_set_memory_bind;
+option_setter submit_set_gpu_bind;
+
+/* The words of --mem-bind or --cpu-bind. A list of numbers stays with its word: "v", "map_cpu:0,1". */
+struct strings binding_words(const char *value);
+/* "map_cpu" if `word` starts with that or with "mapcpu", and so for "mask_cpu"; else NULL. `unit` is "cpu".
+ */
+const char *binding_list_kind(const char *word, const char *unit);
+/* The list in such a word, or NULL after noting what is wrong with it. `option` is "cpu-bind". */
+const char *binding_read_list(struct submission *submission, const char *option, const char *kind,
+                              const char *word);
+
+/* "gres/gpu:verbose,map_gpu:0,1+gres/nic:closest" */
+bool binding_of_tres_is_valid(const char *text);
+
 #endif

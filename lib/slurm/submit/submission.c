@@ -14,22 +14,16 @@ void submission_init(struct submission *submission, enum submitter submitter, co
 
 /* ---- Notices ---- */
 
-static void add_notice(struct submission *submission, enum notice_level level, const char *format,
-                       va_list args) __attribute__((format(printf, 3, 0)));
-
-static void add_notice(struct submission *submission, enum notice_level level, const char *format,
-                       va_list args)
+static void add_notice(struct submission *submission, enum notice_level level, const char *text)
 {
-    struct buf text = {0};
-    buf_vformat(&text, format, args);
-    list_add(&submission->notices, (struct notice){level, buf_text(&text), submission->origin});
+    list_add(&submission->notices, (struct notice){level, text, submission->origin});
 }
 
 void submission_note(struct submission *submission, enum notice_level level, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
-    add_notice(submission, level, format, args);
+    add_notice(submission, level, text_vformat(format, args));
     va_end(args);
 }
 
@@ -38,7 +32,7 @@ void submission_remark(struct submission *submission, const char *format, ...)
     va_list args;
     va_start(args, format);
     if (submission->verbosity)
-        add_notice(submission, NOTICE_INFO, format, args);
+        add_notice(submission, NOTICE_INFO, text_vformat(format, args));
     va_end(args);
 }
 
@@ -46,7 +40,7 @@ bool submission_fail(struct submission *submission, int status, const char *form
 {
     va_list args;
     va_start(args, format);
-    add_notice(submission, NOTICE_ERROR, format, args);
+    add_notice(submission, NOTICE_ERROR, text_vformat(format, args));
     va_end(args);
     submission->status = status;
     return false;
@@ -56,7 +50,7 @@ bool submission_fatal(struct submission *submission, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
-    add_notice(submission, NOTICE_FATAL, format, args);
+    add_notice(submission, NOTICE_FATAL, text_vformat(format, args));
     va_end(args);
     submission->status = STATUS_FAILURE;
     return false;

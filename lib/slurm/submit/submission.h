@@ -8,8 +8,8 @@
 
 #include "base/options.h"
 #include "engine/scheduler/scheduler.h"
-#include "slurm/console.h"
-#include "slurm/details.h"
+#include "slurm/cli/console.h"
+#include "slurm/job/details.h"
 
 enum submitter { SUBMITTER_SBATCH, SUBMITTER_SALLOC, SUBMITTER_SRUN, SUBMITTER_COUNT };
 
@@ -129,7 +129,7 @@ int submission_report(FILE *out, struct submission *submission);
 /* What the real command checks against its configuration: -M, kinds of gres, and so on. */
 bool submission_check_site(struct submission *submission, const struct site *site);
 /* As engine_submit() and engine_dry_run(), after reading times, arrays, dependencies and licences, which
- * may be refused too. `why` is for slurm/refusals.h to word. */
+ * may be refused too. `why` is for slurm/text/refusals.h to word. */
 struct job *submission_submit(struct submission *submission, struct engine *engine,
                               const struct payload *payload, struct refusal *why);
 struct job *submission_dry_run(struct submission *submission, struct engine *engine, const char *script,
@@ -138,5 +138,8 @@ struct job *submission_dry_run(struct submission *submission, struct engine *eng
 bool submission_forecast(struct submission *submission, struct engine *engine, struct forecast *forecast);
 /* --test-only, in a write transaction: notes "Job N to start at..." or the failure. Commit after true. */
 bool submission_test(struct submission *submission, struct engine *engine);
+
+/* Adds the list to the notices, if --verbose was given. */
+void submission_list_options(struct submission *submission);
 
 #endif

@@ -8,7 +8,7 @@
 
 #include "base/input_limits.h"
 #include "base/pool.h"
-#include "slurm/signals.h"
+#include "slurm/text/names.h"
 
 enum { KIBI = 1024, MAX_WARNING_LEAD = 65535, DEFAULT_WARNING_LEAD = 60, MAX_NODE_COUNTS = 1 << 16 };
 /* The first is the most that Slurm lets a site choose. */

@@ -2,7 +2,7 @@
 #ifndef SLURM_SUBMIT_VALUES_H
 #define SLURM_SUBMIT_VALUES_H
 
-#include "slurm/details.h"
+#include "slurm/job/details.h"
 
 /* "afterok:12:13_2,singleton". Replaces the request's dependencies; "" and "0" remove them. */
 bool slurm_parse_dependencies(const char *text, struct request *request);

@@ -1,0 +1,33 @@
+/* -M and --clusters. A site is one cluster, so a list can only name it, or fail to. */
+#include "base/fail.h"
+#include "slurm/cli/console.h"
+
+bool slurm_clusters_match(const struct site *site, const char *list, struct strings *errors)
+{
+    if (text_equal_nocase(list, "all"))
+        return true;
+    struct strings names = strings_split(list, ",");
+    if (names.count == 0)
+        list_add(&names, list);
+    bool matches = false;
+    list_each(name, &names) {
+        if (text_equal_nocase(*name, site->cluster_name))
+            matches = true;
+        else
+            list_add(errors, text_format("No cluster '%s' known by database.", text_lower(*name)));
+    }
+    if (!matches)
+        list_add(errors, text_format("'%s' can't be reached now, or it is an invalid entry for --cluster.  "
+                                     "Use 'sacctmgr list clusters' to see available clusters.",
+                                     list));
+    return matches;
+}
+
+bool slurm_clusters_check(const struct site *site, const char *list)
+{
+    struct strings errors = {0};
+    bool matches = !list || slurm_clusters_match(site, list, &errors);
+    list_each(error, &errors)
+        complain("%s", *error);
+    return matches;
+}
