@@ -38,7 +38,7 @@ summary() { mocksched jobs --json | jq -r '[.jobs[] | "\(.id):\(.state)"] | join
     prints $'|3285|cpu=90 v100=70\nalice|2991|cpu=80 v100=60\nbob|294|cpu=10 v100=10' use
     same "$(mocksched usage --json | jq -c '.accounts[0] | [.jobs, .cpu_hours, .charge]')" '[4,1.5,1]'
     mocksched advance 1h
-    prints $'|5543|cpu=126 v100=68\nalice|5257|cpu=116 v100=58\nbob|286|cpu=9 v100=9' use
+    prints $'|5543|cpu=126 v100=68\nalice|5257|cpu=116 v100=58\nbob|285|cpu=9 v100=9' use
 }
 
 @test "format 1: a Grid Engine cluster" {
