@@ -3,7 +3,7 @@
 #include "sge/names.h"
 #include "sge/qstat/figures.h"
 #include "sge/submit/launch.h"
-#include "site/resource_value.h"
+#include "site/resources.h"
 
 extern const struct command cmd_qmemview;
 

@@ -8,7 +8,7 @@
 #include "sge/details.h"
 #include "sge/dialect.h"
 #include "sge/submit/launch.h"
-#include "site/resource_value.h"
+#include "site/resources.h"
 
 bool sge_awaits(const struct job *job, enum dependency_kind kind)
 {

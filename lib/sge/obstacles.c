@@ -1,7 +1,7 @@
 #include "sge/obstacles.h"
 
 #include "sge/names.h"
-#include "site/resource_value.h"
+#include "site/resources.h"
 
 /* Grid Engine's numbers, which its XML shows. */
 enum message_number {

@@ -61,12 +61,7 @@ static bool parse_qos_flags(const struct key_row *row, const char *value, void *
     return true;
 }
 
-static const char *print_qos_flags(const struct key_row *row, const void *item)
-{
-    return key_list.print(row, item);
-}
-
-static const struct key_type qos_flags_type = {"flags", parse_qos_flags, print_qos_flags};
+static const struct key_type qos_flags_type = {"flags", parse_qos_flags, .base = &key_list};
 
 #define AT(member) offsetof(struct qos, member)
 static const struct key_row qos_keys[] = {
@@ -134,12 +129,7 @@ static bool parse_shares(const struct key_row *row, const char *value, void *ite
     return true;
 }
 
-static const char *print_shares(const struct key_row *row, const void *item)
-{
-    return key_count.print(row, item);
-}
-
-static const struct key_type shares_type = {"a whole number or parent", parse_shares, print_shares};
+static const struct key_type shares_type = {"a whole number or parent", parse_shares, .base = &key_count};
 
 #define AT(member) offsetof(struct association, member)
 static const struct key_row association_keys[] = {
@@ -217,17 +207,8 @@ const struct line_kind association_line = {
 
 static const char *const admin_levels[] = {"None", "Operator", "Administrator", NULL};
 
-static bool parse_admin_level(const struct key_row *row, const char *value, void *item)
-{
-    return key_choice.parse(row, text_equal_nocase(value, "Admin") ? "Administrator" : value, item);
-}
-
-static const char *print_admin_level(const struct key_row *row, const void *item)
-{
-    return key_choice.print(row, item);
-}
-
-static const struct key_type admin_level_type = {"a level", parse_admin_level, print_admin_level};
+static const struct key_type admin_level_type = {"a level", .synonym = {"Admin", "Administrator"},
+                                                 .base = &key_choice};
 
 static const struct key_row user_keys[] = {
     {"User", &key_name, offsetof(struct user, name)},

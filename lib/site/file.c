@@ -7,7 +7,6 @@
 #include "base/files.h"
 #include "base/hostlist.h"
 #include "base/pool.h"
-#include "site/edit.h"
 #include "site/items.h"
 #include "site/nodes.h"
 #include "site/reader.h"

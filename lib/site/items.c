@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/pool.h"
-#include "site/edit.h"
 #include "site/nodes.h"
 #include "site/slot_keys.h"
 
@@ -87,4 +86,17 @@ const char *item_finish(struct site *site, const struct line_kind *kind, void *i
         error = find_nodes(site, &reservation->node_names, &reservation->nodes, refold);
     }
     return error || !kind->finish ? error : kind->finish(site, item);
+}
+
+const char *site_set(struct site *site, const struct line_kind *kind, void *item, const char *key,
+                     const char *value)
+{
+    const char *error = item_set(kind, item, key, value);
+
+    if (error)
+        return error;
+    if (kind == &partition_line && ((struct partition *)item)->is_default)
+        list_each(partition, &site->partitions)
+            partition->is_default = partition == item;
+    return item_finish(site, kind, item, true);
 }

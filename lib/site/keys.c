@@ -24,12 +24,22 @@ static bool has_alias(const struct key_row *row, const char *name)
 }
 
 /* Every command looks up every key of its site, so most rows are passed over by their first letter. */
+static bool is_same_name(const char *one, const char *other)
+{
+    return (*one | CASE_BIT) == (*other | CASE_BIT) && strcasecmp(one, other) == 0;
+}
+
 const struct key_row *key_find(const struct key_row *table, const char *name)
 {
-    for (const struct key_row *row = table; row->name; row++)
-        if ((row->name[0] | CASE_BIT) == (name[0] | CASE_BIT) && strcasecmp(row->name, name) == 0)
+    const struct key_row *row = table;
+
+    for (; row->name; row++)
+        if (is_same_name(row->name, name))
             return row;
-    for (const struct key_row *row = table; row->name; row++)
+    for (const char *const *kept = row->choices; kept && *kept; kept++)
+        if (is_same_name(*kept, name))
+            return memcpy(pool_new(struct key_row), &(struct key_row){*kept, NULL, row->offset}, sizeof *row);
+    for (row = table; row->name; row++)
         if (has_alias(row, name))
             return row;
     return NULL;
@@ -51,11 +61,15 @@ static const char *expectation(const struct key_row *row)
 
 const char *key_set(const struct key_row *row, const char *value, void *item)
 {
-    if (!row->type && *value)
+    const struct key_type *type = row->type;
+
+    if (!type && *value)
         settings_set(key_member(row, item), row->name, value);
-    else if (!row->type)
+    else if (!type)
         settings_unset(key_member(row, item), row->name);
-    else if (!row->type->parse(row, value, item))
+    else if (!(type->parse ? type : type->base)
+                  ->parse(row, text_equal_nocase(value, type->synonym.name) ? type->synonym.value : value,
+                          item))
         return text_format("invalid %s '%s': expected %s", row->name, value, expectation(row));
     return NULL;
 }
@@ -64,7 +78,8 @@ const char *key_get(const struct key_row *row, const void *item)
 {
     if (!row->type)
         return settings_get(key_member(row, item), row->name);
-    return row->type->print ? row->type->print(row, item) : NULL;
+    const struct key_type *type = row->type->base ? row->type->base : row->type;
+    return type->print ? type->print(row, item) : NULL;
 }
 
 /* Whether one letter was changed, added, dropped or swapped with the next. */
@@ -82,8 +97,14 @@ static bool is_near(const char *one, const char *other)
 
 const char *key_unknown(const struct key_row *table, const char *noun, const char *name)
 {
-    for (const struct key_row *row = table; row->name; row++)
-        if (is_near(row->name, name))
-            return text_format("unknown %s key '%s' (did you mean %s?)", noun, name, row->name);
+    struct strings known = {0};
+
+    for (; table->name; table++)
+        list_add(&known, table->name);
+    for (const char *const *kept = table->choices; kept && *kept; kept++)
+        list_add(&known, *kept);
+    list_each(key, &known)
+        if (is_near(*key, name))
+            return text_format("unknown %s key '%s' (did you mean %s?)", noun, name, *key);
     return text_format("unknown %s key '%s'", noun, name);
 }

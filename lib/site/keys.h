@@ -13,10 +13,13 @@ struct key_type {
     bool (*parse)(const struct key_row *row, const char *value, void *item);
     /* What parse() reads back. A NULL result, or no function, leaves the key out. */
     const char *(*print)(const struct key_row *row, const void *item);
+    const struct key_type *base;         /* does what this one has no function for */
+    struct setting synonym;              /* a word, and the value that it is read as */
     const char *const *(*choices)(void); /* in place of `expected`, for a list that is kept elsewhere */
 };
 
-/* A table ends with a zeroed row. */
+/* A table ends with a row that has no name. Its choices, if it has any, are further keys that have no type.
+ */
 struct key_row {
     const char *name;
     const struct key_type *type; /* NULL: kept as text, in the struct settings at `offset` */
@@ -62,6 +65,8 @@ bool key_read_count(const char *value, int64_t *count);
 bool key_read_scaled(const char *value, int64_t *count);
 bool key_read_real(const char *value, double *number);
 bool key_read_minutes(const char *value, int64_t *seconds);
+/* A trackable resource, as limits and billing weights spell it, in lower case. False if there is none. */
+bool tres_kind_named(const char *name, enum tres_kind *kind);
 
 /* One kind of line. It starts with its first key, as in PartitionName=debug, or else with `keyword`. Each
  * line adds an item to one of the site's lists. With a first key of DEFAULT, it gives values to later lines.

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "site/keys.h"
-#include "site/tres_names.h"
 
 bool tres_kind_named(const char *name, enum tres_kind *kind)
 {

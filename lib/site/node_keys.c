@@ -171,6 +171,18 @@ const char *node_draft_finish(struct node_draft *draft)
     return NULL;
 }
 
+const char *site_set_node(struct node *node, const char *key, const char *value)
+{
+    struct node_draft draft = node_draft_of(node);
+    const char *error = node_draft_set(&draft, key, value);
+
+    if (!error)
+        error = node_draft_finish(&draft);
+    if (!error)
+        *node = draft.node;
+    return error;
+}
+
 static const struct key_row node_set_keys[] = {
     {"NodeSet", &key_name, offsetof(struct node_set, name)},
     {"Nodes", &key_text, offsetof(struct node_set, node_names)},

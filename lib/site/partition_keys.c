@@ -2,27 +2,6 @@
 #include <string.h>
 
 #include "site/keys.h"
-#include "site/tres_names.h"
-
-static bool parse_allowed(const struct key_row *row, const char *value, void *item)
-{
-    return key_list.parse(row, text_equal_nocase(value, "ALL") ? "" : value, item);
-}
-
-static const char *print_allowed(const struct key_row *row, const void *item)
-{
-    return key_list.print(row, item);
-}
-
-static bool parse_default_time(const struct key_row *row, const char *value, void *item)
-{
-    return key_minutes.parse(row, text_equal_nocase(value, "NONE") ? "0" : value, item);
-}
-
-static const char *print_default_time(const struct key_row *row, const void *item)
-{
-    return key_minutes.print(row, item);
-}
 
 /* Only EXCLUSIVE has an effect. YES and FORCE are kept to be shown. */
 static bool parse_sharing(const struct key_row *row, const char *value, void *item)
@@ -85,18 +64,13 @@ static bool parse_billing(const struct key_row *row, const char *value, void *it
     return key_text.parse(row, value, item);
 }
 
-static const char *print_billing(const struct key_row *row, const void *item)
-{
-    return key_text.print(row, item);
-}
-
-static const struct key_type allowed_type = {"a list or ALL", parse_allowed, print_allowed};
+static const struct key_type allowed_type = {"a list or ALL", .synonym = {"ALL", ""}, .base = &key_list};
 static const struct key_type default_time_type = {"minutes, [DAYS-]HH:MM:SS, UNLIMITED or NONE",
-                                                  parse_default_time, print_default_time};
+                                                  .synonym = {"NONE", "0"}, .base = &key_minutes};
 static const struct key_type sharing_type = {"NO, EXCLUSIVE, YES[:COUNT] or FORCE[:COUNT]", parse_sharing,
                                              print_sharing};
 static const struct key_type billing_type = {"weights such as CPU=1,Mem=0.25G,GRES/gpu=2", parse_billing,
-                                             print_billing};
+                                             .base = &key_text};
 
 static const char *const partition_states[] = {"UP", "DOWN", "DRAIN", "INACTIVE", NULL};
 

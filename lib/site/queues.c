@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/hostlist.h"
-#include "site/resource_value.h"
+#include "site/resources.h"
 
 const char *const queue_bound_names[] = {"s_cpu",  "h_cpu",   "s_fsize", "h_fsize", "s_data",
                                          "h_data", "s_stack", "h_stack", "s_core",  "h_core",

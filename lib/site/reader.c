@@ -5,11 +5,11 @@
 
 #include "base/files.h"
 #include "site/account_rows.h"
-#include "site/edit.h"
 #include "site/file.h"
 #include "site/items.h"
 #include "site/lines.h"
 #include "site/nodes.h"
+#include "site/settings.h"
 
 enum { MAX_FILE_SIZE = 16 << 20, MAX_INCLUDE_DEPTH = 16, MAX_FILES = 1000 };
 enum { MAX_ITEMS = 1000, MAX_ACCOUNTING_ITEMS = 5000, MAX_SETTINGS = 5000, MAX_LINE_ENTRIES = 10000 };

@@ -1,6 +1,11 @@
 #include "site/resources.h"
 
+#include <fnmatch.h>
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
+
+enum { MAX_PATTERN_DEPTH = 32 };
 
 /* What every site has, unless it defines a resource of the same name. */
 static const struct resource stock[] = {
@@ -94,4 +99,185 @@ struct resources site_all_resources(const struct site *site)
             list_add(&all, &stock[i]);
     list_sort(&all, compare_names);
     return all;
+}
+
+/* ---- Values ---- */
+
+const char *const resource_type_names[] = {"INT",    "DOUBLE",  "MEMORY",   "TIME", "BOOL",
+                                           "STRING", "CSTRING", "RESTRING", "HOST", NULL};
+
+const char *resource_type_name(enum resource_type type)
+{
+    return resource_type_names[type];
+}
+
+bool resource_is_numeric(enum resource_type type)
+{
+    return type < RESOURCE_STRING;
+}
+
+/* Hours, minutes and seconds, any of which may be empty. */
+static bool parse_clock(const char *text, double *seconds)
+{
+    *seconds = 0;
+    for (int part = 0; part < 3; part++) {
+        char *end;
+        *seconds = *seconds * MINUTE + strtod(text, &end);
+        if (*end != (part < 2 ? ':' : '\0'))
+            return false;
+        text = end + 1;
+    }
+    return true;
+}
+
+/* Small letters are powers of 1000 and capitals of 1024. */
+static bool parse_scaled(const char *text, double *number)
+{
+    static const char units[] = "kKmMgGtT";
+    char *end;
+
+    *number = strtod(text, &end);
+    if (end == text)
+        return false;
+    if (text[0] == '0' && strspn(text, "0123456789") == (size_t)(end - text))
+        *number = (double)strtoll(text, &end, 8);
+    if (!*end)
+        return true;
+    const char *unit = strchr(units, *end);
+    if (!unit || end[1])
+        return false;
+    for (const char *step = units; step <= unit; step += 2)
+        *number *= (unit - units) % 2 ? 1024 : 1000;
+    return true;
+}
+
+bool resource_parse(enum resource_type type, const char *text, double *number)
+{
+    *number = 0;
+    if (!resource_is_numeric(type))
+        return true;
+    if (text_equal_nocase(text, "true") || text_equal_nocase(text, "false")) {
+        *number = text_equal_nocase(text, "true");
+        return true;
+    }
+    return strchr(text, ':') ? parse_clock(text, number) : parse_scaled(text, number);
+}
+
+int64_t resource_whole(double number)
+{
+    if (isnan(number) || number <= 0)
+        return 0;
+    return number >= (double)UNLIMITED ? UNLIMITED : (int64_t)ceil(number);
+}
+
+int64_t resource_amount(enum resource_type type, const char *text)
+{
+    double number;
+    return text && resource_parse(type, text, &number) ? resource_whole(number) : 0;
+}
+
+const char *resource_print_memory(double bytes, int decimals)
+{
+    static const char *const units[] = {"", "K", "M", "G", "T"};
+    size_t unit = 0;
+
+    for (; fabs(bytes) >= 1024 && unit + 1 < COUNT_OF(units); unit++)
+        bytes /= 1024;
+    return text_format("%.*f%s", decimals, bytes, units[unit]);
+}
+
+const char *resource_print(enum resource_type type, double number)
+{
+    if (number >= (double)UNLIMITED)
+        return "infinity";
+    if (type == RESOURCE_MEMORY)
+        return resource_print_memory(number, 3);
+    if (type == RESOURCE_TIME) {
+        long long seconds = resource_whole(number);
+        return text_format("%02lld:%02lld:%02lld", seconds / HOUR, seconds / MINUTE % MINUTE,
+                           seconds % MINUTE);
+    }
+    return text_format("%.*f", type == RESOURCE_INT ? 0 : 6, number);
+}
+
+static bool relation_holds(const char *relation, double asked, double offered)
+{
+    if (text_equal(relation, "!="))
+        return asked != offered;
+    return asked == offered ? strchr(relation, '=') != NULL : relation[0] == (asked < offered ? '<' : '>');
+}
+
+bool resource_number_satisfies(const struct resource *resource, double asked, double offered)
+{
+    return relation_holds(resource->relation, asked, offered);
+}
+
+bool resource_satisfies(const struct resource *resource, const char *asked, const char *offered)
+{
+    double asked_number, offered_number;
+
+    if (resource_is_numeric(resource->type))
+        return resource_parse(resource->type, asked, &asked_number) &&
+               resource_parse(resource->type, offered, &offered_number) &&
+               resource_number_satisfies(resource, asked_number, offered_number);
+    if (resource->type == RESOURCE_CSTRING || resource->type == RESOURCE_HOST) {
+        asked = text_lower(asked);
+        offered = text_lower(offered);
+    }
+    int order = resource_pattern_matches(asked, offered) ? 0 : strcmp(asked, offered);
+    return relation_holds(resource->relation, (double)order, 0);
+}
+
+/* An expression is read from left to right, with one frame for each open bracket. */
+struct frame {
+    bool any;     /* of the alternatives before the last | */
+    bool all;     /* of the terms since then */
+    bool negated; /* the next term */
+};
+
+static void add_term(struct frame *frame, bool truth)
+{
+    frame->all = frame->all && truth != frame->negated;
+    frame->negated = false;
+}
+
+/* Operators inside a [...] class belong to the wildcard. */
+static size_t term_length(const char *pattern)
+{
+    const char *end = pattern;
+    while (*end && !strchr("|&!() ", *end)) {
+        const char *close = *end == '[' ? strchr(end, ']') : NULL;
+        end = (close ? close : end) + 1;
+    }
+    return (size_t)(end - pattern);
+}
+
+bool resource_pattern_matches(const char *pattern, const char *text)
+{
+    if (!strpbrk(pattern, "|&!()"))
+        return strpbrk(pattern, "*?[") ? fnmatch(pattern, text, 0) == 0 : text_equal(pattern, text);
+
+    struct frame frames[MAX_PATTERN_DEPTH] = {{.all = true}};
+    struct frame *frame = frames;
+    while (*pattern) {
+        size_t length = term_length(pattern);
+        if (length) {
+            add_term(frame, text_matches(text, text_slice(pattern, length)));
+        } else if (*pattern == '!') {
+            frame->negated = !frame->negated;
+        } else if (*pattern == '|') {
+            *frame = (struct frame){.any = frame->any || frame->all, .all = true};
+        } else if (*pattern == '(') {
+            if (++frame == frames + MAX_PATTERN_DEPTH)
+                return false;
+            *frame = (struct frame){.all = true};
+        } else if (*pattern == ')') {
+            if (frame == frames)
+                return false;
+            add_term(frame - 1, frame->any || frame->all);
+            frame--;
+        }
+        pattern += length ? length : 1;
+    }
+    return frame == frames && (frame->any || frame->all);
 }

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "site/dialects.h"
-#include "site/edit.h"
 
 enum { MAX_JOB_ID = 67043328, MAX_ARRAY_SIZE = 4000001 };
 

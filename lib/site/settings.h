@@ -11,6 +11,8 @@ extern const struct key_type key_variable, key_folder;
 /* A site before any line. */
 extern const struct site blank_site;
 
+/* Returns what is wrong, or NULL. Only this makes a change to a setting last. */
+const char *site_set_setting(struct site *site, const char *key, const char *value);
 /* Gives the settings that were not written their defaults, where those depend on others. */
 void settings_complete(struct site *site);
 

@@ -5,7 +5,6 @@
 #include "base/hostlist.h"
 #include "base/pool.h"
 #include "site/queues.h"
-#include "site/resource_value.h"
 #include "site/resources.h"
 
 /* Returns what is wrong, or NULL. */
@@ -46,13 +45,9 @@ static bool parse_relation(const struct key_row *row, const char *value, void *i
     return strings_contain(&relations, value) && key_name.parse(row, value, item);
 }
 
-static const char *print_text(const struct key_row *row, const void *item)
-{
-    return key_text.print(row, item);
-}
-
-static const struct key_type key_resource_name = {"a resource's name", parse_resource_name, print_text};
-static const struct key_type key_relation = {"one of == != < <= > >=", parse_relation, print_text};
+static const struct key_type key_resource_name = {"a resource's name", parse_resource_name,
+                                                  .base = &key_text};
+static const struct key_type key_relation = {"one of == != < <= > >=", parse_relation, .base = &key_text};
 
 static const struct key_row resource_keys[] = {
     {"Resource", &key_resource_name, offsetof(struct resource, name)},
@@ -230,12 +225,8 @@ static bool parse_time(const struct key_row *row, const char *value, void *item)
     return *seconds > 0 || key_seconds.parse(row, value, item);
 }
 
-static const char *print_time(const struct key_row *row, const void *item)
-{
-    return key_seconds.print(row, item);
-}
-
-static const struct key_type key_time = {"a time, such as 192:00:00 or INFINITY", parse_time, print_time};
+static const struct key_type key_time = {"a time, such as 192:00:00 or INFINITY", parse_time,
+                                         .base = &key_seconds};
 
 static bool parse_slots(const struct key_row *row, const char *value, void *item)
 {

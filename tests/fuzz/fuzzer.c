@@ -6,6 +6,7 @@
 #include "base/random.h"
 #include "cluster/command.h"
 #include "fuzz.h"
+#include "site/account_rows.h"
 #include "site/items.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length);
@@ -68,6 +69,9 @@ static void prepare(void)
     }
     for (size_t i = 0; text_equal(target->name, "site") && line_kind_at(i); i++)
         for (const struct key_row *key = line_kind_at(i)->keys; key->name; key++)
+            list_add(&openings, text_format(" %s=", key->name));
+    for (size_t i = 0; text_equal(target->name, "site") && i < ACCOUNT_TABLES; i++)
+        for (const struct key_row *key = account_lines[i]->keys; key->name; key++)
             list_add(&openings, text_format(" %s=", key->name));
 }
 

@@ -9,7 +9,7 @@
 #include "sge/submit/values.h"
 #include "site/expression.h"
 #include "site/file.h"
-#include "site/resource_value.h"
+#include "site/resources.h"
 #include "slurm/import/import.h"
 #include "slurm/submit/values.h"
 #include "slurm/text/ids.h"

@@ -1,5 +1,5 @@
 /* Resource values and patterns: known answers, round trips, and random text. */
-#include "site/resource_value.h"
+#include "site/resources.h"
 
 #include <math.h>
 

@@ -3,8 +3,8 @@
 
 #include "base/pool.h"
 #include "base/random.h"
-#include "site/edit.h"
 #include "site/file.h"
+#include "site/items.h"
 #include "unit.h"
 
 static struct site *parsed(const char *text)

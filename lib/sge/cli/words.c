@@ -6,7 +6,7 @@
 #include "sge/dialect.h"
 #include "sge/names.h"
 #include "sge/submit/scan.h"
-#include "site/resource_value.h"
+#include "site/resources.h"
 
 static bool is_value(const char *word, const struct option_row *row)
 {

@@ -10,7 +10,7 @@
 #include "sge/qacct/qacct.h"
 #include "sge/qstat/queues.h"
 #include "sge/submit/values.h"
-#include "site/resource_value.h"
+#include "site/resources.h"
 
 static bool read_time(const char *text, int64_t now, int64_t *time)
 {

@@ -7,7 +7,7 @@
 #include "sge/names.h"
 #include "sge/qacct/qacct.h"
 #include "sge/qstat/figures.h"
-#include "site/resource_value.h"
+#include "site/resources.h"
 
 /* ---- Showing ---- */
 

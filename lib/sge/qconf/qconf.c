@@ -3,7 +3,7 @@
 #include "base/fail.h"
 #include "sge/cli/words.h"
 #include "sge/dialect.h"
-#include "site/resource_value.h"
+#include "site/resources.h"
 
 static const struct show {
     struct option_row option;

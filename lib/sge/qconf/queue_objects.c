@@ -5,7 +5,6 @@
 #include "sge/qconf/qconf.h"
 #include "sge/qstat/qstat.h"
 #include "site/queues.h"
-#include "site/resource_value.h"
 #include "site/resources.h"
 #include "site/slot_keys.h"
 

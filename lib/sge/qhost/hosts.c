@@ -8,7 +8,7 @@
 #include "sge/qstat/listing.h"
 #include "sge/qstat/qstat.h"
 #include "sge/qstat/xml.h"
-#include "site/resource_value.h"
+#include "site/resources.h"
 
 static const struct host_column {
     const char *header, *tag, *resource;

@@ -2,7 +2,7 @@
 
 #include "sge/qstat/qstat.h"
 #include "sge/qstat/xml.h"
-#include "site/resource_value.h"
+#include "site/resources.h"
 
 enum { SCOPE_COUNT = 5 };
 

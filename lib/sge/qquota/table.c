@@ -3,7 +3,7 @@
 
 #include "cluster/session.h"
 #include "engine/scheduler/slots/quotas.h"
-#include "site/resource_value.h"
+#include "site/resources.h"
 #include "site/slot_keys.h"
 
 /* The caller, and whoever has jobs. */

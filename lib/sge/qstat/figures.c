@@ -5,7 +5,7 @@
 #include "engine/accounting/priority.h"
 #include "machine/processes.h"
 #include "sge/names.h"
-#include "site/resource_value.h"
+#include "site/resources.h"
 
 enum { PRIORITY_SPAN = 2048, BLOCK_SIZE = 512 };
 

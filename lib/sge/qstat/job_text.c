@@ -6,7 +6,7 @@
 #include "sge/names.h"
 #include "sge/qstat/figures.h"
 #include "sge/qstat/qstat.h"
-#include "site/resource_value.h"
+#include "site/resources.h"
 
 enum { LABEL_WIDTH = 28 };
 

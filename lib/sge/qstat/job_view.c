@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "sge/qstat/figures.h"
-#include "site/resource_value.h"
+#include "site/resources.h"
 
 static const struct {
     enum mail_event event;

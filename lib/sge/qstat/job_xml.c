@@ -9,7 +9,7 @@
 #include "sge/qstat/figures.h"
 #include "sge/qstat/job_view.h"
 #include "sge/qstat/qstat.h"
-#include "site/resource_value.h"
+#include "site/resources.h"
 
 enum { DECIMALS = 6, BASE_PRIORITY = 1024, STATUS_RUNNING = 128 };
 enum { TYPE_IMMEDIATE = 1, TYPE_BINARY = 64, TYPE_ARRAY = 128, TYPE_NO_SHELL = 256 };

@@ -6,7 +6,7 @@
 #include "sge/cli/words.h"
 #include "sge/names.h"
 #include "sge/qstat/figures.h"
-#include "site/resource_value.h"
+#include "site/resources.h"
 
 /* How many finished jobs Grid Engine remembers. */
 enum { FINISHED_JOBS = 100 };

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "sge/submit/checks.h"
-#include "site/resource_value.h"
+#include "site/resources.h"
 
 static struct jobs find_predecessors(struct sge_inspection *inspection, const char *reference)
 {

@@ -3,7 +3,7 @@
 #include <sys/resource.h>
 
 #include "sge/submit/launch.h"
-#include "site/resource_value.h"
+#include "site/resources.h"
 
 enum { MEGABYTE = 1 << 20, LEAST_MEMORY = 10 * MEGABYTE };
 

@@ -4,7 +4,7 @@
 
 #include "sge/names.h"
 #include "sge/submit/checks.h"
-#include "site/resource_value.h"
+#include "site/resources.h"
 
 static bool check_number(struct sge_error *error, const struct resource *resource, const char *value)
 {

@@ -5,7 +5,7 @@
 #include "base/files.h"
 #include "sge/submit/options.h"
 #include "sge/submit/values.h"
-#include "site/resource_value.h"
+#include "site/resources.h"
 
 static bool reject_value(struct sge_draft *draft)
 {

@@ -9,7 +9,7 @@
 #include "base/input_limits.h"
 #include "cluster/folder.h"
 #include "sge/submit/options.h"
-#include "site/resource_value.h"
+#include "site/resources.h"
 
 #define COMMAND_PREFIX "qsub: "
 #define SCRIPT_PREFIX "Unable to read script file because of error: "

@@ -2,7 +2,7 @@
 #include "engine/scheduler/slots/slots.h"
 #include "sge/names.h"
 #include "sge/submit/launch.h"
-#include "site/resource_value.h"
+#include "site/resources.h"
 
 double sge_reserved_memory(const struct site *site, const struct job *job)
 {

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <time.h>
 
-#include "site/resource_value.h"
+#include "site/resources.h"
 
 /* ---- Ranges ---- */
 

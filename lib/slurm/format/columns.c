@@ -106,7 +106,10 @@ void columns_print_row(FILE *out, const struct columns *columns, const void *row
 {
     list_each(cell, columns) {
         const struct column *column = cell->column;
-        print_cell(out, columns, cell, text_or(column->get ? column->get(row, column->tag) : NULL, ""), '+');
+        const char *text = column->get        ? column->get(row, column->tag)
+                           : columns->look_up ? columns->look_up(row, column)
+                                              : NULL;
+        print_cell(out, columns, cell, text_or(text, ""), '+');
     }
     fputc('\n', out);
 }

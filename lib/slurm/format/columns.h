@@ -42,6 +42,8 @@ struct columns {
     enum column_style style;
     const char *delimiter; /* NULL: "|" */
     int64_t row_width;
+    /* Serves the columns that have no getter. May be NULL. */
+    const char *(*look_up)(const void *row, const struct column *column);
 };
 
 /* Counts a field that a format asks for towards its row. False, after a complaint, if either is too wide. */

@@ -74,7 +74,7 @@ void import_line_add(struct import_line *line, const char *key, const char *valu
         losses_add(line->losses, line->subject, text_format("%s=%s: not known, so left out", key, value));
         return;
     }
-    bool is_printable = !row->type || row->type->print;
+    bool is_printable = !row->type || row->type->print || row->type->base;
     const char *before = text_or(key_get(row, line->item), "");
     value = usable_part(line, row, value);
     if (!value || (is_printable && text_equal(before, text_or(key_get(row, line->item), ""))))

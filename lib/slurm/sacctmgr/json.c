@@ -14,15 +14,13 @@ struct json_member {
     const char *path;
     member_writer *write;
     const char *source; /* the column that shows it, or a constant's text */
-    enum limit_scope scope;
-    enum limit_measure measure;
 };
 
 static const char *shown(const struct listing_row *row, const char *column_name)
 {
     const struct column *column = column_name ? column_find(listing_columns, column_name) : NULL;
 
-    return text_or(column ? column->get(row, column->tag) : NULL, "");
+    return text_or(column ? listing_cell(row, column) : NULL, "");
 }
 
 static void text(struct json *json, const char *key, const struct listing_row *row,
@@ -106,12 +104,13 @@ static void add_tres(struct json *json, const struct tres_entry *entry, int64_t 
 static void tres_bounds(struct json *json, const char *key, const struct listing_row *row,
                         const struct json_member *member)
 {
+    const struct key_row *limit = key_find(qos_line.keys, member->source);
     const struct limits *limits = row->qos ? &row->qos->limits : &row->association->limits;
     struct tres_entries entries = accounted_tres(row->site, &(struct tres){0});
 
     json_open_array(json, key);
     list_each(entry, &entries) {
-        const char *count = limits_text(limits, member->scope, member->measure, entry->name);
+        const char *count = limits_text(limits, limit->scope, limit->measure, entry->name);
         if (count)
             add_tres(json, entry, strtoll(count, NULL, 10));
     }
@@ -231,8 +230,6 @@ static void qos_flags(struct json *json, const char *key, const struct listing_r
     json_texts(json, key, &flags);
 }
 
-#define TRES(scope, measure) tres_bounds, NULL, SCOPE_##scope, MEASURE_##measure
-
 static const struct json_member qos_members[] = {
     {"description", text, "Description"},
     {"flags", qos_flags},
@@ -245,23 +242,23 @@ static const struct json_member qos_members[] = {
     {"limits/max/jobs/active_jobs/per/user", bound, "MaxJobsPU"},
     {"limits/max/jobs/per/account", bound, "MaxSubmitPA"},
     {"limits/max/jobs/per/user", bound, "MaxSubmitPU"},
-    {"limits/max/tres/total", TRES(GROUP, TRES)},
-    {"limits/max/tres/minutes/total", TRES(GROUP, TRES_MINUTES)},
-    {"limits/max/tres/minutes/per/qos", TRES(GROUP, TRES_RUN_MINUTES)},
-    {"limits/max/tres/minutes/per/job", TRES(JOB, TRES_MINUTES)},
-    {"limits/max/tres/minutes/per/account", TRES(ACCOUNT, TRES_RUN_MINUTES)},
-    {"limits/max/tres/minutes/per/user", TRES(USER, TRES_RUN_MINUTES)},
-    {"limits/max/tres/per/account", TRES(ACCOUNT, TRES)},
-    {"limits/max/tres/per/job", TRES(JOB, TRES)},
-    {"limits/max/tres/per/node", TRES(NODE, TRES)},
-    {"limits/max/tres/per/user", TRES(USER, TRES)},
+    {"limits/max/tres/total", tres_bounds, "GrpTRES"},
+    {"limits/max/tres/minutes/total", tres_bounds, "GrpTRESMins"},
+    {"limits/max/tres/minutes/per/qos", tres_bounds, "GrpTRESRunMins"},
+    {"limits/max/tres/minutes/per/job", tres_bounds, "MaxTRESMins"},
+    {"limits/max/tres/minutes/per/account", tres_bounds, "MaxTRESRunMinsPA"},
+    {"limits/max/tres/minutes/per/user", tres_bounds, "MaxTRESRunMinsPU"},
+    {"limits/max/tres/per/account", tres_bounds, "MaxTRESPA"},
+    {"limits/max/tres/per/job", tres_bounds, "MaxTRES"},
+    {"limits/max/tres/per/node", tres_bounds, "MaxTRESPerNode"},
+    {"limits/max/tres/per/user", tres_bounds, "MaxTRESPU"},
     {"limits/max/wall_clock/per/qos", bound, "GrpWall"},
     {"limits/max/wall_clock/per/job", bound, "MaxWall"},
     {"limits/max/accruing/per/account", bound, "MaxJobsAccruePA"},
     {"limits/max/accruing/per/user", bound, "MaxJobsAccruePU"},
     {"limits/factor", factor, "LimitFactor"},
     {"limits/min/priority_threshold", bound, "MinPrioThreshold"},
-    {"limits/min/tres/per/job", TRES(JOB, TRES_MINIMUM)},
+    {"limits/min/tres/per/job", tres_bounds, "MinTRES"},
     {"name", text, "Name"},
     {"preempt/list", texts, "Preempt"},
     {"preempt/mode", preempt_mode, "PreemptMode"},
@@ -286,13 +283,13 @@ static const struct json_member association_members[] = {
     {"max/jobs/active", bound, "MaxJobs"},
     {"max/jobs/accruing", bound, "MaxJobsAccrue"},
     {"max/jobs/total", bound, "MaxSubmit"},
-    {"max/tres/total", TRES(GROUP, TRES)},
-    {"max/tres/group/minutes", TRES(GROUP, TRES_MINUTES)},
-    {"max/tres/group/active", TRES(GROUP, TRES_RUN_MINUTES)},
-    {"max/tres/minutes/total", TRES(USER, TRES_RUN_MINUTES)},
-    {"max/tres/minutes/per/job", TRES(JOB, TRES_MINUTES)},
-    {"max/tres/per/job", TRES(JOB, TRES)},
-    {"max/tres/per/node", TRES(NODE, TRES)},
+    {"max/tres/total", tres_bounds, "GrpTRES"},
+    {"max/tres/group/minutes", tres_bounds, "GrpTRESMins"},
+    {"max/tres/group/active", tres_bounds, "GrpTRESRunMins"},
+    {"max/tres/minutes/total", tres_bounds, "MaxTRESRunMinsPU"},
+    {"max/tres/minutes/per/job", tres_bounds, "MaxTRESMins"},
+    {"max/tres/per/job", tres_bounds, "MaxTRES"},
+    {"max/tres/per/node", tres_bounds, "MaxTRESPerNode"},
     {"max/per/account/wall_clock", bound, "GrpWall"},
     {"id", number}, /* Slurm leaves it 0 */
     {"is_default", is_default},

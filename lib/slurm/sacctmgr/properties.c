@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "base/fail.h"
-#include "site/edit.h"
+#include "site/items.h"
 #include "slurm/text/tres.h"
 
 enum { WITH_ASSOCIATIONS = ENTITY_ACCOUNT | ENTITY_USER | ENTITY_CLUSTER };

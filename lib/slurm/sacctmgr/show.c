@@ -28,6 +28,7 @@ static void print_row(const struct listing *listing, struct listing_row row)
     for (const struct branch *above = row.branch ? row.branch->parent : NULL; above; above = above->parent)
         row.indent +=
             listing->clauses.as_tree && clauses_select_branch(&listing->clauses, listing->site, above);
+    listing_describe(&row);
     if (listing->json)
         listing_add_json(listing->json, listing->clauses.entity, &row);
     else
@@ -133,7 +134,7 @@ static void list_accounts(const struct listing *listing)
         struct listing_row row = {.account = &(*branch)->own};
         struct strings coordinators = coordinators_of(*branch);
         if (listing->clauses.with_coordinators)
-            settings_set(&row.texts, "Coord", strings_join(&coordinators, ","));
+            settings_set(&row.texts, "Coord Accounts", strings_join(&coordinators, ","));
         if (clauses_select_account(&listing->clauses, row.account))
             print_record(listing, row);
     }
@@ -157,7 +158,7 @@ static void list_users(const struct listing *listing)
         for (size_t i = 0; listing->clauses.with_coordinators && i < coordinated.count; i++)
             if (text_equal(coordinated.items[i].name, *name))
                 list_add(&own, coordinated.items[i].value);
-        settings_set(&row.texts, "Coord", strings_join(&own, ","));
+        settings_set(&row.texts, "Coord Accounts", strings_join(&own, ","));
         if (clauses_select_user(&listing->clauses, &user))
             print_record(listing, row);
     }
@@ -319,7 +320,7 @@ static bool show_subject(struct manager *manager, const struct subject *subject,
         .manager = manager,
         .site = manager->session->engine->site,
         .clauses = {.entity = subject->entity, .with_associations = manager->with_associations},
-        .columns = {.style = manager->style},
+        .columns = {.style = manager->style, .look_up = listing_cell},
     };
     const char *unknown = NULL;
 

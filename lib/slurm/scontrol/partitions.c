@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "site/edit.h"
+#include "site/keys.h"
 #include "slurm/json/documents.h"
 #include "slurm/scontrol/controller.h"
 #include "slurm/text/names.h"

@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "base/fail.h"
-#include "site/edit.h"
 #include "site/file.h"
+#include "site/items.h"
 #include "slurm/cli/console.h"
 #include "slurm/scontrol/controller.h"
 #include "slurm/submit/values.h"

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "site/resource_value.h"
+#include "site/resources.h"
 
 static void add_demand(struct demands *demands, const struct resource *resource, const char *text,
                        bool is_default)

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/pool.h"
-#include "site/resource_value.h"
+#include "site/resources.h"
 
 enum { MEGABYTE = 1 << 20 };
 

@@ -1,7 +1,7 @@
 #include "engine/scheduler/slots/quotas.h"
 
 #include "base/pool.h"
-#include "site/resource_value.h"
+#include "site/resources.h"
 
 /* With `site`, the name is a host's. A filter that only excludes takes everything else, a missing name too.
  */

@@ -2,7 +2,7 @@
 
 #include "base/pool.h"
 #include "engine/scheduler/slots/order.h"
-#include "site/resource_value.h"
+#include "site/resources.h"
 
 struct search {
     const struct site *site;

@@ -12,7 +12,7 @@
 #include "engine/scheduler/queue.h"
 #include "engine/scheduler/slots/order.h"
 #include "engine/scheduler/slots/search.h"
-#include "site/resource_value.h"
+#include "site/resources.h"
 
 struct queue_room {
     bool is_known;
