@@ -24,7 +24,7 @@ static int usage_run(const struct strings *words)
     struct account_usages accounts = usage_by_account(session->engine, options.user);
     session_end(session);
     for (size_t index = accounts.count; options.account && index-- > 0;)
-        if (!text_equal_nocase(accounts.items[index].total.name, options.account))
+        if (!text_equal_nocase(accounts.items[index].total.account, options.account))
             list_remove(&accounts, index);
     if (options.json)
         usage_print_json(&accounts);

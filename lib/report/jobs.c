@@ -61,9 +61,7 @@ void jobs_write_json(struct json *json, const struct session *session, const str
 
 void jobs_print_json(const struct session *session, const struct jobs *jobs)
 {
-    struct json json = {0};
-    json_open_object(&json, NULL);
-    json_open_array(&json, "jobs");
+    struct json json = report_open_list("jobs");
     list_each(job, jobs) {
         struct pool *pool = pool_enter();
         json_open_object(&json, NULL);
@@ -71,9 +69,7 @@ void jobs_print_json(const struct session *session, const struct jobs *jobs)
         json_close_object(&json);
         pool_leave(pool);
     }
-    json_close_array(&json);
-    json_close_object(&json);
-    json_print(&json);
+    report_print_list(&json);
 }
 
 void jobs_print(const struct session *session, const struct jobs *jobs)

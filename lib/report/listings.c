@@ -4,29 +4,15 @@
 #include "base/json.h"
 #include "cluster/call_log.h"
 #include "engine/job/faults.h"
+#include "report/results.h"
 #include "report/table.h"
 #include "site/file.h"
 
 const struct option_row json_option[] = {{"json", .set = option_set_flag, .help = "print JSON"}, {0}};
 
-static struct json open_list(const char *key)
-{
-    struct json json = {0};
-    json_open_object(&json, NULL);
-    json_open_array(&json, key);
-    return json;
-}
-
-static void print_list(struct json *json)
-{
-    json_close_array(json);
-    json_close_object(json);
-    json_print(json);
-}
-
 static void print_calls_as_json(const struct logged_calls *calls)
 {
-    struct json json = open_list("calls");
+    struct json json = report_open_list("calls");
     list_each(call, calls) {
         json_open_object(&json, NULL);
         json_texts(&json, "argv", &call->argv);
@@ -37,7 +23,7 @@ static void print_calls_as_json(const struct logged_calls *calls)
         json_texts(&json, "faults", &call->faults);
         json_close_object(&json);
     }
-    print_list(&json);
+    report_print_list(&json);
 }
 
 void listing_of_calls(struct session *session, bool as_json)
@@ -62,7 +48,7 @@ void listing_of_faults(struct session *session, bool as_json)
 {
     session_read(session);
     const struct faults *faults = engine_faults(session->engine);
-    struct json json = open_list("faults");
+    struct json json = report_open_list("faults");
     struct table table = table_create("ID KIND STATE FIRED OPTIONS");
     list_each(fault, faults) {
         table_add(&table, text_of_number(fault->id));
@@ -79,14 +65,14 @@ void listing_of_faults(struct session *session, bool as_json)
         json_close_object(&json);
     }
     if (as_json)
-        print_list(&json);
+        report_print_list(&json);
     else if (faults->count)
         table_print(&table);
 }
 
 void listing_of_sites(bool as_json)
 {
-    struct json json = open_list("sites");
+    struct json json = report_open_list("sites");
     if (!as_json)
         printf("%-14s %-7s %-9s %5s  %s\n", "NAME", "DIALECT", "JOBS", "NODES", "SUMMARY");
     for (const struct builtin_site *builtin = builtin_sites; builtin->name; builtin++) {
@@ -111,5 +97,5 @@ void listing_of_sites(bool as_json)
         json_close_object(&json);
     }
     if (as_json)
-        print_list(&json);
+        report_print_list(&json);
 }

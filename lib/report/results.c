@@ -67,3 +67,18 @@ void result_print(const struct result *result)
         table_add(&table, cell->text);
     table_print(&table);
 }
+
+struct json report_open_list(const char *key)
+{
+    struct json json = {0};
+    json_open_object(&json, NULL);
+    json_open_array(&json, key);
+    return json;
+}
+
+void report_print_list(struct json *json)
+{
+    json_close_array(json);
+    json_close_object(json);
+    json_print(json);
+}

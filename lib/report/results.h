@@ -10,5 +10,8 @@ void result_write_json(struct json *json, const struct result *result, size_t fi
 void result_print_json(const struct result *result);
 void result_print_csv(const struct result *result);
 void result_print(const struct result *result);
+/* The frame of a report in JSON: {"KEY": [...]}. */
+struct json report_open_list(const char *key);
+void report_print_list(struct json *json);
 
 #endif

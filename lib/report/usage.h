@@ -4,17 +4,15 @@
 
 #include "engine/accounting/budgets.h"
 
-/* By ended jobs, and by running ones so far. */
 struct usage_row {
-    const char *name;
-    int64_t jobs;
-    double cpu_hours, gpu_hours, charge;
+    const char *account, *user; /* NULL for all of them */
+    struct spending spending;
 };
 
 struct account_usage {
     struct usage_row total;
-    struct {
-        LIST_OF(struct usage_row);
+    struct usage_rows {
+        LIST_OF(struct usage_row *);
     } users;
     struct allowances quotas;
 };
@@ -25,9 +23,6 @@ struct account_usages {
 /* In order of name: the accounts that have had jobs, and those that have a quota. With a `user`, only those
  * that this user belongs to or has used. */
 struct account_usages usage_by_account(struct engine *engine, const char *user);
-
-/* Never below zero. */
-double quota_left(const struct allowance *quota);
 
 void usage_print(const struct account_usages *accounts);
 void usage_print_json(const struct account_usages *accounts);

@@ -190,3 +190,14 @@ What to do: wait for one of those jobs to end, or cancel one.' mocksched why 3
     mocksched advance 30d
     prints 3600 raw team
 }
+
+@test "an association for one partition has its own use" {
+    accounted PriorityDecayHalfLife=0 'PartitionName=side Nodes=ALL' 'User=alice Account=team Partition=side GrpTRESMins=cpu=30'
+    submit -t 60
+    submit -p side -t 20
+    mocksched advance 1h
+    submit -p side -t 11
+    submit -p side -t 10
+    prints $'3 PENDING AssocGrpCPUMinutesLimit\n4 RUNNING None' queue
+    prints $'|3600\nside|1200' sshare -nP -U -o Partition,RawUsage
+}

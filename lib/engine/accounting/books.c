@@ -61,20 +61,15 @@ struct owners books_owners(const struct site *site, const struct owner *names)
     return owners;
 }
 
-static const struct qos *qos_named(const struct site *site, const char *name)
-{
-    return text_empty(name) ? NULL : site_qos(site, name);
-}
-
 double books_usage_factor(const struct site *site, const char *qos)
 {
-    const struct qos *found = qos_named(site, qos);
+    const struct qos *found = text_empty(qos) ? NULL : site_qos(site, qos);
     return found ? found->usage_factor : 1;
 }
 
 static bool never_decays(const struct site *site, const struct owner *owner)
 {
-    const struct qos *qos = qos_named(site, owner->qos);
+    const struct qos *qos = *owner->qos ? site_qos(site, owner->qos) : NULL;
     return qos && qos->no_decay;
 }
 

@@ -89,7 +89,10 @@ static void add_association(struct bounds *bounds, const struct ancestor *ancest
                             const struct request *request, int owners_before)
 {
     list_each(limit, &ancestor->association->limits) {
-        struct bound bound = {.limit = limit, .owner = OWNER_ASSOCIATION, .owner_name = ancestor->account};
+        struct bound bound = {.limit = limit,
+                              .owner = OWNER_ASSOCIATION,
+                              .owner_name = ancestor->account,
+                              .partition = ancestor->association->partition};
         bool is_inherited = limit->scope != SCOPE_GROUP;
         bound.account = is_inherited ? request->account : ancestor->account;
         if (is_inherited || ancestor->association->user)

@@ -16,6 +16,7 @@ struct bound {
     enum limit_owner owner;
     const char *owner_name;
     const char *account, *user; /* whose jobs count towards it; NULL for anyone's */
+    const char *partition;      /* of a user's association that is made for one */
     bool is_hidden;             /* the job still counts towards it */
     int rank;
 };

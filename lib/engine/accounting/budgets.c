@@ -155,13 +155,10 @@ bool budgets_admit(struct engine *engine, const struct job *job, struct refusal 
     struct consumption use = most_use(engine->site, job);
     list_each(allowance, &allowances) {
         const char *cause = shortfall(budget, allowance, &use);
-        if (!cause)
-            continue;
-        *why = (struct refusal){
-            .kind = REFUSAL_BUDGET,
-            .subject = text_format("%s: %s %s", text_or(budget->message, "Quota exceeded"), account, cause),
-        };
-        return false;
+        if (cause)
+            return refusal_set(
+                why, REFUSAL_BUDGET,
+                text_format("%s: %s %s", text_or(budget->message, "Quota exceeded"), account, cause));
     }
     return true;
 }

@@ -198,11 +198,6 @@ static struct shareholder *shareholder_named(struct engine *engine, const char *
     return holder;
 }
 
-struct shareholder *shareholder_of(struct engine *engine, const struct job *job)
-{
-    return shareholder_named(engine, job->request.account, job->request.user, job_partition(job));
-}
-
 /* ---- Parts of a level ---- */
 
 static double part_of(int64_t part, int64_t whole)
@@ -326,7 +321,7 @@ static struct standing classic_standing(const struct share_tree *tree, const str
     return standing;
 }
 
-double fairshare_factor(struct engine *engine, struct shareholder *holder)
+static double factor_of(struct engine *engine, const struct shareholder *holder)
 {
     const struct share_tree *tree = calculate(engine);
 
@@ -340,9 +335,10 @@ double fairshare_factor(struct engine *engine, struct shareholder *holder)
     return tree->users ? part_of(holder->rank, tree->users) : 1;
 }
 
-int64_t fairshare_edition(struct engine *engine)
+double fairshare_factor(struct engine *engine, const struct job *job)
 {
-    return books_edition(engine);
+    return factor_of(engine,
+                     shareholder_named(engine, job->request.account, job->request.user, job_partition(job)));
 }
 
 struct standing fairshare_standing(struct engine *engine, const struct association *association)
@@ -362,6 +358,6 @@ struct standing fairshare_standing(struct engine *engine, const struct associati
     }
     standing.level_shares = holder->level ? level_shares(holder) : 1;
     standing.usage = holder->level ? part_of(holder->usage, tree->root->usage) : 1;
-    standing.factor = fairshare_factor(engine, holder);
+    standing.factor = factor_of(engine, holder);
     return standing;
 }

@@ -4,16 +4,8 @@
 
 #include "engine/engine.h"
 
-/* An association's place in the tree of shares. It lasts until the transaction ends or the site is replaced.
- */
-struct shareholder;
-
-struct shareholder *shareholder_of(struct engine *engine, const struct job *job);
-
-/* Between 0 and 1, as of the last calculation. */
-double fairshare_factor(struct engine *engine, struct shareholder *holder);
-/* Changes whenever a factor may have. */
-int64_t fairshare_edition(struct engine *engine);
+/* Between 0 and 1. It changes only with books_edition(). */
+double fairshare_factor(struct engine *engine, const struct job *job);
 
 /* The figures behind a factor. Under Fair Tree, `shares` and `effective_usage` are parts of the level's;
  * under the classic formula, of the cluster's. */

@@ -145,7 +145,7 @@ static void count_minutes(const struct engine *engine, struct counter *counter, 
     counter->due += rate * (uint64_t)(start + span);
 }
 
-static void count(struct ledger *ledger, const struct job *job, int sign)
+void ledger_count(struct ledger *ledger, const struct job *job, int sign)
 {
     const struct site *site = ledger->engine->site;
 
@@ -169,16 +169,6 @@ static void count(struct ledger *ledger, const struct job *job, int sign)
     }
 }
 
-void ledger_add(struct ledger *ledger, const struct job *job)
-{
-    count(ledger, job, 1);
-}
-
-void ledger_remove(struct ledger *ledger, const struct job *job)
-{
-    count(ledger, job, -1);
-}
-
 /* ---- Limits on minutes ---- */
 
 static void find_uses(struct ledger *ledger, struct counter *counter)
@@ -190,7 +180,8 @@ static void find_uses(struct ledger *ledger, struct counter *counter)
         const struct uses *all = books_uses(ledger->engine);
         for (; counter->uses_seen < all->count; counter->uses_seen++) {
             struct use *use = all->items[counter->uses_seen];
-            if (!*use->owner.qos && bound_covers(ledger->engine->site, bound, &use->owner))
+            if (!*use->owner.qos && bound_covers(ledger->engine->site, bound, &use->owner) &&
+                (!bound->user || text_equal(text_or(bound->partition, ""), use->owner.partition)))
                 list_add(&counter->uses, use);
         }
     } else if (counter->uses.count == 0) {
@@ -199,7 +190,7 @@ static void find_uses(struct ledger *ledger, struct counter *counter)
     pool_use(callers);
 }
 
-/* What the books have up to now, in whole seconds of the resource, so that their order cannot matter. */
+/* What the books have up to now, summed in whole thousandths so that their order cannot matter. */
 static struct use_line past_use(struct ledger *ledger, struct counter *counter)
 {
     const struct limit *limit = counter->bound.limit;
@@ -216,9 +207,10 @@ static struct use_line past_use(struct ledger *ledger, struct counter *counter)
         list_each(use, &counter->uses) {
             struct use_line line = use_line_of(*use, kind, limit->resource_name);
             decay_line(engine->site, &line, engine->now);
-            sum->posted += rint(line.posted + line.recent);
+            sum->posted += rint((line.posted + line.recent) * RATE_PARTS);
             sum->no_decay = line.no_decay;
         }
+        sum->posted /= RATE_PARTS;
     }
     sum->rate = (double)(int64_t)counter->rate / RATE_PARTS;
     return *sum;
@@ -240,7 +232,7 @@ static int64_t minutes_used(const struct ledger *ledger, const struct counter *c
                                                                               : -unposted;
 
     decay_line(site, &past, time);
-    double seconds = past.posted + past.recent + (double)(int64_t)running / RATE_PARTS;
+    double seconds = past.posted + past.recent + ((double)(int64_t)running + 0.5) / RATE_PARTS;
     return (int64_t)fmin(fmax(limit->measure == MEASURE_WALL ? seconds : seconds / MINUTE, 0), 0x1p62);
 }
 

@@ -10,8 +10,8 @@ struct ledger;
 
 /* It starts empty. */
 struct ledger *ledger_create(struct engine *engine);
-void ledger_add(struct ledger *ledger, const struct job *job);
-void ledger_remove(struct ledger *ledger, const struct job *job);
+/* Counts a job in (1) or out (-1). */
+void ledger_count(struct ledger *ledger, const struct job *job, int sign);
 
 /* REASON_LIMIT (with `hit`), REASON_LICENSES or REASON_NONE for starting the job now: first with a NULL
  * `allocation`, which tests job->wanted, then with what placement granted. The scheduler calls this very

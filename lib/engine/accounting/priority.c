@@ -51,7 +51,7 @@ static double age_factor(const struct engine *engine, int64_t eligible_time)
 
 static double fair_share_factor(struct engine *engine, const struct job *job)
 {
-    return engine->site->priority.fair_share ? fairshare_factor(engine, shareholder_of(engine, job)) : 0;
+    return engine->site->priority.fair_share ? fairshare_factor(engine, job) : 0;
 }
 
 struct priority_factors priority_factors(struct engine *engine, const struct job *job)

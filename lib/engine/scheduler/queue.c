@@ -1,5 +1,6 @@
 #include "engine/scheduler/queue.h"
 
+#include "engine/accounting/books.h"
 #include "engine/accounting/fairshare.h"
 #include "engine/memory.h"
 #include "store/queue.h"
@@ -257,9 +258,9 @@ void turns_add(struct engine *engine, struct turns *turns, struct subqueue *subq
     const struct candidate *next = subqueue_peek(engine, subqueue);
     if (!next)
         return;
-    if (engine->site->priority.fair_share && subqueue->fair_share_edition != fairshare_edition(engine)) {
-        subqueue->fair_share_edition = fairshare_edition(engine);
-        subqueue->fair_share = fairshare_factor(engine, shareholder_of(engine, next->job));
+    if (engine->site->priority.fair_share && subqueue->fair_share_edition != books_edition(engine)) {
+        subqueue->fair_share_edition = books_edition(engine);
+        subqueue->fair_share = fairshare_factor(engine, next->job);
     }
     struct turn turn = {subqueue->tier, priority_now(engine, &next->basis, subqueue->fair_share),
                         next->family, next->key, subqueue};

@@ -36,7 +36,7 @@ static void count(struct engine *engine, const struct job *job, int sign)
         *tasks += sign;
     }
     pool_use(earlier);
-    (sign > 0 ? ledger_add : ledger_remove)(running->ledger, job);
+    ledger_count(running->ledger, job, sign);
     engine->scheduler->count(engine, job, sign);
 }
 

@@ -8,7 +8,7 @@
 
 enum { EXIT_NOT_FOUND = 127, EXIT_NOT_EXECUTABLE = 126 };
 
-static void explain_failure(struct explanation *explanation)
+static void explain_failure(struct explanation *why)
 {
     static const char *const launch_failures[] = {
         [LAUNCH_NO_FILE] = "its input, output or error file could not be opened",
@@ -16,18 +16,18 @@ static void explain_failure(struct explanation *explanation)
         [LAUNCH_NO_PROGRAM] = "its program, or the interpreter on its #! line, could not be run",
         [LAUNCH_NO_PROCESS] = "no process could be made for it",
     };
-    const struct outcome *outcome = &explanation->job->outcome;
+    const struct outcome *outcome = &why->job->outcome;
 
-    explanation->advice = "read its error file";
+    why->advice = "read its error file";
     if (outcome->launch_failure) {
-        say(explanation, "The script never ran: %s.", launch_failures[outcome->launch_failure]);
-        explanation->advice = "check those paths and their permissions";
+        say(why, "The script never ran: %s.", launch_failures[outcome->launch_failure]);
+        why->advice = "check those paths and their permissions";
     } else if (outcome->signal) {
-        say(explanation, "It was killed by signal %d (%s).", outcome->signal, strsignal(outcome->signal));
-        if (explanation->job->warned && outcome->signal == explanation->job->warning.signal)
-            explanation->advice = "that is the warning of its time limit; catch it in the script";
+        say(why, "It was killed by signal %d (%s).", outcome->signal, strsignal(outcome->signal));
+        if (why->job->warned && outcome->signal == why->job->warning.signal)
+            why->advice = "that is the warning of its time limit; catch it in the script";
     } else {
-        say(explanation, "It failed with exit status %d%s.", outcome->exit_code,
+        say(why, "It failed with exit status %d%s.", outcome->exit_code,
             outcome->exit_code == EXIT_NOT_FOUND ? ", which a shell gives when a command is not found"
             : outcome->exit_code == EXIT_NOT_EXECUTABLE
                 ? ", which a shell gives when a file is not executable"
@@ -35,13 +35,13 @@ static void explain_failure(struct explanation *explanation)
     }
 }
 
-static void explain_cancellation(struct explanation *explanation)
+static void explain_cancellation(struct explanation *why)
 {
-    const struct job *job = explanation->job;
+    const struct job *job = why->job;
     if (job->reason == REASON_DEPENDENCY_NEVER && !job->cancelled_by)
-        say(explanation, "It was cancelled because a dependency could no longer be met.");
+        say(why, "It was cancelled because a dependency could no longer be met.");
     else
-        say(explanation, "It was cancelled by %s%s.", text_or(job->cancelled_by, "the scheduler"),
+        say(why, "It was cancelled by %s%s.", text_or(job->cancelled_by, "the scheduler"),
             job->start_time ? "" : " before it started");
 }
 
@@ -58,54 +58,54 @@ static const struct {
     [JOB_REQUEUED] = {"It is being requeued."},
 };
 
-static void explain_state(const struct session *session, struct explanation *explanation)
+static void explain_state(struct explanation *why)
 {
-    const struct job *job = explanation->job;
-    const char *limit_time = report_time(job_limit_time(job, session->engine->now));
+    const struct job *job = why->job;
+    const char *limit_time = report_time(job_limit_time(job, why->engine->now));
 
     if (job->state == JOB_RUNNING) {
-        say(explanation, "It is running%s, %s.", job_is_simulated(job) ? " in simulation" : "",
+        say(why, "It is running%s, %s.", job_is_simulated(job) ? " in simulation" : "",
             limit_time ? text_format("until %s at the latest", limit_time) : "with no time limit");
     } else if (job->state == JOB_FAILED) {
-        explain_failure(explanation);
+        explain_failure(why);
     } else if (job->state == JOB_CANCELLED) {
-        explain_cancellation(explanation);
+        explain_cancellation(why);
     } else if (job->state == JOB_TIMEOUT) {
-        say(explanation, "It was ended at its time limit, which is %s.", duration_brief(job_time_limit(job)));
-        explanation->advice = "ask for more time, or save the work when a warning signal comes";
+        say(why, "It was ended at its time limit, which is %s.", duration_brief(job_time_limit(job)));
+        why->advice = "ask for more time, or save the work when a warning signal comes";
     } else {
-        list_add(&explanation->causes, endings[job->state].cause);
-        explanation->advice = endings[job->state].advice;
+        list_add(&why->causes, endings[job->state].cause);
+        why->advice = endings[job->state].advice;
     }
 }
 
-static void explain_fault(struct session *session, struct explanation *explanation)
+static void explain_fault(struct explanation *why)
 {
-    const struct job *job = explanation->job;
-    const struct faults *faults = engine_faults(session->engine);
+    const struct job *job = why->job;
+    const struct faults *faults = engine_faults(why->engine);
     const char *kind = "since cleared";
 
     list_each(fault, faults)
         if (fault->id == job->ending_fault)
             kind = fault_kinds[fault->kind].name;
     if (job->ending_fault && (job->state != JOB_COMPLETED || job->has_fixed_outcome))
-        say(explanation, "Fault %lld (%s) %s.", (long long)job->ending_fault, kind,
+        say(why, "Fault %lld (%s) %s.", (long long)job->ending_fault, kind,
             job->end_time ? "was set on it" : "is set to end it");
 }
 
-void why_explain_run(struct session *session, struct explanation *explanation)
+void why_explain_run(struct explanation *why)
 {
-    const struct job *job = explanation->job;
+    const struct job *job = why->job;
 
-    explain_state(session, explanation);
-    explain_fault(session, explanation);
+    explain_state(why);
+    explain_fault(why);
     if (job->completing)
-        say(explanation, "Its processes are still being ended.");
+        say(why, "Its processes are still being ended.");
     if (job->start_time)
-        say(explanation, "It waited %s%s, and %s %s on %s.",
+        say(why, "It waited %s%s, and %s %s on %s.",
             duration_brief(job->start_time - larger_of(job->submit_time, job->requeue_time)),
             job->backfilled ? ", was backfilled ahead of its turn" : "", job->end_time ? "ran" : "has run",
-            duration_brief(job_run_time(job, session->engine->now)), job->allocation.node_names);
+            duration_brief(job_run_time(job, why->engine->now)), job->allocation.node_names);
     if (job->restarts)
-        say(explanation, "It was requeued %s before that.", counted(job->restarts, "time"));
+        say(why, "It was requeued %s before that.", counted(job->restarts, "time"));
 }

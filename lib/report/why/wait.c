@@ -8,21 +8,19 @@
 
 enum { MEGABYTE = 1 << 20 };
 
-typedef void explainer(struct session *session, struct explanation *explanation);
+typedef void explainer(struct explanation *why);
 
-static void add_own_reasons(struct session *session, struct explanation *explanation)
+static void add_own_reasons(struct explanation *why)
 {
-    const struct report_hooks *hooks = session->dialect->reports;
     struct strings lines =
-        hooks->own_reasons ? hooks->own_reasons(session->engine, explanation->job) : (struct strings){0};
+        why->hooks->own_reasons ? why->hooks->own_reasons(why->engine, why->job) : (struct strings){0};
     list_each(line, &lines)
-        say(explanation, "  %s", *line);
+        say(why, "  %s", *line);
 }
 
-static const char *alternatives(struct session *session, const struct job *job)
+static const char *alternatives(const struct explanation *why)
 {
-    const struct report_hooks *hooks = session->dialect->reports;
-    return hooks->alternatives ? hooks->alternatives(session->engine, &job->request) : NULL;
+    return why->hooks->alternatives ? why->hooks->alternatives(why->engine, &why->job->request) : NULL;
 }
 
 static bool fits_when_idle(const struct site *site, const struct job *job)
@@ -35,45 +33,44 @@ static bool fits_when_idle(const struct site *site, const struct job *job)
     return false;
 }
 
-static void explain_resources(struct session *session, struct explanation *explanation)
+static void explain_resources(struct explanation *why)
 {
-    const struct report_hooks *hooks = session->dialect->reports;
-    const struct job *job = explanation->job;
+    const struct job *job = why->job;
     const struct tres *wanted = &job->wanted;
 
-    if (session->engine->site->scheduler == SCHEDULER_SLOTS) {
-        say(explanation,
+    if (why->engine->site->scheduler == SCHEDULER_SLOTS) {
+        say(why,
             "No queue that it may use has room for its %s now:", counted(job->request.min_slots, "slot"));
-        add_own_reasons(session, explanation);
-        explanation->advice = "wait, ask for less, or allow more queues";
+        add_own_reasons(why);
+        why->advice = "wait, ask for less, or allow more queues";
         return;
     }
-    if (hooks->lasting_cause && !fits_when_idle(session->engine->site, job)) {
-        say(explanation, "It would not start even on an idle cluster: %s.",
-            hooks->lasting_cause(session->engine->site, job));
-        explanation->advice = "cancel it, and submit it with other options";
+    if (why->hooks->lasting_cause && !fits_when_idle(why->engine->site, job)) {
+        say(why, "It would not start even on an idle cluster: %s.",
+            why->hooks->lasting_cause(why->engine->site, job));
+        why->advice = "cancel it, and submit it with other options";
         return;
     }
-    say(explanation, "It is next in line in %s, which cannot now give it %s%s and %lld MB of memory on %s%s.",
+    say(why, "It is next in line in %s, which cannot now give it %s%s and %lld MB of memory on %s%s.",
         job_partition(job), counted(wanted->cpus, "CPU"),
         wanted->gpus ? text_format(", %s", counted(wanted->gpus, "GPU")) : "", (long long)wanted->memory,
         counted(wanted->nodes, "node"), job->request.sharing == SHARING_EXCLUSIVE ? " of its own" : "");
 }
 
-static void explain_priority(struct session *session, struct explanation *explanation)
+static void explain_priority(struct explanation *why)
 {
-    const struct job *job = explanation->job;
-    const struct jobs *ahead = &explanation->found.ahead;
-    const struct forecast *first = ahead->count ? forecast_of(session->engine, ahead->items[0]) : NULL;
-    int64_t gap = first ? (first->start_time - session->engine->now) / MINUTE * MINUTE : 0;
+    const struct job *job = why->job;
+    const struct jobs *ahead = &why->found.ahead;
+    const struct forecast *first = ahead->count ? forecast_of(why->engine, ahead->items[0]) : NULL;
+    int64_t gap = first ? (first->start_time - why->engine->now) / MINUTE * MINUTE : 0;
 
-    say(explanation, "Other jobs go first in %s. Its priority is %lld%s.", job_partition(job),
-        (long long)engine_priority(session->engine, job),
+    say(why, "Other jobs go first in %s. Its priority is %lld%s.", job_partition(job),
+        (long long)engine_priority(why->engine, job),
         ahead->count ? text_format(", and the first in line has %lld; of equals the older goes first",
-                                   (long long)engine_priority(session->engine, ahead->items[0]))
+                                   (long long)engine_priority(why->engine, ahead->items[0]))
                      : "");
-    if (session->engine->site->backfill && gap > 0 && gap < job_time_limit(job))
-        explanation->advice = text_format(
+    if (why->engine->site->backfill && gap > 0 && gap < job_time_limit(job))
+        why->advice = text_format(
             "with a time limit of %s or less it could be backfilled into any room that is free now",
             duration_brief(gap));
 }
@@ -89,7 +86,7 @@ static const char *amount_text(const struct limit_hit *hit, int64_t amount)
                        is_bytes ? "M" : "", hit->limit.resource_name);
 }
 
-static void explain_limit(struct session *session, struct explanation *explanation)
+static void explain_limit(struct explanation *why)
 {
     static const char *const owners[] = {
         [OWNER_QOS] = "QoS", [OWNER_ASSOCIATION] = "Account", [OWNER_QUOTA] = "The quota"};
@@ -98,59 +95,58 @@ static void explain_limit(struct session *session, struct explanation *explanati
                                          [SCOPE_USER] = "a user",
                                          [SCOPE_ACCOUNT] = "an account",
                                          [SCOPE_GROUP] = "all its jobs together"};
-    const struct limit_hit *hit = &explanation->found.limit;
+    const struct limit_hit *hit = &why->found.limit;
     const struct limit *limit = &hit->limit;
     bool is_minimum = limit->measure == MEASURE_TRES_MINIMUM;
 
-    say(explanation, "%s %s %s %s for %s. %shis job needs %s.", owners[hit->owner], hit->owner_name,
+    say(why, "%s %s %s %s for %s. %shis job needs %s.", owners[hit->owner], hit->owner_name,
         is_minimum ? "needs at least" : "allows", amount_text(hit, limit->bound), scopes[limit->scope],
         hit->used ? text_format("Taken: %s; t", amount_text(hit, hit->used)) : "T",
         amount_text(hit, hit->asked));
-    add_own_reasons(session, explanation);
+    add_own_reasons(why);
     if (is_minimum || hit->asked > limit->bound) {
-        const char *others = alternatives(session, explanation->job);
-        say(explanation, "It will never start as it is.");
-        explanation->advice = text_format("ask for %s%s", is_minimum ? "more" : "less",
-                                          others ? text_format(", or submit it with %s", others) : "");
+        const char *others = alternatives(why);
+        say(why, "It will never start as it is.");
+        why->advice = text_format("ask for %s%s", is_minimum ? "more" : "less",
+                                  others ? text_format(", or submit it with %s", others) : "");
     } else if (limit->measure == MEASURE_TRES_MINUTES || limit->measure == MEASURE_WALL) {
-        explanation->advice = "ask for less time, or have the budget raised";
+        why->advice = "ask for less time, or have the budget raised";
     } else {
-        explanation->advice = "wait for one of those jobs to end, or cancel one";
+        why->advice = "wait for one of those jobs to end, or cancel one";
     }
 }
 
-static void explain_partition(struct session *session, struct explanation *explanation)
+static void explain_partition(struct explanation *why)
 {
-    const struct report_hooks *hooks = session->dialect->reports;
-    const struct job *job = explanation->job;
-    if (!hooks->lasting_cause) {
-        say(explanation, "No %s would take it even if the cluster were empty:", hooks->partition);
-        add_own_reasons(session, explanation);
-        explanation->advice =
-            text_format("change what it asks for with %s, or delete it", hooks->change_command);
+    const struct job *job = why->job;
+    if (!why->hooks->lasting_cause) {
+        say(why, "No %s would take it even if the cluster were empty:", why->hooks->partition);
+        add_own_reasons(why);
+        why->advice =
+            text_format("change what it asks for with %s, or delete it", why->hooks->change_command);
         return;
     }
-    bool is_known = job->request.partitions.count &&
-                    site_partition(session->engine->site, job->request.partitions.items[0]);
-    const char *others = alternatives(session, job);
-    say(explanation, "It will never start as it is: %s.",
-        is_known ? hooks->lasting_cause(session->engine->site, job) : "its partition is gone");
-    explanation->advice = others ? text_format("submit it with %s", others) : NULL;
+    bool is_known =
+        job->request.partitions.count && site_partition(why->engine->site, job->request.partitions.items[0]);
+    const char *others = alternatives(why);
+    say(why, "It will never start as it is: %s.",
+        is_known ? why->hooks->lasting_cause(why->engine->site, job) : "its partition is gone");
+    why->advice = others ? text_format("submit it with %s", others) : NULL;
 }
 
-static void explain_begin(struct session *session, struct explanation *explanation)
+static void explain_begin(struct explanation *why)
 {
-    const struct job *job = explanation->job;
+    const struct job *job = why->job;
     if (job->restarts)
-        say(explanation, "It was requeued, and a requeued job waits %s.",
-            duration_brief(session->engine->site->requeue_delay));
+        say(why, "It was requeued, and a requeued job waits %s.",
+            duration_brief(why->engine->site->requeue_delay));
     else
-        say(explanation, "It asked not to start before %s.", report_time(job->request.begin));
-    explanation->advice = text_format("`mocksched advance %s` moves the clock there",
-                                      duration_brief(job->request.begin - session->engine->now));
+        say(why, "It asked not to start before %s.", report_time(job->request.begin));
+    why->advice = text_format("`mocksched advance %s` moves the clock there",
+                              duration_brief(job->request.begin - why->engine->now));
 }
 
-static void explain_dependency(struct session *session, struct explanation *explanation)
+static void explain_dependency(struct explanation *why)
 {
     static const char *const events[] = {[AFTER_START] = "start",
                                          [AFTER_END] = "end",
@@ -158,16 +154,15 @@ static void explain_dependency(struct session *session, struct explanation *expl
                                          [AFTER_FAILURE] = "fail",
                                          [AFTER_SAME_TASK_SUCCESS] = "succeed, task by task",
                                          [AFTER_SAME_TASK_END] = "end, task by task"};
-    (void)session;
-    list_each(dependency, &explanation->job->request.dependencies) {
+    list_each(dependency, &why->job->request.dependencies) {
         const char *task =
             dependency->task == NO_TASK ? "" : text_format("task %lld of ", (long long)dependency->task);
         if (dependency->state == DEPENDENCY_MET)
             continue;
         if (dependency->kind == AFTER_NAMESAKES)
-            say(explanation, "It waits for its owner's other jobs of the same name to end.");
+            say(why, "It waits for its owner's other jobs of the same name to end.");
         else
-            say(explanation, "It %s %sjob %lld to %s%s.",
+            say(why, "It %s %sjob %lld to %s%s.",
                 dependency->state == DEPENDENCY_OPEN ? "waits for" : "needed", task,
                 (long long)dependency->id, events[dependency->kind],
                 dependency->state == DEPENDENCY_FAILED ? ", and that did not happen, so it will never start"
@@ -176,51 +171,49 @@ static void explain_dependency(struct session *session, struct explanation *expl
     }
 }
 
-static void explain_throttle(struct session *session, struct explanation *explanation)
+static void explain_throttle(struct explanation *why)
 {
-    (void)session;
-    say(explanation, "Its array runs at most %s at a time.",
-        counted(explanation->job->request.throttle, "task"));
+    say(why, "Its array runs at most %s at a time.", counted(why->job->request.throttle, "task"));
 }
 
-static void explain_licenses(struct session *session, struct explanation *explanation)
+static void explain_licenses(struct explanation *why)
 {
-    list_each(license, &explanation->job->request.licenses) {
+    list_each(license, &why->job->request.licenses) {
         int64_t used = 0;
-        list_each(other, &explanation->found.holding)
+        list_each(other, &why->found.holding)
             used += amounts_get(&(*other)->request.licenses, license->name);
-        say(explanation, "It needs %s of %s; %lld of %lld are in use.", counted(license->count, "licence"),
+        say(why, "It needs %s of %s; %lld of %lld are in use.", counted(license->count, "licence"),
             license->name, (long long)used,
-            (long long)amounts_get(&session->engine->site->licenses, license->name));
+            (long long)amounts_get(&why->engine->site->licenses, license->name));
     }
 }
 
-static void explain_nodes(struct session *session, struct explanation *explanation)
+static void explain_nodes(struct explanation *why)
 {
     enum { MOST_NODES_NAMED = 5 };
-    say(explanation, "Nodes that it needs are out of service, or go first to jobs that are ahead of it.");
-    list_each(node, &session->engine->site->nodes)
-        if ((node->down || node->drained) && explanation->causes.count <= MOST_NODES_NAMED)
-            say(explanation, "  %s is %s: %s", node->name, node->down ? "down" : "drained",
+    say(why, "Nodes that it needs are out of service, or go first to jobs that are ahead of it.");
+    list_each(node, &why->engine->site->nodes)
+        if ((node->down || node->drained) && why->causes.count <= MOST_NODES_NAMED)
+            say(why, "  %s is %s: %s", node->name, node->down ? "down" : "drained",
                 text_or(node->reason, "no reason was given"));
 }
 
-static void explain_reservation(struct session *session, struct explanation *explanation)
+static void explain_reservation(struct explanation *why)
 {
-    const struct request *request = &explanation->job->request;
-    say(explanation, request->reservation ? "Its reservation cannot give it nodes now."
-                                          : "It would run into a reservation of the nodes that it needs.");
-    list_each(reservation, &session->engine->site->reservations)
+    const struct request *request = &why->job->request;
+    say(why, request->reservation ? "Its reservation cannot give it nodes now."
+                                  : "It would run into a reservation of the nodes that it needs.");
+    list_each(reservation, &why->engine->site->reservations)
         if (request->reservation ? text_equal(request->reservation, reservation->name)
-                                 : reservation->end > session->engine->now)
-            say(explanation, "  %s has %s from %s to %s", reservation->name,
+                                 : reservation->end > why->engine->now)
+            say(why, "  %s has %s from %s to %s", reservation->name,
                 text_or(reservation->node_names, "no nodes"), report_time(reservation->start),
                 text_or(report_time(reservation->end), "no end"));
-    explanation->advice =
+    why->advice =
         request->reservation ? NULL : "ask for a time limit that ends before the reservation begins";
 }
 
-static void explain_cap(struct session *session, struct explanation *explanation)
+static void explain_cap(struct explanation *why)
 {
     static const struct {
         const char *lack, *advice;
@@ -232,34 +225,32 @@ static void explain_cap(struct session *session, struct explanation *explanation
         [SHORT_OF_PIPES] = {"cannot make named pipes in the cluster's folder",
                             "move the folder to another file system"},
     };
-    enum shortage shortage = session->engine->cluster.shortage;
+    enum shortage shortage = why->engine->cluster.shortage;
     if (shortage) {
-        say(explanation, "The cluster has room for it, but this machine %s.", shortages[shortage].lack);
-        explanation->advice = shortages[shortage].advice;
+        say(why, "The cluster has room for it, but this machine %s.", shortages[shortage].lack);
+        why->advice = shortages[shortage].advice;
         return;
     }
-    say(explanation,
+    say(why,
         "The cluster has room for it, but mocksched really runs at most %s at once on this machine "
         "(MockMaxRealJobs).",
-        counted(session->engine->site->max_real_jobs, "job"));
+        counted(why->engine->site->max_real_jobs, "job"));
 }
 
-static void explain_delay(struct session *session, struct explanation *explanation)
+static void explain_delay(struct explanation *why)
 {
-    const struct job *job = explanation->job;
-    (void)session;
-    say(explanation, "Fault %lld (start-delay) keeps it pending %s.", (long long)job->delay_fault,
+    const struct job *job = why->job;
+    say(why, "Fault %lld (start-delay) keeps it pending %s.", (long long)job->delay_fault,
         job->delay_polls                  ? text_format("for %s", counted(job->delay_polls, "more poll"))
         : job->delayed_until == UNLIMITED ? "until the fault is cleared"
                                           : text_format("until %s", report_time(job->delayed_until)));
-    explanation->advice = text_format("`mocksched fault clear %lld` lets it go", (long long)job->delay_fault);
+    why->advice = text_format("`mocksched fault clear %lld` lets it go", (long long)job->delay_fault);
 }
 
-static void explain_error(struct session *session, struct explanation *explanation)
+static void explain_error(struct explanation *why)
 {
-    const char *text = explanation->job->error_text;
-    (void)session;
-    say(explanation, "Its last attempt put it in the error state: %s",
+    const char *text = why->job->error_text;
+    say(why, "Its last attempt put it in the error state: %s",
         text_empty(text) ? "the script exited with status 100" : text);
 }
 
@@ -303,21 +294,21 @@ static const struct wait_row {
     {REASON_START_DELAYED, explain_delay},
 };
 
-void why_explain_wait(struct session *session, struct explanation *explanation)
+void why_explain_wait(struct explanation *why)
 {
-    const struct job *job = explanation->job;
+    const struct job *job = why->job;
     for (const struct wait_row *row = wait_rows; row < wait_rows + COUNT_OF(wait_rows); row++) {
         if (row->reason != job->reason)
             continue;
-        explanation->advice = row->advice;
-        for (const struct advice *own = session->dialect->reports->advice; own->text; own++)
+        why->advice = row->advice;
+        for (const struct advice *own = why->hooks->advice; own->text; own++)
             if (own->reason == job->reason)
-                explanation->advice = own->text;
+                why->advice = own->text;
         if (row->explain)
-            row->explain(session, explanation);
+            row->explain(why);
         else
-            list_add(&explanation->causes, row->cause);
+            list_add(&why->causes, row->cause);
         return;
     }
-    explain_partition(session, explanation);
+    explain_partition(why);
 }

@@ -1,18 +1,19 @@
 #include "report/why/why.h"
 
 #include "report/jobs.h"
+#include "report/results.h"
 #include "report/table.h"
 
 enum { MOST_JOBS_SHOWN = 5, MOST_TASKS_EXPLAINED = 10 };
 
-struct explanation why_explain(struct session *session, const struct job *job)
+static struct explanation why_explain(struct session *session, const struct job *job)
 {
-    struct explanation explanation = {.job = job};
+    struct explanation explanation = {session->engine, session->dialect->reports, job};
     if (job->state == JOB_PENDING) {
         explanation.found = engine_inspect(session->engine, job);
-        why_explain_wait(session, &explanation);
+        why_explain_wait(&explanation);
     } else {
-        why_explain_run(session, &explanation);
+        why_explain_run(&explanation);
     }
     return explanation;
 }
@@ -95,9 +96,7 @@ static void write_labels(struct json *json, const char *key, const struct sessio
 
 void why_print_json(struct session *session, const struct jobs *jobs)
 {
-    struct json json = {0};
-    json_open_object(&json, NULL);
-    json_open_array(&json, "jobs");
+    struct json json = report_open_list("jobs");
     list_each(job, jobs) {
         struct explanation explanation = why_explain(session, *job);
         json_open_object(&json, NULL);
@@ -110,7 +109,5 @@ void why_print_json(struct session *session, const struct jobs *jobs)
                             explanation.found.start_time);
         json_close_object(&json);
     }
-    json_close_array(&json);
-    json_close_object(&json);
-    json_print(&json);
+    report_print_list(&json);
 }

@@ -6,21 +6,22 @@
 #include "engine/scheduler/blockers.h"
 
 struct explanation {
+    struct engine *engine;
+    const struct report_hooks *hooks;
     const struct job *job;
     struct strings causes; /* whole sentences */
     const char *advice;    /* what to change, or NULL */
     struct inspection found;
 };
 
-struct explanation why_explain(struct session *session, const struct job *job);
 void why_print(struct session *session, const struct jobs *jobs);
 void why_print_json(struct session *session, const struct jobs *jobs);
 
-/* ---- The two halves of why_explain() ---- */
+/* ---- For a pending job, and for any other ---- */
 
 #define say(explanation, ...) list_add(&(explanation)->causes, text_format(__VA_ARGS__))
 
-void why_explain_wait(struct session *session, struct explanation *explanation);
-void why_explain_run(struct session *session, struct explanation *explanation);
+void why_explain_wait(struct explanation *why);
+void why_explain_run(struct explanation *why);
 
 #endif
