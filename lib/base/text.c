@@ -115,8 +115,13 @@ bool text_is_digits(const char *text)
 
 bool text_is_among(const char *text, const char *words)
 {
-    struct strings list = strings_split(words, " ");
-    return strings_contain_nocase(&list, text);
+    while (text && !text_empty(words)) {
+        size_t length = strcspn(words, " ");
+        if (length && strncasecmp(text, words, length) == 0 && !text[length])
+            return true;
+        words += length + (words[length] == ' ');
+    }
+    return false;
 }
 
 bool text_matches(const char *text, const char *pattern)

@@ -18,7 +18,7 @@ struct report_hooks {
     bool is_strict;                 /* it needs #! and Unix line ends, and stops at the first command */
     const char *path_variables;     /* that it fills in itself in -o and -e, with blanks between */
     const char *translated_markers; /* other schedulers', which it reads too */
-    /* Takes the script through the steps of that command. False as for check_script(). */
+    /* Takes the script through the steps of that command. False if more than options follow --. */
     bool (*check)(struct script_check *check);
 
     /* Its words */

@@ -4,7 +4,7 @@
 
 #include "cluster/session.h"
 #include "engine/admission/site_rules.h"
-#include "report/check/parts.h"
+#include "report/check/check.h"
 #include "sge/dialect.h"
 #include "sge/obstacles.h"
 #include "sge/submit/checks.h"

@@ -60,8 +60,8 @@ static void an_escaped_word_comes_through_a_directive(void)
 
     struct submission submission = {0};
     struct preamble preamble;
-    CHECK(preamble_read(&submission, "job.sh", buf_text(&script), &preamble), "%s", word);
-    const struct directives *directives = preamble.components.items;
+    CHECK(preamble_read(&submission, "job.sh", buf_text(&script), "#SBATCH", &preamble), "%s", word);
+    const struct directives *directives = preamble.items;
     CHECK(directives->words.count == 1 && directives->lines.items[0] == 2, "%s", word);
     CHECK_TEXT(directives->words.items[0], word);
 }

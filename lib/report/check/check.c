@@ -1,6 +1,14 @@
+#include "report/check/check.h"
+
+#include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
-#include "report/check/parts.h"
+#include "base/fail.h"
+#include "base/input_limits.h"
+#include "cluster/clock.h"
+#include "cluster/folder.h"
+#include "site/file.h"
 
 enum { MAX_WORD_LENGTH = 32 };
 
@@ -13,6 +21,14 @@ void check_say(struct script_check *check, int line, enum severity severity, con
     va_end(args);
     list_add(&check->diagnostics,
              (struct diagnostic){line, severity, code, message, check->diagnostics.count});
+}
+
+bool check_has_said(const struct script_check *check, enum severity least)
+{
+    list_each(diagnostic, &check->diagnostics)
+        if (diagnostic->severity >= least)
+            return true;
+    return false;
 }
 
 void check_judge(struct script_check *check, enum verdict verdict)
@@ -45,7 +61,10 @@ size_t check_distance(const char *one, const char *other)
     return row[length];
 }
 
-const struct dialect *check_guess_dialect(const char *text)
+/* ---- Reading the scripts, and choosing the cluster or site that each is checked against ---- */
+
+/* The one that the directives are written for. */
+static const struct dialect *guess_dialect(const char *text)
 {
     const char *lines = text_format("\n%s", text);
     for (const struct dialect *const *dialect = dialects; *dialect; dialect++) {
@@ -56,29 +75,88 @@ const struct dialect *check_guess_dialect(const char *text)
     return dialects[0];
 }
 
-bool check_has_warnings(const struct script_check *check)
-{
-    list_each(diagnostic, &check->diagnostics)
-        if (diagnostic->severity >= SEVERITY_WARNING)
-            return true;
-    return false;
-}
-
 static int compare_diagnostics(const void *first, const void *second)
 {
     const struct diagnostic *one = first, *other = second;
-    if (one->line != other->line)
-        return one->line < other->line ? -1 : 1;
-    return one->order < other->order ? -1 : one->order > other->order;
+    return one->line != other->line ? one->line - other->line
+                                    : order_of((int64_t)one->order, (int64_t)other->order);
 }
 
-bool check_script(struct script_check *check)
+/* What scripts are checked against. */
+struct target {
+    const struct dialect *dialect; /* NULL if it serves every script */
+    bool is_offline;
+    struct engine *engine;
+};
+
+/* The site that was named; else the cluster that the script would be submitted to; else the site that such a
+ * cluster would be made from. No session is opened, since one may write and start jobs. */
+static struct target open_target(const struct check_options *options, const struct dialect *dialect)
 {
-    check->hooks = dialect_named(check->engine->site->dialect)->reports;
-    if (!check->hooks->check(check))
-        return false;
-    if (check->verdict == VERDICT_REFUSE)
-        check->jobs.count = 0;
-    list_sort(&check->diagnostics, compare_diagnostics);
-    return true;
+    struct folder folder = options->site ? (struct folder){0} : folder_find(dialect);
+    bool is_offline = !folder.is_named && folder.state != FOLDER_READY;
+    struct store *store;
+    if (is_offline) {
+        const char *error = NULL;
+        const struct site *site =
+            site_read(text_or(options->site, dialect->default_site), &options->settings, &error);
+        if (!site)
+            die_usage("%s", error);
+        int64_t now = os_real_time();
+        struct cluster cluster = {.clock = {now, now, 0}, .simulate = true, .next_id = site->first_job_id};
+        store = store_open_scratch(&cluster, site);
+    } else {
+        store = folder_open_store(&folder);
+    }
+    if (!store)
+        die_usage("there is no cluster at %s; name a site with --site", folder.home);
+    struct engine *engine = engine_create(store);
+    store_begin_read(store);
+    engine_begin(engine);
+    engine_look_at(engine, clock_now(&engine->cluster));
+    return (struct target){options->site || folder.is_named ? NULL : dialect, is_offline, engine};
+}
+
+int check_files(const struct check_options *options, const struct strings *files,
+                const struct strings *submit_options)
+{
+    struct {
+        LIST_OF(struct target);
+    } targets = {0};
+    struct script_check *checks = pool_array(files->count, sizeof *checks);
+    size_t count = 0;
+    int status = 0;
+    list_each(file, files) {
+        struct script_check check = {.file = *file, .submit_options = *submit_options};
+        if (!file_read(*file, MAX_SCRIPT_SIZE, &check.text)) {
+            complain("cannot read %s: %s", *file,
+                     errno == EFBIG ? text_format("it is larger than %d bytes", MAX_SCRIPT_SIZE)
+                                    : strerror(errno));
+            status = EXIT_USAGE;
+            continue;
+        }
+        const struct dialect *dialect = guess_dialect(buf_text(&check.text));
+        size_t at = 0;
+        while (at < targets.count && targets.items[at].dialect && targets.items[at].dialect != dialect)
+            at++;
+        if (at == targets.count)
+            list_add(&targets, open_target(options, dialect));
+        check.engine = targets.items[at].engine;
+        check.is_offline = targets.items[at].is_offline;
+        check.hooks = dialect_named(check.engine->site->dialect)->reports;
+        if (!check.hooks->check(&check))
+            die_usage("after -- give only options for submitting the scripts");
+        if (check.verdict == VERDICT_REFUSE)
+            check.jobs.count = 0;
+        list_sort(&check.diagnostics, compare_diagnostics);
+        if (status == 0 && (check.verdict != VERDICT_ACCEPT ||
+                            (options->strict && check_has_said(&check, SEVERITY_WARNING))))
+            status = EXIT_FAILURE;
+        if (!options->json)
+            check_print(&check);
+        checks[count++] = check;
+    }
+    if (options->json)
+        check_print_json(checks, count);
+    return status;
 }

@@ -46,19 +46,6 @@ struct script_check {
     } diagnostics; /* by line */
 };
 
-struct script_checks {
-    LIST_OF(struct script_check);
-};
-
-/* Fills in the second half. False if the submit options are not only options of a submission. */
-bool check_script(struct script_check *check);
-/* The dialect that a script's directives are written for. */
-const struct dialect *check_guess_dialect(const char *text);
-bool check_has_warnings(const struct script_check *check);
-
-void check_print(const struct script_check *check, bool in_colour);
-void check_print_json(const struct script_checks *checks);
-
 struct check_options {
     const char *site;
     struct strings settings;
@@ -68,5 +55,40 @@ struct check_options {
 /* Checks each and prints the results. Returns the exit status. */
 int check_files(const struct check_options *options, const struct strings *files,
                 const struct strings *submit_options);
+
+/* ---- For the dialects' hooks ---- */
+
+void check_say(struct script_check *check, int line, enum severity severity, const char *code,
+               const char *format, ...) PRINTF_LIKE(5);
+/* Whether it has said anything that severe. */
+bool check_has_said(const struct script_check *check, enum severity least);
+/* The verdict only ever gets worse. */
+void check_judge(struct script_check *check, enum verdict verdict);
+/* The line of a directive, else 1. */
+int check_line_of(struct origin origin);
+/* Edits needed to turn one short word into the other. */
+size_t check_distance(const char *one, const char *other);
+
+/* ---- lint.c: what the text shows ---- */
+
+void check_lint(struct script_check *check);
+/* The text without a byte-order mark and DOS line ends. */
+const char *check_clean_text(const struct script_check *check);
+
+/* ---- request.c: what the resolved request shows ---- */
+
+/* Adds the job to the result, and warns of low default limits, idle parts of nodes and what the site advises.
+ */
+void check_add_job(struct script_check *check, const struct request *submitted, struct checked_job job);
+/* The nearest folder of an output file if it does not exist, else NULL. Folders from the first that holds
+ * `placeholder` (0 for none) on are not looked at. */
+const char *check_missing_folder(const char *path, char placeholder);
+/* "32 GPUs" or "20:00:00": an amount in the unit of that limit. */
+const char *check_amount_text(const struct limit *limit, int64_t amount);
+
+/* ---- print.c ---- */
+
+void check_print(const struct script_check *check);
+void check_print_json(const struct script_check *checks, size_t count);
 
 #endif

@@ -2,7 +2,7 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "report/check/parts.h"
+#include "report/check/check.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define NO_BREAK_SPACE "\xc2\xa0"
@@ -39,7 +39,7 @@ static const struct setting schedulers[] = {
 
 struct lint {
     struct script_check *check;
-    const struct report_hooks *style;
+    const struct report_hooks *hooks;
     int number;
     const char *line;
     int command_number; /* of the first command, or 0 */
@@ -49,15 +49,9 @@ struct lint {
     bool has_seen[COUNT_OF(schedulers)];
 };
 
-/* ---- Shell syntax, as far as it hides lines ---- */
+#define warn(lint, code, ...) check_say((lint)->check, (lint)->number, SEVERITY_WARNING, code, __VA_ARGS__)
 
-/* `at` follows "<<". NULL for a here-string or a shift. */
-static const char *document_end_at(const char *at)
-{
-    at += *at == '-';
-    at += strspn(at, BLANKS "\\\"'");
-    return isalpha((unsigned char)*at) || *at == '_' ? text_slice(at, strcspn(at, BLANKS "\"'<>|&;)")) : NULL;
-}
+/* ---- Shell syntax, as far as it hides lines ---- */
 
 static void follow_shell(struct lint *lint)
 {
@@ -74,7 +68,12 @@ static void follow_shell(struct lint *lint)
         } else if (text_after(at, "<<<") || text_after(at, "((")) {
             at += *at == '<' ? 2 : strcspn(at, ")") - 1;
         } else if (text_after(at, "<<")) {
-            lint->document_end = document_end_at(++at + 1);
+            /* The word that ends a here-document. Without one, this is a shift. */
+            const char *word = ++at + 1;
+            word += *word == '-';
+            word += strspn(word, BLANKS "\\\"'");
+            bool is_word = isalpha((unsigned char)*word) || *word == '_';
+            lint->document_end = is_word ? text_slice(word, strcspn(word, BLANKS "\"'<>|&;)")) : NULL;
         }
     }
 }
@@ -94,35 +93,30 @@ static const char *without_comment(const char *text)
     return text_slice(text, (size_t)(at - text));
 }
 
-/* Inside plain quotes such characters are the user's own text. */
-static const char *without_quoted(const char *text)
-{
-    struct buf rest = {0};
-    for (char quote = 0; *text; text++) {
-        if (quote ? *text == quote : *text == '"' || *text == '\'')
-            quote = quote ? 0 : *text;
-        else if (!quote)
-            buf_add_char(&rest, *text);
-    }
-    return buf_text(&rest);
-}
-
 static void check_typography(const struct lint *lint, const char *options)
 {
+    /* Inside plain quotes such characters are the user's own text. */
+    struct buf unquoted = {0};
+    for (char quote = 0; *options; options++) {
+        if (quote ? *options == quote : *options == '"' || *options == '\'')
+            quote = quote ? 0 : *options;
+        else if (!quote)
+            buf_add_char(&unquoted, *options);
+    }
     const char *said = NULL;
     for (size_t i = 0; i < COUNT_OF(look_alikes); i++) {
-        if (!strstr(options, look_alikes[i].bytes) || text_equal(said, look_alikes[i].name))
+        if (!strstr(buf_text(&unquoted), look_alikes[i].bytes) || text_equal(said, look_alikes[i].name))
             continue;
         said = look_alikes[i].name;
-        check_say(lint->check, lint->number, SEVERITY_WARNING, "typography",
-                  "this directive holds %s, as a word processor or web page leaves it; type %s in its place",
-                  said, look_alikes[i].plain);
+        warn(lint, "typography",
+             "this directive holds %s, as a word processor or web page leaves it; type %s in its place", said,
+             look_alikes[i].plain);
     }
 }
 
 static void check_expansions(const struct lint *lint, const char *options)
 {
-    struct strings filled_in = strings_split(lint->style->path_variables, " ");
+    struct strings filled_in = strings_split(lint->hooks->path_variables, " ");
     bool names_output =
         strstr(options, "-o ") || strstr(options, "-e ") || strstr(options, "-i ") || strstr(options, "-wd ");
     for (const char *at = strpbrk(options, "$`"); at; at = strpbrk(at + 1, "$`")) {
@@ -132,32 +126,16 @@ static void check_expansions(const struct lint *lint, const char *options)
             continue;
         const char *closer = *at == '`' ? "`" : at[1] == '{' ? "}" : ")";
         size_t length = *at == '$' && *name ? strlen(name) + 1 : strcspn(at + 1, closer) + 2;
-        check_say(
-            lint->check, lint->number, SEVERITY_WARNING, "unexpanded-variable",
+        warn(
+            lint, "unexpanded-variable",
             "%.*s is not expanded, since no shell reads a directive; write the value out, or give the option "
             "on %s's command line",
-            (int)smaller_of((int64_t)length, MAX_QUOTED_LENGTH), at, lint->style->command);
+            (int)smaller_of((int64_t)length, MAX_QUOTED_LENGTH), at, lint->hooks->command);
         return;
     }
-    if (lint->style->is_strict && (strstr(options, "=~/") || strstr(options, " ~/")))
-        check_say(lint->check, lint->number, SEVERITY_WARNING, "unexpanded-variable",
-                  "~ is not expanded, since no shell reads a directive; write the home folder out");
-}
-
-static void check_directive(const struct lint *lint, const char *text)
-{
-    const char *options = without_comment(text);
-    if (lint->style->is_strict && lint->command_number) {
-        if (options[strspn(options, BLANKS)])
-            check_say(
-                lint->check, lint->number, SEVERITY_WARNING, "late-directive",
-                "this directive is ignored, because the command on line %d (%.*s) comes first; move it above "
-                "line %d",
-                lint->command_number, MAX_QUOTED_LENGTH, lint->command, lint->command_number);
-        return;
-    }
-    check_typography(lint, without_quoted(options));
-    check_expansions(lint, options);
+    if (lint->hooks->is_strict && (strstr(options, "=~/") || strstr(options, " ~/")))
+        warn(lint, "unexpanded-variable",
+             "~ is not expanded, since no shell reads a directive; write the home folder out");
 }
 
 /* ---- Near misses ---- */
@@ -209,36 +187,38 @@ static const char *near_miss(const char *line, const char *marker)
     return word_at == start + 1 && check_distance(word, keyword) <= MAX_TYPOS ? "it is misspelt" : NULL;
 }
 
-static void check_other_schedulers(struct lint *lint)
+static void check_line(struct lint *lint)
 {
-    const struct report_hooks *style = lint->style;
-    struct strings translated = strings_split(style->translated_markers, " ");
+    const struct report_hooks *hooks = lint->hooks;
+    const char *marker = hooks->marker, *options = text_after(lint->line, marker);
+    if (options) {
+        options = without_comment(options);
+        if (!hooks->is_strict || !lint->command_number) {
+            check_typography(lint, options);
+            check_expansions(lint, options);
+        } else if (options[strspn(options, BLANKS)]) {
+            warn(lint, "late-directive",
+                 "this directive is ignored, because the command on line %d (%.*s) comes first; move it "
+                 "above line %d",
+                 lint->command_number, MAX_QUOTED_LENGTH, lint->command, lint->command_number);
+        }
+        return;
+    }
+    const char *flaw = near_miss(lint->line, marker);
+    if (flaw)
+        warn(lint, "near-miss",
+             "this line is not a directive, because %s; begin it with %s, or with #%s to switch it off", flaw,
+             marker, marker);
     for (size_t i = 0; i < COUNT_OF(schedulers); i++) {
         const char *rest = text_after(lint->line, schedulers[i].name);
         if (!rest || !starts_with_option(rest) || lint->has_seen[i])
             continue;
         lint->has_seen[i] = true;
-        bool is_read = strings_contain(&translated, schedulers[i].name);
-        check_say(lint->check, lint->number, SEVERITY_WARNING, "other-scheduler",
-                  "%s lines are for %s, and %s %s; write them as %s lines", schedulers[i].name,
-                  schedulers[i].value, style->command,
-                  is_read ? "translates only some of them, over your own" : "ignores them", style->marker);
+        bool is_read = text_is_among(schedulers[i].name, hooks->translated_markers);
+        warn(lint, "other-scheduler", "%s lines are for %s, and %s %s; write them as %s lines",
+             schedulers[i].name, schedulers[i].value, hooks->command,
+             is_read ? "translates only some of them, over your own" : "ignores them", marker);
     }
-}
-
-static void check_line(struct lint *lint)
-{
-    const char *marker = lint->style->marker, *options = text_after(lint->line, marker);
-    if (options) {
-        check_directive(lint, options);
-        return;
-    }
-    const char *flaw = near_miss(lint->line, marker);
-    if (flaw)
-        check_say(lint->check, lint->number, SEVERITY_WARNING, "near-miss",
-                  "this line is not a directive, because %s; begin it with %s, or with #%s to switch it off",
-                  flaw, marker, marker);
-    check_other_schedulers(lint);
 
     const char *start = lint->line + strspn(lint->line, BLANKS "\v\f\r");
     if (*start && *start != '#' && !lint->command_number) {
@@ -257,19 +237,11 @@ const char *check_clean_text(const struct script_check *check)
     return strchr(text, '\r') ? text_replace(text, "\r\n", "\n") : text;
 }
 
-static int line_at(const char *text, const char *place)
-{
-    int line = 1;
-    for (; text < place; text++)
-        line += *text == '\n';
-    return line;
-}
-
-static void check_encoding(struct script_check *check, const struct report_hooks *style, const char *clean)
+static void check_encoding(struct script_check *check, const struct report_hooks *hooks, const char *clean)
 {
     const char *text = buf_text(&check->text), *dos_end = strstr(text, "\r\n");
-    enum severity severity = style->is_strict ? SEVERITY_ERROR : SEVERITY_WARNING;
-    const char *effect = style->is_strict ? text_format("%s refuses", style->command) : "the shell misreads";
+    enum severity severity = hooks->is_strict ? SEVERITY_ERROR : SEVERITY_WARNING;
+    const char *effect = hooks->is_strict ? text_format("%s refuses", hooks->command) : "the shell misreads";
 
     if (text_after(text, "\xff\xfe") || text_after(text, "\xfe\xff")) {
         check_say(check, 1, severity, "byte-order-mark", "the file is in UTF-16, which %s; save it as UTF-8",
@@ -279,26 +251,29 @@ static void check_encoding(struct script_check *check, const struct report_hooks
     if (text_after(text, BYTE_ORDER_MARK))
         check_say(check, 1, severity, "byte-order-mark",
                   "the file begins with a byte-order mark, which %s; save it as UTF-8 without BOM", effect);
+    int line = 1;
+    for (const char *at = text; dos_end && at < dos_end; at++)
+        line += *at == '\n';
     if (dos_end)
-        check_say(check, line_at(text, dos_end), severity, "dos-line-ends",
+        check_say(check, line, severity, "dos-line-ends",
                   "the file has DOS line ends (\\r\\n), which %s; convert it with dos2unix", effect);
     if (strchr(clean, '\r') && !strchr(clean, '\n'))
         check_say(check, 1, SEVERITY_WARNING, "dos-line-ends",
                   "the lines end in carriage returns alone, so the file is read as one line; save it with "
                   "Unix line ends");
     if (!text_after(clean, "#!") && clean[strspn(clean, BLANKS "\n")])
-        check_say(check, 1, style->is_strict ? SEVERITY_ERROR : SEVERITY_NOTE, "no-shebang",
+        check_say(check, 1, hooks->is_strict ? SEVERITY_ERROR : SEVERITY_NOTE, "no-shebang",
                   "the file does not begin with a shebang (#!), %s; make its first line #!/bin/bash",
-                  style->is_strict ? text_format("which %s", effect)
+                  hooks->is_strict ? text_format("which %s", effect)
                                    : "so it is left to the cluster which shell runs it");
 }
 
 void check_lint(struct script_check *check)
 {
-    const struct report_hooks *style = check->hooks;
+    const struct report_hooks *hooks = check->hooks;
     const char *clean = check_clean_text(check);
-    struct lint lint = {.check = check, .style = style};
-    check_encoding(check, style, clean);
+    struct lint lint = {.check = check, .hooks = hooks};
+    check_encoding(check, hooks, clean);
     for (const char *rest = clean; *rest;) {
         if (++lint.number > MAX_LINES) {
             check_say(check, lint.number, SEVERITY_NOTE, "long-script",

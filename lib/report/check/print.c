@@ -1,7 +1,8 @@
 /* The result of a check, for people and as JSON. */
 #include <ctype.h>
 #include <inttypes.h>
-#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
 
 #include "base/json.h"
 #include "base/markup.h"
@@ -55,8 +56,10 @@ static const char *printable(const char *text)
     return copy;
 }
 
-static const char *painted(const struct label *label, bool in_colour)
+static const char *painted(const struct label *label)
 {
+    bool in_colour =
+        isatty(STDOUT_FILENO) && text_empty(getenv("NO_COLOR")) && !text_equal(getenv("TERM"), "dumb");
     return in_colour ? text_format("%s%s" PLAIN, label->colour, label->text) : label->text;
 }
 
@@ -64,9 +67,8 @@ static const char *origin_text(struct origin origin)
 {
     static const char *const texts[] = {[ORIGIN_DEFAULT] = "default",
                                         [ORIGIN_ENVIRONMENT] = "environment",
-                                        [ORIGIN_COMMAND_LINE] = "command line"};
-    if (origin.kind == ORIGIN_RULE)
-        return "site rule";
+                                        [ORIGIN_COMMAND_LINE] = "command line",
+                                        [ORIGIN_RULE] = "site rule"};
     return origin.kind == ORIGIN_DIRECTIVE ? text_format("line %d", origin.line) : texts[origin.kind];
 }
 
@@ -76,18 +78,13 @@ static void print_row(const char *name, const char *value, const char *source)
         printf("  %-11s %-22s %s\n", name, printable(value), source);
 }
 
-static void print_count(const char *name, int64_t count, int64_t granted, const char *source)
+/* A count that was not given follows from the others. */
+static void print_count(const char *name, int64_t count, int64_t granted, struct origin origin)
 {
     print_row(name,
               granted > count ? text_format("%" PRId64 " (gets %" PRId64 ")", count, granted)
                               : text_of_number(count),
-              source);
-}
-
-/* A count that was not given follows from the others. */
-static const char *count_origin(struct origin origin, int64_t count)
-{
-    return origin.kind == ORIGIN_DEFAULT && count > 1 ? "follows from the rest" : origin_text(origin);
+              origin.kind == ORIGIN_DEFAULT && count > 1 ? "follows from the rest" : origin_text(origin));
 }
 
 static void print_job(const struct report_hooks *words, const struct checked_job *job)
@@ -99,11 +96,9 @@ static void print_job(const struct report_hooks *words, const struct checked_job
     print_row(words->partition, job->partition, origin_text(origins[ASPECT_PARTITION]));
     print_row("QoS", request->qos, origin_text(origins[ASPECT_QOS]));
     print_row(words->account, request->account, origin_text(origins[ASPECT_ACCOUNT]));
-    print_count("nodes", job->asked.nodes, 0, count_origin(origins[ASPECT_NODES], job->asked.nodes));
-    print_count(words->cpus, job->asked.cpus, job->usable_cpus,
-                count_origin(origins[ASPECT_CPUS], job->asked.cpus));
-    print_count("GPUs", job->asked.gpus, job->granted.gpus,
-                count_origin(origins[ASPECT_GPUS], job->asked.gpus));
+    print_count("nodes", job->asked.nodes, 0, origins[ASPECT_NODES]);
+    print_count(words->cpus, job->asked.cpus, job->usable_cpus, origins[ASPECT_CPUS]);
+    print_count("GPUs", job->asked.gpus, job->granted.gpus, origins[ASPECT_GPUS]);
     if (job->asked.memory)
         print_row("memory", size_text((double)job->asked.memory, UNIT_MEGA, NULL),
                   origin_text(origins[ASPECT_MEMORY]));
@@ -116,14 +111,13 @@ static void print_job(const struct report_hooks *words, const struct checked_job
               text_format("%g an hour%s", job->charge_per_hour, tasks));
 }
 
-void check_print(const struct script_check *check, bool in_colour)
+void check_print(const struct script_check *check)
 {
     const char *file = printable(check->file);
     list_each(diagnostic, &check->diagnostics)
-        printf("%s:%d: %s: %s [%s]\n", file, diagnostic->line,
-               painted(&severities[diagnostic->severity], in_colour), printable(diagnostic->message),
-               diagnostic->code);
-    printf("%s: %s on %s\n", file, painted(&verdicts[check->verdict], in_colour), check->engine->site->name);
+        printf("%s:%d: %s: %s [%s]\n", file, diagnostic->line, painted(&severities[diagnostic->severity]),
+               printable(diagnostic->message), diagnostic->code);
+    printf("%s: %s on %s\n", file, painted(&verdicts[check->verdict]), check->engine->site->name);
     for (size_t i = 0; i < check->jobs.count; i++) {
         if (check->jobs.count > 1)
             printf(" component %zu\n", i);
@@ -165,12 +159,12 @@ static void add_request(struct json *json, const struct script_check *check)
         json_text(json, "max_charge", NULL);
 }
 
-void check_print_json(const struct script_checks *checks)
+void check_print_json(const struct script_check *checks, size_t count)
 {
     struct json json = {0};
     json_open_object(&json, NULL);
     json_open_array(&json, "scripts");
-    list_each(check, checks) {
+    for (const struct script_check *check = checks; check < checks + count; check++) {
         json_open_object(&json, NULL);
         json_text(&json, "file", check->file);
         json_text(&json, "site", check->engine->site->name);

@@ -4,25 +4,13 @@
 #include <sys/stat.h>
 
 #include "engine/admission/site_rules.h"
-#include "report/check/parts.h"
+#include "report/check/check.h"
 
 enum { LOW_DEFAULT_TIME = 30 * MINUTE };
 
 static bool is_users_choice(struct origin origin)
 {
     return origin.kind != ORIGIN_DEFAULT && origin.kind != ORIGIN_RULE;
-}
-
-static void check_default_time(struct script_check *check, const struct request *submitted,
-                               const struct checked_job *job)
-{
-    if (is_users_choice(submitted->origins[ASPECT_TIME]) || !job->partition ||
-        job->time_limit > LOW_DEFAULT_TIME)
-        return;
-    check_say(check, 1, SEVERITY_WARNING, "low-default-time",
-              "no time limit is given, so the job is killed after the default of %" PRId64
-              " minutes in %s; ask for the time that it needs with %s",
-              job->time_limit / MINUTE, job->partition, check->hooks->time_option);
 }
 
 static void check_idle_share(struct script_check *check, const struct request *submitted,
@@ -52,7 +40,12 @@ static void check_idle_share(struct script_check *check, const struct request *s
 void check_add_job(struct script_check *check, const struct request *submitted, struct checked_job job)
 {
     list_add(&check->jobs, job);
-    check_default_time(check, submitted, &job);
+    if (!is_users_choice(submitted->origins[ASPECT_TIME]) && job.partition &&
+        job.time_limit <= LOW_DEFAULT_TIME)
+        check_say(check, 1, SEVERITY_WARNING, "low-default-time",
+                  "no time limit is given, so the job is killed after the default of %" PRId64
+                  " minutes in %s; ask for the time that it needs with %s",
+                  job.time_limit / MINUTE, job.partition, check->hooks->time_option);
     check_idle_share(check, submitted, &job);
     struct strings advice = policy_advice(check->engine->site, submitted, check_clean_text(check));
     list_each(text, &advice)

@@ -2,7 +2,7 @@
 #include "engine/accounting/priority.h"
 #include "engine/scheduler/nodes/placement.h"
 #include "engine/scheduler/scheduler.h"
-#include "report/check/parts.h"
+#include "report/check/check.h"
 #include "report/table.h"
 #include "report/why/why.h"
 

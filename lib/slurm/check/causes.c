@@ -10,18 +10,11 @@ enum { MAX_ALTERNATIVES = 3, MAX_TRIALS = 2000 };
 
 /* ---- Limits ---- */
 
-static enum aspect limit_aspect(const struct limit *limit)
+static struct cause limit_cause(const struct limit_hit *hit)
 {
     static const enum aspect aspects[] = {
         [TRES_CPU] = ASPECT_CPUS,     [TRES_MEMORY] = ASPECT_MEMORY, [TRES_NODE] = ASPECT_NODES,
         [TRES_BILLING] = ASPECT_CPUS, [TRES_GPU] = ASPECT_GPUS,      [TRES_OTHER] = ASPECT_GPUS};
-    return limit->measure == MEASURE_WALL ? ASPECT_TIME
-           : limit->resource_name         ? aspects[limit->resource]
-                                          : ASPECT_QOS;
-}
-
-static struct cause limit_cause(const struct limit_hit *hit)
-{
     static const char *const owners[] = {
         [OWNER_QOS] = "QoS", [OWNER_ASSOCIATION] = "account", [OWNER_QUOTA] = "quota"};
     static const char *const scopes[] = {[SCOPE_JOB] = "a job",
@@ -32,8 +25,9 @@ static struct cause limit_cause(const struct limit_hit *hit)
     const struct limit *limit = &hit->limit;
     bool is_minimum = limit->measure == MEASURE_TRES_MINIMUM;
     const char *used = hit->used ? text_format(" with %s taken", check_amount_text(limit, hit->used)) : "";
+    enum aspect aspect = limit->resource_name ? aspects[limit->resource] : ASPECT_QOS;
     return (struct cause){
-        limit_aspect(limit), "limit",
+        limit->measure == MEASURE_WALL ? ASPECT_TIME : aspect, "limit",
         text_format("%s %s %s %s for %s, and the job asks for %s%s; ask for %s", owners[hit->owner],
                     hit->owner_name, is_minimum ? "needs at least" : "allows at most",
                     check_amount_text(limit, limit->bound), scopes[limit->scope],
@@ -61,29 +55,19 @@ static const char *counted(int64_t count, const char *unit)
     return text_format("%" PRId64 " %s", count, unit);
 }
 
-/* What the best of a partition's nodes has of each resource, and what they have together. */
-struct capacity {
-    struct tres best, total;
-};
-
-static struct capacity capacity_of(const struct site *site, const struct partition *partition)
-{
-    struct capacity capacity = {0};
-    list_each(index, &partition->nodes) {
-        const struct hardware *node = site->nodes.items[*index].hardware;
-        capacity.best.cpus = larger_of(capacity.best.cpus, node->cpus);
-        capacity.best.memory = larger_of(capacity.best.memory, node->memory);
-        capacity.best.gpus = larger_of(capacity.best.gpus, node->gpus);
-        capacity.total.cpus += node->cpus;
-        capacity.total.gpus += node->gpus;
-    }
-    return capacity;
-}
-
 static struct cause size_cause(const struct site *site, const struct request *request,
                                const struct partition *partition)
 {
-    struct capacity capacity = capacity_of(site, partition);
+    /* What the best of the nodes has of each resource, and the CPUs of them all. */
+    struct tres best = {0};
+    int64_t all_cpus = 0;
+    list_each(index, &partition->nodes) {
+        const struct hardware *node = site->nodes.items[*index].hardware;
+        best.cpus = larger_of(best.cpus, node->cpus);
+        best.memory = larger_of(best.memory, node->memory);
+        best.gpus = larger_of(best.gpus, node->gpus);
+        all_cpus += node->cpus;
+    }
     struct demand demand = demand_of(request);
     struct tres tres = demand_tres(site, request, partition);
     int64_t most_nodes = smaller_of(partition->max_nodes, (int64_t)partition->nodes.count);
@@ -100,18 +84,17 @@ static struct cause size_cause(const struct site *site, const struct request *re
     if (demand.min_nodes > most_nodes)
         return excess(ASPECT_NODES, partition, counted(most_nodes, "nodes"),
                       counted(demand.min_nodes, "nodes"));
-    if (tres.cpus > capacity.total.cpus)
-        return excess(ASPECT_CPUS, partition, counted(capacity.total.cpus, "CPUs"),
-                      counted(tres.cpus, "CPUs"));
-    if (node_gpus > capacity.best.gpus)
-        return excess(ASPECT_GPUS, partition, counted(capacity.best.gpus, "GPUs on a node"),
+    if (tres.cpus > all_cpus)
+        return excess(ASPECT_CPUS, partition, counted(all_cpus, "CPUs"), counted(tres.cpus, "CPUs"));
+    if (node_gpus > best.gpus)
+        return excess(ASPECT_GPUS, partition, counted(best.gpus, "GPUs on a node"),
                       counted(node_gpus, "on each"));
-    if (node_cpus > capacity.best.cpus)
-        return excess(ASPECT_CPUS, partition, counted(capacity.best.cpus, "CPUs on a node"),
+    if (node_cpus > best.cpus)
+        return excess(ASPECT_CPUS, partition, counted(best.cpus, "CPUs on a node"),
                       counted(node_cpus, "on each"));
-    if (node_memory > capacity.best.memory)
+    if (node_memory > best.memory)
         return excess(ASPECT_MEMORY, partition,
-                      text_format("%s of memory on a node", slurm_memory_text(capacity.best.memory, NULL)),
+                      text_format("%s of memory on a node", slurm_memory_text(best.memory, NULL)),
                       slurm_memory_text(node_memory, NULL));
     return (struct cause){
         ASPECT_PARTITION, "no-such-nodes",
@@ -129,7 +112,7 @@ static struct cause time_cause(const struct request *request, const struct parti
                   duration_clock(request->time_limit));
 }
 
-/* ---- Names that the site does not know ---- */
+/* ---- Refusals, and reasons to wait ---- */
 
 static struct cause unknown_name(enum aspect aspect, const char *kind, const struct strings *known)
 {
@@ -139,16 +122,29 @@ static struct cause unknown_name(enum aspect aspect, const char *kind, const str
                               : text_format("the site has no %s; remove the option", kind)};
 }
 
-static struct cause name_cause(const struct site *site, const struct request *request, enum refusal_kind kind)
+struct cause check_refusal_cause(const struct site *site, const struct request *request,
+                                 const struct refusal *why)
 {
+    const struct partition *partition = first_partition(site, request);
+    struct cause plain = {ASPECT_COUNT, "refused", NULL};
     struct strings known = {0};
-    switch (kind) {
+    switch (why->kind) {
+    case REFUSAL_LIMIT:
+        return limit_cause(&why->limit);
+    case REFUSAL_RULE:
+    case REFUSAL_BUDGET:
+        return (struct cause){ASPECT_COUNT, "site-rule", NULL};
     case REFUSAL_QOS:
+        /* Only a site's rule gives this refusal, or the next, a subject. */
+        if (why->subject)
+            return (struct cause){ASPECT_QOS, "site-rule", why->subject};
         site_each_qos(qos, site)
             if (!text_equal_nocase(qos->name, request->qos))
                 list_add(&known, qos->name);
         return unknown_name(ASPECT_QOS, "other QoS", &known);
     case REFUSAL_ACCOUNT:
+        if (why->subject)
+            return (struct cause){ASPECT_ACCOUNT, "site-rule", why->subject};
         site_each_association(association, site)
             if (association->user && text_matches(request->user, association->user))
                 strings_add_once(&known, association->account);
@@ -166,37 +162,12 @@ static struct cause name_cause(const struct site *site, const struct request *re
         list_each(license, &site->licenses)
             list_add(&known, text_format("%s:%" PRId64, license->name, license->count));
         return unknown_name(ASPECT_COUNT, "licences", &known);
-    default:
-        list_each(partition, &site->partitions)
-            if (!partition->hidden)
-                list_add(&known, partition->name);
-        return unknown_name(ASPECT_PARTITION, "partitions", &known);
-    }
-}
-
-struct cause check_refusal_cause(const struct site *site, const struct request *request,
-                                 const struct refusal *why)
-{
-    const struct partition *partition = first_partition(site, request);
-    struct cause plain = {ASPECT_COUNT, "refused", NULL};
-    switch (why->kind) {
-    case REFUSAL_LIMIT:
-        return limit_cause(&why->limit);
-    case REFUSAL_RULE:
-    case REFUSAL_BUDGET:
-        return (struct cause){ASPECT_COUNT, "site-rule", NULL};
-    case REFUSAL_QOS:
-    case REFUSAL_ACCOUNT:
-        /* Only a site's rule gives these a subject. */
-        if (why->subject)
-            return (struct cause){why->kind == REFUSAL_QOS ? ASPECT_QOS : ASPECT_ACCOUNT, "site-rule",
-                                  why->subject};
-        return name_cause(site, request, why->kind);
     case REFUSAL_UNKNOWN_PARTITION:
     case REFUSAL_NO_DEFAULT_PARTITION:
-    case REFUSAL_FEATURE:
-    case REFUSAL_LICENSE:
-        return name_cause(site, request, why->kind);
+        list_each(other, &site->partitions)
+            if (!other->hidden)
+                list_add(&known, other->name);
+        return unknown_name(ASPECT_PARTITION, "partitions", &known);
     case REFUSAL_TIME_LIMIT:
         return partition ? time_cause(request, partition) : plain;
     case REFUSAL_NODE_COUNT:

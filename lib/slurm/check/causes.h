@@ -2,7 +2,7 @@
 #ifndef SLURM_CHECK_CAUSES_H
 #define SLURM_CHECK_CAUSES_H
 
-#include "report/check/parts.h"
+#include "report/check/check.h"
 
 struct cause {
     enum aspect aspect; /* of the request that is to blame; ASPECT_COUNT if none is */

@@ -134,39 +134,31 @@ static void check_output_folders(struct script_check *check, const struct submis
 
 /* ---- The site's answer ---- */
 
-static int line_of_refusal(const struct submission *submission, struct cause cause, enum refusal_kind kind)
-{
-    static const struct {
-        enum refusal_kind kind;
-        const char *option;
-    } options[] = {
-        {REFUSAL_FEATURE, "constraint"},
-        {REFUSAL_LICENSE, "licenses"},
-        {REFUSAL_ARRAY, "array"},
-        {REFUSAL_DEPENDENCY, "dependency"},
-        {REFUSAL_RESERVATION, "reservation"},
-        {REFUSAL_NICE, "nice"},
-        {REFUSAL_TIME_MIN, "time-min"},
-        {REFUSAL_NODE_NAME, "nodelist"},
-        {REFUSAL_NODE_NAME, "exclude"},
-        {REFUSAL_TMP_DISK, "tmp"},
-    };
-    if (cause.aspect != ASPECT_COUNT)
-        return check_line_of(submission->request.origins[cause.aspect]);
-    for (size_t i = 0; i < COUNT_OF(options); i++)
-        if (options[i].kind == kind && submission_given(submission, options[i].option))
-            return check_line_of(submission_given(submission, options[i].option)->origin);
-    return 1;
-}
+/* For refusals that concern no aspect of the request, the option to point at. */
+static const struct {
+    enum refusal_kind kind;
+    const char *option;
+} refused_options[] = {
+    {REFUSAL_FEATURE, "constraint"},    {REFUSAL_LICENSE, "licenses"},        {REFUSAL_ARRAY, "array"},
+    {REFUSAL_DEPENDENCY, "dependency"}, {REFUSAL_RESERVATION, "reservation"}, {REFUSAL_NICE, "nice"},
+    {REFUSAL_TIME_MIN, "time-min"},     {REFUSAL_NODE_NAME, "exclude"},       {REFUSAL_NODE_NAME, "nodelist"},
+    {REFUSAL_TMP_DISK, "tmp"},
+};
 
 static void say_cause(struct script_check *check, const struct submission *submission, const char *opening,
                       struct cause cause, enum refusal_kind kind)
 {
-    const char *alternatives = text_equal(cause.code, "unknown-name") || text_equal(cause.code, "refused")
+    struct origin origin = {0};
+    for (size_t i = 0; i < COUNT_OF(refused_options); i++)
+        if (refused_options[i].kind == kind && submission_given(submission, refused_options[i].option))
+            origin = submission_given(submission, refused_options[i].option)->origin;
+    if (cause.aspect != ASPECT_COUNT)
+        origin = submission->request.origins[cause.aspect];
+    const char *alternatives = text_is_among(cause.code, "unknown-name refused")
                                    ? NULL
                                    : check_alternatives(check->engine, &submission->request);
-    check_say(check, line_of_refusal(submission, cause, kind), SEVERITY_ERROR, cause.code, "%s%s%s%s%s",
-              opening, cause.text ? ": " : "", text_or(cause.text, ""),
+    check_say(check, check_line_of(origin), SEVERITY_ERROR, cause.code, "%s%s%s%s%s", opening,
+              cause.text ? ": " : "", text_or(cause.text, ""),
               !alternatives ? ""
               : cause.text  ? ", or use "
                             : "; it would run with ",
@@ -279,62 +271,45 @@ static void check_with_site(struct script_check *check, struct submission *submi
     check_add_job(check, &submission->request, place(check->engine->site, released ? released : job));
 }
 
-static void check_component(struct script_check *check, struct submission *submission)
-{
-    check_repeats(check, submission);
-    check_units(check, submission);
-    check_output_folders(check, submission);
-    if (submission->status == 0) {
-        session_stamp_request(&submission->request, check->hooks->command, &check->submit_options);
-        submission_check_site(submission, check->engine->site);
-    }
-    take_notices(check, submission);
-    if (submission->status == 0)
-        check_with_site(check, submission);
-}
-
-static bool has_errors(const struct script_check *check)
-{
-    list_each(diagnostic, &check->diagnostics)
-        if (diagnostic->severity == SEVERITY_ERROR)
-            return true;
-    return false;
-}
-
-static void check_file(struct script_check *check)
-{
-    struct submission whole = {0};
-    check_lint(check);
-    if (preamble_check_script(&whole, &check->text))
-        return;
-    check_judge(check, VERDICT_REFUSE);
-    struct strings words = {0};
-    list_each(notice, &whole.notices)
-        list_add(&words, notice->text);
-    if (!has_errors(check))
-        check_say(check, 1, SEVERITY_ERROR, "not-a-script",
-                  "sbatch refuses this: \"%s\"; give it a shell script in plain text",
-                  strings_join(&words, " "));
-}
-
 static bool check_all(struct script_check *check)
 {
     struct batch batch;
     bool is_read = batch_read_command_line(&batch, &check->submit_options);
     if (batch.line.info || batch.line.wrap || (is_read && batch.operands.count))
         return false;
-    check_file(check);
+    check_lint(check);
+    struct submission whole = {0};
+    if (!preamble_check_script(&whole, &check->text)) {
+        struct strings words = {0};
+        list_each(notice, &whole.notices)
+            list_add(&words, notice->text);
+        check_judge(check, VERDICT_REFUSE);
+        if (!check_has_said(check, SEVERITY_ERROR))
+            check_say(check, 1, SEVERITY_ERROR, "not-a-script",
+                      "sbatch refuses this: \"%s\"; give it a shell script in plain text",
+                      strings_join(&words, " "));
+    }
     if (is_read) {
         /* A file that is refused for its form is read on as if it were mended, to show all at once. */
         batch.path = check->file;
-        batch.operands = (struct strings){0};
         list_add(&batch.operands, check->file);
         buf_add(&batch.script, check_clean_text(check));
         batch_read_options(&batch);
     }
     take_notices(check, &batch.line);
-    list_each(component, &batch.components)
-        check_component(check, *component);
+    list_each(component, &batch.components) {
+        struct submission *submission = *component;
+        check_repeats(check, submission);
+        check_units(check, submission);
+        check_output_folders(check, submission);
+        if (submission->status == 0) {
+            session_stamp_request(&submission->request, check->hooks->command, &check->submit_options);
+            submission_check_site(submission, check->engine->site);
+        }
+        take_notices(check, submission);
+        if (submission->status == 0)
+            check_with_site(check, submission);
+    }
     return true;
 }
 

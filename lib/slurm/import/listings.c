@@ -1,6 +1,7 @@
-#include "slurm/import/listings.h"
-
+/* Reads saved listings into fields. */
 #include <string.h>
+
+#include "slurm/import/import.h"
 
 static const char blanks[] = " \t";
 static const char key_letters[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_[]";
@@ -13,7 +14,8 @@ struct parser {
     struct listings *listings;
     const char *place;
     enum section section;
-    struct listing *listing; /* that the record or table in hand adds to */
+    struct settings *record; /* the fields of the node or partition in hand */
+    struct listing *table;   /* that the rows in hand add to */
     struct strings columns;
     size_t taken, strays;
     const char *first_stray;
@@ -26,16 +28,11 @@ static void add_field(struct settings *fields, const char *name, const char *val
         list_add(fields, (struct setting){name, value});
 }
 
-static void start_record(struct parser *parser, struct listing *listing)
+static struct settings *start_record(struct parser *parser, struct listing *listing)
 {
-    parser->listing = listing;
     parser->taken++;
     list_add(listing, (struct listed){.place = parser->place});
-}
-
-static struct settings *fields_in_hand(const struct parser *parser)
-{
-    return &parser->listing->items[parser->listing->count - 1].fields;
+    return &listing->items[listing->count - 1].fields;
 }
 
 /* No value that is carried over holds a blank, so words without a key are dropped. */
@@ -46,14 +43,15 @@ static bool take_record_line(struct parser *parser, const char *line)
 
     if (is_node || text_after_nocase(line, "PartitionName=")) {
         parser->section = SECTION_RECORD;
-        start_record(parser, is_node ? &parser->listings->nodes : &parser->listings->partitions);
+        parser->record =
+            start_record(parser, is_node ? &parser->listings->nodes : &parser->listings->partitions);
     } else if (parser->section != SECTION_RECORD || line[strspn(line, key_letters)] != '=') {
         return false;
     }
     list_each(word, &words) {
         size_t length = strspn(*word, key_letters);
         if (length && (*word)[length] == '=')
-            add_field(fields_in_hand(parser), text_slice(*word, length), *word + length + 1);
+            add_field(parser->record, text_slice(*word, length), *word + length + 1);
     }
     return true;
 }
@@ -80,66 +78,54 @@ static bool take_config_line(struct parser *parser, const char *line)
     return true;
 }
 
-static bool take_table_head(struct parser *parser, const struct strings *cells)
-{
-    bool is_qos = strings_contain_nocase(cells, "Name");
-
-    if (cells->count < 2 || cells->count > MAX_FIELDS ||
-        !(is_qos || (strings_contain_nocase(cells, "Account") && strings_contain_nocase(cells, "User"))))
-        return false;
-    parser->section = SECTION_TABLE;
-    parser->listing = is_qos ? &parser->listings->qos : &parser->listings->associations;
-    parser->columns = *cells;
-    return true;
-}
-
 static const char *take_table_row(struct parser *parser, const struct strings *cells)
 {
     if (cells->count != parser->columns.count)
         return text_format("this row has %zu columns, and its table has %zu", cells->count,
                            parser->columns.count);
-    start_record(parser, parser->listing);
+    struct settings *fields = start_record(parser, parser->table);
     for (size_t index = 0; index < cells->count; index++)
         if (*parser->columns.items[index])
-            add_field(fields_in_hand(parser), parser->columns.items[index], cells->items[index]);
+            add_field(fields, parser->columns.items[index], cells->items[index]);
     return NULL;
 }
 
-static bool is_ruled_off(const char *line)
-{
-    return text_after(line, "---------- ") && !line[strspn(line, "- ")];
-}
-
+/* Gives what is wrong, or NULL. */
 static const char *take_line(struct parser *parser, const char *line)
 {
     struct strings cells = strings_fields(line, '|');
-    bool is_row = parser->section == SECTION_TABLE && cells.count == parser->columns.count &&
-                  !text_equal_nocase(cells.items[0], parser->columns.items[0]);
+    bool is_in_table = parser->section == SECTION_TABLE;
 
-    if (is_row)
+    if (is_in_table && cells.count == parser->columns.count &&
+        !text_equal_nocase(cells.items[0], parser->columns.items[0]))
         return take_table_row(parser, &cells);
-    if (!*line || take_config_line(parser, line) || take_record_line(parser, line) ||
-        take_table_head(parser, &cells))
+    if (!*line || take_config_line(parser, line) || take_record_line(parser, line))
         return NULL;
-    if (parser->section == SECTION_TABLE && cells.count > 2)
+    bool heads_qos = strings_contain_nocase(&cells, "Name");
+    bool heads_associations =
+        strings_contain_nocase(&cells, "Account") && strings_contain_nocase(&cells, "User");
+    if (cells.count >= 2 && cells.count <= MAX_FIELDS && (heads_qos || heads_associations)) {
+        parser->section = SECTION_TABLE;
+        parser->table = heads_qos ? &parser->listings->qos : &parser->listings->associations;
+        parser->columns = cells;
+        return NULL;
+    }
+    if (is_in_table && cells.count > 2)
         return take_table_row(parser, &cells);
-    if (is_ruled_off(line))
+    if (text_after(line, "---------- ") && !line[strspn(line, "- ")])
         return "without -P, sacctmgr cuts its values short; save the output of 'sacctmgr -P show qos'";
     if (parser->strays++ == 0)
         parser->first_stray = parser->place;
     return NULL;
 }
 
-static const char *with_plain_lines(const char *text)
-{
-    text = text_or(text_after(text, "\xEF\xBB\xBF"), text);
-    return text_replace(text_replace(text_replace(text, "\r\n", "\n"), "\r", "\n"), "\xC2\xA0", " ");
-}
-
 const char *listings_read(struct listings *listings, const char *text, const char *file_name)
 {
     struct parser parser = {.listings = listings};
-    struct strings lines = strings_fields(with_plain_lines(text), '\n');
+    /* Editors and web pages leave byte-order marks, other line ends and no-break spaces. */
+    text = text_or(text_after(text, "\xEF\xBB\xBF"), text);
+    text = text_replace(text_replace(text_replace(text, "\r\n", "\n"), "\r", "\n"), "\xC2\xA0", " ");
+    struct strings lines = strings_fields(text, '\n');
 
     for (size_t index = 0; index < lines.count; index++) {
         parser.place = text_format("%s:%zu", file_name, index + 1);

@@ -11,57 +11,6 @@
 
 enum { MAX_COMPONENTS = 128 };
 
-/* The options that one component of a heterogeneous job hands on to the next. */
-static const char *const carried_options[] = {
-    "account",
-    "acctg-freq",
-    "array",
-    "begin",
-    "chdir",
-    "cluster",
-    "cluster-constraint",
-    "clusters",
-    "comment",
-    "deadline",
-    "delay-boot",
-    "dependency",
-    "error",
-    "exclude",
-    "export",
-    "export-file",
-    "get-user-env",
-    "hold",
-    "ignore-pbs",
-    "input",
-    "job-name",
-    "kill-on-invalid-dep",
-    "mcs-label",
-    "mem",
-    "nice",
-    "no-kill",
-    "no-requeue",
-    "open-mode",
-    "output",
-    "parsable",
-    "priority",
-    "profile",
-    "propagate",
-    "qos",
-    "quiet",
-    "reboot",
-    "requeue",
-    "reservation",
-    "signal",
-    "test-only",
-    "time",
-    "time-min",
-    "verbose",
-    "wait",
-    "wait-all-nodes",
-    "wckey",
-    "wrap",
-};
-
 static const struct origin command_line = {.kind = ORIGIN_COMMAND_LINE};
 
 const struct option_row *batch_option_table(void)
@@ -129,45 +78,16 @@ static const char *script_name(const struct batch *batch)
     return batch->operands.count ? batch->operands.items[0] : "stdin";
 }
 
+/* The options that one component of a heterogeneous job hands on to the next. */
 static bool is_carried(const struct given_option *given)
 {
-    for (size_t i = 0; i < COUNT_OF(carried_options); i++)
-        if (text_equal(given->row->name, carried_options[i]))
-            return true;
-    return false;
-}
-
-static bool apply_directives(struct submission *component, const struct directives *directives)
-{
-    for (size_t next = 0; next < directives->words.count;) {
-        struct origin origin = {.kind = ORIGIN_DIRECTIVE};
-        struct arguments arguments = directives_next(directives, component->table, &next, &origin.line);
-        if (!submission_apply_all(component, &arguments, origin))
-            return false;
-        if (arguments.operands.count) {
-            component->origin = origin;
-            return submission_fail(component, STATUS_BAD_OPTION,
-                                   "Invalid directive found in batch script: %s",
-                                   arguments.operands.items[0]);
-        }
-    }
-    return true;
-}
-
-static bool reads_foreign_directives(const struct batch *batch, const struct submission *component)
-{
-    const char *variable = getenv("SBATCH_IGNORE_PBS");
-    return !batch->line.wrap && !batch->line.ignore_foreign && !component->ignore_foreign &&
-           (!variable || text_equal(variable, "0"));
-}
-
-static void describe_command(const struct batch *batch, struct request *request)
-{
-    if (!request->name)
-        request->name = batch->line.wrap ? "wrap" : batch->path ? path_base(batch->path) : "sbatch";
-    request->command = batch->path;
-    for (size_t i = 1; i < batch->operands.count; i++)
-        list_add(&request->arguments, batch->operands.items[i]);
+    return text_is_among(
+        given->row->name,
+        "account acctg-freq array begin chdir cluster cluster-constraint clusters comment deadline "
+        "delay-boot dependency error exclude export export-file get-user-env hold ignore-pbs input job-name "
+        "kill-on-invalid-dep mcs-label mem nice no-kill no-requeue open-mode output parsable priority "
+        "profile propagate qos quiet reboot requeue reservation signal test-only time time-min verbose wait "
+        "wait-all-nodes wckey wrap");
 }
 
 static bool read_component(struct batch *batch, const struct preamble *preamble, size_t index, size_t count)
@@ -180,10 +100,21 @@ static bool read_component(struct batch *batch, const struct preamble *preamble,
     /* Slurm has read the whole command line once by now, so even the first component inherits from it. */
     if (count > 1 && !submission_carry(component, earlier, is_carried))
         return false;
-    if (index < preamble->components.count &&
-        !apply_directives(component, &preamble->components.items[index]))
-        return false;
-    if (reads_foreign_directives(batch, component) &&
+    for (size_t next = 0; index < preamble->count && next < preamble->items[index].words.count;) {
+        struct origin origin = {.kind = ORIGIN_DIRECTIVE};
+        struct arguments arguments =
+            directives_next(&preamble->items[index], component->table, &next, &origin.line);
+        if (!submission_apply_all(component, &arguments, origin))
+            return false;
+        if (arguments.operands.count) {
+            component->origin = origin;
+            return submission_fail(component, STATUS_BAD_OPTION,
+                                   "Invalid directive found in batch script: %s",
+                                   arguments.operands.items[0]);
+        }
+    }
+    if (!batch->line.wrap && !batch->line.ignore_foreign && !component->ignore_foreign &&
+        text_equal(text_or(getenv("SBATCH_IGNORE_PBS"), "0"), "0") &&
         !foreign_apply(component, script_name(batch), buf_text(&batch->script)))
         return false;
     if (!submission_read_environment(component))
@@ -196,10 +127,14 @@ static bool read_component(struct batch *batch, const struct preamble *preamble,
     if (index == 0 && memory && memory->is_carried &&
         (submission_typed(component, "mem-per-cpu") || submission_typed(component, "mem-per-gpu")))
         submission_forget(component, "mem");
-    describe_command(batch, &component->request);
+    struct request *request = &component->request;
+    if (!request->name)
+        request->name = batch->line.wrap ? "wrap" : batch->path ? path_base(batch->path) : "sbatch";
+    request->command = batch->path;
+    request->arguments = words_after(&batch->operands, 1);
     if (count > 1) {
-        component->request.het_size = (int64_t)count;
-        component->request.het_offset = (int64_t)index;
+        request->het_size = (int64_t)count;
+        request->het_offset = (int64_t)index;
     }
     return submission_check(component);
 }
@@ -208,10 +143,9 @@ bool batch_read_options(struct batch *batch)
 {
     struct preamble preamble = {0};
     if (!batch->line.wrap &&
-        !preamble_read(&batch->line, script_name(batch), buf_text(&batch->script), &preamble))
+        !preamble_read(&batch->line, script_name(batch), buf_text(&batch->script), "#SBATCH", &preamble))
         return false;
-    size_t count =
-        batch->segments.count > preamble.components.count ? batch->segments.count : preamble.components.count;
+    size_t count = batch->segments.count > preamble.count ? batch->segments.count : preamble.count;
     if (count > MAX_COMPONENTS)
         return submission_fail(&batch->line, STATUS_FAILURE, "A heterogeneous job has at most %d components",
                                MAX_COMPONENTS);

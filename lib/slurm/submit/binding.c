@@ -17,18 +17,14 @@ static const char *without_base(const char *number, bool is_mask)
 
 /* ---- CPUs and memory ---- */
 
-static bool continues_list(const char *text)
-{
-    char after = text[strspn(text, HEX_DIGITS)];
-    return isdigit((unsigned char)*text) || !after || after == ',';
-}
-
 struct strings binding_words(const char *value)
 {
     char *text = text_copy(value);
-    for (char *comma = strchr(text, ','); comma; comma = strchr(comma + 1, ','))
-        if (!continues_list(comma + 1))
+    for (char *comma = strchr(text, ','); comma; comma = strchr(comma + 1, ',')) {
+        char after_number = comma[1 + strspn(comma + 1, HEX_DIGITS)];
+        if (!isdigit((unsigned char)comma[1]) && after_number && after_number != ',')
             *comma = ';';
+    }
     return strings_fields(text, ';');
 }
 
@@ -43,21 +39,6 @@ const char *binding_list_kind(const char *word, const char *unit)
     return NULL;
 }
 
-/* An entry is a number, then perhaps "*" and how many tasks it is for. */
-static bool check_entry(struct submission *submission, const char *entry, bool is_mask)
-{
-    const char *part = without_base(entry, is_mask);
-    const char *end = part + strspn(part, is_mask ? HEX_DIGITS : DIGITS);
-    if (*end == '*') {
-        part = end;
-        end += 1 + strspn(end + 1, DIGITS);
-    }
-    if (*end)
-        submission_note(submission, NOTICE_ERROR,
-                        "Failed to validate number: %s, the offending character is %c", part, *end);
-    return !*end;
-}
-
 const char *binding_read_list(struct submission *submission, const char *option, const char *kind,
                               const char *word)
 {
@@ -68,9 +49,19 @@ const char *binding_read_list(struct submission *submission, const char *option,
         submission_note(submission, NOTICE_ERROR, "missing list for \"--%s=%s:<list>\"", option, kind);
         return NULL;
     }
-    list_each(entry, &entries)
-        if (!check_entry(submission, *entry, text_after(kind, "mask") != NULL))
+    /* An entry is a number, then perhaps "*" and how many tasks it is for. */
+    bool is_mask = text_after(kind, "mask");
+    list_each(entry, &entries) {
+        const char *number = without_base(*entry, is_mask);
+        const char *rest = number + strspn(number, is_mask ? HEX_DIGITS : DIGITS);
+        const char *end = *rest == '*' ? rest + 1 + strspn(rest + 1, DIGITS) : rest;
+        if (*end) {
+            submission_note(submission, NOTICE_ERROR,
+                            "Failed to validate number: %s, the offending character is %c",
+                            *rest == '*' ? rest : number, *end);
             return NULL;
+        }
+    }
     list_each(entry, &entries) {
         const char *star = strchr(*entry, '*');
         if (star && strtoll(star + 1, NULL, 10) == 0) {
@@ -165,8 +156,7 @@ static bool is_tres_binding(const char *text, const char **complaint)
 
 bool binding_of_tres_is_valid(const char *text)
 {
-    const char *complaint;
-    return is_tres_binding(text, &complaint);
+    return is_tres_binding(text, &(const char *){NULL});
 }
 
 bool submit_set_gpu_bind(const struct option_row *row, const char *value, void *target)

@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include "base/files.h"
-#include "slurm/cli/console.h"
 #include "slurm/submit/environment.h"
 #include "slurm/submit/setters.h"
 #include "slurm/text/times.h"
@@ -97,34 +96,25 @@ static bool apply_hint(struct submission *submission)
 
 /* ---- Tasks ---- */
 
-/* The two names of one option may differ only if one is typed, and then wins. */
-static bool check_tasks_per_tres(struct submission *submission)
-{
-    const struct given_option *per_gpu = submission_given(submission, "ntasks-per-gpu");
-    const struct given_option *per_tres = submission_given(submission, "ntasks-per-tres");
-    if (!per_gpu || !per_tres || strtoll(per_gpu->value, NULL, 10) == strtoll(per_tres->value, NULL, 10) ||
-        submission_typed(submission, "ntasks-per-gpu") != submission_typed(submission, "ntasks-per-tres"))
-        return true;
-    if (submission_typed(submission, "ntasks-per-gpu"))
-        return submission_fatal(submission,
-                                "Inconsistent values set to --ntasks-per-gpu=%s and --ntasks-per-tres=%s ",
-                                per_gpu->value, per_tres->value);
-    return submission_fatal(submission,
-                            "Inconsistent values set by environment variables SLURM_NTASKS_PER_GPU=%s and "
-                            "SLURM_NTASKS_PER_TRES=%s ",
-                            per_gpu->value, per_tres->value);
-}
-
 static bool check_tasks_per_gpu(struct submission *submission)
 {
     static const char *const rivals[] = {"tres-per-task", "gpus-per-task", "gpus-per-socket",
                                          "ntasks-per-node"};
     if (!submission->request.tasks_per_gpu)
         return true;
-    submission_blame(submission,
-                     submission_given(submission, "ntasks-per-gpu") ? "ntasks-per-gpu" : "ntasks-per-tres");
-    if (!check_tasks_per_tres(submission))
-        return false;
+    const struct given_option *per_gpu = submission_given(submission, "ntasks-per-gpu");
+    const struct given_option *per_tres = submission_given(submission, "ntasks-per-tres");
+    bool is_typed = submission_typed(submission, "ntasks-per-gpu");
+    submission_blame(submission, per_gpu ? "ntasks-per-gpu" : "ntasks-per-tres");
+    /* The two names of one option may differ only if one is typed, and then wins. */
+    if (per_gpu && per_tres && strtoll(per_gpu->value, NULL, 10) != strtoll(per_tres->value, NULL, 10) &&
+        is_typed == submission_typed(submission, "ntasks-per-tres"))
+        return submission_fatal(
+            submission,
+            is_typed ? "Inconsistent values set to --ntasks-per-gpu=%s and --ntasks-per-tres=%s "
+                     : "Inconsistent values set by environment variables SLURM_NTASKS_PER_GPU=%s and "
+                       "SLURM_NTASKS_PER_TRES=%s ",
+            per_gpu->value, per_tres->value);
     for (size_t i = 0; i < COUNT_OF(rivals); i++) {
         if (!submission_given(submission, rivals[i]))
             continue;
@@ -197,16 +187,6 @@ static bool check_task_layout(struct submission *submission)
 
 /* ---- The rest ---- */
 
-static bool check_propagate(struct submission *submission)
-{
-    const char *name = propagation_bad_name(submission->propagate);
-    if (!name)
-        return true;
-    submission_blame(submission, "propagate");
-    submission_note(submission, NOTICE_ERROR, "Bad rlimit name: %s", name);
-    return submission_fail(submission, STATUS_FAILURE, "--propagate=%s is not valid.", submission->propagate);
-}
-
 static bool read_burst_buffer(struct submission *submission)
 {
     struct buf content = {0};
@@ -219,46 +199,6 @@ static bool read_burst_buffer(struct submission *submission)
         return submission_fail(submission, STATUS_FAILURE, "Invalid --bbf specification");
     submission->details.burst_buffer = buf_text(&content);
     return true;
-}
-
-static void record_origins(struct submission *submission)
-{
-    static const struct {
-        const char *name;
-        enum aspect aspect;
-    } aspects[] = {
-        {"partition", ASPECT_PARTITION},
-        {"qos", ASPECT_QOS},
-        {"account", ASPECT_ACCOUNT},
-        {"nodes", ASPECT_NODES},
-        {"ntasks", ASPECT_CPUS},
-        {"ntasks-per-node", ASPECT_CPUS},
-        {"tasks-per-node", ASPECT_CPUS},
-        {"cpus-per-task", ASPECT_CPUS},
-        {"cpus-per-gpu", ASPECT_CPUS},
-        {"mincpus", ASPECT_CPUS},
-        {"gres", ASPECT_GPUS},
-        {"gpus", ASPECT_GPUS},
-        {"gpus-per-node", ASPECT_GPUS},
-        {"gpus-per-task", ASPECT_GPUS},
-        {"gpus-per-socket", ASPECT_GPUS},
-        {"time", ASPECT_TIME},
-        {"exclusive", ASPECT_SHARING},
-        {"oversubscribe", ASPECT_SHARING},
-    };
-    list_each(given, &submission->given)
-        for (size_t i = 0; i < COUNT_OF(aspects); i++)
-            if (text_equal(given->row->name, aspects[i].name))
-                submission->request.origins[aspects[i].aspect] = given->origin;
-}
-
-/* An empty value takes back an earlier one. */
-static void drop_empty_values(struct request *request)
-{
-    const char **const values[] = {&request->constraint, &request->preference, &request->reservation};
-    for (size_t i = 0; i < COUNT_OF(values); i++)
-        if (text_empty(*values[i]))
-            *values[i] = NULL;
 }
 
 /* The cluster's clock is not known here, so a date is compared only with a date, and "now" with "now". */
@@ -280,17 +220,38 @@ static bool check_deadline(struct submission *submission)
     return submission_fail(submission, STATUS_FAILURE, "Incompatible begin and deadline time specification");
 }
 
+/* The options behind each part of a request, for `mocksched check`. check_memory() adds its own. */
+static const char *const aspect_options[ASPECT_COUNT] = {
+    [ASPECT_PARTITION] = "partition",
+    [ASPECT_QOS] = "qos",
+    [ASPECT_ACCOUNT] = "account",
+    [ASPECT_NODES] = "nodes",
+    [ASPECT_CPUS] = "ntasks ntasks-per-node tasks-per-node cpus-per-task cpus-per-gpu mincpus",
+    [ASPECT_GPUS] = "gres gpus gpus-per-node gpus-per-task gpus-per-socket",
+    [ASPECT_MEMORY] = "",
+    [ASPECT_TIME] = "time",
+    [ASPECT_SHARING] = "exclusive oversubscribe",
+};
+
 bool submission_check(struct submission *submission)
 {
-    record_origins(submission);
-    drop_empty_values(&submission->request);
-    submission->details.time_limit_given = submission->request.time_limit != 0;
+    struct request *request = &submission->request;
+    list_each(given, &submission->given)
+        for (int aspect = 0; aspect < ASPECT_COUNT; aspect++)
+            if (text_is_among(given->row->name, aspect_options[aspect]))
+                request->origins[aspect] = given->origin;
+    /* An empty value takes back an earlier one. */
+    const char **const values[] = {&request->constraint, &request->preference, &request->reservation};
+    for (size_t i = 0; i < COUNT_OF(values); i++)
+        if (text_empty(*values[i]))
+            *values[i] = NULL;
+    submission->details.time_limit_given = request->time_limit != 0;
     if (submission->quiet && submission->verbosity)
         return submission_fail(submission, STATUS_FAILURE,
                                "don't specify both --verbose (-v) and --quiet (-Q)");
     if (!check_tasks_per_gpu(submission) || !check_memory(submission) || !check_sharing(submission) ||
         !resources_describe(submission) || !apply_hint(submission) || !node_lists_check(submission) ||
-        !check_task_layout(submission) || !check_propagate(submission) || !check_deadline(submission) ||
+        !check_task_layout(submission) || !propagation_check(submission) || !check_deadline(submission) ||
         !read_burst_buffer(submission))
         return false;
     fit_nodes_to_tasks(submission);
@@ -322,18 +283,6 @@ static void check_specialised_cores(struct submission *submission, const struct 
     submission->details.core_spec = submission->details.thread_spec = 0;
 }
 
-static bool check_clusters(struct submission *submission, const struct site *site)
-{
-    struct strings errors = {0};
-    bool matches = !submission->clusters || slurm_clusters_match(site, submission->clusters, &errors);
-    submission_blame(submission, "clusters");
-    list_each(error, &errors)
-        submission_note(submission, NOTICE_ERROR, "%s", *error);
-    if (!matches)
-        submission->status = STATUS_FAILURE;
-    return matches;
-}
-
 bool submission_check_site(struct submission *submission, const struct site *site)
 {
     submission->details.submit_host = site->login_host;
@@ -350,8 +299,14 @@ bool submission_check_site(struct submission *submission, const struct site *sit
         return submission_fail(
             submission, STATUS_FAILURE,
             "Slurmstepd step management must be enabled to use --resv-ports for job allocations");
-    if (!resources_check(submission, site) || !check_clusters(submission, site))
+    if (!resources_check(submission, site))
         return false;
+    struct strings errors = {0};
+    if (submission->clusters && !slurm_clusters_match(site, submission->clusters, &errors))
+        submission->status = STATUS_FAILURE;
+    submission_blame(submission, "clusters");
+    list_each(error, &errors)
+        submission_note(submission, NOTICE_ERROR, "%s", *error);
     submission->origin = (struct origin){0};
-    return true;
+    return submission->status == 0;
 }

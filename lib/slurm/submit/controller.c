@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "engine/scheduler/scheduler.h"
 #include "slurm/submit/setters.h"
 #include "slurm/submit/values.h"
 #include "slurm/text/refusals.h"
@@ -13,11 +12,6 @@ enum { MAX_FIELD_LENGTH = 1024, MAX_PATH_LENGTH = 4096, DEFAULT_SAMPLE_INTERVAL 
 
 /* ---- Options that only Slurm has ---- */
 
-static bool is_longer(const char *text, int64_t limit)
-{
-    return text && (int64_t)strlen(text) > limit;
-}
-
 static bool has_long_field(const struct submission *submission, const struct site *site, const char *script)
 {
     const struct request *request = &submission->request;
@@ -26,30 +20,12 @@ static bool has_long_field(const struct submission *submission, const struct sit
         request->reservation, submission->details.wckey};
     const char *const paths[] = {request->input, request->output, request->error, request->work_dir};
     for (size_t i = 0; i < COUNT_OF(fields); i++)
-        if (is_longer(fields[i], MAX_FIELD_LENGTH))
+        if (fields[i] && strlen(fields[i]) > MAX_FIELD_LENGTH)
             return true;
     for (size_t i = 0; i < COUNT_OF(paths); i++)
-        if (is_longer(paths[i], MAX_PATH_LENGTH))
+        if (paths[i] && strlen(paths[i]) > MAX_PATH_LENGTH)
             return true;
-    return is_longer(script, site->max_script_size);
-}
-
-static int64_t task_interval(const char *list, int64_t fallback)
-{
-    int64_t seconds = slurm_task_sampling_interval(list);
-    return seconds < 0 ? fallback : seconds;
-}
-
-/* Memory limits rest on sampling, so a job may not be sampled less often than the site's jobs are. */
-static bool samples_too_seldom(const struct submission *submission, const struct site *site)
-{
-    const char *asked = submission->details.accounting_frequency;
-    if (!asked)
-        return false;
-    int64_t usual =
-        task_interval(settings_get(&site->settings, "JobAcctGatherFrequency"), DEFAULT_SAMPLE_INTERVAL);
-    int64_t interval = task_interval(asked, usual);
-    return usual > 0 && (interval == 0 || interval > usual);
+    return script && (int64_t)strlen(script) > site->max_script_size;
 }
 
 static bool batch_is_within_constraint(const struct submission *submission)
@@ -89,7 +65,11 @@ static const char *objection(struct submission *submission, const struct site *s
         return "Invalid Trackable RESource (TRES) specification";
     if (submission->details.signal_at_reservation && (!preemption || text_ends_with(preemption, "none")))
         return "Preemption is required but is disabled on this system";
-    if (samples_too_seldom(submission, site))
+    /* Memory limits rest on sampling, so a job may not be sampled less often than the site's jobs are. */
+    int64_t usual = slurm_task_sampling_interval(settings_get(&site->settings, "JobAcctGatherFrequency"),
+                                                 DEFAULT_SAMPLE_INTERVAL);
+    int64_t interval = slurm_task_sampling_interval(submission->details.accounting_frequency, usual);
+    if (usual > 0 && (interval == 0 || interval > usual))
         return "Invalid accounting frequency requested";
     if (!batch_is_within_constraint(submission))
         return "Job --batch option is invalid or not a subset of --constraint";
@@ -100,17 +80,6 @@ static const char *objection(struct submission *submission, const struct site *s
 
 /* ---- Values that the controller parses ---- */
 
-static bool read_array(struct submission *submission, const struct site *site)
-{
-    struct request *request = &submission->request;
-    if (text_empty(submission->array))
-        return true;
-    const char *colon = strchr(submission->array, ':');
-    submission->details.array_step = colon ? strtoll(colon + 1, NULL, 10) : 0;
-    return request->het_size == 0 &&
-           slurm_parse_array(submission->array, site->max_array_size, &request->array, &request->throttle);
-}
-
 static bool read_values(struct submission *submission, const struct engine *engine, struct refusal *why)
 {
     struct request *request = &submission->request;
@@ -118,8 +87,13 @@ static bool read_values(struct submission *submission, const struct engine *engi
         slurm_time_parse(submission->begin, engine->now, LEAN_FUTURE, &request->begin, NULL);
     if (submission->deadline)
         slurm_time_parse(submission->deadline, engine->now, LEAN_FUTURE, &request->deadline, NULL);
-    if (!read_array(submission, engine->site))
-        return refusal_set(why, REFUSAL_ARRAY, NULL);
+    if (!text_empty(submission->array)) {
+        const char *colon = strchr(submission->array, ':');
+        submission->details.array_step = colon ? strtoll(colon + 1, NULL, 10) : 0;
+        if (request->het_size || !slurm_parse_array(submission->array, engine->site->max_array_size,
+                                                    &request->array, &request->throttle))
+            return refusal_set(why, REFUSAL_ARRAY, NULL);
+    }
     if ((submission->details.nodes_given && request->min_nodes == 0) ||
         node_lists_outnumber_tasks(submission))
         return refusal_set(why, REFUSAL_NODE_COUNT, NULL);
@@ -175,21 +149,15 @@ struct job *submission_dry_run(struct submission *submission, struct engine *eng
                : NULL;
 }
 
-/* --test-only overlooks the count in a constraint such as "intel*2". */
-static void drop_feature_count(struct request *request)
-{
-    const char *constraint = request->constraint;
-    if (constraint && !strpbrk(constraint, "&|[("))
-        request->constraint = text_slice(constraint, strcspn(constraint, "*"));
-}
-
 bool submission_forecast(struct submission *submission, struct engine *engine, struct forecast *forecast)
 {
     struct refusal why;
     submission->request.held = false;
     struct job *job = submission_dry_run(submission, engine, NULL, &why);
-    if (job)
-        drop_feature_count(&job->request);
+    /* --test-only overlooks the count in a constraint such as "intel*2". */
+    const char *constraint = job ? job->request.constraint : NULL;
+    if (constraint && !strpbrk(constraint, "&|[("))
+        job->request.constraint = text_slice(constraint, strcspn(constraint, "*"));
     const struct forecast *planned = job ? forecast_of(engine, job) : NULL;
     if (planned) {
         *forecast = *planned;
@@ -200,9 +168,8 @@ bool submission_forecast(struct submission *submission, struct engine *engine, s
     const char *detail = slurm_refusal_test_detail(&why);
     if (detail)
         submission_note(submission, NOTICE_ERROR, "%s", detail);
-    submission_note(submission, NOTICE_BARE, "allocation failure: %s", slurm_refusal_text(&why));
-    submission->status = STATUS_FAILURE;
-    return false;
+    return submission_stop(submission, NOTICE_BARE, STATUS_FAILURE, "allocation failure: %s",
+                           slurm_refusal_text(&why));
 }
 
 bool submission_test(struct submission *submission, struct engine *engine)

@@ -8,35 +8,23 @@
 #include "slurm/text/times.h"
 #include "store/arrays.h"
 
-static bool prepare_payload(struct batch *batch, const struct site *site, struct payload *payload)
+static bool submit(struct batch *batch, struct engine *engine, int64_t *id)
 {
     struct submission *leader = batch->components.items[0];
-    *payload = (struct payload){.script = buf_text(&batch->script)};
-    if (!export_environment(leader, &payload->environment))
+    struct payload payload = {.script = buf_text(&batch->script)};
+    struct strings *environment = &payload.environment;
+    if (!export_environment(leader, environment))
         return false;
-    propagation_pack(&payload->environment, leader->propagate, site);
-    /* Were the leader's options told under their plain names, steps in other components would ask them too.
-     */
+    propagation_pack(environment, leader->propagate, engine->site);
+    /* Under their plain names, the leader's options would reach steps in other components too. */
     if (batch->components.count > 1)
-        slurm_export_origin(&payload->environment, leader);
+        slurm_export_origin(environment, leader);
     else
-        slurm_export_options(&payload->environment, leader, "");
+        slurm_export_options(environment, leader, "");
     for (size_t i = 0; batch->components.count > 1 && i < batch->components.count; i++) {
-        slurm_export_options(&payload->environment, batch->components.items[i],
-                             text_format("_HET_GROUP_%zu", i));
-        slurm_export_options(&payload->environment, batch->components.items[i],
-                             text_format("_PACK_GROUP_%zu", i));
+        slurm_export_options(environment, batch->components.items[i], text_format("_HET_GROUP_%zu", i));
+        slurm_export_options(environment, batch->components.items[i], text_format("_PACK_GROUP_%zu", i));
     }
-    return true;
-}
-
-/* The job's id, or 0. */
-static int64_t submit(struct batch *batch, struct engine *engine)
-{
-    struct payload payload;
-    int64_t id = 0;
-    if (!prepare_payload(batch, engine->site, &payload))
-        return 0;
     list_each(component, &batch->components) {
         struct refusal why;
         const struct job *job = submission_submit(*component, engine, &payload, &why);
@@ -44,20 +32,20 @@ static int64_t submit(struct batch *batch, struct engine *engine)
             const char *detail = slurm_refusal_detail(&why);
             if (detail)
                 submission_note(*component, NOTICE_ERROR, "%s", detail);
-            submission_fail(*component, STATUS_FAILURE, "Batch job submission failed: %s",
-                            slurm_refusal_text(&why));
-            return 0;
+            return submission_fail(*component, STATUS_FAILURE, "Batch job submission failed: %s",
+                                   slurm_refusal_text(&why));
         }
-        id = id ? id : job_family(job);
+        if (*component == leader)
+            *id = job_family(job);
         /* Only the first component runs the script. */
         payload = (struct payload){0};
     }
-    return id;
+    return true;
 }
 
 static bool test_components(struct batch *batch, struct engine *engine)
 {
-    struct strings nodes = {0}, names = {0};
+    struct strings nodes = {0};
     int64_t start = 0, cpus = 0, id = 0;
     list_each(component, &batch->components) {
         struct forecast forecast;
@@ -67,10 +55,9 @@ static bool test_components(struct batch *batch, struct engine *engine)
         id = id ? id : taken;
         start = larger_of(start, forecast.start_time);
         cpus += forecast.allocation.tres.cpus;
-        hostlist_expand(forecast.allocation.node_names, &names, NULL);
+        hostlist_expand(forecast.allocation.node_names, &nodes, NULL);
     }
-    list_each(name, &names)
-        strings_add_once(&nodes, *name);
+    strings_sort_unique(&nodes);
     hostlist_sort(&nodes);
     submission_note(batch_last(batch), NOTICE_INFO,
                     "Job %" PRId64 " to start at %s using %" PRId64 " processors on %s", id,
@@ -91,7 +78,7 @@ bool batch_submit(struct batch *batch, struct session *session, int64_t *id)
         is_taken =
             batch->components.count > 1 ? test_components(batch, engine) : submission_test(options, engine);
     else if (is_taken)
-        is_taken = (*id = submit(batch, engine)) != 0;
+        is_taken = submit(batch, engine, id);
     (is_taken ? session_commit : session_end)(session);
     return is_taken;
 }

@@ -30,6 +30,12 @@ static void put_task_count(const struct exporter *to, int64_t tasks)
     put_count(to, "SLURM_NPROCS", tasks);
 }
 
+void export_default(struct strings *environment, const char *name, const char *value)
+{
+    if (!env_get(environment, name))
+        env_set(environment, name, value);
+}
+
 const char *slurm_counts_text(const struct numbers *counts)
 {
     struct buf text = {0};
@@ -58,40 +64,6 @@ const char *slurm_gpu_indexes(int64_t gpu_mask)
 
 /* ---- What echoes the options ---- */
 
-static void put_geometry(const struct exporter *to, const struct submission *submission)
-{
-    const struct request *request = &submission->request;
-    const struct slurm_details *details = &submission->details;
-    /* sbatch works out no count for a component of a heterogeneous job. */
-    bool is_told = !request->het_size || request->kind != JOB_BATCH || submission_given(submission, "ntasks");
-    put_task_count(to, details->tasks_given && is_told ? request->tasks : 0);
-    put_count(to, "SLURM_CPUS_PER_TASK", request->cpus_per_task);
-    put_count(to, "SLURM_NTASKS_PER_NODE", request->tasks_per_node);
-    put_count(to, "SLURM_NTASKS_PER_CORE", request->tasks_per_core);
-    put_count(to, "SLURM_NTASKS_PER_SOCKET", request->tasks_per_socket);
-    put_count(to, "SLURM_NTASKS_PER_GPU", request->tasks_per_gpu);
-    put_count(to, "SLURM_THREADS_PER_CORE", request->threads_per_core);
-    put_count(to, "SLURM_OVERCOMMIT", request->overcommit);
-    put(to, "SLURM_HINT", submission->hint);
-    put(to, "SLURM_DISTRIBUTION", details->plane_size ? "plane" : details->distribution);
-    put_count(to, "SLURM_DIST_PLANESIZE", details->plane_size);
-    if (text_equal_nocase(details->distribution, "arbitrary"))
-        put(to, "SLURM_ARBITRARY_NODELIST", request->required_nodes);
-}
-
-static void put_gpu_options(const struct exporter *to, const struct submission *submission)
-{
-    const struct request *request = &submission->request;
-    put(to, "SLURM_GPUS", submission->gpus);
-    put(to, "SLURM_GPUS_PER_NODE", submission->gpus_per_node);
-    put(to, "SLURM_GPUS_PER_SOCKET", submission->gpus_per_socket);
-    put(to, "SLURM_GPU_FREQ", submission->gpu_frequency);
-    put_count(to, "SLURM_CPUS_PER_GPU", request->cpus_per_gpu);
-    put_count(to, "SLURM_MEM_PER_GPU", request->memory_basis == MEMORY_PER_GPU ? request->memory : 0);
-    put(to, "SLURM_TRES_BIND", submission->details.tres_bind);
-    put(to, "SLURM_TRES_PER_TASK", submission->details.tres_per_task);
-}
-
 void slurm_export_origin(struct strings *environment, const struct submission *submission)
 {
     const struct exporter to = {environment, ""};
@@ -103,26 +75,48 @@ void slurm_export_options(struct strings *environment, const struct submission *
                           const char *suffix)
 {
     static const char *const open_modes[] = {[OPEN_MODE_APPEND] = "a", [OPEN_MODE_TRUNCATE] = "t"};
+    const struct request *request = &submission->request;
     const struct slurm_details *details = &submission->details;
     const struct exporter to = {environment, suffix};
 
     if (!*suffix)
         slurm_export_origin(environment, submission);
-    put(&to, "SLURM_JOB_NAME", submission->request.name);
+    put(&to, "SLURM_JOB_NAME", request->name);
     put(&to, "SLURM_JOB_DEPENDENCY", submission->dependency);
     put(&to, "SLURM_OPEN_MODE", open_modes[details->open_mode]);
     put(&to, "SLURM_ACCTG_FREQ", details->accounting_frequency);
     put(&to, "SLURM_CPU_FREQ_REQ", details->cpu_frequency);
     put(&to, "SLURM_MEM_BIND", details->memory_bind);
-    put(&to, "SLURM_MEM_BIND_VERBOSE",
-        !details->memory_bind                         ? NULL
-        : text_after(details->memory_bind, "verbose") ? "verbose"
-                                                      : "quiet");
+    if (details->memory_bind)
+        put(&to, "SLURM_MEM_BIND_VERBOSE", text_after(details->memory_bind, "verbose") ? "verbose" : "quiet");
     put(&to, "SLURM_PROFILE", details->profile);
     put(&to, "SLURM_CONTAINER", details->container);
     put(&to, "SLURM_CONTAINER_ID", details->container_id);
-    put_geometry(&to, submission);
-    put_gpu_options(&to, submission);
+
+    /* sbatch works out no count for a component of a heterogeneous job. */
+    bool is_told = !request->het_size || request->kind != JOB_BATCH || submission_given(submission, "ntasks");
+    put_task_count(&to, details->tasks_given && is_told ? request->tasks : 0);
+    put_count(&to, "SLURM_CPUS_PER_TASK", request->cpus_per_task);
+    put_count(&to, "SLURM_NTASKS_PER_NODE", request->tasks_per_node);
+    put_count(&to, "SLURM_NTASKS_PER_CORE", request->tasks_per_core);
+    put_count(&to, "SLURM_NTASKS_PER_SOCKET", request->tasks_per_socket);
+    put_count(&to, "SLURM_NTASKS_PER_GPU", request->tasks_per_gpu);
+    put_count(&to, "SLURM_THREADS_PER_CORE", request->threads_per_core);
+    put_count(&to, "SLURM_OVERCOMMIT", request->overcommit);
+    put(&to, "SLURM_HINT", submission->hint);
+    put(&to, "SLURM_DISTRIBUTION", details->plane_size ? "plane" : details->distribution);
+    put_count(&to, "SLURM_DIST_PLANESIZE", details->plane_size);
+    if (text_equal_nocase(details->distribution, "arbitrary"))
+        put(&to, "SLURM_ARBITRARY_NODELIST", request->required_nodes);
+
+    put(&to, "SLURM_GPUS", submission->gpus);
+    put(&to, "SLURM_GPUS_PER_NODE", submission->gpus_per_node);
+    put(&to, "SLURM_GPUS_PER_SOCKET", submission->gpus_per_socket);
+    put(&to, "SLURM_GPU_FREQ", submission->gpu_frequency);
+    put_count(&to, "SLURM_CPUS_PER_GPU", request->cpus_per_gpu);
+    put_count(&to, "SLURM_MEM_PER_GPU", request->memory_basis == MEMORY_PER_GPU ? request->memory : 0);
+    put(&to, "SLURM_TRES_BIND", submission->details.tres_bind);
+    put(&to, "SLURM_TRES_PER_TASK", submission->details.tres_per_task);
 }
 
 /* ---- What the cluster granted ---- */
@@ -135,34 +129,11 @@ static bool has_gres_per_task(const struct request *request)
     return false;
 }
 
-/* Whether some option speaks of tasks. SLURM_NTASKS is set only then. */
-static bool counts_tasks(const struct request *request)
-{
-    return request->tasks || request->tasks_per_node || request->tasks_per_gpu || has_gres_per_task(request);
-}
-
 int64_t slurm_usable_cpus(const struct site *site, const struct job *job, const struct share *share)
 {
     int64_t threads = site->nodes.items[share->node].hardware->threads_per_core,
             used = job->request.threads_per_core;
     return used && used < threads ? divide_up(share->cpus, threads) * used : share->cpus;
-}
-
-static void put_layout(const struct exporter *to, const struct site *site, const struct job *job)
-{
-    struct numbers cpus = {0}, tasks = {0};
-    int64_t all_tasks = 0;
-    list_each(share, &job->allocation.shares) {
-        list_add(&cpus, slurm_usable_cpus(site, job, share));
-        list_add(&tasks, share->tasks);
-        all_tasks += share->tasks;
-    }
-    put(to, "SLURM_JOB_NODELIST", job->allocation.node_names);
-    put_count(to, "SLURM_JOB_NUM_NODES", (int64_t)cpus.count);
-    put(to, "SLURM_JOB_CPUS_PER_NODE", slurm_counts_text(&cpus));
-    put(to, "SLURM_TASKS_PER_NODE", slurm_counts_text(&tasks));
-    if (counts_tasks(&job->request) && !(job->request.het_size && job->request.kind == JOB_BATCH))
-        put_task_count(to, all_tasks);
 }
 
 void slurm_export_allocation(struct strings *environment, const struct site *site, const struct job *job,
@@ -179,25 +150,27 @@ void slurm_export_allocation(struct strings *environment, const struct site *sit
     put(&to, "SLURM_JOB_RESERVATION", request->reservation);
     put_count(&to, "SLURM_MEM_PER_NODE", request->memory_basis == MEMORY_PER_NODE ? request->memory : 0);
     put_count(&to, "SLURM_MEM_PER_CPU", request->memory_basis == MEMORY_PER_CPU ? request->memory : 0);
-    put_layout(&to, site, job);
+    struct numbers cpus = {0}, tasks = {0};
+    int64_t all_tasks = 0;
+    list_each(share, &job->allocation.shares) {
+        list_add(&cpus, slurm_usable_cpus(site, job, share));
+        list_add(&tasks, share->tasks);
+        all_tasks += share->tasks;
+    }
+    put(&to, "SLURM_JOB_NODELIST", job->allocation.node_names);
+    put_count(&to, "SLURM_JOB_NUM_NODES", (int64_t)cpus.count);
+    put(&to, "SLURM_JOB_CPUS_PER_NODE", slurm_counts_text(&cpus));
+    put(&to, "SLURM_TASKS_PER_NODE", slurm_counts_text(&tasks));
+    /* SLURM_NTASKS is set only if some option speaks of tasks. */
+    if ((request->tasks || request->tasks_per_node || request->tasks_per_gpu || has_gres_per_task(request)) &&
+        !(request->het_size && request->kind == JOB_BATCH))
+        put_task_count(&to, all_tasks);
     if (*suffix)
         return;
     put(&to, "SLURM_CLUSTER_NAME", site->cluster_name);
     put_count(&to, "SLURM_JOBID", job->id);
     put(&to, "SLURM_NODELIST", job->allocation.node_names);
     put_count(&to, "SLURM_NNODES", (int64_t)job->allocation.shares.count);
-}
-
-static void export_array_task(struct strings *environment, const struct job *job)
-{
-    const struct ranges *tasks = &job->request.array;
-    env_set_number(environment, "SLURM_ARRAY_JOB_ID", job->array_id);
-    env_set_number(environment, "SLURM_ARRAY_TASK_ID", job->task);
-    env_set_number(environment, "SLURM_ARRAY_TASK_COUNT", ranges_size(tasks));
-    env_set_number(environment, "SLURM_ARRAY_TASK_MIN", ranges_first(tasks));
-    env_set_number(environment, "SLURM_ARRAY_TASK_MAX", ranges_last(tasks));
-    env_set_number(environment, "SLURM_ARRAY_TASK_STEP",
-                   larger_of(slurm_details_of(&job->request).array_step, 1));
 }
 
 void slurm_export_node(struct strings *environment, const struct site *site, const struct job *job,
@@ -221,13 +194,18 @@ void slurm_export_node(struct strings *environment, const struct site *site, con
     put_count(&to, "SLURM_JOB_END_TIME", sum_of(job->start_time, limit == UNLIMITED ? longest : limit));
     put(&to, "SLURM_JOB_LICENSES", text_empty(details.licenses) ? NULL : details.licenses);
     put(&to, "SLURM_OOM_KILL_STEP", details.oom_kill_step ? "1" : "0");
-    if (!env_get(environment, "SLURM_PRIO_PROCESS"))
-        put(&to, "SLURM_PRIO_PROCESS", "0");
+    export_default(environment, "SLURM_PRIO_PROCESS", "0");
     put_count(&to, "SLURM_RESTART_COUNT", job->restarts);
-    if (!env_get(environment, "TMPDIR"))
-        put(&to, "TMPDIR", "/tmp");
-    if (job->array_id)
-        export_array_task(environment, job);
+    export_default(environment, "TMPDIR", "/tmp");
+    if (job->array_id) {
+        const struct ranges *tasks = &job->request.array;
+        env_set_number(environment, "SLURM_ARRAY_JOB_ID", job->array_id);
+        env_set_number(environment, "SLURM_ARRAY_TASK_ID", job->task);
+        env_set_number(environment, "SLURM_ARRAY_TASK_COUNT", ranges_size(tasks));
+        env_set_number(environment, "SLURM_ARRAY_TASK_MIN", ranges_first(tasks));
+        env_set_number(environment, "SLURM_ARRAY_TASK_MAX", ranges_last(tasks));
+        env_set_number(environment, "SLURM_ARRAY_TASK_STEP", larger_of(details.array_step, 1));
+    }
     if (share->gpu_mask) {
         put(&to, "CUDA_VISIBLE_DEVICES", slurm_gpu_indexes(share->gpu_mask));
         put_count(&to, "SLURM_GPUS_ON_NODE", __builtin_popcountll((uint64_t)share->gpu_mask));
@@ -236,39 +214,14 @@ void slurm_export_node(struct strings *environment, const struct site *site, con
 
 /* ---- Batch scripts ---- */
 
-static const struct setting batch_constants[] = {
-    {"ENVIRONMENT", "BATCH"}, {"SLURM_GTIDS", "0"},  {"SLURM_LOCALID", "0"},
-    {"SLURM_NODEID", "0"},    {"SLURM_PROCID", "0"},
-};
-
-static const struct setting launcher_defaults[] = {
-    {"HYDRA_BOOTSTRAP", "slurm"},
-    {"HYDRA_LAUNCHER_EXTRA_ARGS", "--external-launcher"},
-    {"I_MPI_HYDRA_BOOTSTRAP", "slurm"},
-    {"I_MPI_HYDRA_BOOTSTRAP_EXEC_EXTRA_ARGS", "--external-launcher"},
-    {"OMPI_MCA_plm_slurm_args", "--external-launcher"},
-    {"PRTE_MCA_plm_slurm_args", "--external-launcher"},
-};
-
 void slurm_export_launchers(struct strings *environment)
 {
-    for (size_t i = 0; i < COUNT_OF(launcher_defaults); i++)
-        if (!env_get(environment, launcher_defaults[i].name))
-            env_set(environment, launcher_defaults[i].name, launcher_defaults[i].value);
-}
-
-static void export_components(struct strings *environment, const struct site *site,
-                              const struct jobs *components)
-{
-    const char *leader_tasks = env_get(environment, "SLURM_NTASKS_HET_GROUP_0");
-    put(&(struct exporter){environment, ""}, "SLURM_NTASKS", leader_tasks);
-    put(&(struct exporter){environment, ""}, "SLURM_NPROCS", leader_tasks);
-    env_set_number(environment, "SLURM_HET_SIZE", (int64_t)components->count);
-    env_set_number(environment, "SLURM_PACK_SIZE", (int64_t)components->count);
-    for (size_t i = 0; i < components->count; i++) {
-        slurm_export_allocation(environment, site, components->items[i], text_format("_HET_GROUP_%zu", i));
-        slurm_export_allocation(environment, site, components->items[i], text_format("_PACK_GROUP_%zu", i));
-    }
+    export_default(environment, "HYDRA_BOOTSTRAP", "slurm");
+    export_default(environment, "HYDRA_LAUNCHER_EXTRA_ARGS", "--external-launcher");
+    export_default(environment, "I_MPI_HYDRA_BOOTSTRAP", "slurm");
+    export_default(environment, "I_MPI_HYDRA_BOOTSTRAP_EXEC_EXTRA_ARGS", "--external-launcher");
+    export_default(environment, "OMPI_MCA_plm_slurm_args", "--external-launcher");
+    export_default(environment, "PRTE_MCA_plm_slurm_args", "--external-launcher");
 }
 
 void slurm_export_batch(struct strings *environment, const struct site *site, const struct job *job,
@@ -289,9 +242,20 @@ void slurm_export_batch(struct strings *environment, const struct site *site, co
         put_count(&to, "SLURM_CPUS_PER_TASK", larger_of(job->request.cpus_per_task, 1));
     if (share->gpu_mask)
         put(&to, "SLURM_JOB_GPUS", slurm_gpu_indexes(share->gpu_mask));
-    for (size_t i = 0; i < COUNT_OF(batch_constants); i++)
-        put(&to, batch_constants[i].name, batch_constants[i].value);
+    put(&to, "ENVIRONMENT", "BATCH");
+    put(&to, "SLURM_GTIDS", "0");
+    put(&to, "SLURM_LOCALID", "0");
+    put(&to, "SLURM_NODEID", "0");
+    put(&to, "SLURM_PROCID", "0");
     slurm_export_launchers(environment);
-    if (components->count)
-        export_components(environment, site, components);
+    if (!components->count)
+        return;
+    put(&to, "SLURM_NTASKS", env_get(environment, "SLURM_NTASKS_HET_GROUP_0"));
+    put(&to, "SLURM_NPROCS", env_get(environment, "SLURM_NTASKS_HET_GROUP_0"));
+    put_count(&to, "SLURM_HET_SIZE", (int64_t)components->count);
+    put_count(&to, "SLURM_PACK_SIZE", (int64_t)components->count);
+    for (size_t i = 0; i < components->count; i++) {
+        slurm_export_allocation(environment, site, components->items[i], text_format("_HET_GROUP_%zu", i));
+        slurm_export_allocation(environment, site, components->items[i], text_format("_PACK_GROUP_%zu", i));
+    }
 }

@@ -1,4 +1,4 @@
-/* The SLURM_* variables of a job. */
+/* A job's environment: the SLURM_* variables, and what it has from its submitter. */
 #ifndef SLURM_SUBMIT_ENVIRONMENT_H
 #define SLURM_SUBMIT_ENVIRONMENT_H
 
@@ -37,15 +37,17 @@ const char *slurm_counts_text(const struct numbers *counts);
 /* A share's gpu_mask as "0,1". */
 const char *slurm_gpu_indexes(int64_t gpu_mask);
 
+/* Leaves a value that is already there. */
+void export_default(struct strings *environment, const char *name, const char *value);
+
+/* ---- export.c: what a job has from its submitter ---- */
+
 /* Applies --export, --export-file and --get-user-env to this process's environment. False if the file cannot
  * be read. */
 bool export_environment(struct submission *submission, struct strings *environment);
-
-/* ---- propagation.c ---- */
-
-/* The first name in the value of --propagate that is no limit's, or NULL. */
-const char *propagation_bad_name(const char *list);
-/* Adds this process's. `list` is the value of --propagate, or NULL for the site's choice. */
+/* Whether --propagate names only limits. */
+bool propagation_check(struct submission *submission);
+/* Adds this process's limits. `list` is the value of --propagate, or NULL for the site's choice. */
 void propagation_pack(struct strings *environment, const char *list, const struct site *site);
 /* Takes the limits' variables out. `memory` is what the job or step has on the node, in megabytes. */
 struct process_limits propagation_take_limits(struct strings *environment, int64_t memory);

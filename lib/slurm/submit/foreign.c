@@ -13,19 +13,12 @@ static bool translate(struct submission *submission, const char *name, const cha
     return is_applied;
 }
 
-static bool translate_count(struct submission *submission, const char *name, int64_t count)
-{
-    return translate(submission, name, text_of_number(count));
-}
+/* No help is printed for these options, so that member names the option of sbatch that each becomes. */
+#define BECOMES(option, setter) .help = (option), .set = (setter)
 
-/* For an option that is sbatch's own under another name: the row's tag is that option's letter. */
-static bool set_as_is(const struct option_row *row, const char *value, void *target)
+static bool as_is(const struct option_row *row, const char *value, void *target)
 {
-    struct submission *submission = target;
-    const struct option_row *own = submission->table;
-    while (own->letter != row->tag)
-        own++;
-    return translate(submission, own->name, value);
+    return translate(target, row->help, value);
 }
 
 static int64_t count_in(const char *text)
@@ -53,12 +46,12 @@ static bool translate_nodes(struct submission *submission, const char *value)
             list_add(&hosts, *part);
         }
     }
-    if (nodes && !translate_count(submission, "nodes", nodes))
+    if (nodes && !translate(submission, "nodes", text_of_number(nodes)))
         return false;
     if (hosts.count && !translate(submission, "nodelist", strings_join(&hosts, ",")))
         return false;
     return !tasks_per_node ||
-           translate_count(submission, "ntasks", product_of(larger_of(nodes, 1), tasks_per_node));
+           translate(submission, "ntasks", text_of_number(product_of(larger_of(nodes, 1), tasks_per_node)));
 }
 
 static const struct setting pbs_resources[] = {
@@ -104,119 +97,106 @@ static bool set_pbs_resources(const struct option_row *row, const char *value, v
     }
     int64_t cpus = submission->request.min_cpus_per_node, tasks = submission->request.tasks_per_node;
     if (strstr(value, "mpiprocs=") && tasks && cpus > tasks && cpus % tasks == 0)
-        return translate_count(submission, "cpus-per-task", cpus / tasks);
+        return translate(submission, "cpus-per-task", text_of_number(cpus / tasks));
     return true;
 }
 
-static bool set_pbs_mail(const struct option_row *row, const char *value, void *target)
+static bool from_mail_letters(const struct option_row *row, const char *value, void *target)
 {
     static const struct setting events[] = {{"a", "FAIL"}, {"b", "BEGIN"}, {"e", "END"}, {"n", "NONE"}};
     struct strings names = {0};
-    (void)row;
     for (size_t i = 0; i < COUNT_OF(events); i++)
-        if (strstr(text_lower(value), events[i].name))
+        if (strcasestr(value, events[i].name))
             list_add(&names, events[i].value);
-    return translate(target, "mail-type", strings_join(&names, ","));
+    return translate(target, row->help, strings_join(&names, ","));
 }
 
-static bool set_pbs_mail_user(const struct option_row *row, const char *value, void *target)
-{
-    (void)row;
-    return translate(target, "mail-user", value);
-}
-
-static bool set_pbs_priority(const struct option_row *row, const char *value, void *target)
-{
-    (void)row;
-    return translate(target, "nice", value);
-}
-
-static bool set_pbs_variables(const struct option_row *row, const char *value, void *target)
+static bool after_earlier_variables(const struct option_row *row, const char *value, void *target)
 {
     const char *earlier = ((struct submission *)target)->details.export_list;
-    (void)row;
-    return translate(target, "export", earlier ? text_format("%s,%s", earlier, value) : value);
+    return translate(target, row->help, earlier ? text_format("%s,%s", earlier, value) : value);
 }
 
-static bool set_pbs_attribute(const struct option_row *row, const char *value, void *target)
+static bool from_attribute(const struct option_row *row, const char *value, void *target)
 {
     const char *dependency = text_after_nocase(value, "depend=");
-    (void)row;
-    return !dependency || translate(target, "dependency", dependency);
+    return !dependency || translate(target, row->help, dependency);
 }
 
 static const struct option_row pbs_options[] = {
-    {"start_time", 'a', "TIME", .set = set_as_is, .tag = 'b'},
-    {"account", 'A', "NAME", .set = set_as_is, .tag = 'A'},
+    {"start_time", 'a', "TIME", BECOMES("begin", as_is)},
+    {"account", 'A', "NAME", BECOMES("account", as_is)},
     {"checkpoint", 'c', "WHEN"},
     {"working_dir", 'C', "TEXT"},
-    {NULL, 'd', "FOLDER", .set = set_as_is, .tag = 'D'},
-    {"error", 'e', "FILE", .set = set_as_is, .tag = 'e'},
-    {"hold", 'h', .set = set_as_is, .tag = 'H'},
+    {NULL, 'd', "FOLDER", BECOMES("chdir", as_is)},
+    {"error", 'e', "FILE", BECOMES("error", as_is)},
+    {"hold", 'h', BECOMES("hold", as_is)},
     {"interactive", 'I'},
     {"join", 'j', "STREAMS"},
-    {"job_array", 'J', "INDEXES", .set = set_as_is, .tag = 'a'},
+    {"job_array", 'J', "INDEXES", BECOMES("array", as_is)},
     {"keep", 'k', "STREAMS"},
     {"resource_list", 'l', "LIST", .set = set_pbs_resources},
-    {"mail_options", 'm', "EVENTS", .set = set_pbs_mail},
-    {"mail_user_list", 'M', "USERS", .set = set_pbs_mail_user},
-    {"job_name", 'N', "NAME", .set = set_as_is, .tag = 'J'},
-    {"out", 'o', "FILE", .set = set_as_is, .tag = 'o'},
-    {"priority", 'p', "N", .set = set_pbs_priority},
-    {"destination", 'q', "QUEUE", .set = set_as_is, .tag = 'p'},
+    {"mail_options", 'm', "EVENTS", BECOMES("mail-type", from_mail_letters)},
+    {"mail_user_list", 'M', "USERS", BECOMES("mail-user", as_is)},
+    {"job_name", 'N', "NAME", BECOMES("job-name", as_is)},
+    {"out", 'o', "FILE", BECOMES("output", as_is)},
+    {"priority", 'p', "N", BECOMES("nice", as_is)},
+    {"destination", 'q', "QUEUE", BECOMES("partition", as_is)},
     {"rerunable", 'r', "y|n"},
     {"script_path", 'S', "SHELL"},
-    {"array", 't', "INDEXES", .set = set_as_is, .tag = 'a'},
+    {"array", 't', "INDEXES", BECOMES("array", as_is)},
     {"running_user", 'u', "USER"},
-    {"variable_list", 'v', "LIST", .set = set_pbs_variables},
+    {"variable_list", 'v', "LIST", BECOMES("export", after_earlier_variables)},
     {"all_env", 'V'},
-    {"attributes", 'W', "LIST", .set = set_pbs_attribute},
+    {"attributes", 'W', "LIST", BECOMES("dependency", from_attribute)},
     {"no_std", 'z'},
     {0},
 };
 
 /* ---- LSF ---- */
 
-static bool set_bsub_memory(const struct option_row *row, const char *value, void *target)
+static bool in_kilobytes(const struct option_row *row, const char *value, void *target)
 {
-    (void)row;
-    return translate(target, "mem-per-cpu", text_format("%sK", value));
+    return translate(target, row->help, text_format("%sK", value));
 }
 
 /* Of "MIN,MAX", Slurm takes the most. */
-static bool set_bsub_tasks(const struct option_row *row, const char *value, void *target)
+static bool most_of_range(const struct option_row *row, const char *value, void *target)
 {
     const char *comma = strchr(value, ',');
-    (void)row;
-    return translate(target, "ntasks", comma ? comma + 1 : value);
-}
-
-static bool set_bsub_exclusive(const struct option_row *row, const char *value, void *target)
-{
-    (void)row;
-    return translate(target, "exclusive", value);
+    return translate(target, row->help, comma ? comma + 1 : value);
 }
 
 static const struct option_row bsub_options[] = {
-    {"cwd", 'c', "FOLDER", .set = set_as_is, .tag = 'D'},
-    {"error_file", 'e', "FILE", .set = set_as_is, .tag = 'e'},
-    {"job_name", 'J', "NAME", .set = set_as_is, .tag = 'J'},
-    {"hostname", 'm', "HOSTS", .set = set_as_is, .tag = 'w'},
-    {"memory_limit", 'M', "KILOBYTES", .set = set_bsub_memory},
-    {NULL, 'n', "N", .set = set_bsub_tasks},
-    {"output_file", 'o', "FILE", .set = set_as_is, .tag = 'o'},
-    {"queue_name", 'q', "QUEUE", .set = set_as_is, .tag = 'p'},
-    {"time", 'W', "TIME", .set = set_as_is, .tag = 't'},
-    {"exclusive", 'x', .set = set_bsub_exclusive},
+    {"cwd", 'c', "FOLDER", BECOMES("chdir", as_is)},
+    {"error_file", 'e', "FILE", BECOMES("error", as_is)},
+    {"job_name", 'J', "NAME", BECOMES("job-name", as_is)},
+    {"hostname", 'm', "HOSTS", BECOMES("nodelist", as_is)},
+    {"memory_limit", 'M', "KILOBYTES", BECOMES("mem-per-cpu", in_kilobytes)},
+    {NULL, 'n', "N", BECOMES("ntasks", most_of_range)},
+    {"output_file", 'o', "FILE", BECOMES("output", as_is)},
+    {"queue_name", 'q', "QUEUE", BECOMES("partition", as_is)},
+    {"time", 'W', "TIME", BECOMES("time", as_is)},
+    {"exclusive", 'x', BECOMES("exclusive", as_is)},
     {0},
 };
 
-static bool apply_directives(struct submission *submission, const struct directives *directives,
-                             const struct option_row *table)
+bool foreign_apply(struct submission *submission, const char *file, const char *script)
 {
-    for (size_t next = 0; next < directives->words.count;) {
+    struct preamble preamble;
+    if (!preamble_read(submission, file, script, "#BSUB", &preamble))
+        return false;
+    bool is_lsf = preamble.items->words.count > 0;
+    /* LSF spells this one with a single dash. */
+    list_each(word, &preamble.items->words)
+        if (text_equal(*word, "-cwd"))
+            *word = "-c";
+    if (!is_lsf && !preamble_read(submission, file, script, "#PBS", &preamble))
+        return false;
+    for (size_t next = 0; next < preamble.items->words.count;) {
         int line;
-        struct arguments arguments = directives_next(directives, table, &next, &line);
+        struct arguments arguments =
+            directives_next(preamble.items, is_lsf ? bsub_options : pbs_options, &next, &line);
         submission->origin = (struct origin){ORIGIN_DIRECTIVE, line};
         list_each(use, &arguments.options)
             if (use->row->set && !use->row->set(use->row, use->value, submission))
@@ -230,20 +210,4 @@ static bool apply_directives(struct submission *submission, const struct directi
                                    arguments.operands.items[0]);
     }
     return true;
-}
-
-bool foreign_apply(struct submission *submission, const char *file, const char *script)
-{
-    struct directives directives = {0};
-    if (!preamble_read_foreign(submission, file, script, "#BSUB", &directives))
-        return false;
-    if (directives.words.count) {
-        /* LSF spells this one with a single dash. */
-        list_each(word, &directives.words)
-            if (text_equal(*word, "-cwd"))
-                *word = "-c";
-        return apply_directives(submission, &directives, bsub_options);
-    }
-    return preamble_read_foreign(submission, file, script, "#PBS", &directives) &&
-           apply_directives(submission, &directives, pbs_options);
 }

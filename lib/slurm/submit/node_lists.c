@@ -73,22 +73,6 @@ static bool is_laid_out_by_list(const struct submission *submission)
     return text_after_nocase(distribution, "arbitrary") || text_after_nocase(distribution, "hostfile");
 }
 
-static bool check_arbitrary(struct submission *submission)
-{
-    const struct given_option *nodes = submission_given(submission, "nodes");
-    submission_blame(submission, "distribution");
-    if (nodes && nodes->origin.kind != ORIGIN_ENVIRONMENT)
-        return submission_fail(submission, STATUS_FAILURE,
-                               "--nodes is incompatible with --distribution=arbitrary");
-    if (submission->request.required_nodes)
-        return true;
-    if (submission->submitter == SUBMITTER_SRUN && !submission->request.tasks)
-        return submission_fail(submission, STATUS_FAILURE, "invalid number of tasks (-n 0)");
-    return submission_fail(submission, STATUS_FAILURE,
-                           "With Arbitrary distribution you need to specify a nodelist or "
-                           "hostfile with the -w option");
-}
-
 bool node_lists_check(struct submission *submission)
 {
     struct request *request = &submission->request;
@@ -101,8 +85,18 @@ bool node_lists_check(struct submission *submission)
         request->excluded_nodes = hostlist_fold(&excluded);
     }
     bool is_arbitrary = is_laid_out_by_list(submission);
-    if (is_arbitrary && !check_arbitrary(submission))
-        return false;
+    if (is_arbitrary) {
+        submission_blame(submission, "distribution");
+        if (submission_typed(submission, "nodes"))
+            return submission_fail(submission, STATUS_FAILURE,
+                                   "--nodes is incompatible with --distribution=arbitrary");
+        if (!request->required_nodes && submission->submitter == SUBMITTER_SRUN && !request->tasks)
+            return submission_fail(submission, STATUS_FAILURE, "invalid number of tasks (-n 0)");
+        if (!request->required_nodes)
+            return submission_fail(submission, STATUS_FAILURE,
+                                   "With Arbitrary distribution you need to specify a nodelist or "
+                                   "hostfile with the -w option");
+    }
     if (!request->required_nodes)
         return true;
     submission_blame(submission, "nodelist");

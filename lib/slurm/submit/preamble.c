@@ -35,36 +35,6 @@ bool preamble_check_script(struct submission *submission, const struct buf *scri
     return !message;
 }
 
-/* Walks a script's lines. */
-struct reader {
-    struct submission *submission;
-    const char *file;
-    const char *rest;
-    const char *line; /* lasts until the next one is read */
-    int number;
-    struct buf storage;
-    size_t directives_size, size_limit;
-};
-
-static bool next_line(struct reader *reader)
-{
-    if (!*reader->rest)
-        return false;
-    size_t length = strcspn(reader->rest, "\n");
-    buf_clear(&reader->storage);
-    buf_add_bytes(&reader->storage, reader->rest, length);
-    reader->line = buf_text(&reader->storage);
-    reader->rest += length + (reader->rest[length] == '\n');
-    reader->submission->origin = (struct origin){ORIGIN_DIRECTIVE, ++reader->number};
-    return true;
-}
-
-static bool is_command(const char *line)
-{
-    char first = line[strspn(line, BLANKS)];
-    return first && first != '#';
-}
-
 /* Reads one word, where quotes group and a backslash escapes, even between single quotes. Gives the quote
  * that is left open, or 0. */
 static char take_word(const char **rest, struct buf *word)
@@ -85,84 +55,63 @@ static char take_word(const char **rest, struct buf *word)
     return quote;
 }
 
-static bool add_words(struct reader *reader, const char *text, struct directives *directives)
+static bool add_words(struct submission *submission, const char *file, const char *text, bool has_components,
+                      struct preamble *preamble)
 {
-    reader->directives_size += strlen(reader->line) + 1;
-    if (reader->directives_size > reader->size_limit)
-        return submission_fatal(reader->submission,
-                                "%s: line %d: the directives are longer than %zu bytes in all", reader->file,
-                                reader->number, reader->size_limit);
+    int line = submission->origin.line;
     for (const char *rest = text + strspn(text, BLANKS);;) {
         const char *start = rest;
         struct buf word = {0};
         char open_quote = take_word(&rest, &word);
         if (open_quote)
-            return submission_fatal(reader->submission, "%s: line %d: Unmatched `%c` in [%s]", reader->file,
-                                    reader->number, open_quote, start);
+            return submission_fatal(submission, "%s: line %d: Unmatched `%c` in [%s]", file, line, open_quote,
+                                    start);
         /* An empty word, even a quoted one, ends the line. */
         if (word.length == 0)
             return true;
-        if (text_equal(buf_text(&word), ":"))
-            return submission_fatal(reader->submission, "%s: line %d: Unexpected `:` in [%s]", reader->file,
-                                    reader->number, start);
-        list_add(&directives->words, buf_text(&word));
-        list_add(&directives->lines, reader->number);
-    }
-}
-
-static void split_components(const struct directives *all, struct preamble *preamble)
-{
-    list_add(&preamble->components, (struct directives){0});
-    for (size_t i = 0; i < all->words.count; i++) {
-        const char *word = all->words.items[i];
-        if (text_equal_nocase(word, "hetjob") || text_equal_nocase(word, "packjob")) {
-            list_add(&preamble->components, (struct directives){0});
-            continue;
+        if (text_equal(word.bytes, ":"))
+            return submission_fatal(submission, "%s: line %d: Unexpected `:` in [%s]", file, line, start);
+        struct directives *last = &preamble->items[preamble->count - 1];
+        if (has_components && text_is_among(word.bytes, "hetjob packjob")) {
+            list_add(preamble, (struct directives){0});
+        } else {
+            list_add(&last->words, word.bytes);
+            list_add(&last->lines, line);
         }
-        struct directives *last = &preamble->components.items[preamble->components.count - 1];
-        list_add(&last->words, word);
-        list_add(&last->lines, all->lines.items[i]);
     }
 }
 
-bool preamble_read(struct submission *submission, const char *file, const char *script,
+bool preamble_read(struct submission *submission, const char *file, const char *script, const char *marker,
                    struct preamble *preamble)
 {
-    struct reader reader = {
-        .submission = submission, .file = file, .rest = script, .size_limit = MAX_DIRECTIVES_SIZE};
-    struct directives all = {0};
-    bool has_complained = false;
+    bool is_own = text_equal(marker, "#SBATCH"), has_complained = false;
+    size_t size = 0, size_limit = is_own ? MAX_DIRECTIVES_SIZE : MAX_FOREIGN_SIZE;
+    int number = 0, commands = 0, command_limit = is_own ? 0 : FOREIGN_COMMAND_LIMIT;
     *preamble = (struct preamble){0};
-    while (!preamble->end_line && next_line(&reader)) {
-        const char *text = text_after(reader.line, "#SBATCH");
-        const char *old_text = text_after(reader.line, "#SLURM");
-        if (old_text && !has_complained) {
+    list_add(preamble, (struct directives){0});
+    if (!is_own && !strstr(script, marker))
+        return true;
+    for (const char *line = script, *end; *line && commands <= command_limit; line = end + (*end == '\n')) {
+        end = line + strcspn(line, "\n");
+        submission->origin = (struct origin){ORIGIN_DIRECTIVE, ++number};
+        /* Among foreign directives, even a blank or indented line counts as a command. */
+        commands += is_own ? !strchr("#\n", line[strspn(line, " \t\v\f\r")]) : *line != '#';
+        const char *old_text = is_own ? text_after(line, "#SLURM") : NULL;
+        const char *text = text_or(text_after(line, marker), old_text);
+        if (!text)
+            continue;
+        if (old_text && !has_complained)
             submission_note(
                 submission, NOTICE_ERROR,
                 "Change from #SLURM to #SBATCH in your script and verify the options are valid in sbatch");
-            has_complained = true;
-        }
-        if ((text || old_text) && !add_words(&reader, text_or(text, old_text), &all))
+        has_complained |= old_text != NULL;
+        size += (size_t)(end - line) + 1;
+        if (size > size_limit)
+            return submission_fatal(submission,
+                                    "%s: line %d: the directives are longer than %zu bytes in all", file,
+                                    number, size_limit);
+        if (!add_words(submission, file, text_slice(text, (size_t)(end - text)), is_own, preamble))
             return false;
-        if (is_command(reader.line))
-            preamble->end_line = reader.number;
-    }
-    split_components(&all, preamble);
-    return true;
-}
-
-bool preamble_read_foreign(struct submission *submission, const char *file, const char *script,
-                           const char *marker, struct directives *directives)
-{
-    struct reader reader = {
-        .submission = submission, .file = file, .rest = script, .size_limit = MAX_FOREIGN_SIZE};
-    if (!strstr(script, marker))
-        return true;
-    for (int commands = 0; commands <= FOREIGN_COMMAND_LIMIT && next_line(&reader);) {
-        const char *text = text_after(reader.line, marker);
-        if (text && !add_words(&reader, text, directives))
-            return false;
-        commands += reader.line[0] != '#';
     }
     return true;
 }

@@ -1,4 +1,4 @@
-/* The directives of a batch script, as words. */
+/* The directives of a batch script: #SBATCH lines, and those of other schedulers that sbatch translates. */
 #ifndef SLURM_SUBMIT_PREAMBLE_H
 #define SLURM_SUBMIT_PREAMBLE_H
 
@@ -10,23 +10,17 @@ struct directives {
     struct numbers lines; /* of each word */
 };
 
+/* For each component; "hetjob" begins the next. */
 struct preamble {
-    struct {
-        LIST_OF(struct directives);
-    } components; /* at least one; "hetjob" begins the next */
-    int end_line; /* of the first command, or 0 */
+    LIST_OF(struct directives);
 };
 
 /* Whether Slurm takes these bytes for a script. Problems go to `submission`, as in the functions below. */
 bool preamble_check_script(struct submission *submission, const struct buf *script);
-
-/* The #SBATCH lines before the first command. `file` is for messages. */
-bool preamble_read(struct submission *submission, const char *file, const char *script,
+/* The lines that begin with `marker`. `file` is for messages. #SBATCH lines count until the first command.
+ * Others are also looked for among the commands, and make one component. */
+bool preamble_read(struct submission *submission, const char *file, const char *script, const char *marker,
                    struct preamble *preamble);
-/* The lines that begin with `marker`, such as "#PBS", which Slurm also looks for among the first commands. */
-bool preamble_read_foreign(struct submission *submission, const char *file, const char *script,
-                           const char *marker, struct directives *directives);
-
 /* Scans the option, or bundle, at `*next` with its value and moves past it. `*line` is where it stands. An
  * operand comes back as such. */
 struct arguments directives_next(const struct directives *directives, const struct option_row *table,

@@ -1,66 +1,14 @@
-/* GPUs and other generic resources: from their many options to the request. */
+/* Whether the counts of GPUs and other generic resources agree with each other, and with those of nodes and
+ * tasks. */
 #include <inttypes.h>
 
 #include "slurm/submit/setters.h"
 #include "slurm/submit/values.h"
 
-/* ---- The texts ---- */
-
-static const char *joined(const char *first, const char *second)
-{
-    return first && second ? text_format("%s,%s", first, second) : first ? first : second;
-}
-
-/* "v100:2,1" as "gres/gpu:v100:2,gres/gpu:1". */
-static const char *gpus_as_tres(const char *text)
-{
-    struct strings pieces = strings_split(text, ",");
-    list_each(piece, &pieces)
-        *piece = text_format("gres/gpu:%s", *piece);
-    return pieces.count ? strings_join(&pieces, ",") : NULL;
-}
-
-static const char *per_gpu(int64_t count)
-{
-    return text_format("gres/gpu:%" PRId64, count);
-}
-
-bool resources_describe(struct submission *submission)
-{
-    struct slurm_details *details = &submission->details;
-    struct request *request = &submission->request;
-    if (!per_task_settle(submission))
-        return false;
-    details->cpus_per_task_given = request->cpus_per_task != 0;
-    details->tres_per_job = gpus_as_tres(submission->gpus);
-    details->tres_per_node =
-        joined(gpus_as_tres(submission->gpus_per_node), slurm_gres_as_tres(text_or(submission->gres, "")));
-    details->tres_per_socket = gpus_as_tres(submission->gpus_per_socket);
-    details->cpus_per_tres = request->cpus_per_gpu ? per_gpu(request->cpus_per_gpu) : NULL;
-    details->memory_per_tres = request->memory_basis == MEMORY_PER_GPU ? per_gpu(request->memory) : NULL;
-    details->tasks_per_tres = request->tasks_per_gpu ? text_of_number(request->tasks_per_gpu) : NULL;
-    bool overrides = submission_typed(submission, "gpu-bind") && !submission_typed(submission, "tres-bind");
-    if (submission->gpu_bind && (!details->tres_bind || overrides))
-        details->tres_bind = text_format("gres/gpu:%s", submission->gpu_bind);
-    return true;
-}
-
-/* ---- The checks ---- */
-
 /* All that is asked of one kind and type; 0 where nothing is. */
 struct gres_counts {
     int64_t job, node, socket, task;
 };
-
-static struct gres_counts counts_like(const struct request *request, const struct gres_request *kind)
-{
-    int64_t by_basis[GRES_PER_SOCKET + 1] = {0};
-    list_each(gres, &request->gres)
-        if (text_equal(gres->name, kind->name) && text_equal(gres->type, kind->type))
-            by_basis[gres->basis] = gres->count;
-    return (struct gres_counts){by_basis[GRES_PER_JOB], by_basis[GRES_PER_NODE], by_basis[GRES_PER_SOCKET],
-                                by_basis[GRES_PER_TASK]};
-}
 
 static bool falls_short(int64_t whole, int64_t part)
 {
@@ -80,6 +28,7 @@ static bool contradicts(int64_t whole, int64_t part, int64_t given)
 
 #define NO_NODE_BOUND INT64_C(4294967294)
 #define INVALID_SPEC "Failed to validate job spec"
+#define INVALID_GRES "Invalid generic resource (gres) specification"
 #define PER_NODE "--gres=gpu/--gpus-per-node"
 
 static int64_t least_nodes(const struct request *request)
@@ -143,58 +92,43 @@ static const char *task_conflict(const struct request *request, struct gres_coun
     return falls_short(asked.job, least_nodes(request)) ? INVALID_SPEC ", --gpus < -N" : NULL;
 }
 
-/* The least that the job gets. */
-static int64_t gpus_asked(const struct request *request)
-{
-    int64_t most = 0;
-    list_each(gres, &request->gres)
-        if (text_equal(gres->name, "gpu"))
-            most = larger_of(
-                most,
-                product_of(gres->count, gres->basis == GRES_PER_NODE ? larger_of(request->min_nodes, 1) : 1));
-    return most;
-}
-
-/* --ntasks-per-gpu without GPUs asks for as many as the tasks need. */
-static const char *imply_gpus(struct submission *submission)
-{
-    struct request *request = &submission->request;
-    int64_t gpus = request->tasks ? request->tasks / request->tasks_per_gpu : exact_nodes(request);
-    if (!request->tasks && !gpus)
-        return "gres_job_state_validate: --ntasks-per-tres needs either a GRES GPU specification or a "
-               "node/ntask specification";
-    if (gpus && request->tasks % request->tasks_per_gpu)
-        return INVALID_SPEC ", -n/--ntasks has to be a multiple of --ntasks-per-gpu.";
-    if (gpus)
-        list_add(&request->gres, (struct gres_request){"gpu", NULL, gpus, GRES_PER_JOB});
-    else
-        submission_note(submission, NOTICE_ERROR,
-                        "gres_job_state_validate: Failed to add generated GRES gres/gpu:0 (via "
-                        "ntasks_per_tres) to gres_list");
-    return NULL;
-}
-
 /* For the options that count by the GPU. */
 static const char *per_gpu_conflict(struct submission *submission)
 {
     struct request *request = &submission->request;
-    int64_t gpus = gpus_asked(request);
+    int64_t gpus = 0; /* the least that the job gets */
+    list_each(gres, &request->gres) {
+        int64_t times = gres->basis == GRES_PER_NODE ? larger_of(request->min_nodes, 1) : 1;
+        if (text_equal(gres->name, "gpu"))
+            gpus = larger_of(gpus, product_of(gres->count, times));
+    }
     if (gpus) {
         /* The GPUs then decide the tasks, unless -n asks for more. */
         if (request->tasks && request->tasks < product_of(gpus, request->tasks_per_gpu)) {
             request->overruled_tasks = request->tasks;
             request->tasks = 0;
         }
-        return NULL;
-    }
-    if (request->tasks_per_gpu)
-        return imply_gpus(submission);
-    if (request->memory_basis == MEMORY_PER_GPU && request->memory)
+    } else if (request->tasks_per_gpu) {
+        /* Without GPUs, it asks for as many as the tasks need. */
+        gpus = request->tasks ? request->tasks / request->tasks_per_gpu : exact_nodes(request);
+        if (!request->tasks && !gpus)
+            return "gres_job_state_validate: --ntasks-per-tres needs either a GRES GPU specification or a "
+                   "node/ntask specification";
+        if (gpus && request->tasks % request->tasks_per_gpu)
+            return INVALID_SPEC ", -n/--ntasks has to be a multiple of --ntasks-per-gpu.";
+        if (gpus)
+            list_add(&request->gres, (struct gres_request){"gpu", NULL, gpus, GRES_PER_JOB});
+        else
+            submission_note(submission, NOTICE_ERROR,
+                            "gres_job_state_validate: Failed to add generated GRES gres/gpu:0 (via "
+                            "ntasks_per_tres) to gres_list");
+    } else if (request->memory_basis == MEMORY_PER_GPU && request->memory) {
         return text_format("Requested mem_per_tres=%s but did not request any GPU.",
                            submission->details.memory_per_tres);
-    if (request->cpus_per_gpu)
+    } else if (request->cpus_per_gpu) {
         return text_format("Requested cpus_per_tres=%s but did not request any GPU.",
                            submission->details.cpus_per_tres);
+    }
     return NULL;
 }
 
@@ -202,35 +136,16 @@ static const char *first_conflict(struct submission *submission)
 {
     const struct request *request = &submission->request;
     const char *conflict = per_gpu_conflict(submission);
-    list_each(gres, &request->gres) {
-        struct gres_counts asked = counts_like(request, gres);
-        conflict = conflict ? conflict : node_conflict(request, asked);
-        conflict = conflict ? conflict : task_conflict(request, asked);
+    list_each(kind, &request->gres) {
+        int64_t per[GRES_PER_SOCKET + 1] = {0};
+        list_each(gres, &request->gres)
+            if (text_equal(gres->name, kind->name) && text_equal(gres->type, kind->type))
+                per[gres->basis] = gres->count;
+        struct gres_counts asked = {per[GRES_PER_JOB], per[GRES_PER_NODE], per[GRES_PER_SOCKET],
+                                    per[GRES_PER_TASK]};
+        conflict = text_or(conflict, text_or(node_conflict(request, asked), task_conflict(request, asked)));
     }
     return conflict;
-}
-
-static bool mixes_types(const struct request *request)
-{
-    list_each(typed, &request->gres)
-        list_each(plain, &request->gres)
-            if (typed->type && !plain->type && text_equal(typed->name, plain->name))
-                return true;
-    return false;
-}
-
-static bool invalid_gres(struct submission *submission, const char *cause)
-{
-    if (cause)
-        submission_note(submission, NOTICE_ERROR, "%s", cause);
-    return submission_fail(submission, STATUS_FAILURE, "Invalid generic resource (gres) specification");
-}
-
-static void bind_task_gpus(struct submission *submission)
-{
-    list_each(gres, &submission->request.gres)
-        if (gres->basis == GRES_PER_TASK && !submission->details.tres_bind)
-            submission->details.tres_bind = text_format("gres/%s:per_task:%" PRId64, gres->name, gres->count);
 }
 
 bool resources_check(struct submission *submission, const struct site *site)
@@ -241,14 +156,20 @@ bool resources_check(struct submission *submission, const struct site *site)
         return submission_fail(submission, STATUS_FAILURE, "Invalid Trackable RESource (TRES) specification");
     list_each(gres, &request->gres)
         if (!strings_contain(&site->gres_types, gres->name))
-            return invalid_gres(submission, NULL);
+            return submission_fail(submission, STATUS_FAILURE, INVALID_GRES);
     /* The counts of a step are held only against its job. */
     const char *conflict = submission->is_step ? NULL : first_conflict(submission);
-    if (conflict)
-        return invalid_gres(submission, conflict);
-    if (mixes_types(request))
-        return submission_fail(submission, STATUS_FAILURE,
-                               "Invalid GRES specification (with and without type identification)");
-    bind_task_gpus(submission);
+    if (conflict) {
+        submission_note(submission, NOTICE_ERROR, "%s", conflict);
+        return submission_fail(submission, STATUS_FAILURE, INVALID_GRES);
+    }
+    list_each(gres, &request->gres) {
+        list_each(other, &request->gres)
+            if (gres->type && !other->type && text_equal(gres->name, other->name))
+                return submission_fail(submission, STATUS_FAILURE,
+                                       "Invalid GRES specification (with and without type identification)");
+        if (gres->basis == GRES_PER_TASK && !submission->details.tres_bind)
+            submission->details.tres_bind = text_format("gres/%s:per_task:%" PRId64, gres->name, gres->count);
+    }
     return true;
 }

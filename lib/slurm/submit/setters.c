@@ -1,6 +1,5 @@
 #include "slurm/submit/setters.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <stdlib.h>
@@ -14,11 +13,6 @@
 enum { DEFAULT_NICE = 100, MAX_NICE = INT_MAX - 2, MAX_SEGMENT = 65533, MAX_SWITCH_WAIT = 5 * MINUTE };
 
 #define TOP_PRIORITY INT64_C(4294967293)
-
-static bool invalid_value(struct submission *submission, const struct option_row *row)
-{
-    return submission_fail(submission, STATUS_BAD_OPTION, "Invalid --%s specification", row->name);
-}
 
 /* `what` is how the message names the option. An empty text is 0. */
 static bool parse_count(struct submission *submission, const char *what, const char *text, int64_t least,
@@ -51,14 +45,14 @@ bool submit_set_megabytes(const struct option_row *row, const char *value, void 
 {
     const char *size = value + strspn(value, " \t");
     size += *size == '+';
-    return megabytes_parse(size, option_member(row, target)) || invalid_value(target, row);
+    return megabytes_parse(size, option_member(row, target));
 }
 
 bool submit_set_minutes(const struct option_row *row, const char *value, void *target)
 {
     int64_t seconds;
     if (!duration_parse_clock(value, &seconds))
-        return invalid_value(target, row);
+        return false;
     bool is_unbounded = seconds == 0 || seconds == UNLIMITED;
     *(int64_t *)option_member(row, target) =
         is_unbounded ? UNLIMITED : product_of(divide_up(seconds, MINUTE), MINUTE);
@@ -74,7 +68,7 @@ bool submit_set_time(const struct option_row *row, const char *value, void *targ
         return option_set_text(row, value, target);
     if (complaint)
         submission_note(target, NOTICE_BARE, "%s", complaint);
-    return invalid_value(target, row);
+    return false;
 }
 
 bool submit_set_stream(const struct option_row *row, const char *value, void *target)
@@ -101,12 +95,11 @@ bool submit_set_info(const struct option_row *row, const char *value, void *targ
 
 bool submit_set_verbose(const struct option_row *row, const char *value, void *target)
 {
-    struct submission *submission = target;
-    int64_t level = submission->verbosity + 1; /* a variable gives it outright */
-    (void)row;
-    if (value && !parse_count(submission, "--verbose", value, 0, &level))
+    int *verbosity = option_member(row, target);
+    int64_t level = *verbosity + 1; /* a variable gives it outright */
+    if (value && !parse_count(target, "--verbose", value, 0, &level))
         return false;
-    submission->verbosity = (int)smaller_of(level, CHAR_MAX);
+    *verbosity = (int)smaller_of(level, CHAR_MAX);
     return true;
 }
 
@@ -123,8 +116,7 @@ bool submit_set_partitions(const struct option_row *row, const char *value, void
 bool submit_set_nodes(const struct option_row *row, const char *value, void *target)
 {
     struct submission *submission = target;
-    const char *error = slurm_parse_node_count(value, &submission->request);
-    (void)row;
+    const char *error = slurm_parse_node_count(value, option_member(row, target));
     submission->details.nodes_given = true;
     return !error || submission_fail(submission, STATUS_BAD_OPTION, "%s", error);
 }
@@ -132,11 +124,10 @@ bool submit_set_nodes(const struct option_row *row, const char *value, void *tar
 bool submit_set_node_shape(const struct option_row *row, const char *value, void *target)
 {
     static const char *const places[] = {"first arg of -B", "second arg of -B", "third arg of -B"};
-    struct request *request = &((struct submission *)target)->request;
+    struct request *request = option_member(row, target);
     int64_t *const members[] = {&request->sockets_per_node, &request->cores_per_socket,
                                 &request->threads_per_core};
     struct strings parts = strings_fields(value, ':');
-    (void)row;
     for (size_t i = 0; i < COUNT_OF(places) && i < parts.count; i++) {
         int64_t most;
         const char *complaint = slurm_parse_count_range(parts.items[i], places[i], members[i], &most);
@@ -151,7 +142,7 @@ bool submit_set_folder(const struct option_row *row, const char *value, void *ta
     return option_set_text(row, *value == '/' ? value : text_format("%s/%s", path_current(), value), target);
 }
 
-bool submit_set_exclusive(const struct option_row *row, const char *value, void *target)
+bool submit_set_sharing(const struct option_row *row, const char *value, void *target)
 {
     static const struct {
         const char *name;
@@ -164,19 +155,13 @@ bool submit_set_exclusive(const struct option_row *row, const char *value, void 
     };
     struct submission *submission = target;
     for (size_t i = 0; i < COUNT_OF(modes); i++) {
-        if (text_equal_nocase(text_empty(value) ? "exclusive" : value, modes[i].name)) {
+        if (text_equal_nocase(text_empty(value) ? row->name : value, modes[i].name)) {
             submission->request.sharing = modes[i].sharing;
             submission->details.exclusive_to = modes[i].is_shown ? modes[i].name : NULL;
             return true;
         }
     }
-    return invalid_value(submission, row);
-}
-
-bool submit_set_oversubscribe(const struct option_row *row, const char *value, void *target)
-{
-    (void)value;
-    return submit_set_exclusive(row, "oversubscribe", target);
+    return false;
 }
 
 bool submit_set_nice(const struct option_row *row, const char *value, void *target)
@@ -203,54 +188,45 @@ bool submit_set_priority(const struct option_row *row, const char *value, void *
 bool submit_set_signal(const struct option_row *row, const char *value, void *target)
 {
     struct submission *submission = target;
-    struct warning *warning = &submission->request.warning;
-    if (!slurm_parse_warning(value, warning, &submission->details.signal_at_reservation) ||
-        (warning->target == TARGET_SCRIPT && submission->submitter != SUBMITTER_SBATCH))
-        return invalid_value(submission, row);
-    return true;
+    struct warning *warning = option_member(row, target);
+    return slurm_parse_warning(value, warning, &submission->details.signal_at_reservation) &&
+           (warning->target != TARGET_SCRIPT || submission->submitter == SUBMITTER_SBATCH);
 }
 
 bool submit_set_mail_type(const struct option_row *row, const char *value, void *target)
 {
-    unsigned events;
-    if (!slurm_parse_mail_types(value, &events))
-        return invalid_value(target, row);
+    unsigned events = 0;
+    bool is_valid = slurm_parse_mail_types(value, &events);
     *(unsigned *)option_member(row, target) |= events;
-    return true;
+    return is_valid;
 }
 
 bool submit_set_open_mode(const struct option_row *row, const char *value, void *target)
 {
-    int initial = tolower((unsigned char)*value);
-    if (initial != 'a' && initial != 't')
-        return invalid_value(target, row);
-    *(enum open_mode *)option_member(row, target) = initial == 'a' ? OPEN_MODE_APPEND : OPEN_MODE_TRUNCATE;
-    return true;
+    bool appends = text_after_nocase(value, "a");
+    *(enum open_mode *)option_member(row, target) = appends ? OPEN_MODE_APPEND : OPEN_MODE_TRUNCATE;
+    return appends || text_after_nocase(value, "t");
 }
 
 bool submit_set_kill_on_invalid(const struct option_row *row, const char *value, void *target)
 {
-    bool kills = text_equal_nocase(value, "yes");
-    if (!kills && !text_equal_nocase(value, "no"))
-        return invalid_value(target, row);
-    *(enum choice *)option_member(row, target) = kills ? CHOICE_YES : CHOICE_NO;
-    return true;
+    *(enum choice *)option_member(row, target) = text_equal_nocase(value, "yes") ? CHOICE_YES : CHOICE_NO;
+    return text_is_among(value, "yes no");
 }
 
 bool submit_set_no_kill(const struct option_row *row, const char *value, void *target)
 {
-    bool is_on = text_empty(value) || text_equal_nocase(value, "set");
-    if (!is_on && !text_equal_nocase(value, "off") && !text_equal_nocase(value, "no"))
-        return invalid_value(target, row);
-    *(bool *)option_member(row, target) = is_on;
-    return true;
+    bool *is_on = option_member(row, target);
+    *is_on = text_empty(value) || text_equal_nocase(value, "set");
+    return *is_on || text_is_among(value, "off no");
 }
 
 bool submit_set_user_env(const struct option_row *row, const char *value, void *target)
 {
     char *mode;
+    (void)row, (void)target;
     (void)strtoll(text_or(value, ""), &mode, 10);
-    return !*mode || strchr("SsLl", *mode) || invalid_value(target, row);
+    return !*mode || strchr("SsLl", *mode);
 }
 
 bool submit_set_identity(const struct option_row *row, const char *value, void *target)
@@ -261,38 +237,32 @@ bool submit_set_identity(const struct option_row *row, const char *value, void *
 
 bool submit_set_delay_boot(const struct option_row *row, const char *value, void *target)
 {
-    return duration_parse_clock(value, option_member(row, target)) || invalid_value(target, row);
+    return duration_parse_clock(value, option_member(row, target));
 }
 
 bool submit_set_switches(const struct option_row *row, const char *value, void *target)
 {
-    struct slurm_details *details = &((struct submission *)target)->details;
+    struct slurm_details *details = option_member(row, target);
     size_t length = strcspn(value, "@");
     const char *wait = value[length] ? value + length + 1 : getenv("SBATCH_WAIT4SWITCH");
-    (void)row;
     if (!wait || !duration_parse_clock(wait, &details->switch_wait) || details->switch_wait > MAX_SWITCH_WAIT)
         details->switch_wait = MAX_SWITCH_WAIT;
     return parse_count(target, "--switches", text_slice(value, length), 1, &details->switches);
 }
 
-static bool parse_up_to(const char *text, int64_t most, int64_t *number)
-{
-    return text_to_number(text, number) && *number >= 0 && *number <= most;
-}
-
 bool submit_set_segment(const struct option_row *row, const char *value, void *target)
 {
-    return !*value || parse_up_to(value, MAX_SEGMENT, option_member(row, target)) ||
-           invalid_value(target, row);
+    int64_t *nodes = option_member(row, target);
+    return !*value || (text_to_number(value, nodes) && *nodes >= 0 && *nodes <= MAX_SEGMENT);
 }
 
 bool submit_set_oom_kill_step(const struct option_row *row, const char *value, void *target)
 {
     int64_t kills = 1;
-    if (!text_empty(value) && !parse_up_to(value, 1, &kills))
-        return invalid_value(target, row);
+    if (!text_empty(value) && !text_to_number(value, &kills))
+        return false;
     *(bool *)option_member(row, target) = kills;
-    return true;
+    return kills == 0 || kills == 1;
 }
 
 bool submit_set_wait_all_nodes(const struct option_row *row, const char *value, void *target)
@@ -301,7 +271,7 @@ bool submit_set_wait_all_nodes(const struct option_row *row, const char *value, 
     if (!parse_count(target, "--wait-all-nodes", value, 0, &waits))
         return false;
     *(enum choice *)option_member(row, target) = waits ? CHOICE_YES : CHOICE_NO;
-    return waits <= 1 || invalid_value(target, row);
+    return waits <= 1;
 }
 
 bool submit_set_ports(const struct option_row *row, const char *value, void *target)

@@ -1,4 +1,5 @@
-/* The setters of the shared option table. Their target is a struct submission. */
+/* The setters of the shared option table. Their target is a struct submission. One that fails without a
+ * message of its own gets "Invalid --NAME specification". */
 #ifndef SLURM_SUBMIT_SETTERS_H
 #define SLURM_SUBMIT_SETTERS_H
 
@@ -19,8 +20,7 @@ option_setter submit_set_partitions;
 option_setter submit_set_nodes;
 option_setter submit_set_node_shape;
 option_setter submit_set_folder;
-option_setter submit_set_exclusive;
-option_setter submit_set_oversubscribe;
+option_setter submit_set_sharing;
 option_setter submit_set_nice;
 option_setter submit_set_priority;
 option_setter submit_set_signal;
@@ -45,22 +45,23 @@ option_setter submit_set_gpu_frequency;
 option_setter submit_set_gres_flags;
 option_setter submit_set_profile;
 
-/* The seconds for tasks in "task=30,energy=5" or "30". Negative if it names none, or is NULL. */
-int64_t slurm_task_sampling_interval(const char *list);
+/* The seconds for tasks in "task=30,energy=5" or "30"; `fallback` if it names none, or is NULL. */
+int64_t slurm_task_sampling_interval(const char *list, int64_t fallback);
+
+/* ---- node_lists.c ---- */
 
 /* Reads the files, folds the lists, and takes the counts of nodes and tasks that they imply. */
 bool node_lists_check(struct submission *submission);
 /* Whether an arbitrary distribution names more nodes than the job can have, for want of tasks. */
 bool node_lists_outnumber_tasks(const struct submission *submission);
 
-/* Fills the details' tres_* texts, and the request's CPUs per task from --tres-per-task. */
+/* ---- tres.c and resources.c ---- */
+
+/* Fills the details' tres_* texts, and leaves the request at most one of its CPUs per task and per GPU. */
 bool resources_describe(struct submission *submission);
 /* Fills the request's gres, and checks them against the site's kinds, each other, and the counts of nodes and
  * tasks. */
 bool resources_check(struct submission *submission, const struct site *site);
-
-/* Fills details.tres_per_task, and leaves the request at most one of its CPUs per task and per GPU. */
-bool per_task_settle(struct submission *submission);
 
 /* ---- binding.c ---- */
 

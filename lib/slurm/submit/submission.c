@@ -14,16 +14,11 @@ void submission_init(struct submission *submission, enum submitter submitter, co
 
 /* ---- Notices ---- */
 
-static void add_notice(struct submission *submission, enum notice_level level, const char *text)
-{
-    list_add(&submission->notices, (struct notice){level, text, submission->origin});
-}
-
 void submission_note(struct submission *submission, enum notice_level level, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
-    add_notice(submission, level, text_vformat(format, args));
+    list_add(&submission->notices, (struct notice){level, text_vformat(format, args), submission->origin});
     va_end(args);
 }
 
@@ -32,33 +27,17 @@ void submission_remark(struct submission *submission, const char *format, ...)
     va_list args;
     va_start(args, format);
     if (submission->verbosity)
-        add_notice(submission, NOTICE_INFO, text_vformat(format, args));
+        submission_note(submission, NOTICE_INFO, "%s", text_vformat(format, args));
     va_end(args);
 }
 
-bool submission_fail(struct submission *submission, int status, const char *format, ...)
+bool submission_stop(struct submission *submission, enum notice_level level, int status, const char *format,
+                     ...)
 {
     va_list args;
     va_start(args, format);
-    add_notice(submission, NOTICE_ERROR, text_vformat(format, args));
+    submission_note(submission, level, "%s", text_vformat(format, args));
     va_end(args);
-    submission->status = status;
-    return false;
-}
-
-bool submission_fatal(struct submission *submission, const char *format, ...)
-{
-    va_list args;
-    va_start(args, format);
-    add_notice(submission, NOTICE_FATAL, text_vformat(format, args));
-    va_end(args);
-    submission->status = STATUS_FAILURE;
-    return false;
-}
-
-bool submission_explain(struct submission *submission, const struct option_row *row, int status)
-{
-    submission_note(submission, NOTICE_HELP, "--%s: %s", row->name, row->help);
     submission->status = status;
     return false;
 }
@@ -125,7 +104,7 @@ void submission_blame(struct submission *submission, const char *name)
 
 const struct option_row *submission_row(const struct submission *submission, const char *name)
 {
-    for (const struct option_row *row = submission->table; row->name || row->letter; row++)
+    for (const struct option_row *row = submission->table; row->name; row++)
         if (text_equal(row->name, name))
             return row;
     bug("no option --%s", name);
@@ -141,33 +120,13 @@ bool submission_apply(struct submission *submission, const struct option_use *us
         submission->failed_row = row;
         if (row->invalid)
             submission_fail(submission, STATUS_BAD_OPTION, "%s", row->invalid);
+        else if (!submission->status)
+            submission_fail(submission, STATUS_BAD_OPTION, "Invalid --%s specification", row->name);
         return false;
     }
     list_add(&submission->given, (struct given_option){row, use->value, origin});
     submission->origin = (struct origin){0};
     return submission->info == INFO_NONE;
-}
-
-/* A variable for a flag counts if it is empty, "yes" or a number other than 0. */
-static bool turns_on(const char *value)
-{
-    int64_t number;
-    return !*value || text_equal_nocase(value, "yes") || (text_to_number(value, &number) && number != 0);
-}
-
-static bool read_variables(struct submission *submission, const struct option_row *row)
-{
-    struct strings names = strings_split(row->env, " ");
-    list_each(name, &names) {
-        struct option_use use = {row, submission_variable(submission, *name)};
-        if (!use.value || (!row->value && !turns_on(use.value)))
-            continue;
-        if (row->value_optional && !*use.value)
-            use.value = NULL;
-        if (!submission_apply(submission, &use, (struct origin){.kind = ORIGIN_ENVIRONMENT}))
-            return false;
-    }
-    return true;
 }
 
 bool submission_read_environment(struct submission *submission)
@@ -177,14 +136,24 @@ bool submission_read_environment(struct submission *submission)
         submission->status = STATUS_FAILURE;
         return false;
     }
-    for (const struct option_row *row = submission->table; row->name || row->letter; row++)
-        if (row->env && !read_variables(submission, row))
-            return false;
+    for (const struct option_row *row = submission->table; row->name; row++) {
+        struct strings names = strings_split(row->env, " ");
+        list_each(name, &names) {
+            const char *value = submission_variable(submission, *name);
+            int64_t number;
+            /* A variable for a flag counts if it is empty, "yes" or a number other than 0. */
+            if (!value || !(row->value || !*value || text_equal_nocase(value, "yes") ||
+                            (text_to_number(value, &number) && number != 0)))
+                continue;
+            struct option_use use = {row, row->value_optional && !*value ? NULL : value};
+            if (!submission_apply(submission, &use, (struct origin){.kind = ORIGIN_ENVIRONMENT}))
+                return false;
+        }
+    }
     /* Slurm still reads the variable of its former --power, and leaves without a word. */
-    if (!getenv(power_variables[submission->submitter]))
-        return true;
-    submission->status = STATUS_BAD_OPTION;
-    return false;
+    if (getenv(power_variables[submission->submitter]))
+        submission->status = STATUS_BAD_OPTION;
+    return submission->status == 0;
 }
 
 bool submission_carry(struct submission *submission, const struct submission *earlier,
@@ -212,15 +181,6 @@ bool submission_apply_all(struct submission *submission, const struct arguments 
     /* getopt speaks whatever --quiet says. */
     const char *name = submitter_names[submission->submitter];
     submission_note(submission, NOTICE_BARE, "%s: %s", name, arguments->error);
-    submission_note(submission, NOTICE_BARE, "Try \"%s --help\" for more information", name);
-    submission->status = STATUS_BAD_OPTION;
-    return false;
-}
-
-bool submission_read_words(struct submission *submission, const struct strings *words,
-                           struct strings *operands)
-{
-    struct arguments arguments = options_scan(submission->table, words, OPTIONS_FIRST);
-    *operands = arguments.operands;
-    return submission_apply_all(submission, &arguments, (struct origin){.kind = ORIGIN_COMMAND_LINE});
+    return submission_stop(submission, NOTICE_BARE, STATUS_BAD_OPTION,
+                           "Try \"%s --help\" for more information", name);
 }

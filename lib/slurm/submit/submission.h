@@ -1,7 +1,7 @@
 /* From the options of sbatch, salloc or srun to a request. Nothing here prints or exits but
  * submission_report(): messages are kept, with where their cause came from.
  *
- * A command calls submission_init(), submission_read_environment(), submission_read_words() and
+ * A command calls submission_init(), submission_read_environment(), submission_apply_all() and
  * submission_check(), and then, in a transaction, submission_submit() or submission_test(). */
 #ifndef SLURM_SUBMIT_SUBMISSION_H
 #define SLURM_SUBMIT_SUBMISSION_H
@@ -74,9 +74,8 @@ struct submission {
     const struct option_row *failed_row; /* whose value was not taken */
 };
 
-/* The shared rows that this command has, with its own variables as `env`, merged by name with `own_rows`.
- * An own row replaces the shared one of its name. `env` may hold several names with spaces between; the last
- * one that is set wins. */
+/* The shared rows that this command has, with its own variables as `env`, merged with `own_rows`, which are
+ * sorted by name. Of several variables, the last one that is set wins. */
 const struct option_row *submit_option_table(enum submitter submitter, const struct option_row *own_rows);
 
 void submission_init(struct submission *submission, enum submitter submitter, const struct option_row *table);
@@ -90,9 +89,6 @@ bool submission_carry(struct submission *submission, const struct submission *ea
 /* The options in order, then the syntax error if there is one. */
 bool submission_apply_all(struct submission *submission, const struct arguments *arguments,
                           struct origin origin);
-/* The first operand ends the options. */
-bool submission_read_words(struct submission *submission, const struct strings *words,
-                           struct strings *operands);
 /* What the real command checks and works out by itself, such as memory options that exclude each other.
  * Afterwards the request is complete but for what needs the cluster. The name's default is the caller's. */
 bool submission_check(struct submission *submission);
@@ -111,16 +107,20 @@ void submission_blame(struct submission *submission, const char *name);
 /* The row must exist. */
 const struct option_row *submission_row(const struct submission *submission, const char *name);
 
-/* For setters. submission_fail() adds an error, sets the status and returns false. */
 void submission_note(struct submission *submission, enum notice_level level, const char *format, ...)
     PRINTF_LIKE(3);
-bool submission_fail(struct submission *submission, int status, const char *format, ...) PRINTF_LIKE(3);
 /* A note that only --verbose shows. */
 void submission_remark(struct submission *submission, const char *format, ...) PRINTF_LIKE(2);
-/* As submission_fail(), for what Slurm calls fatal, with status 1. */
-bool submission_fatal(struct submission *submission, const char *format, ...) PRINTF_LIKE(2);
-/* For the value "help": prints what the option is for, and ends the command as submission_fail() does. */
-bool submission_explain(struct submission *submission, const struct option_row *row, int status);
+/* A note that ends the command: sets the status and gives false. */
+bool submission_stop(struct submission *submission, enum notice_level level, int status, const char *format,
+                     ...) PRINTF_LIKE(4);
+#define submission_fail(submission, status, ...) \
+    submission_stop(submission, NOTICE_ERROR, status, __VA_ARGS__)
+#define submission_fatal(submission, ...) \
+    submission_stop(submission, NOTICE_FATAL, STATUS_FAILURE, __VA_ARGS__)
+/* For the value "help": says what the option is for. */
+#define submission_explain(submission, row, status) \
+    submission_stop(submission, NOTICE_HELP, status, "--%s: %s", (row)->name, (row)->help)
 /* Prints and forgets the notices. Returns `status`. */
 int submission_report(FILE *out, struct submission *submission);
 

@@ -6,11 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static struct slurm_details *details_of(void *target)
-{
-    return &((struct submission *)target)->details;
-}
-
 /* ---- --distribution ---- */
 
 /* How tasks are dealt to nodes, sockets and cores. A level that is left empty takes its default. */
@@ -26,56 +21,47 @@ static bool is_layout(const char *text)
     return levels.count <= 3 && text[strspn(text, ":")];
 }
 
-static bool set_plane(struct submission *submission, const char *rest)
-{
-    const char *size = *rest == '=' ? rest + 1 : text_or(getenv("SLURM_DIST_PLANESIZE"), "");
-    int64_t *plane = &submission->details.plane_size;
-    if (text_to_number(size + strspn(size, " "), plane) && *plane > 0 && *plane <= INT_MAX)
-        return true;
-    return submission_fail(submission, STATUS_BAD_OPTION, "Invalid plane size or size not specified");
-}
-
 /* A plane, or a layout and then whether to pack. */
 bool submit_set_distribution(const struct option_row *row, const char *value, void *target)
 {
     const char *plane = text_after_nocase(value, "plane"), *comma = strchr(value, ',');
     const char *layout = text_slice(value, strcspn(value, ","));
-    details_of(target)->plane_size = 0;
-    if (plane)
-        return set_plane(target, plane) && option_set_text(row, value, target);
-    if (comma && comma[1] && !text_is_among(comma + 1, "pack nopack"))
-        return false;
-    return (text_is_among(layout, "pack nopack arbitrary hostfile") || is_layout(layout)) &&
-           option_set_text(row, value, target);
+    int64_t *plane_size = &((struct submission *)target)->details.plane_size;
+    option_set_text(row, value, target);
+    *plane_size = 0;
+    if (!plane)
+        return (!comma || !comma[1] || text_is_among(comma + 1, "pack nopack")) &&
+               (text_is_among(layout, "pack nopack arbitrary hostfile") || is_layout(layout));
+    const char *size = *plane == '=' ? plane + 1 : text_or(getenv("SLURM_DIST_PLANESIZE"), "");
+    return (text_to_number(size + strspn(size, " "), plane_size) && *plane_size > 0 &&
+            *plane_size <= INT_MAX) ||
+           submission_fail(target, STATUS_BAD_OPTION, "Invalid plane size or size not specified");
 }
 
 /* ---- --acctg-freq and --profile ---- */
 
-/* The number that `text` starts with, or -1. */
-static int64_t leading_interval(const char *text)
+/* The number after `key`, such as "task=", or -1. With an empty key, the one that the list starts with. */
+static int64_t interval_for(const char *list, const char *key)
 {
-    char *end = NULL;
-    int64_t seconds = text ? strtoll(text, &end, 10) : -1;
-    return end == text ? -1 : seconds;
+    const char *found = list ? strcasestr(list, key) : NULL;
+    const char *number = found ? found + strlen(key) : "";
+    char *end;
+    int64_t seconds = strtoll(number, &end, 10);
+    return end == number ? -1 : seconds;
 }
 
-static int64_t interval_for(const char *list, const char *kind)
+int64_t slurm_task_sampling_interval(const char *list, int64_t fallback)
 {
-    const char *key = text_format("%s=", kind), *found = strstr(text_lower(list), key);
-    return leading_interval(found ? found + strlen(key) : NULL);
-}
-
-int64_t slurm_task_sampling_interval(const char *list)
-{
-    return leading_interval(list) >= 0 || !list ? leading_interval(list) : interval_for(list, "task");
+    int64_t seconds = interval_for(list, interval_for(list, "") >= 0 ? "" : "task=");
+    return seconds < 0 ? fallback : seconds;
 }
 
 bool submit_set_accounting_frequency(const struct option_row *row, const char *value, void *target)
 {
     struct strings parts = strings_split(value, ",");
     list_each(part, &parts)
-        if (slurm_task_sampling_interval(*part) < 0 && interval_for(*part, "energy") < 0 &&
-            interval_for(*part, "network") < 0 && interval_for(*part, "filesystem") < 0)
+        if (slurm_task_sampling_interval(*part, -1) < 0 && interval_for(*part, "energy=") < 0 &&
+            interval_for(*part, "network=") < 0 && interval_for(*part, "filesystem=") < 0)
             return submission_fail(target, STATUS_BAD_OPTION, "Invalid --acctg-freq specification: %s",
                                    *part);
     return option_set_text(row, value, target);
@@ -84,12 +70,11 @@ bool submit_set_accounting_frequency(const struct option_row *row, const char *v
 bool submit_set_profile(const struct option_row *row, const char *value, void *target)
 {
     static const char *const kinds[] = {"Energy", "Lustre", "Network", "Task"};
-    const char *typed = text_lower(value);
     struct strings chosen = {0};
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
-        if (strstr(typed, "all") || strstr(typed, text_lower(kinds[i])))
+        if (strcasestr(value, "all") || strcasestr(value, kinds[i]))
             list_add(&chosen, kinds[i]);
-    if (strstr(typed, "none"))
+    if (strcasestr(value, "none"))
         return option_set_text(row, "None", target);
     if (chosen.count == 0)
         return submission_fail(target, STATUS_BAD_OPTION, "invalid --profile=%s option", value);
@@ -98,138 +83,105 @@ bool submit_set_profile(const struct option_row *row, const char *value, void *t
 
 /* ---- --cpu-freq ---- */
 
-/* Slurm knows a name by its first letters. */
-struct frequency_name {
-    const char *start, *name;
-};
+/* Slurm knows a name by its first letters. Levels go from the lowest, and all are above any number. */
+static const struct setting levels[] = {{"lo", "Low"},      {"med", "Medium"},    {"hi", "High"},
+                                        {"him1", "Highm1"}, {"highm1", "Highm1"}, {0}};
+static const struct setting governors[] = {{"co", "Conservative"},
+                                           {"onde", "OnDemand"},
+                                           {"perf", "Performance"},
+                                           {"pow", "PowerSave"},
+                                           {"sche", "SchedUtil"},
+                                           {"user", "UserSpace"},
+                                           {0}};
 
-/* From the lowest, as Slurm orders them; all are above any number. */
-static const struct frequency_name levels[] = {{"lo", "Low"},      {"med", "Medium"},    {"hi", "High"},
-                                               {"him1", "Highm1"}, {"highm1", "Highm1"}, {0}};
-static const struct frequency_name governors[] = {{"co", "Conservative"},
-                                                  {"onde", "OnDemand"},
-                                                  {"perf", "Performance"},
-                                                  {"pow", "PowerSave"},
-                                                  {"sche", "SchedUtil"},
-                                                  {"user", "UserSpace"},
-                                                  {0}};
-
-static const struct frequency_name *name_in(const struct frequency_name *names, const char *text)
+static const struct setting *name_in(const struct setting *names, const char *text)
 {
-    const struct frequency_name *found = NULL;
-    for (; text && names->start; names++)
-        if (text_after_nocase(text, names->start))
+    const struct setting *found = NULL;
+    for (; names->name; names++)
+        if (text_after_nocase(text, names->name))
             found = names;
     return found;
 }
 
-struct frequency {
-    const char *text; /* NULL if it is invalid */
-    int64_t rank;
-};
-
-static struct frequency parse_frequency(struct submission *submission, const char *text)
+/* As scontrol shows it, or NULL. `rank` is for comparing two. */
+static const char *parse_frequency(struct submission *submission, const char *text, int64_t *rank)
 {
-    const struct frequency_name *level = name_in(levels, text);
+    const struct setting *level = name_in(levels, text);
     char *end;
-    if (level)
-        return (struct frequency){level->name, INT64_C(1) + UINT32_MAX + (level - levels)};
     uint32_t kilohertz = (uint32_t)strtoull(text, &end, 10);
+    *rank = level ? INT64_C(1) + UINT32_MAX + (level - levels) : kilohertz;
+    if (level)
+        return level->value;
     if (*end)
         submission_note(submission, NOTICE_ERROR, "unrecognized --cpu-freq argument \"%s\"", text);
-    return (struct frequency){*end || !kilohertz ? NULL : text_of_number(kilohertz), kilohertz};
+    return *end || !kilohertz ? NULL : text_of_number(kilohertz);
 }
 
-/* LOW[-HIGH][:GOVERNOR], as typed. A part that is not there is NULL. */
-struct frequency_parts {
-    const char *low, *high, *governor;
-};
-
-static struct frequency_parts split_frequency(const char *value)
-{
-    const char *dash = strchr(value, '-'), *colon = strchr(dash ? dash : value, ':');
-    const char *range = colon ? text_slice(value, (size_t)(colon - value)) : value;
-    return (struct frequency_parts){text_slice(range, strcspn(range, "-")),
-                                    dash ? range + (dash - value) + 1 : NULL, colon ? colon + 1 : NULL};
-}
-
-static const char *parse_frequency_range(struct submission *submission, struct frequency_parts parts)
-{
-    struct frequency low = parse_frequency(submission, parts.low);
-    struct frequency high = low.text && parts.high ? parse_frequency(submission, parts.high) : low;
-    const struct frequency_name *governor = name_in(governors, parts.governor);
-    if (!high.text)
-        return NULL;
-    if (low.rank > high.rank)
-        submission_note(submission, NOTICE_ERROR, "min cpu-frec (%s) must be < max cpu-freq (%s)", parts.low,
-                        parts.high);
-    else if (!parts.high && *parts.governor)
-        submission_note(submission, NOTICE_ERROR, "gov on cpu-frec (%s) illegal without max", parts.governor);
-    else if (!governor)
-        submission_note(submission, NOTICE_ERROR, "illegal governor: %s on --cpu-freq", parts.governor);
-    else if (text_equal(governor->name, "UserSpace"))
-        submission_note(submission, NOTICE_ERROR,
-                        "%s governor does not support a range. Please specify only one value for the desired "
-                        "frequency (p1) or choose a different governor.",
-                        parts.governor);
-    else
-        return text_format("%s-%s:%s", low.text, high.text, governor->name);
-    return NULL;
-}
-
-/* As scontrol shows it, or NULL. */
-static const char *parse_cpu_frequency(struct submission *submission, struct frequency_parts parts)
-{
-    const struct frequency_name *governor = name_in(governors, parts.low);
-    if (!governor && !parse_frequency(submission, parts.low).text)
-        return NULL;
-    if (governor && parts.governor)
-        submission_note(submission, NOTICE_ERROR, "governor cannot be specified twice %s{-}:%s in --cpu-freq",
-                        parts.low, parts.governor);
-    else if (parts.governor)
-        return parse_frequency_range(submission, parts);
-    else if (parts.high)
-        submission_note(
-            submission, NOTICE_ERROR,
-            "You must explicitly choose a governor when defining a range. Please specify only one "
-            "value for the desired frequency (p1) or choose a specific governor (p3).");
-    else
-        return governor ? governor->name : parse_frequency(submission, parts.low).text;
-    return NULL;
-}
-
+/* A frequency, a governor, or LOW-HIGH:GOVERNOR. */
 bool submit_set_cpu_frequency(const struct option_row *row, const char *value, void *target)
 {
-    struct frequency_parts parts = split_frequency(value);
-    const struct frequency_name *governor = name_in(governors, text_or(parts.governor, value));
-    const char *text = parse_cpu_frequency(target, parts);
+    char *low = text_copy(value), *high = strchr(low, '-'), *policy = strchr(high ? high : low, ':');
+    if (high)
+        *high++ = '\0';
+    if (policy)
+        *policy++ = '\0';
+    const struct setting *governor = name_in(governors, low);
+    int64_t low_rank = 0, high_rank = UNLIMITED;
+    const char *shown = governor ? governor->value : parse_frequency(target, low, &low_rank);
+    if (!shown)
+        return false;
+    if (governor && policy)
+        return submission_fail(target, STATUS_BAD_OPTION,
+                               "governor cannot be specified twice %s{-}:%s in --cpu-freq", low, policy);
+    if (high && !policy)
+        return submission_fail(
+            target, STATUS_BAD_OPTION,
+            "You must explicitly choose a governor when defining a range. Please specify only one "
+            "value for the desired frequency (p1) or choose a specific governor (p3).");
+    if (policy) {
+        const char *highest = high ? parse_frequency(target, high, &high_rank) : shown;
+        governor = name_in(governors, policy);
+        if (!highest)
+            return false;
+        if (low_rank > high_rank)
+            return submission_fail(target, STATUS_BAD_OPTION, "min cpu-frec (%s) must be < max cpu-freq (%s)",
+                                   low, high);
+        if (!high && *policy)
+            return submission_fail(target, STATUS_BAD_OPTION, "gov on cpu-frec (%s) illegal without max",
+                                   policy);
+        if (!governor)
+            return submission_fail(target, STATUS_BAD_OPTION, "illegal governor: %s on --cpu-freq", policy);
+        if (text_equal(governor->value, "UserSpace"))
+            return submission_fail(
+                target, STATUS_BAD_OPTION,
+                "%s governor does not support a range. Please specify only one value for the desired "
+                "frequency (p1) or choose a different governor.",
+                policy);
+        shown = text_format("%s-%s:%s", shown, highest, governor->value);
+    }
     /* The others are not among Slurm's default CpuFreqGovernors. */
-    if (text && governor && !text_is_among(governor->name, "OnDemand Performance UserSpace"))
+    if (governor && !text_is_among(governor->value, "OnDemand Performance UserSpace"))
         return submission_fail(target, STATUS_BAD_OPTION, "governor of %s is not allowed in slurm.conf",
                                value);
-    return text && option_set_text(row, text, target);
+    return option_set_text(row, shown, target);
 }
 
 /* ---- GPUs ---- */
-
-static bool is_gpu_frequency(const char *text)
-{
-    int64_t megahertz;
-    if (text_is_digits(text))
-        return text_to_number(text, &megahertz);
-    return text_is_among(text, "low medium high highm1") && text_equal(text, text_lower(text));
-}
 
 bool submit_set_gpu_frequency(const struct option_row *row, const char *value, void *target)
 {
     struct strings parts = strings_split(value, ",");
     bool is_valid = *value;
-    list_each(part, &parts)
-        is_valid &=
-            text_equal(*part, "verbose") || is_gpu_frequency(text_or(text_after(*part, "memory="), *part));
+    list_each(part, &parts) {
+        const char *level = text_or(text_after(*part, "memory="), *part);
+        int64_t megahertz;
+        is_valid &= text_equal(*part, "verbose") ||
+                    (text_is_digits(level) && text_to_number(level, &megahertz)) ||
+                    (text_is_among(level, "low medium high highm1") && text_equal(level, text_lower(level)));
+    }
     if (!is_valid)
         return submission_fail(target, STATUS_BAD_OPTION, "Invalid --gpu-freq argument: gpu:%s", value);
-    details_of(target)->tres_frequency = text_format("gpu:%s", value);
+    ((struct submission *)target)->details.tres_frequency = text_format("gpu:%s", value);
     return option_set_text(row, value, target);
 }
 

@@ -47,11 +47,8 @@ static const struct {
 
 static int compare_targets(const struct dependency *one, const struct dependency *other)
 {
-    if (one->id != other->id)
-        return one->id < other->id ? -1 : 1;
-    if (one->task != other->task)
-        return one->task < other->task ? -1 : 1;
-    return (int)one->kind - (int)other->kind;
+    int order = one->id != other->id ? order_of(one->id, other->id) : order_of(one->task, other->task);
+    return order ? order : order_of(one->kind, other->kind);
 }
 
 static int compare_mentions(const void *first, const void *second)
@@ -170,57 +167,38 @@ bool slurm_parse_dependencies(const char *text, struct request *request)
 
 /* ---- Arrays ---- */
 
-static bool parse_array_piece(const char *at, int64_t size_limit, struct ranges *tasks, int64_t *throttle)
-{
-    take(&at, "[");
-    int64_t first = take_number(&at), last = first, step = 1;
-    take(&at, "]");
-    if (take(&at, "-")) {
-        last = take_number(&at);
-        take(&at, "]");
-        if (take(&at, ":"))
-            step = take_number(&at);
-        take(&at, "]");
-    }
-    if (first < 0 || last < first || last >= size_limit || step <= 0 || (*at && *at != '%'))
-        return false;
-    if (take(&at, "%"))
-        *throttle = smaller_of(larger_of(take_number(&at), 0), INT_MAX);
-    *tasks = ranges_span(first, last, smaller_of(step, size_limit));
-    return true;
-}
-
-/* Tools list thousands of indexes, in any order, so the spans are marked off rather than merged in pairs. */
-static struct ranges merge_spans(const struct ranges *spans)
-{
-    int64_t last = 0;
-    list_each(span, spans)
-        last = larger_of(last, span->last);
-    bool *is_named = pool_array((size_t)last + 1, sizeof *is_named);
-    list_each(span, spans)
-        for (int64_t index = span->first; index <= span->last; index += span->step)
-            is_named[index] = true;
-    struct numbers indexes = {0};
-    for (int64_t index = 0; index <= last; index++)
-        if (is_named[index])
-            list_add(&indexes, index);
-    return ranges_from(&indexes);
-}
-
 bool slurm_parse_array(const char *text, int64_t size_limit, struct ranges *tasks, int64_t *throttle)
 {
     struct strings pieces = strings_split(text, ",");
     struct ranges spans = {0};
     int64_t most = 0;
+    size_limit = smaller_of(size_limit, MAX_ARRAY_SIZE);
     list_each(piece, &pieces) {
-        struct ranges span;
-        if (!parse_array_piece(*piece, smaller_of(size_limit, MAX_ARRAY_SIZE), &span, &most))
+        const char *at = *piece;
+        take(&at, "[");
+        int64_t first = take_number(&at), last = first, step = 1;
+        take(&at, "]");
+        if (take(&at, "-")) {
+            last = take_number(&at);
+            take(&at, "]");
+            if (take(&at, ":"))
+                step = take_number(&at);
+            take(&at, "]");
+        }
+        if (first < 0 || last < first || last >= size_limit || step <= 0 || (*at && *at != '%'))
             return false;
-        list_add(&spans, span.items[0]);
+        if (take(&at, "%"))
+            most = smaller_of(larger_of(take_number(&at), 0), INT_MAX);
+        list_add(&spans, ranges_span(first, last, smaller_of(step, size_limit)).items[0]);
     }
     if (spans.count == 0 || ranges_size(&spans) > MAX_LISTED_INDEXES)
         return false;
-    *tasks = spans.count == 1 ? spans : merge_spans(&spans);
+    /* Tools list thousands of indexes, in any order, so they are sorted rather than merged in pairs. */
+    if (spans.count > 1) {
+        struct numbers indexes = ranges_expand(&spans);
+        spans = ranges_from(&indexes);
+    }
+    *tasks = spans;
     *throttle = most;
     return true;
 }
@@ -332,26 +310,22 @@ static const char *not_a_count(const char *text)
     return text_format("\"%s\" is not a valid node count", text);
 }
 
-static const char *parse_node_sizes(const char *text, struct request *request)
-{
-    struct strings pieces = strings_split(text, ",");
-    struct ranges sizes;
-    int64_t throttle;
-    list_each(piece, &pieces)
-        if (strchr(*piece, '%') || !slurm_parse_array(*piece, MAX_NODE_COUNTS, &sizes, &throttle))
-            return not_a_count(*piece);
-    if (!slurm_parse_array(text, MAX_NODE_COUNTS, &sizes, &throttle))
-        return not_a_count(text);
-    request->node_counts = ranges_expand(&sizes);
-    request->min_nodes = ranges_first(&sizes);
-    request->max_nodes = ranges_last(&sizes);
-    return NULL;
-}
-
 const char *slurm_parse_node_count(const char *text, struct request *request)
 {
-    if (strpbrk(text, ",:"))
-        return parse_node_sizes(text, request);
+    if (strpbrk(text, ",:")) {
+        struct strings pieces = strings_split(text, ",");
+        struct ranges sizes;
+        int64_t throttle;
+        list_each(piece, &pieces)
+            if (strchr(*piece, '%') || !slurm_parse_array(*piece, MAX_NODE_COUNTS, &sizes, &throttle))
+                return not_a_count(*piece);
+        if (!slurm_parse_array(text, MAX_NODE_COUNTS, &sizes, &throttle))
+            return not_a_count(text);
+        request->node_counts = ranges_expand(&sizes);
+        request->min_nodes = ranges_first(&sizes);
+        request->max_nodes = ranges_last(&sizes);
+        return NULL;
+    }
     const char *dash = strchr(text, '-');
     const char *low = dash ? text_slice(text, (size_t)(dash - text)) : text;
     int64_t min = 1, max = -1;
@@ -424,35 +398,24 @@ static bool parse_gres_count(const char *at, int64_t *count)
     return !*at;
 }
 
-/* "gpu", "gpu:2", "gpu:v100" or "gpu:v100=2". */
-static bool parse_gres(const char *text, struct gres_request *gres)
-{
-    char *spec = text_copy(text);
-    for (char *equals = strchr(spec, '='); equals; equals = strchr(equals, '='))
-        *equals = ':';
-    struct strings parts = strings_fields(spec, ':');
-    const char *last = parts.items[parts.count - 1];
-    gres->count = 1;
-    if (parts.count > 1 && parse_gres_count(last, &gres->count))
-        parts.count--;
-    else if (parts.count > 2 || (parts.count > 1 && !*last))
-        return false;
-    gres->name = parts.items[0];
-    list_remove(&parts, 0);
-    const char *type = strings_join(&parts, ":");
-    gres->type = *type ? type : NULL;
-    return true;
-}
-
+/* Each piece is "gres/" and then "gpu", "gpu:2", "gpu:v100" or "gpu:v100=2". */
 static bool read_tres(const char *text, enum gres_basis basis, struct request *request)
 {
     struct strings pieces = strings_split(text, ",");
     list_each(piece, &pieces) {
         const char *spec = text_after(*piece, "gres/");
-        struct gres_request gres = {.basis = basis};
         if (text_empty(spec))
             continue;
-        if (!parse_gres(spec, &gres) || request->gres.count == MAX_GRES_REQUESTS)
+        struct strings parts = strings_fields(text_replace(spec, "=", ":"), ':');
+        struct gres_request gres = {.name = parts.items[0], .count = 1, .basis = basis};
+        list_remove(&parts, 0);
+        if (parts.count && parse_gres_count(parts.items[parts.count - 1], &gres.count))
+            parts.count--;
+        else if (parts.count > 1 || (parts.count && !*parts.items[0]))
+            return false;
+        const char *type = strings_join(&parts, ":");
+        gres.type = *type ? type : NULL;
+        if (request->gres.count == MAX_GRES_REQUESTS)
             return false;
         for (size_t i = request->gres.count; i-- > 0;) {
             const struct gres_request *earlier = &request->gres.items[i];

@@ -1,22 +1,19 @@
-/* --tres-per-task against -c, --gpus-per-task and --cpus-per-gpu, each of which may come from a variable. */
+/* From the many options for GPUs to the TRES texts that scontrol shows. --tres-per-task is held against -c,
+ * --gpus-per-task and --cpus-per-gpu, each of which may come from a variable. */
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "slurm/submit/setters.h"
+#include "slurm/submit/values.h"
 
 /* A resource that has both an option of its own and a place in --tres-per-task. */
-struct twin {
+struct task_resource {
     const char *option, *variable, *tres;
 };
 
-static const struct twin cpus = {"cpus-per-task", "SLURM_CPUS_PER_TASK", "cpu"};
-static const struct twin gpus = {"gpus-per-task", "SLURM_GPUS_PER_TASK", "gres/gpu"};
-
-static const char *name_in(const char *piece)
-{
-    return text_slice(piece, strcspn(piece, ":="));
-}
+static const struct task_resource cpus = {"cpus-per-task", "SLURM_CPUS_PER_TASK", "cpu"};
+static const struct task_resource gpus = {"gpus-per-task", "SLURM_GPUS_PER_TASK", "gres/gpu"};
 
 /* "v100:2", "cpu=2" or "2". */
 static int64_t count_in(const char *text)
@@ -27,67 +24,58 @@ static int64_t count_in(const char *text)
     return smaller_of(strtoll(count, NULL, 10), INT32_MAX);
 }
 
-static const char **piece_of(const struct strings *pieces, const struct twin *twin)
+static const char **piece_of(const struct strings *pieces, const struct task_resource *resource)
 {
     list_each(piece, pieces)
-        if (text_equal_nocase(name_in(*piece), twin->tres))
+        if (text_equal_nocase(text_slice(*piece, strcspn(*piece, ":=")), resource->tres))
             return piece;
     return NULL;
 }
 
-static const char *joined(const struct strings *pieces)
-{
-    return pieces->count ? strings_join(pieces, ",") : NULL;
-}
-
 /* NULL takes the resource out. One that is new goes first. */
-static void set_piece(struct strings *pieces, const struct twin *twin, const char *text)
+static void set_piece(struct strings *pieces, const struct task_resource *resource, const char *text)
 {
-    const char **old = piece_of(pieces, twin);
-    if (old && text) {
+    const char **old = piece_of(pieces, resource);
+    if (old && text)
         *old = text;
-    } else if (old) {
+    else if (old)
         list_remove(pieces, (size_t)(old - pieces->items));
-    } else if (text) {
-        struct strings longer = {0};
-        list_add(&longer, text);
-        list_each(piece, pieces)
-            list_add(&longer, *piece);
-        *pieces = longer;
-    }
+    else if (text)
+        list_insert(pieces, 0, text);
 }
 
-/* `own` is what the twin's option asks, written as a piece; NULL for none. */
-static bool merge(struct submission *submission, struct strings *pieces, const struct twin *twin,
+/* `own` is what the resource's option asks, written as a piece; NULL for none. */
+static bool merge(struct submission *submission, struct strings *pieces, const struct task_resource *resource,
                   const char *own)
 {
-    const char **piece = piece_of(pieces, twin);
-    bool own_is_typed = submission_typed(submission, twin->option);
+    const char **piece = piece_of(pieces, resource);
+    bool own_is_typed = submission_typed(submission, resource->option);
     bool list_is_typed = submission_typed(submission, "tres-per-task");
-    if (!submission_given(submission, twin->option))
+    if (!submission_given(submission, resource->option))
         return true;
     if (!piece) {
-        set_piece(pieces, twin, own);
+        set_piece(pieces, resource, own);
     } else if (own_is_typed && list_is_typed) {
         return submission_fatal(submission,
                                 "You can not have --tres-per-task=%s= and --%s please use one or the other",
-                                twin->tres, twin->option);
+                                resource->tres, resource->option);
     } else if (own_is_typed) {
-        set_piece(pieces, twin, own);
+        set_piece(pieces, resource, own);
         submission_remark(submission,
                           "Updating SLURM_TRES_PER_TASK to %s as --%s takes precedence over the environment "
                           "variables.",
-                          text_or(joined(pieces), "(null)"), twin->option);
+                          pieces->count ? strings_join(pieces, ",") : "(null)", resource->option);
     } else if (list_is_typed) {
         submission_remark(submission,
                           "Ignoring %s since --tres-per-task=%s= was given as a command line option.",
-                          twin->variable, twin->tres);
-    } else if (twin == &gpus || count_in(own) != count_in(*piece)) {
+                          resource->variable, resource->tres);
+    } else if (resource == &gpus || count_in(own) != count_in(*piece)) {
         /* Slurm says "cpu" of GPUs too, and refuses them even when the counts agree. */
         return submission_fatal(submission,
                                 "%s set by two different environment variables %s=%" PRId64
                                 " != SLURM_TRES_PER_TASK=cpu=%" PRId64,
-                                twin->option, twin->variable, count_in(text_or(own, "")), count_in(*piece));
+                                resource->option, resource->variable, count_in(text_or(own, "")),
+                                count_in(*piece));
     }
     return true;
 }
@@ -100,17 +88,6 @@ static const char *gpus_as_piece(const char *text)
     const char *colon = strrchr(text, ':');
     const char *type = colon ? text_format(":%s", text_slice(text, (size_t)(colon - text))) : "";
     return text_format("gres/gpu%s=%" PRId64, type, count_in(text));
-}
-
-static bool check_names(struct submission *submission, const struct strings *pieces)
-{
-    list_each(piece, pieces) {
-        const char *name = name_in(*piece);
-        if ((*piece)[strlen(name)] && !text_equal_nocase(name, "cpu") && !text_after(name, "gres/") &&
-            !text_after(name, "license/"))
-            return submission_fatal(submission, "Invalid TRES for --tres-per-task: %s", name);
-    }
-    return true;
 }
 
 /* What is typed wins over what is inherited; two of a kind exclude each other. */
@@ -141,13 +118,28 @@ static bool choose_cpu_basis(struct submission *submission, struct strings *piec
     return true;
 }
 
-bool per_task_settle(struct submission *submission)
+/* "v100:2,1" as "gres/gpu:v100:2,gres/gpu:1". */
+static const char *gpus_as_tres(const char *text)
 {
+    struct strings pieces = strings_split(text, ",");
+    list_each(piece, &pieces)
+        *piece = text_format("gres/gpu:%s", *piece);
+    return pieces.count ? strings_join(&pieces, ",") : NULL;
+}
+
+bool resources_describe(struct submission *submission)
+{
+    struct slurm_details *details = &submission->details;
     struct request *request = &submission->request;
     struct strings pieces = strings_split(submission->tres_per_task, ",");
     submission_blame(submission, "tres-per-task");
-    if (!check_names(submission, &pieces) ||
-        !merge(submission, &pieces, &gpus, gpus_as_piece(submission->gpus_per_task)) ||
+    list_each(piece, &pieces) {
+        const char *name = text_slice(*piece, strcspn(*piece, ":="));
+        if ((*piece)[strlen(name)] && !text_equal_nocase(name, "cpu") && !text_after(name, "gres/") &&
+            !text_after(name, "license/"))
+            return submission_fatal(submission, "Invalid TRES for --tres-per-task: %s", name);
+    }
+    if (!merge(submission, &pieces, &gpus, gpus_as_piece(submission->gpus_per_task)) ||
         !merge(submission, &pieces, &cpus, text_format("cpu=%" PRId64, request->cpus_per_task)))
         return false;
     const char **cpu_piece = piece_of(&pieces, &cpus);
@@ -155,6 +147,21 @@ bool per_task_settle(struct submission *submission)
         return submission_fatal(submission, "Invalid --tres-per-task=cpu=%" PRId64, request->cpus_per_task);
     if (!choose_cpu_basis(submission, &pieces))
         return false;
-    submission->details.tres_per_task = joined(&pieces);
+    const char *node_gpus = gpus_as_tres(submission->gpus_per_node);
+    const char *gres = slurm_gres_as_tres(text_or(submission->gres, ""));
+    details->tres_per_task = pieces.count ? strings_join(&pieces, ",") : NULL;
+    details->cpus_per_task_given = request->cpus_per_task != 0;
+    details->tres_per_job = gpus_as_tres(submission->gpus);
+    details->tres_per_node =
+        node_gpus && gres ? text_format("%s,%s", node_gpus, gres) : text_or(node_gpus, gres);
+    details->tres_per_socket = gpus_as_tres(submission->gpus_per_socket);
+    details->cpus_per_tres =
+        request->cpus_per_gpu ? gpus_as_tres(text_of_number(request->cpus_per_gpu)) : NULL;
+    details->memory_per_tres =
+        request->memory_basis == MEMORY_PER_GPU ? gpus_as_tres(text_of_number(request->memory)) : NULL;
+    details->tasks_per_tres = request->tasks_per_gpu ? text_of_number(request->tasks_per_gpu) : NULL;
+    bool overrides = submission_typed(submission, "gpu-bind") && !submission_typed(submission, "tres-bind");
+    if (submission->gpu_bind && (!details->tres_bind || overrides))
+        details->tres_bind = text_format("gres/gpu:%s", submission->gpu_bind);
     return true;
 }
