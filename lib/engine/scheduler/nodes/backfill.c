@@ -1,6 +1,6 @@
 /* Backfill. The first job that a partition has no room for is first in line. It claims the nodes that will
  * free up soonest if the running jobs keep to their time limits, as long as that is within bf_window. A later
- * job of any partition with some of those nodes starts only if it keeps off them, or will be gone sooner. */
+ * job of any partition with some of those nodes starts only if it keeps off them, or will be gone in time. */
 #include "engine/scheduler/nodes/backfill.h"
 
 #include "engine/admission/admission.h"
@@ -119,7 +119,8 @@ static int64_t find_claim(struct engine *engine, const struct job *job, const st
         next_trial = future.released + future.released / 16;
         if (placement_find(engine->site, future.occupancy, job, partition,
                            standing_barriers(engine, job, time, time_limit), claim))
-            return time;
+            /* A job that is as long as this one, and starts a moment later, would not be gone in time. */
+            return time - (running->jobs.items[i]->start_millisecond < engine->cluster.time % MILLISECONDS);
     }
     return UNLIMITED;
 }
@@ -153,7 +154,7 @@ static const bool *with_claims(struct pass *pass, const bool *barred, const stru
         const struct backfill *line = &pass->backfill[i];
         if (!is_behind(line, job) ||
             !(overlaps[partition - site->partitions.items].regions & overlaps[i].own) ||
-            (site->backfill && with_claim(pass, line->partition)->claim_time > end))
+            (site->backfill && with_claim(pass, line->partition)->claim_time >= end))
             continue;
         bool *more = barriers_copy(site, barred);
         if (site->backfill) {
@@ -196,7 +197,7 @@ static int64_t longest_by_sums(struct pass *pass, const struct job *job, const s
         return -1;
     const struct backfill *line = with_claim(pass, partition);
     struct room unclaimed = vacancies_without(engine, partition, &line->claim);
-    return has_room(&unclaimed, job, partition) ? UNLIMITED : line->claim_time - engine->now - 1;
+    return has_room(&unclaimed, job, partition) ? UNLIMITED : line->claim_time - engine->now;
 }
 
 int64_t backfill_screen(struct pass *pass, const struct subqueue *subqueue, const struct job *job,
@@ -251,7 +252,7 @@ static bool place_in_time(struct pass *pass, const struct job *job, const struct
 
     int64_t until = site_next_reservation_change(pass->engine->site, now);
     if (is_behind(line_of(pass, partition), job))
-        until = smaller_of(until, with_claim(pass, partition)->claim_time - 1);
+        until = smaller_of(until, with_claim(pass, partition)->claim_time);
     int64_t shorter = (until - now) / MINUTE * MINUTE;
     if (shorter < job->request.time_min || shorter >= grant->time_limit)
         return false;
