@@ -4,26 +4,20 @@
 
 extern const struct command cmd_sacct;
 
-static void print_words(const struct strings *words, size_t per_line, int width)
-{
-    for (size_t i = 0; i < words->count; i++)
-        printf("%-*s%c", width, words->items[i], (i + 1) % per_line && i + 1 < words->count ? ' ' : '\n');
-}
-
 static void print_info(enum info_request info)
 {
     enum { STATES_PER_LINE = 4, STATE_WIDTH = 19, REASONS_PER_LINE = 2, REASON_WIDTH = 39 };
     struct strings words = {0};
 
     if (info == INFO_NAMES) {
-        columns_print_names(stdout, sacct_columns);
+        columns_print_names(stdout, sacct_columns, SACCT_NAME_WIDTH);
     } else if (info == INFO_REASONS) {
         words = sacct_reason_names();
-        print_words(&words, REASONS_PER_LINE, REASON_WIDTH);
+        print_grid(stdout, &words, REASONS_PER_LINE, REASON_WIDTH, " ");
     } else if (!console_print_info(stdout, &cmd_sacct, info)) {
         for (enum slurm_state state = 0; state < STATE_COMPLETING; state++)
             list_add(&words, slurm_state_name(state));
-        print_words(&words, STATES_PER_LINE, STATE_WIDTH);
+        print_grid(stdout, &words, STATES_PER_LINE, STATE_WIDTH, " ");
     }
 }
 

@@ -1,4 +1,3 @@
-#include "base/fail.h"
 #include "slurm/cli/console.h"
 #include "slurm/cli/query.h"
 #include "slurm/dialect.h"
@@ -14,7 +13,7 @@ static const struct option_row options[] = {
     {"clusters", 'M', "NAMES", .set = option_set_text, .offset = offsetof(struct sshare, clusters),
      .help = "the cluster to ask: this one, or all"},
     {"format", 'o', "FIELDS", LIST(format), .help = "the columns, each with an optional %WIDTH"},
-    {"help", FLAG(help), .help = "print this help"},
+    {"help", .tag = INFO_HELP, .help = "print this help"},
     {"helpformat", 'e', FLAG(list_fields), .help = "list the columns"},
     {"json", 0, "PARSER", true, .support = OPTION_REFUSED, .help = "print JSON"},
     {"long", 'l', FLAG(is_long), .help = "more columns"},
@@ -22,11 +21,11 @@ static const struct option_row options[] = {
     {NULL, 'h', FLAG(no_header)},
     PARSABLE_OPTIONS(offsetof(struct sshare, style)),
     {"partition", 'm', FLAG(partitions), .help = "add each association's partition"},
-    {"usage", FLAG(help)},
+    {"usage", .tag = INFO_HELP},
     {"users", 'u', "USERS", LIST(users), .help = "these users instead of you"},
     {"Users", 'U', FLAG(only_users), .help = "leave out the accounts' own lines"},
     {"verbose", 'v', .support = OPTION_NO_EFFECT, .help = "log more"},
-    {"version", 'V', FLAG(version), .help = "print the version"},
+    {"version", 'V', .tag = INFO_VERSION, .help = "print the version"},
     {"yaml", 0, "PARSER", true, .support = OPTION_REFUSED, .help = "print YAML"},
     {0},
 };
@@ -35,19 +34,14 @@ static int run(const struct strings *arguments)
 {
     struct sshare sshare = {0};
     struct strings operands = {0};
+    int status;
 
-    if (!console_check_debug_flags())
-        return 1;
-    if (!options_parse(options, arguments, OPTIONS_ANYWHERE, &sshare, &operands))
-        return !console_fail("Try \"sshare --help\" for more information");
-    if (sshare.help)
-        command_print_help(stdout, &cmd_sshare);
-    else if (sshare.version)
-        printf("slurm %s\n", slurm_release(NULL)->version);
-    if (sshare.list_fields)
+    if (!console_parse(stdout, &cmd_sshare, arguments, &sshare, &operands, &status))
+        return status;
+    if (sshare.list_fields) {
         sshare_print_fields(stdout);
-    if (sshare.help || sshare.version || sshare.list_fields)
         return 0;
+    }
     struct session *session = session_open(&cmd_sshare);
     session_read(session);
     if (!slurm_clusters_check(session->engine->site, sshare.clusters))

@@ -38,7 +38,7 @@ static int sstat_run(const struct strings *words)
         return 1;
     if (table->query.info) {
         if (!console_print_info(stdout, &cmd_sstat, table->query.info))
-            columns_print_names(stdout, sstat_columns);
+            columns_print_names(stdout, sstat_columns, SACCT_NAME_WIDTH);
         return 0;
     }
     if ((operands.count && !record_read_job_ids(operands.items[0], &options.jobs)) ||

@@ -7,6 +7,7 @@
 
 #include "base/files.h"
 #include "slurm/job/paths.h"
+#include "slurm/job/view.h"
 #include "slurm/submit/environment.h"
 #include "slurm/text/ids.h"
 #include "slurm/text/names.h"
@@ -17,14 +18,9 @@ enum { STREAM_FAILURE_SIGNAL = 53 };
 
 #define FALLBACK_FOLDER "/tmp"
 
-static const char *batch_host(const struct site *site, const struct job *job)
-{
-    return site->nodes.items[job->allocation.shares.items[0].node].name;
-}
-
 static const char *stream_path(const struct site *site, const struct job *job, enum stream stream)
 {
-    const char *host = job->allocation.shares.count ? batch_host(site, job) : "%N";
+    const char *host = job->allocation.shares.count ? slurm_first_node(site, job) : "%N";
     struct path_owner owner = {.job = job, .step = BATCH_STEP, .node_name = host};
     return path_join(job->request.work_dir, slurm_expand_pattern(slurm_stream_pattern(job, stream), &owner));
 }
@@ -64,7 +60,7 @@ static void prepare_launch(const struct launch_context *context, struct launch *
 
 static const char *node_error(const struct site *site, const struct job *job, const char *text)
 {
-    return text_format("slurmstepd-%s: error: %s", batch_host(site, job), text);
+    return text_format("slurmstepd-%s: error: %s", slurm_first_node(site, job), text);
 }
 
 static const char *interpreter_of(const char *script)
@@ -120,8 +116,9 @@ static struct stop_plan plan_stop(const struct site *site, const struct job *job
                                        job->id);
         return (struct stop_plan){.message = node_error(site, job, text)};
     }
-    const char *text = text_format("*** JOB %" PRId64 " ON %s CANCELLED AT %s%s ***", job->id,
-                                   batch_host(site, job), slurm_time_standard(now), slurm_stop_cause(job));
+    const char *text =
+        text_format("*** JOB %" PRId64 " ON %s CANCELLED AT %s%s ***", job->id, slurm_first_node(site, job),
+                    slurm_time_standard(now), slurm_stop_cause(job));
     return (struct stop_plan){SIGTERM, site->kill_wait, node_error(site, job, text)};
 }
 

@@ -114,11 +114,19 @@ void columns_print_row(FILE *out, const struct columns *columns, const void *row
     fputc('\n', out);
 }
 
-void columns_print_names(FILE *out, const struct column *table)
+void print_grid(FILE *out, const struct strings *words, size_t per_line, int width, const char *gap)
+{
+    for (size_t i = 0; i < words->count; i++)
+        fprintf(out, "%-*s%s", width, words->items[i],
+                (i + 1) % per_line && i + 1 < words->count ? gap : "\n");
+}
+
+void columns_print_names(FILE *out, const struct column *table, int width)
 {
     enum { PER_LINE = 4 };
+    struct strings names = {0};
 
-    for (size_t i = 0; table[i].name; i++)
-        fprintf(out, "%-19s%c", table[i].name,
-                i % PER_LINE == PER_LINE - 1 || !table[i + 1].name ? '\n' : ' ');
+    for (; table->name; table++)
+        list_add(&names, table->name);
+    print_grid(out, &names, PER_LINE, width, " ");
 }

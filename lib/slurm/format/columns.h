@@ -59,6 +59,7 @@ bool columns_choose(struct columns *columns, const struct column *table, const c
 void columns_print_header(FILE *out, const struct columns *columns);
 void columns_print_row(FILE *out, const struct columns *columns, const void *row);
 /* Every name, four to a line, as --helpformat does. */
-void columns_print_names(FILE *out, const struct column *table);
+void columns_print_names(FILE *out, const struct column *table, int width);
+void print_grid(FILE *out, const struct strings *words, size_t per_line, int width, const char *gap);
 
 #endif

@@ -156,13 +156,6 @@ void layout_print_row(FILE *out, const struct layout *layout, const void *row)
     fputc('\n', out);
 }
 
-static void print_grid(FILE *out, const struct strings *words, size_t per_line, int width)
-{
-    for (size_t i = 0; i < words->count; i++)
-        fprintf(out, "%-*s%s", width, words->items[i],
-                (i + 1) % per_line && i + 1 < words->count ? "" : "\n");
-}
-
 void layout_print_letters(FILE *out, const struct field *table)
 {
     enum { PER_LINE = 8, WIDTH = 6 };
@@ -171,7 +164,7 @@ void layout_print_letters(FILE *out, const struct field *table)
     for (const struct field *field = table; field->header; field++)
         if (field->letter && !field->unlisted)
             list_add(&letters, text_format("%%%c", field->letter));
-    print_grid(out, &letters, PER_LINE, WIDTH);
+    print_grid(out, &letters, PER_LINE, WIDTH, "");
 }
 
 void layout_print_names(FILE *out, const struct field *table)
@@ -182,7 +175,7 @@ void layout_print_names(FILE *out, const struct field *table)
     for (const struct field *field = table; field->header; field++)
         if (field->name && !field->unlisted)
             list_add(&names, field->name);
-    print_grid(out, &names, PER_LINE, USUAL_WIDTH);
+    print_grid(out, &names, PER_LINE, USUAL_WIDTH, "");
 }
 
 struct sort_entry {

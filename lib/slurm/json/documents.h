@@ -5,6 +5,7 @@
 
 #include "base/json.h"
 #include "cluster/session.h"
+#include "slurm/text/tres.h"
 
 /* One document, and where it goes. */
 struct document {
@@ -62,6 +63,7 @@ void put_if_given(struct json *json, const char *key, int64_t number);
 void put_minutes(struct json *json, const char *key, int64_t seconds);
 /* An array of the blank-separated words. */
 void put_words(struct json *json, const char *key, const char *words);
+void put_tres_entry(struct json *json, const struct tres_entry *entry, int64_t count);
 void put_outcome(struct json *json, const char *key, const struct outcome *outcome);
 /* memory_per_cpu and memory_per_node. */
 void put_memory(struct json *json, const struct request *request);

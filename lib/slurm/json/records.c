@@ -1,12 +1,11 @@
 /* Jobs and steps as accounting holds them. */
-#include <string.h>
 
+#include "slurm/sacct/records.h"
 #include "base/hostlist.h"
 #include "base/pool.h"
 #include "base/users.h"
 #include "slurm/job/details.h"
 #include "slurm/json/documents.h"
-#include "slurm/sacct/records.h"
 #include "slurm/text/ids.h"
 #include "slurm/text/names.h"
 
@@ -20,18 +19,6 @@ static void put_cpu_time(struct json *json, const char *key, int64_t microsecond
     json_close_object(json);
 }
 
-static void put_entry(struct json *json, const struct tres_entry *entry)
-{
-    const char *slash = strchr(entry->name, '/');
-
-    json_open_object(json, NULL);
-    json_text(json, "type", text_slice(entry->name, strcspn(entry->name, "/")));
-    json_text(json, "name", slash ? slash + 1 : "");
-    json_number(json, "id", entry->id);
-    json_number(json, "count", entry->count);
-    json_close_object(json);
-}
-
 static void put_tres(struct json *json, const char *key, const struct site *site, const struct tres *tres)
 {
     struct tres_entries entries = slurm_tres_entries(site, tres);
@@ -39,7 +26,7 @@ static void put_tres(struct json *json, const char *key, const struct site *site
     json_open_array(json, key);
     list_each(entry, &entries)
         if (entry->count)
-            put_entry(json, entry);
+            put_tres_entry(json, entry, entry->count);
     json_close_array(json);
 }
 
@@ -60,9 +47,8 @@ static void put_usage(struct json *json, const char *key, const struct record *r
         json_open_array(json, summaries[summary]);
         for (size_t i = 0; i < COUNT_OF(measures) && usage_was_measured(record); i++)
             if ((measures[i].measure == USE_DISK_WRITTEN) == written)
-                put_entry(json,
-                          &(struct tres_entry){measures[i].name, measures[i].id,
-                                               usage_of_tasks(record->step, measures[i].measure, tasks)});
+                put_tres_entry(json, &(struct tres_entry){measures[i].name, measures[i].id},
+                               usage_of_tasks(record->step, measures[i].measure, tasks));
         json_close_array(json);
     }
     json_close_object(json);

@@ -159,3 +159,15 @@ void document_finish(struct document *document, const char *times)
     document_flush(document);
     fputc('\n', document->out);
 }
+
+void put_tres_entry(struct json *json, const struct tres_entry *entry, int64_t count)
+{
+    const char *slash = strchr(entry->name, '/');
+
+    json_open_object(json, NULL);
+    json_text(json, "type", text_slice(entry->name, strcspn(entry->name, "/")));
+    json_text(json, "name", slash ? slash + 1 : "");
+    json_number(json, "id", entry->id);
+    json_number(json, "count", count);
+    json_close_object(json);
+}

@@ -5,6 +5,8 @@
 #include "slurm/cli/query.h"
 #include "slurm/sacct/records.h"
 
+enum { SACCT_NAME_WIDTH = 19 }; /* under --helpformat */
+
 /* The first member of the options of sacct and sstat. */
 struct table_options {
     struct query query;

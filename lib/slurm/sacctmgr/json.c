@@ -89,18 +89,6 @@ static void factor(struct json *json, const char *key, const struct listing_row 
     json_close_object(json);
 }
 
-static void add_tres(struct json *json, const struct tres_entry *entry, int64_t count)
-{
-    size_t type_length = strcspn(entry->name, "/");
-
-    json_open_object(json, NULL);
-    json_text(json, "type", text_slice(entry->name, type_length));
-    json_text(json, "name", text_or(text_after(entry->name + type_length, "/"), ""));
-    json_number(json, "id", entry->id);
-    json_number(json, "count", count);
-    json_close_object(json);
-}
-
 static void tres_bounds(struct json *json, const char *key, const struct listing_row *row,
                         const struct json_member *member)
 {
@@ -112,7 +100,7 @@ static void tres_bounds(struct json *json, const char *key, const struct listing
     list_each(entry, &entries) {
         const char *count = limits_text(limits, limit->scope, limit->measure, entry->name);
         if (count)
-            add_tres(json, entry, strtoll(count, NULL, 10));
+            put_tres_entry(json, entry, strtoll(count, NULL, 10));
     }
     json_close_array(json);
 }
@@ -126,7 +114,7 @@ static void cluster_tres(struct json *json, const char *key, const struct listin
     (void)member;
     json_open_array(json, key);
     list_each(entry, &entries)
-        add_tres(json, entry, entry->count);
+        put_tres_entry(json, entry, entry->count);
     json_close_array(json);
 }
 
@@ -364,24 +352,8 @@ static const struct json_member *members_of(enum entity entity)
 
 void listing_add_json(struct json *json, enum entity entity, const struct listing_row *row)
 {
-    struct strings open = {0};
-
     json_open_object(json, NULL);
-    for (const struct json_member *member = members_of(entity); member->path; member++) {
-        struct strings path = strings_split(member->path, "/");
-        size_t common = 0;
-        while (common < open.count && common + 1 < path.count &&
-               text_equal(open.items[common], path.items[common]))
-            common++;
-        for (; open.count > common; open.count--)
-            json_close_object(json);
-        for (; common + 1 < path.count; common++) {
-            json_open_object(json, path.items[common]);
-            list_add(&open, path.items[common]);
-        }
-        member->write(json, path.items[common], row, member);
-    }
-    for (; open.count; open.count--)
-        json_close_object(json);
+    for (const struct json_member *member = members_of(entity); member->path; member++)
+        member->write(json, member->path, row, member);
     json_close_object(json);
 }

@@ -257,14 +257,6 @@ static struct settings live_settings(const struct engine *engine)
     return live;
 }
 
-static struct setting memory_setting(const char *kind, int64_t per_cpu, int64_t per_node)
-{
-    if (per_cpu)
-        return (struct setting){text_format("%sMemPerCPU", kind), count_or_unlimited(per_cpu)};
-    return (struct setting){text_format("%sMemPerNode", kind),
-                            count_or_unlimited(per_node ? per_node : UNLIMITED)};
-}
-
 static struct setting shown_setting(const struct site *site, const struct settings *live,
                                     const struct setting *row)
 {

@@ -114,7 +114,7 @@ const char *assignment_edit_nodes(const struct assignment *change, const struct 
     return hostlist_fold(&names);
 }
 
-void record_line(struct record *record, const char *format, ...)
+void record_line(struct shown_record *record, const char *format, ...)
 {
     va_list args;
 
@@ -124,7 +124,7 @@ void record_line(struct record *record, const char *format, ...)
     va_end(args);
 }
 
-void record_print(FILE *out, const struct record *record)
+void record_print(FILE *out, const struct shown_record *record)
 {
     fprintf(out, "%s\n%s", buf_text(&record->text), record->one_line ? "" : "\n");
 }
@@ -137,4 +137,12 @@ const char *or_null(const char *text)
 const char *list_or(const struct strings *list, const char *fallback)
 {
     return list->count ? strings_join(list, ",") : fallback;
+}
+
+struct setting memory_setting(const char *kind, int64_t per_cpu, int64_t per_node)
+{
+    if (per_cpu)
+        return (struct setting){text_format("%sMemPerCPU", kind), count_or_unlimited(per_cpu)};
+    return (struct setting){text_format("%sMemPerNode", kind),
+                            count_or_unlimited(per_node ? per_node : UNLIMITED)};
 }

@@ -14,8 +14,7 @@ struct controller {
     struct session *session;  /* NULL until it is needed */
     const char *clusters;
     const char *acting_user; /* --uid */
-    bool all, one_line, quiet, json;
-    int detail;
+    bool all, one_line, quiet, json, detail;
     bool finished; /* nothing more is to be read from the prompt */
 };
 
@@ -54,16 +53,19 @@ const char *assignment_edit_nodes(const struct assignment *change, const struct 
                                   const struct numbers *nodes);
 
 /* A record is lines of Key=Value, or with --oneliner one line. */
-struct record {
+struct shown_record {
     struct buf text;
     bool one_line;
 };
 /* Begins a line; continue it with buf_format(). */
-void record_line(struct record *record, const char *format, ...) PRINTF_LIKE(2);
-void record_print(FILE *out, const struct record *record);
+void record_line(struct shown_record *record, const char *format, ...) PRINTF_LIKE(2);
+void record_print(FILE *out, const struct shown_record *record);
 /* "(null)" for NULL, "" or an empty list. */
 const char *or_null(const char *text);
 const char *list_or(const struct strings *list, const char *fallback);
+
+/* DefMemPerCPU, MaxMemPerNode and the like, for the `kind` "Def" or "Max". */
+struct setting memory_setting(const char *kind, int64_t per_cpu, int64_t per_node);
 
 /* ---- job_actions.c ---- */
 
@@ -80,6 +82,7 @@ struct job_order {
     bool changes_pending; /* so that tasks named out of an array need a row of their own */
     const char *unknown;  /* said of an unknown job, if not the usual */
     bool keeps_part;      /* what an action has done before its error stays */
+    bool sums_up;         /* the last error of each word is said once more */
 };
 
 /* Any change to a job that wants more CPUs than its partition has is made, but ends with this error. Else
@@ -93,10 +96,13 @@ struct strings job_labels_of(struct store *store, const struct job_filter *filte
  * (may be NULL) gets the error unless it concerns an array. */
 bool act_on_jobs(struct controller *controller, const char *label, const struct job_order *order,
                  const char **plain_error);
+/* The same for ids and names, as they follow a verb. */
+bool act_on_words(struct controller *controller, const struct strings *words, const struct job_order *order);
 
-control_command control_hold, control_user_hold, control_release, control_suspend, control_resume;
-control_command control_requeue, control_requeue_held, control_top, control_notify, control_write;
-control_command control_wait_job, control_completing;
+extern const struct job_order order_hold, order_user_hold, order_release, order_suspend, order_resume,
+    order_top;
+control_command control_requeue, control_requeue_held, control_notify, control_write, control_wait_job;
+control_command control_completing;
 
 /* ---- The rest, by entity. `name` is NULL to show all. ---- */
 

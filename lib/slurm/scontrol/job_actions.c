@@ -194,15 +194,17 @@ static struct strings labels_in(struct controller *controller, const char *word)
         text_or(text_after_nocase(word, "jobid="), text_or(text_after_nocase(word, "job="), word)));
 }
 
-static bool act_on_words(struct controller *controller, const struct strings *words,
-                         const struct job_order *order)
+bool act_on_words(struct controller *controller, const struct strings *words, const struct job_order *order)
 {
     bool succeeded = true;
 
     list_each(word, words) {
         struct strings labels = labels_in(controller, *word);
+        const char *error = NULL;
         list_each(label, &labels)
-            succeeded &= act_on_jobs(controller, *label, order, NULL);
+            succeeded &= act_on_jobs(controller, *label, order, &error);
+        if (error && order->sums_up)
+            console_fail("slurm_suspend error: %s", error);
     }
     return succeeded;
 }
@@ -240,37 +242,13 @@ static const char *change_hold(struct controller *controller, struct job *job, c
     return job_misfit_error(controller->session->engine->site, job);
 }
 
-static bool change_holds(struct controller *controller, const struct strings *words, enum hold_order order)
-{
-    bool succeeded = true;
-
-    list_each(word, words) {
-        struct strings labels = labels_in(controller, *word);
-        const char *error = NULL;
-        list_each(label, &labels)
-            succeeded &=
-                act_on_jobs(controller, *label,
-                            &(struct job_order){change_hold, &order, REPORT_ALL, true, NULL, true}, &error);
-        if (error)
-            console_fail("slurm_suspend error: %s", error);
+#define HOLDING(order)                                                                                      \
+    {                                                                                                       \
+        change_hold, &(const enum hold_order){order}, REPORT_ALL, true, .keeps_part = true, .sums_up = true \
     }
-    return succeeded;
-}
-
-bool control_hold(struct controller *controller, const struct strings *words)
-{
-    return change_holds(controller, words, ORDER_HOLD);
-}
-
-bool control_user_hold(struct controller *controller, const struct strings *words)
-{
-    return change_holds(controller, words, ORDER_USER_HOLD);
-}
-
-bool control_release(struct controller *controller, const struct strings *words)
-{
-    return change_holds(controller, words, ORDER_RELEASE);
-}
+const struct job_order order_hold = HOLDING(ORDER_HOLD);
+const struct job_order order_user_hold = HOLDING(ORDER_USER_HOLD);
+const struct job_order order_release = HOLDING(ORDER_RELEASE);
 
 /* ---- Suspending and requeueing ---- */
 
@@ -297,22 +275,9 @@ static const char *change_suspension(struct controller *controller, struct job *
     return NULL;
 }
 
-static bool change_suspensions(struct controller *controller, const struct strings *words, bool suspends)
-{
-    struct job_order order = {change_suspension, &suspends, .unknown = "Unexpected message received"};
-
-    return act_on_words(controller, words, &order);
-}
-
-bool control_suspend(struct controller *controller, const struct strings *words)
-{
-    return change_suspensions(controller, words, true);
-}
-
-bool control_resume(struct controller *controller, const struct strings *words)
-{
-    return change_suspensions(controller, words, false);
-}
+static const char unexpected[] = "Unexpected message received";
+const struct job_order order_suspend = {change_suspension, &(const bool){true}, .unknown = unexpected};
+const struct job_order order_resume = {change_suspension, &(const bool){false}, .unknown = unexpected};
 
 struct requeue_order {
     enum requeue_mode requeue_mode;
@@ -401,10 +366,7 @@ static const char *move_to_top(struct controller *controller, struct job *job, c
     return engine_update(engine, job, &request, &why) ? NULL : denied;
 }
 
-bool control_top(struct controller *controller, const struct strings *words)
-{
-    return act_on_words(controller, words, &(struct job_order){move_to_top, NULL, REPORT_AS_ONE_JOB, true});
-}
+const struct job_order order_top = {move_to_top, NULL, REPORT_AS_ONE_JOB, true};
 
 /* ---- Commands that change no job ---- */
 

@@ -44,6 +44,7 @@ struct job_key {
     key_setter *set;
     size_t offset;
     const char *if_blank; /* the error for no value, or for a count of 0 */
+    const char *answer;   /* without a setter, for what this cluster has none of */
 };
 
 /* ---- Setters ---- */
@@ -125,28 +126,6 @@ static const char *set_required_nodes(struct draft *draft, const struct job_key 
     if (slurm_job_base_state(draft->job) != STATE_PENDING)
         return text_equal(change->value, draft->job->allocation.node_names) ? NULL : not_pending;
     return set_text(draft, key, change);
-}
-
-/* For what this cluster has none of. */
-static const char *set_nothing(struct draft *draft, const struct job_key *key,
-                               const struct assignment *change)
-{
-    (void)draft, (void)key, (void)change;
-    return NULL;
-}
-
-static const char *refuse_burst_buffer(struct draft *draft, const struct job_key *key,
-                                       const struct assignment *change)
-{
-    (void)draft, (void)key, (void)change;
-    return not_supported;
-}
-
-static const char *refuse_federation(struct draft *draft, const struct job_key *key,
-                                     const struct assignment *change)
-{
-    (void)draft, (void)key, (void)change;
-    return "Unspecified error";
 }
 
 static const char *set_site_factor(struct draft *draft, const struct job_key *key,
@@ -411,7 +390,7 @@ static const char *set_throttle(struct draft *draft, const struct job_key *key,
 /* In the order in which the controller applies them. */
 static const struct job_key keys[] = {
     {"AdminComment", 3, FORM_TEXT, BY_ADMINISTRATOR, set_text, AT(admin_comment)},
-    {"BurstBuffer", 1, FORM_TEXT, 0, refuse_burst_buffer},
+    {"BurstBuffer", 1, FORM_TEXT, .answer = not_supported},
     {"ArrayTaskThrottle", 10, FORM_THROTTLE, 0, set_throttle, AT(request.throttle)},
     {"QOS", 2, FORM_TEXT, WHILE_PENDING, set_text, AT(request.qos), "Invalid qos specification"},
     {"Partition", 2, FORM_TEXT, 0, set_partitions, AT(request.partitions),
@@ -459,8 +438,8 @@ static const struct job_key keys[] = {
     {"ThreadSpec", 4, FORM_COUNT, WHILE_PENDING | BY_OPERATOR, set_count, AT(details.thread_spec)},
     {"Features", 1, FORM_TEXT, WHILE_PENDING, set_text, AT(request.constraint)},
     {"Prefer", 3, FORM_TEXT, WHILE_PENDING, set_text, AT(request.preference)},
-    {"ClusterFeatures", 8, FORM_TEXT, 0, refuse_federation},
-    {"Clusters", 8, FORM_TEXT, 0, refuse_federation},
+    {"ClusterFeatures", 8, FORM_TEXT, .answer = "Unspecified error"},
+    {"Clusters", 8, FORM_TEXT, .answer = "Unspecified error"},
     {"JobName", 4, FORM_TEXT, 0, set_name, AT(request.name)},
     {"StdErr", 6, FORM_TEXT, WHILE_PENDING, set_text, AT(request.error)},
     {"StdIn", 5, FORM_TEXT, WHILE_PENDING, set_text, AT(request.input)},
@@ -470,7 +449,7 @@ static const struct job_key keys[] = {
     {"TasksPerNode", 2, FORM_COUNT, WHILE_PENDING | BY_OPERATOR, set_count, AT(request.tasks_per_node)},
     {"Dependency", 1, FORM_TEXT, WHILE_PENDING, set_dependencies},
     {"StartTime", 2, FORM_TIME, WHILE_PENDING, set_time, AT(request.begin)},
-    {"ResetAccrueTime", 3, FORM_TEXT, 0, set_nothing},
+    {"ResetAccrueTime", 3, FORM_TEXT},
     {"TresBind", 5, FORM_TEXT, WHILE_PENDING, set_tres_binding, AT(details.tres_bind)},
     {"TresFreq", 5, FORM_TEXT, WHILE_PENDING, set_tres_frequency, AT(details.tres_frequency)},
     {"MailType", 5, FORM_MAIL_TYPES, 0, set_mail, AT(request.mail_events)},
@@ -635,5 +614,5 @@ const char *job_change_apply(const struct job_change *change, struct draft *draf
         return denied;
     if (key->if_blank && (!*value || (key->form != FORM_TEXT && text_equal(value, "0"))))
         return key->if_blank;
-    return key->set(draft, key, &change->assignment);
+    return key->set ? key->set(draft, key, &change->assignment) : key->answer;
 }

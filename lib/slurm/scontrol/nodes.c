@@ -86,8 +86,8 @@ bool show_sorted_hostlist(struct controller *controller, const char *name)
 
 /* ---- show node ---- */
 
-static void add_hardware(struct record *record, const struct controller *controller, const struct node *node,
-                         const struct node_load *load)
+static void add_hardware(struct shown_record *record, const struct controller *controller,
+                         const struct node *node, const struct node_load *load)
 {
     const struct hardware *hardware = node->hardware;
 
@@ -122,7 +122,7 @@ static void print_node(const struct controller *controller, int64_t index, const
     struct tres used = {load->cpus, load->memory, 0, 0, __builtin_popcountll((uint64_t)load->gpu_mask),
                         load->other};
     struct strings states = slurm_node_state_words(status), partitions = {0};
-    struct record record = {.one_line = controller->one_line};
+    struct shown_record record = {.one_line = controller->one_line};
 
     add_hardware(&record, controller, node, load);
     record_line(&record,

@@ -27,13 +27,6 @@ static const char *access_text(const char *kind, const struct strings *allowed, 
     return text_format("Allow%s=%s", kind, list_or(allowed, "ALL"));
 }
 
-static const char *memory_text(const char *kind, int64_t per_cpu, int64_t per_node)
-{
-    if (per_cpu)
-        return text_format("%sMemPerCPU=%s", kind, count_or_unlimited(per_cpu));
-    return text_format("%sMemPerNode=%s", kind, count_or_unlimited(per_node ? per_node : UNLIMITED));
-}
-
 static const char *job_defaults(const struct partition *partition)
 {
     struct strings defaults = {0};
@@ -51,7 +44,7 @@ static void print_partition(const struct controller *controller, const struct si
     const struct memory_policy *memory = &partition->memory;
     const char *alternate = settings_get(&partition->other, "Alternate");
     struct tres tres = slurm_nodes_tres(site, &partition->nodes, partition);
-    struct record record = {.one_line = controller->one_line};
+    struct shown_record record = {.one_line = controller->one_line};
 
     record_line(&record, "PartitionName=%s", partition->name);
     record_line(&record, "AllowGroups=%s %s %s", list_or(&partition->allow_groups, "ALL"),
@@ -84,8 +77,9 @@ static void print_partition(const struct controller *controller, const struct si
                 slurm_partition_state_name(partition->state), tres.cpus, partition->nodes.count,
                 other(partition, "SelectTypeParameters", "NONE"));
     record_line(&record, "JobDefaults=%s", job_defaults(partition));
-    record_line(&record, "%s %s", memory_text("Def", memory->default_per_cpu, memory->default_per_node),
-                memory_text("Max", memory->max_per_cpu, memory->max_per_node));
+    struct setting usual = memory_setting("Def", memory->default_per_cpu, memory->default_per_node);
+    struct setting most = memory_setting("Max", memory->max_per_cpu, memory->max_per_node);
+    record_line(&record, "%s=%s %s=%s", usual.name, usual.value, most.name, most.value);
     record_line(&record, "TRES=%s", or_null(slurm_tres_text(site, &tres, NULL)));
     if (partition->billing_text)
         record_line(&record, "TRESBillingWeights=%s", partition->billing_text);

@@ -42,7 +42,7 @@ static int64_t core_count(const struct site *site, const struct reservation *res
 static void print_reservation(const struct controller *controller, const struct reservation *reservation)
 {
     const struct engine *engine = controller->session->engine;
-    struct record record = {.one_line = controller->one_line};
+    struct shown_record record = {.one_line = controller->one_line};
 
     record_line(
         &record, "ReservationName=%s StartTime=%s EndTime=%s Duration=%s", reservation->name,

@@ -19,7 +19,7 @@
 #include "slurm/text/tres.h"
 
 struct view {
-    struct record record;
+    struct shown_record record;
     struct engine *engine;
     const struct site *site;
     const struct job *job;
@@ -189,16 +189,12 @@ static int64_t first_cpu(const struct view *view, int64_t node)
 
 static const char *share_text(const struct view *view, const struct share *share)
 {
-    enum { MASK_BITS = 63 };
     const struct hardware *hardware = view->site->nodes.items[share->node].hardware;
     int64_t first = first_cpu(view, share->node);
     struct ranges cpu_span = ranges_span(first, first + larger_of(1, share->cpus) - 1, 1);
     struct numbers cpus = ranges_expand(&cpu_span);
-    struct numbers gpus = {0};
+    struct numbers gpus = gpu_indexes(share->gpu_mask, 0, hardware->gpus);
 
-    for (int64_t bit = 0; bit < MASK_BITS; bit++)
-        if (share->gpu_mask >> bit & 1)
-            list_add(&gpus, bit);
     return text_format(
         "CPU_IDs=%s Mem=%" PRId64 " GRES=%s", numbers_fold(&cpus), share->memory,
         gpus.count ? text_format("%s(IDX:%s)", gpu_text(hardware, (int64_t)gpus.count), numbers_fold(&gpus))
@@ -336,7 +332,7 @@ static void print_job(const struct controller *controller, struct engine *engine
         .request = &job->request,
         .details = slurm_details_of(&job->request),
         .demand = demand_of(&job->request),
-        .detailed = controller->detail > 0,
+        .detailed = controller->detail,
     };
 
     add_identity(&view);
@@ -418,7 +414,7 @@ bool show_jobs(struct controller *controller, const char *name)
 
 /* ---- Steps ---- */
 
-static void add_step_tres(struct record *record, const struct step_details *details)
+static void add_step_tres(struct shown_record *record, const struct step_details *details)
 {
     const struct setting lines[] = {
         {"CpusPerTres", details->cpus_per_tres},
@@ -438,7 +434,7 @@ static void add_step_tres(struct record *record, const struct step_details *deta
 static void print_step(const struct controller *controller, const struct job *job, const struct step *step)
 {
     const struct engine *engine = controller->session->engine;
-    struct record record = {.one_line = controller->one_line};
+    struct shown_record record = {.one_line = controller->one_line};
     struct step_details details = step_details_of(step);
     bool is_script = step->number == STEP_BATCH;
     struct tres tres = is_script ? (struct tres){.nodes = 1} : step->allocation.tres;

@@ -156,11 +156,18 @@ static bool set_debug(struct controller *controller, const struct strings *words
 
 /* ---- Verbs ---- */
 
+#define SETS(member, truth) .flag = offsetof(struct controller, member), .value = (truth)
+
+/* The first that matches counts. One that does nothing is not supported. */
 static const struct verb {
     const char *name;
     size_t shortest;
-    control_command *run; /* NULL: not supported */
+    control_command *run;
     size_t fewest_words;
+    const struct job_order *order; /* for each job that it names */
+    size_t flag;                   /* in struct controller, to be given the value */
+    bool value;
+    enum info_request info;
 } verbs[] = {
     {"abort", 5},
     {"cancel_reboot", 3},
@@ -171,8 +178,8 @@ static const struct verb {
     {"errnumstr", 2},
     {"fsdampeningfactor", 3},
     {"getaddrs", 8},
-    {"hold", 4, control_hold, 1},
-    {"holdu", 5, control_user_hold, 1},
+    {"hold", 4, .order = &order_hold, .fewest_words = 1},
+    {"holdu", 5, .order = &order_user_hold, .fewest_words = 1},
     {"listjobs", 5},
     {"listpids", 5},
     {"liststeps", 5},
@@ -182,46 +189,34 @@ static const struct verb {
     {"power", 3},
     {"reboot", 3},
     {"reconfigure", 3, reconfigure},
-    {"release", 3, control_release, 1},
+    {"release", 3, .order = &order_release, .fewest_words = 1},
     {"requeue", 3, control_requeue, 1},
     {"requeuehold", 8, control_requeue_held, 1},
-    {"resume", 3, control_resume, 1},
+    {"resume", 3, .order = &order_resume, .fewest_words = 1},
     {"schedloglevel", 3},
     {"setdebug", 3, set_debug, 1},
     {"setdebugflags", 9, set_debug, 1},
     {"show", 3, show, 1},
     {"shutdown", 8},
-    {"suspend", 2, control_suspend, 1},
+    {"suspend", 2, .order = &order_suspend, .fewest_words = 1},
     {"takeover", 8},
     {"token", 3},
-    {"top", 3, control_top, 1},
-    {"uhold", 2, control_user_hold, 1},
+    {"top", 3, .order = &order_top, .fewest_words = 1},
+    {"uhold", 2, .order = &order_user_hold, .fewest_words = 1},
     {"update", 1, update},
     {"wait_job", 2, control_wait_job, 1},
     {"write", 2, control_write, 1},
+    {"all", 2, SETS(all, true)},
+    {"hide", 2, SETS(all, false)},
+    {"quiet", 4, SETS(quiet, true)},
+    {"verbose", 4, SETS(quiet, false)},
+    {"details", 1, SETS(detail, true)},
+    {"oneliner", 1, SETS(one_line, true)},
+    {"exit", 2, SETS(finished, true)},
+    {"quit", 4, SETS(finished, true)},
+    {"help", 2, .info = INFO_HELP},
+    {"version", 4, .info = INFO_VERSION},
 };
-
-/* The verbs that do what an option does. */
-static bool apply_mode(struct controller *controller, const char *word)
-{
-    if (keyword_matches(word, "all", 2) || keyword_matches(word, "hide", 2))
-        controller->all = keyword_matches(word, "all", 2);
-    else if (keyword_matches(word, "quiet", 4) || keyword_matches(word, "verbose", 4))
-        controller->quiet = keyword_matches(word, "quiet", 4);
-    else if (keyword_matches(word, "details", 1))
-        controller->detail = 1;
-    else if (keyword_matches(word, "oneliner", 1))
-        controller->one_line = true;
-    else if (keyword_matches(word, "exit", 2) || keyword_matches(word, "quit", 4))
-        controller->finished = true;
-    else if (keyword_matches(word, "help", 2))
-        command_print_help(controller->out, controller->command);
-    else if (keyword_matches(word, "version", 4))
-        console_print_info(controller->out, controller->command, INFO_VERSION);
-    else
-        return console_fail("invalid keyword: %s", word);
-    return true;
-}
 
 bool controller_run(void *context, const struct strings *words)
 {
@@ -232,12 +227,17 @@ bool controller_run(void *context, const struct strings *words)
     for (const struct verb *verb = verbs; verb < verbs + COUNT_OF(verbs); verb++) {
         if (!keyword_matches(word, verb->name, verb->shortest))
             continue;
-        if (!verb->run)
+        if (verb->flag)
+            *(bool *)((char *)controller + verb->flag) = verb->value;
+        if (verb->flag || console_print_info(controller->out, controller->command, verb->info))
+            return true;
+        if (!verb->run && !verb->order)
             return console_fail("mocksched does not support 'scontrol %s'", verb->name);
         if (rest.count < verb->fewest_words)
             return console_fail("too few arguments for keyword:%s", word);
-        return (verb->run == choose_cluster || controller_check_clusters(controller)) &&
-               verb->run(controller, &rest);
+        if (verb->run != choose_cluster && !controller_check_clusters(controller))
+            return false;
+        return verb->run ? verb->run(controller, &rest) : act_on_words(controller, &rest, verb->order);
     }
-    return apply_mode(controller, word);
+    return console_fail("invalid keyword: %s", word);
 }

@@ -9,6 +9,7 @@
 #include "slurm/text/tres.h"
 
 #define IN_HARDWARE(member) .offset = offsetof(struct hardware, member)
+#define IN_NODE(member) .offset = offsetof(struct node, member)
 #define IN_PARTITION(member) .offset = offsetof(struct partition, member)
 
 static const struct node_group *group_of(const void *row)
@@ -251,6 +252,11 @@ static const char *node_list(FIELD_ARGUMENTS)
     return hostlist_fold(&names);
 }
 
+static const char *node_text(FIELD_ARGUMENTS)
+{
+    return *(const char *const *)((const char *)node_of(row) + field->offset);
+}
+
 static const char *host_name(FIELD_ARGUMENTS)
 {
     return node_of(row)->name;
@@ -288,16 +294,6 @@ static int64_t state_order(FIELD_ARGUMENTS)
                                              8 * status->maintenance);
 }
 
-static const char *reason(FIELD_ARGUMENTS)
-{
-    return node_of(row)->reason;
-}
-
-static const char *plain_reason(FIELD_ARGUMENTS)
-{
-    return text_or(node_of(row)->reason, "");
-}
-
 static int64_t reason_time(FIELD_ARGUMENTS)
 {
     return node_of(row)->reason ? node_of(row)->reason_time : 0;
@@ -324,14 +320,9 @@ static const char *reservation(FIELD_ARGUMENTS)
     return is_empty(row) ? NULL : status_of(row)->reservation;
 }
 
-static const char *comment(FIELD_ARGUMENTS)
-{
-    return node_of(row)->comment;
-}
-
 static const char *version(FIELD_ARGUMENTS)
 {
-    return is_empty(row) ? "N/A" : slurm_release(((const struct node_group *)row)->view->site)->version;
+    return is_empty(row) ? "N/A" : slurm_release(group_of(row)->view->site)->version;
 }
 
 /* clang-format off */
@@ -340,7 +331,7 @@ const struct field sinfo_fields[] = {
     {"AllocNodes", 'S', "ALLOCNODES", submit_hosts, .absent = "all"},
     {"Available", 'a', "AVAIL", availability, availability_order, .sorts = true},
     {"Cluster", 'V', "CLUSTER", cluster, .absent = "N/A"},
-    {"Comment", 0, "COMMENT", comment},
+    {"Comment", 0, "COMMENT", node_text, IN_NODE(comment)},
     {"Cores", 'Y', "CORES", at_least, least, IN_HARDWARE(cores_per_socket), .sorts = true},
     {"CPUs", 'c', "CPUS", at_least, least, IN_HARDWARE(cpus), .sorts = true},
     {"CPUsLoad", 'O', "CPU_LOAD", .absent = "0.00"},
@@ -370,7 +361,7 @@ const struct field sinfo_fields[] = {
     {"PreemptMode", 'M', "PREEMPT_MODE", preempt_mode, .sorts = true},
     {"PriorityJobFactor", 'I', "PRIO_JOB_FACTOR", NULL, partition_number, IN_PARTITION(priority_factor)},
     {"PriorityTier", 'p', "PRIO_TIER", NULL, partition_number, IN_PARTITION(priority_tier), .sorts = true},
-    {"Reason", 'E', "REASON", reason, .absent = "none"},
+    {"Reason", 'E', "REASON", node_text, IN_NODE(reason), .absent = "none"},
     {"Reservation", 'i', "RESERVATION", reservation, .absent = ""},
     {"Root", 'r', "ROOT", root_only, .sorts = true},
     {"Size", 's', "JOB_SIZE", job_size, partition_number, IN_PARTITION(max_nodes), .sorts = true},
@@ -415,9 +406,10 @@ bool sinfo_sort_groups(struct rows *rows, char letter, bool descending)
 
     if (letter == SINFO_SITE_ORDER)
         rows_sort_by(rows, &(struct field){.number = partition_place}, descending, false);
-    else if (letter == 'P' || letter == 'E')
-        rows_sort_by(rows, &(struct field){.text = letter == 'P' ? partition_name : plain_reason}, descending,
-                     false);
+    else if (letter == 'P')
+        rows_sort_by(rows, &(struct field){.text = partition_name}, descending, false);
+    else if (letter == 'E')
+        rows_sort_by(rows, &(struct field){.text = node_text, IN_NODE(reason)}, descending, false);
     else if (field && field->sorts)
         rows_sort_by(rows, field, descending, field->text == host_name || field->text == node_list);
     return true;

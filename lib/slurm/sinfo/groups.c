@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/map.h"
 #include "base/pool.h"
 #include "engine/scheduler/nodes/occupancy.h"
 
@@ -51,24 +52,6 @@ struct node_tally sinfo_count_cpus(const struct node_group *group)
 
 /* ---- Grouping ---- */
 
-/* Finds groups by their keys, so that a line for each of many nodes stays quick. */
-struct group_index {
-    struct group_slot {
-        const char *key;
-        struct node_group *group;
-    } * slots;
-    size_t size;
-};
-
-static struct group_slot *slot_for(struct group_index *index, const char *key)
-{
-    size_t at = text_hash(0, key) % index->size;
-
-    while (index->slots[at].key && strcmp(index->slots[at].key, key) != 0)
-        at = (at + 1) % index->size;
-    return &index->slots[at];
-}
-
 static const char *key_of(const struct grouping *grouping, const struct node_group *single)
 {
     struct buf key = {0};
@@ -114,31 +97,16 @@ static struct node_group *new_group(struct node_groups *groups, const struct clu
     return add_group(groups, view, partition);
 }
 
-/* A node comes once for each of its partitions that the group spans. */
-static void drop_repeats(struct numbers *nodes)
-{
-    size_t kept = 0;
-
-    numbers_sort(nodes);
-    for (size_t i = 0; i < nodes->count; i++)
-        if (kept == 0 || nodes->items[kept - 1] != nodes->items[i])
-            nodes->items[kept++] = nodes->items[i];
-    nodes->count = kept;
-}
-
 struct node_groups sinfo_group_nodes(const struct cluster_view *view, const struct grouping *grouping)
 {
     const struct site *site = view->site;
     struct node_groups groups = {0};
-    struct group_index index = {.size = 1};
+    struct map by_key = {0}; /* so that a line for each of many nodes stays quick */
 
     /* A partition has a line of its own from the start, which stays even if it gets no node. */
-    for (size_t i = 0; i < site->partitions.count; i++) {
-        index.size += 2 * site->partitions.items[i].nodes.count;
+    for (size_t i = 0; i < site->partitions.count; i++)
         if (grouping->partitions[i] && !grouping->line_per_node && shows_partition_names(grouping->layout))
             add_group(&groups, view, &site->partitions.items[i]);
-    }
-    index.slots = pool_array(index.size, sizeof *index.slots);
     for (size_t i = 0; i < site->partitions.count; i++) {
         const struct partition *partition = &site->partitions.items[i];
         list_each(node, &partition->nodes) {
@@ -146,14 +114,18 @@ struct node_groups sinfo_group_nodes(const struct cluster_view *view, const stru
                 continue;
             const char *key =
                 key_of(grouping, &(struct node_group){view, partition, {.items = node, .count = 1}});
-            struct group_slot *slot = slot_for(&index, key);
-            if (!slot->key || grouping->line_per_node)
-                *slot = (struct group_slot){key, new_group(&groups, view, grouping, partition)};
-            list_add(&slot->group->nodes, *node);
+            int64_t hash = (int64_t)text_hash(0, key);
+            if (!map_get(&by_key, hash) || grouping->line_per_node)
+                map_set(&by_key, hash, new_group(&groups, view, grouping, partition));
+            struct node_group *group = map_get(&by_key, hash);
+            list_add(&group->nodes, *node);
         }
     }
-    list_each(group, &groups)
-        drop_repeats(&(*group)->nodes);
+    /* A node has come once for each of its partitions that the group spans. */
+    list_each(group, &groups) {
+        struct ranges distinct = ranges_from(&(*group)->nodes);
+        (*group)->nodes = ranges_expand(&distinct);
+    }
     return groups;
 }
 

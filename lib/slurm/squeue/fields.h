@@ -32,9 +32,6 @@ void squeue_presort_jobs(struct rows *rows);
 rows_sorter squeue_sort_jobs;
 rows_sorter squeue_sort_steps;
 
-/* "N/A" for 0. */
-const char *squeue_time_text(const struct queue_row *row, int64_t time);
-
 /* Getters that both tables use */
 field_text squeue_job_text; /* at the field's offset in struct job */
 field_text squeue_as_time;  /* the field's number */
@@ -80,8 +77,5 @@ void queue_fold_tasks(struct rows *rows, bool newest_first);
 
 /* A line for each of the row's unsplit tasks. */
 void queue_print_tasks(FILE *out, const struct layout *layout, const struct queue_row *row);
-
-/* Reads ids as squeue does, which ignores what follows them. False after a complaint. */
-bool queue_read_job_ids(const char *list, struct job_refs *refs);
 
 #endif

@@ -68,15 +68,10 @@ static int64_t demand_number(FIELD_ARGUMENTS)
 
 /* ---- Ways to show the field's number ---- */
 
-const char *squeue_time_text(const struct queue_row *row, int64_t time)
-{
-    return time ? slurm_time_text(time, row->view->engine->now) : "N/A";
-}
-
 const char *squeue_as_time(FIELD_ARGUMENTS)
 {
     int64_t time = field->number(field, row);
-    return time == UNLIMITED ? "NONE" : squeue_time_text(row, time);
+    return time == UNLIMITED ? "NONE" : time ? slurm_time_text(time, engine_of(row)->now) : "N/A";
 }
 
 const char *squeue_as_duration(FIELD_ARGUMENTS)

@@ -22,7 +22,8 @@ static struct job_ref leading_ref(const char *text)
     return ref;
 }
 
-bool queue_read_job_ids(const char *list, struct job_refs *refs)
+/* What follows an id is ignored. */
+static bool read_job_ids(const char *list, struct job_refs *refs)
 {
     struct strings items = strings_split(list, ",");
 
@@ -92,7 +93,7 @@ bool queue_selection_read(struct queue_selection *selection, const struct queue_
             complain("%s", slurm_bad_range_text(bad_range));
         return complain("'%s' invalid entry for --nodelist", filters->nodes);
     }
-    return queue_read_job_ids(filters->jobs, &selection->jobs) &&
+    return read_job_ids(filters->jobs, &selection->jobs) &&
            read_step_ids(filters->steps, &selection->steps) &&
            read_states(filters->states, selection->states);
 }
@@ -245,12 +246,6 @@ static void add_row(struct rows *rows, const struct queue_view *view, const stru
     list_add(rows, row);
 }
 
-static void add_task_rows(struct rows *rows, const struct queue_selection *selection,
-                          const struct queue_view *view, const struct job *job)
-{
-    add_row(rows, view, job->tasks.count && selection->jobs.count ? named_tasks(selection, job) : job, NULL);
-}
-
 void queue_print_tasks(FILE *out, const struct layout *layout, const struct queue_row *row)
 {
     struct numbers tasks = ranges_expand(&row->job->tasks);
@@ -266,16 +261,18 @@ static void add_job_rows(struct rows *rows, const struct session *session,
                          const struct queue_selection *selection, const struct queue_view *view,
                          const struct job *job)
 {
+    if (job->tasks.count && selection->jobs.count)
+        job = named_tasks(selection, job);
     if (!selection->filters.row_per_partition || job->state != JOB_PENDING ||
         job->request.partitions.count < 2) {
-        add_task_rows(rows, selection, view, job);
+        add_row(rows, view, job, NULL);
         return;
     }
     list_each(name, &job->request.partitions) {
         struct job *in_one = variant_of(job);
         in_one->request.partitions = (struct strings){.items = name, .count = 1};
         if (shows_partition(session, selection, *name))
-            add_task_rows(rows, selection, view, in_one);
+            add_row(rows, view, in_one, NULL);
     }
 }
 

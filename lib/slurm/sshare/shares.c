@@ -133,11 +133,8 @@ static bool is_shown(const struct sshare *sshare, const struct branch *branch)
 
 void sshare_print_fields(FILE *out)
 {
-    enum { FIELDS_PER_LINE = 4 };
-
-    for (size_t i = 0; columns[i].name; i++)
-        fprintf(out, "%-17s%c", columns[i].name,
-                (i + 1) % FIELDS_PER_LINE && columns[i + 1].name ? ' ' : '\n');
+    enum { NAME_WIDTH = 17 };
+    columns_print_names(out, columns, NAME_WIDTH);
 }
 
 bool sshare_print(FILE *out, struct engine *engine, const struct sshare *sshare)

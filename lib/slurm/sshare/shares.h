@@ -8,7 +8,7 @@ struct sshare {
     struct strings accounts, users, format;
     const char *clusters;
     enum column_style style;
-    bool all, only_users, is_long, partitions, no_header, list_fields, help, version;
+    bool all, only_users, is_long, partitions, no_header, list_fields;
 };
 
 void sshare_print_fields(FILE *out);

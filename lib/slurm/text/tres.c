@@ -108,7 +108,7 @@ const char *slurm_node_gres_text(const struct hardware *hardware)
     return text.length ? buf_text(&text) : NULL;
 }
 
-static struct numbers gpu_indexes(int64_t mask, int64_t first, int64_t count)
+struct numbers gpu_indexes(int64_t mask, int64_t first, int64_t count)
 {
     enum { MASK_BITS = 64 };
     struct numbers indexes = {0};

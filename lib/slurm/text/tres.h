@@ -32,6 +32,8 @@ struct tres slurm_nodes_tres(const struct site *site, const struct numbers *node
 /* One node's, with the highest billing that any of its partitions gives it. Adds their names. */
 struct tres slurm_node_offer(const struct site *site, int64_t index, struct strings *partitions);
 
+/* The bits that are set, among `count` from `first`. */
+struct numbers gpu_indexes(int64_t mask, int64_t first, int64_t count);
 /* A node's "gpu:v100:4" and "gpu:v100:3(IDX:0-2)". NULL if it has none. */
 const char *slurm_node_gres_text(const struct hardware *hardware);
 struct node_load;
