@@ -24,21 +24,13 @@ static const struct {
     [OPTION_REFUSED] = {"refused", "Refused here as unsupported."},
 };
 
-static struct commands visible(const struct command *const *table)
+/* Those that users are shown: of one dialect, or for NULL of any. */
+static struct commands visible(const struct command *const *table, const struct dialect *dialect)
 {
     struct commands commands = {0};
     for (; *table; table++)
-        if (!(*table)->hidden)
+        if (!(*table)->hidden && (!dialect || (*table)->dialect == dialect))
             list_add(&commands, *table);
-    return commands;
-}
-
-static struct commands commands_of(const struct dialect *dialect)
-{
-    struct commands commands = {0};
-    for (const struct command *const *command = scheduler_commands; *command; command++)
-        if ((*command)->dialect == dialect)
-            list_add(&commands, *command);
     return commands;
 }
 
@@ -189,10 +181,10 @@ static void write_manual(const char *prose, const char *folder)
     struct buf page = {0}, text = {0}, list = {0};
     if (!file_read(prose, SIZE_MAX / 2, &text))
         die_errno("cannot read %s", prose);
-    add_group(&list, folder, "Clusters, time, faults and reports", visible(mocksched_commands));
+    add_group(&list, folder, "Clusters, time, faults and reports", visible(mocksched_commands, NULL));
     for (const struct dialect *const *dialect = dialects; *dialect; dialect++)
-        add_group(&list, folder, (*dialect)->title, commands_of(*dialect));
-    add_group(&list, folder, "Commands that some sites add", visible(site_commands));
+        add_group(&list, folder, (*dialect)->title, visible(scheduler_commands, *dialect));
+    add_group(&list, folder, "Commands that some sites add", visible(site_commands, NULL));
     add_head(&page, "mocksched", "a Slurm or Grid Engine cluster on one machine");
     buf_add(&page, text_replace(buf_text(&text), "@COMMANDS@\n", buf_text(&list)));
     save_page(folder, "mocksched", buf_text(&page));
@@ -227,7 +219,7 @@ static void print_option_words(struct commands commands)
 
 static void print_completion(void)
 {
-    struct commands own = visible(mocksched_commands);
+    struct commands own = visible(mocksched_commands, NULL);
     struct strings names = {0}, sites = {0};
     list_each(command, &own)
         list_add(&names, (*command)->name);
@@ -237,7 +229,7 @@ static void print_completion(void)
     print_words("commands", &names);
     print_words("sites", &sites);
     print_option_words(own);
-    print_option_words(visible(scheduler_commands));
+    print_option_words(visible(scheduler_commands, NULL));
     puts(")");
 }
 
@@ -281,7 +273,7 @@ static void print_option_table(const struct command *command)
 static void print_compatibility(void)
 {
     for (const struct dialect *const *dialect = dialects; *dialect; dialect++) {
-        struct commands commands = commands_of(*dialect);
+        struct commands commands = visible(scheduler_commands, *dialect);
         printf("\n## %s options\n\n", (*dialect)->title);
         print_totals(commands);
         list_each(command, &commands)

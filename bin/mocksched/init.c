@@ -1,5 +1,5 @@
 #include "base/fail.h"
-#include "cluster/options.h"
+#include "cluster/creation.h"
 #include "cluster/removal.h"
 
 struct init {

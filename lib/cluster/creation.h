@@ -15,4 +15,43 @@ struct cluster_plan {
 /* Safe against other creators: false if a cluster was there first. */
 bool creation_make_cluster(const char *home, const struct cluster_plan *plan);
 
+/* The options that describe a new cluster, which `init` and `run` share. It must be the first member of the
+ * struct that the options are parsed into. */
+struct cluster_options {
+    const char *site, *speed, *start;
+    bool execute, simulate;
+    struct strings settings;
+};
+
+#define CLUSTER_OPTION(option, value_name, setter, member, text)           \
+    {                                                                      \
+        .name = (option), .value = (value_name), .set = (setter),          \
+        .offset = offsetof(struct cluster_options, member), .help = (text) \
+    }
+
+#define CLUSTER_OPTION_ROWS                                                                        \
+    CLUSTER_OPTION("site", "NAME|FILE", option_set_text, site,                                     \
+                   "a built-in site (see `mocksched sites`) or a site file"),                      \
+        CLUSTER_OPTION("execute", NULL, option_set_flag, execute, "really run the jobs' scripts"), \
+        CLUSTER_OPTION("simulate", NULL, option_set_flag, simulate,                                \
+                       "run nothing: a job only takes its time"),                                  \
+        CLUSTER_OPTION("speed", "N", option_set_text, speed,                                       \
+                       "of the clock: 1 is real time, 0 frozen, above 1 only when simulating"),    \
+        CLUSTER_OPTION("start", "TIME", option_set_text, start,                                    \
+                       "what the clock shows at first, as in 2030-01-01T09:00:00"),                \
+        CLUSTER_OPTION("set", "KEY=VALUE", option_add_text, settings,                              \
+                       "override a setting of the site; may be repeated")
+
+/* For a bool `remove_storage` in that struct. */
+#define REMOVE_STORAGE_ROW(type)                                                                    \
+    {                                                                                               \
+        .name = "remove-storage", .set = option_set_flag, .offset = offsetof(type, remove_storage), \
+        .help = "also remove the files in the site's folders, such as $WORK"                        \
+    }
+
+/* Reads the site. Dies of a mistake. */
+struct cluster_plan cluster_options_plan(const struct cluster_options *options);
+/* Says so on stderr if the site simulates although the options did not ask for that. */
+void cluster_options_announce(const struct cluster_options *options, const struct cluster_plan *plan);
+
 #endif

@@ -3,7 +3,7 @@
 #ifndef CLUSTER_THROWAWAY_H
 #define CLUSTER_THROWAWAY_H
 
-#include "cluster/options.h"
+#include "cluster/creation.h"
 
 struct run {
     struct cluster_options cluster;

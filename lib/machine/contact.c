@@ -56,6 +56,7 @@ _Noreturn static void become_runner(const char *home, int pipe)
     char *const argv[] = {text_copy("mocksched"), text_copy("runner"), text_copy(home), NULL};
     struct strings environment = strings_from(environ);
     env_set(&environment, MARK_VARIABLE, RUNNER_MARK);
+    env_set(&environment, "LD_BIND_NOW", "1"); /* or each shepherd would look up libc's functions anew */
 
     dup2(fcntl(pipe, F_DUPFD, RUNNER_PIPE_DESCRIPTOR + 1), RUNNER_PIPE_DESCRIPTOR);
     int nothing = open("/dev/null", O_RDWR);

@@ -39,6 +39,7 @@ enum { RETRY_PAUSE = 500, LONGEST_LINGERING = 3000 }; /* milliseconds */
 struct start {
     struct launch_context context;
     struct payload payload;
+    bool has_reused_spool;
 };
 
 /* What a pass decides inside its transaction, and does once that is committed. */
@@ -231,24 +232,21 @@ static void find_stale_spools(struct runner *runner, struct pass *pass)
 }
 
 /* If it fails, the next pass finds the shepherd gone. */
-static void fork_shepherd(struct runner *runner, struct start *start, struct strings *reusable)
+static void fork_shepherd(struct runner *runner, struct start *start)
 {
     start->context.site = runner->session->engine->site;
     start->context.payload = &start->payload;
     /* Looked up here, it is remembered for every later shepherd. */
     user_id(start->context.job->request.user);
-    bool is_reused =
-        reusable->count && spool_reuse(reusable->items[reusable->count - 1], start->context.spool);
-    reusable->count -= is_reused;
     int orders = spool_listen(start->context.spool, SCRIPT_STEP);
-    if (is_reused)
+    if (start->has_reused_spool)
         fifo_drain(orders); /* of what the last shepherd left unread */
     struct watch *watch = watch_of(runner, start->context.job, SCRIPT_STEP);
     watch->launched = watch->told = true;
     watch->last_order = ORDER_RESUME;
     int receipt[2] = {-1, -1};
     bool is_begun = orders >= 0 && watch->connection >= 0 && pipe2(receipt, O_CLOEXEC) == 0 &&
-                    (is_reused || report_begin(start->context.spool));
+                    (start->has_reused_spool || report_begin(start->context.spool));
     pid_t child = is_begun ? fork() : -1;
     if (child == 0) {
         dup2(receipt[0], STDIN_FILENO);
@@ -334,15 +332,22 @@ static void make_pass(struct runner *runner)
         pass.tended = tended_jobs(runner);
         session_end(session);
     }
+    /* Before any fork, after each of which every page that the runner writes to is copied. */
+    struct strings *spare = &pass.reusable_spools;
+    list_each(start, &pass.starts) {
+        start->has_reused_spool =
+            spare->count && spool_reuse(spare->items[spare->count - 1], start->context.spool);
+        spare->count -= start->has_reused_spool;
+    }
     list_each(start, &pass.starts)
-        fork_shepherd(runner, start, &pass.reusable_spools);
+        fork_shepherd(runner, start);
     list_each(watch, &runner->watches)
         watch->kept = false;
     list_each(job, &pass.tended)
         give_orders(runner, *job, &pass.signals);
     list_each(spool, &pass.finished_spools)
         spool_remove(*spool);
-    list_each(spool, &pass.reusable_spools)
+    list_each(spool, spare)
         spool_remove(*spool);
     watches_prune(&runner->watches);
     /* What a dead shepherd leaves comes to the runner, even a process that has dropped its mark. */

@@ -12,6 +12,10 @@
 /* Milliseconds for a shepherd to read an order to stop, and to carry it out once the grace is over. */
 enum { TIME_TO_HEED = 3000, TIME_TO_END = 15000 };
 
+/* Among this many shepherds, ends come in runs. Some milliseconds' wait lets one transaction record several.
+ */
+enum { MANY_WATCHES = 8, GATHERING_PAUSE = 4 };
+
 static struct watch *find_or_add(struct watches *watches, const char *attempt, int64_t step)
 {
     list_each(watch, watches) {
@@ -77,6 +81,14 @@ static void give_up_if_overdue(struct watch *watch)
     watch->heed_by = watch->end_by = UNLIMITED;
 }
 
+static bool poll_until(struct pollfd *events, size_t count, int64_t deadline)
+{
+    int ready;
+    while ((ready = poll(events, count, os_time_until(deadline))) < 0 && errno == EINTR)
+        continue;
+    return ready > 0;
+}
+
 void watches_sleep(struct watches *watches, int one, int other, int64_t deadline)
 {
     struct pollfd *events = pool_array(watches->count + 2, sizeof *events);
@@ -87,8 +99,10 @@ void watches_sleep(struct watches *watches, int one, int other, int64_t deadline
     }
     events[watches->count] = (struct pollfd){one, POLLIN};
     events[watches->count + 1] = (struct pollfd){other, POLLIN};
-    while (poll(events, watches->count + 2, os_time_until(deadline)) < 0 && errno == EINTR)
-        continue;
+    if (poll_until(events, watches->count + 2, deadline) && watches->count > MANY_WATCHES) {
+        poll_until(&events[watches->count], 1, smaller_of(deadline, os_steady_time() + GATHERING_PAUSE));
+        poll_until(events, watches->count, 0);
+    }
     for (size_t index = 0; index < watches->count; index++) {
         if (events[index].revents)
             disconnect(&watches->items[index]);

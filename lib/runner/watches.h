@@ -28,7 +28,8 @@ struct watch *watches_get(struct watches *watches, const char *home, const struc
 bool watches_have_lost_one(const struct watches *watches);
 /* Forgets those that are not `kept`. */
 void watches_prune(struct watches *watches);
-/* Sleeps until a shepherd goes, one of two descriptors is readable, or that steady time. */
+/* Sleeps until a shepherd goes, one of two descriptors is readable, or that steady time. The first descriptor
+ * is answered at once. */
 void watches_sleep(struct watches *watches, int one, int other, int64_t deadline);
 
 /* Sends a suspend, resume or stop order, unless it was the last one sent. */
