@@ -7,12 +7,6 @@
 
 extern const struct command cmd_qacct;
 
-static bool misuse(void)
-{
-    sge_print_usage(stderr, &cmd_qacct);
-    return false;
-}
-
 static bool set_key(const struct option_row *row, const char *value, void *target)
 {
     struct total_keys *keys = &((struct qacct *)target)->keys;
@@ -50,14 +44,14 @@ static bool set_tasks(const struct option_row *row, const char *value, void *tar
                                 tasks->step};
         return true;
     }
-    status_fail("invalid list of task id ranges: %s", value);
-    return misuse();
+    sge_fail("invalid list of task id ranges: %s", value);
+    return !sge_print_usage(stderr, &cmd_qacct, 1);
 }
 
 static bool set_days(const struct option_row *row, const char *value, void *target)
 {
     (void)row;
-    return text_to_number(value, &((struct qacct *)target)->days) || misuse();
+    return text_to_number(value, &((struct qacct *)target)->days) || !sge_print_usage(stderr, &cmd_qacct, 1);
 }
 
 #define KEY(key) .value_optional = true, .set = set_key, .tag = (key)
@@ -83,7 +77,7 @@ static const struct option_row qacct_options[] = {
     {"help", .help = "list these options"},
     {"j", .value = "JOB", .value_optional = true, .set = set_job,
      .help = "the records of a job, by id, name or pattern, or of all jobs"},
-    {"l", .value = "RESOURCES", .set = status_add_resources, .offset = MEMBER(resources),
+    {"l", .value = "RESOURCES", .set = sge_set_resource_filter, .offset = MEMBER(resources),
      .help = "only jobs that ran in queues with these resources"},
     {"m", .set = option_set_flag, .offset = MEMBER(only_masters),
      .help = "leave out the slave tasks of parallel jobs"},
@@ -100,20 +94,18 @@ static const struct option_row qacct_options[] = {
 
 static int qacct_run(const struct strings *words)
 {
-    struct status_words scan = status_scan(qacct_options, words, false);
+    struct sge_words scan = sge_words_scan(qacct_options, words, false);
     struct qacct qacct = {0};
 
     if (scan.arguments.error)
-        return !misuse();
-    if (!status_apply(&scan.arguments, &qacct))
+        return sge_print_usage(stderr, &cmd_qacct, 1);
+    if (!sge_words_apply(&scan.arguments, &qacct))
         return 1;
-    if (status_uses(&scan.arguments, "help")) {
-        sge_print_usage(stdout, &cmd_qacct);
-        return 0;
-    }
+    if (sge_words_use(&scan.arguments, "help"))
+        return sge_print_usage(stdout, &cmd_qacct, 0);
     if (qacct.tasks.first && !qacct.job) {
-        status_fail("error: -t option requires -j option with an argument");
-        return !misuse();
+        sge_fail("error: -t option requires -j option with an argument");
+        return sge_print_usage(stderr, &cmd_qacct, 1);
     }
     struct session *session = session_open(&cmd_qacct);
     session_read(session);

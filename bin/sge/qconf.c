@@ -6,14 +6,12 @@ extern const struct command cmd_qconf;
 
 static int qconf_run(const struct strings *words)
 {
-    struct status_words scan = status_scan(qconf_options(), words, true);
+    struct sge_words scan = sge_words_scan(qconf_options(), words, true);
 
     if (!words->count)
-        return status_misuse(&cmd_qconf, "ERROR! no option argument");
-    if (status_uses(&scan.arguments, "help")) {
-        sge_print_usage(stdout, &cmd_qconf);
-        return 0;
-    }
+        return sge_misuse(&cmd_qconf, "ERROR! no option argument");
+    if (sge_words_use(&scan.arguments, "help"))
+        return sge_print_usage(stdout, &cmd_qconf, 0);
     struct session *session = session_open(&cmd_qconf);
     session_read(session);
     return qconf_print(stdout, session, &scan);

@@ -1,6 +1,7 @@
+#include "sge/cli/words.h"
 #include "sge/control/control.h"
 #include "sge/dialect.h"
-#include "sge/submit/scan.h"
+#include "sge/submit/options.h"
 
 extern const struct command cmd_qdel;
 
@@ -22,17 +23,8 @@ static const struct option_row options[] = {
 
 static int lacks_argument(void)
 {
-    sge_print_usage(stderr, &cmd_qdel);
+    sge_print_usage(stderr, &cmd_qdel, SGE_FAILED);
     puts("ERROR! no option argument");
-    return SGE_FAILED;
-}
-
-static int bad_target(const struct sge_error *error)
-{
-    if (error->status == SGE_BAD_VALUE)
-        sge_print_usage(stderr, &cmd_qdel);
-    else
-        fprintf(stderr, "error: %s\n", error->text);
     return SGE_FAILED;
 }
 
@@ -44,25 +36,19 @@ static int run(const struct strings *words)
     for (size_t next = 0; next < words->count;) {
         const struct option_row *row = sge_find_option(options, words->items[next]);
         if (!row && !sge_take_targets(words, &next, &deletion.targets, &error))
-            return bad_target(&error);
+            return error.status == SGE_BAD_VALUE ? sge_print_usage(stderr, &cmd_qdel, SGE_FAILED)
+                                                 : sge_fail("error: %s", error.text);
         if (!row)
             continue;
         if (++next == words->count && row->value)
             return lacks_argument();
         row->set(row, row->value ? words->items[next++] : NULL, &deletion);
     }
-    if (deletion.help) {
-        sge_print_usage(stdout, &cmd_qdel);
-        return SGE_OK;
-    }
+    if (deletion.help)
+        return sge_print_usage(stdout, &cmd_qdel, SGE_OK);
     if (deletion.targets.count == 0 && deletion.users.count == 0)
         return lacks_argument();
-
-    struct session *session = session_open(&cmd_qdel);
-    struct sge_answers answers = {0};
-    session_write(session);
-    sge_delete(session, &deletion, &answers);
-    return sge_conclude(stdout, session, &answers);
+    return sge_delete(stdout, &cmd_qdel, &deletion);
 }
 
 const struct command cmd_qdel = {

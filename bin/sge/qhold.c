@@ -6,11 +6,7 @@ extern const struct command cmd_qhold;
 
 static int run(const struct strings *words)
 {
-    struct sge_alteration alteration = {.draft.holds_added = HOLD_USER};
-    int status;
-    return sge_read_alteration(stdout, &cmd_qhold, words, &alteration, &status)
-               ? sge_alter(stdout, &cmd_qhold, &alteration)
-               : status;
+    return sge_alter(stdout, &cmd_qhold, words, HOLD_USER, 0);
 }
 
 const struct command cmd_qhold = {

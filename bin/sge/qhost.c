@@ -10,7 +10,7 @@ extern const struct command cmd_qhost;
 static bool set_offers(const struct option_row *row, const char *value, void *target)
 {
     ((struct host_options *)target)->with_offers = true;
-    return !value || option_add_list(row, value, target);
+    return option_add_list(row, value, target);
 }
 
 static const struct option_row qhost_options[] = {
@@ -19,7 +19,7 @@ static const struct option_row qhost_options[] = {
     {"h", .value = "HOSTS", .set = option_add_list, .offset = MEMBER(hosts), .help = "only these hosts"},
     {"help", .help = "list these options"},
     {"j", .set = option_set_flag, .offset = MEMBER(with_jobs), .help = "add each host's jobs"},
-    {"l", .value = "RESOURCES", .set = status_add_resources, .offset = MEMBER(resources),
+    {"l", .value = "RESOURCES", .set = sge_set_resource_filter, .offset = MEMBER(resources),
      .help = "only hosts that have these resources free"},
     {"ncb", .set = option_set_flag, .offset = MEMBER(without_topology),
      .help = "leave out sockets, cores and threads"},
@@ -32,12 +32,9 @@ static const struct option_row qhost_options[] = {
 static int qhost_run(const struct strings *words)
 {
     struct host_options options = {0};
-    struct arguments arguments;
     int status;
 
-    if (!status_read(&cmd_qhost, words, "error: ", &arguments))
-        return 1;
-    struct session *session = status_open(stdout, &cmd_qhost, &arguments, &options, &status);
+    struct session *session = sge_open_query(stdout, &cmd_qhost, NULL, words, "error: ", &options, &status);
     return session ? hosts_print(stdout, session, &options) : status;
 }
 

@@ -1,57 +1,33 @@
+#include "sge/cli/words.h"
 #include "sge/control/control.h"
 #include "sge/dialect.h"
-#include "sge/submit/scan.h"
+#include "sge/submit/options.h"
 
 extern const struct command cmd_qmod;
 
 /* A row's tag is its action and what it acts on. */
 enum { ACTION_MASK = 0xf, ON_JOBS = 0x10, ON_QUEUES = 0x20 };
 
+#define JOBS(action) .value = "JOB...", .tag = (action) | ON_JOBS
+#define QUEUES(action) .value = "QUEUE...", .tag = (action) | ON_QUEUES
+#define EITHER(action) \
+    .value = "ID|QUEUE...", .tag = (action) | ON_JOBS | ON_QUEUES, .help = "either of those"
+
 static const struct option_row options[] = {
-    {.name = "cj", .value = "JOB...", .tag = ACTION_CLEAR | ON_JOBS, .help = "clear the error state of jobs"},
-    {.name = "cq",
-     .value = "QUEUE...",
-     .tag = ACTION_CLEAR | ON_QUEUES,
-     .help = "clear the error state of queues"},
-    {.name = "c",
-     .value = "ID|QUEUE...",
-     .tag = ACTION_CLEAR | ON_JOBS | ON_QUEUES,
-     .help = "either of those"},
-    {.name = "sj", .value = "JOB...", .tag = ACTION_SUSPEND | ON_JOBS, .help = "suspend jobs"},
-    {.name = "sq",
-     .value = "QUEUE...",
-     .tag = ACTION_SUSPEND | ON_QUEUES,
-     .help = "suspend queues and their jobs"},
-    {.name = "s",
-     .value = "ID|QUEUE...",
-     .tag = ACTION_SUSPEND | ON_JOBS | ON_QUEUES,
-     .help = "either of those"},
-    {.name = "usj", .value = "JOB...", .tag = ACTION_UNSUSPEND | ON_JOBS, .help = "let suspended jobs go on"},
-    {.name = "usq",
-     .value = "QUEUE...",
-     .tag = ACTION_UNSUSPEND | ON_QUEUES,
-     .help = "let suspended queues go on"},
-    {.name = "us",
-     .value = "ID|QUEUE...",
-     .tag = ACTION_UNSUSPEND | ON_JOBS | ON_QUEUES,
-     .help = "either of those"},
-    {.name = "rj",
-     .value = "JOB...",
-     .tag = ACTION_RESCHEDULE | ON_JOBS,
-     .help = "send running jobs back to wait"},
-    {.name = "rq",
-     .value = "QUEUE...",
-     .tag = ACTION_RESCHEDULE | ON_QUEUES,
-     .help = "the same for all jobs in queues"},
-    {.name = "r",
-     .value = "ID|QUEUE...",
-     .tag = ACTION_RESCHEDULE | ON_JOBS | ON_QUEUES,
-     .help = "either of those"},
-    {.name = "d",
-     .value = "QUEUE...",
-     .tag = ACTION_DISABLE | ON_QUEUES,
-     .help = "start no more jobs in queues"},
-    {.name = "e", .value = "QUEUE...", .tag = ACTION_ENABLE | ON_QUEUES, .help = "start jobs in them again"},
+    {.name = "cj", JOBS(ACTION_CLEAR), .help = "clear the error state of jobs"},
+    {.name = "cq", QUEUES(ACTION_CLEAR), .help = "clear the error state of queues"},
+    {.name = "c", EITHER(ACTION_CLEAR)},
+    {.name = "sj", JOBS(ACTION_SUSPEND), .help = "suspend jobs"},
+    {.name = "sq", QUEUES(ACTION_SUSPEND), .help = "suspend queues and their jobs"},
+    {.name = "s", EITHER(ACTION_SUSPEND)},
+    {.name = "usj", JOBS(ACTION_UNSUSPEND), .help = "let suspended jobs go on"},
+    {.name = "usq", QUEUES(ACTION_UNSUSPEND), .help = "let suspended queues go on"},
+    {.name = "us", EITHER(ACTION_UNSUSPEND)},
+    {.name = "rj", JOBS(ACTION_RESCHEDULE), .help = "send running jobs back to wait"},
+    {.name = "rq", QUEUES(ACTION_RESCHEDULE), .help = "the same for all jobs in queues"},
+    {.name = "r", EITHER(ACTION_RESCHEDULE)},
+    {.name = "d", QUEUES(ACTION_DISABLE), .help = "start no more jobs in queues"},
+    {.name = "e", QUEUES(ACTION_ENABLE), .help = "start jobs in them again"},
     {.name = "f", .help = "force it: also reschedules jobs that are not rerunnable"},
     {.name = "help", .help = "print this help"},
     {0},
@@ -66,50 +42,34 @@ struct orders {
     LIST_OF(struct order);
 };
 
-static bool misuse(void)
-{
-    sge_print_usage(stderr, &cmd_qmod);
-    return false;
-}
-
 static bool is_operand(const struct strings *words, size_t next)
 {
     return next < words->count && (words->items[next][0] != '-' || text_equal(words->items[next], "-t"));
 }
 
-/* False after saying what is wrong. */
-static bool read_orders(const struct strings *words, struct orders *orders)
+static int run(const struct strings *words)
 {
+    struct orders orders = {0};
     struct sge_error error = {0};
     for (size_t next = 0; next < words->count;) {
         const struct option_row *row = sge_find_option(options, words->items[next++]);
         if (!row)
-            return misuse();
+            return sge_print_usage(stderr, &cmd_qmod, SGE_FAILED);
         if (!row->value)
             continue;
         struct order order = {.tag = row->tag};
-        bool valid = is_operand(words, next) ||
-                     sge_reject(&error, SGE_FAILED, "-%s option must have argument", row->name);
-        while (valid && is_operand(words, next))
-            valid = sge_take_targets(words, &next, &order.targets, &error);
-        if (!valid) {
-            sge_error_report(&error);
-            return false;
-        }
-        list_add(orders, order);
+        if (!is_operand(words, next))
+            return sge_fail("-%s option must have argument", row->name);
+        while (is_operand(words, next))
+            if (!sge_take_targets(words, &next, &order.targets, &error))
+                return sge_fail("%s", error.text);
+        list_add(&orders, order);
     }
-    return orders->count > 0 || strings_contain(words, "-help") || misuse();
-}
+    if (strings_contain(words, "-help"))
+        return sge_print_usage(stdout, &cmd_qmod, SGE_OK);
+    if (orders.count == 0)
+        return sge_print_usage(stderr, &cmd_qmod, SGE_FAILED);
 
-static int run(const struct strings *words)
-{
-    struct orders orders = {0};
-    if (!read_orders(words, &orders))
-        return SGE_FAILED;
-    if (strings_contain(words, "-help")) {
-        sge_print_usage(stdout, &cmd_qmod);
-        return SGE_OK;
-    }
     struct session *session = session_open(&cmd_qmod);
     struct sge_answers answers = {0};
     session_write(session);

@@ -5,12 +5,8 @@
 
 extern const struct command cmd_qquota;
 
-static bool add_names(const struct option_row *row, const char *value, void *target)
-{
-    return !value || option_add_list(row, value, target);
-}
-
-#define NAMES(member) .value_optional = true, .set = add_names, .offset = offsetof(struct quota_query, member)
+#define NAMES(member) \
+    .value_optional = true, .set = option_add_list, .offset = offsetof(struct quota_query, member)
 
 static const struct option_row qquota_options[] = {
     {"h", .value = "HOSTS", NAMES(hosts), .help = "only limits that apply on these hosts"},
@@ -29,12 +25,9 @@ static const struct option_row qquota_options[] = {
 static int qquota_run(const struct strings *words)
 {
     struct quota_query query = {0};
-    struct arguments arguments;
     int status;
 
-    if (!status_read(&cmd_qquota, words, "error: ", &arguments))
-        return 1;
-    struct session *session = status_open(stdout, &cmd_qquota, &arguments, &query, &status);
+    struct session *session = sge_open_query(stdout, &cmd_qquota, NULL, words, "error: ", &query, &status);
     if (!session)
         return status;
     if (!query.users.count)

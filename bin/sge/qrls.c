@@ -6,11 +6,7 @@ extern const struct command cmd_qrls;
 
 static int run(const struct strings *words)
 {
-    struct sge_alteration alteration = {.draft.holds_removed = HOLD_USER};
-    int status;
-    return sge_read_alteration(stdout, &cmd_qrls, words, &alteration, &status)
-               ? sge_alter(stdout, &cmd_qrls, &alteration)
-               : status;
+    return sge_alter(stdout, &cmd_qrls, words, 0, HOLD_USER);
 }
 
 const struct command cmd_qrls = {

@@ -1,23 +1,15 @@
 #include "sge/cli/words.h"
 #include "sge/dialect.h"
-#include "sge/submit/checks.h"
+#include "sge/names.h"
+#include "sge/obstacles.h"
 #include "sge/submit/options.h"
-#include "sge/submit/receipt.h"
+#include "sge/submit/submission.h"
 
 extern const struct command cmd_qrsh;
 
 #define NOT_SCHEDULED "Your \"qrsh\" request could not be scheduled, try again later."
 
-static int misunderstand(const struct sge_submission *submission)
-{
-    list_each(option, &submission->options) {
-        if (option->row && option->row->tag == ROLE_FOREIGN)
-            return status_fail("error: Unknown option -%s", option->row->name);
-    }
-    return status_fail("error: %s", submission->error.text);
-}
-
-static int attend(struct sge_interactive *interactive, const struct sge_draft *draft)
+static int start_and_run(struct sge_interactive *interactive, const struct sge_draft *draft)
 {
     long long id = interactive->job->id;
     bool started = sge_interactive_start(interactive, !draft->details.immediate);
@@ -27,48 +19,39 @@ static int attend(struct sge_interactive *interactive, const struct sge_draft *d
         fputs("waiting for interactive job to be scheduled ...", stderr);
     }
     if (!started)
-        return status_fail(NOT_SCHEDULED);
+        return sge_fail(NOT_SCHEDULED);
     if (draft->verbose)
-        fprintf(
-            stderr,
-            "\nYour interactive job %lld has been successfully scheduled.\n"
-            "Establishing builtin session to host %s ...\n",
-            id,
-            interactive->session->engine->site->nodes.items[interactive->job->allocation.shares.items[0].node]
-                .name);
+        fprintf(stderr,
+                "\nYour interactive job %lld has been successfully scheduled.\n"
+                "Establishing builtin session to host %s ...\n",
+                id, sge_master_host(interactive->session->engine->site, interactive->job));
     return sge_interactive_run(interactive);
-}
-
-static int submit(struct session *session, struct sge_submission *submission)
-{
-    struct sge_verdict verdict;
-    struct job *job = sge_submit(session, submission, &verdict);
-    if (job)
-        return attend(&(struct sge_interactive){session, job}, &submission->draft);
-    if (!verdict.only_verified)
-        return status_fail("%s", text_equal(verdict.error.text, SGE_NO_ANSWER) ? NOT_SCHEDULED
-                                                                               : verdict.error.text);
-    puts(SGE_VERIFIED);
-    return SGE_OK;
 }
 
 static int run(const struct strings *words)
 {
-    struct session *session = session_open(&cmd_qrsh);
-    session_read(session);
-    struct sge_submission submission = {.site = session->engine->site, .now = session->engine->now};
-    session_end(session);
-    session_stamp_request(&submission.stamp, cmd_qrsh.name, words);
+    struct sge_submission submission;
+    struct session *session = sge_begin_submission(&cmd_qrsh, words, &submission);
     submission.stamp.kind = JOB_ALLOCATION;
     submission.stamp.requeue = CHOICE_NO;
 
-    if (!sge_read_submission(&submission, words))
-        return misunderstand(&submission);
-    if (submission.draft.help) {
-        sge_print_usage(stdout, &cmd_qrsh);
-        return SGE_OK;
+    if (!sge_read_submission(&submission, words)) {
+        const struct sge_option *foreign =
+            list_find(option, &submission.options, option->row && option->row->tag == ROLE_FOREIGN);
+        return foreign ? sge_fail("error: Unknown option -%s", foreign->row->name)
+                       : sge_fail("error: %s", submission.error.text);
     }
-    return submit(session, &submission);
+    if (submission.draft.help)
+        return sge_print_usage(stdout, &cmd_qrsh, SGE_OK);
+    struct sge_verdict verdict;
+    struct job *job = sge_submit(session, &submission, &verdict);
+    if (job)
+        return start_and_run(&(struct sge_interactive){session, job}, &submission.draft);
+    if (!verdict.only_verified)
+        return sge_fail("%s",
+                        text_equal(verdict.error.text, SGE_NO_ANSWER) ? NOT_SCHEDULED : verdict.error.text);
+    puts(SGE_VERIFIED);
+    return SGE_OK;
 }
 
 const struct command cmd_qrsh = {

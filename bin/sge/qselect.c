@@ -15,12 +15,9 @@ static int qselect_run(const struct strings *words)
 {
     struct queue_filter filter = {0};
     struct instances chosen = {0};
-    struct arguments arguments;
     int status;
 
-    if (!status_read(&cmd_qselect, words, "", &arguments))
-        return 1;
-    struct session *session = status_open(stdout, &cmd_qselect, &arguments, &filter, &status);
+    struct session *session = sge_open_query(stdout, &cmd_qselect, NULL, words, "", &filter, &status);
     if (!session)
         return status;
     queues_select(session->engine->site, &filter, &chosen);

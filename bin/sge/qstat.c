@@ -4,9 +4,15 @@
 #include "cluster/session.h"
 #include "sge/cli/words.h"
 #include "sge/dialect.h"
-#include "sge/qstat/qstat.h"
+#include "sge/qstat/job_view.h"
+#include "sge/qstat/listing.h"
 
 enum { MAX_DEFAULTS_SIZE = 1 << 20 };
+
+struct qstat {
+    struct listing_options listing; /* first, for the options that select queues */
+    const char *jobs;               /* -j's value, which may be empty; NULL without -j */
+};
 
 extern const struct command cmd_qstat;
 
@@ -36,7 +42,7 @@ static bool set_grouping(const struct option_row *row, const char *value, void *
     (void)row;
     for (const unsigned char *letter = (const unsigned char *)value; *letter; letter++) {
         if (*letter >= COUNT_OF(features) || !features[*letter])
-            return !status_fail("wrong character '%c' for -g option", *letter);
+            return !sge_fail("wrong character '%c' for -g option", *letter);
         options->features |= features[*letter];
     }
     return true;
@@ -46,17 +52,7 @@ static bool set_selection(const struct option_row *row, const char *value, void 
 {
     (void)row;
     return listing_parse_selection(value, &((struct listing_options *)target)->selection) ||
-           !status_misuse(&cmd_qstat, "ERROR! wrong argument to -s option");
-}
-
-static bool set_jobs(const struct option_row *row, const char *value, void *target)
-{
-    struct qstat *qstat = target;
-
-    (void)row;
-    qstat->shows_jobs = true;
-    qstat->jobs = value;
-    return true;
+           !sge_misuse(&cmd_qstat, "ERROR! wrong argument to -s option");
 }
 
 static const struct option_row qstat_options[] = {
@@ -70,7 +66,8 @@ static const struct option_row qstat_options[] = {
     {"g", .value = "c|d|t", .set = set_grouping,
      .help = "one line for each queue (c), array task (d) or slot (t)"},
     {"help", .help = "list these options"},
-    {"j", .value = "JOBS", .value_optional = true, .set = set_jobs,
+    {"j", .value = "JOBS", .value_optional = true, .set = option_set_text,
+     .offset = offsetof(struct qstat, jobs),
      .help = "describe jobs by id, name or pattern; alone, say why jobs wait"},
     {"ncb", .set = set_feature, .tag = SHOW_NO_BINDING, .help = "leave out core binding"},
     {"ne", .set = set_feature, .tag = SHOW_NO_EMPTY, .help = "with -f, leave out idle queues"},
@@ -107,31 +104,20 @@ static struct strings default_words(void)
     return words;
 }
 
-/* An option on the command line replaces the same one in ~/.sge_qstat. */
-static bool read_options(const struct strings *words, struct arguments *given)
-{
-    struct strings file_words = default_words();
-    struct arguments defaults;
-
-    if (!status_read(&cmd_qstat, &file_words, "", &defaults) || !status_read(&cmd_qstat, words, "", given))
-        return false;
-    struct arguments typed = *given;
-    list_each(use, &defaults.options)
-        if (!status_uses(&typed, use->row->name))
-            list_add(&given->options, *use);
-    return true;
-}
-
 static int qstat_run(const struct strings *words)
 {
     struct qstat qstat = {.listing.selection = SELECT_ACTIVE};
-    struct arguments arguments;
+    struct strings defaults = default_words();
     int status;
 
-    if (!read_options(words, &arguments))
-        return 1;
-    struct session *session = status_open(stdout, &cmd_qstat, &arguments, &qstat, &status);
-    return session ? qstat_print(stdout, session, &qstat) : status;
+    struct session *session = sge_open_query(stdout, &cmd_qstat, &defaults, words, "", &qstat, &status);
+    if (!session)
+        return status;
+    if (!qstat.jobs)
+        return listing_show(stdout, session, &qstat.listing);
+    unsigned features = qstat.listing.features;
+    return job_views_show(stdout, session->engine, qstat.jobs, features & SHOW_XML,
+                          !(features & SHOW_NO_BINDING));
 }
 
 const struct command cmd_qstat = {

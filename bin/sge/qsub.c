@@ -1,33 +1,10 @@
+#include "sge/cli/words.h"
 #include "sge/dialect.h"
-#include "sge/qstat/qstat.h"
-#include "sge/submit/checks.h"
+#include "sge/qstat/job_view.h"
 #include "sge/submit/options.h"
-#include "sge/submit/receipt.h"
+#include "sge/submit/submission.h"
 
 extern const struct command cmd_qsub;
-
-static int print_help(void)
-{
-    sge_print_usage(stdout, &cmd_qsub);
-    return SGE_OK;
-}
-
-static int show_draft(const struct sge_submission *submission)
-{
-    struct payload payload = sge_submission_payload(submission);
-    sge_print_unsubmitted(stdout, submission->site, &submission->draft.request, &payload);
-    return SGE_OK;
-}
-
-static void report_immediate_start(int64_t id, bool started)
-{
-    fflush(stdout);
-    fputs("Waiting for immediate job to be scheduled.\n\n", stderr);
-    if (started)
-        fprintf(stderr, "Your immediate job %lld has been successfully scheduled.\n", (long long)id);
-    else
-        fputs("Your qsub request could not be scheduled; try again later.\n", stderr);
-}
 
 static int submit(struct session *session, struct sge_submission *submission)
 {
@@ -39,8 +16,9 @@ static int submit(struct session *session, struct sge_submission *submission)
         return SGE_OK;
     }
     if (!job) {
-        struct sge_error error = sge_unable_to_run(verdict.error);
-        return sge_error_report(&error);
+        verdict.error.prefix = "Unable to run job: ";
+        verdict.error.text = text_format("%s\nExiting.", verdict.error.text);
+        return sge_error_report(&verdict.error);
     }
     int64_t id = job->id;
     bool started = !draft->details.immediate || sge_start_at_once(session, id);
@@ -51,32 +29,33 @@ static int submit(struct session *session, struct sge_submission *submission)
     if (verdict.warning && !draft->terse)
         puts(verdict.warning);
     puts(sge_receipt(id, &draft->request, draft->terse));
-    if (draft->details.immediate)
-        report_immediate_start(id, started);
-    if (!started)
-        return SGE_FAILED;
+    if (draft->details.immediate) {
+        sge_fail("Waiting for immediate job to be scheduled.\n");
+        if (!started)
+            return sge_fail("Your qsub request could not be scheduled; try again later.");
+        fprintf(stderr, "Your immediate job %lld has been successfully scheduled.\n", (long long)id);
+    }
     return draft->sync ? sge_await_job(stdout, session, id, draft->terse) : SGE_OK;
 }
 
 static int run(const struct strings *words)
 {
     if (words->count == 1 && text_equal(words->items[0], "-help"))
-        return print_help();
-    /* The site says how strict to be, but no transaction may stay open while the script is read. */
-    struct session *session = session_open(&cmd_qsub);
-    session_read(session);
-    struct sge_submission submission = {.site = session->engine->site, .now = session->engine->now};
-    session_end(session);
-    session_stamp_request(&submission.stamp, cmd_qsub.name, words);
-
+        return sge_print_usage(stdout, &cmd_qsub, SGE_OK);
+    struct sge_submission submission;
+    struct session *session = sge_begin_submission(&cmd_qsub, words, &submission);
     bool understood = sge_read_submission(&submission, words);
     list_each(warning, &submission.warnings)
         puts(*warning);
     if (!understood)
         return sge_error_report(&submission.error);
     if (submission.draft.help)
-        return print_help();
-    return submission.draft.verify ? show_draft(&submission) : submit(session, &submission);
+        return sge_print_usage(stdout, &cmd_qsub, SGE_OK);
+    if (!submission.draft.verify)
+        return submit(session, &submission);
+    struct payload payload = sge_submission_payload(&submission);
+    sge_print_unsubmitted(stdout, submission.site, &submission.draft.request, &payload);
+    return SGE_OK;
 }
 
 const struct command cmd_qsub = {

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/fail.h"
+#include "base/list_search.h"
 #include "cluster/command.h"
 
 extern const struct command cmd_module;
@@ -17,10 +18,7 @@ static bool names_module(const char *name, const char *module)
 
 static bool is_loaded(const struct strings *loaded, const char *name)
 {
-    list_each(module, loaded)
-        if (names_module(name, *module))
-            return true;
-    return false;
+    return list_any(module, loaded, names_module(name, *module));
 }
 
 static bool load(struct strings *loaded, const struct strings *names)
@@ -76,10 +74,7 @@ static bool avail(struct strings *loaded, const struct strings *names)
 
 static bool are_loaded(struct strings *loaded, const struct strings *names)
 {
-    list_each(name, names)
-        if (is_loaded(loaded, *name))
-            return true;
-    return names->count == 0 && loaded->count > 0;
+    return names->count ? list_any(name, names, is_loaded(loaded, *name)) : loaded->count > 0;
 }
 
 static bool help(struct strings *loaded, const struct strings *names)

@@ -15,16 +15,6 @@ static const struct option_row qmemview_options[] = {
     {0},
 };
 
-static void print_job(const struct site *site, const struct job *job)
-{
-    double reserved = sge_reserved_memory(site, job), used = sge_usage_of(job).vmem;
-
-    printf("%-12s %-10.10s %-12.12s %5lld %10s %10s %6s\n", sge_job_label(job), job->request.name,
-           job->request.user, (long long)job->allocation.tres.cpus, resource_print(RESOURCE_MEMORY, reserved),
-           job_is_simulated(job) ? "N/A" : resource_print(RESOURCE_MEMORY, used),
-           job_is_simulated(job) || reserved <= 0 ? "N/A" : text_format("%.1f%%", 100 * used / reserved));
-}
-
 static int qmemview_run(const struct strings *words)
 {
     struct strings operands = {0};
@@ -48,8 +38,15 @@ static int qmemview_run(const struct strings *words)
         die("job %s is not running; qacct -j shows what a job that has ended used", label);
     printf("%-12s %-10s %-12s %5s %10s %10s %6s\n", "job-ID", "name", "user", "slots", "reserved", "used",
            "used%");
-    list_each(job, &running)
-        print_job(session->engine->site, *job);
+    list_each(item, &running) {
+        const struct job *job = *item;
+        double reserved = sge_reserved_memory(session->engine->site, job), used = sge_usage_of(job).vmem;
+        printf("%-12s %-10.10s %-12.12s %5lld %10s %10s %6s\n", sge_job_label(job), job->request.name,
+               job->request.user, (long long)job->allocation.tres.cpus,
+               resource_print(RESOURCE_MEMORY, reserved),
+               job_is_simulated(job) ? "N/A" : resource_print(RESOURCE_MEMORY, used),
+               job_is_simulated(job) || reserved <= 0 ? "N/A" : text_format("%.1f%%", 100 * used / reserved));
+    }
     return 0;
 }
 

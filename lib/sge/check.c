@@ -7,44 +7,31 @@
 #include "report/check/check.h"
 #include "sge/dialect.h"
 #include "sge/obstacles.h"
-#include "sge/submit/checks.h"
 #include "sge/submit/launch.h"
+#include "sge/submit/submission.h"
 
 enum { MAX_REASONS = 3, MAX_SETTINGS = 256 };
 
 /* The options that hold one value. The others add to a list. */
 static const char single_options[] = "a A b e i j N o p P pe r S t tc wd";
 
-static bool is_option(const struct sge_option *option, const char *name)
-{
-    return option->row && text_equal(option->row->name, name);
-}
-
 /* Of the option's last use. */
 static int line_of(const struct sge_submission *submission, const char *name)
 {
     int line = 1;
     list_each(option, &submission->options)
-        if (is_option(option, name))
+        if (sge_option_is(option, name))
             line = check_line_of(option->origin);
     return line;
 }
 
 /* ---- Options that are taken, but perhaps not as meant ---- */
 
-static bool has_diagnostic_at(const struct script_check *check, int line)
-{
-    list_each(diagnostic, &check->diagnostics)
-        if (diagnostic->line == line && diagnostic->severity > SEVERITY_NOTE)
-            return true;
-    return false;
-}
-
 static void take_remarks(struct script_check *check, const struct sge_submission *submission)
 {
     list_each(remark, &submission->remarks) {
         int line = remark->line ? remark->line : 1;
-        if (!has_diagnostic_at(check, line))
+        if (!list_any(said, &check->diagnostics, said->line == line && said->severity > SEVERITY_NOTE))
             check_say(check, line, SEVERITY_WARNING, "ignored-option", "%s; correct or remove it",
                       remark->text);
     }
@@ -53,17 +40,15 @@ static void take_remarks(struct script_check *check, const struct sge_submission
 /* `seen` maps what has been set to the line that set it. */
 static void note_setting(struct script_check *check, struct amounts *seen, const char *what, int line)
 {
-    list_each(earlier, seen) {
-        if (!text_equal(earlier->name, what))
-            continue;
+    struct amount *earlier = list_find(setting, seen, text_equal(setting->name, what));
+    if (earlier) {
         check_say(check, line, SEVERITY_WARNING, "repeated-option",
                   "%s is given twice, here and on line %" PRId64 "; remove one of them", what,
                   earlier->count);
         earlier->count = line;
-        return;
-    }
-    if (seen->count < MAX_SETTINGS)
+    } else if (seen->count < MAX_SETTINGS) {
         list_add(seen, (struct amount){what, line});
+    }
 }
 
 static void check_repeats(struct script_check *check, const struct sge_submission *submission)
@@ -75,7 +60,7 @@ static void check_repeats(struct script_check *check, const struct sge_submissio
             continue;
         if (strings_contain(&singles, option->row->name))
             note_setting(check, &seen, text_format("-%s", option->row->name), option->origin.line);
-        struct strings resources = strings_split(is_option(option, "l") ? option->value : NULL, ",");
+        struct strings resources = strings_split(sge_option_is(option, "l") ? option->value : NULL, ",");
         list_each(resource, &resources)
             note_setting(check, &seen, text_format("-l %.*s", (int)strcspn(*resource, "="), *resource),
                          option->origin.line);
@@ -130,35 +115,11 @@ static int line_quoted_in(const struct sge_submission *submission, const char *t
 
 static const char *what_the_site_has(const struct site *site)
 {
-    struct strings queues = {0}, environments = {0};
-    list_each(queue, &site->partitions)
-        list_add(&queues, queue->name);
-    list_each(environment, &site->parallel_envs)
-        list_add(&environments, environment->name);
+    const char *queues = list_join(queue, &site->partitions, ", ", queue->name);
+    const char *environments = list_join(env, &site->parallel_envs, ", ", env->name);
     return text_format(
         "ask for what the site has (queues: %s; parallel environments: %s; resources: see qconf -sc)",
-        strings_join(&queues, ", "), strings_join(&environments, ", "));
-}
-
-static const char *request_text(const struct request *request)
-{
-    struct buf text = {0};
-    buf_format(&text, "%" PRId64 " slot%s", request->min_slots, request->min_slots == 1 ? "" : "s");
-    list_each(resource, &request->resources)
-        buf_format(&text, ", %s=%s", resource->name, resource->value);
-    return buf_text(&text);
-}
-
-static const char *other_queues(struct engine *engine, const struct job *job)
-{
-    struct strings found = {0}, ignored = {0};
-    list_each(queue, &engine->site->partitions) {
-        struct job moved = *job;
-        moved.request.partitions = strings_fields(queue->name, ',');
-        if (sge_verify(engine, &moved, VIEW_IDLE, &ignored))
-            list_add(&found, text_format("-q %s", queue->name));
-    }
-    return found.count ? text_format(", or use %s", strings_join(&found, " or ")) : "";
+        text_or(queues, ""), text_or(environments, ""));
 }
 
 /* Grid Engine's words, except where they leave out the limit. */
@@ -192,29 +153,36 @@ static const char *reasons_text(struct engine *engine, const struct job *job,
     return strings_join(&reasons, "; ");
 }
 
-/* The line of the request that the first telling obstacle is about. */
-static int line_of_obstacle(const struct sge_submission *submission, const struct slot_obstacles *obstacles)
-{
-    list_each(obstacle, obstacles) {
-        const struct resource *resource = obstacle->offer.resource;
-        list_each(option, &submission->options)
-            if (resource && is_option(option, "l") && strstr(option->value, resource->name))
-                return check_line_of(option->origin);
-    }
-    return line_of(submission, "pe");
-}
-
 static void check_queues(struct script_check *check, const struct sge_submission *submission,
                          const struct job *job)
 {
+    const struct request *request = &job->request;
     struct slot_obstacles obstacles = {0};
     if (slots_explain(check->engine, job, VIEW_IDLE, &obstacles))
         return;
+
+    /* The line of the request that the first telling obstacle is about. */
+    const struct sge_option *culprit = NULL;
+    list_each(obstacle, &obstacles)
+        if (!culprit && obstacle->offer.resource)
+            culprit = list_find(option, &submission->options,
+                                sge_option_is(option, "l") &&
+                                    strstr(option->value, obstacle->offer.resource->name));
+    int line = culprit ? check_line_of(culprit->origin) : line_of(submission, "pe");
+
+    struct buf other_queues = {0};
+    list_each(queue, &check->engine->site->partitions) {
+        struct job moved = *job;
+        moved.request.partitions = strings_fields(queue->name, ',');
+        if (slots_explain(check->engine, &moved, VIEW_IDLE, &(struct slot_obstacles){0}))
+            buf_format(&other_queues, "%s -q %s", other_queues.length ? " or" : ", or use", queue->name);
+    }
     check_judge(check, VERDICT_NEVER_STARTS);
-    check_say(check, line_of_obstacle(submission, &obstacles), SEVERITY_ERROR, "limit",
-              "the job would wait for good: it asks for %s, but %s; ask for less%s",
-              request_text(&job->request), reasons_text(check->engine, job, &obstacles),
-              other_queues(check->engine, job));
+    check_say(check, line, SEVERITY_ERROR, "limit",
+              "the job would wait for good: it asks for %" PRId64 " slot%s%s%s, but %s; ask for less%s",
+              request->min_slots, request->min_slots == 1 ? "" : "s", request->resources.count ? ", " : "",
+              settings_join(&request->resources, ", "), reasons_text(check->engine, job, &obstacles),
+              buf_text(&other_queues));
 }
 
 /* As it would start now, else as asked. */

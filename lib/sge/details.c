@@ -71,12 +71,6 @@ void sge_details_store(struct request *request, const struct sge_details *detail
     request->details = record_pack(details_members, details);
 }
 
-bool sge_is_notified(const struct job *job)
-{
-    struct sge_details details = sge_details_of(&job->request);
-    return details.notify && job->restarts >= details.notify_from_restart;
-}
-
 struct settings sge_job_variables(const struct sge_details *details, const struct payload *payload)
 {
     struct settings variables = {0};
@@ -90,13 +84,7 @@ struct settings sge_job_variables(const struct sge_details *details, const struc
 
 const char *sge_path_on(const struct sge_paths *paths, const char *host)
 {
-    list_each(entry, paths) {
-        if (host && text_equal_nocase(entry->host, host))
-            return entry->path;
-    }
-    list_each(entry, paths) {
-        if (!entry->host)
-            return entry->path;
-    }
-    return NULL;
+    const struct sge_path *found = list_find(entry, paths, text_equal_nocase(entry->host, host));
+    found = found ? found : list_find(entry, paths, !entry->host);
+    return found ? found->path : NULL;
 }

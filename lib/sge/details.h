@@ -8,6 +8,7 @@
 #ifndef SGE_DETAILS_H
 #define SGE_DETAILS_H
 
+#include "base/list_search.h"
 #include "store/jobs.h"
 
 /* Where a slot range such as "2-" ends. */
@@ -90,9 +91,6 @@ struct sge_details {
 
 struct sge_details sge_details_of(const struct request *request);
 void sge_details_store(struct request *request, const struct sge_details *details);
-
-/* Whether this attempt is warned before a kill or a suspension. */
-bool sge_is_notified(const struct job *job);
 
 /* The job's env_list in order, with a NULL value where there is none. Values that were taken from the
  * submitter's environment may be secrets, so only the payload holds them. */

@@ -9,7 +9,8 @@
 static struct stop_plan plan_warning(const struct site *site, const struct job *job, int signal)
 {
     const struct partition *queue = site_partition(site, job->allocation.partition);
-    if (!queue || job->has_fixed_outcome || !sge_is_notified(job))
+    struct sge_details details = sge_details_of(&job->request);
+    if (!queue || job->has_fixed_outcome || !details.notify || job->restarts < details.notify_from_restart)
         return (struct stop_plan){0};
     return (struct stop_plan){.first_signal = signal, .grace = queue->notify_time, .stays_stopped = true};
 }
@@ -61,7 +62,7 @@ const struct dialect dialect_sge = {
     .parse_job_label = sge_parse_job_label,
 };
 
-void sge_print_usage(FILE *out, const struct command *command)
+int sge_print_usage(FILE *out, const struct command *command, int status)
 {
     fprintf(out, SGE_VERSION "\nusage: %s %s\n", command->name, command->synopsis);
     options_print_help(out, command_options(command), true);
@@ -69,4 +70,5 @@ void sge_print_usage(FILE *out, const struct command *command)
         fprintf(out, "\n%s\n", text_trim(command->notes));
     fprintf(out, "\nThis is mocksched %s standing in for %s. No real cluster is involved.\n",
             MOCKSCHED_VERSION, dialect_sge.title);
+    return status;
 }

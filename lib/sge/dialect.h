@@ -16,8 +16,8 @@ enum { SGE_EXIT_RESCHEDULE = 99, SGE_EXIT_ERROR = 100 };
 extern const struct dialect dialect_sge;
 extern const struct report_hooks sge_reports;
 
-/* Starts with the two lines that the real command's help starts with. */
-void sge_print_usage(FILE *out, const struct command *command);
+/* Starts with the two lines that the real command's help starts with. Returns `status`. */
+int sge_print_usage(FILE *out, const struct command *command, int status);
 
 /* What Grid Engine's commands print when the master does not answer, or there is no accounting file. */
 extern const struct outage_words sge_outages;

@@ -5,17 +5,20 @@
 #include <time.h>
 
 #include "machine/programs.h"
-#include "sge/details.h"
 #include "sge/dialect.h"
 #include "sge/submit/launch.h"
 #include "site/resources.h"
 
 bool sge_awaits(const struct job *job, enum dependency_kind kind)
 {
-    list_each(dependency, &job->request.dependencies)
-        if (dependency->kind == kind && dependency->state != DEPENDENCY_MET)
-            return job->state == JOB_PENDING;
-    return false;
+    return job->state == JOB_PENDING &&
+           list_any(dependency, &job->request.dependencies,
+                    dependency->kind == kind && dependency->state != DEPENDENCY_MET);
+}
+
+bool sge_has_started(const struct job *job)
+{
+    return job->state != JOB_PENDING || job->restarts || job->holds & HOLD_ERROR;
 }
 
 bool sge_is_held(const struct job *job)
@@ -74,52 +77,58 @@ const char *sge_job_label(const struct job *job)
     return job->task == NO_TASK ? text_of_number(id) : text_format("%lld.%lld", id, (long long)job->task);
 }
 
-static bool parse_positive(const char *text, int64_t *number)
-{
-    return text[0] >= '0' && text[0] <= '9' && text_to_number(text, number) && *number > 0;
-}
-
 bool sge_parse_job_label(const char *text, int64_t *id, int64_t *task)
 {
-    const char *dot = strchr(text, '.');
+    struct strings parts = strings_fields(text, '.');
+    int64_t *numbers[] = {id, task};
 
     *task = NO_TASK;
-    if (!dot)
-        return parse_positive(text, id);
-    return parse_positive(text_slice(text, (size_t)(dot - text)), id) && parse_positive(dot + 1, task);
+    for (size_t i = 0; i < parts.count; i++)
+        if (i == COUNT_OF(numbers) || !text_is_digits(parts.items[i]) ||
+            !text_to_number(parts.items[i], numbers[i]) || !*numbers[i])
+            return false;
+    return parts.count > 0;
+}
+
+int64_t sge_task_number(const struct job *row)
+{
+    if (row->tasks.count)
+        return ranges_first(&row->tasks);
+    return row->task == NO_TASK ? 1 : row->task;
+}
+
+const char *sge_task_span(const struct range *tasks)
+{
+    return text_format("%lld-%lld:%lld", (long long)tasks->first, (long long)tasks->last,
+                       (long long)tasks->step);
 }
 
 /* A run of two is written as a list. */
-static void add_range(struct buf *text, const struct range *range, bool with_step)
+static const char *range_text(const struct range *range, bool with_step)
 {
-    buf_separate(text, ",");
-    buf_add_number(text, range->first);
-    if (range->last == range->first)
-        return;
-    bool is_pair = range->last - range->first == range->step;
-    buf_add_char(text, is_pair ? ',' : '-');
-    buf_add_number(text, range->last);
-    if (!is_pair && with_step)
-        buf_format(text, ":%lld", (long long)range->step);
+    long long first = range->first, last = range->last;
+
+    if (first == last)
+        return text_of_number(first);
+    if (last - first == range->step)
+        return text_format("%lld,%lld", first, last);
+    return with_step ? sge_task_span(range) : text_format("%lld-%lld", first, last);
 }
 
 const char *sge_task_ranges(const struct ranges *tasks)
 {
-    struct buf text = {0};
-
-    list_each(range, tasks)
-        add_range(&text, range, true);
-    return buf_text(&text);
+    return text_or(list_join(range, tasks, ",", range_text(range, true)), "");
 }
 
 const char *sge_slot_range(const struct request *request)
 {
     struct sge_details details = sge_details_of(request);
-    struct buf text = {0};
+    return text_or(list_join(range, &details.slot_ranges, ",", range_text(range, false)), "");
+}
 
-    list_each(range, &details.slot_ranges)
-        add_range(&text, range, false);
-    return buf_text(&text);
+const char *sge_master_host(const struct site *site, const struct job *job)
+{
+    return site->nodes.items[job->allocation.shares.items[0].node].name;
 }
 
 const char *sge_queue_instance(const struct site *site, const struct share *share)
@@ -139,36 +148,20 @@ const char *sge_resource_value(const struct site *site, const struct setting *as
     return value;
 }
 
-static const char *value_kind(enum resource_type type)
-{
-    switch (type) {
-    case RESOURCE_INT:
-        return "integer";
-    case RESOURCE_TIME:
-        return "time";
-    case RESOURCE_MEMORY:
-        return "memory";
-    case RESOURCE_BOOL:
-        return "boolean";
-    default:
-        return "double";
-    }
-}
-
 const char *sge_wrong_kind_of_value(const struct resource *resource)
 {
-    return text_format("attribute \"%s\" is not a %s value", resource->name, value_kind(resource->type));
+    static const char *const kinds[] = {[RESOURCE_INT] = "integer",
+                                        [RESOURCE_TIME] = "time",
+                                        [RESOURCE_MEMORY] = "memory",
+                                        [RESOURCE_BOOL] = "boolean"};
+    return text_format("attribute \"%s\" is not a %s value", resource->name,
+                       text_or(resource->type < COUNT_OF(kinds) ? kinds[resource->type] : NULL, "double"));
 }
 
 const char *sge_resource_list(const struct site *site, const struct settings *resources)
 {
-    struct buf text = {0};
-
-    list_each(asked, resources) {
-        buf_separate(&text, ",");
-        buf_format(&text, "%s=%s", asked->name, sge_resource_value(site, asked));
-    }
-    return buf_text(&text);
+    return list_join(asked, resources, ",",
+                     text_format("%s=%s", asked->name, sge_resource_value(site, asked)));
 }
 
 static int compare_names(const void *one, const void *other)
@@ -217,6 +210,34 @@ const char *sge_time_xml(int64_t time)
     return local_time(time, "%Y-%m-%dT%H:%M:%S");
 }
 
+/* ---- How an attempt ended ---- */
+
+enum sge_failure {
+    FAILED_BEFORE_JOB = 1,
+    FAILED_HOST_LOST = 19,
+    FAILED_RESCHEDULING = 25,
+    FAILED_OPENING_FILE = 26,
+    FAILED_FINDING_SHELL = 27,
+    FAILED_CHANGING_FOLDER = 28,
+    FAILED_APPLICATION = 30,
+    FAILED_LIMIT = 37,
+    FAILED_AFTER_JOB = 100,
+};
+
+/* The signal that killed it, or 0. */
+static int exit_signal(const struct job *job)
+{
+    bool ended_by_itself =
+        job->state == JOB_COMPLETED || job->state == JOB_FAILED || job->state == JOB_REQUEUED;
+
+    if (sge_has_no_result(job))
+        return 0;
+    /* Grid Engine ends a job with SIGKILL and nothing else. */
+    if (!ended_by_itself && (job_is_simulated(job) || !job->claimed))
+        return SIGKILL;
+    return job->outcome.signal;
+}
+
 int sge_failure_code(const struct site *site, const struct job *job)
 {
     static const enum sge_failure launch_codes[] = {
@@ -236,7 +257,7 @@ int sge_failure_code(const struct site *site, const struct job *job)
         return FAILED_RESCHEDULING;
     if (job->state == JOB_TIMEOUT || job->state == JOB_OUT_OF_MEMORY || sge_ran_out_of_cpu(site, job))
         return FAILED_LIMIT;
-    return sge_exit_signal(job) ? FAILED_AFTER_JOB : 0;
+    return exit_signal(job) ? FAILED_AFTER_JOB : 0;
 }
 
 const char *sge_failure_text(int64_t code)
@@ -296,22 +317,9 @@ bool sge_has_no_result(const struct job *job)
             job->outcome.exit_code != SGE_EXIT_RESCHEDULE);
 }
 
-int sge_exit_signal(const struct job *job)
-{
-    bool ended_by_itself =
-        job->state == JOB_COMPLETED || job->state == JOB_FAILED || job->state == JOB_REQUEUED;
-
-    if (sge_has_no_result(job))
-        return 0;
-    /* Grid Engine ends a job with SIGKILL and nothing else. */
-    if (!ended_by_itself && (job_is_simulated(job) || !job->claimed))
-        return SIGKILL;
-    return job->outcome.signal;
-}
-
 int sge_exit_status(const struct job *job)
 {
-    int signal = sge_exit_signal(job);
+    int signal = exit_signal(job);
 
     if (sge_has_no_result(job))
         return 0;

@@ -1,63 +1,45 @@
 #include "sge/obstacles.h"
 
 #include "sge/names.h"
+#include "sge/qstat/queues.h"
 #include "site/resources.h"
 
-/* Grid Engine's numbers, which its XML shows. */
-enum message_number {
-    MESSAGE_AT_HOST = 0,
-    MESSAGE_NOT_ASKED = 6,
-    MESSAGE_LACKS_ENV = 8,
-    MESSAGE_QUEUE_FORCED = 14,
-    MESSAGE_HOST_FORCED = 16,
-    MESSAGE_IN_QUEUE = 17,
-    MESSAGE_GLOBALLY = 19,
-    MESSAGE_NO_PROJECT = 21,
-    MESSAGE_TOO_FEW_SLOTS = 24,
-    MESSAGE_ALL_DROPPED = 28,
-    MESSAGE_BEGIN_TIME = 31,
-    MESSAGE_ERROR_STATE = 32,
-    MESSAGE_HELD = 33,
-    MESSAGE_DEPENDENCY = 35,
-    MESSAGE_FULL = 37,
-    MESSAGE_DISABLED = 39,
-    MESSAGE_UNAVAILABLE = 40,
-    MESSAGE_THROTTLE = 45,
-    MESSAGE_QUOTA = 50,
-    MESSAGE_NOTHING = 90,
-};
+#define CANNOT_RUN "Jobs can not run because "
 
-static struct sge_message message(enum message_number number, const char *text)
+/* The kinds of message, without their texts. */
+static const struct sge_message
+    at_host = {0, CANNOT_RUN "no host can satisfy the resource requirements"},
+    not_asked = {6, CANNOT_RUN "queue instance is not contained in its hard queue list"},
+    lacks_pe = {8, CANNOT_RUN "queue instance is not in queue list of PE"},
+    queue_forced = {14, CANNOT_RUN "they do not request 'forced' resource"},
+    host_forced = {16, CANNOT_RUN "they do not request 'forced' resource"},
+    in_queue = {17, CANNOT_RUN "the resource requirements can not be satisfied"},
+    globally = {19, "Jobs can not run globally because the resource requirements can not be satisfied"},
+    no_project = {21, "Jobs are not assigned to a project to get a queue instance"},
+    too_few_slots = {24, CANNOT_RUN "available slots combined under PE are not in range of job"},
+    over_quota = {50, "Jobs dropped because of exceeding limit in rule"};
+
+/* Those whose text never varies. */
+static const struct sge_message
+    in_error = {32, "Jobs dropped because of error state", 1, "Job is in error state"},
+    held = {33, "Jobs dropped because of hold state", 2, "Job is in hold state"},
+    too_early = {31, CANNOT_RUN "execution time not reached", 3, "execution time not reached"},
+    dependent = {35, "Job dropped because of job dependencies", 4, "job dropped because of job dependencies"},
+    throttled = {45, "Not all array tasks may be started due to 'max_aj_instances'", SGE_LAST_MESSAGE_RANK,
+                 "not all array tasks may be started due to 'max_aj_instances'"},
+    all_dropped = {28, .text = "All queues dropped because of overload or full"},
+    nothing = {90, .text = "There are no messages available"};
+
+/* Why a queue instance is dropped: the numbers of those messages. */
+enum { DROPPED_FULL = 37, DROPPED_DISABLED = 39, DROPPED_UNAVAILABLE = 40 };
+
+static PRINTF_LIKE(2) struct sge_message message(struct sge_message kind, const char *format, ...)
 {
-    static const char *const headings[MESSAGE_NOTHING + 1] = {
-        [MESSAGE_AT_HOST] = "Jobs can not run because no host can satisfy the resource requirements",
-        [MESSAGE_NOT_ASKED] =
-            "Jobs can not run because queue instance is not contained in its hard queue list",
-        [MESSAGE_LACKS_ENV] = "Jobs can not run because queue instance is not in queue list of PE",
-        [MESSAGE_QUEUE_FORCED] = "Jobs can not run because they do not request 'forced' resource",
-        [MESSAGE_HOST_FORCED] = "Jobs can not run because they do not request 'forced' resource",
-        [MESSAGE_IN_QUEUE] = "Jobs can not run because the resource requirements can not be satisfied",
-        [MESSAGE_GLOBALLY] =
-            "Jobs can not run globally because the resource requirements can not be satisfied",
-        [MESSAGE_NO_PROJECT] = "Jobs are not assigned to a project to get a queue instance",
-        [MESSAGE_TOO_FEW_SLOTS] =
-            "Jobs can not run because available slots combined under PE are not in range of job",
-        [MESSAGE_BEGIN_TIME] = "Jobs can not run because execution time not reached",
-        [MESSAGE_ERROR_STATE] = "Jobs dropped because of error state",
-        [MESSAGE_HELD] = "Jobs dropped because of hold state",
-        [MESSAGE_DEPENDENCY] = "Job dropped because of job dependencies",
-        [MESSAGE_THROTTLE] = "Not all array tasks may be started due to 'max_aj_instances'",
-        [MESSAGE_QUOTA] = "Jobs dropped because of exceeding limit in rule",
-    };
-    static const int ranks[MESSAGE_NOTHING + 1] = {
-        [MESSAGE_ERROR_STATE] = 1,
-        [MESSAGE_HELD] = 2,
-        [MESSAGE_BEGIN_TIME] = 3,
-        [MESSAGE_DEPENDENCY] = 4,
-        [MESSAGE_THROTTLE] = SGE_LAST_MESSAGE_RANK,
-    };
-
-    return (struct sge_message){number, text, text_or(headings[number], text), ranks[number]};
+    va_list args;
+    va_start(args, format);
+    kind.text = text_vformat(format, args);
+    va_end(args);
+    return kind;
 }
 
 const char *sge_offer_kind(const struct offer *offer)
@@ -82,98 +64,76 @@ static const char *place_name(const struct slot_obstacle *obstacle)
     return obstacle->host ? obstacle->host->name : "global";
 }
 
-static const char *asked_resources(const struct site *site, const struct request *request)
-{
-    if (request->resources.count)
-        return sge_sorted_resource_list(site, &request->resources);
-    return request->parallel_env ? "slots=1" : "NONE";
-}
-
 static struct sge_message shortage(const struct site *site, const struct request *request,
                                    const struct slot_obstacle *obstacle)
 {
     const struct offer *offer = &obstacle->offer;
-    const char *asked = asked_resources(site, request);
+    const char *asked = text_or(sge_sorted_resource_list(site, &request->resources),
+                                request->parallel_env ? "slots=1" : "NONE");
     const char *cause = obstacle->kind == OBSTACLE_UNKNOWN_RESOURCE
                             ? text_format("job requests unknown resource (%s)", offer->resource->name)
                             : text_format("it offers only %s:%s=%s", sge_offer_kind(offer),
                                           offer->resource->name, sge_offer_value(offer));
 
     if (!obstacle->host)
-        return message(MESSAGE_GLOBALLY, text_format("(-l %s) cannot run globally because %s", asked, cause));
+        return message(globally, "(-l %s) cannot run globally because %s", asked, cause);
     bool is_host = !obstacle->queue && !request->parallel_env;
-    return message(is_host ? MESSAGE_AT_HOST : MESSAGE_IN_QUEUE,
-                   text_format("(-l %s) cannot run %s \"%s\" because %s", asked,
-                               is_host ? "at host" : "in queue", place_name(obstacle), cause));
-}
-
-static struct sge_message queue_bound(const struct site *site, const struct request *request,
-                                      const struct slot_obstacle *obstacle)
-{
-    const char *name = obstacle->offer.resource->name;
-    struct setting asked = {name, settings_get(&request->resources, name)};
-
-    return message(MESSAGE_IN_QUEUE,
-                   text_format("(-l %s=%s) cannot run in queue \"%s\" because of cluster queue", name,
-                               sge_resource_value(site, &asked), place_name(obstacle)));
+    return message(is_host ? at_host : in_queue, "(-l %s) cannot run %s \"%s\" because %s", asked,
+                   is_host ? "at host" : "in queue", place_name(obstacle), cause);
 }
 
 static struct sge_message quota(const struct slot_obstacle *obstacle)
 {
     const struct quota_subject *names = &obstacle->quota->subject;
 
-    return message(MESSAGE_QUOTA,
-                   text_format("cannot run because it exceeds limit \"%s/%s/%s/%s/%s/\" in rule \"%s\"",
-                               text_or(names->user, ""), text_or(names->project, ""),
-                               text_or(names->parallel_env, ""), text_or(names->queue, ""),
-                               text_or(names->host, ""), obstacle->hit.owner_name));
+    return message(over_quota, "cannot run because it exceeds limit \"%s/%s/%s/%s/%s/\" in rule \"%s\"",
+                   text_or(names->user, ""), text_or(names->project, ""), text_or(names->parallel_env, ""),
+                   text_or(names->queue, ""), text_or(names->host, ""), obstacle->hit.owner_name);
 }
 
-static struct sge_message dropped(enum message_number number, const char *instance)
+static struct sge_message dropped(int cause, const char *instance)
 {
-    const char *state = number == MESSAGE_FULL ? "full" : "temporarily not available";
-    return message(number, text_format("queue instance \"%s\" dropped because it is %s", instance,
-                                       number == MESSAGE_DISABLED ? "disabled" : state));
+    const char *state = cause == DROPPED_FULL ? "full" : "temporarily not available";
+    return message((struct sge_message){cause}, "queue instance \"%s\" dropped because it is %s", instance,
+                   cause == DROPPED_DISABLED ? "disabled" : state);
 }
 
 struct sge_message sge_obstacle_message(const struct site *site, const struct job *job,
                                         const struct slot_obstacle *obstacle)
 {
+    const struct request *request = &job->request;
     const char *place = place_name(obstacle);
+    const char *resource = obstacle->offer.resource ? obstacle->offer.resource->name : "";
 
     switch (obstacle->kind) {
     case OBSTACLE_QUEUE_NOT_ASKED:
-        return message(
-            MESSAGE_NOT_ASKED,
-            text_format("cannot run in queue \"%s\" because it is not contained in its hard queue list (-q)",
-                        place));
-    case OBSTACLE_QUEUE_BOUND:
-        return queue_bound(site, &job->request, obstacle);
+        return message(not_asked,
+                       "cannot run in queue \"%s\" because it is not contained in its hard queue list (-q)",
+                       place);
+    case OBSTACLE_QUEUE_BOUND: {
+        struct setting asked = {resource, settings_get(&request->resources, resource)};
+        return message(in_queue, "(-l %s=%s) cannot run in queue \"%s\" because of cluster queue", resource,
+                       sge_resource_value(site, &asked), place);
+    }
     case OBSTACLE_QUEUE_PROJECT:
-        return message(
-            MESSAGE_NO_PROJECT,
-            text_format("(%s) does not have the correct project to run in cluster queue \"%s\"",
-                        job->request.account ? text_format("project %s", job->request.account) : "no project",
-                        place));
+        return message(no_project, "(%s) does not have the correct project to run in cluster queue \"%s\"",
+                       request->account ? text_format("project %s", request->account) : "no project", place);
     case OBSTACLE_QUEUE_LACKS_ENV:
-        return message(MESSAGE_LACKS_ENV,
-                       text_format("cannot run in queue \"%s\" because PE \"%s\" is not in PE list", place,
-                                   obstacle->parallel_env->name));
+        return message(lacks_pe, "cannot run in queue \"%s\" because PE \"%s\" is not in PE list", place,
+                       obstacle->parallel_env->name);
     case OBSTACLE_QUEUE_CLOSED:
-        return dropped(MESSAGE_UNAVAILABLE, place);
+        return dropped(DROPPED_UNAVAILABLE, place);
     case OBSTACLE_FORCED_RESOURCE:
-        return message(obstacle->queue ? MESSAGE_QUEUE_FORCED : MESSAGE_HOST_FORCED,
-                       text_format("does not request 'forced' resource \"%s\" of %s %s",
-                                   obstacle->offer.resource->name,
-                                   obstacle->queue ? "queue instance" : "host", place));
+        return message(obstacle->queue ? queue_forced : host_forced,
+                       "does not request 'forced' resource \"%s\" of %s %s", resource,
+                       obstacle->queue ? "queue instance" : "host", place);
     case OBSTACLE_QUOTA:
         return quota(obstacle);
     case OBSTACLE_TOO_FEW_SLOTS:
-        return message(MESSAGE_TOO_FEW_SLOTS,
-                       text_format("cannot run in PE \"%s\" because it only offers %lld slots",
-                                   obstacle->parallel_env->name, (long long)obstacle->slots));
+        return message(too_few_slots, "cannot run in PE \"%s\" because it only offers %lld slots",
+                       obstacle->parallel_env->name, (long long)obstacle->slots);
     default:
-        return shortage(site, &job->request, obstacle);
+        return shortage(site, request, obstacle);
     }
 }
 
@@ -194,16 +154,18 @@ static struct sge_messages worded(const struct site *site, const struct job *job
     return messages;
 }
 
-bool sge_verify(struct engine *engine, const struct job *job, enum slot_view view, struct strings *lines)
+const char *sge_verify(struct engine *engine, const struct job *job, enum sge_validation level)
 {
     struct slot_obstacles obstacles = {0};
 
-    if (slots_explain(engine, job, view, &obstacles))
-        return true;
+    if (slots_explain(engine, job, level == VALIDATE_AS_IS ? VIEW_NOW : VIEW_EMPTY, &obstacles))
+        return NULL;
+    if (level < VALIDATE_EMPTY_CLUSTER)
+        return level == VALIDATE_ERROR ? "error: no suitable queues" : "warning: no suitable queues";
     struct sge_messages messages = worded(engine->site, job, &obstacles);
-    list_each(item, &messages)
-        list_add(lines, text_format("Job %lld %s", (long long)job_family(job), item->text));
-    return false;
+    const char *lines =
+        list_join(item, &messages, "", text_format("Job %lld %s\n", (long long)job_family(job), item->text));
+    return text_format("%sverification: no suitable queues", text_or(lines, ""));
 }
 
 bool sge_verification_sorts(struct engine *engine, const struct job *job)
@@ -211,34 +173,23 @@ bool sge_verification_sorts(struct engine *engine, const struct job *job)
     struct slot_obstacles obstacles = {0};
 
     slots_explain(engine, job, VIEW_EMPTY, &obstacles);
-    list_each(obstacle, &obstacles)
-        if (obstacle->kind == OBSTACLE_SHORTAGE || obstacle->kind == OBSTACLE_UNKNOWN_RESOURCE)
-            return true;
-    return false;
+    return list_any(obstacle, &obstacles,
+                    obstacle->kind == OBSTACLE_SHORTAGE || obstacle->kind == OBSTACLE_UNKNOWN_RESOURCE);
 }
 
 /* 0 for an instance that can take a job. */
-static enum message_number why_dropped(const struct slot_load *load, struct instance instance)
+static int why_dropped(const struct slot_load *load, struct instance instance)
 {
     if (instance.host->down || instance_is_suspended(instance))
-        return MESSAGE_UNAVAILABLE;
+        return DROPPED_UNAVAILABLE;
     if (instance_is_disabled(instance))
-        return MESSAGE_DISABLED;
-    return slot_load_used(load, instance) >= instance_slots(instance) ? MESSAGE_FULL : 0;
-}
-
-static bool has_pending_jobs(struct engine *engine)
-{
-    int64_t active = 0;
-
-    list_each(tally, engine_tallies(engine))
-        active += (*tally)->active_jobs;
-    return active > (int64_t)engine_allocated(engine)->count;
+        return DROPPED_DISABLED;
+    return slot_load_used(load, instance) >= instance_slots(instance) ? DROPPED_FULL : 0;
 }
 
 struct sge_messages sge_cluster_messages(struct engine *engine)
 {
-    static const enum message_number order[] = {MESSAGE_UNAVAILABLE, MESSAGE_DISABLED, MESSAGE_FULL};
+    static const int order[] = {DROPPED_UNAVAILABLE, DROPPED_DISABLED, DROPPED_FULL};
     const struct slot_load *load = slot_load_create(engine->site, engine_allocated(engine));
     struct instances instances = site_instances(engine->site);
     struct sge_messages messages = {0};
@@ -246,42 +197,42 @@ struct sge_messages sge_cluster_messages(struct engine *engine)
     for (size_t i = 0; i < COUNT_OF(order); i++)
         list_each(instance, &instances)
             if (why_dropped(load, *instance) == order[i])
-                list_add(&messages, dropped(order[i], text_format("%s@%s", instance->queue->name,
-                                                                  instance->host->name)));
+                list_add(&messages, dropped(order[i], instance_name(*instance)));
     if (messages.count == instances.count)
-        list_add(&messages, message(MESSAGE_ALL_DROPPED, "All queues dropped because of overload or full"));
-    if (!messages.count && !has_pending_jobs(engine))
-        list_add(&messages, message(MESSAGE_NOTHING, "There are no messages available"));
+        list_add(&messages, all_dropped);
+    int64_t pending = -(int64_t)engine_allocated(engine)->count;
+    list_each(tally, engine_tallies(engine))
+        pending += (*tally)->active_jobs;
+    if (!messages.count && pending <= 0)
+        list_add(&messages, nothing);
     return messages;
 }
 
 /* What keeps the scheduler from considering the job at all; no text if nothing does. */
-static struct sge_message bar_of(const struct job *job)
+static struct sge_message why_skipped(const struct job *job)
 {
     if (job->holds & HOLD_ERROR)
-        return message(MESSAGE_ERROR_STATE, "Job is in error state");
+        return in_error;
     if (job->holds ||
         (sge_is_held(job) && (!sge_awaits(job, AFTER_END) || sge_awaits(job, AFTER_SAME_TASK_END))))
-        return message(MESSAGE_HELD, "Job is in hold state");
+        return held;
     if (sge_is_held(job))
-        return message(MESSAGE_DEPENDENCY, "job dropped because of job dependencies");
+        return dependent;
     if (job->reason == REASON_BEGIN_TIME)
-        return message(MESSAGE_BEGIN_TIME, "execution time not reached");
-    if (job->reason == REASON_ARRAY_THROTTLE)
-        return message(MESSAGE_THROTTLE, "not all array tasks may be started due to 'max_aj_instances'");
-    return (struct sge_message){0};
+        return too_early;
+    return job->reason == REASON_ARRAY_THROTTLE ? throttled : (struct sge_message){0};
 }
 
 struct sge_messages sge_job_messages(struct engine *engine, const struct job *job)
 {
-    struct sge_message bar = bar_of(job);
+    struct sge_message skipped = why_skipped(job);
     struct sge_messages messages = {0};
     struct slot_obstacles obstacles = {0};
 
     if (job->state != JOB_PENDING)
         return messages;
-    if (bar.text)
-        list_add(&messages, bar);
+    if (skipped.text)
+        list_add(&messages, skipped);
     else if (!slots_explain(engine, job, VIEW_SCHEDULER, &obstacles))
         messages = worded(engine->site, job, &obstacles);
     return messages;

@@ -3,12 +3,13 @@
 #define SGE_OBSTACLES_H
 
 #include "engine/scheduler/slots/slots.h"
+#include "sge/details.h"
 
 struct sge_message {
     int number;          /* MES_message_number */
-    const char *text;    /* cannot run in queue "all.q" because... */
-    const char *heading; /* over the jobs that share it, in `qstat -j` */
+    const char *heading; /* over the jobs that share it, in `qstat -j`; NULL: the text itself */
     int rank;            /* of that heading */
+    const char *text;    /* cannot run in queue "all.q" because... */
 };
 enum { SGE_LAST_MESSAGE_RANK = 5 };
 
@@ -19,9 +20,10 @@ struct sge_messages {
 struct sge_message sge_obstacle_message(const struct site *site, const struct job *job,
                                         const struct slot_obstacle *obstacle);
 
-/* For -w: whether a queue would take the job. If not, `lines` gets each "Job ID ...", without the closing
- * "verification: ..." line. VIEW_EMPTY serves -w e, w and v, and VIEW_NOW serves -w p. */
-bool sge_verify(struct engine *engine, const struct job *job, enum slot_view view, struct strings *lines);
+#define SGE_VERIFIED "verification: found suitable queue(s)"
+
+/* For -w: NULL if a queue would take the job, and otherwise what that level has to say. */
+const char *sge_verify(struct engine *engine, const struct job *job, enum sge_validation level);
 
 /* The scheduling info that all jobs share: queue instances that were dropped, or that there is none. */
 struct sge_messages sge_cluster_messages(struct engine *engine);

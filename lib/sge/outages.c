@@ -4,17 +4,13 @@
 #define ACCOUNTING_FILE "/var/lib/gridengine/default/common/accounting"
 
 static const struct failure {
-    const char *command;
+    const char *commands;
     const char *before, *after;
     int exit_code;
 } failures[] = {
     {"qsub", "Unable to run job: ", "Exiting.", 1},
-    {"qstat", "error: ", "", 1},
-    {"qhost", "error: ", "", 1},
-    {"qquota", "error: ", "", 1},
-    {"qselect", "error: ", "", 1},
-    {"qhold", "", "", 11},
-    {"qrls", "", "", 11},
+    {"qstat qhost qquota qselect", "error: ", "", 1},
+    {"qhold qrls", "", "", 11},
     {NULL, "", "", 1},
 };
 
@@ -39,7 +35,7 @@ static struct outage describe(enum fault_kind kind, const char *command, const s
             .error = text_format("%s%s%s", refused, message, unable_to_send(host, "error")), 1};
 
     const struct failure *row = failures;
-    while (row->command && !text_equal(row->command, command))
+    while (row->commands && !text_is_among(command, row->commands))
         row++;
     return (struct outage){.error = text_format("%s%s%s%s", refused, row->before, message, row->after),
                            row->exit_code};

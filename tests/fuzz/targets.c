@@ -6,7 +6,7 @@
 #include "base/units.h"
 #include "engine/scheduler/nodes/features.h"
 #include "fuzz.h"
-#include "sge/submit/values.h"
+#include "sge/submit/options.h"
 #include "site/expression.h"
 #include "site/file.h"
 #include "site/resources.h"

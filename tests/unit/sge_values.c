@@ -3,8 +3,6 @@
 
 #include "base/random.h"
 #include "sge/submit/options.h"
-#include "sge/submit/scan.h"
-#include "sge/submit/values.h"
 #include "unit.h"
 
 enum { ROUNDS = 2000, LARGEST = 40 };

@@ -5,7 +5,7 @@
 #include "base/fail.h"
 #include "sge/dialect.h"
 #include "sge/names.h"
-#include "sge/submit/scan.h"
+#include "sge/submit/options.h"
 #include "site/resources.h"
 
 static bool is_value(const char *word, const struct option_row *row)
@@ -15,9 +15,9 @@ static bool is_value(const char *word, const struct option_row *row)
     return word[0] != '-' && (word[0] || row->value_optional);
 }
 
-struct status_words status_scan(const struct option_row *table, const struct strings *words, bool repeats)
+struct sge_words sge_words_scan(const struct option_row *table, const struct strings *words, bool repeats)
 {
-    struct status_words scan = {0};
+    struct sge_words scan = {0};
 
     for (size_t next = 0; next < words->count && !scan.arguments.error;) {
         const char *word = words->items[next++];
@@ -37,29 +37,26 @@ struct status_words status_scan(const struct option_row *table, const struct str
     return scan;
 }
 
-bool status_uses(const struct arguments *arguments, const char *name)
+bool sge_words_use(const struct arguments *arguments, const char *name)
 {
-    list_each(use, &arguments->options)
-        if (text_equal(use->row->name, name))
-            return true;
-    return false;
+    return list_any(use, &arguments->options, text_equal(use->row->name, name));
 }
 
-int status_refuse(const struct option_row *row)
+int sge_unsupported(const struct option_row *row)
 {
     complain("mocksched does not support -%s", row->name);
     return 1;
 }
 
-bool status_apply(const struct arguments *arguments, void *target)
+bool sge_words_apply(const struct arguments *arguments, void *target)
 {
     list_each(use, &arguments->options)
-        if (use->row->support == OPTION_REFUSED ? status_refuse(use->row) : !option_apply(use, target))
+        if (use->row->support == OPTION_REFUSED ? sge_unsupported(use->row) : !option_apply(use, target))
             return false;
     return true;
 }
 
-int status_fail(const char *format, ...)
+int sge_fail(const char *format, ...)
 {
     va_list args;
 
@@ -70,39 +67,57 @@ int status_fail(const char *format, ...)
     return 1;
 }
 
-int status_misuse(const struct command *command, const char *message)
+int sge_misuse(const struct command *command, const char *message)
 {
-    sge_print_usage(diagnostics(), command);
-    return status_fail("%s", message);
+    sge_print_usage(diagnostics(), command, 1);
+    return sge_fail("%s", message);
 }
 
-bool status_read(const struct command *command, const struct strings *words, const char *prefix,
-                 struct arguments *arguments)
+static bool read_words(const struct command *command, const struct strings *words, const char *prefix,
+                       struct arguments *arguments)
 {
-    struct status_words scan = status_scan(command->options, words, true);
+    struct sge_words scan = sge_words_scan(command->options, words, true);
 
     *arguments = scan.arguments;
     if (scan.lacks_value)
-        status_fail("%s%s option must have argument", prefix, arguments->error);
+        sge_fail("%s%s option must have argument", prefix, arguments->error);
     else if (arguments->error)
-        status_misuse(command, text_format("%sinvalid option argument \"%s\"", prefix, arguments->error));
+        sge_misuse(command, text_format("%sinvalid option argument \"%s\"", prefix, arguments->error));
     return !arguments->error;
 }
 
-struct session *status_open(FILE *out, const struct command *command, const struct arguments *arguments,
-                            void *target, int *status)
+struct session *sge_open_query(FILE *out, const struct command *command, const struct strings *defaults,
+                               const struct strings *words, const char *prefix, void *target, int *status)
 {
-    *status = !status_apply(arguments, target);
-    if (!*status && status_uses(arguments, "help"))
-        sge_print_usage(out, command);
-    if (*status || status_uses(arguments, "help"))
+    struct arguments preset = {0}, typed;
+
+    *status = 1;
+    if ((defaults && !read_words(command, defaults, prefix, &preset)) ||
+        !read_words(command, words, prefix, &typed))
         return NULL;
+    struct arguments all = typed;
+    list_each(use, &preset.options)
+        if (!sge_words_use(&typed, use->row->name))
+            list_add(&all.options, *use);
+    if (!sge_words_apply(&all, target))
+        return NULL;
+    if (sge_words_use(&all, "help")) {
+        *status = sge_print_usage(out, command, 0);
+        return NULL;
+    }
     struct session *session = session_open(command);
     session_read(session);
     return session;
 }
 
-bool status_add_resources(const struct option_row *row, const char *value, void *target)
+void sge_print_rule(FILE *out, char letter, int length)
+{
+    while (length-- > 0)
+        fputc(letter, out);
+    fputc('\n', out);
+}
+
+bool sge_set_resource_filter(const struct option_row *row, const char *value, void *target)
 {
     struct settings *resources = option_member(row, target);
     struct strings items = strings_split(value, ", ");
@@ -114,7 +129,7 @@ bool status_add_resources(const struct option_row *row, const char *value, void 
     return true;
 }
 
-const char *status_resource_flaw(const struct site *site, const struct settings *resources)
+const char *sge_resource_flaw(const struct site *site, const struct settings *resources)
 {
     list_each(asked, resources) {
         const struct resource *resource = site_resource(site, asked->name);
@@ -127,10 +142,7 @@ const char *status_resource_flaw(const struct site *site, const struct settings 
     return NULL;
 }
 
-bool status_matches(const struct strings *patterns, const char *name)
+bool sge_matches_any(const struct strings *patterns, const char *name)
 {
-    list_each(pattern, patterns)
-        if (resource_pattern_matches(*pattern, name))
-            return true;
-    return !patterns->count;
+    return !patterns->count || list_any(pattern, patterns, resource_pattern_matches(*pattern, name));
 }

@@ -2,59 +2,53 @@
 #include "base/fail.h"
 #include "sge/control/control.h"
 #include "sge/dialect.h"
-#include "sge/submit/checks.h"
-#include "sge/submit/receipt.h"
-#include "sge/submit/scan.h"
+#include "sge/submit/options.h"
+#include "sge/submit/submission.h"
+
+#define NOT_FOR_TASKS "denied: the selected option works only on jobs and not on tasks"
 
 static bool scan_words(struct sge_scan *scan, const struct strings *words, struct sge_alteration *alteration)
 {
-    struct sge_changes *changes = &alteration->changes;
     for (size_t next = 0; next < words->count;) {
         if (!sge_scan_options(scan, words, &next)) {
             scan->error.prefix = "qalter: "; /* whatever name it goes by */
             return false;
         }
-        if (next < words->count && text_equal(words->items[next], SGE_ARGUMENTS_OPTION)) {
-            changes->has_arguments = true;
+        if (next < words->count && text_equal(words->items[next], "--")) {
+            alteration->has_arguments = true;
             while (++next < words->count)
-                list_add(&changes->arguments, words->items[next]);
+                list_add(&alteration->arguments, words->items[next]);
         }
         if (next < words->count && !sge_take_targets(words, &next, &alteration->targets, &scan->error))
             return false;
     }
-    changes->options = scan->options;
-    return sge_options_are_known(&scan->options, "", &scan->error);
+    alteration->options = scan->options;
+    if (!sge_options_are_known(&scan->options, "", &scan->error))
+        return false;
+    return !list_any(target, &alteration->targets, target->has_tasks) ||
+           sge_options_find(&scan->options, "h") || !sge_changes_attributes(alteration) ||
+           sge_reject(&scan->error, SGE_UNKNOWN_FAILURE, NOT_FOR_TASKS);
 }
 
-static bool names_tasks(const struct sge_targets *targets)
-{
-    list_each(target, targets) {
-        if (target->has_tasks)
-            return true;
-    }
-    return false;
-}
-
-bool sge_read_alteration(FILE *out, const struct command *command, const struct strings *words,
-                         struct sge_alteration *alteration, int *status)
+/* False if the command has nothing more to do, having printed help or a mistake: `status` is then set. */
+static bool read_words(FILE *out, const struct command *command, const struct strings *words,
+                       struct sge_alteration *alteration, int *status)
 {
     struct sge_scan scan = {.table = command->options, .origin.kind = ORIGIN_COMMAND_LINE};
     bool understood = scan_words(&scan, words, alteration);
     list_each(warning, &scan.warnings)
         fprintf(out, "qalter: %s\n", *warning);
-    if (understood && names_tasks(&alteration->targets) && !sge_changes_holds(&alteration->changes) &&
-        sge_changes_attributes(&alteration->changes))
-        understood = sge_reject(&scan.error, SGE_UNKNOWN_FAILURE, SGE_NOT_FOR_TASKS);
-    if (!understood) {
+    list_each(option, &alteration->options)
+        if (understood)
+            sge_draft_apply(&alteration->draft, option);
+    if (!understood)
         *status = sge_error_report(&scan.error);
-        return false;
-    }
-    list_each(option, &scan.options)
-        sge_draft_apply(&alteration->draft, option);
-    if (words->count > 0 && !alteration->draft.help)
+    else if (words->count == 0)
+        *status = sge_print_usage(diagnostics(), command, SGE_FAILED);
+    else if (alteration->draft.help)
+        *status = sge_print_usage(out, command, SGE_OK);
+    else
         return true;
-    sge_print_usage(words->count > 0 ? out : diagnostics(), command);
-    *status = words->count > 0 ? SGE_OK : SGE_FAILED;
     return false;
 }
 
@@ -83,48 +77,59 @@ static bool alter_job(struct session *session, const struct sge_alteration *alte
                           session->user, (long long)id);
     /* Holds are answered for first, but fall with a refused attribute. A refused hold stops nothing else. */
     struct sge_answers later = {0};
-    bool is_valid = !sge_changes_attributes(&alteration->changes) ||
-                    sge_change_attributes(session, &alteration->changes, id, &later);
+    bool is_valid =
+        !sge_changes_attributes(alteration) || sge_change_attributes(session, alteration, id, &later);
     bool has_holds = draft->holds_added || draft->holds_removed;
     bool are_holds_set = has_holds && sge_change_holds(session, draft, id, target, is_valid, answers);
     sge_answers_add(answers, &later);
 
     bool is_whole_array = rows.count > 0 && rows.items[0]->array_id && !target->has_tasks;
-    if (is_valid &&
-        (are_holds_set || (has_holds && is_whole_array) || sge_changes_scheduling(&alteration->changes)))
+    if (is_valid && (are_holds_set || (has_holds && is_whole_array) || sge_changes_scheduling(alteration)))
         raise_version(session, id, draft->details.validation);
     return is_valid && are_holds_set == has_holds;
 }
 
-static void alter_target(struct session *session, const struct sge_alteration *alteration,
-                         const struct sge_target *target, struct sge_answers *answers)
+int sge_alter(FILE *out, const struct command *command, const struct strings *words, unsigned holds_added,
+              unsigned holds_removed)
 {
-    const struct strings *users = &alteration->draft.users;
-    struct numbers ids = sge_find_targets(session, target, users);
-    list_each(id, &ids) {
-        if (!alter_job(session, alteration, *id, target, answers))
-            break;
+    struct sge_alteration alteration = {
+        .draft = {.holds_added = holds_added, .holds_removed = holds_removed}};
+    int status;
+    if (!read_words(out, command, words, &alteration, &status))
+        return status;
+    if (alteration.draft.verify) {
+        list_each(option, &alteration.options) {
+            const char *name =
+                sge_option_is(option, "N") ? "job_name" : text_format("-%s", option->row->name);
+            if (!sge_option_is(option, "verify"))
+                fprintf(out, "%-28s%s\n", text_format("%s:", name), text_or(option->value, ""));
+        }
+        fputc('\n', out);
+        return SGE_OK;
     }
-    if (ids.count == 0 && users->count > 0)
-        sge_answer(answers, SGE_NO_SUCH_JOB, "The job * of user(s) %s does not exist",
-                   strings_join(users, ","));
-    else if (ids.count == 0)
-        sge_answer(answers, SGE_NO_SUCH_JOB, "denied: job \"%s\" does not exist", target->text);
-}
-
-int sge_alter(FILE *out, const struct command *command, const struct sge_alteration *alteration)
-{
     struct session *session = session_open(command);
     struct sge_answers answers = {0};
     session_write(session);
     /* As in Grid Engine, -u stands for all of those users' jobs even if some are named. */
-    if (alteration->draft.users.count > 0) {
-        alter_target(session, alteration, &(struct sge_target){.text = "*"}, &answers);
-    } else {
-        list_each(target, &alteration->targets)
-            alter_target(session, alteration, target, &answers);
+    const struct strings *users = &alteration.draft.users;
+    struct sge_target all = {.text = "*"};
+    if (users->count > 0)
+        alteration.targets = (struct sge_targets){&all, 1};
+    list_each(target, &alteration.targets) {
+        struct numbers ids = sge_find_targets(session, target, users);
+        list_each(id, &ids) {
+            if (!alter_job(session, &alteration, *id, target, &answers))
+                break;
+        }
+        if (ids.count == 0 && users->count > 0)
+            sge_answer(&answers, SGE_NO_SUCH_JOB, "The job * of user(s) %s does not exist",
+                       strings_join(users, ","));
+        else if (ids.count == 0)
+            sge_answer(&answers, SGE_NO_SUCH_JOB, "denied: job \"%s\" does not exist", target->text);
     }
-    return sge_conclude(out, session, &answers);
+    status = sge_conclude(out, session, &answers);
+    /* Only qhold and qrls tell the cluster's refusals apart. */
+    return status == SGE_OK || holds_added || holds_removed ? status : SGE_FAILED;
 }
 
 /* ---- qresub ---- */
@@ -161,14 +166,23 @@ static void copy_job(struct session *session, const struct sge_draft *holds, int
     sge_answer(answers, SGE_OK, "%s", sge_receipt(copy->id, &draft.request, false));
 }
 
-void sge_resubmit(struct session *session, const struct sge_alteration *alteration,
-                  struct sge_answers *answers)
+int sge_resubmit(FILE *out, const struct command *command, const struct strings *words)
 {
-    list_each(target, &alteration->targets) {
+    struct sge_alteration alteration = {0};
+    int status;
+    if (!read_words(out, command, words, &alteration, &status))
+        return status;
+    if (list_any(target, &alteration.targets, target->has_tasks))
+        return sge_error_report(&(struct sge_error){SGE_UNKNOWN_FAILURE, .text = NOT_FOR_TASKS});
+    struct session *session = session_open(command);
+    struct sge_answers answers = {0};
+    session_write(session);
+    list_each(target, &alteration.targets) {
         struct numbers ids = sge_find_targets(session, target, &(struct strings){0});
         list_each(id, &ids)
-            copy_job(session, &alteration->draft, *id, answers);
+            copy_job(session, &alteration.draft, *id, &answers);
         if (ids.count == 0)
-            sge_answer(answers, SGE_UNKNOWN_FAILURE, "job \"%s\" does not exist", target->text);
+            sge_answer(&answers, SGE_UNKNOWN_FAILURE, "job \"%s\" does not exist", target->text);
     }
+    return sge_conclude(out, session, &answers);
 }

@@ -4,8 +4,8 @@
 
 #include "sge/control/control.h"
 #include "sge/obstacles.h"
-#include "sge/submit/checks.h"
 #include "sge/submit/options.h"
+#include "sge/submit/submission.h"
 #include "store/payloads.h"
 
 /* One job while it is being changed. */
@@ -14,32 +14,10 @@ struct revision {
     struct jobs rows;
     struct sge_inspection inspection;
     struct sge_answers *answers;
+    const struct job *running; /* one of the rows, or NULL */
 };
 
-struct attribute;
-typedef bool attribute_reporter(struct revision *revision, const struct attribute *attribute);
-
-struct attribute {
-    const char *options; /* that change it, each between blanks; a soft request is "soft-NAME" */
-    const char *label;
-    size_t offset, size; /* of the list that those options replace, if any */
-    sge_check *check;
-    attribute_reporter *report; /* in place of "modified LABEL of job ID" */
-    enum sge_list list;
-};
-
-static bool report_modified(struct revision *revision, const struct attribute *attribute)
-{
-    return sge_answer(revision->answers, SGE_OK, "modified %s of job %lld", attribute->label,
-                      (long long)revision->inspection.id);
-}
-
-static bool report_number(struct revision *revision, const struct attribute *attribute, int64_t number)
-{
-    return sge_answer(revision->answers, SGE_OK, "%s sets %s of job %lld to %lld",
-                      sge_requester(revision->session), attribute->label, (long long)revision->inspection.id,
-                      (long long)number);
-}
+/* ---- What some attributes have to do before their change is answered. False after a refusal ---- */
 
 static bool needs_operator(struct revision *revision, const char *purpose)
 {
@@ -48,51 +26,22 @@ static bool needs_operator(struct revision *revision, const char *purpose)
                       revision->session->user, purpose);
 }
 
-static bool report_priority(struct revision *revision, const struct attribute *attribute)
+static bool review_priority(struct revision *revision)
 {
-    int64_t priority = -revision->inspection.draft->request.nice;
-    bool raised = priority > 0 && priority > -revision->rows.items[0]->request.nice;
-    return (!raised || needs_operator(revision, "increase job priority")) &&
-           report_number(revision, attribute, priority);
+    int64_t nice = revision->inspection.draft->request.nice;
+    bool raised = nice < 0 && nice < revision->rows.items[0]->request.nice;
+    return !raised || needs_operator(revision, "increase job priority");
 }
 
-static bool report_share(struct revision *revision, const struct attribute *attribute)
+static bool review_tickets(struct revision *revision)
 {
-    return report_number(revision, attribute, revision->inspection.draft->details.job_share);
+    return needs_operator(revision, "change amount of override tickets");
 }
 
-static bool report_tickets(struct revision *revision, const struct attribute *attribute)
+static bool review_concurrency(struct revision *revision)
 {
-    return needs_operator(revision, "change amount of override tickets") &&
-           report_number(revision, attribute, revision->inspection.draft->details.override_tickets);
-}
-
-static bool report_reservation(struct revision *revision, const struct attribute *attribute)
-{
-    return report_number(revision, attribute, revision->inspection.draft->reservation);
-}
-
-static bool report_concurrency(struct revision *revision, const struct attribute *attribute)
-{
-    if (!revision->rows.items[0]->array_id)
-        return sge_answer(revision->answers, SGE_FAILED, "invalid option argument \"task concurrency\"");
-    return report_modified(revision, attribute);
-}
-
-static bool report_nothing(struct revision *revision, const struct attribute *attribute)
-{
-    (void)revision;
-    (void)attribute;
-    return true;
-}
-
-static const struct job *running_row(const struct revision *revision)
-{
-    list_each(row, &revision->rows) {
-        if (job_holds_resources(*row))
-            return *row;
-    }
-    return NULL;
+    return revision->rows.items[0]->array_id ||
+           sge_answer(revision->answers, SGE_FAILED, "invalid option argument \"task concurrency\"");
 }
 
 static bool keeps_consumable(struct revision *revision, const struct request *former,
@@ -117,33 +66,33 @@ static bool keeps_consumable(struct revision *revision, const struct request *fo
                       resource->name);
 }
 
-static bool report_resources(struct revision *revision, const struct attribute *attribute)
+/* A running job keeps its consumables. */
+static bool review_resources(struct revision *revision)
 {
-    const struct job *running = running_row(revision);
     list_each(resource, &revision->session->engine->site->resources) {
-        if (running && resource->consumable != CONSUMABLE_NO &&
-            !keeps_consumable(revision, &running->request, resource))
+        if (revision->running && resource->consumable != CONSUMABLE_NO &&
+            !keeps_consumable(revision, &revision->running->request, resource))
             return false;
     }
-    return report_modified(revision, attribute);
+    return true;
 }
 
 /* 8.1.9 takes qalter's -cwd for no folder at all. */
-static bool report_folder(struct revision *revision, const struct attribute *attribute)
+static bool review_folder(struct revision *revision)
 {
     struct sge_draft *draft = revision->inspection.draft;
-    if (!draft->lenient && text_equal(draft->option->row->name, "cwd"))
+    if (!draft->lenient && sge_option_is(draft->option, "cwd"))
         draft->details.cwd = NULL;
-    return report_modified(revision, attribute);
+    return true;
 }
 
 /* 8.1.9 takes qalter's -c and changes nothing. */
-static bool report_checkpointing(struct revision *revision, const struct attribute *attribute)
+static bool review_checkpointing(struct revision *revision)
 {
     struct sge_details former = sge_details_of(&revision->rows.items[0]->request);
     revision->inspection.draft->details.checkpoint_when = former.checkpoint_when;
     revision->inspection.draft->details.checkpoint_interval = former.checkpoint_interval;
-    return report_nothing(revision, attribute);
+    return true;
 }
 
 /* ---- Predecessors ---- */
@@ -167,14 +116,11 @@ static bool waits_for(struct session *session, int64_t id, int64_t awaited)
     return ranges_contain(&seen, awaited);
 }
 
-static const char *or_none(const struct strings *ids)
+/* Refuses a cycle, and otherwise answers with the jobs that it now waits for. */
+static bool answer_predecessors(struct revision *revision, const char *label, bool by_task)
 {
-    return ids->count > 0 ? strings_join(ids, ",") : "NONE";
-}
-
-static bool report_waiting(struct revision *revision, const struct attribute *attribute,
-                           enum dependency_kind kind, const struct strings *references)
-{
+    const struct sge_details *details = &revision->inspection.draft->details;
+    enum dependency_kind kind = by_task ? AFTER_SAME_TASK_END : AFTER_END;
     int64_t id = revision->inspection.id;
     struct strings blocking = {0}, exited = {0};
     list_each(dependency, &revision->inspection.draft->request.dependencies) {
@@ -186,46 +132,45 @@ static bool report_waiting(struct revision *revision, const struct attribute *at
                               (long long)id, (long long)dependency->id);
         list_add(&blocking, text_of_number(dependency->id));
     }
-    list_each(reference, references) {
+    list_each(reference, by_task ? &details->hold_jids_ad : &details->hold_jids) {
         if (isdigit((unsigned char)**reference) && !strings_contain(&blocking, *reference))
             list_add(&exited, *reference);
     }
-    return report_modified(revision, attribute) &&
-           sge_answer(revision->answers, SGE_OK, "   blocking jobs: %s\n   exited jobs:   %s",
-                      or_none(&blocking), or_none(&exited));
-}
-
-static bool report_predecessors(struct revision *revision, const struct attribute *attribute)
-{
-    return report_waiting(revision, attribute, AFTER_END, &revision->inspection.draft->details.hold_jids);
-}
-
-static bool report_array_predecessors(struct revision *revision, const struct attribute *attribute)
-{
-    return report_waiting(revision, attribute, AFTER_SAME_TASK_END,
-                          &revision->inspection.draft->details.hold_jids_ad);
+    return sge_answer(revision->answers, SGE_OK,
+                      "modified %s of job %lld\n   blocking jobs: %s\n   exited jobs:   %s", label,
+                      (long long)id, blocking.count ? strings_join(&blocking, ",") : "NONE",
+                      exited.count ? strings_join(&exited, ",") : "NONE");
 }
 
 /* ---- The table, in the order in which Grid Engine works through it ---- */
 
 #define REPLACES(member) offsetof(struct sge_draft, member), sizeof(((struct sge_draft *)0)->member)
+#define NUMBER(member) .number = offsetof(struct sge_draft, member)
 
-static const struct attribute attributes[] = {
-    {" ot ", "override tickets", .report = report_tickets},
-    {" p ", "scheduling priority", .report = report_priority},
-    {" js ", "job share", .report = report_share},
-    {" ar ", "job advance reservation", .report = report_reservation},
+static const struct attribute {
+    const char *options; /* that change it, each between blanks; a soft request is "soft-NAME" */
+    const char *label;   /* NULL: its change gets no answer */
+    size_t offset, size; /* of the list that those options replace, if any */
+    sge_check *check;    /* as for a new job */
+    bool (*review)(struct revision *revision);
+    enum sge_list list;
+    size_t number; /* the offset of a new value that the answer repeats */
+} attributes[] = {
+    {" ot ", "override tickets", .review = review_tickets, NUMBER(details.override_tickets)},
+    {" p ", "scheduling priority", .review = review_priority, NUMBER(request.nice)},
+    {" js ", "job share", NUMBER(details.job_share)},
+    {" ar ", "job advance reservation", NUMBER(reservation)},
     {" dl ", "deadline time", .check = sge_check_deadline},
     {" a ", "start time"},
     {" A ", "account", .check = sge_check_account},
-    {" cwd wd ", "working directory", .report = report_folder},
+    {" cwd wd ", "working directory", .review = review_folder},
     {" ckpt ", "checkpointing environment", .check = sge_check_checkpointing},
-    {" c ", .report = report_checkpointing},
+    {" c ", .review = review_checkpointing},
     {" e ", "stderr path list", REPLACES(details.stderr_paths), sge_check_paths, .list = LIST_STDERR_PATHS},
     {" i ", "stdin path list", REPLACES(details.stdin_paths), sge_check_paths, .list = LIST_STDIN_PATHS},
     {" R ", "reservation behaviour"},
     {" j ", "output merge behaviour"},
-    {" l ", "hard resource list", REPLACES(request.resources), sge_check_resources, report_resources,
+    {" l ", "hard resource list", REPLACES(request.resources), sge_check_resources, review_resources,
      .list = LIST_HARD_RESOURCES},
     {" soft-l ", "soft resource list", REPLACES(request.preferred_resources), sge_check_resources,
      .list = LIST_SOFT_RESOURCES},
@@ -233,9 +178,9 @@ static const struct attribute attributes[] = {
     {" M ", "mail list", REPLACES(details.mail_list), .list = LIST_MAIL},
     {" N ", "job name", .check = sge_check_name},
     {" hold_jid ", "job id hold list", REPLACES(details.hold_jids), sge_check_predecessors,
-     report_predecessors, .list = LIST_HOLD_JIDS},
+     .list = LIST_HOLD_JIDS},
     {" hold_jid_ad ", "job id hold array list", REPLACES(details.hold_jids_ad), sge_check_predecessors,
-     report_array_predecessors, .list = LIST_HOLD_JIDS_AD},
+     .list = LIST_HOLD_JIDS_AD},
     {" notify ", "notify behaviour"},
     {" o ", "stdout path list", REPLACES(details.stdout_paths), sge_check_paths, .list = LIST_STDOUT_PATHS},
     {" P ", "project", .check = sge_check_project},
@@ -250,32 +195,27 @@ static const struct attribute attributes[] = {
     {" r ", "restart behaviour"},
     {" S ", "shell list", REPLACES(details.shells), sge_check_paths, .list = LIST_SHELLS},
     {" v V ", "environment", REPLACES(details.variables), .list = LIST_VARIABLES},
-    {" " SGE_ARGUMENTS_OPTION " ", "script arguments"},
+    {" -- ", "script arguments"},
     {" ac dc sc ", "context"},
-    {" tc ", "task concurrency", .report = report_concurrency},
-    {" w ", .report = report_nothing},
+    {" tc ", "task concurrency", .review = review_concurrency},
+    {" w "},
 };
-
-/* 8.1.9 sends nothing for these, so they cannot take a dependency or a project away. */
-static bool is_void(const struct sge_option *option)
-{
-    if (option->row->set == sge_add_predecessors)
-        return text_equal_nocase(option->value, "NONE");
-    return text_equal(option->row->name, "P") && !*option->value;
-}
 
 static bool changes(const struct attribute *attribute, const struct sge_option *option)
 {
     const char *name = option->row->name;
     bool soft = option->soft && (text_equal(name, "l") || text_equal(name, "q"));
-    return !is_void(option) &&
-           strstr(attribute->options, text_format(" %s%s ", soft ? "soft-" : "", name)) != NULL;
+    /* 8.1.9 sends nothing for these, so they cannot take a dependency or a project away. */
+    bool is_void = option->row->set == sge_add_predecessors ? text_equal_nocase(option->value, "NONE")
+                                                            : text_equal(name, "P") && !*option->value;
+    return !is_void && strstr(attribute->options, text_format(" %s%s ", soft ? "soft-" : "", name)) != NULL;
 }
 
 /* Applies the options that concern it, and says whether there were any. */
-static bool apply(const struct attribute *attribute, const struct sge_changes *asked, struct sge_draft *draft)
+static bool apply(const struct attribute *attribute, const struct sge_alteration *asked,
+                  struct sge_draft *draft)
 {
-    if (asked->has_arguments && strstr(attribute->options, SGE_ARGUMENTS_OPTION)) {
+    if (asked->has_arguments && strstr(attribute->options, " -- ")) {
         draft->request.arguments = asked->arguments;
         return true;
     }
@@ -292,7 +232,7 @@ static bool apply(const struct attribute *attribute, const struct sge_changes *a
     return touched;
 }
 
-bool sge_changes_attributes(const struct sge_changes *asked)
+bool sge_changes_attributes(const struct sge_alteration *asked)
 {
     for (size_t index = 0; index < COUNT_OF(attributes); index++) {
         if (apply(&attributes[index], asked, &(struct sge_draft){0}))
@@ -301,42 +241,44 @@ bool sge_changes_attributes(const struct sge_changes *asked)
     return false;
 }
 
-bool sge_changes_scheduling(const struct sge_changes *asked)
+bool sge_changes_scheduling(const struct sge_alteration *asked)
 {
     static const struct attribute scheduled = {
         " a binding ckpt dl hold_jid hold_jid_ad l masterq N notify P pe q r R soft-l soft-q tc "};
-    list_each(option, &asked->options) {
-        if (changes(&scheduled, option))
-            return true;
-    }
-    return false;
+    return list_any(option, &asked->options, changes(&scheduled, option));
 }
 
-bool sge_changes_holds(const struct sge_changes *asked)
+static bool answer(struct revision *revision, const struct attribute *attribute)
 {
-    list_each(option, &asked->options) {
-        if (text_equal(option->row->name, "h"))
-            return true;
-    }
-    return false;
+    long long id = revision->inspection.id;
+    if (attribute->check == sge_check_predecessors)
+        return answer_predecessors(revision, attribute->label, attribute->list == LIST_HOLD_JIDS_AD);
+    if (!attribute->number)
+        return !attribute->label ||
+               sge_answer(revision->answers, SGE_OK, "modified %s of job %lld", attribute->label, id);
+    const int64_t *number = (const int64_t *)((const char *)revision->inspection.draft + attribute->number);
+    /* A priority is held negated, as a nice value. */
+    return sge_answer(revision->answers, SGE_OK, "%s sets %s of job %lld to %lld",
+                      sge_requester(revision->session), attribute->label, id,
+                      (long long)(attribute->review == review_priority ? -*number : *number));
 }
 
-static bool revise(struct revision *revision, const struct sge_changes *asked)
+static bool revise(struct revision *revision, const struct sge_alteration *asked)
 {
     struct sge_inspection *inspection = &revision->inspection;
     for (const struct attribute *attribute = attributes; attribute < attributes + COUNT_OF(attributes);
          attribute++) {
         if (!apply(attribute, asked, inspection->draft))
             continue;
-        if (attribute->check == sge_check_predecessors && sge_changes_holds(asked))
+        if (attribute->check == sge_check_predecessors && sge_options_find(&asked->options, "h"))
             return sge_answer(revision->answers, SGE_FAILED, "The specified option works only on jobs (%lld)",
                               (long long)inspection->id);
         if (attribute->check && !attribute->check(inspection))
             return sge_answer(revision->answers, SGE_FAILED, "%s", inspection->error.text);
-        if (!(attribute->report ? attribute->report : report_modified)(revision, attribute))
+        if ((attribute->review && !attribute->review(revision)) || !answer(revision, attribute))
             return false;
     }
-    const struct job *running = running_row(revision);
+    const struct job *running = revision->running;
     return !running ||
            text_equal(text_or(running->request.account, ""),
                       text_or(inspection->draft->request.account, "")) ||
@@ -344,20 +286,10 @@ static bool revise(struct revision *revision, const struct sge_changes *asked)
                       (long long)inspection->id);
 }
 
-static bool replaces_variables(const struct sge_changes *asked)
-{
-    list_each(option, &asked->options) {
-        if (text_equal(option->row->name, "v") || text_equal(option->row->name, "V"))
-            return true;
-    }
-    return false;
-}
-
 /* For -w. Says whether the change is to be made. */
 static bool validate(struct revision *revision, enum sge_validation level)
 {
     struct job trial = *revision->rows.items[revision->rows.count - 1];
-    struct strings lines = {0};
     list_each(row, &revision->rows) {
         if ((*row)->state == JOB_PENDING && !(*row)->holds)
             trial = **row;
@@ -367,37 +299,26 @@ static bool validate(struct revision *revision, enum sge_validation level)
         sge_answer(revision->answers, SGE_OK, "verification: job is already running or is held");
         return true;
     }
-    if (sge_verify(revision->session->engine, &trial, level == VALIDATE_AS_IS ? VIEW_NOW : VIEW_EMPTY,
-                   &lines)) {
-        if (level >= VALIDATE_EMPTY_CLUSTER)
-            sge_answer(revision->answers, SGE_OK, "verification: found suitable queue(s)");
-    } else if (level >= VALIDATE_EMPTY_CLUSTER) {
-        list_add(&lines, "verification: no suitable queues");
-        sge_answer(revision->answers, SGE_FAILED, "%s", strings_join(&lines, "\n"));
-    } else {
-        return sge_answer(revision->answers, level == VALIDATE_ERROR ? SGE_FAILED : SGE_OK,
-                          "%s: no suitable queues", level == VALIDATE_ERROR ? "error" : "warning");
-    }
+    const char *unsuitable = sge_verify(revision->session->engine, &trial, level);
+    if (unsuitable)
+        return sge_answer(revision->answers, level == VALIDATE_WARN ? SGE_OK : SGE_FAILED, "%s", unsuitable);
+    if (level >= VALIDATE_EMPTY_CLUSTER)
+        sge_answer(revision->answers, SGE_OK, SGE_VERIFIED);
     return level < VALIDATE_EMPTY_CLUSTER;
 }
 
-static void keep_notify_from_attempt(struct request *request, const struct job *row)
-{
-    struct sge_details details = sge_details_of(request), former = sge_details_of(&row->request);
-    details.notify_from_restart = former.notify_from_restart;
-    if (details.notify && !former.notify && job_holds_resources(row))
-        details.notify_from_restart = row->restarts + 1;
-    sge_details_store(request, &details);
-}
-
-static void save(struct revision *revision, const struct sge_changes *asked)
+static void save(struct revision *revision, const struct sge_alteration *asked)
 {
     list_each(row, &revision->rows) {
         struct request request = revision->inspection.draft->request;
         struct refusal why = {0};
         /* What runs keeps its time limit; for what waits, admission derives it from the resources again. */
         request.time_limit = job_holds_resources(*row) ? (*row)->request.time_limit : 0;
-        keep_notify_from_attempt(&request, *row);
+        /* -notify does not reach the attempt that is running. */
+        struct sge_details details = sge_details_of(&request), former = sge_details_of(&(*row)->request);
+        bool is_late = details.notify && !former.notify && job_holds_resources(*row);
+        details.notify_from_restart = is_late ? (*row)->restarts + 1 : former.notify_from_restart;
+        sge_details_store(&request, &details);
         if (!engine_update(revision->session->engine, *row, &request, &why)) {
             sge_answer(revision->answers, SGE_FAILED, "%s", sge_refusal_error(&why).text);
             return;
@@ -405,12 +326,13 @@ static void save(struct revision *revision, const struct sge_changes *asked)
     }
     /* Inherited values may be secrets, so they go where they are erased in time. */
     const struct job *job = revision->rows.items[0];
-    if (replaces_variables(asked) && !job_is_simulated(job))
+    if ((sge_options_find(&asked->options, "v") || sge_options_find(&asked->options, "V")) &&
+        !job_is_simulated(job))
         store_replace_environment(revision->session->store, job_family(job),
                                   &revision->inspection.draft->inherited);
 }
 
-bool sge_change_attributes(struct session *session, const struct sge_changes *asked, int64_t id,
+bool sge_change_attributes(struct session *session, const struct sge_alteration *asked, int64_t id,
                            struct sge_answers *answers)
 {
     struct jobs rows = sge_active_rows(session, id);
@@ -423,7 +345,9 @@ bool sge_change_attributes(struct session *session, const struct sge_changes *as
     draft.details.validation = VALIDATE_NONE;
 
     struct sge_answers own = {0};
-    struct revision revision = {session, rows, {session->engine, &draft, session->user, id}, &own};
+    struct job **running = list_find(row, &rows, job_holds_resources(*row));
+    struct revision revision = {
+        session, rows, {session->engine, &draft, session->user, id}, &own, running ? *running : NULL};
     bool valid = revise(&revision, asked);
     enum sge_validation level = draft.details.validation;
     if (valid && level >= VALIDATE_EMPTY_CLUSTER)

@@ -2,53 +2,86 @@
 #ifndef SGE_CONTROL_CONTROL_H
 #define SGE_CONTROL_CONTROL_H
 
-#include "sge/control/targets.h"
+#include "cluster/session.h"
+#include "sge/submit/draft.h"
 
-/* ---- attributes.c ---- */
+/* ---- targets.c: the jobs and tasks that a command line names. Only active jobs exist here ---- */
 
-/* In place of an option's name: the words after "--". */
-#define SGE_ARGUMENTS_OPTION "--"
+#define SGE_JOB_LIST_NOTES                                                                                  \
+    "Jobs are given by id, name or pattern, separated by commas or blanks. An array's tasks are given as\n" \
+    "ID.FIRST[-LAST[:STEP]], or by -t FIRST[-LAST[:STEP]] after the job."
 
-struct sge_changes {
-    struct sge_options options;
-    bool has_arguments;
-    struct strings arguments;
+struct sge_target {
+    const char *text; /* the id, name or pattern, without its tasks */
+    int64_t id;       /* 0 for a name */
+    bool has_tasks;
+    struct range tasks;
 };
 
-/* Whether any of them changes a whole job, which holds do not. */
-bool sge_changes_attributes(const struct sge_changes *asked);
-bool sge_changes_holds(const struct sge_changes *asked);
-/* Whether the scheduler reads anything that they change. */
-bool sge_changes_scheduling(const struct sge_changes *asked);
-/* All of them or none: says which. */
-bool sge_change_attributes(struct session *session, const struct sge_changes *asked, int64_t id,
-                           struct sge_answers *answers);
+struct sge_targets {
+    LIST_OF(struct sge_target);
+};
 
-/* ---- alteration.c ---- */
+/* Takes words[*next]: ID[.TASKS] or NAME, several with commas, or "-t TASKS" for the one before. */
+bool sge_take_targets(const struct strings *words, size_t *next, struct sge_targets *targets,
+                      struct sge_error *error);
 
-#define SGE_NOT_FOR_TASKS "denied: the selected option works only on jobs and not on tasks"
+/* The ids that it names, ascending, among the jobs of these users (patterns; none means anyone). */
+struct numbers sge_find_targets(struct session *session, const struct sge_target *target,
+                                const struct strings *users);
+struct jobs sge_active_rows(struct session *session, int64_t id);
+
+/* The row's tasks that the target names. A job that is no array is its own task 1. */
+struct ranges sge_tasks_named(const struct job *row, const struct sge_target *target);
+
+/* "job 12" or "job-array task 12.3" */
+const char *sge_job_phrase(const struct job *row);
+bool sge_may_control(const struct session *session, const struct job *job);
+/* "alice@login01" */
+const char *sge_requester(const struct session *session);
+
+/* What a command has to say, kept until its changes are committed. */
+struct sge_answers {
+    struct buf text;
+    enum sge_status status; /* of the first failure */
+};
+
+/* Adds a line. Returns whether `status` is SGE_OK. */
+bool sge_answer(struct sge_answers *answers, enum sge_status status, const char *format, ...) PRINTF_LIKE(3);
+void sge_answers_add(struct sge_answers *answers, struct sge_answers *more);
+/* Commits, prints the answers on stdout, refusals included, and returns their status. */
+int sge_conclude(FILE *out, struct session *session, const struct sge_answers *answers);
+
+/* ---- alteration.c, attributes.c and holds.c: qalter, qhold, qrls and qresub ---- */
 
 struct sge_alteration {
-    struct sge_changes changes;
+    struct sge_options options;
     struct sge_draft draft; /* with those options applied */
+    bool has_arguments;
+    struct strings arguments; /* the words after "--" */
     struct sge_targets targets;
 };
 
-/* False if the command has nothing more to do, having printed help or a mistake: `status` is then set. */
-bool sge_read_alteration(FILE *out, const struct command *command, const struct strings *words,
-                         struct sge_alteration *alteration, int *status);
-/* Returns the status of the last refusal. */
-int sge_alter(FILE *out, const struct command *command, const struct sge_alteration *alteration);
-/* qresub's work, in a write transaction. */
-void sge_resubmit(struct session *session, const struct sge_alteration *alteration,
-                  struct sge_answers *answers);
+/* These read the command's words, do its work and return its exit status. The holds are those that it sets
+ * and removes without -h. */
+int sge_alter(FILE *out, const struct command *command, const struct strings *words, unsigned holds_added,
+              unsigned holds_removed);
+int sge_resubmit(FILE *out, const struct command *command, const struct strings *words);
+
+/* Whether any of its options changes a whole job, which holds do not. */
+bool sge_changes_attributes(const struct sge_alteration *asked);
+/* Whether the scheduler reads anything that they change. */
+bool sge_changes_scheduling(const struct sge_alteration *asked);
+/* All of them or none: says which. */
+bool sge_change_attributes(struct session *session, const struct sge_alteration *asked, int64_t id,
+                           struct sge_answers *answers);
 
 /* Applies the draft's holds to the job's tasks that the target names. False if there are none, or the
  * user may not. Unless `is_kept`, it only gives the answers. */
 bool sge_change_holds(struct session *session, const struct sge_draft *draft, int64_t id,
                       const struct sge_target *target, bool is_kept, struct sge_answers *answers);
 
-/* ---- deletion.c ---- */
+/* ---- deletion.c: qdel ---- */
 
 struct sge_deletion {
     bool force, help;
@@ -56,9 +89,10 @@ struct sge_deletion {
     struct sge_targets targets; /* none: all of those users' jobs */
 };
 
-void sge_delete(struct session *session, const struct sge_deletion *deletion, struct sge_answers *answers);
+int sge_delete(FILE *out, const struct command *command, const struct sge_deletion *deletion);
 
-/* qmod's work: the states of running jobs and of queues. */
+/* ---- states.c: qmod ---- */
+
 enum state_action {
     ACTION_CLEAR,
     ACTION_SUSPEND,
@@ -77,10 +111,5 @@ struct state_change {
 };
 
 void sge_change_states(const struct state_change *change, const struct sge_target *target);
-/* False if the pattern matches nothing. */
-bool sge_change_queue_states(const struct state_change *change, const char *pattern);
-
-/* For one row that holds resources. */
-void sge_reschedule(const struct state_change *change, struct job *row);
 
 #endif

@@ -2,61 +2,30 @@
 #include "sge/control/control.h"
 #include "sge/names.h"
 
-struct deleter {
-    struct session *session;
-    const struct sge_deletion *deletion;
-    struct sge_answers *answers;
-};
-
-static void delete_started(const struct deleter *deleter, struct job *row)
+static void delete_started(struct session *session, struct job *row, bool force, struct sge_answers *answers)
 {
-    struct session *session = deleter->session;
-    bool forced = deleter->deletion->force && session_is_administrator(session);
+    bool forced = force && session_is_administrator(session);
     if (forced)
-        sge_answer(deleter->answers, SGE_OK, "warning: %s forced the deletion of %s", session->user,
+        sge_answer(answers, SGE_OK, "warning: %s forced the deletion of %s", session->user,
                    sge_job_phrase(row));
     else if (row->completing)
-        sge_answer(deleter->answers, SGE_OK, "job %lld is already in deletion", (long long)row->id);
+        sge_answer(answers, SGE_OK, "job %lld is already in deletion", (long long)row->id);
     else
-        sge_answer(deleter->answers, SGE_OK, "%s has registered the %s for deletion", session->user,
+        sge_answer(answers, SGE_OK, "%s has registered the %s for deletion", session->user,
                    sge_job_phrase(row));
     /* One that is on its way back to the queue has to be kept from it. */
     if (!row->completing || row->requeue_mode != REQUEUE_NONE)
         engine_cancel(session->engine, row, session->user);
 }
 
-static void report_pending(const struct deleter *deleter, int64_t id, const struct sge_target *target,
-                           const struct ranges *tasks)
+static void delete_job(struct session *session, long long id, const struct sge_target *target, bool force,
+                       struct sge_answers *answers)
 {
-    const char *user = deleter->session->user;
-    if (!target->has_tasks)
-        sge_answer(deleter->answers, SGE_OK, "%s has deleted job %lld", user, (long long)id);
-    else if (ranges_size(tasks) == 1)
-        sge_answer(deleter->answers, SGE_OK, "%s has deleted job-array task %lld.%s", user, (long long)id,
-                   sge_task_ranges(tasks));
-    else
-        sge_answer(deleter->answers, SGE_OK, "%s has deleted job-array tasks %s of job %lld", user,
-                   sge_task_ranges(tasks), (long long)id);
-}
-
-static void report_no_tasks(struct sge_answers *answers, int64_t id, const struct range *tasks)
-{
-    if (tasks->first == tasks->last)
-        sge_answer(answers, SGE_FAILED, "job \"%lld\" task \"%lld\" does not exist", (long long)id,
-                   (long long)tasks->first);
-    else
-        sge_answer(answers, SGE_FAILED, "job \"%lld\" task id range \"%lld-%lld:%lld\" comprises no tasks",
-                   (long long)id, (long long)tasks->first, (long long)tasks->last, (long long)tasks->step);
-}
-
-static void delete_job(const struct deleter *deleter, int64_t id, const struct sge_target *target)
-{
-    struct session *session = deleter->session;
     struct jobs rows = sge_active_rows(session, id);
     if (rows.count > 0 && !sge_may_control(session, rows.items[0])) {
-        sge_answer(deleter->answers, SGE_FAILED,
+        sge_answer(answers, SGE_FAILED,
                    "%s - you do not have the necessary privileges to delete the job \"%lld\"", session->user,
-                   (long long)id);
+                   id);
         return;
     }
     struct numbers cancelled = {0};
@@ -65,58 +34,67 @@ static void delete_job(const struct deleter *deleter, int64_t id, const struct s
         struct ranges tasks = sge_tasks_named(*row, target);
         found = found || tasks.count > 0;
         if (tasks.count > 0 && job_holds_resources(*row)) {
-            delete_started(deleter, *row);
+            delete_started(session, *row, force, answers);
         } else if (tasks.count > 0) {
             struct numbers own = ranges_expand(&tasks);
             list_each(task, &own)
                 list_add(&cancelled, *task);
-            engine_cancel(session->engine, sge_isolate(session, *row, &tasks), session->user);
+            engine_cancel(session->engine,
+                          ranges_size(&tasks) < job_count(*row) ? engine_split(session->engine, *row, &tasks)
+                                                                : *row,
+                          session->user);
         }
     }
     struct ranges pending = ranges_from(&cancelled);
-    if (pending.count > 0)
-        report_pending(deleter, id, target, &pending);
-    if (!found)
-        report_no_tasks(deleter->answers, id, &target->tasks);
+    if (pending.count > 0 && !target->has_tasks)
+        sge_answer(answers, SGE_OK, "%s has deleted job %lld", session->user, id);
+    else if (ranges_size(&pending) == 1)
+        sge_answer(answers, SGE_OK, "%s has deleted job-array task %lld.%s", session->user, id,
+                   sge_task_ranges(&pending));
+    else if (pending.count > 0)
+        sge_answer(answers, SGE_OK, "%s has deleted job-array tasks %s of job %lld", session->user,
+                   sge_task_ranges(&pending), id);
+    else if (!found && target->tasks.first == target->tasks.last)
+        sge_answer(answers, SGE_FAILED, "job \"%lld\" task \"%lld\" does not exist", id,
+                   (long long)target->tasks.first);
+    else if (!found)
+        sge_answer(answers, SGE_FAILED, "job \"%lld\" task id range \"%s\" comprises no tasks", id,
+                   sge_task_span(&target->tasks));
 }
 
-static void report_no_job(const struct deleter *deleter, const struct sge_target *target,
-                          const struct strings *users)
+static void delete_target(struct session *session, const struct sge_deletion *deletion,
+                          const struct sge_target *target, struct sge_answers *answers)
 {
-    const char *names = strings_join(users, ",");
-    if (users->count == 0)
-        sge_answer(deleter->answers, SGE_FAILED, "denied: job \"%s\" does not exist", target->text);
-    else if (text_equal(names, "*"))
-        sge_answer(deleter->answers, SGE_FAILED, "There are no jobs registered");
-    else if (deleter->deletion->targets.count == 0)
-        sge_answer(deleter->answers, SGE_FAILED, "There is no job registered for the following users: %s",
-                   names);
-    else
-        sge_answer(deleter->answers, SGE_FAILED, "The job %s of user(s) %s does not exist", target->text,
-                   names);
-}
-
-static void delete_target(const struct deleter *deleter, const struct sge_target *target)
-{
-    struct strings users = deleter->deletion->users;
+    struct strings users = deletion->users;
     if (users.count == 0 && !target->id)
-        list_add(&users, deleter->session->user);
-    struct numbers ids = sge_find_targets(deleter->session, target, &users);
+        list_add(&users, session->user);
+    struct numbers ids = sge_find_targets(session, target, &users);
     list_each(id, &ids)
-        delete_job(deleter, *id, target);
-    if (ids.count == 0)
-        report_no_job(deleter, target, &users);
+        delete_job(session, *id, target, deletion->force, answers);
+    if (ids.count > 0)
+        return;
+    const char *names = strings_join(&users, ",");
+    if (users.count == 0)
+        sge_answer(answers, SGE_FAILED, "denied: job \"%s\" does not exist", target->text);
+    else if (text_equal(names, "*"))
+        sge_answer(answers, SGE_FAILED, "There are no jobs registered");
+    else if (deletion->targets.count == 0)
+        sge_answer(answers, SGE_FAILED, "There is no job registered for the following users: %s", names);
+    else
+        sge_answer(answers, SGE_FAILED, "The job %s of user(s) %s does not exist", target->text, names);
 }
 
-void sge_delete(struct session *session, const struct sge_deletion *deletion, struct sge_answers *answers)
+int sge_delete(FILE *out, const struct command *command, const struct sge_deletion *deletion)
 {
-    struct deleter deleter = {session, deletion, answers};
+    struct session *session = session_open(command);
+    struct sge_answers answers = {0};
+    bool names_none = deletion->targets.count == 0;
+    session_write(session);
     list_each(target, &deletion->targets)
-        delete_target(&deleter, target);
-    if (deletion->targets.count > 0)
-        return;
-    if (strings_contain(&deletion->users, "*") && !session_is_administrator(session))
-        sge_answer(answers, SGE_FAILED, "denied: \"%s\" must be manager to modify all jobs", session->user);
-    else
-        delete_target(&deleter, &(struct sge_target){.text = "*"});
+        delete_target(session, deletion, target, &answers);
+    if (names_none && strings_contain(&deletion->users, "*") && !session_is_administrator(session))
+        sge_answer(&answers, SGE_FAILED, "denied: \"%s\" must be manager to modify all jobs", session->user);
+    else if (names_none)
+        delete_target(session, deletion, &(struct sge_target){.text = "*"}, &answers);
+    return sge_conclude(out, session, &answers);
 }

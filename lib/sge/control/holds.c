@@ -35,40 +35,25 @@ static struct job *set_apart(struct session *session, struct job *row, const str
     return part;
 }
 
-/* One request, for one job. */
-struct hold_change {
-    struct session *session;
-    const struct sge_draft *draft;
-    const struct sge_target *target;
-    bool is_kept;
-};
-
-/* Gives the tasks whose holds it changed. */
-static struct numbers change_row(const struct hold_change *change, struct job *row)
-{
-    unsigned holds = (row->holds | change->draft->holds_added) & ~change->draft->holds_removed;
-    struct ranges tasks = sge_tasks_named(row, change->target);
-    if (holds == row->holds || tasks.count == 0)
-        return (struct numbers){0};
-    if (change->is_kept)
-        engine_set_holds(change->session->engine, set_apart(change->session, row, &tasks), holds);
-    return ranges_expand(&tasks);
-}
-
-static void change_rows(const struct hold_change *change, const struct jobs *rows,
+/* Answers for each task whose holds change, in their order. */
+static void change_rows(struct session *session, const struct sge_draft *draft,
+                        const struct sge_target *target, const struct jobs *rows, bool is_kept,
                         struct sge_answers *answers)
 {
     struct numbers changed = {0};
-    if (rows->count == 0)
-        return;
     list_each(row, rows) {
-        struct numbers tasks = change_row(change, *row);
-        list_each(task, &tasks)
+        unsigned holds = ((*row)->holds | draft->holds_added) & ~draft->holds_removed;
+        struct ranges tasks = sge_tasks_named(*row, target);
+        if (holds == (*row)->holds)
+            continue;
+        if (is_kept)
+            engine_set_holds(session->engine, set_apart(session, *row, &tasks), holds);
+        struct numbers numbers = ranges_expand(&tasks);
+        list_each(task, &numbers)
             list_add(&changed, *task);
     }
-    struct ranges set = ranges_from(&changed);
-    struct numbers in_order = ranges_expand(&set);
-    list_each(task, &in_order) {
+    numbers_sort(&changed);
+    list_each(task, &changed) {
         long long id = rows->items[0]->id;
         if (rows->items[0]->array_id)
             sge_answer(answers, SGE_OK, "modified hold of job-array task %lld.%lld", id, (long long)*task);
@@ -97,8 +82,7 @@ bool sge_change_holds(struct session *session, const struct sge_draft *draft, in
     if (named == 0 || !may_change(session, added, "set", times, answers) ||
         !may_change(session, removed, "remove", times, answers))
         return false;
-    struct hold_change change = {session, draft, target, is_kept};
-    change_rows(&change, &waiting, answers);
-    change_rows(&change, &running, answers);
+    change_rows(session, draft, target, &waiting, is_kept, answers);
+    change_rows(session, draft, target, &running, is_kept, answers);
     return true;
 }

@@ -1,10 +1,11 @@
-#include "sge/control/targets.h"
+/* The jobs that a command line names, and the answers about them. */
+#include "sge/control/control.h"
 
 #include <ctype.h>
 #include <string.h>
 
 #include "sge/names.h"
-#include "sge/submit/values.h"
+#include "sge/submit/options.h"
 
 static bool parse_tasks(const char *text, struct sge_target *target)
 {
@@ -23,48 +24,32 @@ static bool parse_target(const char *text, struct sge_target *target)
     if (!isdigit((unsigned char)*text))
         return true;
     const char *dot = strchr(text, '.');
-    if (dot)
-        target->text = text_slice(text, (size_t)(dot - text));
+    target->text = text_slice(text, strcspn(text, "."));
     return text_to_number(target->text, &target->id) && target->id > 0 && target->id <= UINT32_MAX &&
            (!dot || parse_tasks(dot + 1, target));
-}
-
-static bool take_task_option(const struct strings *words, size_t *next, struct sge_targets *targets,
-                             struct sge_error *error)
-{
-    const char *tasks = *next < words->count ? words->items[(*next)++] : "";
-    struct sge_target lonely;
-    if (!parse_tasks(tasks, targets->count > 0 ? &targets->items[targets->count - 1] : &lonely))
-        return sge_reject(error, SGE_BAD_VALUE, "ERROR! \"-t %s\" is an invalid task range", tasks);
-    return targets->count > 0 ||
-           sge_reject(error, SGE_BAD_SYNTAX,
-                      "found lonely '-t %s' option (The -t option needs a leading job name).", tasks);
 }
 
 bool sge_take_targets(const struct strings *words, size_t *next, struct sge_targets *targets,
                       struct sge_error *error)
 {
     const char *word = words->items[(*next)++];
-    if (text_equal(word, "-t"))
-        return take_task_option(words, next, targets, error);
+    struct sge_target target;
+    if (text_equal(word, "-t")) {
+        const char *tasks = *next < words->count ? words->items[(*next)++] : "";
+        if (!parse_tasks(tasks, targets->count > 0 ? &targets->items[targets->count - 1] : &target))
+            return sge_reject(error, SGE_BAD_VALUE, "ERROR! \"-t %s\" is an invalid task range", tasks);
+        return targets->count > 0 ||
+               sge_reject(error, SGE_BAD_SYNTAX,
+                          "found lonely '-t %s' option (The -t option needs a leading job name).", tasks);
+    }
     struct strings pieces = strings_split(word, ",");
     list_each(piece, &pieces) {
-        struct sge_target target;
         if (!parse_target(*piece, &target))
             return sge_reject(error, SGE_BAD_SYNTAX, "ERROR! \"%s\" is an invalid job-task identifier",
                               *piece);
         list_add(targets, target);
     }
     return true;
-}
-
-static bool belongs_to(const struct job *job, const struct strings *users)
-{
-    list_each(user, users) {
-        if (text_matches(job->request.user, *user))
-            return true;
-    }
-    return users->count == 0;
 }
 
 struct numbers sge_find_targets(struct session *session, const struct sge_target *target,
@@ -81,7 +66,8 @@ struct numbers sge_find_targets(struct session *session, const struct sge_target
     list_each(row, &rows) {
         bool repeats = ids.count > 0 && ids.items[ids.count - 1] == (*row)->id;
         bool named = target->id || filter.name || text_matches((*row)->request.name, target->text);
-        if (named && !repeats && belongs_to(*row, users))
+        if (named && !repeats &&
+            (users->count == 0 || list_any(user, users, text_matches((*row)->request.user, *user))))
             list_add(&ids, (*row)->id);
     }
     return ids;
@@ -96,17 +82,12 @@ struct jobs sge_active_rows(struct session *session, int64_t id)
 
 struct ranges sge_tasks_named(const struct job *row, const struct sge_target *target)
 {
-    int64_t task = row->task == NO_TASK ? 1 : row->task;
+    int64_t task = sge_task_number(row);
     struct ranges own = row->tasks.count > 0 ? row->tasks : ranges_span(task, task, 1);
     if (!target->has_tasks)
         return own;
     struct ranges named = ranges_span(target->tasks.first, target->tasks.last, target->tasks.step);
     return ranges_common(&own, &named);
-}
-
-struct job *sge_isolate(struct session *session, struct job *row, const struct ranges *tasks)
-{
-    return ranges_size(tasks) < job_count(row) ? engine_split(session->engine, row, tasks) : row;
 }
 
 const char *sge_job_phrase(const struct job *row)

@@ -7,27 +7,22 @@
 #include "base/files.h"
 #include "sge/cli/words.h"
 #include "sge/dialect.h"
+#include "sge/names.h"
 #include "sge/qacct/qacct.h"
 #include "sge/qstat/queues.h"
-#include "sge/submit/values.h"
+#include "sge/submit/options.h"
 #include "site/resources.h"
-
-static bool read_time(const char *text, int64_t now, int64_t *time)
-{
-    const char *mistake = text ? sge_parse_date(text, now, time) : NULL;
-
-    if (mistake)
-        status_fail("\n%s", mistake);
-    return !mistake;
-}
 
 static bool settle_period(struct qacct *qacct, int64_t now)
 {
     int64_t length = product_of(larger_of(qacct->days, 0), DAY);
 
     qacct->end = UNLIMITED;
-    if (!read_time(qacct->begin_text, now, &qacct->begin) || !read_time(qacct->end_text, now, &qacct->end))
-        return false;
+    const char *mistake = qacct->begin_text ? sge_parse_date(qacct->begin_text, now, &qacct->begin) : NULL;
+    if (!mistake && qacct->end_text)
+        mistake = sge_parse_date(qacct->end_text, now, &qacct->end);
+    if (mistake)
+        return !sge_fail("\n%s", mistake);
     if (length && !qacct->begin_text)
         qacct->begin = (qacct->end_text ? qacct->end : now) - length;
     else if (length && !qacct->end_text)
@@ -60,26 +55,20 @@ static bool ran_with_resources(struct selection *selection, const struct sge_rec
     return false;
 }
 
-static bool is_asked_for(const struct qacct *qacct, const struct sge_record *record)
+static void consider(struct selection *selection, const struct sge_record *record)
 {
+    const struct qacct *qacct = selection->qacct;
     const struct range *tasks = &qacct->tasks;
     int64_t time = qacct->by_end_time ? record->end_time : record->start_time;
 
     if (qacct->job &&
         (qacct->id ? qacct->id != record->id : !resource_pattern_matches(qacct->job, record->name)))
-        return false;
+        return;
     if (tasks->first && (record->task < tasks->first || record->task > tasks->last ||
                          (record->task - tasks->first) % tasks->step))
-        return false;
-    return time >= qacct->begin && time <= qacct->end && !(qacct->only_masters && record->is_slave_task);
-}
-
-static void consider(struct selection *selection, const struct sge_record *record)
-{
-    const struct qacct *qacct = selection->qacct;
-
-    if (!is_asked_for(qacct, record) || !totals_take(selection->idle->site, &qacct->keys, record) ||
-        !ran_with_resources(selection, record))
+        return;
+    if (time < qacct->begin || time > qacct->end || (qacct->only_masters && record->is_slave_task) ||
+        !totals_take(selection->idle->site, &qacct->keys, record) || !ran_with_resources(selection, record))
         return;
     selection->chosen++;
     totals_add(&selection->totals, &qacct->keys, record);
@@ -90,8 +79,8 @@ static void consider(struct selection *selection, const struct sge_record *recor
 static bool report_no_file(FILE *out, const char *path, int cause)
 {
     fputs("no jobs running since startup\n", out);
-    return !(cause == ENOENT ? status_fail("%s: %s", path, strerror(cause))
-                             : status_fail("error: unable to open %s", path));
+    return !(cause == ENOENT ? sge_fail("%s: %s", path, strerror(cause))
+                             : sge_fail("error: unable to open %s", path));
 }
 
 static bool read_cluster(struct selection *selection, struct session *session, const char *path)
@@ -128,7 +117,7 @@ static bool read_file(struct selection *selection, const char *path)
         if (sge_record_parse(line, &record))
             consider(selection, &record);
         else
-            status_fail("error: ignoring invalid entry in line %lld", number);
+            sge_fail("error: ignoring invalid entry in line %lld", number);
         pool_leave(pool);
     }
     free(line);
@@ -136,20 +125,15 @@ static bool read_file(struct selection *selection, const char *path)
     return true;
 }
 
-static int report_no_job(const struct qacct *qacct)
+int qacct_print(FILE *out, struct session *session, struct qacct *qacct)
 {
-    const struct range *tasks = &qacct->tasks;
-    const char *job = qacct->id ? text_of_number(qacct->id) : qacct->job;
+    const char *flaw = sge_resource_flaw(session->engine->site, &qacct->resources);
 
-    if (!tasks->first)
-        return status_fail("error: job %s %s not found", qacct->id ? "id" : "name", job);
-    return status_fail("error: Job-array tasks %s.%lld-%lld:%lld not found",
-                       qacct->id ? job : text_format("\"%s\"", job), (long long)tasks->first,
-                       (long long)tasks->last, (long long)tasks->step);
-}
+    if (flaw)
+        return sge_fail("error: %s", flaw);
+    if (!settle_period(qacct, session->engine->now))
+        return sge_print_usage(diagnostics(), session->command, 1);
 
-static int report(FILE *out, struct session *session, const struct qacct *qacct)
-{
     struct selection selection = {out, qacct, slot_load_create(session->engine->site, &(struct jobs){0}),
                                   .totals.pool = pool_current()};
     const char *own_file = path_join(session->home, SGE_CELL "/common/accounting");
@@ -160,24 +144,17 @@ static int report(FILE *out, struct session *session, const struct qacct *qacct)
     if (!(is_own ? read_cluster(&selection, session, own_file) : read_file(&selection, qacct->file)))
         return 1;
     if (selection.without_queue) {
-        status_fail("%lld jobs ignored for accounting. Jobs' master queue no longer exists.",
-                    (long long)selection.without_queue);
+        sge_fail("%lld jobs ignored for accounting. Jobs' master queue no longer exists.",
+                 (long long)selection.without_queue);
         fputc('\n', out);
     }
-    if (qacct->job)
-        return selection.chosen ? 0 : report_no_job(qacct);
-    totals_print(out, &selection.totals, &qacct->keys);
-    return 0;
-}
-
-int qacct_print(FILE *out, struct session *session, struct qacct *qacct)
-{
-    const char *flaw = status_resource_flaw(session->engine->site, &qacct->resources);
-
-    if (flaw)
-        return status_fail("error: %s", flaw);
-    if (settle_period(qacct, session->engine->now))
-        return report(out, session, qacct);
-    sge_print_usage(diagnostics(), session->command);
-    return 1;
+    if (!qacct->job)
+        totals_print(out, &selection.totals, &qacct->keys);
+    if (!qacct->job || selection.chosen)
+        return 0;
+    const char *job = qacct->id ? text_of_number(qacct->id) : qacct->job;
+    if (!qacct->tasks.first)
+        return sge_fail("error: job %s %s not found", qacct->id ? "id" : "name", job);
+    return sge_fail("error: Job-array tasks %s.%s not found", qacct->id ? job : text_format("\"%s\"", job),
+                    sge_task_span(&qacct->tasks));
 }

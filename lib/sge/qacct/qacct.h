@@ -3,11 +3,42 @@
 #define SGE_QACCT_QACCT_H
 
 #include "cluster/session.h"
-#include "sge/qacct/records.h"
+#include "store/jobs.h"
 
-/* A record as qacct -j shows it, and as an accounting file holds it. */
+/* ---- Records: one for each attempt to run a job or task that is over ---- */
+
+/* Places among getrusage()'s figures: of those that are measured here. The first five are sizes. */
+enum { RU_MAXRSS = 0, RU_MINFLT = 5, RU_MAJFLT, RU_INBLOCK = 8, RU_OUBLOCK, RU_NVCSW = 13, RU_NIVCSW };
+enum { RU_FIGURE_COUNT = 15 };
+
+/* What qacct adds up. */
+struct sge_consumption {
+    double wallclock, user, system, cpu, io_wait; /* seconds */
+    double memory;                                /* gigabyte seconds */
+    double io;                                    /* gigabytes */
+};
+
+/* A line of an accounting file. A text that does not apply is "NONE", and a number 0. */
+struct sge_record {
+    const char *queue, *host, *group, *owner, *name, *account, *project, *department, *parallel_env,
+        *category;
+    int64_t id, task, nice, slots;
+    int64_t submit_time, start_time, end_time;
+    int64_t failure, exit_status;
+    int64_t reservation, reservation_time;
+    bool is_slave_task;
+    struct sge_consumption used;
+    double rusage[RU_FIGURE_COUNT];
+    double max_vmem; /* bytes */
+};
+
+/* The attempts that were over at `time`, in the order in which they ended. An `id` of 0 takes every job's. */
+struct jobs sge_records_find(struct store *store, int64_t id, int64_t time);
+bool sge_records_exist(struct store *store, int64_t time);
+struct sge_record sge_record_of(const struct site *site, const struct job *job);
+/* As qacct -j shows it. */
 void sge_record_print(FILE *out, const struct sge_record *record);
-/* False if the line has too few fields. */
+/* From an accounting file. False if the line has too few fields. */
 bool sge_record_parse(const char *line, struct sge_record *record);
 
 /* ---- totals.c ---- */

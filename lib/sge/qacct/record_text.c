@@ -9,174 +9,114 @@
 #include "sge/qstat/figures.h"
 #include "site/resources.h"
 
-/* ---- Showing ---- */
-
-static void plain(FILE *out, const char *label, const char *value)
+static PRINTF_LIKE(3) void field(FILE *out, const char *label, const char *format, ...)
 {
-    fprintf(out, "%-13s%s\n", label, value);
+    va_list args;
+    va_start(args, format);
+    fprintf(out, "%-13s%s\n", label, text_vformat(format, args));
+    va_end(args);
 }
 
-static void padded(FILE *out, const char *label, const char *value)
+static const char *padded(int64_t number)
 {
-    fprintf(out, "%-13s%-20s\n", label, value);
+    return text_format("%-20lld", (long long)number);
 }
 
-static void count(FILE *out, const char *label, int64_t value)
-{
-    fprintf(out, "%-13s%-20lld\n", label, (long long)value);
-}
-
-static void seconds(FILE *out, const char *label, double value)
-{
-    fprintf(out, "%-13s%.3fs\n", label, value);
-}
-
-static void bytes(FILE *out, const char *label, double value)
-{
-    fprintf(out, "%-13s%sB\n", label, resource_print_memory(value, 3));
-}
-
-static void instant(FILE *out, const char *label, int64_t time)
-{
-    plain(out, label, time ? sge_time_long(time) : "-/-");
-}
-
-static void count_if_any(FILE *out, const char *label, int64_t value)
-{
-    if (value)
-        count(out, label, value);
-    else
-        plain(out, label, "undefined");
-}
-
-static void print_outcome(FILE *out, const struct sge_record *record)
-{
-    long long failure = record->failure, status = record->exit_status;
-    bool names_signal = status >= EXIT_SIGNAL_BASE || status < 0;
-
-    fprintf(out, "%-13s%-3lld %s%s\n", "failed", failure, failure ? ": " : " ", sge_failure_text(failure));
-    fprintf(out, "%-13s%-20lld%s\n", "exit_status", status,
-            names_signal ? text_format(" (%s)", strsignal((int)(status - EXIT_SIGNAL_BASE))) : "");
-}
-
-static void print_usage(FILE *out, const struct sge_record *record)
+void sge_record_print(FILE *out, const struct sge_record *record)
 {
     static const char *const labels[RU_FIGURE_COUNT] = {"ru_maxrss",   "ru_ixrss",   "ru_ismrss", "ru_idrss",
                                                         "ru_isrss",    "ru_minflt",  "ru_majflt", "ru_nswap",
                                                         "ru_inblock",  "ru_oublock", "ru_msgsnd", "ru_msgrcv",
                                                         "ru_nsignals", "ru_nvcsw",   "ru_nivcsw"};
     const struct sge_consumption *used = &record->used;
+    long long failure = record->failure, status = record->exit_status;
+    bool names_signal = status >= EXIT_SIGNAL_BASE || status < 0;
 
-    fprintf(out, "%-13s%.0fs\n", "ru_wallclock", used->wallclock);
-    seconds(out, "ru_utime", used->user);
-    seconds(out, "ru_stime", used->system);
-    for (enum rusage_figure figure = 0; figure < RU_FIGURE_COUNT; figure++) {
-        if (figure < RU_MINFLT) /* Grid Engine takes the kilobytes for bytes */
-            bytes(out, labels[figure], record->rusage[figure]);
-        else
-            count(out, labels[figure], resource_whole(record->rusage[figure]));
-    }
-    seconds(out, "cpu", used->cpu);
-    fprintf(out, "%-13s%sBs\n", "mem", resource_print_memory(used->memory * SGE_GIGABYTE, 3));
-    bytes(out, "io", used->io * SGE_GIGABYTE);
-    seconds(out, "iow", used->io_wait);
-    bytes(out, "maxvmem", record->max_vmem);
-}
-
-void sge_record_print(FILE *out, const struct sge_record *record)
-{
     fputs("==============================================================\n", out);
-    padded(out, "qname", record->queue);
-    padded(out, "hostname", record->host);
-    padded(out, "group", record->group);
-    padded(out, "owner", record->owner);
-    padded(out, "project", record->project);
-    padded(out, "department", record->department);
-    padded(out, "jobname", record->name);
-    count(out, "jobnumber", record->id);
-    count_if_any(out, "taskid", record->task);
-    padded(out, "account", record->account);
-    count(out, "priority", record->nice);
-    plain(out, "qsub_time", sge_time_long(record->submit_time));
-    instant(out, "start_time", record->start_time);
-    instant(out, "end_time", record->end_time);
-    padded(out, "granted_pe", record->parallel_env);
-    count(out, "slots", record->slots);
-    print_outcome(out, record);
-    print_usage(out, record);
-    count_if_any(out, "arid", record->reservation);
-    plain(out, "ar_sub_time", record->reservation ? sge_time_long(record->reservation_time) : "undefined");
-    plain(out, "category", record->category);
-}
-
-/* ---- Reading ---- */
-
-/* Older releases wrote no more than these. */
-enum { LEAST_FIELDS = 42 };
-
-struct cursor {
-    struct strings fields;
-    size_t next;
-};
-
-static const char *take_text(struct cursor *cursor)
-{
-    return cursor->next < cursor->fields.count ? cursor->fields.items[cursor->next++] : "";
+    field(out, "qname", "%-20s", record->queue);
+    field(out, "hostname", "%-20s", record->host);
+    field(out, "group", "%-20s", record->group);
+    field(out, "owner", "%-20s", record->owner);
+    field(out, "project", "%-20s", record->project);
+    field(out, "department", "%-20s", record->department);
+    field(out, "jobname", "%-20s", record->name);
+    field(out, "jobnumber", "%s", padded(record->id));
+    field(out, "taskid", "%s", record->task ? padded(record->task) : "undefined");
+    field(out, "account", "%-20s", record->account);
+    field(out, "priority", "%s", padded(record->nice));
+    field(out, "qsub_time", "%s", sge_time_long(record->submit_time));
+    field(out, "start_time", "%s", record->start_time ? sge_time_long(record->start_time) : "-/-");
+    field(out, "end_time", "%s", record->end_time ? sge_time_long(record->end_time) : "-/-");
+    field(out, "granted_pe", "%-20s", record->parallel_env);
+    field(out, "slots", "%s", padded(record->slots));
+    field(out, "failed", "%-3lld %s%s", failure, failure ? ": " : " ", sge_failure_text(failure));
+    field(out, "exit_status", "%-20lld%s", status,
+          names_signal ? text_format(" (%s)", strsignal((int)(status - EXIT_SIGNAL_BASE))) : "");
+    field(out, "ru_wallclock", "%.0fs", used->wallclock);
+    field(out, "ru_utime", "%.3fs", used->user);
+    field(out, "ru_stime", "%.3fs", used->system);
+    for (size_t i = 0; i < RU_MINFLT; i++) /* Grid Engine takes the kilobytes for bytes */
+        field(out, labels[i], "%sB", resource_print_memory(record->rusage[i], 3));
+    for (size_t i = RU_MINFLT; i < RU_FIGURE_COUNT; i++)
+        field(out, labels[i], "%s", padded(resource_whole(record->rusage[i])));
+    field(out, "cpu", "%.3fs", used->cpu);
+    field(out, "mem", "%sBs", resource_print_memory(used->memory * SGE_GIGABYTE, 3));
+    field(out, "io", "%sB", resource_print_memory(used->io * SGE_GIGABYTE, 3));
+    field(out, "iow", "%.3fs", used->io_wait);
+    field(out, "maxvmem", "%sB", resource_print_memory(record->max_vmem, 3));
+    field(out, "arid", "%s", record->reservation ? padded(record->reservation) : "undefined");
+    field(out, "ar_sub_time", "%s",
+          record->reservation ? sge_time_long(record->reservation_time) : "undefined");
+    field(out, "category", "%s", record->category);
 }
 
 /* Grid Engine's numbers have 32 bits. */
-static int64_t take_unsigned(struct cursor *cursor)
+static uint32_t whole(const char *text)
 {
-    return (uint32_t)strtoll(take_text(cursor), NULL, 10);
-}
-
-static int64_t take_signed(struct cursor *cursor)
-{
-    return (int32_t)take_unsigned(cursor);
-}
-
-static double take_real(struct cursor *cursor)
-{
-    return strtod(take_text(cursor), NULL);
+    return (uint32_t)strtoll(text, NULL, 10);
 }
 
 bool sge_record_parse(const char *line, struct sge_record *record)
 {
-    struct cursor cursor = {strings_split(line, ":\n")};
+    enum { LEAST_FIELDS = 42, ALL_FIELDS = 46 }; /* older releases wrote fewer */
+    struct strings fields = strings_split(line, ":\n");
 
-    if (cursor.fields.count < LEAST_FIELDS)
+    if (fields.count < LEAST_FIELDS)
         return false;
-    record->queue = take_text(&cursor);
-    record->host = take_text(&cursor);
-    record->group = take_text(&cursor);
-    record->owner = take_text(&cursor);
-    record->name = take_text(&cursor);
-    record->id = take_signed(&cursor);
-    record->account = take_text(&cursor);
-    record->nice = take_signed(&cursor);
-    record->submit_time = take_unsigned(&cursor);
-    record->start_time = take_unsigned(&cursor);
-    record->end_time = take_unsigned(&cursor);
-    record->failure = take_signed(&cursor);
-    record->exit_status = take_signed(&cursor);
-    record->used.wallclock = (double)take_unsigned(&cursor);
-    record->used.user = take_real(&cursor);
-    record->used.system = take_real(&cursor);
-    for (enum rusage_figure figure = 0; figure < RU_FIGURE_COUNT; figure++)
-        record->rusage[figure] = (double)take_unsigned(&cursor);
-    record->project = take_text(&cursor);
-    record->department = take_text(&cursor);
-    record->parallel_env = take_text(&cursor);
-    record->slots = take_signed(&cursor);
-    record->task = take_signed(&cursor);
-    record->used.cpu = take_real(&cursor);
-    record->used.memory = take_real(&cursor);
-    record->used.io = take_real(&cursor);
-    record->category = take_text(&cursor);
-    record->used.io_wait = take_real(&cursor);
-    record->is_slave_task = !text_equal(take_text(&cursor), "NONE");
-    record->max_vmem = take_real(&cursor);
-    record->reservation = take_signed(&cursor);
-    record->reservation_time = take_unsigned(&cursor);
+    while (fields.count < ALL_FIELDS)
+        list_add(&fields, "");
+    const char **next = fields.items;
+    record->queue = *next++;
+    record->host = *next++;
+    record->group = *next++;
+    record->owner = *next++;
+    record->name = *next++;
+    record->id = (int32_t)whole(*next++);
+    record->account = *next++;
+    record->nice = (int32_t)whole(*next++);
+    record->submit_time = whole(*next++);
+    record->start_time = whole(*next++);
+    record->end_time = whole(*next++);
+    record->failure = (int32_t)whole(*next++);
+    record->exit_status = (int32_t)whole(*next++);
+    record->used.wallclock = whole(*next++);
+    record->used.user = strtod(*next++, NULL);
+    record->used.system = strtod(*next++, NULL);
+    for (size_t i = 0; i < RU_FIGURE_COUNT; i++)
+        record->rusage[i] = whole(*next++);
+    record->project = *next++;
+    record->department = *next++;
+    record->parallel_env = *next++;
+    record->slots = (int32_t)whole(*next++);
+    record->task = (int32_t)whole(*next++);
+    record->used.cpu = strtod(*next++, NULL);
+    record->used.memory = strtod(*next++, NULL);
+    record->used.io = strtod(*next++, NULL);
+    record->category = *next++;
+    record->used.io_wait = strtod(*next++, NULL);
+    record->is_slave_task = !text_equal(*next++, "NONE");
+    record->max_vmem = strtod(*next++, NULL);
+    record->reservation = (int32_t)whole(*next++);
+    record->reservation_time = whole(*next++);
     return true;
 }

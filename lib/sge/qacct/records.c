@@ -1,4 +1,5 @@
-#include "sge/qacct/records.h"
+/* The accounting records of the cell's own jobs. */
+#include "sge/qacct/qacct.h"
 
 #include "base/users.h"
 #include "sge/details.h"
@@ -10,13 +11,11 @@
 static int compare_ends(const void *one, const void *other)
 {
     const struct job *a = *(struct job *const *)one, *b = *(struct job *const *)other;
-    const int64_t differences[] = {a->end_time - b->end_time, job_family(a) - job_family(b),
-                                   a->task - b->task, a->restarts - b->restarts};
+    int order = order_of(a->end_time, b->end_time);
 
-    for (size_t i = 0; i < COUNT_OF(differences); i++)
-        if (differences[i])
-            return differences[i] < 0 ? -1 : 1;
-    return 0;
+    order = order ? order : order_of(job_family(a), job_family(b));
+    order = order ? order : order_of(a->task, b->task);
+    return order ? order : order_of(a->restarts, b->restarts);
 }
 
 struct jobs sge_records_find(struct store *store, int64_t id, int64_t time)
@@ -38,10 +37,8 @@ bool sge_records_exist(struct store *store, int64_t time)
 {
     struct tallies tallies = store_load_tallies(store, false);
 
-    list_each(tally, &tallies)
-        if ((*tally)->used.of[CONSUMED_WALL] > 0)
-            return true;
-    return sge_records_find(store, 0, time).count > 0;
+    return list_any(tally, &tallies, (*tally)->used.of[CONSUMED_WALL] > 0) ||
+           sge_records_find(store, 0, time).count > 0;
 }
 
 static void add_option(struct buf *category, const char *option, const char *value)
@@ -66,14 +63,11 @@ static const char *sorted(const struct strings *names)
 static const char *category_of(const struct site *site, const struct request *request)
 {
     struct buf category = {0};
-    bool by_user = false, by_project = false;
+    bool by_user = list_any(rule, &site->quota_rules, rule->users.patterns.count);
+    bool by_project =
+        list_any(rule, &site->quota_rules, rule->projects.patterns.count) ||
+        list_any(queue, &site->partitions, queue->allow_accounts.count || queue->deny_accounts.count);
 
-    list_each(rule, &site->quota_rules) {
-        by_user = by_user || rule->users.patterns.count;
-        by_project = by_project || rule->projects.patterns.count;
-    }
-    list_each(queue, &site->partitions)
-        by_project = by_project || queue->allow_accounts.count || queue->deny_accounts.count;
     add_option(&category, "-u", by_user ? request->user : NULL);
     add_option(&category, "-q", sorted(&request->partitions));
     add_option(&category, "-masterq", sorted(&request->leader_partitions));
@@ -89,14 +83,13 @@ static const char *category_of(const struct site *site, const struct request *re
 struct sge_record sge_record_of(const struct site *site, const struct job *job)
 {
     const struct request *request = &job->request;
-    const struct share *leader = job->allocation.shares.items;
     const struct usage *measured = &job->outcome.usage;
     struct sge_usage usage = sge_usage_of(job);
     int64_t start = sge_has_no_result(job) ? 0 : job->start_time, end = start ? job->end_time : 0;
 
     return (struct sge_record){
-        .queue = leader->queue,
-        .host = site->nodes.items[leader->node].name,
+        .queue = job->allocation.shares.items[0].queue,
+        .host = sge_master_host(site, job),
         .group = user_group(request->user),
         .owner = request->user,
         .name = request->name,

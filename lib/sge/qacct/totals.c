@@ -4,8 +4,9 @@
 
 #include "base/pool.h"
 #include "base/users.h"
+#include "sge/cli/words.h"
 #include "sge/qacct/qacct.h"
-#include "sge/qstat/qstat.h"
+#include "site/queues.h"
 
 enum { NUMBER_WIDTH = 5 };
 
@@ -61,22 +62,16 @@ bool totals_take(const struct site *site, const struct total_keys *keys, const s
     return true;
 }
 
-static int compare_totals(const struct total *one, const struct total *other)
-{
-    int order = 0;
-
-    for (enum total_key key = 0; key < TOTAL_KEY_COUNT && !order; key++)
-        order = strcmp(one->values[key], other->values[key]);
-    return order;
-}
-
-static struct total *find_or_insert(struct totals *totals, struct total sought)
+/* The totals are kept sorted, so a search by halves finds the record's own, or its place. */
+static struct total *total_for(struct totals *totals, struct total sought)
 {
     size_t low = 0, high = totals->count;
 
     while (low < high) {
         size_t middle = low + (high - low) / 2;
-        int order = compare_totals(&sought, &totals->items[middle]);
+        int order = 0;
+        for (enum total_key key = 0; key < TOTAL_KEY_COUNT && !order; key++)
+            order = strcmp(sought.values[key], totals->items[middle].values[key]);
         if (order == 0)
             return &totals->items[middle];
         if (order < 0)
@@ -98,7 +93,7 @@ void totals_add(struct totals *totals, const struct total_keys *keys, const stru
 
     for (enum total_key key = 0; key < TOTAL_KEY_COUNT; key++)
         sought.values[key] = keys->shown[key] ? value_of(record, key) : "";
-    struct sge_consumption *sum = &find_or_insert(totals, sought)->used;
+    struct sge_consumption *sum = &total_for(totals, sought)->used;
     sum->wallclock += record->used.wallclock;
     sum->user += record->used.user;
     sum->system += record->used.system;
@@ -120,14 +115,6 @@ static int print_keys(FILE *out, const struct total_keys *keys, const int *width
     return width;
 }
 
-static bool took_any_time(const struct totals *totals)
-{
-    list_each(total, totals)
-        if (total->used.wallclock > 0)
-            return true;
-    return false;
-}
-
 void totals_print(FILE *out, const struct totals *totals, const struct total_keys *keys)
 {
     int widths[TOTAL_KEY_COUNT];
@@ -146,7 +133,7 @@ void totals_print(FILE *out, const struct totals *totals, const struct total_key
                      "MEMORY", "IO", "IOW");
     fputc('\n', out);
     sge_print_rule(out, '=', width);
-    if (!took_any_time(totals))
+    if (!list_any(total, totals, total->used.wallclock > 0))
         return;
     list_each(total, totals) {
         const struct sge_consumption *used = &total->used;

@@ -1,4 +1,3 @@
-#include "sge/cli/words.h"
 #include "sge/qconf/qconf.h"
 
 enum { CELL_COLUMN = 29, SCHEDULER_COLUMN = 34 };
@@ -96,36 +95,32 @@ static const struct setting scheduler_defaults[] = {
     {0},
 };
 
-int show_cell_settings(FILE *out, const struct session *session, const char *names)
+int show_cell_settings(const struct config_query *query)
 {
-    const struct site *site = session->engine->site;
     struct settings attributes = config_defaults(cell_defaults);
 
-    if (names && !text_equal(names, "global")) {
-        bool is_host = site_node_index(site, names) >= 0 || text_equal(names, site->login_host);
-        return is_host ? status_fail("configuration %s not defined", names)
-                       : status_fail("can't resolve hostname \"%s\"", names);
+    if (query->names && !text_equal(query->names, "global")) {
+        bool is_host = site_node_index(query->site, query->names) >= 0 ||
+                       text_equal(query->names, query->site->login_host);
+        return is_host ? sge_fail("configuration %s not defined", query->names)
+                       : sge_fail("can't resolve hostname \"%s\"", query->names);
     }
-    settings_set(&attributes, "max_aj_tasks", text_of_number(site->max_array_size));
-    config_override(&attributes, &site->settings);
-    fputs("#global:\n", out);
-    config_print(out, &attributes, CELL_COLUMN);
-    fputc('\n', out);
+    settings_set(&attributes, "max_aj_tasks", text_of_number(query->site->max_array_size));
+    fputs("#global:\n", query->out);
+    config_print(query->out, attributes, &query->site->settings, CELL_COLUMN);
+    fputc('\n', query->out);
     return 0;
 }
 
-int show_scheduler_settings(FILE *out, const struct session *session, const char *names)
+int show_scheduler_settings(const struct config_query *query)
 {
-    const struct site *site = session->engine->site;
     struct settings attributes = config_defaults(scheduler_defaults);
 
-    (void)names;
-    if (site->priority.multifactor && site->priority.fair_share) {
-        settings_set(&attributes, "halftime", text_of_number(site->priority.half_life / HOUR));
-        settings_set(&attributes, "weight_tickets_share", text_of_number(site->priority.fair_share));
+    if (query->site->priority.multifactor && query->site->priority.fair_share) {
+        settings_set(&attributes, "halftime", text_of_number(query->site->priority.half_life / HOUR));
+        settings_set(&attributes, "weight_tickets_share", text_of_number(query->site->priority.fair_share));
         settings_set(&attributes, "weight_ticket", "1.000000");
     }
-    config_override(&attributes, &site->settings);
-    config_print(out, &attributes, SCHEDULER_COLUMN);
+    config_print(query->out, attributes, &query->site->settings, SCHEDULER_COLUMN);
     return 0;
 }

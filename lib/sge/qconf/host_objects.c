@@ -1,6 +1,5 @@
-#include "sge/cli/words.h"
 #include "sge/qconf/qconf.h"
-#include "sge/qstat/qstat.h"
+#include "sge/qstat/queues.h"
 
 enum { HOST_COLUMN = 22, MEGABYTE = 1 << 20 };
 
@@ -10,7 +9,7 @@ static const char *load_values(struct engine *engine, const struct node *host)
     struct settings values = {0};
 
     list_each(offer, &offers) {
-        const char *value = listing_offer_value(offer);
+        const char *value = offer_text(offer);
         if (offer->resource->type == RESOURCE_MEMORY)
             value = text_format("%fM", offer->number / MEGABYTE);
         list_add(&values, (struct setting){offer->resource->name, value});
@@ -36,18 +35,17 @@ struct settings host_attributes(struct engine *engine, const struct node *host)
     });
 }
 
-int show_host(FILE *out, const struct session *session, const char *names)
+int show_host(const struct config_query *query)
 {
-    const struct site *site = session->engine->site;
-    int64_t index = site_node_index(site, names);
+    int64_t index = site_node_index(query->site, query->names);
 
-    if (index < 0 && text_equal(names, site->login_host))
-        return status_fail("%s is not an execution host", names);
-    if (index < 0 && !text_equal(names, "global"))
-        return status_fail("can't resolve hostname \"%s\"", names);
-    struct settings attributes =
-        host_attributes(session->engine, index < 0 ? NULL : &site->nodes.items[index]);
-    config_print(out, &attributes, HOST_COLUMN);
+    if (index < 0 && text_equal(query->names, query->site->login_host))
+        return sge_fail("%s is not an execution host", query->names);
+    if (index < 0 && !text_equal(query->names, "global"))
+        return sge_fail("can't resolve hostname \"%s\"", query->names);
+    config_print(query->out,
+                 host_attributes(query->engine, index < 0 ? NULL : &query->site->nodes.items[index]), NULL,
+                 HOST_COLUMN);
     return 0;
 }
 
@@ -61,86 +59,58 @@ static struct strings members(const struct site *site, const char *group)
     return hosts;
 }
 
-struct strings list_hosts(const struct session *session)
+struct strings list_hosts(const struct config_query *query)
 {
-    return members(session->engine->site, ALL_HOSTS);
+    return members(query->site, ALL_HOSTS);
 }
 
-int show_login_host(FILE *out, const struct session *session, const char *names)
+int show_login_host(const struct config_query *query)
 {
-    (void)names;
-    fprintf(out, "%s\n", session->engine->site->login_host);
+    fprintf(query->out, "%s\n", query->site->login_host);
     return 0;
 }
 
-struct strings list_submit_hosts(const struct session *session)
+struct strings list_submit_hosts(const struct config_query *query)
 {
-    const struct site *site = session->engine->site;
-
-    return strings_split(text_or(settings_get(&site->settings, "submit_hosts"), site->login_host), ",");
+    return strings_split(
+        text_or(settings_get(&query->site->settings, "submit_hosts"), query->site->login_host), ",");
 }
 
-int show_event_clients(FILE *out, const struct session *session, const char *names)
+int show_event_clients(const struct config_query *query)
 {
-    (void)names;
-    fprintf(out, "%8s %-15s %-25s\n", "ID", "NAME", "HOST");
-    sge_print_rule(out, '-', 50);
-    fprintf(out, "%8d %-15s %-25s\n", 1, "scheduler", session->engine->site->login_host);
+    fprintf(query->out, "%8s %-15s %-25s\n", "ID", "NAME", "HOST");
+    sge_print_rule(query->out, '-', 50);
+    fprintf(query->out, "%8d %-15s %-25s\n", 1, "scheduler", query->site->login_host);
     return 0;
 }
 
 /* The built-in group is listed only where a queue uses it. */
-struct strings list_host_groups(const struct session *session)
+struct strings list_host_groups(const struct config_query *query)
 {
-    const struct site *site = session->engine->site;
     struct strings names = {0};
 
-    list_each(group, &site->host_groups)
+    list_each(group, &query->site->host_groups)
         list_add(&names, group->name);
-    list_each(queue, &site->partitions)
+    list_each(queue, &query->site->partitions)
         if (text_equal(queue->node_names, ALL_HOSTS) || text_equal_nocase(queue->node_names, "ALL"))
             strings_add_once(&names, ALL_HOSTS);
     return names;
 }
 
-/* NULL after saying that there is no such group. */
-static const char *group_members(const struct session *session, const char *group, const char *separator)
+int show_host_group(const struct config_query *query)
 {
-    struct strings groups = list_host_groups(session);
+    struct strings groups = list_host_groups(query);
 
-    if (!strings_contain(&groups, group)) {
-        status_fail("Host group \"%s\" does not exist", group);
-        return NULL;
+    if (!strings_contain(&groups, query->names))
+        return sge_fail("Host group \"%s\" does not exist", query->names);
+    struct strings hosts = members(query->site, query->names);
+    if (text_equal(query->option, "shgrp_tree")) {
+        fprintf(query->out, "%s\n   %s\n", query->names, config_list(&hosts, "\n   "));
+    } else if (text_equal(query->option, "shgrp_resolved")) {
+        fprintf(query->out, "%s\n", config_list(&hosts, " "));
+    } else {
+        fprintf(query->out, "group_name %s\n", query->names);
+        config_print_line(query->out, "hostlist ", config_list(&hosts, " "), 9);
     }
-    struct strings hosts = members(session->engine->site, group);
-    return config_list(&hosts, separator);
-}
-
-int show_host_group(FILE *out, const struct session *session, const char *names)
-{
-    const char *hosts = group_members(session, names, " ");
-
-    if (hosts) {
-        fprintf(out, "group_name %s\n", names);
-        config_print_line(out, "hostlist ", hosts, 9);
-    }
-    return !hosts;
-}
-
-int show_host_group_tree(FILE *out, const struct session *session, const char *names)
-{
-    const char *hosts = group_members(session, names, "\n   ");
-
-    if (hosts)
-        fprintf(out, "%s\n   %s\n", names, hosts);
-    return !hosts;
-}
-
-int show_host_group_members(FILE *out, const struct session *session, const char *names)
-{
-    const char *hosts = group_members(session, names, " ");
-
-    if (hosts)
-        fprintf(out, "%s\n", hosts);
-    return !hosts;
+    return 0;
 }

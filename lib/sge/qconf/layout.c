@@ -25,11 +25,12 @@ void config_print_line(FILE *out, const char *start, const char *value, int inde
     fputc('\n', out);
 }
 
-void config_print(FILE *out, const struct settings *attributes, int width)
+void config_print(FILE *out, struct settings attributes, const struct settings *changes, int width)
 {
-    list_each(attribute, attributes)
-        config_print_line(out, text_format("%-*s ", width > 0 ? width - 1 : 0, attribute->name),
-                          attribute->value, width);
+    if (changes)
+        config_override(&attributes, changes);
+    list_each(attribute, &attributes)
+        config_print_line(out, text_format("%-*s ", width - 1, attribute->name), attribute->value, width);
 }
 
 struct settings config_defaults(const struct setting *table)

@@ -5,9 +5,11 @@
 #include "sge/dialect.h"
 #include "site/resources.h"
 
+#define NO_SHARE_TREE .absence = "No sharetree", .is_harmless = true
+
 static const struct show {
     struct option_row option;
-    config_shower *show;
+    config_printer *show;
     config_lister *list;
     const char *noun;    /* for "no NOUN defined", if the list is empty */
     const char *absence; /* the answer about a kind of object that no site has; %s is the option's value */
@@ -30,8 +32,8 @@ static const struct show {
     {{"sel", .help = "the names of the execution hosts"}, .list = list_hosts, "execution host"},
     {{"sh", .help = "the administrative hosts"}, show_login_host},
     {{"shgrp", .value = "GROUP", .help = "a host group"}, show_host_group},
-    {{"shgrp_resolved", .value = "GROUP", .help = "a group's hosts, on one line"}, show_host_group_members},
-    {{"shgrp_tree", .value = "GROUP", .help = "a group's hosts, one a line"}, show_host_group_tree},
+    {{"shgrp_resolved", .value = "GROUP", .help = "a group's hosts, on one line"}, show_host_group},
+    {{"shgrp_tree", .value = "GROUP", .help = "a group's hosts, one a line"}, show_host_group},
     {{"shgrpl", .help = "the names of the host groups"}, .list = list_host_groups, "host group list"},
     {{"sm", .help = "the managers"}, .list = list_managers, "manager"},
     {{"so", .help = "the operators"}, .list = list_operators, "operator"},
@@ -54,15 +56,9 @@ static const struct show {
     {{"ss", .help = "the submit hosts"}, .list = list_submit_hosts, "submit host"},
     {{"ssconf", .help = "the scheduler's settings"}, show_scheduler_settings},
     {{"sss", .help = "the scheduler's host"}, show_login_host},
-    {{"sst", .help = "the share tree, as an outline; there is none"},
-     .absence = "No sharetree",
-     .is_harmless = true},
-    {{"sstnode", .value = "NODES", .help = "nodes of the share tree"},
-     .absence = "No sharetree",
-     .is_harmless = true},
-    {{"rsstnode", .value = "NODES", .help = "nodes of the share tree, with those below them"},
-     .absence = "No sharetree",
-     .is_harmless = true},
+    {{"sst", .help = "the share tree, as an outline; there is none"}, NO_SHARE_TREE},
+    {{"sstnode", .value = "NODES", .help = "nodes of the share tree"}, NO_SHARE_TREE},
+    {{"rsstnode", .value = "NODES", .help = "nodes of the share tree, with those below them"}, NO_SHARE_TREE},
     {{"sstree", .help = "the share tree"}, .absence = "no sharetree element"},
     {{"su", .value = "LISTS", .help = "access lists"}, show_access_lists},
     {{"sul", .help = "the names of the access lists"}, .list = list_access_lists, "userset list"},
@@ -91,83 +87,71 @@ const struct option_row *qconf_options(void)
     return table;
 }
 
-/* Sorted, one a line. */
-static int print_names(FILE *out, struct strings names, const char *noun)
+static void show_matching(FILE *out, struct engine *engine, const char *kind, const char *attribute,
+                          const char *pattern)
 {
+    const struct site *site = engine->site;
+    bool is_queue = text_equal(kind, "queue");
+    size_t count = is_queue ? site->partitions.count : text_equal(kind, "exechost") ? site->nodes.count : 0;
+
+    for (size_t i = 0; i < count; i++) {
+        struct settings attributes = is_queue ? queue_attributes(site, &site->partitions.items[i], NULL)
+                                              : host_attributes(engine, &site->nodes.items[i]);
+        const char *value = settings_get(&attributes, attribute);
+        if (value && resource_pattern_matches(pattern, value))
+            fprintf(out, "%s\n", attributes.items[0].value);
+    }
+}
+
+static int show(FILE *out, struct engine *engine, const struct option_use *use)
+{
+    const struct config_query query = {out, engine, engine->site, use->row->name, use->value};
+    const struct show *row = shows;
     struct strings sorted = {0};
 
-    list_each(name, &names)
-        strings_add_once(&sorted, *name);
-    strings_sort(&sorted);
-    list_each(name, &sorted)
-        fprintf(out, "%s\n", *name);
-    return sorted.count ? 0 : status_fail("no %s defined", noun);
-}
-
-static void print_if_matching(FILE *out, struct settings attributes, const char *attribute,
-                              const char *pattern)
-{
-    const char *value = settings_get(&attributes, attribute);
-
-    if (value && resource_pattern_matches(pattern, value))
-        fprintf(out, "%s\n", attributes.items[0].value);
-}
-
-static int show_matching(FILE *out, struct engine *engine, const char *kind, const char *attribute,
-                         const char *pattern)
-{
-    if (text_equal(kind, "queue"))
-        list_each(queue, &engine->site->partitions)
-            print_if_matching(out, queue_attributes(engine->site, queue, NULL), attribute, pattern);
-    if (text_equal(kind, "exechost"))
-        list_each(host, &engine->site->nodes)
-            print_if_matching(out, host_attributes(engine, host), attribute, pattern);
-    return 0;
-}
-
-static int show(FILE *out, const struct session *session, const struct option_use *use)
-{
-    const struct show *row = shows;
-
-    while (!text_equal(row->option.name, use->row->name))
+    while (!text_equal(row->option.name, query.option))
         row++;
     if (row->show)
-        return row->show(out, session, use->value);
-    if (row->list)
-        return print_names(out, row->list(session), row->noun);
-    return row->absence && status_fail(row->absence, use->value) && !row->is_harmless;
+        return row->show(&query);
+    if (!row->list)
+        return row->absence && sge_fail(row->absence, use->value) && !row->is_harmless;
+    struct strings names = row->list(&query);
+    list_each(name, &names)
+        list_add(&sorted, *name);
+    strings_sort_unique(&sorted);
+    list_each(name, &sorted)
+        fprintf(out, "%s\n", *name);
+    return sorted.count ? 0 : sge_fail("no %s defined", row->noun);
 }
 
 static int missing_value(const struct session *session, const char *option)
 {
-    status_fail("error: no option argument provided to \"%s\"", option);
-    sge_print_usage(diagnostics(), session->command);
-    return 1;
+    sge_fail("error: no option argument provided to \"%s\"", option);
+    return sge_print_usage(diagnostics(), session->command, 1);
 }
 
-int qconf_print(FILE *out, const struct session *session, const struct status_words *scan)
+int qconf_print(FILE *out, const struct session *session, const struct sge_words *scan)
 {
     int status = 0;
 
     list_each(use, &scan->arguments.options) {
         if (use->row->support == OPTION_REFUSED)
             return session_is_administrator(session)
-                       ? status_refuse(use->row)
-                       : status_fail("denied: \"%s\" must be manager for this operation", session->user);
+                       ? sge_unsupported(use->row)
+                       : sge_fail("denied: \"%s\" must be manager for this operation", session->user);
         if (!text_equal(use->row->name, "sobjl")) {
-            status |= show(out, session, use);
+            status |= show(out, session->engine, use);
             continue;
         }
         size_t left = scan->arguments.options.count - (size_t)(use - scan->arguments.options.items);
         if (left < 3 || use[1].row != use->row || use[2].row != use->row)
             return missing_value(session, "-sobjl");
-        status |= show_matching(out, session->engine, use[0].value, use[1].value, use[2].value);
+        show_matching(out, session->engine, use[0].value, use[1].value, use[2].value);
         use += 2;
     }
     if (scan->lacks_value)
         return missing_value(session, scan->arguments.error);
     if (scan->arguments.error)
-        return status_fail("error: invalid option argument \"%s\"\nUsage: qconf -help",
-                           scan->arguments.error);
+        return sge_fail("error: invalid option argument \"%s\"\nUsage: qconf -help", scan->arguments.error);
     return status;
 }

@@ -1,9 +1,7 @@
 #include <string.h>
 
 #include "base/hostlist.h"
-#include "sge/cli/words.h"
 #include "sge/qconf/qconf.h"
-#include "sge/qstat/qstat.h"
 #include "site/queues.h"
 #include "site/resources.h"
 #include "site/slot_keys.h"
@@ -128,96 +126,78 @@ struct settings queue_attributes(const struct site *site, const struct partition
     return attributes;
 }
 
-static bool print_if_matching(FILE *out, const struct site *site, const char *pattern,
-                              struct instance instance, bool follows)
+int show_queues(const struct config_query *query)
 {
-    if (!instance_matches(site, pattern, instance))
-        return false;
-    if (follows)
-        fputc('\n', out);
-    struct settings attributes = queue_attributes(site, instance.queue, instance.host);
-    config_print(out, &attributes, QUEUE_COLUMN);
-    return true;
-}
-
-int show_queues(FILE *out, const struct session *session, const char *names)
-{
-    const struct site *site = session->engine->site;
-    struct strings patterns = strings_split(names, ", ");
-    struct settings template = template_attributes();
+    struct strings patterns = strings_split(query->names, ", ");
+    struct instances queues = {0}; /* without hosts */
     int status = 0;
 
+    list_each(queue, &query->site->partitions)
+        list_add(&queues, (struct instance){queue});
     if (!patterns.count)
-        config_print(out, &template, QUEUE_COLUMN);
+        config_print(query->out, template_attributes(), NULL, QUEUE_COLUMN);
     list_each(pattern, &patterns) {
         bool found = false;
-        if (strchr(*pattern, '@')) {
-            struct instances instances = site_instances(site);
-            list_each(instance, &instances)
-                found |= print_if_matching(out, site, *pattern, *instance, found);
-        } else {
-            list_each(queue, &site->partitions)
-                found |= print_if_matching(out, site, *pattern, (struct instance){queue}, found);
+        struct instances places = strchr(*pattern, '@') ? site_instances(query->site) : queues;
+        list_each(place, &places) {
+            if (!instance_matches(query->site, *pattern, *place))
+                continue;
+            fputs(found ? "\n" : "", query->out);
+            config_print(query->out, queue_attributes(query->site, place->queue, place->host), NULL,
+                         QUEUE_COLUMN);
+            found = true;
         }
         if (!found)
-            status = status_fail("No cluster queue or queue instance matches the phrase \"%s\"", *pattern);
+            status = sge_fail("No cluster queue or queue instance matches the phrase \"%s\"", *pattern);
     }
     return status;
 }
 
-struct strings list_queues(const struct session *session)
+struct strings list_queues(const struct config_query *query)
 {
     struct strings all = {0};
 
-    list_each(queue, &session->engine->site->partitions)
+    list_each(queue, &query->site->partitions)
         list_add(&all, queue->name);
     return all;
 }
 
 /* ---- Resources ---- */
 
-static const char *default_text(const struct resource *resource)
+int show_resources(const struct config_query *query)
 {
-    if (resource->default_value)
-        return resource->default_value;
-    if (resource->type == RESOURCE_TIME)
-        return "0:0:0";
-    return resource_is_numeric(resource->type) ? "0" : "NONE";
-}
-
-int show_resources(FILE *out, const struct session *session, const char *names)
-{
-    struct resources all = site_all_resources(session->engine->site);
+    struct resources all = site_all_resources(query->site);
     int name_width = 19, shortcut_width = 10;
 
-    (void)names;
     list_each(item, &all) {
         name_width = (int)larger_of(name_width, (int64_t)strlen((*item)->name));
         shortcut_width = (int)larger_of(shortcut_width, (int64_t)strlen((*item)->shortcut));
     }
-    int width = fprintf(out, "%-*s %-*s type      relop requestable consumable default  urgency ", name_width,
-                        "#name", shortcut_width, "shortcut");
-    fprintf(out, "\n#");
-    sge_print_rule(out, '-', width - 1);
+    int width = fprintf(query->out, "%-*s %-*s type      relop requestable consumable default  urgency ",
+                        name_width, "#name", shortcut_width, "shortcut");
+    fprintf(query->out, "\n#");
+    sge_print_rule(query->out, '-', width - 1);
     list_each(item, &all) {
         const struct resource *resource = *item;
-        fprintf(out, "%-*s %-*s %-9s %-5s %-11s %-10s %-8s %lld\n", name_width, resource->name,
+        const char *zero = resource_is_numeric(resource->type) ? "0" : "NONE";
+        fprintf(query->out, "%-*s %-*s %-9s %-5s %-11s %-10s %-8s %lld\n", name_width, resource->name,
                 shortcut_width, resource->shortcut, resource_type_name(resource->type), resource->relation,
                 requestable_names[resource->requestable], consumable_names[resource->consumable],
-                default_text(resource), (long long)resource->urgency);
+                text_or(resource->default_value, resource->type == RESOURCE_TIME ? "0:0:0" : zero),
+                (long long)resource->urgency);
     }
-    fputs("# >#< starts a comment but comments are not saved across edits --------\n", out);
+    fputs("# >#< starts a comment but comments are not saved across edits --------\n", query->out);
     return 0;
 }
 
 /* ---- Parallel environments ---- */
 
-int show_parallel_env(FILE *out, const struct session *session, const char *names)
+int show_parallel_env(const struct config_query *query)
 {
-    const struct parallel_env *env = site_parallel_env(session->engine->site, names);
+    const struct parallel_env *env = site_parallel_env(query->site, query->names);
 
     if (!env)
-        return status_fail("%s is not a parallel environment", names);
+        return sge_fail("%s is not a parallel environment", query->names);
     struct settings attributes = config_defaults((const struct setting[]){
         {"pe_name", env->name},
         {"slots", resource_print(RESOURCE_INT, (double)env->slots)},
@@ -233,27 +213,26 @@ int show_parallel_env(FILE *out, const struct session *session, const char *name
         {"qsort_args", "NONE"},
         {0},
     });
-    config_override(&attributes, &env->other);
-    config_print(out, &attributes, PARALLEL_ENV_COLUMN);
+    config_print(query->out, attributes, &env->other, PARALLEL_ENV_COLUMN);
     return 0;
 }
 
-struct strings list_parallel_envs(const struct session *session)
+struct strings list_parallel_envs(const struct config_query *query)
 {
     struct strings all = {0};
 
-    list_each(env, &session->engine->site->parallel_envs)
+    list_each(env, &query->site->parallel_envs)
         list_add(&all, env->name);
     return all;
 }
 
 /* ---- Resource quota sets ---- */
 
-struct strings list_quota_sets(const struct session *session)
+struct strings list_quota_sets(const struct config_query *query)
 {
     struct strings sets = {0};
 
-    list_each(rule, &session->engine->site->quota_rules)
+    list_each(rule, &query->site->quota_rules)
         strings_add_once(&sets, rule->set);
     return sets;
 }
@@ -297,15 +276,15 @@ static void print_quota_set(FILE *out, const struct site *site, const char *name
     fputs("}\n", out);
 }
 
-int show_quota_sets(FILE *out, const struct session *session, const char *names)
+int show_quota_sets(const struct config_query *query)
 {
-    struct strings sets = list_quota_sets(session), asked = strings_split(names, ", ");
+    struct strings sets = list_quota_sets(query), asked = strings_split(query->names, ", ");
     bool found = false;
 
     list_each(set, &sets)
-        if (status_matches(&asked, *set)) {
-            print_quota_set(out, session->engine->site, *set);
+        if (sge_matches_any(&asked, *set)) {
+            print_quota_set(query->out, query->site, *set);
             found = true;
         }
-    return found ? 0 : status_fail("No resource quota set found");
+    return found ? 0 : sge_fail("No resource quota set found");
 }

@@ -6,7 +6,6 @@
 #include "sge/names.h"
 #include "sge/obstacles.h"
 #include "sge/qstat/listing.h"
-#include "sge/qstat/qstat.h"
 #include "sge/qstat/xml.h"
 #include "site/resources.h"
 
@@ -26,6 +25,7 @@ struct report {
     const struct site *site;
     const struct host_options *options;
     struct listing listing; /* of everyone's started jobs, a line a slot */
+    bool has_job_header;    /* which is printed once, before the first job of all */
 };
 
 static bool is_shown(const struct report *report, const struct host_column *column)
@@ -88,7 +88,7 @@ static void print_offers(FILE *out, const struct report *report, const struct no
     const char *lead = names->count ? "    Host Resource(s):   " : "";
 
     list_each(offer, &offers) {
-        if (!offer_is_named(report->site, names, offer))
+        if (!resource_is_named(report->site, names, offer->resource))
             continue;
         if (report->options->as_xml)
             fprintf(out, "   <resourcevalue name='%s' dominance='%s'>%s</resourcevalue>\n",
@@ -162,24 +162,7 @@ static void print_job_text(FILE *out, const struct report *report, const struct 
     fprintf(out, "%-7s%s\n", line->role, line->tasks.count ? sge_task_ranges(&line->tasks) : "       ");
 }
 
-/* The jobs' header is printed once, before the first job of all. */
-static void print_jobs(FILE *out, const struct report *report, struct instance instance, bool *has_header)
-{
-    struct job_lines lines = listing_lines_in(&report->listing, instance);
-
-    if (lines.count && !*has_header) {
-        fputs("   job-ID  prior   name       user         state submit/start at     queue      master "
-              "ja-task-ID \n",
-              out);
-        fprintf(out, "   ");
-        sge_print_rule(out, '-', 94);
-        *has_header = true;
-    }
-    list_each(line, &lines)
-        (report->options->as_xml ? print_job_xml : print_job_text)(out, report, line);
-}
-
-static void print_host(FILE *out, const struct report *report, const struct node *host, bool *has_job_header)
+static void print_host(FILE *out, struct report *report, const struct node *host)
 {
     print_values(out, report, host);
     if (report->options->with_offers)
@@ -189,7 +172,16 @@ static void print_host(FILE *out, const struct report *report, const struct node
             continue;
         if (report->options->with_queues)
             print_instance(out, report, *instance);
-        print_jobs(out, report, *instance, has_job_header);
+        struct job_lines lines = listing_lines_in(&report->listing, *instance);
+        if (lines.count && !report->has_job_header) {
+            fputs("   job-ID  prior   name       user         state submit/start at     queue      master "
+                  "ja-task-ID \n   ",
+                  out);
+            sge_print_rule(out, '-', 94);
+            report->has_job_header = true;
+        }
+        list_each(line, &lines)
+            (report->options->as_xml ? print_job_xml : print_job_text)(out, report, line);
     }
     if (report->options->as_xml)
         fputs(" </host>\n", out);
@@ -215,22 +207,21 @@ static bool is_chosen(const struct report *report, const struct node *host)
 int hosts_print(FILE *out, struct session *session, const struct host_options *options)
 {
     struct engine *engine = session->engine;
-    const char *flaw = status_resource_flaw(engine->site, &options->resources);
+    const char *flaw = sge_resource_flaw(engine->site, &options->resources);
 
     list_each(host, &options->hosts)
         if (site_node_index(engine->site, text_lower(*host)) < 0 &&
             site_node_index(engine->site, *host) < 0 && !text_equal(*host, engine->site->login_host))
-            return status_misuse(session->command,
-                                 text_format("error: can't resolve hostname \"%s\"", *host));
+            return sge_misuse(session->command, text_format("error: can't resolve hostname \"%s\"", *host));
     if (flaw)
-        return status_fail("error: %s", flaw);
+        return sge_fail("error: %s", flaw);
     struct listing_options jobs = {
         .users = options->users,
         .selection = options->with_jobs || options->users.count ? SELECT_RUNNING | SELECT_SUSPENDED : 0,
         .features = SHOW_QUEUES | SHOW_EACH_SLOT,
     };
-    struct report report = {engine->site, options};
-    bool has_header = options->as_xml, has_job_header = options->as_xml || options->with_queues;
+    struct report report = {engine->site, options, .has_job_header = options->as_xml || options->with_queues};
+    bool has_header = options->as_xml;
 
     listing_gather(engine, &jobs, &report.listing);
     if (options->as_xml)
@@ -242,7 +233,7 @@ int hosts_print(FILE *out, struct session *session, const struct host_options *o
         if (!has_header)
             print_header(out, &report);
         has_header = true;
-        print_host(out, &report, host, &has_job_header);
+        print_host(out, &report, host);
     }
     if (options->as_xml)
         fputs("</qhost>\n", out);

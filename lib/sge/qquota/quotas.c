@@ -1,6 +1,7 @@
 #include "sge/qquota/quotas.h"
 
-#include "sge/qstat/qstat.h"
+#include "sge/cli/words.h"
+#include "sge/qstat/queues.h"
 #include "sge/qstat/xml.h"
 #include "site/resources.h"
 
@@ -10,20 +11,9 @@ enum { SCOPE_COUNT = 5 };
 struct scope {
     const char *label;
     struct quota_filter filter;
+    const char *name; /* which takes the filter's place where each name has a counter of its own */
     const struct strings *asked;
 };
-
-static struct scope scope_of(const char *label, const struct quota_filter *filter, const char *name,
-                             const struct strings *asked)
-{
-    struct scope scope = {.label = label, .asked = asked};
-
-    if (name)
-        list_add(&scope.filter.patterns, name);
-    else
-        scope.filter = *filter;
-    return scope;
-}
 
 static bool scope_is_asked_for(const struct site *site, const struct scope *scope)
 {
@@ -31,20 +21,10 @@ static bool scope_is_asked_for(const struct site *site, const struct scope *scop
         if (text_equal(scope->label, "hosts") ? quota_filter_takes_host(site, &scope->filter, *asked)
                                               : quota_filter_takes(&scope->filter, *asked))
             return true;
-        list_each(name, &scope->filter.patterns)
-            if (**name != '!' && resource_pattern_matches(*asked, *name))
-                return true;
+        if (list_any(name, &scope->filter.patterns, **name != '!' && resource_pattern_matches(*asked, *name)))
+            return true;
     }
     return !scope->asked->count;
-}
-
-static bool resource_is_asked_for(const struct site *site, const struct strings *names,
-                                  const struct resource *resource)
-{
-    list_each(name, names)
-        if (site_resource(site, *name) == resource)
-            return true;
-    return !names->count;
 }
 
 struct quota_line {
@@ -89,21 +69,24 @@ static void print_limit(FILE *out, const struct site *site, const struct quota_q
 {
     const struct quota_rule *rule = counter->rule;
     const struct resource *resource = site_resource(site, limit->resource_name);
-    const struct scope scopes[SCOPE_COUNT] = {
-        scope_of("users", &rule->users, counter->subject.user, &query->users),
-        scope_of("projects", &rule->projects, counter->subject.project, &query->projects),
-        scope_of("pes", &rule->parallel_envs, counter->subject.parallel_env, &query->parallel_envs),
-        scope_of("queues", &rule->queues, counter->subject.queue, &query->queues),
-        scope_of("hosts", &rule->hosts, counter->subject.host, &query->hosts),
+    struct scope scopes[SCOPE_COUNT] = {
+        {"users", rule->users, counter->subject.user, &query->users},
+        {"projects", rule->projects, counter->subject.project, &query->projects},
+        {"pes", rule->parallel_envs, counter->subject.parallel_env, &query->parallel_envs},
+        {"queues", rule->queues, counter->subject.queue, &query->queues},
+        {"hosts", rule->hosts, counter->subject.host, &query->hosts},
     };
     int64_t used = quota_used(counter, limit);
 
     if ((resource->consumable != CONSUMABLE_NO && !used) ||
-        !resource_is_asked_for(site, &query->resources, resource))
+        !resource_is_named(site, &query->resources, resource))
         return;
-    for (size_t i = 0; i < SCOPE_COUNT; i++)
-        if (!scope_is_asked_for(site, &scopes[i]))
+    for (struct scope *scope = scopes; scope < scopes + SCOPE_COUNT; scope++) {
+        if (scope->name)
+            scope->filter = (struct quota_filter){.patterns = {&scope->name, 1}};
+        if (!scope_is_asked_for(site, scope))
             return;
+    }
     if (!*has_header) {
         fputs("resource quota rule limit                filter\n", out);
         sge_print_rule(out, '-', 80);

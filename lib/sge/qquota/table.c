@@ -6,19 +6,6 @@
 #include "site/resources.h"
 #include "site/slot_keys.h"
 
-/* The caller, and whoever has jobs. */
-static struct strings present_users(const struct session *session)
-{
-    struct strings users = {0};
-
-    list_add(&users, session->user);
-    list_each(tally, engine_tallies(session->engine))
-        if ((*tally)->active_jobs)
-            strings_add_once(&users, (*tally)->user);
-    strings_sort(&users);
-    return users;
-}
-
 static void print_rule_for(FILE *out, const struct quotas *quotas, const struct quota_rule *rule,
                            const char *user)
 {
@@ -41,8 +28,14 @@ static void print_rule_for(FILE *out, const struct quotas *quotas, const struct 
 void quota_table_print(FILE *out, const struct session *session)
 {
     const struct quotas *quotas = quotas_create(session->engine->site, engine_allocated(session->engine));
-    struct strings users = present_users(session);
+    struct strings users = {0};
 
+    /* The caller, and whoever has jobs. */
+    list_add(&users, session->user);
+    list_each(tally, engine_tallies(session->engine))
+        if ((*tally)->active_jobs)
+            list_add(&users, (*tally)->user);
+    strings_sort_unique(&users);
     fprintf(out, "%-12s %-12s %s\n", "user", "queue", "used/limit");
     list_each(user, &users)
         list_each(rule, &quotas->site->quota_rules)

@@ -11,7 +11,7 @@ enum { PRIORITY_SPAN = 2048, BLOCK_SIZE = 512 };
 
 bool sge_is_considered(const struct job *job)
 {
-    if (job->state != JOB_PENDING || job->restarts || job->holds & HOLD_ERROR)
+    if (sge_has_started(job))
         return job_is_active(job);
     return !sge_is_held(job) && job->reason != REASON_BEGIN_TIME && job->reason != REASON_ARRAY_THROTTLE;
 }
@@ -43,19 +43,14 @@ double sge_normalized_tickets(struct engine *engine, const struct job *job)
     return weights->multifactor && weights->fair_share ? priority_factors(engine, job).fair_share : 0.5;
 }
 
-static double slots_weighed(const struct job *job)
-{
-    return (double)(job->state == JOB_PENDING ? job->request.min_slots : job->allocation.tres.cpus);
-}
-
 double sge_resource_urgency(const struct site *site, const struct job *job, const struct setting *asked)
 {
     const struct resource *resource = site_resource(site, asked->name);
+    int64_t slots = job->state == JOB_PENDING ? job->request.min_slots : job->allocation.tres.cpus;
 
     if (!resource || !resource_is_numeric(resource->type))
         return resource ? (double)resource->urgency : 0;
-    return (double)resource->urgency * (double)resource_amount(resource->type, asked->value) *
-           slots_weighed(job);
+    return (double)resource->urgency * (double)resource_amount(resource->type, asked->value) * (double)slots;
 }
 
 double sge_urgency(const struct site *site, const struct job *job)
@@ -83,42 +78,12 @@ struct sge_usage sge_usage_of(const struct job *job)
     return usage;
 }
 
-static void add_once(struct numbers *numbers, int64_t number)
+struct strings sge_predecessors(const struct job *job, enum dependency_kind kind)
 {
-    list_each(known, numbers)
-        if (*known == number)
-            return;
-    list_add(numbers, number);
-}
-
-struct numbers sge_predecessors(const struct job *job, enum dependency_kind kind)
-{
-    struct numbers ids = {0};
+    struct strings ids = {0};
 
     list_each(dependency, &job->request.dependencies)
         if (dependency->kind == kind && dependency->state != DEPENDENCY_MET)
-            add_once(&ids, dependency->id);
+            strings_add_once(&ids, text_of_number(dependency->id));
     return ids;
-}
-
-struct numbers sge_successors(const struct jobs *dependents, int64_t id, enum dependency_kind kind)
-{
-    struct numbers ids = {0};
-
-    list_each(job, dependents)
-        list_each(dependency, &(*job)->request.dependencies)
-            if (dependency->kind == kind && dependency->id == id)
-                add_once(&ids, job_family(*job));
-    return ids;
-}
-
-const char *sge_join_numbers(const struct numbers *numbers, const char *separator)
-{
-    struct buf text = {0};
-
-    list_each(number, numbers) {
-        buf_separate(&text, separator);
-        buf_add_number(&text, *number);
-    }
-    return buf_text(&text);
 }

@@ -27,9 +27,7 @@ struct sge_usage {
 /* What its processes used, or use at this moment if it still runs. */
 struct sge_usage sge_usage_of(const struct job *job);
 
-/* The jobs that it still waits for with a dependency of that kind, and those that wait for it. */
-struct numbers sge_predecessors(const struct job *job, enum dependency_kind kind);
-struct numbers sge_successors(const struct jobs *dependents, int64_t id, enum dependency_kind kind);
-const char *sge_join_numbers(const struct numbers *numbers, const char *separator);
+/* The ids of the jobs that it still waits for with a dependency of that kind. */
+struct strings sge_predecessors(const struct job *job, enum dependency_kind kind);
 
 #endif

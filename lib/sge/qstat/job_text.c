@@ -5,7 +5,7 @@
 #include "base/users.h"
 #include "sge/names.h"
 #include "sge/qstat/figures.h"
-#include "sge/qstat/qstat.h"
+#include "sge/qstat/job_view.h"
 #include "site/resources.h"
 
 enum { LABEL_WIDTH = 28 };
@@ -15,11 +15,6 @@ static void field(FILE *out, const char *label, const char *value)
 {
     if (value)
         fprintf(out, "%s:%*s%s\n", label, LABEL_WIDTH - 1 - (int)strlen(label), "", value);
-}
-
-static const char *unless_empty(const char *text)
-{
-    return text_empty(text) ? NULL : text;
 }
 
 static const char *unless_zero(int64_t value)
@@ -37,19 +32,6 @@ static const char *texts(const struct strings *list)
     return list->count ? strings_join(list, ",") : NULL;
 }
 
-static const char *arguments(const struct strings *list)
-{
-    struct strings items = {0};
-    list_each(item, list)
-        list_add(&items, text_or(unless_empty(*item), "NONE"));
-    return texts(&items);
-}
-
-static const char *ids(const struct numbers *list)
-{
-    return unless_empty(sge_join_numbers(list, ","));
-}
-
 /* Grid Engine shows only the first. */
 static const char *paths(const struct sge_paths *list)
 {
@@ -57,38 +39,17 @@ static const char *paths(const struct sge_paths *list)
                        : NULL;
 }
 
-static const char *shells(const struct sge_paths *list)
-{
-    struct strings items = {0};
-
-    list_each(item, list)
-        list_add(&items, text_format("%s:%s", text_or(item->host, "NONE"), item->path));
-    return texts(&items);
-}
-
 static const char *pairs(const struct settings *list, const char *no_value)
 {
-    struct strings items = {0};
-
-    list_each(item, list)
-        list_add(&items, item->value ? text_format("%s=%s", item->name, item->value)
-                                     : text_format("%s%s", item->name, no_value));
-    return texts(&items);
+    return list_join(item, list, ",",
+                     item->value ? text_format("%s=%s", item->name, item->value)
+                                 : text_format("%s%s", item->name, no_value));
 }
 
 /* It is the master that turns times into seconds. */
 static const char *resources(const struct job_view *view, const struct settings *list)
 {
-    return job_family(view->job) ? unless_empty(sge_resource_list(view->site, list)) : pairs(list, "");
-}
-
-static const char *addresses(const struct sge_addresses *list)
-{
-    struct strings items = {0};
-
-    list_each(item, list)
-        list_add(&items, text_format("%s@%s", item->user, text_or(item->host, "NONE")));
-    return texts(&items);
+    return job_family(view->job) ? sge_resource_list(view->site, list) : pairs(list, "");
 }
 
 static void print_origin(FILE *out, const struct job_view *view)
@@ -121,6 +82,7 @@ static void print_request(FILE *out, const struct job_view *view)
     const struct request *request = &view->job->request;
     const struct sge_details *details = &view->details;
     bool is_submitted = job_family(view->job);
+    unsigned mail = request->mail_events;
 
     field(out, "checkpoint_attr",
           details->checkpoint_when ? text_format("%-5s", details->checkpoint_when) : NULL);
@@ -131,8 +93,12 @@ static void print_request(FILE *out, const struct job_view *view)
     field(out, "merge", details->merge ? "y" : NULL);
     field(out, "hard resource_list", resources(view, &request->resources));
     field(out, "soft resource_list", resources(view, &request->preferred_resources));
-    field(out, "mail_options", unless_empty(job_view_mail_letters(view)));
-    field(out, "mail_list", addresses(&details->mail_list));
+    if (mail & (MAIL_FAIL | MAIL_BEGIN | MAIL_END | MAIL_SUSPEND))
+        field(out, "mail_options",
+              text_format("%s%s%s%s", mail & MAIL_FAIL ? "a" : "", mail & MAIL_BEGIN ? "b" : "",
+                          mail & MAIL_END ? "e" : "", mail & MAIL_SUSPEND ? "s" : ""));
+    field(out, "mail_list",
+          list_join(to, &details->mail_list, ",", text_format("%s@%s", to->user, text_or(to->host, "NONE"))));
     field(out, "notify", details->notify ? "TRUE" : "FALSE");
     field(out, "job_name", request->name);
     field(out, "stdout_path_list", paths(&details->stdout_paths));
@@ -141,14 +107,14 @@ static void print_request(FILE *out, const struct job_view *view)
     field(out, "jobshare", text_of_number(details->job_share));
     field(out, "hard_queue_list", texts(&request->partitions));
     field(out, "soft_queue_list", texts(&request->preferred_partitions));
-    field(out, "restart",
-          request->requeue == CHOICE_UNSET ? NULL
-          : request->requeue == CHOICE_YES ? "y"
-                                           : "n");
-    field(out, "shell_list", shells(&details->shells));
+    if (request->requeue != CHOICE_UNSET)
+        field(out, "restart", request->requeue == CHOICE_YES ? "y" : "n");
+    field(out, "shell_list",
+          list_join(shell, &details->shells, ",",
+                    text_format("%s:%s", text_or(shell->host, "NONE"), shell->path)));
     field(out, "verify", is_submitted ? NULL : "-verify");
     field(out, "env_list", pairs(&view->variables, is_submitted ? "=NONE" : ""));
-    field(out, "job_args", arguments(&request->arguments));
+    field(out, "job_args", list_join(word, &request->arguments, ",", **word ? *word : "NONE"));
     field(out, "master hard queue_list", texts(&request->leader_partitions));
     field(out, "script_size", view->script ? text_of_number((int64_t)strlen(view->script)) : NULL);
     field(out, "script_file", request->command);
@@ -158,42 +124,28 @@ static void print_request(FILE *out, const struct job_view *view)
         fprintf(out, "parallel environment:  %s range: %s\n", request->parallel_env, sge_slot_range(request));
 }
 
-static const char *job_type(const struct sge_details *details)
-{
-    struct strings kinds = {0};
-
-    if (details->binary)
-        list_add(&kinds, "binary");
-    if (details->no_shell)
-        list_add(&kinds, "noshell");
-    if (details->immediate)
-        list_add(&kinds, "immediate");
-    return text_or(texts(&kinds), "NONE");
-}
-
 static void print_relations(FILE *out, const struct job_view *view, bool with_binding)
 {
     const struct request *request = &view->job->request;
     const struct sge_details *details = &view->details;
-    const struct range *tasks = &details->task_range;
+    const char *types =
+        text_format("%s%s%s", details->binary ? ",binary" : "", details->no_shell ? ",noshell" : "",
+                    details->immediate ? ",immediate" : "");
 
     field(out, "jid_predecessor_list (req)", texts(&details->hold_jids));
-    field(out, "jid_predecessor_list", ids(&view->predecessors));
-    field(out, "jid_successor_list", ids(&view->successors));
-    field(out, "ja_ad_predecessor_list", ids(&view->array_predecessors));
-    field(out, "ja_ad_successor_list", ids(&view->array_successors));
+    field(out, "jid_predecessor_list", texts(&view->predecessors));
+    field(out, "jid_successor_list", texts(&view->successors));
+    field(out, "ja_ad_predecessor_list", texts(&view->array_predecessors));
+    field(out, "ja_ad_successor_list", texts(&view->array_successors));
     field(out, "verify_suitable_queues", unless_zero(details->validation));
     field(out, "version", unless_zero(details->version));
     field(out, "oticket", unless_zero(details->override_tickets));
     field(out, "project", request->account);
-    if (tasks->first)
-        field(out, "job-array tasks",
-              text_format("%lld-%lld:%lld", (long long)tasks->first, (long long)tasks->last,
-                          (long long)tasks->step));
+    field(out, "job-array tasks", details->task_range.first ? sge_task_span(&details->task_range) : NULL);
     field(out, "maximum concurrency", unless_zero(request->throttle));
     field(out, "context", pairs(&details->context, "=NONE"));
     field(out, "binding", with_binding ? text_or(details->binding, "NONE") : NULL);
-    field(out, "job_type", job_type(details));
+    field(out, "job_type", *types ? types + 1 : "NONE");
 }
 
 static const char *memory_or_none(double bytes)
@@ -210,36 +162,24 @@ static const char *usage_text(const struct job *row)
                        usage.io / SGE_GIGABYTE, memory_or_none(usage.vmem), memory_or_none(usage.max_vmem));
 }
 
-static void print_tasks(FILE *out, const struct job_view *view, bool with_binding)
-{
-    list_each(row, &view->rows)
-        if (job_holds_resources(*row))
-            field(out, text_format("usage %9lld", (long long)job_view_task(*row)), usage_text(*row));
-    list_each(row, &view->rows)
-        if (with_binding && job_holds_resources(*row))
-            field(out, text_format("binding %7lld", (long long)job_view_task(*row)), "NONE");
-    list_each(row, &view->rows)
-        if ((*row)->holds & HOLD_ERROR)
-            fprintf(out, "error reason %10lld:      %s\n", (long long)job_view_task(*row),
-                    text_or((*row)->error_text, ""));
-}
-
-void sge_print_scheduling_info(FILE *out, const struct sge_messages *first, const struct sge_messages *second)
-{
-    for (size_t i = 0; i < first->count + second->count; i++)
-        fprintf(out, "%-*s%s\n", LABEL_WIDTH, i ? "" : "scheduling info:",
-                (i < first->count ? first->items[i] : second->items[i - first->count]).text);
-}
-
-void sge_print_job(FILE *out, const struct job_view *view, const struct sge_messages *cluster_messages,
-                   bool with_binding)
+void job_view_print(FILE *out, const struct job_view *view, const struct sge_messages *cluster_messages,
+                    bool with_binding)
 {
     fputs("==============================================================\n", out);
     print_origin(out, view);
     print_request(out, view);
     print_relations(out, view, with_binding);
-    print_tasks(out, view, with_binding);
-    sge_print_scheduling_info(out, cluster_messages, &view->messages);
+    list_each(row, &view->rows)
+        if (job_holds_resources(*row))
+            field(out, text_format("usage %9lld", (long long)sge_task_number(*row)), usage_text(*row));
+    list_each(row, &view->rows)
+        if (with_binding && job_holds_resources(*row))
+            field(out, text_format("binding %7lld", (long long)sge_task_number(*row)), "NONE");
+    list_each(row, &view->rows)
+        if ((*row)->holds & HOLD_ERROR)
+            fprintf(out, "error reason %10lld:      %s\n", (long long)sge_task_number(*row),
+                    text_or((*row)->error_text, ""));
+    scheduling_print(out, cluster_messages, &view->messages);
 }
 
 void sge_print_unsubmitted(FILE *out, const struct site *site, const struct request *request,

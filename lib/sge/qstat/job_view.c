@@ -2,50 +2,10 @@
 
 #include <string.h>
 
+#include "base/map.h"
+#include "sge/cli/words.h"
 #include "sge/qstat/figures.h"
 #include "site/resources.h"
-
-static const struct {
-    enum mail_event event;
-    char letter;
-    int bit;
-} mail_options[] = {
-    {MAIL_FAIL, 'a', 18}, {MAIL_BEGIN, 'b', 19}, {MAIL_END, 'e', 20}, {MAIL_SUSPEND, 's', 22}};
-
-const char *job_view_mail_letters(const struct job_view *view)
-{
-    struct buf letters = {0};
-
-    for (size_t i = 0; i < COUNT_OF(mail_options); i++)
-        if (view->job->request.mail_events & mail_options[i].event)
-            buf_add_char(&letters, mail_options[i].letter);
-    return buf_text(&letters);
-}
-
-int64_t job_view_mail_bits(const struct job_view *view)
-{
-    int64_t bits = 0;
-
-    for (size_t i = 0; i < COUNT_OF(mail_options); i++)
-        if (view->job->request.mail_events & mail_options[i].event)
-            bits |= INT64_C(1) << mail_options[i].bit;
-    return bits;
-}
-
-int64_t job_view_task(const struct job *row)
-{
-    if (row->tasks.count)
-        return ranges_first(&row->tasks);
-    return row->task == NO_TASK ? 1 : row->task;
-}
-
-static bool has_message(const struct sge_messages *messages, const char *text)
-{
-    list_each(message, messages)
-        if (text_equal(message->text, text))
-            return true;
-    return false;
-}
 
 /* Tasks that wait for the same reason need explaining only once. */
 static void add_messages(struct engine *engine, struct job_view *view)
@@ -59,7 +19,7 @@ static void add_messages(struct engine *engine, struct job_view *view)
         explained = *row;
         struct sge_messages messages = sge_job_messages(engine, explained);
         list_each(message, &messages)
-            if (!has_message(&all, message->text))
+            if (!list_any(known, &all, text_equal(known->text, message->text)))
                 list_add(&all, *message);
     }
     for (int rank = 0; rank <= SGE_LAST_MESSAGE_RANK; rank++)
@@ -68,19 +28,19 @@ static void add_messages(struct engine *engine, struct job_view *view)
                 list_add(&view->messages, *message);
 }
 
-static void complete(struct engine *engine, struct job_view *view)
+/* The ids of those that wait for the job with a dependency of that kind. */
+static struct strings successors(const struct jobs *dependents, int64_t id, enum dependency_kind kind)
 {
-    int64_t id = job_family(view->job);
-    struct payload payload = store_load_payload(engine->store, id);
-    struct jobs dependents = store_find_dependents(engine->store, id);
+    struct strings ids = {0};
+    struct map seen = {0};
 
-    view->details = sge_details_of(&view->job->request);
-    view->variables = sge_job_variables(&view->details, &payload);
-    view->predecessors = sge_predecessors(view->job, AFTER_END);
-    view->array_predecessors = sge_predecessors(view->job, AFTER_SAME_TASK_END);
-    view->successors = sge_successors(&dependents, id, AFTER_END);
-    view->array_successors = sge_successors(&dependents, id, AFTER_SAME_TASK_END);
-    add_messages(engine, view);
+    list_each(job, dependents)
+        if (!map_get(&seen, job_family(*job)) &&
+            list_any(on, &(*job)->request.dependencies, on->kind == kind && on->id == id)) {
+            map_set(&seen, job_family(*job), *job);
+            list_add(&ids, text_of_number(job_family(*job)));
+        }
+    return ids;
 }
 
 /* Whatever follows an id's digits, such as a task, is ignored. */
@@ -89,32 +49,23 @@ static bool is_id(const char *name, int64_t *id)
     return text_to_number(text_slice(name, strspn(name, "0123456789")), id);
 }
 
-static bool is_named(const struct strings *names, const struct job *job)
-{
-    list_each(name, names) {
-        int64_t id;
-        if (is_id(*name, &id) ? id == job_family(job) : resource_pattern_matches(*name, job->request.name))
-            return true;
-    }
-    return false;
-}
-
-struct job_views job_views_find(struct engine *engine, const struct strings *names)
+static struct job_views find_views(struct engine *engine, const struct strings *names)
 {
     struct job_filter filter = {.active_only = true};
     struct job_views views = {0};
+    int64_t id;
 
-    list_each(name, names) {
-        int64_t id;
+    list_each(name, names)
         if (is_id(*name, &id))
             list_add(&filter.ids, id);
-    }
     if (filter.ids.count < names->count)
         filter.ids.count = 0;
 
     struct jobs rows = store_find_jobs(engine->store, &filter);
     list_each(row, &rows) {
-        if (!is_named(names, *row))
+        if (!list_any(name, names,
+                      is_id(*name, &id) ? id == job_family(*row)
+                                        : resource_pattern_matches(*name, (*row)->request.name)))
             continue;
         if (!views.count || job_family(views.items[views.count - 1].job) != job_family(*row))
             list_add(&views, (struct job_view){engine->site, *row});
@@ -123,7 +74,43 @@ struct job_views job_views_find(struct engine *engine, const struct strings *nam
         if ((*row)->state == JOB_PENDING)
             view->job = *row;
     }
-    list_each(view, &views)
-        complete(engine, view);
+    list_each(view, &views) {
+        id = job_family(view->job);
+        struct payload payload = store_load_payload(engine->store, id);
+        struct jobs dependents = store_find_dependents(engine->store, id);
+        view->details = sge_details_of(&view->job->request);
+        view->variables = sge_job_variables(&view->details, &payload);
+        view->predecessors = sge_predecessors(view->job, AFTER_END);
+        view->array_predecessors = sge_predecessors(view->job, AFTER_SAME_TASK_END);
+        view->successors = successors(&dependents, id, AFTER_END);
+        view->array_successors = successors(&dependents, id, AFTER_SAME_TASK_END);
+        add_messages(engine, view);
+    }
     return views;
+}
+
+int job_views_show(FILE *out, struct engine *engine, const char *list, bool as_xml, bool with_binding)
+{
+    struct strings names = strings_split(list, ",");
+
+    if (!names.count) {
+        scheduling_print_all(out, engine, as_xml);
+        return 0;
+    }
+    struct job_views views = find_views(engine, &names);
+    if (!views.count && !as_xml)
+        return sge_fail("Following jobs do not exist: \n%s", strings_join(&names, ", "));
+    if (!views.count) {
+        fputs(SGE_XML_DECLARATION "\n<unknown_jobs >\n", out);
+        list_each(name, &names)
+            fprintf(out, "    <ST_name>%s</ST_name>\n", xml_escape(*name));
+        fputs("</unknown_jobs>\n", out);
+    } else if (as_xml) {
+        job_views_print_xml(out, engine, &views);
+    } else {
+        struct sge_messages general = sge_cluster_messages(engine);
+        list_each(view, &views)
+            job_view_print(out, view, &general, with_binding);
+    }
+    return 0;
 }

@@ -13,7 +13,7 @@ struct job_view {
     struct sge_details details;
     struct settings variables;
     const char *script; /* only of a job that was not submitted */
-    struct numbers predecessors, array_predecessors, successors, array_successors;
+    struct strings predecessors, array_predecessors, successors, array_successors;
     struct sge_messages messages;
 };
 
@@ -21,20 +21,23 @@ struct job_views {
     LIST_OF(struct job_view);
 };
 
-/* The active jobs that match an id, name or pattern in `names`, by id. */
-struct job_views job_views_find(struct engine *engine, const struct strings *names);
+/* qstat -j, for the active jobs that match an id, name or pattern in `list`. Returns the exit status. */
+int job_views_show(FILE *out, struct engine *engine, const char *list, bool as_xml, bool with_binding);
 
-/* A task's number; 1 outside an array. */
-int64_t job_view_task(const struct job *row);
-/* The letters of -m, and the same as Grid Engine's bits. */
-const char *job_view_mail_letters(const struct job_view *view);
-int64_t job_view_mail_bits(const struct job_view *view);
+/* ---- job_text.c and job_xml.c ---- */
+
+void job_view_print(FILE *out, const struct job_view *view, const struct sge_messages *cluster_messages,
+                    bool with_binding);
+void job_views_print_xml(FILE *out, struct engine *engine, const struct job_views *views);
+/* For qsub -verify. It reads only the site's resources, and a zeroed site will do. */
+void sge_print_unsubmitted(FILE *out, const struct site *site, const struct request *request,
+                           const struct payload *payload);
 
 /* ---- scheduling.c ---- */
 
 struct job_note {
     struct sge_message message;
-    struct numbers ids;
+    struct strings ids;
     bool is_first; /* of its job's messages, which the XML tags differently */
 };
 
@@ -44,6 +47,8 @@ struct job_notes {
 
 /* Jobs with the same text share a note. */
 void job_notes_add(struct job_notes *notes, int64_t id, const struct sge_messages *messages);
+/* The "scheduling info" lines of both lists. */
+void scheduling_print(FILE *out, const struct sge_messages *first, const struct sge_messages *second);
 /* These notes, and the messages about queues. */
 void scheduling_write_xml(struct xml *xml, struct engine *engine, const struct job_notes *notes);
 

@@ -8,11 +8,16 @@
 #include "sge/names.h"
 #include "sge/qstat/figures.h"
 #include "sge/qstat/job_view.h"
-#include "sge/qstat/qstat.h"
 #include "site/resources.h"
 
 enum { DECIMALS = 6, BASE_PRIORITY = 1024, STATUS_RUNNING = 128 };
 enum { TYPE_IMMEDIATE = 1, TYPE_BINARY = 64, TYPE_ARRAY = 128, TYPE_NO_SHELL = 256 };
+enum {
+    MAIL_AT_ABORT = 1 << 18,
+    MAIL_AT_BEGINNING = 1 << 19,
+    MAIL_AT_EXIT = 1 << 20,
+    MAIL_AT_SUSPENSION = 1 << 22
+};
 
 /* ---- Lists. An empty one is left out ---- */
 
@@ -26,59 +31,29 @@ static const char *item_tag_of(const struct job_view *view, enum sge_list list, 
                                        : "element";
 }
 
-static void open_list(struct xml *xml, const char *tag, size_t count)
-{
-    if (count)
-        xml_open(xml, tag);
-}
-
-static void close_list(struct xml *xml, size_t count)
-{
-    if (count)
-        xml_close(xml);
-}
-
-static void write_texts(struct xml *xml, const char *tag, const char *item_tag, const char *field,
-                        const struct strings *texts)
-{
-    open_list(xml, tag, texts->count);
-    list_each(text, texts) {
-        xml_open(xml, item_tag);
-        xml_text(xml, field, *text);
-        xml_close(xml);
-    }
-    close_list(xml, texts->count);
-}
-
 static void write_queues(struct xml *xml, const struct job_view *view, const char *tag, enum sge_list list,
                          const struct strings *queues)
 {
-    write_texts(xml, tag, item_tag_of(view, list, "destin_ident_list"), "QR_name", queues);
-}
-
-static void write_ids(struct xml *xml, const char *tag, const char *item_tag, const struct numbers *ids)
-{
-    struct strings texts = strings_split(sge_join_numbers(ids, ","), ",");
-    write_texts(xml, tag, item_tag, "JRE_job_number", &texts);
+    xml_text_list(xml, tag, item_tag_of(view, list, "destin_ident_list"), "QR_name", queues);
 }
 
 static void write_asked_jobs(struct xml *xml, const struct job_view *view, const char *tag,
                              enum sge_list list, const struct strings *names)
 {
-    open_list(xml, tag, names->count);
+    xml_open_list(xml, tag);
     list_each(name, names) {
         xml_open(xml, item_tag_of(view, list, "element"));
         xml_number(xml, "JRE_job_number", 0);
         xml_text(xml, "JRE_job_name", list == LIST_HOLD_JIDS ? *name : NULL);
         xml_close(xml);
     }
-    close_list(xml, names->count);
+    xml_close(xml);
 }
 
 static void write_paths(struct xml *xml, const struct job_view *view, const char *tag, enum sge_list list,
                         const struct sge_paths *paths)
 {
-    open_list(xml, tag, paths->count);
+    xml_open_list(xml, tag);
     list_each(path, paths) {
         xml_open(xml, item_tag_of(view, list, "path_list"));
         xml_text(xml, "PN_path", path->path);
@@ -87,25 +62,25 @@ static void write_paths(struct xml *xml, const struct job_view *view, const char
         xml_truth(xml, "PN_file_staging", false);
         xml_close(xml);
     }
-    close_list(xml, paths->count);
+    xml_close(xml);
 }
 
 static void write_variables(struct xml *xml, const char *tag, const char *item_tag,
                             const struct settings *variables)
 {
-    open_list(xml, tag, variables->count);
+    xml_open_list(xml, tag);
     list_each(variable, variables) {
         xml_open(xml, item_tag);
         xml_text(xml, "VA_variable", variable->name);
         xml_text(xml, "VA_value", variable->value);
         xml_close(xml);
     }
-    close_list(xml, variables->count);
+    xml_close(xml);
 }
 
 static void write_ranges(struct xml *xml, const char *tag, const char *item_tag, const struct ranges *ranges)
 {
-    open_list(xml, tag, ranges->count);
+    xml_open_list(xml, tag);
     list_each(range, ranges) {
         xml_open(xml, item_tag);
         xml_number(xml, "RN_min", range->first);
@@ -113,44 +88,39 @@ static void write_ranges(struct xml *xml, const char *tag, const char *item_tag,
         xml_number(xml, "RN_step", range->step);
         xml_close(xml);
     }
-    close_list(xml, ranges->count);
-}
-
-static void write_resource(struct xml *xml, const char *tag, const struct site *site,
-                           const struct setting *asked)
-{
-    static const int type_numbers[] = {
-        [RESOURCE_INT] = 1,    [RESOURCE_STRING] = 2, [RESOURCE_TIME] = 3,
-        [RESOURCE_MEMORY] = 4, [RESOURCE_BOOL] = 5,   [RESOURCE_CSTRING] = 6,
-        [RESOURCE_HOST] = 7,   [RESOURCE_DOUBLE] = 8, [RESOURCE_RESTRING] = 9,
-    };
-    const struct resource *resource = site_resource(site, asked->name);
-    enum resource_type type = resource ? resource->type : RESOURCE_STRING;
-    double number;
-
-    resource_parse(type, text_or(asked->value, "true"), &number);
-    xml_open(xml, tag);
-    xml_text(xml, "CE_name", asked->name);
-    xml_number(xml, "CE_valtype", type_numbers[type]);
-    xml_text(xml, "CE_stringval", sge_resource_value(site, asked));
-    xml_real(xml, "CE_doubleval", fmin(number, DBL_MAX), DECIMALS);
-    xml_number(xml, "CE_relop", 0);
-    xml_number(xml, "CE_consumable", resource ? resource->consumable : CONSUMABLE_NO);
-    xml_number(xml, "CE_dominant", 0);
-    xml_real(xml, "CE_pj_doubleval", 0, DECIMALS);
-    xml_number(xml, "CE_pj_dominant", 0);
-    xml_number(xml, "CE_requestable", 0);
-    xml_number(xml, "CE_tagged", 0);
     xml_close(xml);
 }
 
 static void write_resources(struct xml *xml, const struct job_view *view, const char *tag, enum sge_list list,
                             const struct settings *resources)
 {
-    open_list(xml, tag, resources->count);
-    list_each(asked, resources)
-        write_resource(xml, item_tag_of(view, list, "qstat_l_requests"), view->site, asked);
-    close_list(xml, resources->count);
+    static const int type_numbers[] = {
+        [RESOURCE_INT] = 1,    [RESOURCE_STRING] = 2, [RESOURCE_TIME] = 3,
+        [RESOURCE_MEMORY] = 4, [RESOURCE_BOOL] = 5,   [RESOURCE_CSTRING] = 6,
+        [RESOURCE_HOST] = 7,   [RESOURCE_DOUBLE] = 8, [RESOURCE_RESTRING] = 9,
+    };
+
+    xml_open_list(xml, tag);
+    list_each(asked, resources) {
+        const struct resource *resource = site_resource(view->site, asked->name);
+        enum resource_type type = resource ? resource->type : RESOURCE_STRING;
+        double number;
+        resource_parse(type, text_or(asked->value, "true"), &number);
+        xml_open(xml, item_tag_of(view, list, "qstat_l_requests"));
+        xml_text(xml, "CE_name", asked->name);
+        xml_number(xml, "CE_valtype", type_numbers[type]);
+        xml_text(xml, "CE_stringval", sge_resource_value(view->site, asked));
+        xml_real(xml, "CE_doubleval", fmin(number, DBL_MAX), DECIMALS);
+        xml_number(xml, "CE_relop", 0);
+        xml_number(xml, "CE_consumable", resource ? resource->consumable : CONSUMABLE_NO);
+        xml_number(xml, "CE_dominant", 0);
+        xml_real(xml, "CE_pj_doubleval", 0, DECIMALS);
+        xml_number(xml, "CE_pj_dominant", 0);
+        xml_number(xml, "CE_requestable", 0);
+        xml_number(xml, "CE_tagged", 0);
+        xml_close(xml);
+    }
+    xml_close(xml);
 }
 
 /* ---- Parts of a job ---- */
@@ -159,20 +129,14 @@ static void write_addresses(struct xml *xml, const struct job_view *view)
 {
     const struct sge_addresses *addresses = &view->details.mail_list;
 
-    open_list(xml, "JB_mail_list", addresses->count);
+    xml_open_list(xml, "JB_mail_list");
     list_each(address, addresses) {
         xml_open(xml, item_tag_of(view, LIST_MAIL, view->details.names_recipients ? "mail_list" : "element"));
         xml_text(xml, "MR_user", address->user);
         xml_text(xml, "MR_host", text_or(address->host, ""));
         xml_close(xml);
     }
-    close_list(xml, addresses->count);
-}
-
-static void add_origin(struct settings *variables, const char *name, const char *value)
-{
-    if (value)
-        list_add(variables, (struct setting){text_format("__SGE_PREFIX__O_%s", name), value});
+    xml_close(xml);
 }
 
 /* TERM comes with the submitter's surroundings, and the job's own variables follow them. After qalter they
@@ -181,44 +145,35 @@ static struct settings environment_of(const struct job_view *view)
 {
     const struct sge_submitter *submitter = &view->details.submitter;
     bool is_altered = view->details.altered_lists & LIST_VARIABLES;
+    const struct setting origin[] = {
+        {"HOME", submitter->home}, {"LOGNAME", submitter->log_name},
+        {"PATH", submitter->path}, {"SHELL", submitter->shell},
+        {"TZ", submitter->tz},     {"MAIL", submitter->mail},
+        {"HOST", submitter->host}, {"WORKDIR", view->job->request.submit_dir},
+    };
+    const struct setting *term = list_find(variable, &view->variables, text_equal(variable->name, "TERM"));
     struct settings all = {0};
 
     list_each(variable, &view->variables)
         if (is_altered)
             list_add(&all, *variable);
-    add_origin(&all, "HOME", submitter->home);
-    add_origin(&all, "LOGNAME", submitter->log_name);
-    add_origin(&all, "PATH", submitter->path);
-    add_origin(&all, "SHELL", submitter->shell);
-    add_origin(&all, "TZ", submitter->tz);
-    add_origin(&all, "MAIL", submitter->mail);
+    for (const struct setting *fact = origin; fact < origin + COUNT_OF(origin); fact++) {
+        if (term && !is_altered && text_equal(fact->name, "HOST"))
+            list_add(&all, *term);
+        if (fact->value)
+            list_add(&all, (struct setting){text_format("__SGE_PREFIX__O_%s", fact->name), fact->value});
+    }
     list_each(variable, &view->variables)
-        if (!is_altered && text_equal(variable->name, "TERM"))
-            list_add(&all, *variable);
-    add_origin(&all, "HOST", submitter->host);
-    add_origin(&all, "WORKDIR", view->job->request.submit_dir);
-    list_each(variable, &view->variables)
-        if (!is_altered && !text_equal(variable->name, "TERM"))
+        if (!is_altered && variable != term)
             list_add(&all, *variable);
     return all;
 }
 
-static void write_usage(struct xml *xml, const struct job *row)
+static void write_usage(struct xml *xml, const char *name, double value)
 {
-    struct sge_usage usage = sge_usage_of(row);
-    const struct {
-        const char *name;
-        double value;
-    } figures[] = {{"cpu", usage.cpu}, {"mem", usage.memory}, {"io", usage.io / SGE_GIGABYTE},
-                   {"iow", 0},         {"vmem", usage.vmem},  {"maxvmem", usage.max_vmem}};
-
-    xml_open(xml, "JAT_scaled_usage_list");
-    for (size_t i = 0; i < COUNT_OF(figures); i++) {
-        xml_open(xml, "scaled");
-        xml_text(xml, "UA_name", figures[i].name);
-        xml_real(xml, "UA_value", figures[i].value, DECIMALS);
-        xml_close(xml);
-    }
+    xml_open(xml, "scaled");
+    xml_text(xml, "UA_name", name);
+    xml_real(xml, "UA_value", value, DECIMALS);
     xml_close(xml);
 }
 
@@ -228,9 +183,18 @@ static void write_task(struct xml *xml, struct engine *engine, const struct job 
 
     xml_open(xml, "ulong_sublist");
     xml_number(xml, "JAT_status", runs ? STATUS_RUNNING : 0);
-    xml_number(xml, "JAT_task_number", job_view_task(row));
-    if (runs)
-        write_usage(xml, row);
+    xml_number(xml, "JAT_task_number", sge_task_number(row));
+    if (runs) {
+        struct sge_usage usage = sge_usage_of(row);
+        xml_open(xml, "JAT_scaled_usage_list");
+        write_usage(xml, "cpu", usage.cpu);
+        write_usage(xml, "mem", usage.memory);
+        write_usage(xml, "io", usage.io / SGE_GIGABYTE);
+        write_usage(xml, "iow", 0);
+        write_usage(xml, "vmem", usage.vmem);
+        write_usage(xml, "maxvmem", usage.max_vmem);
+        xml_close(xml);
+    }
     if (row->holds & HOLD_ERROR) {
         xml_open(xml, "JAT_message_list");
         xml_open(xml, "ulong_sublist");
@@ -242,20 +206,6 @@ static void write_task(struct xml *xml, struct engine *engine, const struct job 
     xml_number(xml, "JAT_start_time", runs ? row->start_time : 0);
     xml_real(xml, "JAT_ntix", sge_normalized_tickets(engine, row), DECIMALS);
     xml_close(xml);
-}
-
-/* Only tasks that have been started at some time have an entry. */
-static void write_tasks(struct xml *xml, struct engine *engine, const struct job_view *view)
-{
-    struct jobs started = {0};
-
-    list_each(row, &view->rows)
-        if ((*row)->state != JOB_PENDING || (*row)->restarts || (*row)->holds & HOLD_ERROR)
-            list_add(&started, *row);
-    open_list(xml, "JB_ja_tasks", started.count);
-    list_each(row, &started)
-        write_task(xml, engine, *row);
-    close_list(xml, started.count);
 }
 
 static int64_t number_at(const struct strings *fields, size_t index)
@@ -325,23 +275,8 @@ static void write_request(struct xml *xml, const struct job_view *view)
     write_queues(xml, view, "JB_soft_queue_list", LIST_SOFT_QUEUES, &request->preferred_partitions);
     write_paths(xml, view, "JB_shell_list", LIST_SHELLS, &details->shells);
     write_variables(xml, "JB_env_list", item_tag_of(view, LIST_VARIABLES, "job_sublist"), &environment);
-    write_texts(xml, "JB_job_args", "element", "ST_name", &request->arguments);
+    xml_text_list(xml, "JB_job_args", "element", "ST_name", &request->arguments);
     xml_text(xml, "JB_script_file", request->command);
-}
-
-static void write_relations(struct xml *xml, const struct job_view *view)
-{
-    const struct sge_details *details = &view->details;
-
-    write_variables(xml, "JB_context", "context_list", &details->context);
-    xml_text(xml, "JB_cwd", details->cwd);
-    write_paths(xml, view, "JB_stderr_path_list", LIST_STDERR_PATHS, &details->stderr_paths);
-    write_ids(xml, "JB_jid_predecessor_list", "job_predecessors", &view->predecessors);
-    write_ids(xml, "JB_ja_ad_predecessor_list", "job_predecessors_ad", &view->array_predecessors);
-    write_asked_jobs(xml, view, "JB_jid_request_list", LIST_HOLD_JIDS, &details->hold_jids);
-    write_asked_jobs(xml, view, "JB_ja_ad_request_list", LIST_HOLD_JIDS_AD, &details->hold_jids_ad);
-    write_ids(xml, "JB_jid_successor_list", "ulong_sublist", &view->successors);
-    write_ids(xml, "JB_ja_ad_successor_list", "ulong_sublist", &view->array_successors);
 }
 
 static void write_settings(struct xml *xml, const struct job_view *view)
@@ -350,14 +285,27 @@ static void write_settings(struct xml *xml, const struct job_view *view)
     const struct request *request = &view->job->request;
     const struct sge_details *details = &view->details;
     struct range tasks = details->task_range.first ? details->task_range : (struct range){1, 1, 1};
+    unsigned mail = request->mail_events;
 
+    write_variables(xml, "JB_context", "context_list", &details->context);
+    xml_text(xml, "JB_cwd", details->cwd);
+    write_paths(xml, view, "JB_stderr_path_list", LIST_STDERR_PATHS, &details->stderr_paths);
+    xml_text_list(xml, "JB_jid_predecessor_list", "job_predecessors", "JRE_job_number", &view->predecessors);
+    xml_text_list(xml, "JB_ja_ad_predecessor_list", "job_predecessors_ad", "JRE_job_number",
+                  &view->array_predecessors);
+    write_asked_jobs(xml, view, "JB_jid_request_list", LIST_HOLD_JIDS, &details->hold_jids);
+    write_asked_jobs(xml, view, "JB_ja_ad_request_list", LIST_HOLD_JIDS_AD, &details->hold_jids_ad);
+    xml_text_list(xml, "JB_jid_successor_list", "ulong_sublist", "JRE_job_number", &view->successors);
+    xml_text_list(xml, "JB_ja_ad_successor_list", "ulong_sublist", "JRE_job_number", &view->array_successors);
     xml_number(xml, "JB_deadline", details->deadline);
     xml_number(xml, "JB_execution_time", (int32_t)request->begin); /* it wraps round in 2038 */
     xml_number(xml, "JB_checkpoint_attr", details->checkpoint_when ? 8 : 0);
     xml_number(xml, "JB_checkpoint_interval", details->checkpoint_interval);
     xml_text(xml, "JB_directive_prefix", details->directive_prefix);
     xml_truth(xml, "JB_reserve", details->reserve);
-    xml_number(xml, "JB_mail_options", job_view_mail_bits(view));
+    xml_number(xml, "JB_mail_options",
+               (mail & MAIL_FAIL ? MAIL_AT_ABORT : 0) | (mail & MAIL_BEGIN ? MAIL_AT_BEGINNING : 0) |
+                   (mail & MAIL_END ? MAIL_AT_EXIT : 0) | (mail & MAIL_SUSPEND ? MAIL_AT_SUSPENSION : 0));
     write_paths(xml, view, "JB_stdin_path_list", LIST_STDIN_PATHS, &details->stdin_paths);
     xml_number(xml, "JB_priority", BASE_PRIORITY - request->nice);
     xml_number(xml, "JB_restart", restart_numbers[request->requeue]);
@@ -382,7 +330,7 @@ static void write_settings(struct xml *xml, const struct job_view *view)
     xml_real(xml, "JB_nurg", sge_is_considered(view->job) ? 0.5 : 0, DECIMALS);
 }
 
-void sge_print_jobs_xml(FILE *out, struct engine *engine, const struct job_views *views)
+void job_views_print_xml(FILE *out, struct engine *engine, const struct job_views *views)
 {
     struct xml xml = {out};
     struct job_notes notes = {0};
@@ -392,8 +340,11 @@ void sge_print_jobs_xml(FILE *out, struct engine *engine, const struct job_views
     list_each(view, views) {
         xml_open(&xml, "element");
         write_request(&xml, view);
-        write_tasks(&xml, engine, view);
-        write_relations(&xml, view);
+        xml_open_list(&xml, "JB_ja_tasks");
+        list_each(row, &view->rows)
+            if (sge_has_started(*row))
+                write_task(&xml, engine, *row);
+        xml_close(&xml);
         write_settings(&xml, view);
         xml_close(&xml);
         job_notes_add(&notes, job_family(view->job), &view->messages);
@@ -403,12 +354,4 @@ void sge_print_jobs_xml(FILE *out, struct engine *engine, const struct job_views
     scheduling_write_xml(&xml, engine, &notes);
     xml_close(&xml);
     xml_close(&xml);
-}
-
-void sge_print_unknown_jobs_xml(FILE *out, const struct strings *names)
-{
-    fprintf(out, "%s\n", SGE_XML_DECLARATION "\n<unknown_jobs >");
-    list_each(name, names)
-        fprintf(out, "    <ST_name>%s</ST_name>\n", xml_escape(*name));
-    fputs("</unknown_jobs>\n", out);
 }

@@ -1,15 +1,16 @@
 #include "sge/qstat/listing.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "sge/cli/words.h"
 #include "sge/names.h"
 #include "sge/qstat/figures.h"
-#include "site/resources.h"
 
 /* How many finished jobs Grid Engine remembers. */
 enum { FINISHED_JOBS = 100 };
+enum { USUAL_QUEUE_WIDTH = 30, LEAST_QUEUE_WIDTH = 10, MOST_QUEUE_WIDTH = 250 };
 
 bool listing_parse_selection(const char *letters, unsigned *selection)
 {
@@ -191,14 +192,10 @@ static bool has_suitable_queue(const struct listing *listing, const struct slot_
         return true;
     struct request request = job->request;
     request.parallel_env = NULL; /* Grid Engine does not look at it here */
-    list_each(instance, &listing->instances)
-        if (slots_instance_suits(idle, &request, *instance))
-            return true;
-    return false;
+    return list_any(instance, &listing->instances, slots_instance_suits(idle, &request, *instance));
 }
 
-/* An array's tasks in one state share a line, and all its lines one priority. They are the last ones so far.
- */
+/* An array's tasks in one state share a line, and all its lines one priority. They are the last so far. */
 static void add_pending(struct listing *listing, const struct job *job)
 {
     struct job_line line = line_of(listing, job), *same = NULL;
@@ -219,7 +216,7 @@ static void add_pending(struct listing *listing, const struct job *job)
 /* Within an array: tasks that have run before, then free ones, then held ones. */
 static int kind_rank(const struct job *job)
 {
-    return job->restarts || job->holds & HOLD_ERROR ? 0 : 1 + 2 * (int)job->holds + sge_is_held(job);
+    return sge_has_started(job) ? 0 : 1 + 2 * (int)job->holds + sge_is_held(job);
 }
 
 static int compare_pending(const void *one, const void *other)
@@ -229,7 +226,7 @@ static int compare_pending(const void *one, const void *other)
     if (a->priority != b->priority)
         return a->priority > b->priority ? -1 : 1;
     if (job_family(a->job) != job_family(b->job))
-        return job_family(a->job) < job_family(b->job) ? -1 : 1;
+        return order_of(job_family(a->job), job_family(b->job));
     if (kind_rank(a->job) != kind_rank(b->job))
         return kind_rank(a->job) - kind_rank(b->job);
     return order_of(a->job->key, b->job->key);
@@ -257,9 +254,7 @@ static int compare_ends(const void *one, const void *other)
 {
     const struct job *a = ((const struct job_line *)one)->job, *b = ((const struct job_line *)other)->job;
 
-    if (a->end_time != b->end_time)
-        return a->end_time < b->end_time ? -1 : 1;
-    return order_of(a->key, b->key);
+    return a->end_time != b->end_time ? order_of(a->end_time, b->end_time) : order_of(a->key, b->key);
 }
 
 static void gather_finished(struct listing *listing)
@@ -279,7 +274,7 @@ static void gather_finished(struct listing *listing)
     finish_merging(&all);
     list_sort(&all, compare_ends);
     for (size_t i = all.count > FINISHED_JOBS ? all.count - FINISHED_JOBS : 0; i < all.count; i++)
-        if (status_matches(&listing->options->users, all.items[i].job->request.user))
+        if (sge_matches_any(&listing->options->users, all.items[i].job->request.user))
             list_add(&listing->finished, all.items[i]);
 }
 
@@ -294,33 +289,10 @@ static bool reads_queues(const struct listing *listing)
            (listing_shows(listing, SHOW_EACH_SLOT) && !listing_shows(listing, SHOW_TASK_COLUMNS));
 }
 
-static void order_by_queue(struct listing *listing)
+bool listing_shows_time(const struct listing *listing)
 {
-    struct job_lines ordered = {0};
-    list_each(instance, &listing->instances)
-        list_each(line, &listing->started)
-            if (is_in(listing->engine->site, line->share, *instance))
-                list_add(&ordered, *line);
-    listing->started = ordered;
-}
-
-/* -s r alone leaves out the whole of an array that has a suspended task. */
-static struct numbers hidden_families(const struct listing *listing, const struct jobs *jobs)
-{
-    struct numbers ids = {0};
-    list_each(job, jobs)
-        if (listing->options->selection == SELECT_RUNNING && (*job)->state == JOB_SUSPENDED)
-            list_add(&ids, job_family(*job));
-    return ids;
-}
-
-static void weigh_urgency(struct listing *listing, const struct job *job)
-{
-    if (!listing_shows(listing, SHOW_URGENCY | SHOW_PRIORITY) || !sge_is_considered(job))
-        return;
-    double urgency = sge_urgency(listing->engine->site, job);
-    listing->least_urgency = fmin(listing->least_urgency, urgency);
-    listing->most_urgency = fmax(listing->most_urgency, urgency);
+    return listing_shows(listing, SHOW_URGENCY | SHOW_PRIORITY | SHOW_TASK_COLUMNS) ||
+           !listing_shows(listing, SHOW_EXTENDED);
 }
 
 int64_t listing_time(const struct job_line *line)
@@ -348,37 +320,41 @@ static void gather_active(struct listing *listing)
     struct job_filter filter = {.active_only = true};
 
     /* Urgency is relative to everyone's jobs. */
-    if (options->users.count == 1 && !strpbrk(options->users.items[0], "*?[|&!(") &&
-        !listing_shows(listing, SHOW_URGENCY | SHOW_PRIORITY))
+    bool weighs_urgency = listing_shows(listing, SHOW_URGENCY | SHOW_PRIORITY);
+    if (options->users.count == 1 && !strpbrk(options->users.items[0], "*?[|&!(") && !weighs_urgency)
         filter.user = options->users.items[0];
     struct jobs jobs = store_find_jobs(listing->engine->store, &filter);
-    struct numbers hidden_ids = hidden_families(listing, &jobs);
+    /* -s r alone leaves out the whole of an array that has a suspended task. */
+    struct numbers hidden_ids = {0};
+    list_each(job, &jobs)
+        if (options->selection == SELECT_RUNNING && (*job)->state == JOB_SUSPENDED)
+            list_add(&hidden_ids, job_family(*job));
     struct ranges hidden = ranges_from(&hidden_ids);
     list_each(item, &jobs) {
         const struct job *job = *item;
-        weigh_urgency(listing, job);
+        if (weighs_urgency && sge_is_considered(job)) {
+            double urgency = sge_urgency(listing->engine->site, job);
+            listing->least_urgency = fmin(listing->least_urgency, urgency);
+            listing->most_urgency = fmax(listing->most_urgency, urgency);
+        }
         if (!(selections_of(job, listing->engine->now) & options->selection) ||
-            !status_matches(&options->users, job->request.user) || ranges_contain(&hidden, job_family(job)))
+            !sge_matches_any(&options->users, job->request.user) || ranges_contain(&hidden, job_family(job)))
             continue;
         if (job->state != JOB_PENDING)
             add_started(listing, job);
         else if (has_suitable_queue(listing, idle, job))
             add_pending(listing, job);
     }
-    if (reads_queues(listing))
-        order_by_queue(listing);
+    if (reads_queues(listing)) {
+        struct job_lines by_queue = {0};
+        list_each(instance, &listing->instances)
+            list_each(line, &listing->started)
+                if (is_in(listing->engine->site, line->share, *instance))
+                    list_add(&by_queue, *line);
+        listing->started = by_queue;
+    }
     finish_merging(&listing->pending);
     list_sort(&listing->pending, compare_pending);
-}
-
-static void drop_empty_instances(struct listing *listing)
-{
-    struct instances busy = {0};
-
-    list_each(instance, &listing->instances)
-        if (slot_load_used(listing->load, *instance))
-            list_add(&busy, *instance);
-    listing->instances = busy;
 }
 
 bool listing_gather(struct engine *engine, const struct listing_options *options, struct listing *listing)
@@ -392,8 +368,9 @@ bool listing_gather(struct engine *engine, const struct listing_options *options
         return true;
     if (options->selection & ~(unsigned)SELECT_FINISHED)
         gather_active(listing);
-    if (listing_shows(listing, SHOW_NO_EMPTY))
-        drop_empty_instances(listing);
+    for (size_t i = listing->instances.count; listing_shows(listing, SHOW_NO_EMPTY) && i--;)
+        if (!slot_load_used(listing->load, listing->instances.items[i]))
+            list_remove(&listing->instances, i);
     if (options->selection & SELECT_FINISHED)
         gather_finished(listing);
     if (listing_shows(listing, SHOW_EACH_TASK)) {
@@ -429,12 +406,39 @@ struct offers listing_offers(const struct listing *listing, struct instance inst
         return shown;
     struct offers all = offers_down_to(listing->load, LEVEL_QUEUE, instance);
     list_each(offer, &all)
-        if (offer_is_named(listing->engine->site, &listing->options->offer_names, offer))
+        if (resource_is_named(listing->engine->site, &listing->options->offer_names, offer->resource))
             list_add(&shown, *offer);
     return shown;
 }
 
-const char *listing_offer_value(const struct offer *offer)
+static int queue_width(const struct site *site)
 {
-    return offer->text ? offer->text : resource_print(offer->resource->type, offer->number);
+    int64_t width = USUAL_QUEUE_WIDTH;
+
+    if (text_to_number(text_or(getenv("SGE_LONG_QNAMES"), ""), &width) && width == -1) {
+        struct instances instances = site_instances(site);
+        list_each(instance, &instances)
+            width = larger_of(width, (int64_t)strlen(instance_name(*instance)));
+    }
+    return (int)smaller_of(larger_of(width, LEAST_QUEUE_WIDTH), MOST_QUEUE_WIDTH);
+}
+
+int listing_show(FILE *out, const struct session *session, struct listing_options *options)
+{
+    struct listing listing;
+
+    if (!options->users.count)
+        list_add(&options->users, "$user");
+    list_each(user, &options->users)
+        *user = text_equal(*user, "$user") ? session->user : *user;
+    options->queue_width = queue_width(session->engine->site);
+    if (!listing_gather(session->engine, options, &listing))
+        return 1;
+    if (listing_shows(&listing, SHOW_SUMMARY))
+        listing_print_summary(out, &listing);
+    else if (listing_shows(&listing, SHOW_XML))
+        listing_print_xml(out, &listing);
+    else
+        listing_print_text(out, &listing);
+    return 0;
 }

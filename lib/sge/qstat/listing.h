@@ -2,6 +2,7 @@
 #ifndef SGE_QSTAT_LISTING_H
 #define SGE_QSTAT_LISTING_H
 
+#include "cluster/session.h"
 #include "sge/qstat/queues.h"
 
 /* The letters of -s. */
@@ -73,6 +74,8 @@ struct listing {
 bool listing_gather(struct engine *engine, const struct listing_options *options, struct listing *listing);
 /* Whether any of the features is asked for. */
 bool listing_shows(const struct listing *listing, unsigned features);
+/* -ext alone leaves out the time. */
+bool listing_shows_time(const struct listing *listing);
 /* The started jobs' lines in one instance. */
 struct job_lines listing_lines_in(const struct listing *listing, struct instance instance);
 /* When it started, was rescheduled or was submitted. */
@@ -82,9 +85,15 @@ double listing_normalized_urgency(const struct listing *listing, const struct jo
 struct settings listing_default_requests(const struct listing *listing, const struct job_line *line);
 /* What -F shows of an instance. */
 struct offers listing_offers(const struct listing *listing, struct instance instance);
-const char *listing_offer_value(const struct offer *offer);
 
 /* False if `letters` is no value of -s. */
 bool listing_parse_selection(const char *letters, unsigned *selection);
+
+/* Gathers and prints it, in an open snapshot. Returns the exit status. */
+int listing_show(FILE *out, const struct session *session, struct listing_options *options);
+/* Its three forms. The summary is -g c's, with one line for each queue. */
+void listing_print_text(FILE *out, const struct listing *listing);
+void listing_print_xml(FILE *out, const struct listing *listing);
+void listing_print_summary(FILE *out, const struct listing *listing);
 
 #endif

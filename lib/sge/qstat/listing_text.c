@@ -2,195 +2,108 @@
 #include <string.h>
 
 #include "base/pool.h"
+#include "sge/cli/words.h"
 #include "sge/details.h"
 #include "sge/dialect.h"
 #include "sge/names.h"
 #include "sge/obstacles.h"
 #include "sge/qstat/figures.h"
-#include "sge/qstat/qstat.h"
+#include "sge/qstat/listing.h"
 
-/* ---- Columns. Each getter pads its own text, and adds the space after it ---- */
+/* ---- Columns ---- */
 
-typedef const char *column_getter(const struct listing *listing, const struct job_line *line);
+/* One pass over the columns prints their headers, a job's line, or a line that continues the one above. */
+struct pass {
+    FILE *out;
+    enum { PRINT_HEADERS, PRINT_VALUES, PRINT_BLANKS } prints;
+};
 
-static const char *fraction(double number)
+/* The header and the format each bring their own padding, and the space after it. */
+static PRINTF_LIKE(3) void column(const struct pass *pass, const char *header, const char *format, ...)
 {
-    return text_format("%7.5f ", number);
+    va_list args;
+    va_start(args, format);
+    if (pass->prints == PRINT_VALUES)
+        vfprintf(pass->out, format, args);
+    else
+        fprintf(pass->out, "%-*s", (int)strlen(header), pass->prints == PRINT_HEADERS ? header : "");
+    va_end(args);
 }
 
-static const char *get_id(const struct listing *listing, const struct job_line *line)
+static const char *usage_text(const struct job_line *line)
 {
-    (void)listing;
-    return text_format("%7lld %7.5f ", (long long)job_family(line->job), line->priority);
-}
-
-static const char *get_normalized_urgency(const struct listing *listing, const struct job_line *line)
-{
-    return fraction(listing_normalized_urgency(listing, line->job));
-}
-
-static const char *get_normalized_nice(const struct listing *listing, const struct job_line *line)
-{
-    (void)listing;
-    return fraction(sge_normalized_nice(line->job));
-}
-
-static const char *get_normalized_tickets(const struct listing *listing, const struct job_line *line)
-{
-    return fraction(sge_normalized_tickets(listing->engine, line->job));
-}
-
-static const char *get_urgency(const struct listing *listing, const struct job_line *line)
-{
-    double urgency = sge_urgency(listing->engine->site, line->job);
-    return text_format("%8.0f %8.0f %8d %8d ", urgency, urgency, 0, 0);
-}
-
-static const char *get_nice(const struct listing *listing, const struct job_line *line)
-{
-    (void)listing;
-    return text_format("%5lld ", (long long)-line->job->request.nice);
-}
-
-static const char *get_names(const struct listing *listing, const struct job_line *line)
-{
-    (void)listing;
-    return text_format("%-10.10s %-12.12s ", line->job->request.name, line->job->request.user);
-}
-
-static const char *get_project(const struct listing *listing, const struct job_line *line)
-{
-    (void)listing;
-    return text_format("%-16.16s %-10.10s ", text_or(line->job->request.account, "NA"), SGE_DEPARTMENT);
-}
-
-static const char *get_state(const struct listing *listing, const struct job_line *line)
-{
-    (void)listing;
-    return text_format("%-5.5s ", line->state);
-}
-
-static const char *get_time(const struct listing *listing, const struct job_line *line)
-{
-    (void)listing;
-    return text_format("%s ", sge_time(listing_time(line)));
-}
-
-static const char *get_deadline(const struct listing *listing, const struct job_line *line)
-{
-    int64_t deadline = sge_details_of(&line->job->request).deadline;
-
-    (void)listing;
-    return text_format("%-20s", deadline ? sge_time(deadline) : "");
-}
-
-static const char *get_usage(const struct listing *listing, const struct job_line *line)
-{
-    (void)listing;
     if (!line->share)
-        return text_format("%27s", "");
+        return "";
     if (text_equal(line->role, "SLAVE"))
-        return "NA         NA      NA      ";
+        return "NA         NA      NA";
     struct sge_usage usage = sge_usage_of(line->job);
     long long cpu = (long long)usage.cpu;
-    return text_format("%lld:%02lld:%02lld:%02lld %7.5f %7.5f ", cpu / DAY, cpu % DAY / HOUR,
+    return text_format("%lld:%02lld:%02lld:%02lld %7.5f %7.5f", cpu / DAY, cpu % DAY / HOUR,
                        cpu % HOUR / MINUTE, cpu % MINUTE, usage.memory, usage.io / SGE_GIGABYTE);
 }
 
-static const char *get_tickets(const struct listing *listing, const struct job_line *line)
+static void print_columns(struct pass *pass, const struct listing *listing, const struct job_line *line)
 {
-    (void)listing;
-    return text_format("%5d %5lld %5d %5d %5d 0.00  ", 0,
-                       (long long)sge_details_of(&line->job->request).override_tickets, 0, 0, 0);
-}
-
-static const char *get_queue(const struct listing *listing, const struct job_line *line)
-{
+    const struct site *site = listing->engine->site;
+    const struct job *job = line->job;
+    const struct request *request = &job->request;
     int width = listing->options->queue_width;
-    return text_format("%-*.*s ", width, width,
-                       line->share ? sge_queue_instance(listing->engine->site, line->share) : "");
+
+    column(pass, "job-ID  prior   ", "%7lld %7.5f ", (long long)job_family(job), line->priority);
+    if (listing_shows(listing, SHOW_URGENCY | SHOW_PRIORITY))
+        column(pass, "nurg    ", "%7.5f ", listing_normalized_urgency(listing, job));
+    if (listing_shows(listing, SHOW_PRIORITY))
+        column(pass, "npprior ", "%7.5f ", sge_normalized_nice(job));
+    if (listing_shows(listing, SHOW_EXTENDED | SHOW_PRIORITY))
+        column(pass, "ntckts  ", "%7.5f ", sge_normalized_tickets(listing->engine, job));
+    if (listing_shows(listing, SHOW_URGENCY)) {
+        double urgency = sge_urgency(site, job);
+        column(pass, "urg      rrcontr  wtcontr  dlcontr  ", "%8.0f %8.0f %8d %8d ", urgency, urgency, 0, 0);
+    }
+    if (listing_shows(listing, SHOW_PRIORITY))
+        column(pass, " ppri ", "%5lld ", (long long)-request->nice);
+    column(pass, "name       user         ", "%-10.10s %-12.12s ", request->name, request->user);
+    if (listing_shows(listing, SHOW_EXTENDED))
+        column(pass, "project          department ", "%-16.16s %-10.10s ", text_or(request->account, "NA"),
+               SGE_DEPARTMENT);
+    column(pass, "state ", "%-5.5s ", line->state);
+    if (listing_shows_time(listing))
+        column(pass, "submit/start at     ", "%s ", sge_time(listing_time(line)));
+    if (listing_shows(listing, SHOW_URGENCY)) {
+        int64_t deadline = sge_details_of(request).deadline;
+        column(pass, " deadline           ", "%-20s", deadline ? sge_time(deadline) : "");
+    }
+
+    /* The rest is repeated on every line of a job. */
+    if (pass->prints == PRINT_BLANKS)
+        pass->prints = PRINT_VALUES;
+    if (listing_shows(listing, SHOW_EXTENDED)) {
+        column(pass, "cpu        mem     io      ", "%-26s ", usage_text(line));
+        column(pass, "tckts ovrts otckt ftckt stckt share ", "%5d %5lld %5d %5d %5d 0.00  ", 0,
+               (long long)sge_details_of(request).override_tickets, 0, 0, 0);
+    }
+    if (!listing_shows(listing, SHOW_QUEUES))
+        column(pass, text_format("%-*s ", width, "queue"), "%-*.*s ", width, width,
+               line->share ? sge_queue_instance(site, line->share) : "");
+    if (listing_shows(listing, SHOW_EACH_SLOT))
+        column(pass, "master ", "%-7s", text_or(line->role, ""));
+    else
+        column(pass, "slots ", "%5lld ", (long long)line->slots);
+    column(pass, "ja-task-ID ", "%s", line->tasks.count ? sge_task_ranges(&line->tasks) : "       ");
 }
 
-static const char *get_slots(const struct listing *listing, const struct job_line *line)
+static void print_header(FILE *out, const struct listing *listing, const struct job_line *first)
 {
-    (void)listing;
-    return text_format("%5lld ", (long long)line->slots);
-}
+    bool with_tasks = listing_shows(listing, SHOW_TASK_COLUMNS);
 
-static const char *get_role(const struct listing *listing, const struct job_line *line)
-{
-    (void)listing;
-    return text_format("%-7s", text_or(line->role, ""));
-}
-
-static const char *get_tasks(const struct listing *listing, const struct job_line *line)
-{
-    (void)listing;
-    return line->tasks.count ? sge_task_ranges(&line->tasks) : "       ";
-}
-
-/* A column is there with any feature of `with`, or with none of `without`. */
-static const struct column {
-    const char *header; /* NULL for the queue's, whose width varies */
-    column_getter *get;
-    unsigned with, without;
-    bool repeats; /* on a line that continues the one above */
-} columns[] = {
-    {"job-ID  prior   ", get_id, .with = ~0U},
-    {"nurg    ", get_normalized_urgency, SHOW_URGENCY | SHOW_PRIORITY},
-    {"npprior ", get_normalized_nice, SHOW_PRIORITY},
-    {"ntckts  ", get_normalized_tickets, SHOW_EXTENDED | SHOW_PRIORITY},
-    {"urg      rrcontr  wtcontr  dlcontr  ", get_urgency, SHOW_URGENCY},
-    {" ppri ", get_nice, SHOW_PRIORITY},
-    {"name       user         ", get_names, .with = ~0U},
-    {"project          department ", get_project, SHOW_EXTENDED},
-    {"state ", get_state, .with = ~0U},
-    {"submit/start at     ", get_time, SHOW_URGENCY | SHOW_PRIORITY | SHOW_TASK_COLUMNS, SHOW_EXTENDED},
-    {" deadline           ", get_deadline, SHOW_URGENCY},
-    {"cpu        mem     io      ", get_usage, SHOW_EXTENDED, .repeats = true},
-    {"tckts ovrts otckt ftckt stckt share ", get_tickets, SHOW_EXTENDED, .repeats = true},
-    {NULL, get_queue, .without = SHOW_QUEUES, .repeats = true},
-    {"slots ", get_slots, .without = SHOW_EACH_SLOT, .repeats = true},
-    {"master ", get_role, SHOW_EACH_SLOT, .repeats = true},
-    {"ja-task-ID ", get_tasks, .with = ~0U, .repeats = true},
-};
-
-static bool is_shown(const struct listing *listing, const struct column *column)
-{
-    return column->with == ~0U || listing_shows(listing, column->with) ||
-           (column->without && !listing_shows(listing, column->without));
-}
-
-void sge_print_rule(FILE *out, char letter, int length)
-{
-    while (length-- > 0)
-        fputc(letter, out);
-    fputc('\n', out);
-}
-
-static void print_header(FILE *out, const struct listing *listing)
-{
+    print_columns(&(struct pass){out, PRINT_HEADERS}, listing, first);
+    fputs(with_tasks ? "task-ID state cpu        mem     io      stat failed \n" : "\n", out);
     /* The rule under the header only roughly follows it. */
-    static const struct {
-        unsigned feature;
-        int length;
-    } extras[] = {{SHOW_EXTENDED, 79},
-                  {SHOW_URGENCY, 64},
-                  {SHOW_PRIORITY, 35},
-                  {SHOW_EACH_SLOT, 1},
-                  {SHOW_TASK_COLUMNS, 53}};
-    int width = listing->options->queue_width, rule = 83 + width;
-
-    for (const struct column *column = columns; column < columns + COUNT_OF(columns); column++)
-        if (is_shown(listing, column))
-            fprintf(out, "%-*s", column->header ? 0 : width + 1, text_or(column->header, "queue"));
-    fprintf(out, "%s\n",
-            listing_shows(listing, SHOW_TASK_COLUMNS)
-                ? "task-ID state cpu        mem     io      stat failed "
-                : "");
-    for (size_t i = 0; i < COUNT_OF(extras); i++)
-        rule += listing_shows(listing, extras[i].feature) ? extras[i].length : 0;
-    sge_print_rule(out, '-', rule);
+    sge_print_rule(out, '-',
+                   83 + listing->options->queue_width + 79 * listing_shows(listing, SHOW_EXTENDED) +
+                       64 * listing_shows(listing, SHOW_URGENCY) +
+                       35 * listing_shows(listing, SHOW_PRIORITY) + listing_shows(listing, SHOW_EACH_SLOT) +
+                       53 * with_tasks);
 }
 
 /* ---- The lines of -r ---- */
@@ -224,7 +137,7 @@ static void print_requests(FILE *out, const struct listing *listing, const struc
     const struct request *request = &job->request;
     struct sge_details details = sge_details_of(request);
     struct settings defaults = listing_default_requests(listing, line);
-    struct numbers jobs = sge_predecessors(job, AFTER_END),
+    struct strings jobs = sge_predecessors(job, AFTER_END),
                    arrays = sge_predecessors(job, AFTER_SAME_TASK_END);
 
     print_request(out, "Full jobname:", request->name);
@@ -246,9 +159,9 @@ static void print_requests(FILE *out, const struct listing *listing, const struc
     print_request(out, "Soft requested queues:", strings_join(&request->preferred_partitions, ", "));
     print_request(out, "Master task hard requested queues:", strings_join(&request->leader_partitions, ", "));
     print_request(out, "Predecessor Jobs (request):", strings_join(&details.hold_jids, ", "));
-    print_request(out, "Predecessor Jobs:", sge_join_numbers(&jobs, ", "));
+    print_request(out, "Predecessor Jobs:", strings_join(&jobs, ", "));
     print_request(out, "Predecessor Array Jobs (request):", strings_join(&details.hold_jids_ad, ", "));
-    print_request(out, "Predecessor Array Jobs:", sge_join_numbers(&arrays, ", "));
+    print_request(out, "Predecessor Array Jobs:", strings_join(&arrays, ", "));
     if (!listing_shows(listing, SHOW_NO_BINDING))
         print_request(out, "Binding:", text_or(details.binding, "NONE"));
 }
@@ -257,14 +170,7 @@ static void print_lines(FILE *out, const struct listing *listing, const struct j
 {
     list_each(line, lines) {
         struct pool *pool = pool_enter();
-        for (const struct column *column = columns; column < columns + COUNT_OF(columns); column++) {
-            if (!is_shown(listing, column))
-                continue;
-            if (line->continues && !column->repeats)
-                fprintf(out, "%*s", (int)strlen(column->header), "");
-            else
-                fputs(column->get(listing, line), out);
-        }
+        print_columns(&(struct pass){out, line->continues ? PRINT_BLANKS : PRINT_VALUES}, listing, line);
         fputc('\n', out);
         if (listing_shows(listing, SHOW_REQUESTS))
             print_requests(out, listing, line);
@@ -288,8 +194,7 @@ static void print_instance(FILE *out, const struct listing *listing, struct inst
 
     struct offers offers = listing_offers(listing, instance);
     list_each(offer, &offers)
-        fprintf(out, "\t%s:%s=%s\n", sge_offer_kind(offer), offer->resource->name,
-                listing_offer_value(offer));
+        fprintf(out, "\t%s:%s=%s\n", sge_offer_kind(offer), offer->resource->name, offer_text(offer));
 }
 
 static void print_section(FILE *out, const struct listing *listing, const struct job_lines *lines,
@@ -306,13 +211,22 @@ static void print_section(FILE *out, const struct listing *listing, const struct
     print_lines(out, listing, lines);
 }
 
-static void print_by_queue(FILE *out, const struct listing *listing)
+void listing_print_text(FILE *out, const struct listing *listing)
 {
+    if (!listing_shows(listing, SHOW_QUEUES)) {
+        const struct job_lines *rest = listing->pending.count ? &listing->pending : &listing->finished;
+        if (listing->started.count || rest->count)
+            print_header(out, listing, listing->started.count ? listing->started.items : rest->items);
+        print_lines(out, listing, &listing->started);
+        print_lines(out, listing, &listing->pending);
+        print_lines(out, listing, &listing->finished);
+        return;
+    }
+    if (listing->instances.count)
+        fprintf(out, "%-*s qtype resv/used/tot. load_avg arch          states\n",
+                listing->options->queue_width, "queuename");
     list_each(instance, &listing->instances) {
         struct job_lines lines = listing_lines_in(listing, *instance);
-        if (instance == listing->instances.items)
-            fprintf(out, "%-*s qtype resv/used/tot. load_avg arch          states\n",
-                    listing->options->queue_width, "queuename");
         print_instance(out, listing, *instance);
         print_lines(out, listing, &lines);
     }
@@ -320,17 +234,4 @@ static void print_by_queue(FILE *out, const struct listing *listing)
                   " - PENDING JOBS - PENDING JOBS - PENDING JOBS - PENDING JOBS - PENDING JOBS");
     print_section(out, listing, &listing->finished,
                   " --  FINISHED JOBS  -  FINISHED JOBS  -  FINISHED JOBS  -  FINISHED JOBS  --  ");
-}
-
-void listing_print_text(FILE *out, const struct listing *listing)
-{
-    if (listing_shows(listing, SHOW_QUEUES)) {
-        print_by_queue(out, listing);
-        return;
-    }
-    if (listing->started.count || listing->pending.count || listing->finished.count)
-        print_header(out, listing);
-    print_lines(out, listing, &listing->started);
-    print_lines(out, listing, &listing->pending);
-    print_lines(out, listing, &listing->finished);
 }

@@ -5,7 +5,7 @@
 #include "sge/names.h"
 #include "sge/obstacles.h"
 #include "sge/qstat/figures.h"
-#include "sge/qstat/qstat.h"
+#include "sge/qstat/listing.h"
 #include "sge/qstat/xml.h"
 
 enum { DECIMALS = 5 };
@@ -13,23 +13,6 @@ enum { DECIMALS = 5 };
 static const char *named(const char *tag, const char *name)
 {
     return text_format("%s name=\"%s\"", tag, xml_escape(name));
-}
-
-static void write_priorities(const struct xml *xml, const struct listing *listing, const struct job *job)
-{
-    if (listing_shows(listing, SHOW_EXTENDED | SHOW_PRIORITY))
-        xml_real(xml, "JAT_ntix", sge_normalized_tickets(listing->engine, job), DECIMALS);
-    if (listing_shows(listing, SHOW_PRIORITY))
-        xml_real(xml, "JB_nppri", sge_normalized_nice(job), DECIMALS);
-    if (listing_shows(listing, SHOW_URGENCY | SHOW_PRIORITY))
-        xml_real(xml, "JB_nurg", listing_normalized_urgency(listing, job), DECIMALS);
-    if (listing_shows(listing, SHOW_URGENCY)) {
-        xml_real(xml, "JB_rrcontr", sge_urgency(listing->engine->site, job), 0);
-        xml_number(xml, "JB_wtcontr", 0);
-        xml_number(xml, "JB_dlcontr", 0);
-    }
-    if (listing_shows(listing, SHOW_PRIORITY))
-        xml_number(xml, "JB_priority", -job->request.nice);
 }
 
 static void write_extended(const struct xml *xml, const struct job_line *line)
@@ -51,14 +34,6 @@ static void write_extended(const struct xml *xml, const struct job_line *line)
     xml_real(xml, "JAT_share", 0, DECIMALS);
 }
 
-static void write_predecessors(const struct xml *xml, const char *tag, const struct strings *asked,
-                               struct numbers open)
-{
-    xml_texts(xml, text_format("%s_req", tag), asked);
-    list_each(id, &open)
-        xml_number(xml, tag, *id);
-}
-
 static void write_requests(const struct xml *xml, const struct listing *listing, const struct job_line *line)
 {
     const struct site *site = listing->engine->site;
@@ -66,6 +41,8 @@ static void write_requests(const struct xml *xml, const struct listing *listing,
     const struct request *request = &job->request;
     struct sge_details details = sge_details_of(request);
     struct settings defaults = listing_default_requests(listing, line);
+    struct strings jobs = sge_predecessors(job, AFTER_END),
+                   arrays = sge_predecessors(job, AFTER_SAME_TASK_END);
 
     xml_text(xml, "full_job_name", request->name);
     if (request->parallel_env)
@@ -85,33 +62,34 @@ static void write_requests(const struct xml *xml, const struct listing *listing,
     xml_texts(xml, "hard_req_queue", &request->partitions);
     xml_texts(xml, "soft_req_queue", &request->preferred_partitions);
     xml_texts(xml, "master_hard_req_queue", &request->leader_partitions);
-    write_predecessors(xml, "predecessor_jobs", &details.hold_jids, sge_predecessors(job, AFTER_END));
-    write_predecessors(xml, "ad_predecessor_jobs", &details.hold_jids_ad,
-                       sge_predecessors(job, AFTER_SAME_TASK_END));
+    xml_texts(xml, "predecessor_jobs_req", &details.hold_jids);
+    xml_texts(xml, "predecessor_jobs", &jobs);
+    xml_texts(xml, "ad_predecessor_jobs_req", &details.hold_jids_ad);
+    xml_texts(xml, "ad_predecessor_jobs", &arrays);
     if (!listing_shows(listing, SHOW_NO_BINDING))
         xml_text(xml, "binding", text_or(details.binding, "NONE"));
-}
-
-static void write_times(const struct xml *xml, const struct listing *listing, const struct job_line *line)
-{
-    const struct job *job = line->job;
-    int64_t deadline = listing_shows(listing, SHOW_URGENCY) ? sge_details_of(&job->request).deadline : 0;
-
-    if (listing_shows(listing, SHOW_URGENCY | SHOW_PRIORITY | SHOW_TASK_COLUMNS) ||
-        !listing_shows(listing, SHOW_EXTENDED))
-        xml_text(xml, line->share ? "JAT_start_time" : "JB_submission_time",
-                 sge_time_xml(listing_time(line)));
-    if (deadline)
-        xml_text(xml, "JB_deadline", sge_time_xml(deadline));
 }
 
 static void write_line(const struct xml *xml, const struct listing *listing, const struct job_line *line)
 {
     const struct job *job = line->job;
+    int64_t deadline = listing_shows(listing, SHOW_URGENCY) ? sge_details_of(&job->request).deadline : 0;
 
     xml_number(xml, "JB_job_number", job_family(job));
     xml_real(xml, "JAT_prio", line->priority, DECIMALS);
-    write_priorities(xml, listing, job);
+    if (listing_shows(listing, SHOW_EXTENDED | SHOW_PRIORITY))
+        xml_real(xml, "JAT_ntix", sge_normalized_tickets(listing->engine, job), DECIMALS);
+    if (listing_shows(listing, SHOW_PRIORITY))
+        xml_real(xml, "JB_nppri", sge_normalized_nice(job), DECIMALS);
+    if (listing_shows(listing, SHOW_URGENCY | SHOW_PRIORITY))
+        xml_real(xml, "JB_nurg", listing_normalized_urgency(listing, job), DECIMALS);
+    if (listing_shows(listing, SHOW_URGENCY)) {
+        xml_real(xml, "JB_rrcontr", sge_urgency(listing->engine->site, job), 0);
+        xml_number(xml, "JB_wtcontr", 0);
+        xml_number(xml, "JB_dlcontr", 0);
+    }
+    if (listing_shows(listing, SHOW_PRIORITY))
+        xml_number(xml, "JB_priority", -job->request.nice);
     xml_text(xml, "JB_name", job->request.name);
     xml_text(xml, "JB_owner", job->request.user);
     if (listing_shows(listing, SHOW_EXTENDED)) {
@@ -119,7 +97,10 @@ static void write_line(const struct xml *xml, const struct listing *listing, con
         xml_text(xml, "JB_department", SGE_DEPARTMENT);
     }
     xml_text(xml, "state", line->state);
-    write_times(xml, listing, line);
+    if (listing_shows_time(listing))
+        xml_text(xml, line->share ? "JAT_start_time" : "JB_submission_time",
+                 sge_time_xml(listing_time(line)));
+    xml_text(xml, "JB_deadline", deadline ? sge_time_xml(deadline) : NULL);
     if (listing_shows(listing, SHOW_EXTENDED))
         write_extended(xml, line);
     if (!listing_shows(listing, SHOW_QUEUES))
@@ -168,7 +149,7 @@ static void write_instance(struct xml *xml, const struct listing *listing, struc
         xml_text(
             xml,
             text_format("%s type=\"%s\"", named("resource", offer->resource->name), sge_offer_kind(offer)),
-            listing_offer_value(offer));
+            offer_text(offer));
     write_lines(xml, listing, &lines, "running");
     xml_close(xml);
 }

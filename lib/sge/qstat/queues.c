@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "sge/cli/words.h"
+#include "site/resources.h"
 
 bool queue_set_states(const struct option_row *row, const char *value, void *target)
 {
@@ -10,7 +11,7 @@ bool queue_set_states(const struct option_row *row, const char *value, void *tar
 
     if (unknown) {
         const char *complaint = text_format("unknown queue state: %c found in string: %s", unknown, value);
-        status_fail("error: %s\n%s", complaint, complaint);
+        sge_fail("error: %s\n%s", complaint, complaint);
         return false;
     }
     return option_set_text(row, value, target);
@@ -22,38 +23,23 @@ bool queue_filter_is_set(const struct queue_filter *filter)
            filter->resources.count;
 }
 
-static bool has_environment(const struct partition *queue, const struct strings *patterns)
-{
-    list_each(name, &queue->parallel_envs)
-        if (status_matches(patterns, *name))
-            return true;
-    return !patterns->count;
-}
-
-static bool environment_exists(const struct site *site, const struct strings *patterns)
-{
-    list_each(env, &site->parallel_envs)
-        if (status_matches(patterns, env->name))
-            return true;
-    return !patterns->count;
-}
-
 bool queues_select(const struct site *site, const struct queue_filter *filter, struct instances *chosen)
 {
     struct instances all = site_instances(site);
     struct demands demands = demands_read(site, &filter->resources);
     const struct slot_load *idle = slot_load_create(site, &(struct jobs){0});
+    const struct strings *envs = &filter->parallel_envs;
     bool any = !queue_filter_is_set(filter);
 
-    if (!environment_exists(site, &filter->parallel_envs)) {
-        status_fail("error: no such parallel environment");
+    if (envs->count && !list_any(env, &site->parallel_envs, sge_matches_any(envs, env->name))) {
+        sge_fail("error: no such parallel environment");
         return false;
     }
-    if (status_resource_flaw(site, &filter->resources))
+    if (sge_resource_flaw(site, &filter->resources))
         return false;
     list_each(instance, &all) {
         if ((filter->queues.count && !instance_matches_any(site, &filter->queues, *instance)) ||
-            !has_environment(instance->queue, &filter->parallel_envs))
+            (envs->count && !list_any(env, &instance->queue->parallel_envs, sge_matches_any(envs, *env))))
             continue;
         any = true;
         if (demands_met(&demands, idle, LEVEL_QUEUE, *instance) &&
@@ -79,10 +65,12 @@ const char *instance_state(struct instance instance)
                        instance_is_suspended(instance) ? "s" : "");
 }
 
-bool offer_is_named(const struct site *site, const struct strings *names, const struct offer *offer)
+bool resource_is_named(const struct site *site, const struct strings *names, const struct resource *resource)
 {
-    list_each(name, names)
-        if (site_resource(site, *name) == offer->resource)
-            return true;
-    return !names->count;
+    return !names->count || list_any(name, names, site_resource(site, *name) == resource);
+}
+
+const char *offer_text(const struct offer *offer)
+{
+    return offer->text ? offer->text : resource_print(offer->resource->type, offer->number);
 }

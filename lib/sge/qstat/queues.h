@@ -13,7 +13,7 @@ struct queue_filter {
 
 /* For a target that begins with a struct queue_filter. */
 #define QUEUE_FILTER_OPTIONS                                                                                \
-    {"l", .value = "RESOURCES", .set = status_add_resources,                                                \
+    {"l", .value = "RESOURCES", .set = sge_set_resource_filter,                                             \
      .offset = offsetof(struct queue_filter, resources),                                                    \
      .help = "only queues that have these resources when idle"},                                            \
         {"pe", .value = "NAMES", .set = option_add_list,                                                    \
@@ -40,7 +40,9 @@ const char *instance_name(struct instance instance);
 const char *instance_type(struct instance instance);
 /* "", or letters such as "ds". */
 const char *instance_state(struct instance instance);
-/* Whether -F with these names shows the offer. */
-bool offer_is_named(const struct site *site, const struct strings *names, const struct offer *offer);
+/* Whether a list of names or shortcuts, such as -F's, takes the resource. An empty one takes all. */
+bool resource_is_named(const struct site *site, const struct strings *names, const struct resource *resource);
+/* As qstat -F shows it. */
+const char *offer_text(const struct offer *offer);
 
 #endif

@@ -3,36 +3,30 @@
 
 #include "base/pool.h"
 #include "sge/qstat/job_view.h"
-#include "sge/qstat/qstat.h"
 
 enum { IDS_PER_LINE = 8 };
 
 void job_notes_add(struct job_notes *notes, int64_t id, const struct sge_messages *messages)
 {
+    const char *label = text_of_number(id);
+
     list_each(message, messages) {
-        size_t i = 0;
-        while (i < notes->count && !text_equal(notes->items[i].message.text, message->text))
-            i++;
-        if (i == notes->count)
+        struct job_note *note = list_find(known, notes, text_equal(known->message.text, message->text));
+        if (!note) {
             list_add(notes, (struct job_note){*message, .is_first = message == messages->items});
-        struct numbers *ids = &notes->items[i].ids;
-        if (!ids->count || ids->items[ids->count - 1] != id)
-            list_add(ids, id);
+            note = &notes->items[notes->count - 1];
+            note->message.text = text_copy(message->text); /* it may lie in a scratch pool */
+        }
+        if (!note->ids.count || !text_equal(note->ids.items[note->ids.count - 1], label))
+            list_add(&note->ids, label);
     }
 }
 
 static void write_note(struct xml *xml, const struct job_note *note)
 {
     xml_open(xml, "element");
-    if (note->ids.count) {
-        xml_open(xml, "MES_job_number_list");
-        list_each(id, &note->ids) {
-            xml_open(xml, note->is_first ? "ulong_sublist" : "element");
-            xml_number(xml, "ULNG_value", *id);
-            xml_close(xml);
-        }
-        xml_close(xml);
-    }
+    xml_text_list(xml, "MES_job_number_list", note->is_first ? "ulong_sublist" : "element", "ULNG_value",
+                  &note->ids);
     xml_number(xml, "MES_message_number", note->message.number);
     xml_text(xml, "MES_message", note->message.text);
     xml_close(xml);
@@ -43,19 +37,22 @@ void scheduling_write_xml(struct xml *xml, struct engine *engine, const struct j
     struct sge_messages general = sge_cluster_messages(engine);
 
     xml_open(xml, "element");
-    if (notes->count) {
-        xml_open(xml, "SME_message_list");
-        list_each(note, notes)
-            write_note(xml, note);
-        xml_close(xml);
-    }
-    if (general.count) {
-        xml_open(xml, "SME_global_message_list");
-        list_each(message, &general)
-            write_note(xml, &(struct job_note){*message});
-        xml_close(xml);
-    }
+    xml_open_list(xml, "SME_message_list");
+    list_each(note, notes)
+        write_note(xml, note);
     xml_close(xml);
+    xml_open_list(xml, "SME_global_message_list");
+    list_each(message, &general)
+        write_note(xml, &(struct job_note){*message});
+    xml_close(xml);
+    xml_close(xml);
+}
+
+void scheduling_print(FILE *out, const struct sge_messages *first, const struct sge_messages *second)
+{
+    for (size_t i = 0; i < first->count + second->count; i++)
+        fprintf(out, "%-28s%s\n", i ? "" : "scheduling info:",
+                (i < first->count ? first->items[i] : second->items[i - first->count]).text);
 }
 
 static struct job_notes notes_by_kind(struct engine *engine)
@@ -68,7 +65,7 @@ static struct job_notes notes_by_kind(struct engine *engine)
         struct sge_messages messages = sge_job_messages(engine, *job);
         pool_use(kept);
         list_each(message, &messages)
-            message->text = message->heading;
+            message->text = text_or(message->heading, message->text);
         job_notes_add(&notes, job_family(*job), &messages);
         pool_free(scratch);
     }
@@ -92,14 +89,13 @@ void scheduling_print_all(FILE *out, struct engine *engine, bool as_xml)
         xml_close(&xml);
         return;
     }
-    sge_print_scheduling_info(out, &general, &(struct sge_messages){0});
+    scheduling_print(out, &general, &(struct sge_messages){0});
     if (general.count)
         fputc('\n', out);
     list_each(note, &notes) {
         fprintf(out, "%s%s", note == notes.items ? "" : "\n", note->message.text);
         for (size_t i = 0; i < note->ids.count; i++)
-            fprintf(out, "%s%s\t%lld", i ? "," : "", i % IDS_PER_LINE ? "" : "\n",
-                    (long long)note->ids.items[i]);
+            fprintf(out, "%s%s\t%s", i ? "," : "", i % IDS_PER_LINE ? "" : "\n", note->ids.items[i]);
         fputc('\n', out);
     }
 }

@@ -1,7 +1,8 @@
 /* qstat -g c: one line for each queue. */
 #include <string.h>
 
-#include "sge/qstat/qstat.h"
+#include "sge/cli/words.h"
+#include "sge/qstat/listing.h"
 #include "sge/qstat/xml.h"
 
 static const struct {
@@ -56,19 +57,6 @@ static int compare_names(const void *one, const void *other)
     return strcmp(((const struct summary *)one)->queue->name, ((const struct summary *)other)->queue->name);
 }
 
-static struct summaries summarize(const struct listing *listing)
-{
-    struct summaries summaries = {0};
-
-    list_each(instance, &listing->instances) {
-        if (!summaries.count || summaries.items[summaries.count - 1].queue != instance->queue)
-            list_add(&summaries, (struct summary){instance->queue});
-        add_instance(&summaries.items[summaries.count - 1], listing->load, *instance);
-    }
-    list_sort(&summaries, compare_names);
-    return summaries;
-}
-
 static void print_text(FILE *out, const struct listing *listing, const struct summaries *summaries)
 {
     int width = listing->options->queue_width;
@@ -113,8 +101,15 @@ static void print_xml(FILE *out, const struct listing *listing, const struct sum
     xml_close(&xml);
 }
 
-void summary_print(FILE *out, const struct listing *listing)
+void listing_print_summary(FILE *out, const struct listing *listing)
 {
-    struct summaries summaries = summarize(listing);
+    struct summaries summaries = {0};
+
+    list_each(instance, &listing->instances) {
+        if (!summaries.count || summaries.items[summaries.count - 1].queue != instance->queue)
+            list_add(&summaries, (struct summary){instance->queue});
+        add_instance(&summaries.items[summaries.count - 1], listing->load, *instance);
+    }
+    list_sort(&summaries, compare_names);
     (listing_shows(listing, SHOW_XML) ? print_xml : print_text)(out, listing, &summaries);
 }

@@ -25,16 +25,32 @@ void xml_begin(struct xml *xml, const char *root, const char *schema)
     xml_open(xml, text_format("%s  xmlns:xsd=\"%s/qstat/%s.xsd\"", root, SGE_SCHEMAS, schema));
 }
 
-void xml_open(struct xml *xml, const char *tag)
+static void start_element(struct xml *xml, const char *tag)
 {
     fprintf(xml->out, "%*s<%s>\n", indent(xml), "", tag);
     list_add(&xml->open, text_slice(tag, strcspn(tag, " ")));
 }
 
+void xml_open(struct xml *xml, const char *tag)
+{
+    if (xml->empty_list)
+        start_element(xml, xml->empty_list);
+    xml->empty_list = NULL;
+    start_element(xml, tag);
+}
+
+void xml_open_list(struct xml *xml, const char *tag)
+{
+    xml->empty_list = tag;
+}
+
 void xml_close(struct xml *xml)
 {
-    const char *name = xml->open.items[--xml->open.count];
-    fprintf(xml->out, "%*s</%s>\n", indent(xml), "", name);
+    if (!xml->empty_list) {
+        const char *name = xml->open.items[--xml->open.count];
+        fprintf(xml->out, "%*s</%s>\n", indent(xml), "", name);
+    }
+    xml->empty_list = NULL;
 }
 
 void xml_text(const struct xml *xml, const char *tag, const char *text)
@@ -63,4 +79,16 @@ void xml_texts(const struct xml *xml, const char *tag, const struct strings *tex
 {
     list_each(text, texts)
         xml_text(xml, tag, *text);
+}
+
+void xml_text_list(struct xml *xml, const char *tag, const char *item_tag, const char *field,
+                   const struct strings *texts)
+{
+    xml_open_list(xml, tag);
+    list_each(text, texts) {
+        xml_open(xml, item_tag);
+        xml_text(xml, field, *text);
+        xml_close(xml);
+    }
+    xml_close(xml);
 }

@@ -1,4 +1,5 @@
-#include "sge/submit/checks.h"
+/* What the cluster checks before it takes a job or a change to one. */
+#include "sge/submit/submission.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -8,7 +9,8 @@
 
 enum { MAX_NAME_LENGTH = 512 };
 
-#define REFUSE(inspection, ...) sge_reject(&(inspection)->error, SGE_FAILED, __VA_ARGS__)
+#define UNKNOWN_QUEUE "Job was rejected because job requests unknown queue \"%s\""
+#define UNKNOWN_PROJECT "job rejected: the requested project \"%s\" does not exist"
 
 /* ---- Names ---- */
 
@@ -44,7 +46,6 @@ static bool check_object_name(struct sge_inspection *inspection, const char *nam
         {'*', "Asterisk ('*')", NAME_OF_JOB},
         {'?', "Questionmark ('?')", NAME_OF_JOB},
     };
-    static const char *const keywords[] = {"NONE", "ALL", "TEMPLATE"};
     if (!name)
         return true;
     if (kind != NAME_OF_JOB && *name == '.')
@@ -58,11 +59,8 @@ static bool check_object_name(struct sge_inspection *inspection, const char *nam
         if (!isgraph((unsigned char)*letter))
             return REFUSE(inspection, SGE_NO_ANSWER);
     }
-    for (size_t index = 0; index < COUNT_OF(keywords); index++) {
-        if (text_equal_nocase(name, keywords[index]))
-            return REFUSE(inspection, "Keyword (\"%s\") not allowed as objectname", keywords[index]);
-    }
-    return true;
+    return !text_is_among(name, "NONE ALL TEMPLATE") ||
+           REFUSE(inspection, "Keyword (\"%s\") not allowed as objectname", text_upper(name));
 }
 
 static bool check_name_length(struct sge_inspection *inspection)
@@ -88,38 +86,22 @@ bool sge_check_account(struct sge_inspection *inspection)
     return check_object_name(inspection, inspection->draft->details.account, NAME_OF_JOB);
 }
 
-static bool check_references(struct sge_inspection *inspection)
-{
-    const struct sge_draft *draft = inspection->draft;
-    return check_object_name(inspection, draft->request.account, NAME_OF_OBJECT) &&
-           check_object_name(inspection, draft->request.parallel_env, NAME_PATTERN) &&
-           check_object_name(inspection, draft->checkpoint_env, NAME_OF_OBJECT);
-}
-
 bool sge_check_project(struct sge_inspection *inspection)
 {
     const struct site *site = inspection->engine->site;
     const char *project = inspection->draft->request.account;
     return !project || site->accepts_any_name || strings_contain(&site->projects, project) ||
-           REFUSE(inspection, "job rejected: the requested project \"%s\" does not exist", project);
+           REFUSE(inspection, UNKNOWN_PROJECT, project);
 }
 
 /* ---- Paths ---- */
 
-static bool has_empty_path(const struct sge_paths *paths)
-{
-    list_each(entry, paths) {
-        if (!*entry->path)
-            return true;
-    }
-    return false;
-}
-
 static bool check_paths_given(struct sge_inspection *inspection)
 {
     const struct sge_details *details = &inspection->draft->details;
-    bool empty = has_empty_path(&details->stdout_paths) || has_empty_path(&details->stderr_paths) ||
-                 has_empty_path(&details->stdin_paths);
+    bool empty = list_any(entry, &details->stdout_paths, !*entry->path) ||
+                 list_any(entry, &details->stderr_paths, !*entry->path) ||
+                 list_any(entry, &details->stdin_paths, !*entry->path);
     return !empty || REFUSE(inspection, "paths may not be empty strings");
 }
 
@@ -152,38 +134,6 @@ bool sge_check_paths(struct sge_inspection *inspection)
            check_path_list(inspection, &details->stderr_paths);
 }
 
-/* ---- Arrays ---- */
-
-static bool check_first_task(struct sge_inspection *inspection)
-{
-    const struct sge_draft *draft = inspection->draft;
-    return !draft->is_array || draft->details.task_range.first > 0 ||
-           REFUSE(inspection, "job rejected: 0 is an invalid task id");
-}
-
-static bool check_last_task(struct sge_inspection *inspection)
-{
-    const struct range *tasks = &inspection->draft->details.task_range;
-    return (int32_t)tasks->first <= (int32_t)tasks->last ||
-           REFUSE(inspection, "The input value for an argument is invalid.");
-}
-
-static bool check_array_size(struct sge_inspection *inspection)
-{
-    const struct request *request = &inspection->draft->request;
-    int64_t bound = inspection->engine->site->max_array_size;
-    return ranges_size(&request->array) <= bound ||
-           REFUSE(inspection, "job rejected: you tried to submit a job with more than %lld tasks",
-                  (long long)bound);
-}
-
-static bool check_concurrency(struct sge_inspection *inspection)
-{
-    const struct request *request = &inspection->draft->request;
-    return request->throttle == 0 || request->array.count > 0 ||
-           REFUSE(inspection, "invalid \"task concurrency\" value in job request");
-}
-
 /* ---- Where it runs ---- */
 
 static bool check_queue_list(struct sge_inspection *inspection, const struct strings *queues)
@@ -195,17 +145,9 @@ static bool check_queue_list(struct sge_inspection *inspection, const struct str
         buf_separate(&complaints, "\n");
         if (text_ends_with(*queue, "@"))
             buf_format(&complaints, "No cluster queue or queue instance matches the phrase \"%s\"\n", *queue);
-        buf_format(&complaints, "Job was rejected because job requests unknown queue \"%s\"", *queue);
+        buf_format(&complaints, UNKNOWN_QUEUE, *queue);
     }
     return complaints.length == 0 || REFUSE(inspection, "%s", buf_text(&complaints));
-}
-
-static bool check_master_queues(struct sge_inspection *inspection)
-{
-    const struct request *request = &inspection->draft->request;
-    return request->leader_partitions.count == 0 || request->parallel_env ||
-           REFUSE(inspection,
-                  "job rejected: specification of master queue is not allowed for non-parallel jobs");
 }
 
 bool sge_check_queues(struct sge_inspection *inspection)
@@ -219,16 +161,10 @@ bool sge_check_queues(struct sge_inspection *inspection)
 bool sge_check_parallel_env(struct sge_inspection *inspection)
 {
     const char *pattern = inspection->draft->request.parallel_env;
-    if (!pattern)
-        return true;
-    list_each(known, &inspection->engine->site->parallel_envs) {
-        if (text_matches(known->name, pattern))
-            return true;
-    }
-    if (inspection->id)
-        return REFUSE(inspection, "denied: parallel environment \"%s\" does not exist", pattern);
-    return REFUSE(inspection, "job rejected: the requested parallel environment \"%s\" does not exist",
-                  pattern);
+    return !pattern ||
+           list_any(known, &inspection->engine->site->parallel_envs, text_matches(known->name, pattern)) ||
+           REFUSE(inspection, "%s parallel environment \"%s\" does not exist",
+                  inspection->id ? "denied:" : "job rejected: the requested", pattern);
 }
 
 bool sge_check_slots(struct sge_inspection *inspection)
@@ -266,36 +202,43 @@ bool sge_check_deadline(struct sge_inspection *inspection)
                   inspection->user);
 }
 
-static bool check_reservation(struct sge_inspection *inspection)
-{
-    int64_t id = inspection->draft->reservation;
-    return id == 0 || REFUSE(inspection, "the advance reservation id %lld is invalid", (long long)id);
-}
-
-static bool check_priority(struct sge_inspection *inspection)
-{
-    return inspection->draft->request.nice >= 0 ||
-           site_is_operator(inspection->engine->site, inspection->user) ||
-           REFUSE(inspection, "job rejected: positive submission priority requires operator privileges");
-}
-
 /* ---- A whole submission ---- */
 
-static bool run_checks(struct sge_inspection *inspection, sge_check *const *checks)
+/* A refusal this early uses up no job id. */
+static bool check_on_arrival(struct sge_inspection *inspection, const struct buf *script)
 {
-    for (; *checks; checks++) {
-        if (!(*checks)(inspection))
-            return false;
-    }
-    return true;
-}
-
-static bool check_script(struct sge_inspection *inspection, const struct buf *script)
-{
+    const struct sge_draft *draft = inspection->draft;
+    const struct range *tasks = &draft->details.task_range;
+    if (!check_name_length(inspection) || !check_paths_given(inspection) ||
+        !check_object_name(inspection, draft->request.account, NAME_OF_OBJECT) ||
+        !check_object_name(inspection, draft->request.parallel_env, NAME_PATTERN) ||
+        !check_object_name(inspection, draft->checkpoint_env, NAME_OF_OBJECT) ||
+        !sge_check_account(inspection))
+        return false;
+    if (draft->is_array && tasks->first <= 0)
+        return REFUSE(inspection, "job rejected: 0 is an invalid task id");
+    if ((int32_t)tasks->first > (int32_t)tasks->last)
+        return REFUSE(inspection, "The input value for an argument is invalid.");
+    if (draft->request.throttle && !draft->request.array.count)
+        return REFUSE(inspection, "invalid \"task concurrency\" value in job request");
     if (strlen(buf_text(script)) != script->length)
         return REFUSE(inspection, "Script length does not match declared length");
-    return script->length > 0 || inspection->draft->details.binary ||
+    return script->length > 0 || draft->details.binary ||
            REFUSE(inspection, "job rejected: no script in your request");
+}
+
+static bool check_form(struct sge_inspection *inspection)
+{
+    const struct request *request = &inspection->draft->request;
+    long long most_tasks = inspection->engine->site->max_array_size;
+    if (request->leader_partitions.count && !request->parallel_env)
+        return REFUSE(inspection,
+                      "job rejected: specification of master queue is not allowed for non-parallel jobs");
+    if (!sge_check_paths(inspection) || !sge_check_binding(inspection) || !sge_check_name(inspection))
+        return false;
+    return ranges_size(&request->array) <= most_tasks ||
+           REFUSE(inspection, "job rejected: you tried to submit a job with more than %lld tasks",
+                  most_tasks);
 }
 
 static bool validate(struct sge_inspection *inspection, struct sge_verdict *verdict)
@@ -314,38 +257,38 @@ static bool validate(struct sge_inspection *inspection, struct sge_verdict *verd
     job->id = engine->cluster.next_id;
     if (sge_verification_sorts(engine, job))
         inspection->draft->request.resources = sge_sorted_resources(&inspection->draft->request.resources);
-    struct strings lines = {0};
-    if (sge_verify(engine, job, level == VALIDATE_AS_IS ? VIEW_NOW : VIEW_EMPTY, &lines)) {
-        verdict->only_verified = level >= VALIDATE_EMPTY_CLUSTER;
-        return !verdict->only_verified;
-    }
-    if (level == VALIDATE_WARN) {
-        verdict->warning = "warning: no suitable queues";
-        return true;
-    }
-    if (level == VALIDATE_ERROR)
-        return REFUSE(inspection, "error: no suitable queues");
-    list_add(&lines, "verification: no suitable queues");
-    return REFUSE(inspection, "%s", strings_join(&lines, "\n"));
+    const char *unsuitable = sge_verify(engine, job, level);
+    if (unsuitable && level != VALIDATE_WARN)
+        return REFUSE(inspection, "%s", unsuitable);
+    verdict->warning = unsuitable;
+    verdict->only_verified = level >= VALIDATE_EMPTY_CLUSTER;
+    return !verdict->only_verified;
+}
+
+static bool check_needs(struct sge_inspection *inspection, struct sge_verdict *verdict)
+{
+    const struct sge_draft *draft = inspection->draft;
+    if (!sge_check_resources(inspection) || !sge_check_queues(inspection) ||
+        !sge_check_parallel_env(inspection) || !sge_check_slots(inspection) ||
+        !sge_check_checkpointing(inspection) || !sge_check_project(inspection) ||
+        !sge_check_deadline(inspection))
+        return false;
+    if (draft->reservation)
+        return REFUSE(inspection, "the advance reservation id %lld is invalid",
+                      (long long)draft->reservation);
+    if (!validate(inspection, verdict))
+        return false;
+    if (draft->request.nice < 0 && !site_is_operator(inspection->engine->site, inspection->user))
+        return REFUSE(inspection, "job rejected: positive submission priority requires operator privileges");
+    return sge_check_predecessors(inspection);
 }
 
 /* The first flaw in the job's form does not stop the checks, so one more complaint may follow it. */
 static bool check_job(struct sge_inspection *inspection, struct sge_verdict *verdict)
 {
-    static sge_check *const of_form[] = {
-        check_master_queues, sge_check_paths, sge_check_binding, sge_check_name, check_array_size, NULL,
-    };
-    static sge_check *const of_needs[] = {
-        sge_check_resources, sge_check_queues,        sge_check_parallel_env,
-        sge_check_slots,     sge_check_checkpointing, sge_check_project,
-        sge_check_deadline,  check_reservation,       NULL,
-    };
-    static sge_check *const of_rank[] = {check_priority, sge_check_predecessors, NULL};
-
-    const char *flaw = run_checks(inspection, of_form) ? NULL : inspection->error.text;
+    const char *flaw = check_form(inspection) ? NULL : inspection->error.text;
     inspection->error = (struct sge_error){0};
-    bool passed =
-        run_checks(inspection, of_needs) && validate(inspection, verdict) && run_checks(inspection, of_rank);
+    bool passed = check_needs(inspection, verdict);
     if (!flaw && !inspection->error.text)
         return passed;
     const char *const complaints[] = {text_equal(flaw, SGE_NO_ANSWER) ? NULL : flaw, verdict->warning,
@@ -362,14 +305,10 @@ static bool check_job(struct sge_inspection *inspection, struct sge_verdict *ver
 
 struct sge_verdict sge_inspect_submission(struct engine *engine, struct sge_submission *submission)
 {
-    static sge_check *const on_arrival[] = {
-        check_name_length, check_paths_given, check_references,  sge_check_account,
-        check_first_task,  check_last_task,   check_concurrency, NULL,
-    };
     struct sge_draft *draft = &submission->draft;
     struct sge_inspection inspection = {.engine = engine, .draft = draft, .user = draft->request.user};
     struct sge_verdict verdict = {0};
-    verdict.spends_id = run_checks(&inspection, on_arrival) && check_script(&inspection, &submission->script);
+    verdict.spends_id = check_on_arrival(&inspection, &submission->script);
     if (verdict.spends_id && check_job(&inspection, &verdict))
         sge_draft_finish(draft);
     verdict.error = inspection.error;
@@ -378,37 +317,19 @@ struct sge_verdict sge_inspect_submission(struct engine *engine, struct sge_subm
 
 struct sge_error sge_refusal_error(const struct refusal *why)
 {
-    struct sge_error error = {0};
-    const char *subject = text_or(why->subject, "");
-    switch (why->kind) {
-    case REFUSAL_UNKNOWN_PARTITION:
-        sge_reject(&error, SGE_FAILED, "Job was rejected because job requests unknown queue \"%s\"", subject);
-        break;
-    case REFUSAL_ACCOUNT:
-        sge_reject(&error, SGE_FAILED, "job rejected: the requested project \"%s\" does not exist", subject);
-        break;
-    case REFUSAL_TOO_MANY_JOBS:
+    struct sge_error error = {SGE_FAILED, .text = text_or(why->subject, "")};
+    if (why->kind == REFUSAL_UNKNOWN_PARTITION)
+        sge_reject(&error, SGE_FAILED, UNKNOWN_QUEUE, error.text);
+    else if (why->kind == REFUSAL_ACCOUNT)
+        sge_reject(&error, SGE_FAILED, UNKNOWN_PROJECT, error.text);
+    else if (why->kind == REFUSAL_TOO_MANY_JOBS)
         sge_reject(&error, SGE_TRY_LATER,
                    "job rejected: the cluster already holds as many jobs as it allows");
-        break;
-    case REFUSAL_LIMIT:
+    else if (why->kind == REFUSAL_LIMIT)
         sge_reject(&error, SGE_TRY_LATER,
                    "job rejected: only %lld jobs are allowed per user (current job count: %lld)",
                    (long long)why->limit.limit.bound, (long long)why->limit.used);
-        break;
-    case REFUSAL_RULE:
-    case REFUSAL_BUDGET:
-        sge_reject(&error, SGE_FAILED, "%s", subject);
-        break;
-    default:
-        sge_reject(&error, SGE_FAILED, "job rejected: the site does not allow this request");
-    }
-    return error;
-}
-
-struct sge_error sge_unable_to_run(struct sge_error error)
-{
-    error.prefix = "Unable to run job: ";
-    error.text = text_format("%s\nExiting.", error.text);
+    else if (why->kind != REFUSAL_RULE && why->kind != REFUSAL_BUDGET) /* those bring their own words */
+        error.text = "job rejected: the site does not allow this request";
     return error;
 }

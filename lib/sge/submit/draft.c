@@ -4,41 +4,42 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/fail.h"
 #include "base/files.h"
+#include "sge/cli/words.h"
 
 bool sge_reject(struct sge_error *error, enum sge_status status, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
-    const char *text = text_vformat(format, args);
+    error->text = text_vformat(format, args);
     va_end(args);
     error->status = status;
-    error->text = text;
     return false;
-}
-
-const char *sge_error_text(const struct sge_error *error)
-{
-    return text_format("%s%s%s", text_or(error->preface, ""), text_or(error->prefix, ""), error->text);
 }
 
 int sge_error_report(const struct sge_error *error)
 {
-    fflush(NULL);
-    fprintf(diagnostics(), "%s\n", sge_error_text(error));
+    sge_fail("%s%s%s", text_or(error->preface, ""), text_or(error->prefix, ""), error->text);
     return (int)error->status;
+}
+
+bool sge_option_is(const struct sge_option *option, const char *name)
+{
+    return option->row && text_equal(option->row->name, name);
+}
+
+const struct sge_option *sge_options_find(const struct sge_options *options, const char *name)
+{
+    return list_find(option, options, sge_option_is(option, name));
 }
 
 void sge_settings_put(struct settings *settings, const char *name, const char *value)
 {
-    list_each(setting, settings) {
-        if (text_equal(setting->name, name)) {
-            setting->value = value;
-            return;
-        }
-    }
-    list_add(settings, (struct setting){name, value});
+    struct setting *known = list_find(setting, settings, text_equal(setting->name, name));
+    if (known)
+        known->value = value;
+    else
+        list_add(settings, (struct setting){name, value});
 }
 
 void sge_settings_drop(struct settings *settings, const char *name)
@@ -87,18 +88,6 @@ void sge_draft_export_all(struct sge_draft *draft)
     }
 }
 
-static const char *mail_recipients(const struct sge_addresses *list)
-{
-    struct buf recipients = {0};
-    list_each(address, list) {
-        buf_separate(&recipients, ",");
-        buf_add(&recipients, address->user);
-        if (address->host)
-            buf_format(&recipients, "@%s", address->host);
-    }
-    return buf_text(&recipients);
-}
-
 void sge_draft_finish(struct sge_draft *draft)
 {
     struct request *request = &draft->request;
@@ -109,7 +98,9 @@ void sge_draft_finish(struct sge_draft *draft)
     request->input = sge_path_on(&details->stdin_paths, NULL);
     request->output = sge_path_on(&details->stdout_paths, NULL);
     request->error = sge_path_on(&details->stderr_paths, NULL);
-    request->mail_user = mail_recipients(&details->mail_list);
+    request->mail_user = text_or(list_join(to, &details->mail_list, ",",
+                                           to->host ? text_format("%s@%s", to->user, to->host) : to->user),
+                                 "");
 
     bool parallel = request->parallel_env && details->slot_ranges.count > 0;
     request->min_slots = parallel ? ranges_first(&details->slot_ranges) : 1;

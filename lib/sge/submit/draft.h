@@ -41,6 +41,10 @@ struct sge_options {
     LIST_OF(struct sge_option);
 };
 
+bool sge_option_is(const struct sge_option *option, const char *name);
+/* Its first use, or NULL. */
+const struct sge_option *sge_options_find(const struct sge_options *options, const char *name);
+
 struct sge_draft {
     struct request request;
     struct sge_details details;
@@ -65,8 +69,6 @@ struct sge_draft {
 
 /* Sets the error, and returns false. */
 bool sge_reject(struct sge_error *error, enum sge_status status, const char *format, ...) PRINTF_LIKE(3);
-/* The whole message, without its last line end. */
-const char *sge_error_text(const struct sge_error *error);
 /* Prints it on stderr, and returns its status. */
 int sge_error_report(const struct sge_error *error);
 

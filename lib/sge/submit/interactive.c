@@ -10,9 +10,10 @@
 #include "machine/programs.h"
 #include "machine/spool.h"
 #include "runner/shepherd.h"
+#include "sge/cli/words.h"
 #include "sge/dialect.h"
 #include "sge/submit/draft.h"
-#include "sge/submit/receipt.h"
+#include "sge/submit/submission.h"
 
 static struct job *reload(struct sge_interactive *interactive)
 {
@@ -24,21 +25,15 @@ static bool has_left_queue(struct session *session, void *job)
     return store_load_job(session->store, ((const struct job *)job)->key)->state != JOB_PENDING;
 }
 
-static void listen_for_orders(struct sge_interactive *interactive)
-{
-    interactive->orders = -1;
-    if (job_is_simulated(interactive->job))
-        return;
-    interactive->spool = spool_of(interactive->session->home, interactive->job);
-    interactive->orders = spool_listen(interactive->spool, SCRIPT_STEP);
-    if (interactive->orders < 0)
-        die("cannot make a pipe in %s: %s", interactive->spool, strerror(errno));
-}
-
 bool sge_interactive_start(struct sge_interactive *interactive, bool patient)
 {
     struct session *session = interactive->session;
-    listen_for_orders(interactive);
+    if (!job_is_simulated(interactive->job)) {
+        interactive->spool = spool_of(session->home, interactive->job);
+        interactive->orders = spool_listen(interactive->spool, SCRIPT_STEP);
+        if (interactive->orders < 0)
+            die("cannot make a pipe in %s: %s", interactive->spool, strerror(errno));
+    }
     engine_settle(session->engine);
     if (reload(interactive)->state == JOB_PENDING && patient) {
         sge_catch_interrupts(session);
@@ -55,18 +50,6 @@ bool sge_interactive_start(struct sge_interactive *interactive, bool patient)
     if (!started && interactive->spool)
         folder_remove(interactive->spool);
     return started;
-}
-
-static void record_end(struct sge_interactive *interactive, struct report *report)
-{
-    struct session *session = interactive->session;
-    session_write(session);
-    if (report->out_of_memory && !reload(interactive)->completing)
-        engine_stop(session->engine, interactive->job, JOB_OUT_OF_MEMORY, REQUEUE_NONE);
-    if (job_holds_resources(reload(interactive)))
-        collect_outcome(session, interactive->job, &report->outcome);
-    session_commit(session);
-    folder_remove(interactive->spool);
 }
 
 int sge_interactive_run(struct sge_interactive *interactive)
@@ -91,11 +74,16 @@ int sge_interactive_run(struct sge_interactive *interactive)
 
     fflush(NULL);
     struct report report = shepherd_attend(&dialect_sge, &context, interactive->orders);
-    if (folder_has_cluster(session->home))
-        record_end(interactive, &report);
-    if (report.outcome.launch_failure != LAUNCH_OK) {
-        fprintf(diagnostics(), "%s\n", report.outcome.message);
-        return SGE_FAILED;
+    if (folder_has_cluster(session->home)) {
+        session_write(session);
+        if (report.out_of_memory && !reload(interactive)->completing)
+            engine_stop(session->engine, interactive->job, JOB_OUT_OF_MEMORY, REQUEUE_NONE);
+        if (job_holds_resources(reload(interactive)))
+            collect_outcome(session, interactive->job, &report.outcome);
+        session_commit(session);
+        folder_remove(interactive->spool);
     }
+    if (report.outcome.launch_failure != LAUNCH_OK)
+        return sge_fail("%s", report.outcome.message);
     return report.outcome.signal ? EXIT_SIGNAL_BASE + report.outcome.signal : report.outcome.exit_code;
 }

@@ -119,8 +119,8 @@ struct sge_streams sge_job_streams(const struct site *site, const struct job *jo
 
 void sge_name_files(const struct site *site, const struct job *job, const char **output, const char **error)
 {
-    const struct share *first = job->allocation.shares.count ? job->allocation.shares.items : NULL;
-    struct placed_job placed = place(site, job, first ? site->nodes.items[first->node].name : "$HOSTNAME");
+    struct placed_job placed =
+        place(site, job, job->allocation.shares.count ? sge_master_host(site, job) : "$HOSTNAME");
     struct sge_streams streams = streams_of(&placed);
     *output = path_join(work_dir(&placed), streams.output);
     *error = path_join(work_dir(&placed), streams.error);
@@ -196,27 +196,23 @@ static void describe_job(const struct placed_job *placed, struct launch *launch)
     set_all(&launch->environment, variables, COUNT_OF(variables));
 }
 
-static const char *add_host_file(const struct launch_context *context, struct launch *launch)
-{
-    struct buf lines = {0};
-    list_each(share, &context->job->allocation.shares)
-        buf_format(&lines, "%s %lld %s UNDEFINED\n", context->site->nodes.items[share->node].name,
-                   (long long)share->cpus, sge_queue_instance(context->site, share));
-    const char *path = path_join(context->spool, "pe_hostfile");
-    list_add(&launch->files, (struct spool_file){path, buf_text(&lines)});
-    return path;
-}
-
 static void describe_placement(const struct launch_context *context, const char *host, struct launch *launch)
 {
     const struct job *job = context->job;
     const struct allocation *allocation = &job->allocation;
     struct strings hosts = {0};
+    struct buf host_lines = {0};
     int64_t slots = 0;
     list_each(share, &allocation->shares) {
-        strings_add_once(&hosts, context->site->nodes.items[share->node].name);
+        const char *name = context->site->nodes.items[share->node].name;
+        strings_add_once(&hosts, name);
         slots += share->cpus;
+        buf_format(&host_lines, "%s %lld %s UNDEFINED\n", name, (long long)share->cpus,
+                   sge_queue_instance(context->site, share));
     }
+    const char *host_file = allocation->parallel_env ? path_join(context->spool, "pe_hostfile") : NULL;
+    if (host_file)
+        list_add(&launch->files, (struct spool_file){host_file, buf_text(&host_lines)});
     launch->scratch = spool_choose_scratch(context->spool, job);
     const char *scratch = text_format("%s/%lld.%lld.%s", launch->scratch, (long long)job->id,
                                       (long long)larger_of(job->task, 1), allocation->partition);
@@ -234,7 +230,7 @@ static void describe_placement(const struct launch_context *context, const char 
         {"NQUEUES", text_of_number((int64_t)allocation->shares.count)},
         {"NSLOTS", text_of_number(slots)},
         {"PE", allocation->parallel_env},
-        {"PE_HOSTFILE", allocation->parallel_env ? add_host_file(context, launch) : NULL},
+        {"PE_HOSTFILE", host_file},
         {"TMPDIR", scratch},
         {"TMP", scratch},
         {"PATH", text_format("%s:%s", scratch, text_or(env_get(&launch->environment, "PATH"), DEFAULT_PATH))},
@@ -292,8 +288,7 @@ static void choose_program(const struct launch_context *context, const struct pl
 void sge_prepare_launch(const struct launch_context *context, struct launch *launch)
 {
     const struct job *job = context->job;
-    struct placed_job placed =
-        place(context->site, job, context->site->nodes.items[job->allocation.shares.items[0].node].name);
+    struct placed_job placed = place(context->site, job, sge_master_host(context->site, job));
     struct sge_streams streams = job->request.kind == JOB_BATCH
                                      ? streams_of(&placed)
                                      : (struct sge_streams){placed.details.no_input ? "/dev/null" : NULL};
@@ -333,23 +328,15 @@ const char *sge_error_reason(const struct job *job, int64_t time)
                        (long long)getpid(), cause);
 }
 
-static const char *failed_call(const struct launch_context *context, const char *program)
-{
-    struct launch launch;
-    struct buf words = {0};
-    sge_prepare_launch(context, &launch);
-    list_each(word, &launch.argv) {
-        buf_separate(&words, " ");
-        buf_format(&words, "\"%s\"", *word);
-    }
-    return text_format("execvlp(%s, %s)", program, buf_text(&words));
-}
-
 static const char *launch_error_cause(const struct launch_context *context, const struct launch_error *error)
 {
     const char *cause = strerror(error->error_number);
+    bool is_qrsh = context->job->request.kind != JOB_BATCH;
+    struct launch launch;
     switch (error->failure) {
     case LAUNCH_NO_WORK_DIR:
+        if (is_qrsh)
+            return text_format("qrsh_starter: cannot change to directory %s: %s", error->path, cause);
         return text_format("error: can't chdir to %s: %s",
                            text_or(text_after(error->path, text_format("%s/", context->spool)), error->path),
                            cause);
@@ -359,23 +346,14 @@ static const char *launch_error_cause(const struct launch_context *context, cons
         return error->is_input ? text_format("error: can't open %s as dummy input file", error->path)
                                : text_format("error: can't open output file \"%s\": %s", error->path, cause);
     case LAUNCH_NO_PROGRAM:
-        return text_format("%s failed: %s", failed_call(context, error->path), cause);
+        if (is_qrsh)
+            return text_format("qrsh_starter: executing child process %s failed: %s",
+                               context->job->request.command, cause);
+        sge_prepare_launch(context, &launch);
+        return text_format("execvlp(%s, \"%s\") failed: %s", error->path, strings_join(&launch.argv, "\" \""),
+                           cause);
     default:
         return text_format("error: can't start the job: %s", cause);
-    }
-}
-
-static const char *qrsh_error_cause(const struct launch_context *context, const struct launch_error *error)
-{
-    const char *cause = strerror(error->error_number);
-    switch (error->failure) {
-    case LAUNCH_NO_WORK_DIR:
-        return text_format("qrsh_starter: cannot change to directory %s: %s", error->path, cause);
-    case LAUNCH_NO_PROGRAM:
-        return text_format("qrsh_starter: executing child process %s failed: %s",
-                           context->job->request.command, cause);
-    default:
-        return launch_error_cause(context, error);
     }
 }
 
@@ -384,7 +362,6 @@ const char *sge_describe_launch_error(const struct launch_context *context, cons
 {
     outcome->launch_failure = error->failure;
     outcome->exit_code = 0;
-    outcome->message = context->job->request.kind == JOB_BATCH ? launch_error_cause(context, error)
-                                                               : qrsh_error_cause(context, error);
+    outcome->message = launch_error_cause(context, error);
     return NULL;
 }

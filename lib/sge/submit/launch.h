@@ -35,8 +35,4 @@ bool sge_ran_out_of_cpu(const struct site *site, const struct job *job);
 /* In bytes: h_vmem for each slot that the job has, or asks for. */
 double sge_reserved_memory(const struct site *site, const struct job *job);
 
-/* For a job that has just ended. True if its real processes used less than the site's unused_memory_percent
- * of what it reserved. */
-bool sge_unused_memory_mail(const struct site *site, const struct job *job, struct mail *mail);
-
 #endif

@@ -1,7 +1,5 @@
 #include "sge/submit/options.h"
 
-#include "sge/submit/scan.h"
-
 #define AT(member) offsetof(struct sge_draft, member)
 
 // clang-format off
@@ -12,13 +10,17 @@
     {.name = "u", .value = "USER,...", .set = option_add_list, .offset = AT(users), \
      .help = "act on all jobs of these users"}
 
+#define HOLDS_ROW(letters, setter, text) \
+    {.name = "h", .value = (letters), .set = (setter), .tag = ROLE_ONCE, .help = (text), \
+     .invalid = "Unknown hold list \"%s\" specified to -h option"}
+
 /* What describes a job, for qsub and qalter alike. */
 #define JOB_ROWS \
     {.name = "a", .value = "DATE", .set = sge_set_date, .offset = AT(request.begin), .tag = ROLE_ONCE, \
      .help = "start no earlier than [[CC]YY]MMDDhhmm[.SS]"}, \
     {.name = "A", .value = "ACCOUNT", .set = sge_set_text, .offset = AT(details.account), \
      .tag = ROLE_ONCE, .help = "label for the accounting record"}, \
-    {.name = "ac", .value = "NAME[=VALUE],...", .set = sge_add_context, .offset = AT(details.context), \
+    {.name = "ac", .value = "NAME[=VALUE],...", .set = sge_set_assignments, \
      .invalid = "Wrong context list format -ac \"%s\"", .help = "add to the job's context"}, \
     {.name = "ar", .value = "ID", .set = sge_set_reservation, .offset = AT(reservation), \
      .tag = ROLE_ONCE, .invalid = "invalid advance reservation id, must be an unsigned integer", \
@@ -31,7 +33,7 @@
     {.name = "ckpt", .value = "NAME", .set = sge_set_text, .offset = AT(checkpoint_env), .help = "checkpointing environment; the cluster has none"}, \
     {.name = "cwd", .set = sge_set_current_folder, .offset = AT(details.cwd), \
      .help = "run in the current folder instead of the home folder"}, \
-    {.name = "dc", .value = "NAME,...", .set = sge_drop_context, .offset = AT(details.context), \
+    {.name = "dc", .value = "NAME,...", .set = sge_set_assignments, \
      .invalid = "Wrong context list format -dc \"%s\"", .help = "remove from the job's context"}, \
     {.name = "dl", .value = "DATE", .set = sge_set_date, .offset = AT(details.deadline), \
      .tag = ROLE_ONCE, .help = "deadline; no user is entitled to one"}, \
@@ -50,7 +52,7 @@
     {.name = "i", .value = "[HOST:]PATH,...", .set = sge_add_paths, .offset = AT(details.stdin_paths), \
      .invalid = "Wrong path list format \"%s\" specified to -e option", \
      .help = "file for standard input"}, \
-    {.name = "j", .value = "y|n", .set = sge_set_yes, .offset = AT(details.merge), .tag = ROLE_ONCE, \
+    {.name = "j", .value = "y|n", .set = sge_set_answer, .offset = AT(details.merge), .tag = ROLE_ONCE, \
      .help = "send standard error to the output file"}, \
     {.name = "js", .value = "SHARE", .support = OPTION_NO_EFFECT, .set = sge_set_unsigned, \
      .offset = AT(details.job_share), .invalid = "invalid jobshare, must be an unsigned integer", \
@@ -84,21 +86,21 @@
     {.name = "q", .value = "QUEUE,...", .set = sge_add_queues, .offset = AT(request.partitions), \
      .tag = ROLE_QUEUES, .invalid = "Wrong queue list format \"%s\" specified to -q option", \
      .help = "queues that may run the job: names, patterns or QUEUE@HOST"}, \
-    {.name = "r", .value = "y|n", .set = sge_set_rerun, .offset = AT(request.requeue), .tag = ROLE_ONCE, \
+    {.name = "r", .value = "y|n", .set = sge_set_answer, .offset = AT(request.requeue), .tag = ROLE_ONCE, \
      .help = "run again after a host failure"}, \
-    {.name = "R", .value = "y|n", .support = OPTION_NO_EFFECT, .set = sge_set_yes, \
+    {.name = "R", .value = "y|n", .support = OPTION_NO_EFFECT, .set = sge_set_answer, \
      .offset = AT(details.reserve), .tag = ROLE_ONCE, \
      .help = "reserve resources while waiting: only shown"}, \
     {.name = "S", .value = "[HOST:]PATH,...", .set = sge_add_paths, .offset = AT(details.shells), \
      .invalid = "Wrong shell list format \"%s\" specified to -S option", \
      .help = "the shell for a binary job, and for scripts where the queue says so"}, \
-    {.name = "sc", .value = "NAME[=VALUE],...", .set = sge_set_context, .offset = AT(details.context), \
+    {.name = "sc", .value = "NAME[=VALUE],...", .set = sge_set_assignments, \
      .invalid = "Wrong context list format -sc \"%s\"", .help = "replace the job's context"}, \
     {.name = "soft", .tag = ROLE_SOFT, .help = "the -l and -q that follow are only wishes"}, \
     {.name = "tc", .value = "COUNT", .set = sge_set_concurrency, .offset = AT(request.throttle), \
      .invalid = "invalid task concurrency number \"%s\". Must be an integer greater or equal to 0.", \
      .help = "run at most this many of an array's tasks at once"}, \
-    {.name = "v", .value = "NAME[=VALUE],...", .set = sge_add_variables, \
+    {.name = "v", .value = "NAME[=VALUE],...", .set = sge_set_assignments, \
      .invalid = "Wrong variable list format -v \"%s\" or environment variable not set", \
      .help = "give the job these variables"}, \
     {.name = "V", .set = option_set_flag, .offset = AT(export_all), \
@@ -119,7 +121,7 @@
 
 const struct option_row sge_qsub_options[] = {
     JOB_ROWS,
-    {.name = "b", .value = "y|n", .set = sge_set_yes, .offset = AT(details.binary), .tag = ROLE_ONCE,
+    {.name = "b", .value = "y|n", .set = sge_set_answer, .offset = AT(details.binary), .tag = ROLE_ONCE,
      .help = "take the operands as a command line, not as a script to copy"},
     {.name = "C", .value = "PREFIX", .set = option_set_text, .offset = AT(details.directive_prefix),
      .tag = ROLE_ONCE, .help = "what starts a directive, instead of #$"},
@@ -128,13 +130,13 @@ const struct option_row sge_qsub_options[] = {
      .help = "submit on hold"},
     {.name = "jsv", .value = "SCRIPT", .support = OPTION_REFUSED,
      .help = "have a script verify the submission"},
-    {.name = "now", .value = "y|n", .set = sge_set_yes, .offset = AT(details.immediate),
+    {.name = "now", .value = "y|n", .set = sge_set_answer, .offset = AT(details.immediate),
      .tag = ROLE_ONCE, .help = "start at once or not at all"},
-    {.name = "pty", .value = "y|n", .support = OPTION_NO_EFFECT, .set = sge_set_yes,
+    {.name = "pty", .value = "y|n", .support = OPTION_NO_EFFECT, .set = sge_set_answer,
      .help = "run in a pseudo-terminal"},
-    {.name = "shell", .value = "y|n", .set = sge_set_no, .offset = AT(details.no_shell),
+    {.name = "shell", .value = "y|n", .set = sge_set_answer, .offset = AT(details.no_shell),
      .tag = ROLE_ONCE, .help = "with -b y, whether a shell reads the command line"},
-    {.name = "sync", .value = "y|n", .set = sge_set_yes, .offset = AT(sync), .tag = ROLE_ONCE,
+    {.name = "sync", .value = "y|n", .set = sge_set_answer, .offset = AT(sync), .tag = ROLE_ONCE,
      .help = "wait for the job, and exit as it did"},
     {.name = "t", .value = "FIRST[-LAST[:STEP]]", .set = sge_set_tasks, .offset = AT(details.task_range),
      .invalid = "-t option only allows one range specification", .help = "submit an array of tasks"},
@@ -147,9 +149,8 @@ const struct option_row sge_qsub_options[] = {
 
 const struct option_row sge_qalter_options[] = {
     JOB_ROWS,
-    {.name = "h", .value = "u|o|s|U|O|S|n", .set = sge_alter_holds, .tag = ROLE_ONCE,
-     .invalid = "Unknown hold list \"%s\" specified to -h option",
-     .help = "set a user, operator or system hold; capitals remove one, and n all"},
+    HOLDS_ROW("u|o|s|U|O|S|n", sge_alter_holds,
+              "set a user, operator or system hold; capitals remove one, and n all"),
     {.name = "ot", .value = "TICKETS", .support = OPTION_NO_EFFECT, .set = sge_set_unsigned,
      .offset = AT(details.override_tickets),
      .invalid = "invalid override tickets, must be an unsigned integer",
@@ -167,27 +168,21 @@ const struct option_row sge_qalter_options[] = {
 };
 
 const struct option_row sge_qhold_options[] = {
-    {.name = "h", .value = "u|o|s", .set = sge_add_holds, .tag = ROLE_ONCE,
-     .invalid = "Unknown hold list \"%s\" specified to -h option",
-     .help = "which holds to set: user (the default), operator, system"},
+    HOLDS_ROW("u|o|s", sge_add_holds, "which holds to set: user (the default), operator, system"),
     USERS_ROW,
     HELP_ROW,
     {0},
 };
 
 const struct option_row sge_qrls_options[] = {
-    {.name = "h", .value = "u|o|s", .set = sge_remove_holds, .tag = ROLE_ONCE,
-     .invalid = "Unknown hold list \"%s\" specified to -h option",
-     .help = "which holds to remove: user (the default), operator, system"},
+    HOLDS_ROW("u|o|s", sge_remove_holds, "which holds to remove: user (the default), operator, system"),
     USERS_ROW,
     HELP_ROW,
     {0},
 };
 
 const struct option_row sge_qresub_options[] = {
-    {.name = "h", .value = "u|o|s", .set = sge_add_holds, .tag = ROLE_ONCE,
-     .invalid = "Unknown hold list \"%s\" specified to -h option",
-     .help = "holds to put on the copies: user, operator, system"},
+    HOLDS_ROW("u|o|s", sge_add_holds, "holds to put on the copies: user, operator, system"),
     HELP_ROW,
     {0},
 };
@@ -226,26 +221,4 @@ const struct option_row *sge_qrsh_options(void)
     }
     list_add(&rows, (struct option_row){0});
     return rows.items;
-}
-
-const char *sge_option_wants(const struct option_row *row)
-{
-    static const struct setting wants[] = {
-        {"ac", "a context_list list argument"},
-        {"dc", "a simple_context_list list argument"},
-        {"masterq", "queue list argument"},
-        {"pe", "pe_name argument"},
-        {"q", "queue list argument"},
-        {"S", "path_name argument"},
-        {"sc", "context list argument"},
-        {"t", "a list of task id ranges"},
-        {"u", "a list usernames"},
-        {"v", "variable list argument"},
-        {"@", "file argument"},
-    };
-    for (size_t index = 0; index < COUNT_OF(wants); index++) {
-        if (text_equal(wants[index].name, row->name))
-            return wants[index].value;
-    }
-    return "argument";
 }

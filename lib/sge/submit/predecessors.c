@@ -3,8 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "sge/submit/checks.h"
+#include "sge/submit/submission.h"
 #include "site/resources.h"
+
+#define ONLY_FOR_ARRAYS "Can only specify \"-hold_jid_ad\" option with an array job (using \"-t\" option)"
 
 static struct jobs find_predecessors(struct sge_inspection *inspection, const char *reference)
 {
@@ -25,45 +27,28 @@ static struct jobs find_predecessors(struct sge_inspection *inspection, const ch
     return found;
 }
 
-static bool has_same_tasks(const struct sge_draft *draft, const struct job *predecessor)
-{
-    struct range own = draft->details.task_range, other = sge_details_of(&predecessor->request).task_range;
-    return own.first == other.first && own.last == other.last;
-}
-
-static void depend_on(struct request *request, enum dependency_kind kind, int64_t id)
-{
-    list_each(known, &request->dependencies) {
-        if (known->kind == kind && known->id == id)
-            return;
-    }
-    list_add(&request->dependencies, (struct dependency){.kind = kind, .id = id, .task = NO_TASK});
-}
-
-static bool reject_lack_of_tasks(struct sge_error *error)
-{
-    return sge_reject(error, SGE_FAILED,
-                      "Can only specify \"-hold_jid_ad\" option with an array job (using \"-t\" option)");
-}
-
 static bool resolve(struct sge_inspection *inspection, const char *reference, enum dependency_kind kind)
 {
-    struct sge_error *error = &inspection->error;
+    struct dependencies *known = &inspection->draft->request.dependencies;
     if (isdigit((unsigned char)*reference) && strchr(reference, '.'))
-        return sge_reject(error, SGE_FAILED, "denied: job \"%s\" not found", reference);
+        return REFUSE(inspection, "denied: job \"%s\" not found", reference);
     struct jobs predecessors = find_predecessors(inspection, reference);
     list_each(row, &predecessors) {
-        if ((*row)->id == inspection->id)
-            return sge_reject(error, SGE_FAILED, "denied: job \"%lld\" may not be its own jobnet predecessor",
-                              (long long)inspection->id);
-        if (kind == AFTER_SAME_TASK_END && !(*row)->array_id)
-            return reject_lack_of_tasks(error);
-        if (kind == AFTER_SAME_TASK_END && !has_same_tasks(inspection->draft, *row))
-            return sge_reject(
-                error, SGE_FAILED,
-                "This array job must have the same range of sub-tasks as the dependent array job "
-                "specified with -hold_jid_ad");
-        depend_on(&inspection->draft->request, kind, (*row)->id);
+        int64_t id = (*row)->id;
+        if (id == inspection->id)
+            return REFUSE(inspection, "denied: job \"%lld\" may not be its own jobnet predecessor",
+                          (long long)id);
+        if (kind == AFTER_SAME_TASK_END) {
+            struct range own = inspection->draft->details.task_range;
+            struct range other = sge_details_of(&(*row)->request).task_range;
+            if (!(*row)->array_id)
+                return REFUSE(inspection, ONLY_FOR_ARRAYS);
+            if (own.first != other.first || own.last != other.last)
+                return REFUSE(inspection, "This array job must have the same range of sub-tasks as the "
+                                          "dependent array job specified with -hold_jid_ad");
+        }
+        if (!list_any(dependency, known, dependency->kind == kind && dependency->id == id))
+            list_add(known, (struct dependency){.kind = kind, .id = id, .task = NO_TASK});
     }
     return true;
 }
@@ -77,7 +62,7 @@ bool sge_check_predecessors(struct sge_inspection *inspection)
             return false;
     }
     if (draft->details.hold_jids_ad.count > 0 && draft->request.array.count == 0)
-        return reject_lack_of_tasks(&inspection->error);
+        return REFUSE(inspection, ONLY_FOR_ARRAYS);
     list_each(reference, &draft->details.hold_jids_ad) {
         if (!resolve(inspection, *reference, AFTER_SAME_TASK_END))
             return false;

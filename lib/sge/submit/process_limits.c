@@ -2,6 +2,7 @@
  * from its submitter. */
 #include <sys/resource.h>
 
+#include "base/list_search.h"
 #include "sge/submit/launch.h"
 #include "site/resources.h"
 
@@ -78,8 +79,5 @@ bool sge_ran_out_of_cpu(const struct site *site, const struct job *job)
     const struct usage *usage = &job->outcome.usage;
     int64_t seconds = (usage->user_microseconds + usage->system_microseconds + 500000) / 1000000;
     struct process_limits limits = sge_process_limits(site, job);
-    list_each(limit, &limits)
-        if (limit->resource == RLIMIT_CPU && seconds >= limit->hard)
-            return true;
-    return false;
+    return list_any(limit, &limits, limit->resource == RLIMIT_CPU && seconds >= limit->hard);
 }

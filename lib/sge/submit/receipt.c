@@ -1,13 +1,26 @@
-#include "sge/submit/receipt.h"
+/* Handing a job to the cluster, and what qsub says afterwards. */
+#include "sge/submit/submission.h"
 
 #include <string.h>
 
 #include "base/fail.h"
 #include "base/os.h"
 #include "base/pool.h"
-#include "sge/control/targets.h"
+#include "sge/cli/words.h"
+#include "sge/control/control.h"
 #include "sge/names.h"
 #include "sge/submit/draft.h"
+
+struct session *sge_begin_submission(const struct command *command, const struct strings *words,
+                                     struct sge_submission *submission)
+{
+    struct session *session = session_open(command);
+    session_read(session);
+    *submission = (struct sge_submission){.site = session->engine->site, .now = session->engine->now};
+    session_end(session);
+    session_stamp_request(&submission->stamp, command->name, words);
+    return session;
+}
 
 struct job *sge_submit(struct session *session, struct sge_submission *submission,
                        struct sge_verdict *verdict)
@@ -33,9 +46,7 @@ bool sge_start_at_once(struct session *session, int64_t id)
 {
     engine_settle(session->engine);
     struct jobs rows = store_find_family(session->store, id);
-    bool started = true;
-    list_each(row, &rows)
-        started = started && (*row)->state != JOB_PENDING;
+    bool started = !list_any(row, &rows, (*row)->state == JOB_PENDING);
     list_each(row, &rows) {
         if (!started && job_is_active(*row))
             engine_cancel(session->engine, *row, session->user);
@@ -45,12 +56,8 @@ bool sge_start_at_once(struct session *session, int64_t id)
 
 const char *sge_receipt(int64_t id, const struct request *request, bool terse)
 {
-    const char *tasks = "";
-    if (request->array.count > 0) {
-        struct range range = sge_details_of(request).task_range;
-        tasks = text_format(".%lld-%lld:%lld", (long long)range.first, (long long)range.last,
-                            (long long)range.step);
-    }
+    struct range range = request->array.count ? sge_details_of(request).task_range : (struct range){0};
+    const char *tasks = request->array.count ? text_format(".%s", sge_task_span(&range)) : "";
     if (terse)
         return text_format("%lld%s", (long long)id, tasks);
     return text_format("Your job%s %lld%s (\"%s\") has been submitted", *tasks ? "-array" : "", (long long)id,
@@ -63,7 +70,7 @@ void sge_catch_interrupts(struct session *session)
 }
 
 /* How far qsub -sync has got with a job. */
-struct vigil {
+struct sync_wait {
     FILE *out;
     int64_t id;
     bool terse;
@@ -73,25 +80,11 @@ struct vigil {
     int status;
 };
 
-static int give_up(struct session *session, int64_t id)
-{
-    fputs("\nInterrupted!\nPlease wait while qsub shuts down.\n", diagnostics());
-    session_write(session);
-    struct jobs rows = sge_active_rows(session, id);
-    list_each(row, &rows) {
-        if (!(*row)->completing)
-            engine_cancel(session->engine, *row, session->user);
-    }
-    session_commit(session);
-    return SGE_FAILED;
-}
-
 static int compare_ends(const void *one, const void *other)
 {
     const struct job *first = *(struct job *const *)one, *second = *(struct job *const *)other;
-    if (first->end_time != second->end_time)
-        return first->end_time < second->end_time ? -1 : 1;
-    return order_of(first->task, second->task);
+    int order = order_of(first->end_time, second->end_time);
+    return order ? order : order_of(first->task, second->task);
 }
 
 /* Returns the status that this end stands for. As in 8.1.9, a deletion is not a failure. */
@@ -109,37 +102,24 @@ static int report_end(FILE *out, const struct job *job, bool terse)
         fprintf(diagnostics(), "Unable to run job %s\n", label);
         return SGE_OK;
     }
-    if (job->state == JOB_NODE_FAIL) {
-        fprintf(diagnostics(), "No information available on job %s's exit status.\n", label);
-        return SGE_FAILED;
-    }
-    if (signal != 0 || (job->state == JOB_TIMEOUT && status > 128)) {
-        fprintf(diagnostics(), "Job %s exited because of signal SIG%s\n", label,
-                signal == SIGIO ? "IO" : text_or(sigabbrev_np(signal ? signal : SIGKILL), "UNKNOWN"));
-        return SGE_FAILED;
-    }
+    if (job->state == JOB_NODE_FAIL)
+        return sge_fail("No information available on job %s's exit status.", label);
+    if (signal != 0 || (job->state == JOB_TIMEOUT && status > 128))
+        return sge_fail("Job %s exited because of signal SIG%s", label,
+                        signal == SIGIO ? "IO" : text_or(sigabbrev_np(signal ? signal : SIGKILL), "UNKNOWN"));
     if (status != 0 || !terse)
         fprintf(status == 0 ? out : diagnostics(), "Job %s exited with exit code %d.\n", label, status);
     return status;
 }
 
-static void remember(struct vigil *vigil, const struct ranges *tasks)
-{
-    struct pool *earlier = vigil->pool;
-    struct pool *turn = pool_use(vigil->pool = pool_create());
-    vigil->reported = ranges_union(&vigil->reported, tasks);
-    pool_use(turn);
-    pool_free(earlier);
-}
-
 /* Reports each end that is new, and says whether that was the last. */
 static bool report_ends(struct session *session, void *context)
 {
-    struct vigil *vigil = context;
-    struct job_filter filter = {.ended_since = vigil->looked_at};
-    list_add(&filter.ids, vigil->id);
+    struct sync_wait *sync = context;
+    struct job_filter filter = {.ended_since = sync->looked_at};
+    list_add(&filter.ids, sync->id);
     struct jobs rows = store_find_jobs(session->store, &filter);
-    vigil->looked_at = session->engine->now;
+    sync->looked_at = session->engine->now;
 
     bool is_over = true;
     list_sort(&rows, compare_ends);
@@ -149,12 +129,15 @@ static bool report_ends(struct session *session, void *context)
             is_over = false;
             /* Its end may have been decided before its processes are gone. */
             if ((*row)->completing)
-                vigil->looked_at = smaller_of(vigil->looked_at, (*row)->end_time);
-        } else if (!ranges_contain(&vigil->reported, ranges_first(&tasks))) {
-            int status = report_end(vigil->out, *row, vigil->terse);
-            vigil->status = vigil->status == SGE_OK ? status : vigil->status;
-            remember(vigil, &tasks);
-            fflush(vigil->out);
+                sync->looked_at = smaller_of(sync->looked_at, (*row)->end_time);
+        } else if (!ranges_contain(&sync->reported, ranges_first(&tasks))) {
+            int status = report_end(sync->out, *row, sync->terse);
+            sync->status = sync->status == SGE_OK ? status : sync->status;
+            struct pool *earlier = sync->pool, *turn = pool_use(sync->pool = pool_create());
+            sync->reported = ranges_union(&sync->reported, &tasks);
+            pool_use(turn);
+            pool_free(earlier);
+            fflush(sync->out);
         }
     }
     return is_over;
@@ -162,9 +145,19 @@ static bool report_ends(struct session *session, void *context)
 
 int sge_await_job(FILE *out, struct session *session, int64_t id, bool terse)
 {
-    struct vigil vigil = {.out = out, .id = id, .terse = terse, .pool = pool_create()};
+    struct sync_wait sync = {.out = out, .id = id, .terse = terse, .pool = pool_create()};
     fflush(out);
-    bool ended = session_wait(session, report_ends, &vigil, UNLIMITED);
-    pool_free(vigil.pool);
-    return ended ? vigil.status : give_up(session, id);
+    bool ended = session_wait(session, report_ends, &sync, UNLIMITED);
+    pool_free(sync.pool);
+    if (ended)
+        return sync.status;
+    fputs("\nInterrupted!\nPlease wait while qsub shuts down.\n", diagnostics());
+    session_write(session);
+    struct jobs rows = sge_active_rows(session, id);
+    list_each(row, &rows) {
+        if (!(*row)->completing)
+            engine_cancel(session->engine, *row, session->user);
+    }
+    session_commit(session);
+    return SGE_FAILED;
 }

@@ -3,26 +3,11 @@
 #include <string.h>
 
 #include "sge/names.h"
-#include "sge/submit/checks.h"
+#include "sge/submit/submission.h"
 #include "site/resources.h"
 
-static bool check_number(struct sge_error *error, const struct resource *resource, const char *value)
-{
-    double number;
-    bool consumable = resource->consumable != CONSUMABLE_NO;
-    if (!resource_parse(resource->type, value, &number))
-        return sge_reject(error, SGE_FAILED, "%s", sge_wrong_kind_of_value(resource));
-    if (consumable && isinf(number))
-        return sge_reject(error, SGE_FAILED, "attribute \"%s\" is not a value that can be set to infinity",
-                          resource->name);
-    if (consumable && number < 0)
-        return sge_reject(error, SGE_FAILED, "attribute \"%s\" is consumable but has a negative value",
-                          resource->name);
-    return true;
-}
-
 /* Patterns joined by | and &, negated by ! and grouped by brackets. */
-static bool check_expression(struct sge_error *error, const char *text)
+static bool check_expression(struct sge_inspection *inspection, const char *text)
 {
     bool wants_operand = true, valid = true;
     size_t depth = 0, at = 0;
@@ -35,21 +20,29 @@ static bool check_expression(struct sge_error *error, const char *text)
         wants_operand = joins || symbol == '!' || symbol == '(';
     }
     return (valid && !wants_operand && depth == 0) ||
-           sge_reject(error, SGE_FAILED, "Parse error on position %zu of the expression \"%s\".", at, text);
+           REFUSE(inspection, "Parse error on position %zu of the expression \"%s\".", at, text);
 }
 
 static bool check_request(struct sge_inspection *inspection, const struct resource *resource,
                           const char *value)
 {
-    struct sge_error *error = &inspection->error;
+    bool consumable = resource->consumable != CONSUMABLE_NO;
+    double number;
     if (resource->requestable == REQUESTABLE_NO)
-        return sge_reject(error, SGE_FAILED, "resource \"%s\" configured as non requestable", resource->name);
+        return REFUSE(inspection, "resource \"%s\" configured as non requestable", resource->name);
     if (!*value)
-        return sge_reject(error, SGE_FAILED, "denied: missing value for resource \"%s\"", resource->name);
-    if (resource_is_numeric(resource->type))
-        return check_number(error, resource, value);
-    return resource->type != RESOURCE_HOST || strpbrk(value, "*?[]|&!()") ||
-           sge_check_host(inspection, value);
+        return REFUSE(inspection, "denied: missing value for resource \"%s\"", resource->name);
+    if (!resource_is_numeric(resource->type))
+        return resource->type != RESOURCE_HOST || strpbrk(value, "*?[]|&!()") ||
+               sge_check_host(inspection, value);
+    if (!resource_parse(resource->type, value, &number))
+        return REFUSE(inspection, "%s", sge_wrong_kind_of_value(resource));
+    if (consumable && isinf(number))
+        return REFUSE(inspection, "attribute \"%s\" is not a value that can be set to infinity",
+                      resource->name);
+    if (consumable && number < 0)
+        return REFUSE(inspection, "attribute \"%s\" is consumable but has a negative value", resource->name);
+    return true;
 }
 
 static bool resolve(struct sge_inspection *inspection, struct settings *requests)
@@ -58,7 +51,7 @@ static bool resolve(struct sge_inspection *inspection, struct settings *requests
     list_each(request, requests) {
         const struct resource *resource = site_resource(inspection->engine->site, request->name);
         if (!resource)
-            return sge_reject(&inspection->error, SGE_FAILED, "unknown resource \"%s\"", request->name);
+            return REFUSE(inspection, "unknown resource \"%s\"", request->name);
         if (!check_request(inspection, resource, request->value))
             return false;
         sge_settings_drop(&resolved, resource->name);
@@ -66,7 +59,7 @@ static bool resolve(struct sge_inspection *inspection, struct settings *requests
     }
     list_each(request, &resolved) {
         enum resource_type type = site_resource(inspection->engine->site, request->name)->type;
-        if (!resource_is_numeric(type) && !check_expression(&inspection->error, request->value))
+        if (!resource_is_numeric(type) && !check_expression(inspection, request->value))
             return false;
     }
     *requests = resolved;
@@ -89,13 +82,6 @@ static void turn_slots_into_parallel_env(const struct site *site, struct sge_dra
         sge_settings_drop(&draft->request.resources, RESOURCE_SLOTS);
 }
 
-static bool check_no_slots(struct sge_inspection *inspection, const struct settings *requests)
-{
-    return !settings_get(requests, RESOURCE_SLOTS) ||
-           sge_reject(&inspection->error, SGE_FAILED,
-                      "\"job\" denied: use parallel environments instead of requesting slots explicitly");
-}
-
 bool sge_check_resources(struct sge_inspection *inspection)
 {
     const struct site *site = inspection->engine->site;
@@ -104,15 +90,16 @@ bool sge_check_resources(struct sge_inspection *inspection)
         return false;
     if (site->lenient)
         turn_slots_into_parallel_env(site, inspection->draft);
-    if (!check_no_slots(inspection, &request->resources) ||
-        !resolve(inspection, &request->preferred_resources) ||
-        !check_no_slots(inspection, &request->preferred_resources))
+    bool asks_slots = settings_get(&request->resources, RESOURCE_SLOTS);
+    if (!asks_slots && !resolve(inspection, &request->preferred_resources))
         return false;
+    if (asks_slots || settings_get(&request->preferred_resources, RESOURCE_SLOTS))
+        return REFUSE(inspection,
+                      "\"job\" denied: use parallel environments instead of requesting slots explicitly");
     list_each(wish, &request->preferred_resources) {
         if (site_resource(site, wish->name)->consumable != CONSUMABLE_NO)
-            return sge_reject(&inspection->error, SGE_FAILED,
-                              "denied: soft requests on consumables like \"%s\" are not supported",
-                              wish->name);
+            return REFUSE(inspection, "denied: soft requests on consumables like \"%s\" are not supported",
+                          wish->name);
     }
     return true;
 }

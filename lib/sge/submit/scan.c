@@ -1,12 +1,10 @@
-#include "sge/submit/scan.h"
-
+/* Finds the options in a command line, a script or a request file, and checks their values. */
 #include <errno.h>
 #include <string.h>
 
 #include "base/files.h"
 #include "base/input_limits.h"
 #include "sge/submit/options.h"
-#include "sge/submit/values.h"
 
 #define BLANKS " \t\r"
 #define QUOTES "\"'"
@@ -16,11 +14,9 @@ enum { MAX_INCLUDE_DEPTH = 8, MAX_REMARKS = 1000 };
 
 const struct option_row *sge_find_option(const struct option_row *table, const char *word)
 {
-    for (; table->name; table++) {
-        if (text_equal(table->name, text_after(word, "-")))
-            return table;
-    }
-    return NULL;
+    while (table->name && !text_equal(table->name, text_after(word, "-")))
+        table++;
+    return table->name ? table : NULL;
 }
 
 static void remark(struct sge_scan *scan, const char *text)
@@ -52,18 +48,9 @@ static size_t entries_of(const struct sge_option *option)
         return strings_split(option->value, ", ").count;
     if (set == sge_set_binding)
         return strings_split(option->value, ":").count;
-    if (set == sge_add_variables || set == sge_add_context || set == sge_set_context ||
-        set == sge_drop_context)
+    if (set == sge_set_assignments)
         sge_parse_assignments(option->value, true, &assignments);
     return assignments.count;
-}
-
-static bool count_entries(struct sge_scan *scan, const struct sge_option *option)
-{
-    scan->entries += entries_of(option);
-    return scan->entries <= MAX_LIST_ENTRIES ||
-           exceed(scan, "the options name more than %d resources, variables, paths and addresses",
-                  MAX_LIST_ENTRIES);
 }
 
 static bool abandon(struct sge_scan *scan, const struct sge_option *option)
@@ -122,13 +109,36 @@ static bool include(struct sge_scan *scan, const struct sge_option *option)
     return true;
 }
 
+/* What "-NAME option must have ..." goes on with. */
+static const char *wanted_value(const struct option_row *row)
+{
+    static const struct setting wants[] = {
+        {"ac", "a context_list list argument"},
+        {"dc", "a simple_context_list list argument"},
+        {"masterq", "queue list argument"},
+        {"pe", "pe_name argument"},
+        {"q", "queue list argument"},
+        {"S", "path_name argument"},
+        {"sc", "context list argument"},
+        {"t", "a list of task id ranges"},
+        {"u", "a list usernames"},
+        {"v", "variable list argument"},
+        {"@", "file argument"},
+    };
+    for (size_t index = 0; index < COUNT_OF(wants); index++) {
+        if (text_equal(wants[index].name, row->name))
+            return wants[index].value;
+    }
+    return "argument";
+}
+
 static bool take_values(struct sge_scan *scan, struct sge_option *option, const struct strings *words,
                         size_t *next)
 {
     const struct option_row *row = option->row;
     if (*next == words->count)
         return sge_reject(&scan->error, SGE_BAD_SYNTAX, "-%s option must have %s", row->name,
-                          sge_option_wants(row));
+                          wanted_value(row));
     option->value = words->items[(*next)++];
 
     if (row->tag == ROLE_PARALLEL_ENV) {
@@ -153,8 +163,10 @@ static bool take_option(struct sge_scan *scan, const struct strings *words, size
     note_use(scan, option.row, true);
     if (option.row->value && !take_values(scan, &option, words, next))
         return false;
-    if (!count_entries(scan, &option))
-        return false;
+    scan->entries += entries_of(&option);
+    if (scan->entries > MAX_LIST_ENTRIES)
+        return exceed(scan, "the options name more than %d resources, variables, paths and addresses",
+                      MAX_LIST_ENTRIES);
     if (option.row->tag == ROLE_INCLUDE)
         return include(scan, &option);
     if (option.row->tag == ROLE_HARD || option.row->tag == ROLE_SOFT)
@@ -209,19 +221,14 @@ static const char *take_word(struct sge_scan *scan, const char **rest)
     return buf_text(&word);
 }
 
-/* A comment starts at any #, quoted or not. */
-static struct strings split_line(struct sge_scan *scan, const char *line)
+static bool scan_line(struct sge_scan *scan, const char *line)
 {
     struct strings words = {0};
+    /* A comment starts at any #, quoted or not. */
     for (const char *rest = text_trim(text_slice(line, strcspn(line, "#"))); *rest;
          rest += strspn(rest, BLANKS))
         list_add(&words, take_word(scan, &rest));
-    return words;
-}
 
-static bool scan_line(struct sge_scan *scan, const char *line)
-{
-    struct strings words = split_line(scan, line);
     size_t next = 0;
     scan->soft = scan->abandoned = false;
     for (bool takes_options = true; next < words.count; next++) {
@@ -269,20 +276,16 @@ bool sge_scan_lines(struct sge_scan *scan, const char *text, const char *prefix)
 
 // NOLINTEND(misc-no-recursion)
 
-static const char *unknown_option_text(const struct sge_option *option)
-{
-    if (!option->row)
-        return text_equal(option->value, "--") ? "--" : "";
-    if (option->row->tag != ROLE_FOREIGN)
-        return NULL;
-    return text_format("-%s%s%s", option->row->name, option->value ? " " : "", text_or(option->value, ""));
-}
-
 bool sge_options_are_known(const struct sge_options *options, const char *prefix, struct sge_error *error)
 {
     struct buf messages = {0};
     list_each(option, options) {
-        const char *unknown = unknown_option_text(option);
+        const char *unknown = NULL;
+        if (!option->row)
+            unknown = text_equal(option->value, "--") ? "--" : "";
+        else if (option->row->tag == ROLE_FOREIGN)
+            unknown = text_format("-%s%s%s", option->row->name, option->value ? " " : "",
+                                  text_or(option->value, ""));
         if (messages.length == 0)
             error->line = option->origin.line;
         if (unknown) {

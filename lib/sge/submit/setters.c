@@ -4,7 +4,6 @@
 
 #include "base/files.h"
 #include "sge/submit/options.h"
-#include "sge/submit/values.h"
 #include "site/resources.h"
 
 static bool reject_value(struct sge_draft *draft)
@@ -18,30 +17,15 @@ static bool reject_value(struct sge_draft *draft)
 
 /* ---- Single values ---- */
 
-static bool parse_answer(struct sge_draft *draft, const char *value, bool *yes)
+/* y or n. -shell's member says the opposite, and -r's has a third value for when it is not given. */
+bool sge_set_answer(const struct option_row *row, const char *value, void *target)
 {
-    *yes = text_equal_nocase(value, "y") || text_equal_nocase(value, "yes");
-    return *yes || text_equal_nocase(value, "n") || text_equal_nocase(value, "no") || reject_value(draft);
-}
-
-bool sge_set_yes(const struct option_row *row, const char *value, void *target)
-{
-    bool unused;
-    return parse_answer(target, value, row->offset ? option_member(row, target) : &unused);
-}
-
-bool sge_set_no(const struct option_row *row, const char *value, void *target)
-{
-    bool yes, valid = parse_answer(target, value, &yes);
-    *(bool *)option_member(row, target) = !yes;
-    return valid;
-}
-
-bool sge_set_rerun(const struct option_row *row, const char *value, void *target)
-{
-    bool yes, valid = parse_answer(target, value, &yes);
-    *(enum choice *)option_member(row, target) = yes ? CHOICE_YES : CHOICE_NO;
-    return valid;
+    bool yes = text_is_among(value, "y yes");
+    if (text_equal(row->name, "r"))
+        *(enum choice *)option_member(row, target) = yes ? CHOICE_YES : CHOICE_NO;
+    else if (row->offset)
+        *(bool *)option_member(row, target) = text_equal(row->name, "shell") ? !yes : yes;
+    return yes || text_is_among(value, "n no") || reject_value(target);
 }
 
 bool sge_set_text(const struct option_row *row, const char *value, void *target)
@@ -160,50 +144,46 @@ bool sge_set_tasks(const struct option_row *row, const char *value, void *target
 
 /* ---- Lists ---- */
 
-static void merge_path(struct sge_paths *paths, const struct sge_path *path)
-{
-    list_each(known, paths) {
-        if (text_equal(known->host, path->host)) {
-            *known = *path;
-            return;
-        }
-    }
-    list_add(paths, *path);
-}
-
+/* [[HOST]:]PATH,... A later option replaces the path that an earlier one gave for the same host. The first is
+ * kept as it is: the cluster refuses a host that one list names twice. */
 bool sge_add_paths(const struct option_row *row, const char *value, void *target)
 {
-    struct sge_paths *paths = option_member(row, target), added = sge_parse_paths(value);
-    if (added.count == 0)
-        return reject_value(target);
-    if (paths->count == 0) {
-        *paths = added; /* as it is: the cluster refuses a host that one list names twice */
-        return true;
+    struct sge_paths *paths = option_member(row, target);
+    struct strings pieces = strings_split(value, ",");
+    bool is_later = paths->count > 0;
+    list_each(piece, &pieces) {
+        const char *colon = strchr(*piece, ':');
+        const char *host = colon && colon != *piece ? text_slice(*piece, (size_t)(colon - *piece)) : NULL;
+        struct sge_path path = {host, colon ? colon + 1 : *piece};
+        struct sge_path *same = list_find(known, paths, is_later && text_equal(known->host, host));
+        if (same)
+            *same = path;
+        else
+            list_add(paths, path);
     }
-    list_each(path, &added)
-        merge_path(paths, path);
-    return true;
+    return pieces.count > 0 || reject_value(target);
 }
 
-static void merge_address(struct sge_addresses *addresses, const struct sge_address *address, bool by_host)
-{
-    list_each(known, addresses) {
-        if (text_equal(known->host, address->host) && (by_host || text_equal(known->user, address->user))) {
-            *known = *address;
-            return;
-        }
-    }
-    list_add(addresses, *address);
-}
-
-/* As with paths, a later -M replaces the address that an earlier one gave for the same host. */
+/* USER[@HOST],... As with paths, a later -M replaces an earlier one's address for the same host. */
 bool sge_add_addresses(const struct option_row *row, const char *value, void *target)
 {
-    struct sge_addresses *addresses = option_member(row, target), added = sge_parse_addresses(value);
+    struct sge_addresses *addresses = option_member(row, target);
+    struct strings pieces = strings_split(value, ",");
     bool is_later = addresses->count > 0;
-    list_each(address, &added)
-        merge_address(addresses, address, is_later);
-    return added.count > 0 || reject_value(target);
+    list_each(piece, &pieces) {
+        struct strings parts = strings_split(*piece, "@");
+        if (parts.count == 0)
+            continue;
+        struct sge_address address = {parts.items[0], parts.count > 1 ? parts.items[1] : NULL};
+        struct sge_address *same = list_find(known, addresses,
+                                             text_equal(known->host, address.host) &&
+                                                 (is_later || text_equal(known->user, address.user)));
+        if (same)
+            *same = address;
+        else
+            list_add(addresses, address);
+    }
+    return value[strspn(value, ",@")] || reject_value(target);
 }
 
 bool sge_add_mail_events(const struct option_row *row, const char *value, void *target)
@@ -263,47 +243,24 @@ bool sge_add_predecessors(const struct option_row *row, const char *value, void 
     return text_equal_nocase(value, "NONE") || option_add_list(row, value, target);
 }
 
-static bool parse_assignments(const struct sge_draft *draft, const char *value, struct settings *assignments)
+/* For -v, and for the context: -ac adds to it, -dc removes from it, and -sc replaces it. */
+bool sge_set_assignments(const struct option_row *row, const char *value, void *target)
 {
-    return sge_parse_assignments(value, draft->lenient, assignments);
-}
-
-bool sge_add_variables(const struct option_row *row, const char *value, void *target)
-{
-    struct settings variables = {0};
-    (void)row;
-    if (!parse_assignments(target, value, &variables))
-        return reject_value(target);
-    list_each(variable, &variables)
-        sge_draft_export(target, variable->name, variable->value);
+    struct sge_draft *draft = target;
+    struct settings entries = {0}, *context = &draft->details.context;
+    if (!sge_parse_assignments(value, draft->lenient, &entries))
+        return reject_value(draft);
+    if (text_equal(row->name, "sc"))
+        *context = (struct settings){0};
+    list_each(entry, &entries) {
+        if (text_equal(row->name, "v"))
+            sge_draft_export(draft, entry->name, entry->value);
+        else if (text_equal(row->name, "dc"))
+            sge_settings_drop(context, entry->name);
+        else
+            sge_settings_put(context, entry->name, text_empty(entry->value) ? NULL : entry->value);
+    }
     return true;
-}
-
-bool sge_add_context(const struct option_row *row, const char *value, void *target)
-{
-    struct settings entries = {0};
-    if (!parse_assignments(target, value, &entries))
-        return reject_value(target);
-    list_each(entry, &entries)
-        sge_settings_put(option_member(row, target), entry->name,
-                         text_empty(entry->value) ? NULL : entry->value);
-    return true;
-}
-
-bool sge_drop_context(const struct option_row *row, const char *value, void *target)
-{
-    struct settings entries = {0};
-    if (!parse_assignments(target, value, &entries))
-        return reject_value(target);
-    list_each(entry, &entries)
-        sge_settings_drop(option_member(row, target), entry->name);
-    return true;
-}
-
-bool sge_set_context(const struct option_row *row, const char *value, void *target)
-{
-    *(struct settings *)option_member(row, target) = (struct settings){0};
-    return sge_add_context(row, value, target);
 }
 
 /* ---- Holds ---- */

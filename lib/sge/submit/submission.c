@@ -54,23 +54,6 @@ static bool scan_request_file(struct sge_scan *scan, const char *folder)
            sge_scan_lines(scan, buf_text(&text), "");
 }
 
-static bool scan_request_files(struct sge_submission *submission, struct sge_scan *scan)
-{
-    const char *home = getenv("HOME"), *here = submission->stamp.submit_dir;
-    if (!home || text_equal(home, here) || scan_request_file(scan, home))
-        scan_request_file(scan, here);
-    return conclude(submission, scan, "", NULL);
-}
-
-/* Returns the script's path or the binary; NULL means stdin. */
-static const char *split_operands(const struct strings *words, size_t next, struct strings *arguments)
-{
-    const char *command = next < words->count ? words->items[next++] : NULL;
-    for (; next < words->count; next++)
-        list_add(arguments, words->items[next]);
-    return text_equal(command, "--") || text_equal(command, "-") ? NULL : command;
-}
-
 static bool read_script(struct sge_submission *submission, const char *path)
 {
     struct sge_error *error = &submission->error;
@@ -90,20 +73,11 @@ static bool read_script(struct sge_submission *submission, const char *path)
     return sge_reject(error, SGE_UNKNOWN_FAILURE, "error reading from file %s", path);
 }
 
-static const struct sge_option *first_use(const struct sge_options *options, const char *name)
-{
-    list_each(option, options) {
-        if (option->row && text_equal(option->row->name, name))
-            return option;
-    }
-    return NULL;
-}
-
 /* -b and -C decide how the script is read, so they are looked at first. Only a source's first one counts. */
 static void apply_early(struct sge_draft *draft, const struct sge_scan scans[SOURCE_COUNT], const char *name)
 {
     for (size_t source = 0; source < SOURCE_COUNT; source++) {
-        const struct sge_option *option = first_use(&scans[source].options, name);
+        const struct sge_option *option = sge_options_find(&scans[source].options, name);
         if (option)
             sge_draft_apply(draft, option);
     }
@@ -128,21 +102,11 @@ static bool scan_script(struct sge_submission *submission, struct sge_scan scans
     return conclude(submission, &scans[SOURCE_SCRIPT], "", SCRIPT_PREFIX);
 }
 
-/* -clear resets the job. These two say how qsub itself behaves. */
-static struct sge_options outlasting_clear(const struct sge_options *options)
-{
-    struct sge_options kept = {0};
-    list_each(option, options)
-        if (option->row && (text_equal(option->row->name, "terse") || text_equal(option->row->name, "sync")))
-            list_add(&kept, *option);
-    return kept;
-}
-
 static struct sge_options merge_sources(const struct sge_scan scans[SOURCE_COUNT], bool interactive)
 {
     size_t queue_source = 0;
     for (size_t source = 0; source < SOURCE_COUNT; source++)
-        queue_source = first_use(&scans[source].options, "q") ? source : queue_source;
+        queue_source = sge_options_find(&scans[source].options, "q") ? source : queue_source;
 
     struct sge_options merged = {0};
     for (size_t source = 0; source < SOURCE_COUNT; source++) {
@@ -150,66 +114,44 @@ static struct sge_options merge_sources(const struct sge_scan scans[SOURCE_COUNT
             int role = option->row ? option->row->tag : ROLE_PLAIN;
             if (role == ROLE_FOREIGN && interactive && source != SOURCE_COMMAND_LINE)
                 continue;
-            if (source == SOURCE_SCRIPT && option->row && text_equal(option->row->name, "C"))
+            if (source == SOURCE_SCRIPT && sge_option_is(option, "C"))
                 continue;
-            if (role == ROLE_CLEAR)
-                merged = outlasting_clear(&merged);
-            else if (role != ROLE_QUEUES || source == queue_source)
+            /* -clear resets the job. -terse and -sync say how qsub itself behaves. */
+            for (size_t i = role == ROLE_CLEAR ? merged.count : 0; i--;)
+                if (!sge_option_is(&merged.items[i], "terse") && !sge_option_is(&merged.items[i], "sync"))
+                    list_remove(&merged, i);
+            if (role != ROLE_CLEAR && (role != ROLE_QUEUES || source == queue_source))
                 list_add(&merged, *option);
         }
     }
     return merged;
 }
 
-static bool mentions(const struct sge_option *option, const char *resource)
-{
-    return !option->soft && text_equal(option->row->name, "l") && strstr(option->value, resource);
-}
-
 static void note_origin(struct request *request, const struct sge_option *option)
 {
-    if (option->row->tag == ROLE_QUEUES && !option->soft)
-        request->origins[ASPECT_PARTITION] = option->origin;
-    if (option->row->tag == ROLE_PARALLEL_ENV)
-        request->origins[ASPECT_CPUS] = option->origin;
-    if (text_equal(option->row->name, "P"))
-        request->origins[ASPECT_ACCOUNT] = option->origin;
-    if (mentions(option, RESOURCE_HARD_TIME "="))
-        request->origins[ASPECT_TIME] = option->origin;
-    if (mentions(option, RESOURCE_HARD_MEMORY "="))
-        request->origins[ASPECT_MEMORY] = option->origin;
-    if (mentions(option, "gpu="))
-        request->origins[ASPECT_GPUS] = option->origin;
-}
-
-static struct sge_submitter describe_submitter(const struct site *site, const char *user)
-{
-    const char *log_name = getenv("LOGNAME");
-    return (struct sge_submitter){
-        .home = getenv("HOME"),
-        .log_name = log_name && getenv(USER_VARIABLE) ? user : log_name,
-        .path = getenv("PATH"),
-        .shell = getenv("SHELL"),
-        .tz = getenv("TZ"),
-        .mail = getenv("MAIL"),
-        .host = text_or(getenv("HOST"), site->login_host),
+    const char *resources = !option->soft && sge_option_is(option, "l") ? option->value : "";
+    const bool concerns[COUNT_OF(request->origins)] = {
+        [ASPECT_PARTITION] = !option->soft && sge_option_is(option, "q"),
+        [ASPECT_CPUS] = sge_option_is(option, "pe"),
+        [ASPECT_ACCOUNT] = sge_option_is(option, "P"),
+        [ASPECT_TIME] = strstr(resources, RESOURCE_HARD_TIME "="),
+        [ASPECT_MEMORY] = strstr(resources, RESOURCE_HARD_MEMORY "="),
+        [ASPECT_GPUS] = strstr(resources, "gpu="),
     };
-}
-
-static const char *after_last_slash(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
+    for (size_t aspect = 0; aspect < COUNT_OF(concerns); aspect++)
+        if (concerns[aspect])
+            request->origins[aspect] = option->origin;
 }
 
 /* qrsh looks only at the first word of a quoted command line. */
-static const char *default_name(const struct sge_submission *submission, const char *command)
+static const char *default_name(const char *command, bool interactive)
 {
-    if (!is_interactive(submission))
-        return after_last_slash(command);
-    struct strings words = strings_split(command, "; ");
-    const char *name = words.count ? after_last_slash(words.items[0]) : "";
-    return *name ? name : SGE_QRSH_NAME;
+    if (interactive) {
+        command += strspn(command, "; ");
+        command = text_slice(command, strcspn(command, "; "));
+    }
+    const char *slash = strrchr(command, '/'), *name = slash ? slash + 1 : command;
+    return interactive && !*name ? SGE_QRSH_NAME : name;
 }
 
 static void build_draft(struct sge_submission *submission, const char *command,
@@ -219,11 +161,19 @@ static void build_draft(struct sge_submission *submission, const char *command,
     struct request *request = &draft->request;
     *draft = (struct sge_draft){
         .request = submission->stamp, .now = submission->now, .lenient = submission->site->lenient};
-    draft->details.submitter = describe_submitter(submission->site, request->user);
+    draft->details.submitter = (struct sge_submitter){
+        .home = getenv("HOME"),
+        .log_name = getenv("LOGNAME") && getenv(USER_VARIABLE) ? request->user : getenv("LOGNAME"),
+        .path = getenv("PATH"),
+        .shell = getenv("SHELL"),
+        .tz = getenv("TZ"),
+        .mail = getenv("MAIL"),
+        .host = text_or(getenv("HOST"), submission->site->login_host),
+    };
     draft->details.binary = draft->details.immediate = is_interactive(submission);
     request->command = text_or(command, "STDIN");
     request->arguments = *arguments;
-    request->name = default_name(submission, request->command);
+    request->name = default_name(request->command, is_interactive(submission));
 
     sge_draft_export(draft, "TERM", NULL);
     list_each(option, &submission->options) {
@@ -252,7 +202,10 @@ bool sge_read_submission(struct sge_submission *submission, const struct strings
         [SOURCE_COMMAND_LINE] = new_scan(submission, ORIGIN_COMMAND_LINE),
     };
     size_t next = 0;
-    if (!scan_request_files(submission, &scans[SOURCE_REQUEST_FILES]))
+    const char *home = getenv("HOME"), *here = submission->stamp.submit_dir;
+    if (!home || text_equal(home, here) || scan_request_file(&scans[SOURCE_REQUEST_FILES], home))
+        scan_request_file(&scans[SOURCE_REQUEST_FILES], here);
+    if (!conclude(submission, &scans[SOURCE_REQUEST_FILES], "", NULL))
         return false;
     sge_scan_options(&scans[SOURCE_COMMAND_LINE], words, &next);
     if (!conclude(submission, &scans[SOURCE_COMMAND_LINE], COMMAND_PREFIX, COMMAND_PREFIX))
@@ -262,11 +215,15 @@ bool sge_read_submission(struct sge_submission *submission, const struct strings
         return true;
 
     struct strings arguments = {0};
-    const char *command = split_operands(words, next, &arguments);
+    const char *command = next < words->count ? words->items[next++] : NULL; /* NULL means stdin */
+    if (text_equal(command, "--") || text_equal(command, "-"))
+        command = NULL;
+    while (next < words->count)
+        list_add(&arguments, words->items[next++]);
     if (!scan_script(submission, scans, command))
         return false;
     submission->options = merge_sources(scans, is_interactive(submission));
-    if (first_use(&submission->options, "help"))
+    if (sge_options_find(&submission->options, "help"))
         return sge_reject(&submission->error, SGE_UNKNOWN_OPTION,
                           COMMAND_PREFIX "-help not allowed in this context");
     if (!sge_options_are_known(&submission->options, is_interactive(submission) ? "" : COMMAND_PREFIX,

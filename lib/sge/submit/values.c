@@ -1,4 +1,5 @@
-#include "sge/submit/values.h"
+/* The grammars of the more involved option values. */
+#include "sge/submit/options.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -29,31 +30,25 @@ static bool reject_trailer(const char *text, const char *trailer, struct sge_err
                       trailer);
 }
 
-static bool parse_step(const char *text, struct range *range, struct sge_error *error)
-{
-    const char *rest = text;
-    if (!take_number(&rest, &range->step, error))
-        return false;
-    if (*rest)
-        return reject_trailer(text, rest, error);
-    if (range->step == 0 || range->step > INT32_MAX)
-        return sge_reject(error, SGE_BAD_VALUE, "Negative or zero step in range is not allowed");
-    return true;
-}
-
+/* What follows the dash: nothing, LAST, or LAST:STEP. */
 static bool parse_range_end(const char *text, enum range_use use, struct range *range,
                             struct sge_error *error)
 {
-    if (!*text) {
-        range->last = SGE_OPEN_RANGE_END;
-        return use == RANGE_OF_SLOTS;
-    }
     const char *rest = text;
+    range->last = SGE_OPEN_RANGE_END;
+    if (!*text)
+        return use == RANGE_OF_SLOTS;
     if (!take_number(&rest, &range->last, error))
         return false;
-    if (*rest == ':' && use == RANGE_OF_TASKS)
-        return parse_step(rest + 1, range, error);
-    return !*rest || reject_trailer(text, rest, error);
+    if (*rest == ':' && use == RANGE_OF_TASKS) {
+        text = ++rest;
+        if (!take_number(&rest, &range->step, error))
+            return false;
+    }
+    if (*rest)
+        return reject_trailer(text, rest, error);
+    return (range->step > 0 && range->step <= INT32_MAX) ||
+           sge_reject(error, SGE_BAD_VALUE, "Negative or zero step in range is not allowed");
 }
 
 static bool parse_range(const char *text, enum range_use use, struct range *range, struct sge_error *error)
@@ -79,8 +74,7 @@ static bool parse_range(const char *text, enum range_use use, struct range *rang
 
 static int compare_ranges(const void *one, const void *other)
 {
-    int64_t first = ((const struct range *)one)->first, second = ((const struct range *)other)->first;
-    return order_of(first, second);
+    return order_of(((const struct range *)one)->first, ((const struct range *)other)->first);
 }
 
 static bool join_range(struct range *range, const struct range *next)
@@ -125,21 +119,6 @@ static int take_digits(const char **rest, size_t width)
     return number;
 }
 
-static const char *date_flaw(const struct tm *date)
-{
-    if (date->tm_mon < 0 || date->tm_mon > 11)
-        return "Invalid month specification.";
-    if (date->tm_mday < 1 || date->tm_mday > 31)
-        return "Invalid day specification.";
-    if (date->tm_hour < 0 || date->tm_hour > 23)
-        return "Invalid hour specification.";
-    if (date->tm_min < 0 || date->tm_min > 59)
-        return "Invalid minute specification.";
-    if (date->tm_sec < 0 || date->tm_sec > 59)
-        return "Invalid seconds specification.";
-    return NULL;
-}
-
 const char *sge_parse_date(const char *text, int64_t now, int64_t *time)
 {
     enum { WITHOUT_YEAR = 8, WITH_YEAR = 10, WITH_CENTURY = 12, EPOCH_YEAR = 70 };
@@ -161,15 +140,22 @@ const char *sge_parse_date(const char *text, int64_t now, int64_t *time)
         date.tm_year = take_digits(&rest, 2);
         date.tm_year += date.tm_year < EPOCH_YEAR ? 100 : 0;
     }
-    date.tm_mon = take_digits(&rest, 2) - 1;
-    date.tm_mday = take_digits(&rest, 2);
-    date.tm_hour = take_digits(&rest, 2);
-    date.tm_min = take_digits(&rest, 2);
-    date.tm_sec = take_digits(&seconds, 2);
+    const struct {
+        const char *name;
+        int *field, least, most;
+        const char **digits;
+    } fields[] = {
+        {"month", &date.tm_mon, 1, 12, &rest},      {"day", &date.tm_mday, 1, 31, &rest},
+        {"hour", &date.tm_hour, 0, 23, &rest},      {"minute", &date.tm_min, 0, 59, &rest},
+        {"seconds", &date.tm_sec, 0, 59, &seconds},
+    };
+    for (size_t i = 0; i < COUNT_OF(fields); i++) {
+        int number = *fields[i].field = take_digits(fields[i].digits, 2);
+        if (number < fields[i].least || number > fields[i].most)
+            return text_format("Invalid %s specification.", fields[i].name);
+    }
+    date.tm_mon--;
     date.tm_isdst = -1;
-    const char *flaw = date_flaw(&date);
-    if (flaw)
-        return flaw;
     time_t moment = mktime(&date);
     *time = (uint32_t)moment;
     return moment < 0 ? "Couldn't generate date from input. Perhaps a date before 1970 was specified." : NULL;
@@ -269,31 +255,6 @@ bool sge_parse_assignments(const char *text, bool closes_quotes, struct settings
         text += length;
     }
     return assignments->count > 0;
-}
-
-struct sge_paths sge_parse_paths(const char *text)
-{
-    struct strings pieces = strings_split(text, ",");
-    struct sge_paths paths = {0};
-    list_each(piece, &pieces) {
-        const char *colon = strchr(*piece, ':');
-        const char *host = colon && colon != *piece ? text_slice(*piece, (size_t)(colon - *piece)) : NULL;
-        list_add(&paths, (struct sge_path){host, colon ? colon + 1 : *piece});
-    }
-    return paths;
-}
-
-struct sge_addresses sge_parse_addresses(const char *text)
-{
-    struct strings pieces = strings_split(text, ",");
-    struct sge_addresses addresses = {0};
-    list_each(piece, &pieces) {
-        struct strings parts = strings_split(*piece, "@");
-        if (parts.count > 0)
-            list_add(&addresses,
-                     (struct sge_address){parts.items[0], parts.count > 1 ? parts.items[1] : NULL});
-    }
-    return addresses;
 }
 
 bool sge_parse_unsigned(const char *text, int64_t *number)
