@@ -19,6 +19,18 @@ int64_t site_node_index(const struct site *site, const char *name)
     return -1;
 }
 
+struct numbers site_node_indexes(const struct site *site, const char *list)
+{
+    struct strings names = {0};
+    struct numbers nodes = {0};
+
+    if (!text_empty(list) && hostlist_expand(list, &names, NULL))
+        list_each(name, &names)
+            if (site_node_index(site, *name) >= 0)
+                list_add(&nodes, site_node_index(site, *name));
+    return nodes;
+}
+
 const struct partition *site_partition(const struct site *site, const char *name)
 {
     list_each(partition, &site->partitions)

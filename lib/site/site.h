@@ -412,6 +412,8 @@ struct site {
 
 /* Lookups give NULL, or -1 for an index, when there is no such thing. */
 int64_t site_node_index(const struct site *site, const char *name);
+/* Those of a host list, which may be NULL, that the site has. */
+struct numbers site_node_indexes(const struct site *site, const char *list);
 const struct partition *site_partition(const struct site *site, const char *name);
 const struct partition *site_default_partition(const struct site *site);
 const struct reservation *site_reservation(const struct site *site, const char *name);

@@ -44,6 +44,17 @@ bool job_is_simulated(const struct job *job)
     return job->request.simulation.enabled;
 }
 
+int64_t gpus_take(int64_t mask, int64_t skipped, int64_t count)
+{
+    int64_t taken = 0;
+    for (; mask && count > 0; mask &= mask - 1)
+        if (skipped-- <= 0) {
+            taken |= mask & -mask;
+            count--;
+        }
+    return taken;
+}
+
 int64_t job_family(const struct job *job)
 {
     return job->array_id ? job->array_id : job->id;

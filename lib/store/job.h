@@ -93,6 +93,16 @@ struct share {
     const char *queue;    /* only for slots */
 };
 
+enum { GPU_BITS = 63 };
+
+static inline int64_t gpus_count(int64_t mask)
+{
+    return __builtin_popcountll((uint64_t)mask);
+}
+
+/* `count` of the GPUs in `mask`, after its first `skipped`. */
+int64_t gpus_take(int64_t mask, int64_t skipped, int64_t count);
+
 struct allocation {
     const char *partition;    /* for slots, the first share's queue */
     const char *node_names;   /* folded */

@@ -9,10 +9,11 @@
 #include "engine/admission/site_rules.h"
 #include "engine/admission/submit_limits.h"
 #include "engine/job/dependencies.h"
+#include "engine/scheduler/nodes/barriers.h"
 #include "engine/scheduler/nodes/demand.h"
 #include "engine/scheduler/nodes/features.h"
-#include "engine/scheduler/nodes/node_trial.h"
 #include "engine/scheduler/nodes/placement.h"
+#include "engine/scheduler/running.h"
 #include "engine/scheduler/slots/slots.h"
 
 struct admission {
@@ -378,23 +379,47 @@ static bool check_limits(struct admission *admission)
 
 /* ---- Nodes ---- */
 
-static bool awaits_reservation(const struct admission *admission)
+/* Slurm refuses a job that no nodes could ever run, but only if nothing stops it before it looks at them.
+ * Sets job->trial_nodes if the job fits the empty partition. */
+static enum refusal_kind try_nodes(struct engine *engine, struct job *job, const struct partition *partition)
 {
-    const char *name = admission->request->reservation;
+    const struct site *site = engine->site;
+    struct request request = job->request;
+    struct limit_hit hit;
+    bool is_down = partition->state == PARTITION_DOWN;
 
-    return !text_empty(name) && site_reservation(admission->site, name)->start > admission->engine->now;
+    if ((partition->state != PARTITION_UP && !is_down) || !partition_takes(site, job, partition))
+        return REFUSAL_NONE;
+    if (limits_rule_out(site, job, partition, &hit) && hit.limit.measure == MEASURE_WALL)
+        return REFUSAL_NONE;
+    if (request.preference)
+        request.constraint = request.preference;
+    /* In no time at all, no reservation but its own matters. */
+    job->trial_nodes =
+        placement_trial(site, &request, partition, barriers_with_reservations(site, NULL, job, 0, 0));
+    if (job->trial_nodes > 0 || is_down ||
+        limits_precede_placement(running_of(engine)->ledger, job, partition))
+        return REFUSAL_NONE;
+    enum refusal_kind kind = placement_shortfall(site, &request, partition);
+    bool breaks_bounds =
+        job->wanted.nodes > smaller_of(partition->max_nodes, bounds_most_nodes(site, &request, partition)) ||
+        (request.max_nodes && request.max_nodes < partition->min_nodes);
+    return kind == REFUSAL_NODE_CONFIGURATION && breaks_bounds ? REFUSAL_NONE : kind;
 }
 
 /* Of several partitions that cannot run the job, the last decides. */
 static bool check_nodes(struct admission *admission)
 {
     enum refusal_kind kind = REFUSAL_NONE;
+    const char *reservation = admission->request->reservation;
 
     admission->job->trial_nodes = 0;
-    if (admission->request->held || admission->is_update || awaits_reservation(admission))
+    if (admission->request->held || admission->is_update ||
+        (!text_empty(reservation) &&
+         site_reservation(admission->site, reservation)->start > admission->engine->now))
         return true;
     list_each(partition, &admission->partitions) {
-        kind = node_trial(admission->engine, admission->job, *partition);
+        kind = try_nodes(admission->engine, admission->job, *partition);
         if (admission->job->trial_nodes > 0)
             return true;
     }

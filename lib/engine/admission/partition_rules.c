@@ -1,6 +1,5 @@
 #include "engine/admission/partition_rules.h"
 
-#include "base/hostlist.h"
 #include "base/users.h"
 #include "engine/accounting/associations.h"
 #include "engine/scheduler/nodes/demand.h"
@@ -68,16 +67,12 @@ static bool has_too_few_cpus(const struct subject *subject)
 
 static bool lacks_named_node(const struct subject *subject)
 {
-    struct strings names = {0};
+    struct numbers named = site_node_indexes(subject->site, subject->request->required_nodes);
 
-    if (text_empty(subject->request->required_nodes))
-        return false;
-    hostlist_expand(subject->request->required_nodes, &names, NULL);
-    list_each(name, &names) {
-        int64_t named = site_node_index(subject->site, *name);
+    list_each(wanted, &named) {
         bool is_member = false;
         list_each(node, &subject->partition->nodes)
-            is_member = is_member || *node == named;
+            is_member = is_member || *node == *wanted;
         if (!is_member)
             return true;
     }
@@ -219,14 +214,6 @@ bool partition_takes(const struct site *site, const struct job *job, const struc
     return !is_for_other_groups(&subject) && !bars_account(&subject) && !bars_qos(&subject);
 }
 
-static bool asks_for_gpus(const struct request *request)
-{
-    list_each(gres, &request->gres)
-        if (gres->count > 0 && text_equal(gres->name, "gpu"))
-            return true;
-    return request->tasks_per_gpu > 0;
-}
-
 static void set_memory(struct request *request, enum memory_basis basis, int64_t memory)
 {
     request->memory_basis = memory ? basis : MEMORY_PER_NODE;
@@ -248,28 +235,26 @@ static void default_memory(const struct site *site, struct request *request,
                    larger_of(bounds->max_per_cpu, bounds->max_per_node));
 }
 
-static void default_gpu_memory(const struct site *site, struct request *request,
-                               const struct partition *partition)
+static void default_for_gpus(const struct site *site, struct request *request,
+                             const struct partition *partition, bool memory_is_given)
 {
-    int64_t per_gpu =
+    int64_t memory =
         partition->memory.default_per_gpu ? partition->memory.default_per_gpu : site->memory.default_per_gpu;
-
-    if (per_gpu && asks_for_gpus(request))
-        set_memory(request, MEMORY_PER_GPU, per_gpu);
-}
-
-static void default_gpu_cpus(const struct site *site, struct request *request,
-                             const struct partition *partition)
-{
-    int64_t per_gpu =
+    int64_t cpus =
         partition->default_cpus_per_gpu ? partition->default_cpus_per_gpu : site->default_cpus_per_gpu;
+    bool asks_for_gpus = request->tasks_per_gpu > 0;
 
-    list_each(gres, &request->gres)
-        if (gres->basis == GRES_PER_TASK && text_equal(gres->name, "gpu") && !request->cpus_per_task &&
-            !request->cpus_per_gpu && per_gpu) {
-            request->cpus_per_task = product_of(gres->count, per_gpu);
+    list_each(gres, &request->gres) {
+        if (!text_equal(gres->name, "gpu"))
+            continue;
+        asks_for_gpus |= gres->count > 0;
+        if (gres->basis == GRES_PER_TASK && !request->cpus_per_task && !request->cpus_per_gpu && cpus) {
+            request->cpus_per_task = product_of(gres->count, cpus);
             request->cpus_follow_gpus = true;
         }
+    }
+    if (asks_for_gpus && memory && !memory_is_given)
+        set_memory(request, MEMORY_PER_GPU, memory);
 }
 
 static void spread_memory_over_cpus(const struct site *site, struct request *request,
@@ -309,9 +294,7 @@ bool partition_size_up(const struct site *site, struct job *job, const struct pa
     else
         default_memory(site, request, partition);
     job->wanted = demand_tres(site, request, partition);
-    if (!memory_is_given)
-        default_gpu_memory(site, request, partition);
-    default_gpu_cpus(site, request, partition);
+    default_for_gpus(site, request, partition, memory_is_given);
     spread_memory_over_cpus(site, request, partition);
     return true;
 }

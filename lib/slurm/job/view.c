@@ -219,7 +219,7 @@ static struct step script_step(const struct site *site, const struct job *job)
     step.allocation.tres = (struct tres){.cpus = share->cpus,
                                          .memory = share->memory,
                                          .nodes = 1,
-                                         .gpus = __builtin_popcountll((uint64_t)share->gpu_mask),
+                                         .gpus = gpus_count(share->gpu_mask),
                                          .other = share->other};
     return step;
 }

@@ -5,23 +5,6 @@
 
 #include "slurm/srun/layout.h"
 
-int64_t gpus_count(int64_t mask)
-{
-    return __builtin_popcountll((uint64_t)mask);
-}
-
-int64_t gpus_take(int64_t mask, int64_t skipped, int64_t count)
-{
-    int64_t taken = 0;
-    for (int bit = 0; bit < GPU_BITS && count > 0; bit++) {
-        if ((mask >> bit & 1) && skipped-- <= 0) {
-            taken |= INT64_C(1) << bit;
-            count--;
-        }
-    }
-    return taken;
-}
-
 /* A list such as "0*2,1" starts again when it runs out. */
 static int64_t listed_for(const char *list, int64_t local_rank, int base)
 {

@@ -103,9 +103,7 @@ static enum layout_verdict bar_unsuited_nodes(struct search *search)
         return LAYOUT_BAD_FEATURE;
     for (size_t index = 0; index < search->count; index++) {
         struct offer *offer = &search->offers[index];
-        bool suits = false;
-        for (size_t alternative = 0; alternative == 0 || alternative < features.alternatives; alternative++)
-            suits |= features_match(&features, alternative, hardware_of(search, offer->share));
+        bool suits = features_match_any(&features, hardware_of(search, offer->share));
         offer->barred |= !suits || (int64_t)index < search->step->relative;
     }
     return LAYOUT_FITS;

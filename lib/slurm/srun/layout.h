@@ -38,11 +38,6 @@ const char *layout_verdict_text(enum layout_verdict verdict);
 
 /* ---- gpus.c ---- */
 
-enum { GPU_BITS = 63 };
-
-int64_t gpus_count(int64_t mask);
-/* `count` of the GPUs in `mask`, after its first `skipped`. */
-int64_t gpus_take(int64_t mask, int64_t skipped, int64_t count);
 /* Those that one task sees, of the step's share of its node. `tres_bind` may be NULL. What the node has to
  * say of a binding that cannot be met goes to `errors`. */
 int64_t gpus_of_task(const char *tres_bind, const struct share *share, int64_t local_rank,

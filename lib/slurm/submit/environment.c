@@ -208,7 +208,7 @@ void slurm_export_node(struct strings *environment, const struct site *site, con
     }
     if (share->gpu_mask) {
         put(&to, "CUDA_VISIBLE_DEVICES", slurm_gpu_indexes(share->gpu_mask));
-        put_count(&to, "SLURM_GPUS_ON_NODE", __builtin_popcountll((uint64_t)share->gpu_mask));
+        put_count(&to, "SLURM_GPUS_ON_NODE", gpus_count(share->gpu_mask));
     }
 }
 

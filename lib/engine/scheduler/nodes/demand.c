@@ -1,18 +1,8 @@
+/* Counts are derived in Slurm's order: nodes from tasks; nodes, tasks and CPUs from each kind of gres; the
+ * tasks that were left open; and last the CPUs of a node and of the job. */
 #include "engine/scheduler/nodes/demand.h"
 
 #include <strings.h>
-
-static struct gres_need *need_for(struct demand *demand, const struct gres_request *asked)
-{
-    for (struct gres_need *need = demand->gres; need < demand->gres + demand->gres_count; need++)
-        if (text_equal(need->name, asked->name) && text_equal(need->type, asked->type))
-            return need;
-    if (demand->gres_count == MAX_GRES_NEEDS)
-        return NULL;
-    demand->gres[demand->gres_count] = (struct gres_need){
-        .name = asked->name, .type = asked->type, .is_gpu = text_equal(asked->name, "gpu")};
-    return &demand->gres[demand->gres_count++];
-}
 
 /* Of two counts for the same thing, the later holds. */
 static void gather_gres(struct demand *demand, const struct request *request)
@@ -20,11 +10,14 @@ static void gather_gres(struct demand *demand, const struct request *request)
     list_each(asked, &request->gres) {
         if (asked->count == 0)
             continue;
-        struct gres_need *need = need_for(demand, asked);
-        if (!need) {
-            demand->has_too_many_gres = true;
+        struct gres_need *need = demand->gres, *end = need + demand->gres_count;
+        while (need < end && !(text_equal(need->name, asked->name) && text_equal(need->type, asked->type)))
+            need++;
+        if ((demand->has_too_many_gres = need == demand->gres + MAX_GRES_NEEDS))
             return;
-        }
+        if (need == end)
+            demand->gres[demand->gres_count++] =
+                (struct gres_need){asked->name, asked->type, text_equal(asked->name, "gpu")};
         int64_t *counts[] = {[GRES_PER_NODE] = &need->per_node,
                              [GRES_PER_JOB] = &need->per_job,
                              [GRES_PER_TASK] = &need->per_task,
@@ -181,13 +174,6 @@ static int64_t count_by_name(const struct tres *tres, const char *name)
     return amounts_get(&tres->other, name);
 }
 
-static bool bills_largest_only(const struct site *site)
-{
-    const char *flags = settings_get(&site->settings, "PriorityFlags");
-
-    return flags && text_matches(text_upper(flags), "*MAX_TRES*");
-}
-
 int64_t tres_billing(const struct site *site, const struct partition *partition, const struct tres *tres)
 {
     double on_nodes = 0, largest = 0, licenses = 0;
@@ -203,20 +189,9 @@ int64_t tres_billing(const struct site *site, const struct partition *partition,
         on_nodes += cost;
         largest = cost > largest ? cost : largest;
     }
-    double billing = licenses + (largest < on_nodes && bills_largest_only(site) ? largest : on_nodes);
+    const char *flags = largest < on_nodes ? settings_get(&site->settings, "PriorityFlags") : NULL;
+    double billing = licenses + (flags && text_matches(text_upper(flags), "*MAX_TRES*") ? largest : on_nodes);
     return billing < (double)INT64_MAX ? (int64_t)billing : INT64_MAX;
-}
-
-static int64_t most_cpus_on_a_node(const struct site *site, const struct request *request)
-{
-    const struct partition *partition =
-        request->partitions.count ? site_partition(site, request->partitions.items[0]) : NULL;
-    int64_t most = 1;
-
-    if (partition)
-        list_each(node, &partition->nodes)
-            most = larger_of(most, site->nodes.items[*node].hardware->cpus);
-    return most;
 }
 
 /* Without a trial placement Slurm guesses from the largest node, and each kind of guess rounds in its own
@@ -227,7 +202,13 @@ struct node_range demand_expected_nodes(const struct site *site, const struct jo
 
     if (job->trial_nodes)
         return (struct node_range){job->trial_nodes, demand.max_nodes};
-    int64_t cpus = demand.tasks == 1 ? 1 : most_cpus_on_a_node(site, &job->request);
+    const struct strings *names = &job->request.partitions;
+    const struct partition *partition =
+        names->count && demand.tasks > 1 ? site_partition(site, names->items[0]) : NULL;
+    int64_t cpus = 1;
+    if (partition)
+        list_each(node, &partition->nodes)
+            cpus = larger_of(cpus, site->nodes.items[*node].hardware->cpus);
     int64_t guess = divide_up(demand.tasks, cpus);
     if (demand.tasks_per_node) {
         guess = demand.tasks / demand.tasks_per_node;

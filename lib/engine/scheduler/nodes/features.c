@@ -1,3 +1,5 @@
+/* An expression is read once, from the left, into a flat list of terms that point into its text. A kind of
+ * node is matched by folding the terms in that order. */
 #include "engine/scheduler/nodes/features.h"
 
 #include <ctype.h>
@@ -23,40 +25,24 @@ static bool accept(struct parser *parser, char letter)
     return true;
 }
 
-static bool read_name(struct parser *parser)
-{
-    size_t length = strcspn(parser->at, PUNCTUATION);
-
-    parser->at += length;
-    return length > 0;
-}
-
-static bool read_group(struct parser *parser)
-{
-    while (read_name(parser))
-        if (!accept(parser, '|') && !accept(parser, '&') && !accept(parser, ','))
-            return true;
-    return false;
-}
-
-static bool read_count(struct parser *parser, int64_t *count)
-{
-    while (isdigit((unsigned char)*parser->at) && *count <= MAX_COUNT)
-        *count = *count * 10 + (*parser->at++ - '0');
-    return *count > 0 && *count <= MAX_COUNT;
-}
-
 static bool read_term(struct parser *parser, struct feature_term *term)
 {
     bool is_group = accept(parser, '(');
 
     term->start = parser->at;
-    if (!(is_group ? read_group(parser) : read_name(parser)))
-        return false;
-    term->end = parser->at;
+    do {
+        size_t length = strcspn(parser->at, PUNCTUATION);
+        if (length == 0)
+            return false;
+        term->end = parser->at += length;
+    } while (is_group && (accept(parser, '|') || accept(parser, '&') || accept(parser, ',')));
     if (is_group && !accept(parser, ')'))
         return false;
-    return !accept(parser, '*') || read_count(parser, &term->nodes);
+    if (!accept(parser, '*'))
+        return true;
+    while (isdigit((unsigned char)*parser->at) && term->nodes <= MAX_COUNT)
+        term->nodes = term->nodes * 10 + (*parser->at++ - '0');
+    return term->nodes > 0 && term->nodes <= MAX_COUNT;
 }
 
 /* Brackets hold either alternatives or counted terms. */
@@ -80,15 +66,6 @@ static bool close_brackets(struct parser *parser)
     return true;
 }
 
-static bool open_brackets(struct parser *parser)
-{
-    if (parser->had_brackets)
-        return false;
-    parser->in_brackets = parser->had_brackets = true;
-    parser->bracket_start = parser->features->count;
-    return true;
-}
-
 bool features_parse(const char *text, struct features *features)
 {
     struct parser parser = {.at = text ? text : "", .features = features};
@@ -97,8 +74,13 @@ bool features_parse(const char *text, struct features *features)
     features->count = features->alternatives = 0;
     features->counted_nodes = 0;
     while (*parser.at) {
-        if (features->count == MAX_FEATURE_TERMS || (accept(&parser, '[') && !open_brackets(&parser)))
+        bool opens = accept(&parser, '[');
+        if (features->count == MAX_FEATURE_TERMS || (opens && parser.had_brackets))
             return false;
+        if (opens) {
+            parser.in_brackets = parser.had_brackets = true;
+            parser.bracket_start = features->count;
+        }
         struct feature_term *term = &features->terms[features->count++];
         *term = (struct feature_term){.joined_by_or = after_or};
         if (!read_term(&parser, term))
@@ -171,4 +153,13 @@ bool features_match(const struct features *features, size_t alternative, const s
         matches = join(matches, term->joined_by_or, feature_term_matches(term, hardware));
     }
     return matches;
+}
+
+bool features_match_any(const struct features *features, const struct hardware *hardware)
+{
+    size_t alternative = 0;
+    while (!features_match(features, alternative, hardware))
+        if (++alternative >= features->alternatives)
+            return false;
+    return true;
 }

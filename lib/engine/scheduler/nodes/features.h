@@ -28,6 +28,7 @@ bool features_parse(const char *text, struct features *features);
 bool features_exist(const struct features *features, const struct site *site);
 /* Counted terms aside, and with only that one of the alternatives. */
 bool features_match(const struct features *features, size_t alternative, const struct hardware *hardware);
+bool features_match_any(const struct features *features, const struct hardware *hardware);
 bool feature_term_matches(const struct feature_term *term, const struct hardware *hardware);
 
 #endif

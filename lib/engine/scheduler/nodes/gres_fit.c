@@ -1,4 +1,8 @@
-#include "engine/scheduler/nodes/gres_fit.h"
+/* How gres bound the tasks that a node takes, and tasks the gres. A node starts with a range of tasks; each
+ * kind of gres is cut to what its CPUs and memory afford, and then the two are cut to each other. Slurm does
+ * that before it chooses any node, cuts once more as it chooses, and does not go back, so it turns down some
+ * jobs that would fit and gives others more than they need. The rules come from trials on the real one. */
+#include "engine/scheduler/nodes/node_fit.h"
 
 /* ---- CPUs for each of a gres ---- */
 
@@ -177,20 +181,6 @@ static bool match_tasks(const struct fitting *fitting, const struct gres_room *r
     return tasks->most >= tasks->least;
 }
 
-static int64_t cpus_of_share(const struct gres_room *room, const struct gres_share *share)
-{
-    int64_t per_socket = share->need->per_socket;
-
-    return product_of(per_socket ? product_of(per_socket, room->sockets) : share->count, share->cpus_each);
-}
-
-/* The tasks that get CPUs. Of too many that share them, Slurm overlooks one. */
-static int64_t tasks_with_cpus(const struct gres_room *room, struct task_range tasks)
-{
-    return larger_of(smaller_of(larger_of(tasks.most, tasks.least), room->cpus / room->width),
-                     tasks.least - 1);
-}
-
 bool gres_fit_offer(const struct fitting *fitting, const struct gres_room *room, struct node_offer *offer)
 {
     const struct demand *demand = &fitting->demand;
@@ -204,13 +194,17 @@ bool gres_fit_offer(const struct fitting *fitting, const struct gres_room *room,
         struct gres_share share = share_on_offer(fitting, need, room, &tasks);
         if (!match_tasks(fitting, room, &share, &tasks))
             return false;
-        gres_cpus = sum_of(gres_cpus, cpus_of_share(room, &share));
+        int64_t count = need->per_socket ? product_of(need->per_socket, room->sockets) : share.count;
+        gres_cpus = sum_of(gres_cpus, product_of(count, share.cpus_each));
         sets_floor |= has_own_cpus(fitting, need);
         if (need == fitting->pooled)
             offer->pooled = share.count;
     }
     tasks.most = in_whole_groups(tasks.most, tasks.least);
-    int64_t served = tasks_with_cpus(room, tasks), cpus = larger_of(product_of(served, width), gres_cpus);
+    /* The tasks that get CPUs. Of too many that share them, Slurm overlooks one. */
+    int64_t served =
+        larger_of(smaller_of(larger_of(tasks.most, tasks.least), room->cpus / width), tasks.least - 1);
+    int64_t cpus = larger_of(product_of(served, width), gres_cpus);
     if (cpus > room->cpus)
         return false;
     offer->core_cpus = fitting->request->tasks_per_core == 1 ? 1 : room->step;

@@ -1,7 +1,8 @@
-#include "engine/scheduler/nodes/node_choice.h"
-
-#include "base/pool.h"
-#include "engine/scheduler/nodes/gres_fit.h"
+/* Picks among the nodes on offer as Slurm's select/cons_tres does. Required nodes come first. Then, until the
+ * job is whole, it takes a run of neighbours: the lightest, and of those the tightest that will do or else
+ * the largest. If small nodes use up the node count, it starts again without the smallest, and at last by
+ * size alone. */
+#include "engine/scheduler/nodes/node_fit.h"
 
 struct choosing {
     const struct node_goal *goal;
@@ -74,7 +75,7 @@ static struct run run_from(const struct choosing *choosing, struct node_offer *f
     struct run run = {.first = first, .end = first};
 
     for (; run.end < end && run.end->node == first->node + (run.end - first); run.end++) {
-        bool is_alike = run.end->weight == first->weight || choosing->goal->contiguous;
+        bool is_alike = run.end->hardware->weight == first->hardware->weight || choosing->goal->contiguous;
         if (!is_alike || !(run.end->required || is_open(choosing, run.end)))
             break;
         if (run.end->required && !run.anchor)
@@ -94,43 +95,16 @@ static bool is_better_run(const struct run *run, const struct run *best)
 {
     if (!run->anchor != !best->anchor)
         return run->anchor != NULL;
-    if (run->first->weight != best->first->weight)
-        return run->first->weight < best->first->weight;
+    if (run->first->hardware->weight != best->first->hardware->weight)
+        return run->first->hardware->weight < best->first->hardware->weight;
     if (run->is_enough != best->is_enough)
         return run->is_enough;
     return run->is_enough ? run->tasks < best->tasks : run->tasks > best->tasks;
 }
 
-/* It has no nodes if none are left. */
-static struct run best_run(const struct choosing *choosing)
-{
-    struct node_offer *offer = choosing->offers->items, *end = offer + choosing->offers->count;
-    struct run best = {0};
-
-    while (offer < end) {
-        struct run run = run_from(choosing, offer);
-        bool will_do = run.nodes > 0 && (run.is_enough || !choosing->goal->contiguous);
-        if (will_do && (!best.nodes || is_better_run(&run, &best)))
-            best = run;
-        offer = run.end > offer ? run.end : offer + 1;
-    }
-    return best;
-}
-
 static bool holds_the_rest(const struct choosing *choosing, const struct node_offer *offer)
 {
     return offer->tasks >= choosing->tasks_left && offer->pooled >= choosing->pooled_left;
-}
-
-/* The smallest node that holds all the rest, or the run's end. */
-static struct node_offer *tightest_node(const struct choosing *choosing, const struct run *run)
-{
-    struct node_offer *best = run->end;
-
-    for (struct node_offer *offer = run->first; offer < run->end; offer++)
-        if (holds_the_rest(choosing, offer) && (best == run->end || offer->room < best->room))
-            best = offer;
-    return best;
 }
 
 /* The last node that the job may have must hold all the rest. */
@@ -145,13 +119,17 @@ static void consider(struct choosing *choosing, struct node_offer *offer)
         choose(choosing, offer);
 }
 
+/* The smallest node that holds all the rest; or else its nodes outwards from the required one. */
 static void choose_from_run(struct choosing *choosing, const struct run *run)
 {
     struct node_offer *start = run->anchor ? run->anchor : run->first;
     bool one_may_do = !run->anchor && choosing->goal->preferred_nodes - choosing->nodes <= 1;
-    struct node_offer *tightest = one_may_do ? tightest_node(choosing, run) : run->end;
+    struct node_offer *tightest = NULL;
 
-    if (tightest < run->end) {
+    for (struct node_offer *offer = run->first; one_may_do && offer < run->end; offer++)
+        if (holds_the_rest(choosing, offer) && (!tightest || offer->room < tightest->room))
+            tightest = offer;
+    if (tightest) {
         for (struct node_offer *offer = run->first; offer < run->end; offer++)
             offer->passed_over = offer != tightest;
         choose(choosing, tightest);
@@ -165,11 +143,19 @@ static void choose_from_run(struct choosing *choosing, const struct run *run)
 
 static bool choose_next_run(struct choosing *choosing)
 {
-    struct run run = best_run(choosing);
+    struct node_offer *offer = choosing->offers->items, *end = offer + choosing->offers->count;
+    struct run best = {0};
 
-    if (run.nodes > 0)
-        choose_from_run(choosing, &run);
-    return run.nodes > 0 && !choosing->goal->contiguous;
+    while (offer < end) {
+        struct run run = run_from(choosing, offer);
+        bool will_do = run.nodes > 0 && (run.is_enough || !choosing->goal->contiguous);
+        if (will_do && (!best.nodes || is_better_run(&run, &best)))
+            best = run;
+        offer = run.end > offer ? run.end : offer + 1;
+    }
+    if (best.nodes > 0)
+        choose_from_run(choosing, &best);
+    return best.nodes > 0 && !choosing->goal->contiguous;
 }
 
 static bool choose_least_loaded(struct choosing *choosing)
@@ -178,8 +164,8 @@ static bool choose_least_loaded(struct choosing *choosing)
 
     list_each(offer, choosing->offers)
         if (is_open(choosing, offer) &&
-            (!best || offer->weight < best->weight ||
-             (offer->weight == best->weight && offer->free_cpus > best->free_cpus)))
+            (!best || offer->hardware->weight < best->hardware->weight ||
+             (offer->hardware->weight == best->hardware->weight && offer->free_cpus > best->free_cpus)))
             best = offer;
     if (best)
         consider(choosing, best);
@@ -240,18 +226,6 @@ static bool drop_smallest(struct choosing *choosing)
     return smallest < largest;
 }
 
-/* Also keeps those that were taken up in vain, unless the job `is_whole`. */
-static void keep_granted(const struct choosing *choosing, bool is_whole)
-{
-    struct node_offers *offers = choosing->offers;
-    size_t kept = 0;
-
-    for (size_t i = 0; i < offers->count; i++)
-        if (is_whole ? offers->items[i].chosen : choosing->granted[i].chosen)
-            offers->items[kept++] = choosing->granted[i];
-    offers->count = kept;
-}
-
 /* Every node gets the least that it may, and the rest fill the nodes in order. */
 static void share_out(const struct node_goal *goal, struct node_offers *offers)
 {
@@ -268,41 +242,23 @@ static void share_out(const struct node_goal *goal, struct node_offers *offers)
     }
 }
 
-static struct choosing choosing_start(const struct node_goal *goal, struct node_offers *offers)
+bool node_choice_make(const struct node_goal *goal, struct node_offers *offers, bool is_hasty)
 {
-    return (struct choosing){
-        .goal = goal, .offers = offers, .granted = pool_array(offers->count, sizeof(struct node_offer))};
-}
+    struct choosing choosing = {goal, offers, pool_array(offers->count, sizeof *offers->items),
+                                .is_hasty = is_hasty};
+    choice_step *step = goal->least_loaded_first && !goal->contiguous ? choose_least_loaded : choose_next_run;
+    bool found = try_choosing(&choosing, step);
+    size_t kept = 0;
 
-static choice_step *usual_step(const struct node_goal *goal)
-{
-    return goal->least_loaded_first && !goal->contiguous ? choose_least_loaded : choose_next_run;
-}
-
-static bool conclude(const struct choosing *choosing, bool found)
-{
-    keep_granted(choosing, found);
-    if (found)
-        share_out(choosing->goal, choosing->offers);
-    return found;
-}
-
-bool node_choice_try(const struct node_goal *goal, struct node_offers *offers)
-{
-    struct choosing choosing = choosing_start(goal, offers);
-
-    choosing.is_hasty = true;
-    return conclude(&choosing, try_choosing(&choosing, usual_step(goal)));
-}
-
-bool node_choice_make(const struct node_goal *goal, struct node_offers *offers)
-{
-    struct choosing choosing = choosing_start(goal, offers);
-    bool found = try_choosing(&choosing, usual_step(goal));
-
-    while (!found && drop_smallest(&choosing))
-        found = try_choosing(&choosing, usual_step(goal));
-    if (!found && !goal->contiguous && !goal->pooled)
+    while (!found && !is_hasty && drop_smallest(&choosing))
+        found = try_choosing(&choosing, step);
+    if (!found && !is_hasty && !goal->contiguous && !goal->pooled)
         found = try_choosing(&choosing, choose_largest);
-    return conclude(&choosing, found);
+    for (size_t i = 0; i < offers->count; i++)
+        if (found ? offers->items[i].chosen : choosing.granted[i].chosen)
+            offers->items[kept++] = choosing.granted[i];
+    offers->count = kept;
+    if (found)
+        share_out(goal, offers);
+    return found;
 }

@@ -1,10 +1,10 @@
+/* What one node can do for a job, and what the job takes of it. The node's free CPUs are cut to the threads
+ * that the job uses, to its bounds for each core, socket and node, and to those that there is memory for;
+ * what is left is offered in tasks. A chosen node gives whole cores for its tasks, and the lowest GPUs that
+ * are free. */
 #include "engine/scheduler/nodes/node_fit.h"
 
 #include <string.h>
-
-#include "engine/scheduler/nodes/gres_fit.h"
-
-enum { GPU_MASK_BITS = 63 };
 
 /* A least number of CPUs picks the nodes, but adds none to a given number of tasks. */
 static int64_t tasks_for_least_cpus(const struct fitting *fitting)
@@ -130,31 +130,16 @@ static bool is_of_kind(const struct gres *gres, const char *name, const char *ty
     return strcmp(gres->name, name) == 0 && (!type || text_equal_nocase(gres->type, type));
 }
 
-static int64_t bits_between(int64_t first, int64_t end)
-{
-    uint64_t below_end = (UINT64_C(1) << smaller_of(end, GPU_MASK_BITS)) - 1;
-    uint64_t below_first = (UINT64_C(1) << smaller_of(first, GPU_MASK_BITS)) - 1;
-
-    return (int64_t)(below_end & ~below_first);
-}
-
-static int64_t bits_in(int64_t mask)
-{
-    return __builtin_popcountll((uint64_t)mask);
-}
-
 static int64_t gpus_of_type(const struct hardware *hardware, const char *type)
 {
     int64_t mask = 0, first = 0;
 
     if (!type)
-        return bits_between(0, hardware->gpus);
+        return hardware->gpus < GPU_BITS ? (INT64_C(1) << hardware->gpus) - 1 : INT64_MAX;
     list_each(gres, &hardware->gres) {
-        if (!is_of_kind(gres, "gpu", NULL))
-            continue;
         if (is_of_kind(gres, "gpu", type))
-            mask |= bits_between(first, first + gres->count);
-        first += gres->count;
+            mask |= gpus_take(INT64_MAX, first, gres->count);
+        first += is_of_kind(gres, "gpu", NULL) ? gres->count : 0;
     }
     return mask;
 }
@@ -165,7 +150,7 @@ static int64_t gres_free(const struct gres_need *need, const struct hardware *ha
     int64_t of_type = 0, of_name = 0;
 
     if (need->is_gpu)
-        return bits_in(gpus_of_type(hardware, need->type) & ~load->gpu_mask);
+        return gpus_count(gpus_of_type(hardware, need->type) & ~load->gpu_mask);
     list_each(gres, &hardware->gres) {
         of_name += is_of_kind(gres, need->name, NULL) ? gres->count : 0;
         of_type += is_of_kind(gres, need->name, need->type) ? gres->count : 0;
@@ -259,15 +244,6 @@ static int64_t cpus_in_sockets(const struct fitting *fitting, const struct hardw
     return tasks ? smaller_of(cpus, product_of(cores, step * hardware->sockets)) : cpus;
 }
 
-/* What is held against a node's least CPUs: some jobs count those that none of their tasks could use. */
-static int64_t cpus_counted(const struct fitting *fitting, const struct hardware *hardware,
-                            const struct node_offer *offer)
-{
-    if (!fitting->whole_nodes || !fitting->demand.tasks_per_node)
-        return offer->tasks * task_width(fitting, hardware);
-    return cpus_in_sockets(fitting, hardware, offer->free_cpus);
-}
-
 static bool offer_without_gres(const struct fitting *fitting, const struct hardware *hardware, int64_t memory,
                                struct node_offer *offer)
 {
@@ -275,10 +251,12 @@ static bool offer_without_gres(const struct fitting *fitting, const struct hardw
     int64_t width = task_width(fitting, hardware);
 
     offer->tasks = tasks_on_offer(fitting, hardware, offer->free_cpus);
-    if (cpus_counted(fitting, hardware, offer) < demand->cpus_per_node)
-        return false;
     int64_t usable =
         fitting->whole_nodes ? cpus_in_sockets(fitting, hardware, offer->free_cpus) : offer->free_cpus;
+    /* Against a node's least CPUs, some jobs count those that none of their tasks could use. */
+    if ((fitting->whole_nodes && demand->tasks_per_node ? usable : offer->tasks * width) <
+        demand->cpus_per_node)
+        return false;
     int64_t cpus = cpus_with_memory(fitting, hardware, memory, usable);
     if (cpus < smaller_of(usable, cpus_needing_memory(fitting)))
         return false;
@@ -289,15 +267,6 @@ static bool offer_without_gres(const struct fitting *fitting, const struct hardw
     if (fitting->request->overcommit && !demand->tasks_per_node)
         offer->tasks = demand->tasks;
     return true;
-}
-
-/* The CPUs that a node must have free before its gres are looked at. */
-static int64_t cpus_before_gres(const struct fitting *fitting, int64_t width)
-{
-    const struct demand *demand = &fitting->demand;
-    bool takes_all = demand->max_nodes == 1 && !fitting->request->overcommit;
-
-    return product_of(demand->tasks_per_node ? demand->tasks_per_node : takes_all ? demand->tasks : 1, width);
 }
 
 static bool offer_with_gres(const struct fitting *fitting, const struct hardware *hardware,
@@ -319,7 +288,10 @@ static bool offer_with_gres(const struct fitting *fitting, const struct hardware
         return false;
     room.threads = room.cpus / threads_used(fitting, hardware) * cpus_per_core(hardware);
     int64_t backed = cpus_with_memory(fitting, hardware, room.memory, room.cpus);
-    if (room.cpus < cpus_before_gres(fitting, room.width) || backed < demand->tasks_per_node ||
+    /* It must have the CPUs for these before its gres are looked at. */
+    bool takes_all = demand->max_nodes == 1 && !request->overcommit;
+    int64_t tasks = demand->tasks_per_node ? demand->tasks_per_node : takes_all ? demand->tasks : 1;
+    if (room.cpus < product_of(tasks, room.width) || backed < demand->tasks_per_node ||
         (!fitting->is_trial &&
          cpus_with_memory(fitting, hardware, room.memory, offer->free_cpus) < request->min_cpus_per_node))
         return false;
@@ -332,26 +304,18 @@ static bool offer_with_gres(const struct fitting *fitting, const struct hardware
     return gres_fit_offer(fitting, &room, offer);
 }
 
-static int64_t least_tasks(const struct fitting *fitting, const struct hardware *hardware)
+bool node_fit_offer(const struct fitting *fitting, const struct node_load *load, int64_t most_tasks,
+                    struct node_offer *offer)
 {
-    if (fitting->demand.has_gres_per_task)
-        return 1;
-    int64_t in_one_core = takes_whole_cores(fitting, hardware)
-                              ? threads_used(fitting, hardware) / task_width(fitting, hardware)
-                              : 1;
-    return larger_of(fitting->floor_tasks, in_one_core);
-}
-
-bool node_fit_offer(const struct fitting *fitting, const struct hardware *hardware,
-                    const struct node_load *load, int64_t most_tasks, struct node_offer *offer)
-{
+    const struct hardware *hardware = offer->hardware;
     int64_t allowed = smaller_of(hardware->cpus, fitting->partition->max_cpus_per_node);
 
     if (load->whole_jobs > 0 || (fitting->whole_nodes && (load->jobs > 0 || allowed < hardware->cpus)))
         return false;
     offer->free_cpus = usable_cpus(fitting, hardware, allowed - load->cpus);
     offer->pooled = offer->floor_cpus = 0;
-    offer->least_tasks = least_tasks(fitting, hardware);
+    int64_t in_one_core = cpu_step(fitting, hardware) / task_width(fitting, hardware);
+    offer->least_tasks = fitting->demand.has_gres_per_task ? 1 : larger_of(fitting->floor_tasks, in_one_core);
     if (fitting->demand.gres_count)
         return offer_with_gres(fitting, hardware, load, most_tasks, offer);
     return offer_without_gres(fitting, hardware, memory_free(fitting, hardware, load), offer);
@@ -359,36 +323,26 @@ bool node_fit_offer(const struct fitting *fitting, const struct hardware *hardwa
 
 /* ---- Shares ---- */
 
-static int64_t lowest_bits(int64_t mask, int64_t count)
-{
-    int64_t rest = mask;
-
-    for (; count > 0 && rest; count--)
-        rest &= rest - 1;
-    return mask & ~rest;
-}
-
 static void take_gres(const struct fitting *fitting, const struct hardware *hardware,
                       const struct node_load *load, const struct node_offer *offer, struct share *share)
 {
     const struct demand *demand = &fitting->demand;
 
+    if (fitting->whole_nodes) {
+        share->gpu_mask = gpus_of_type(hardware, NULL);
+        list_each(gres, &hardware->gres)
+            if (!is_of_kind(gres, "gpu", NULL))
+                amounts_add(&share->other, text_format("gres/%s", gres->name), gres->count);
+        return;
+    }
     for (const struct gres_need *need = demand->gres; need < demand->gres + demand->gres_count; need++) {
         int64_t count = gres_taken(fitting, need, offer);
         if (need->is_gpu)
             share->gpu_mask |=
-                lowest_bits(gpus_of_type(hardware, need->type) & ~(load->gpu_mask | share->gpu_mask), count);
+                gpus_take(gpus_of_type(hardware, need->type) & ~(load->gpu_mask | share->gpu_mask), 0, count);
         else
             amounts_add(&share->other, text_format("gres/%s", need->name), count);
     }
-}
-
-static void take_all_gres(const struct hardware *hardware, struct share *share)
-{
-    share->gpu_mask = gpus_of_type(hardware, NULL);
-    list_each(gres, &hardware->gres)
-        if (!is_of_kind(gres, "gpu", NULL))
-            amounts_add(&share->other, text_format("gres/%s", gres->name), gres->count);
 }
 
 static int64_t cpus_taken(const struct fitting *fitting, const struct hardware *hardware,
@@ -415,38 +369,30 @@ static int64_t memory_taken(const struct fitting *fitting, const struct hardware
     if (request->memory_basis == MEMORY_PER_CPU)
         return request->memory * usable_cpus(fitting, hardware, share->cpus);
     if (request->memory_basis == MEMORY_PER_GPU)
-        return smaller_of(product_of(request->memory, bits_in(share->gpu_mask)), hardware->memory);
+        return smaller_of(product_of(request->memory, gpus_count(share->gpu_mask)), hardware->memory);
     return request->memory;
 }
 
 struct share node_fit_share(const struct fitting *fitting, const struct node_load *load,
-                            const struct node_offer *offer)
+                            const struct node_offer *offer, struct amounts *by_type)
 {
-    const struct hardware *hardware = fitting->site->nodes.items[offer->node].hardware;
+    const struct hardware *hardware = offer->hardware;
     struct share share = {.node = offer->node};
 
-    if (fitting->whole_nodes)
-        take_all_gres(hardware, &share);
-    else
-        take_gres(fitting, hardware, load, offer, &share);
+    take_gres(fitting, hardware, load, offer, &share);
+    int64_t untold = share.gpu_mask; /* a type may be listed twice */
+    list_each(gres, &hardware->gres) {
+        int64_t held = untold && gres->type && is_of_kind(gres, "gpu", NULL)
+                           ? untold & gpus_of_type(hardware, gres->type)
+                           : 0;
+        if (held)
+            amounts_add(by_type, text_format("gres/gpu:%s", gres->type), gpus_count(held));
+        untold &= ~held;
+    }
     share.cpus = cpus_taken(fitting, hardware, offer);
     share.memory = memory_taken(fitting, hardware, &share);
     int64_t width =
         fitting->demand.tasks_are_fixed ? fitting->demand.cpus_per_task : task_width(fitting, hardware);
     share.tasks = larger_of(usable_cpus(fitting, hardware, share.cpus) / width, 1);
     return share;
-}
-
-void node_fit_count_types(const struct hardware *hardware, const struct share *share, struct amounts *counts)
-{
-    int64_t first = 0;
-
-    list_each(gres, &hardware->gres) {
-        if (!is_of_kind(gres, "gpu", NULL))
-            continue;
-        int64_t held = bits_in(share->gpu_mask & bits_between(first, first + gres->count));
-        if (gres->type && held > 0)
-            amounts_add(counts, text_format("gres/gpu:%s", gres->type), held);
-        first += gres->count;
-    }
 }

@@ -1,4 +1,4 @@
-/* What one node can do for a job, and what the job takes of it. */
+/* What the parts of placement share; see placement.c. */
 #ifndef ENGINE_SCHEDULER_NODES_NODE_FIT_H
 #define ENGINE_SCHEDULER_NODES_NODE_FIT_H
 
@@ -25,7 +25,8 @@ struct fitting {
 
 /* The most that a node can give, and later what is taken of it. */
 struct node_offer {
-    int64_t node, weight;
+    int64_t node;
+    const struct hardware *hardware;
     int64_t free_cpus;
     int64_t room; /* those that the job could use */
     int64_t tasks;
@@ -45,6 +46,8 @@ static inline const struct node_load *node_fit_load(const struct occupancy *occu
     return occupancy ? &occupancy->nodes[node] : &none;
 }
 
+/* ---- node_fit.c ---- */
+
 void fitting_start(struct fitting *fitting, const struct site *site, const struct request *request,
                    const struct partition *partition);
 
@@ -54,16 +57,72 @@ bool node_fit_idles_threads(const struct fitting *fitting, const struct hardware
 /* Which of the job's needs for each node this kind of node can never meet, or REFUSAL_NONE. */
 enum refusal_kind node_fit_shortfall(const struct fitting *fitting, const struct hardware *hardware);
 
-/* Fills the offer's tasks and pooled gres. False if the node is of no use now. A job with gres counts on the
- * CPUs of no more than `most_tasks`. */
-bool node_fit_offer(const struct fitting *fitting, const struct hardware *hardware,
-                    const struct node_load *load, int64_t most_tasks, struct node_offer *offer);
+/* Fills the tasks and pooled gres of an offer that has its hardware. False if the node is of no use now. A
+ * job with gres counts on the CPUs of no more than `most_tasks`. */
+bool node_fit_offer(const struct fitting *fitting, const struct node_load *load, int64_t most_tasks,
+                    struct node_offer *offer);
 
-/* The share that holds the offer's tasks and pooled gres. Its own `tasks` is how many it has room for. */
+/* What the job holds of the node. Its `tasks` is how many it has room for. Adds its GPUs to `by_type`. */
 struct share node_fit_share(const struct fitting *fitting, const struct node_load *load,
-                            const struct node_offer *offer);
+                            const struct node_offer *offer, struct amounts *by_type);
 
-/* Adds the share's gres by type, as accounting counts them. */
-void node_fit_count_types(const struct hardware *hardware, const struct share *share, struct amounts *counts);
+/* ---- gres_fit.c ---- */
+
+/* What a node has free for a job, in CPUs that it could run on. */
+struct gres_room {
+    int64_t sockets, memory;
+    int64_t width;       /* of a task */
+    int64_t step;        /* they are given out in multiples of this */
+    int64_t cpus;        /* within the job's bound on tasks for each socket */
+    int64_t threads;     /* of their cores, usable or not */
+    int64_t backed_cpus; /* those of them that there is memory for */
+    int64_t available[MAX_GRES_NEEDS];
+    int64_t all_gpus;
+};
+
+/* Fills the offer's tasks, pooled gres and floor of CPUs. False if the node will not do. */
+bool gres_fit_offer(const struct fitting *fitting, const struct gres_room *room, struct node_offer *offer);
+
+/* What a job may still take, as it comes to a node. */
+struct gres_rest {
+    int64_t cpus, pooled;
+    int64_t nodes; /* that it must have after this one */
+};
+
+/* Cuts an offer down as its node is chosen. False if what is left will not do. */
+bool gres_fit_claim(const struct fitting *fitting, struct gres_rest rest, struct node_offer *offer);
+
+/* The CPUs that the chosen nodes must have in all, and may. */
+int64_t gres_fit_least_cpus(const struct fitting *fitting);
+int64_t gres_fit_most_cpus(const struct fitting *fitting);
+
+/* ---- node_choice.c ---- */
+
+struct node_offers {
+    LIST_OF(struct node_offer); /* by node */
+};
+
+struct node_goal {
+    int64_t min_nodes, max_nodes;
+    int64_t preferred_nodes; /* taken if they are to be had */
+    int64_t tasks, pooled;
+    int64_t least_room; /* in tasks, the CPUs that the nodes must have in all; without gres, `tasks` */
+    const struct fitting *with_gres; /* NULL for a job without */
+    int64_t floor_tasks;
+    bool contiguous, least_loaded_first;
+};
+
+/* Leaves only the chosen offers, each with the tasks and pooled gres that fall to it. After a failure it
+ * leaves those that it took up, each with the tasks that it was cut down to. If `is_hasty`, it has no second
+ * thoughts. */
+bool node_choice_make(const struct node_goal *goal, struct node_offers *offers, bool is_hasty);
+
+/* ---- node_grant.c ---- */
+
+/* `counts_features` says that the constraint asks for a number of nodes, as "intel*2" does. */
+bool node_grant_fails(const struct fitting *fitting, const struct node_offers *chosen, bool counts_features);
+/* Fills all of the allocation but charge_per_hour, and uses up `offers`. */
+void node_grant(const struct fitting *fitting, const struct occupancy *occupancy, struct node_offers *offers,
+                struct allocation *allocation);
 
 #endif

@@ -1,6 +1,132 @@
-#include "engine/scheduler/nodes/node_grant.h"
+/* Turns the chosen nodes into an allocation: each gives its share, and the tasks are then dealt afresh over
+ * the CPUs that were granted, as the job's environment tells them. For some jobs Slurm 24.11 finds nodes but
+ * then fails to lay the tasks out, time after time. Such a job waits for ever. */
+#include "engine/scheduler/nodes/node_fit.h"
 
 #include "base/hostlist.h"
+
+/* ---- Layouts that fail ---- */
+
+static int64_t tasks_to_lay_out(const struct demand *demand, int64_t nodes)
+{
+    if (demand->tasks_are_fixed)
+        return demand->tasks;
+    if (demand->tasks_per_node)
+        return product_of(demand->tasks_per_node, nodes);
+    return product_of(demand->cpus_per_node, nodes) / demand->cpus_per_task;
+}
+
+/* Overcommitted tasks share CPUs only if they have neither a number of them nor gres of their own, and not on
+ * whole nodes. */
+static bool tasks_lack_cpus(const struct fitting *fitting, const struct node_offers *chosen)
+{
+    int64_t room = 0;
+
+    if (fitting->shares_cpus && !fitting->whole_nodes && !fitting->demand.has_gres_per_task)
+        return false;
+    list_each(offer, chosen)
+        room += fitting->shares_cpus && fitting->whole_nodes ? offer->free_cpus : offer->task_room;
+    return tasks_to_lay_out(&fitting->demand, (int64_t)chosen->count) > room;
+}
+
+/* A node that was chosen for its gres alone gets no CPU, unless CPUs go with the gres. */
+static bool node_lacks_task(const struct fitting *fitting, const struct node_offers *chosen)
+{
+    return fitting->demand.tasks_are_fixed && (int64_t)chosen->count > fitting->demand.tasks &&
+           !chosen->items[0].floor_cpus && !fitting->whole_nodes;
+}
+
+/* Tasks with gres of their own are dealt to sockets. A socket gets one if threads are left idle, and a count
+ * for each core that is above the one for each socket bounds the whole node. */
+static bool tasks_lack_sockets(const struct fitting *fitting, const struct node_offers *chosen)
+{
+    const struct request *request = fitting->request;
+    bool core_count_bounds = request->tasks_per_socket && request->tasks_per_core > request->tasks_per_socket;
+
+    list_each(offer, chosen) {
+        if ((node_fit_idles_threads(fitting, offer->hardware) && offer->tasks > offer->hardware->sockets) ||
+            (core_count_bounds && offer->tasks > request->tasks_per_core &&
+             offer->tasks % request->tasks_per_core))
+            return true;
+    }
+    return false;
+}
+
+/* With CPUs for each GPU, tasks that have their cores to themselves must fill them, and be no more than those
+ * CPUs. */
+static bool tasks_split_cores(const struct fitting *fitting, const struct node_offers *chosen)
+{
+    const struct demand *demand = &fitting->demand;
+    int64_t width = demand->cpus_per_task;
+    bool outnumber =
+        fitting->pooled && !fitting->shares_cpus && demand->tasks > demand->gpus * fitting->cpus_per_gpu;
+
+    list_each(offer, chosen) {
+        int64_t threads = offer->hardware->threads_per_core;
+        if (fitting->request->tasks_per_core == 1 && offer->floor_cpus && threads > 1 && offer->tasks > 1 &&
+            (outnumber || (width > threads && width % threads)))
+            return true;
+    }
+    return false;
+}
+
+/* A node is cut down to what the job has left, or to its least CPUs. Slurm then counts as many tasks as the
+ * least CPUs of all nodes would hold together. */
+static bool least_cpus_split_tasks(const struct fitting *fitting, int64_t nodes)
+{
+    const struct demand *demand = &fitting->demand;
+    int64_t rest = demand->cpus, room = 0;
+
+    if (demand_counted_tasks(demand) || fitting->whole_nodes || fitting->shares_cpus)
+        return false;
+    for (int64_t i = 0; i < nodes; i++) {
+        int64_t cpus = larger_of(rest - larger_of(demand->min_nodes - i - 1, 0), demand->cpus_per_node);
+        room += cpus / demand->cpus_per_task;
+        rest -= cpus;
+    }
+    return tasks_to_lay_out(demand, nodes) > room;
+}
+
+/* Nodes are chosen by the memory for the CPUs that the tasks may use, but a whole node counts all of its own.
+ */
+static bool whole_node_lacks_memory(const struct fitting *fitting, const struct node_offers *chosen)
+{
+    const struct request *request = fitting->request;
+
+    if (!fitting->whole_nodes || request->memory_basis != MEMORY_PER_CPU ||
+        !fitting->site->memory_is_consumed)
+        return false;
+    list_each(offer, chosen)
+        if (product_of(offer->free_cpus, request->memory) > offer->hardware->memory)
+            return true;
+    return false;
+}
+
+bool node_grant_fails(const struct fitting *fitting, const struct node_offers *chosen, bool counts_features)
+{
+    const struct demand *demand = &fitting->demand;
+    int64_t nodes = (int64_t)chosen->count;
+    bool is_cut = !fitting->whole_nodes && !fitting->request->overcommit;
+
+    /* Nodes that are counted by their features get the CPUs of one task each. */
+    if (counts_features && is_cut && !demand->tasks_per_node && demand->tasks > nodes)
+        return true;
+    /* So do those of a job that was sized for one task on each, and whose tasks were then recounted. */
+    if (is_cut && fitting->request->tasks > nodes && fitting->request->overruled_tasks &&
+        demand->cpus_per_task > 1)
+        return true;
+    if (whole_node_lacks_memory(fitting, chosen))
+        return true;
+    if (demand->gres_count)
+        return tasks_lack_cpus(fitting, chosen) || node_lacks_task(fitting, chosen) ||
+               tasks_split_cores(fitting, chosen) ||
+               (demand->has_gres_per_task && tasks_lack_sockets(fitting, chosen));
+    if (fitting->shares_cpus && fitting->request->cpus_per_task && !fitting->whole_nodes)
+        return demand->tasks > nodes || demand->tasks_per_node > 1;
+    return least_cpus_split_tasks(fitting, nodes);
+}
+
+/* ---- The allocation ---- */
 
 /* Deals tasks one to each node in turn, up to what each has room for. */
 static void deal_tasks(struct node_offers *offers, int64_t tasks)
@@ -54,38 +180,30 @@ static void even_out_tasks(const struct fitting *fitting, struct node_offers *of
         deal_tasks(offers, larger_of(demand->tasks, nodes));
 }
 
-static void add_up(const struct fitting *fitting, struct allocation *allocation)
-{
-    struct tres *tres = &allocation->tres;
-
-    list_each(share, &allocation->shares) {
-        tres->nodes++;
-        tres->cpus += share->cpus;
-        tres->memory += share->memory;
-        tres->gpus += __builtin_popcountll((uint64_t)share->gpu_mask);
-        list_each(gres, &share->other)
-            amounts_add(&tres->other, gres->name, gres->count);
-        if (share->gpu_mask)
-            node_fit_count_types(fitting->site->nodes.items[share->node].hardware, share, &tres->other);
-    }
-    list_each(license, &fitting->request->licenses)
-        amounts_add(&tres->other, text_format("license/%s", license->name), license->count);
-    tres->billing = tres_billing(fitting->site, fitting->partition, tres);
-}
-
 void node_grant(const struct fitting *fitting, const struct occupancy *occupancy, struct node_offers *offers,
                 struct allocation *allocation)
 {
+    struct tres *tres = &allocation->tres;
     struct strings names = {0};
 
     *allocation = (struct allocation){.partition = text_copy(fitting->partition->name),
                                       .whole_nodes = fitting->whole_nodes};
     even_out_tasks(fitting, offers);
     list_each(offer, offers) {
-        list_add(&allocation->shares, node_fit_share(fitting, node_fit_load(occupancy, offer->node), offer));
+        struct share share =
+            node_fit_share(fitting, node_fit_load(occupancy, offer->node), offer, &tres->other);
+        list_add(&allocation->shares, share);
         list_add(&names, fitting->site->nodes.items[offer->node].name);
+        tres->nodes++;
+        tres->cpus += share.cpus;
+        tres->memory += share.memory;
+        tres->gpus += gpus_count(share.gpu_mask);
+        list_each(gres, &share.other)
+            amounts_add(&tres->other, gres->name, gres->count);
     }
+    list_each(license, &fitting->request->licenses)
+        amounts_add(&tres->other, text_format("license/%s", license->name), license->count);
+    tres->billing = tres_billing(fitting->site, fitting->partition, tres);
     allocation->node_names = hostlist_fold(&names);
     lay_out_tasks(fitting, offers, allocation);
-    add_up(fitting, allocation);
 }

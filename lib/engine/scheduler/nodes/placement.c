@@ -1,12 +1,13 @@
+/* Placement tries the job's preference and then its constraint; with each, every size from the largest and
+ * every alternative. A try goes through the partition's nodes, each of which offers some tasks (node_fit.c,
+ * gres_fit.c). Sums of those settle most tries. Otherwise nodes are chosen (node_choice.c) and made an
+ * allocation (node_grant.c). */
 #include "engine/scheduler/nodes/placement.h"
 
-#include "base/hostlist.h"
 #include "base/pool.h"
 #include "engine/accounting/bounds.h"
 #include "engine/scheduler/nodes/features.h"
-#include "engine/scheduler/nodes/gres_fit.h"
-#include "engine/scheduler/nodes/node_grant.h"
-#include "engine/scheduler/nodes/node_layout.h"
+#include "engine/scheduler/nodes/node_fit.h"
 
 enum node_mark { NODE_UNMARKED, NODE_NAMED, NODE_EXCLUDED };
 
@@ -19,13 +20,16 @@ struct search {
     int64_t named_nodes;
     struct features features;
     size_t alternative;
+
+    /* What the caller wants to know beyond whether the job fits. Either may be NULL. */
+    struct allocation *allocation;
+    int64_t *nodes;
 };
 
 /* Goes through a partition's nodes. Neighbours are mostly alike, so it remembers the last kind. */
 struct walk {
     const int64_t *next, *end;
     int64_t least_cpus; /* that a node must have free to be worth a closer look */
-    const struct hardware *hardware;
     bool suits_when_idle;
     struct node_offer idle_offer;
 };
@@ -35,35 +39,16 @@ struct walk {
 static int64_t mark_nodes(struct search *search, const char *list, enum node_mark mark)
 {
     const struct site *site = search->fitting.site;
-    struct strings names = {0};
+    struct numbers nodes = site_node_indexes(site, list);
     int64_t marked = 0;
 
-    if (text_empty(list) || !hostlist_expand(list, &names, NULL))
-        return 0;
-    if (!search->marks)
+    if (nodes.count && !search->marks)
         search->marks = pool_alloc(site->nodes.count);
-    list_each(name, &names) {
-        int64_t node = site_node_index(site, *name);
-        if (node >= 0 && search->marks[node] != mark) {
-            search->marks[node] = (unsigned char)mark;
-            marked++;
-        }
+    list_each(node, &nodes) {
+        marked += search->marks[*node] != mark;
+        search->marks[*node] = (unsigned char)mark;
     }
     return marked;
-}
-
-static void read_node_lists(struct search *search)
-{
-    const struct request *request = search->fitting.request;
-
-    search->marks = NULL;
-    search->named_nodes = mark_nodes(search, request->required_nodes, NODE_NAMED);
-    if (search->marks && demand_chooses_among(request, search->named_nodes)) {
-        for (size_t i = 0; i < search->fitting.site->nodes.count; i++)
-            search->marks[i] = search->marks[i] == NODE_NAMED ? NODE_UNMARKED : NODE_EXCLUDED;
-        search->named_nodes = 0;
-    }
-    mark_nodes(search, request->excluded_nodes, NODE_EXCLUDED);
 }
 
 /* Where the least loaded nodes go first, a job gets several only if the first can be given a whole group of
@@ -116,9 +101,18 @@ static struct node_goal goal_of(const struct search *search)
 
 static bool search_start(struct search *search, const char *constraint)
 {
+    const struct request *request = search->fitting.request;
+
     if (!features_parse(constraint, &search->features))
         return false;
-    read_node_lists(search);
+    search->marks = NULL;
+    search->named_nodes = mark_nodes(search, request->required_nodes, NODE_NAMED);
+    if (search->marks && demand_chooses_among(request, search->named_nodes)) {
+        for (size_t i = 0; i < search->fitting.site->nodes.count; i++)
+            search->marks[i] = search->marks[i] == NODE_NAMED ? NODE_UNMARKED : NODE_EXCLUDED;
+        search->named_nodes = 0;
+    }
+    mark_nodes(search, request->excluded_nodes, NODE_EXCLUDED);
     search->goal = goal_of(search);
     return search->goal.min_nodes <= search->goal.max_nodes &&
            search->goal.min_nodes <= (int64_t)search->fitting.partition->nodes.count;
@@ -135,16 +129,6 @@ static struct walk walk_start(const struct search *search)
                          .least_cpus = search->fitting.demand.cpus_per_node};
 }
 
-static void meet_hardware(const struct search *search, struct walk *walk, const struct hardware *hardware)
-{
-    walk->hardware = hardware;
-    walk->idle_offer.weight = hardware->weight;
-    walk->suits_when_idle =
-        node_fit_shortfall(&search->fitting, hardware) == REFUSAL_NONE &&
-        features_match(&search->features, search->alternative, hardware) &&
-        node_fit_offer(&search->fitting, hardware, node_fit_load(NULL, 0), UNLIMITED, &walk->idle_offer);
-}
-
 static bool next_offer(const struct search *search, struct walk *walk, struct node_offer *offer)
 {
     const struct fitting *fitting = &search->fitting;
@@ -156,13 +140,18 @@ static bool next_offer(const struct search *search, struct walk *walk, struct no
             (search->barred && search->barred[node]))
             continue;
         const struct hardware *hardware = fitting->site->nodes.items[node].hardware;
-        if (hardware != walk->hardware)
-            meet_hardware(search, walk, hardware);
+        if (hardware != walk->idle_offer.hardware) {
+            walk->idle_offer.hardware = hardware;
+            walk->suits_when_idle =
+                node_fit_shortfall(fitting, hardware) == REFUSAL_NONE &&
+                features_match(&search->features, search->alternative, hardware) &&
+                node_fit_offer(fitting, node_fit_load(NULL, 0), UNLIMITED, &walk->idle_offer);
+        }
         enum node_mark mark = search->marks ? search->marks[node] : NODE_UNMARKED;
         if (!walk->suits_when_idle || mark == NODE_EXCLUDED || hardware->cpus - load->cpus < walk->least_cpus)
             continue;
         *offer = walk->idle_offer;
-        if (load->jobs > 0 && !node_fit_offer(fitting, hardware, load, UNLIMITED, offer))
+        if (load->jobs > 0 && !node_fit_offer(fitting, load, UNLIMITED, offer))
             continue;
         offer->node = node;
         offer->required = mark == NODE_NAMED;
@@ -223,7 +212,7 @@ static bool require_counted_features(const struct search *search, struct node_of
         for (int named = 1; named >= 0 && missing > 0; named--) {
             list_each(offer, offers) {
                 if (missing > 0 && !offer->chosen && offer->required == named &&
-                    feature_term_matches(term, search->fitting.site->nodes.items[offer->node].hardware)) {
+                    feature_term_matches(term, offer->hardware)) {
                     offer->required = offer->chosen = true;
                     missing--;
                 }
@@ -235,13 +224,6 @@ static bool require_counted_features(const struct search *search, struct node_of
     return true;
 }
 
-static const struct node_offer *offer_of_node(const struct node_offers *offers, size_t *next, int64_t node)
-{
-    while (*next < offers->count && offers->items[*next].node < node)
-        ++*next;
-    return *next < offers->count && offers->items[*next].node == node ? &offers->items[*next] : NULL;
-}
-
 /* The nodes in `cut` offer no more tasks than they do there. */
 static bool gather_offers(const struct search *search, const struct node_offers *cut,
                           struct node_offers *offers)
@@ -249,14 +231,16 @@ static bool gather_offers(const struct search *search, const struct node_offers 
     const struct fitting *fitting = &search->fitting;
     struct walk walk = walk_start(search);
     int64_t named = 0;
-    size_t next_cut = 0;
+    size_t next = 0;
 
     size_t most = fitting->partition->nodes.count;
     *offers = (struct node_offers){pool_array(most, sizeof *offers->items), 0, most};
     for (struct node_offer offer; next_offer(search, &walk, &offer);) {
-        const struct node_offer *earlier = offer_of_node(cut, &next_cut, offer.node);
-        if (earlier && !node_fit_offer(fitting, walk.hardware, node_fit_load(search->occupancy, offer.node),
-                                       earlier->tasks, &offer))
+        while (next < cut->count && cut->items[next].node < offer.node)
+            next++;
+        if (next < cut->count && cut->items[next].node == offer.node &&
+            !node_fit_offer(fitting, node_fit_load(search->occupancy, offer.node), cut->items[next].tasks,
+                            &offer))
             continue;
         named += offer.required;
         list_add(offers, offer);
@@ -278,23 +262,17 @@ static bool choose_nodes(struct search *search, struct node_offers *offers)
         search->fitting.is_first_try = true;
         bool is_on_offer = gather_offers(search, &cut, offers);
         search->fitting.is_first_try = false;
-        if (is_on_offer && node_choice_try(&goal, offers))
+        if (is_on_offer && node_choice_make(&goal, offers, true))
             return true;
         if (is_on_offer)
             cut = *offers;
     }
-    return gather_offers(search, &cut, offers) && node_choice_make(&search->goal, offers);
+    return gather_offers(search, &cut, offers) && node_choice_make(&search->goal, offers, false);
 }
 
 /* ---- Searching ---- */
 
-/* What the caller wants to know beyond whether the job fits. Either may be NULL. */
-struct answer {
-    struct allocation *allocation;
-    int64_t *nodes;
-};
-
-static bool find_alternative(struct search *search, const struct answer *answer)
+static bool find_alternative(struct search *search)
 {
     int64_t sure_nodes = 0;
     enum outlook outlook = outlook_of(search, &sure_nodes);
@@ -303,50 +281,48 @@ static bool find_alternative(struct search *search, const struct answer *answer)
 
     if (outlook == OUTLOOK_HOPELESS)
         return false;
-    if (outlook == OUTLOOK_SURE && !answer->allocation) {
-        if (!answer->nodes)
-            return true;
-        if (goal->preferred_nodes == goal->min_nodes) {
-            *answer->nodes = sure_nodes;
-            return true;
-        }
+    if (outlook == OUTLOOK_SURE && !search->allocation &&
+        (!search->nodes || goal->preferred_nodes == goal->min_nodes)) {
+        if (search->nodes)
+            *search->nodes = sure_nodes;
+        return true;
     }
     struct pool *scratch = pool_create(), *callers = pool_use(scratch);
     bool found = choose_nodes(search, &offers) &&
-                 !(answer->allocation &&
-                   node_layout_fails(&search->fitting, &offers, search->features.counted_nodes > 0));
+                 !(search->allocation &&
+                   node_grant_fails(&search->fitting, &offers, search->features.counted_nodes > 0));
     pool_use(callers);
-    if (found && answer->nodes)
-        *answer->nodes = (int64_t)offers.count;
-    if (found && answer->allocation)
-        node_grant(&search->fitting, search->occupancy, &offers, answer->allocation);
+    if (found && search->nodes)
+        *search->nodes = (int64_t)offers.count;
+    if (found && search->allocation)
+        node_grant(&search->fitting, search->occupancy, &offers, search->allocation);
     pool_free(scratch);
     return found;
 }
 
-static bool find_any_alternative(struct search *search, const struct answer *answer)
+static bool find_any_alternative(struct search *search)
 {
     search->alternative = 0;
-    while (!find_alternative(search, answer))
+    while (!find_alternative(search))
         if (++search->alternative >= search->features.alternatives)
             return false;
     return true;
 }
 
 /* Of a list of sizes, the largest that fits. */
-static bool find_with(struct search *search, const char *constraint, const struct answer *answer)
+static bool find_with(struct search *search, const char *constraint)
 {
     const struct numbers *sizes = &search->fitting.request->node_counts;
 
     if (!search_start(search, constraint))
         return false;
     if (sizes->count == 0)
-        return find_any_alternative(search, answer);
+        return find_any_alternative(search);
     int64_t fewest = search->goal.min_nodes, most = search->goal.max_nodes;
     for (size_t i = sizes->count; i > 0; i--) {
         int64_t size = sizes->items[i - 1];
         search->goal.min_nodes = search->goal.max_nodes = search->goal.preferred_nodes = size;
-        if (fewest <= size && size <= most && find_any_alternative(search, answer))
+        if (fewest <= size && size <= most && find_any_alternative(search))
             return true;
     }
     return false;
@@ -356,14 +332,15 @@ bool placement_find(const struct site *site, const struct occupancy *occupancy, 
                     const struct partition *partition, const bool *barred, struct allocation *allocation)
 {
     const struct request *request = &job->request;
-    const struct answer answer = {.allocation = allocation};
     struct search search;
 
     fitting_start(&search.fitting, site, request, partition);
     search.occupancy = occupancy;
     search.barred = barred;
-    return (!text_empty(request->preference) && find_with(&search, request->preference, &answer)) ||
-           find_with(&search, request->constraint, &answer);
+    search.allocation = allocation;
+    search.nodes = NULL;
+    return (!text_empty(request->preference) && find_with(&search, request->preference)) ||
+           find_with(&search, request->constraint);
 }
 
 int64_t placement_trial(const struct site *site, const struct request *request,
@@ -376,7 +353,9 @@ int64_t placement_trial(const struct site *site, const struct request *request,
     search.fitting.is_trial = true;
     search.occupancy = NULL;
     search.barred = barred;
-    find_with(&search, request->constraint, &(struct answer){.nodes = &nodes});
+    search.allocation = NULL;
+    search.nodes = &nodes;
+    find_with(&search, request->constraint);
     return nodes;
 }
 
@@ -393,10 +372,8 @@ enum refusal_kind placement_shortfall(const struct site *site, const struct requ
     search_start(&search, request->constraint);
     list_each(node, &partition->nodes) {
         const struct hardware *hardware = site->nodes.items[*node].hardware;
-        bool has_features = features_match(&search.features, 0, hardware);
-        for (size_t other = 1; other < search.features.alternatives; other++)
-            has_features = has_features || features_match(&search.features, other, hardware);
-        if (!has_features || (search.marks && search.marks[*node] == NODE_EXCLUDED))
+        if (!features_match_any(&search.features, hardware) ||
+            (search.marks && search.marks[*node] == NODE_EXCLUDED))
             continue;
         cause = node_fit_shortfall(&search.fitting, hardware);
         usable += cause == REFUSAL_NONE;

@@ -8,7 +8,6 @@
  * That decides only the reasons: backfill may still start any of these jobs. */
 #include "engine/scheduler/nodes/reasons.h"
 
-#include "base/hostlist.h"
 #include "engine/admission/admission.h"
 #include "engine/scheduler/nodes/backfill.h"
 #include "engine/scheduler/nodes/barriers.h"
@@ -168,15 +167,12 @@ static bool replaces(enum reason later, enum reason earlier)
 void reasons_explain(struct pass *pass, const struct subqueue *subqueue, const struct job *job,
                      struct decision *decision)
 {
-    const struct site *site = pass->engine->site;
-    struct waiter waiter = {pass, job};
-    struct strings names = {0};
+    struct waiter waiter = {pass, job, NULL,
+                            site_node_indexes(pass->engine->site, job->request.required_nodes)};
     int64_t kept = reasons_of(pass)->kept;
 
-    hostlist_expand(text_or(job->request.required_nodes, ""), &names, NULL);
-    list_each(name, &names)
-        if (site_node_index(site, *name) >= 0 && !demand_chooses_among(&job->request, (int64_t)names.count))
-            list_add(&waiter.named, site_node_index(site, *name));
+    if (demand_chooses_among(&job->request, (int64_t)waiter.named.count))
+        waiter.named.count = 0;
     decision->reason = REASON_PARTITION_CONFIG;
     list_each(partition, &subqueue->partitions) {
         struct decision there = {0};

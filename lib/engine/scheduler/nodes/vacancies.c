@@ -11,7 +11,7 @@ static void count_node(const struct vacancies *vacancies, struct room *room, int
         (vacancies->out_of_service && vacancies->out_of_service[node]))
         return;
     room->cpus += sign * (hardware->cpus - load->cpus);
-    room->gpus += sign * (hardware->gpus - __builtin_popcountll((uint64_t)load->gpu_mask));
+    room->gpus += sign * (hardware->gpus - gpus_count(load->gpu_mask));
     room->idle_nodes += sign * (load->jobs == 0);
 }
 
