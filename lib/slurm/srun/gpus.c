@@ -29,25 +29,6 @@ static const char *gpu_binding(const char *tres_bind)
     return "none";
 }
 
-static int64_t bind_per_task(int64_t gpus, int64_t count, int64_t local_rank, struct strings *errors)
-{
-    int64_t bound = gpus_take(gpus, product_of(local_rank, count), count);
-    if (gpus_count(bound) < count)
-        list_add(errors, text_format("Not enough gres to bind %" PRId64 " per task", count));
-    return bound;
-}
-
-static int64_t bind_single(int64_t gpus, int64_t tasks_per_gpu, int64_t local_rank, struct strings *errors)
-{
-    int64_t all = gpus_count(gpus);
-    if (all > 1 && local_rank / tasks_per_gpu >= all)
-        list_add(errors,
-                 text_format("_get_single_usable_gres Can't find free slot for local_proc_id = %" PRId64
-                             ", continue using block distribution",
-                             local_rank));
-    return gpus_take(gpus, local_rank / tasks_per_gpu % all, 1);
-}
-
 int64_t gpus_of_task(const char *tres_bind, const struct share *share, int64_t local_rank,
                      struct strings *errors)
 {
@@ -57,14 +38,22 @@ int64_t gpus_of_task(const char *tres_bind, const struct share *share, int64_t l
     if (gpus == 0 || share->tasks == 1 || !colon)
         return gpus;
     int64_t number = listed_for(colon + 1, local_rank, text_after(binding, "mask_gpu:") ? 16 : 10);
-    if (text_after(binding, "per_task:") && number > 0)
-        bound = bind_per_task(gpus, number, local_rank, errors);
-    else if (text_after(binding, "single:") && number > 0)
-        bound = bind_single(gpus, number, local_rank, errors);
-    else if (text_after(binding, "map_gpu:"))
+    if (text_after(binding, "per_task:") && number > 0) {
+        bound = gpus_take(gpus, product_of(local_rank, number), number);
+        if (gpus_count(bound) < number)
+            list_add(errors, text_format("Not enough gres to bind %" PRId64 " per task", number));
+    } else if (text_after(binding, "single:") && number > 0) {
+        bound = gpus_take(gpus, local_rank / number % gpus_count(gpus), 1);
+        if (gpus_count(gpus) > 1 && local_rank / number >= gpus_count(gpus))
+            list_add(errors,
+                     text_format("_get_single_usable_gres Can't find free slot for local_proc_id = %" PRId64
+                                 ", continue using block distribution",
+                                 local_rank));
+    } else if (text_after(binding, "map_gpu:")) {
         bound = number >= 0 && number < GPU_BITS ? gpus & INT64_C(1) << number : 0;
-    else if (text_after(binding, "mask_gpu:"))
+    } else if (text_after(binding, "mask_gpu:")) {
         bound = gpus & number;
+    }
     if (bound)
         return bound;
     list_add(

@@ -132,14 +132,14 @@ static bool claim(struct holder *holder)
     return true;
 }
 
-static void listen_for_orders(struct holder *holder)
+int listen_for_orders(const struct session *session, const struct job *job, int64_t step, const char **spool)
 {
-    if (job_is_simulated(holder->jobs.items[0]))
-        return;
-    holder->spool = spool_of(holder->session->home, holder->jobs.items[0]);
-    holder->orders = spool_listen(holder->spool, SCRIPT_STEP);
-    if (holder->orders < 0)
-        die("cannot make a pipe in %s: %s", holder->spool, strerror(errno));
+    if (job_is_simulated(job))
+        return -1;
+    int orders = spool_listen(*spool = spool_of(session->home, job), step);
+    if (orders < 0)
+        die("cannot make a pipe in %s: %s", *spool, strerror(errno));
+    return orders;
 }
 
 static void stop_listening(struct holder *holder)
@@ -168,11 +168,6 @@ static void announce_wait(const struct invocation *invocation, const struct job 
     invocation_inform(invocation, "job %" PRId64 " queued and waiting for resources", job->id);
 }
 
-static void announce_grant(const struct invocation *invocation, const struct job *job)
-{
-    invocation_inform(invocation, "job %" PRId64 " has been allocated resources", job->id);
-}
-
 static bool explain_loss(struct invocation *invocation, int64_t id, int ending)
 {
     if (ending == WAIT_TIMED_OUT)
@@ -194,7 +189,6 @@ static bool await_start(struct holder *holder, struct invocation *invocation)
 {
     struct session *session = holder->session;
     int64_t id = holder->jobs.items[0]->id;
-    announce_wait(invocation, holder->jobs.items[0]);
     int ending = wait_patiently(session, has_left_queue, holder->jobs.items[0], invocation->first->immediate);
     session_write(session);
     reload(holder);
@@ -212,17 +206,7 @@ static bool await_start(struct holder *holder, struct invocation *invocation)
         stop_listening(holder);
         return explain_loss(invocation, id, ending);
     }
-    announce_grant(invocation, holder->jobs.items[0]);
     return true;
-}
-
-/* The job keeps its id, and stays on record as failed. */
-static bool give_up(struct holder *holder, struct invocation *invocation)
-{
-    const char *cause = obstacle_text(holder->jobs.items[0]);
-    engine_stop(holder->session->engine, holder->jobs.items[0], JOB_FAILED, REQUEUE_NONE);
-    session_commit(holder->session);
-    return refuse_for_now(invocation, holder->jobs.items[0]->id, cause);
 }
 
 bool holder_acquire(struct holder *holder, struct session *session, struct invocation *invocation)
@@ -233,26 +217,30 @@ bool holder_acquire(struct holder *holder, struct session *session, struct invoc
     if (queues && invocation->first->immediate == 1)
         return refuse(invocation, "Job can not start immediately");
     session_write(session);
-    bool taken =
-        invocation_check_site(invocation, session->engine->site) && submit_components(holder, invocation);
-    bool waits = taken && holder->jobs.items[0]->state == JOB_PENDING;
-    if (waits && invocation->first->immediate == 1)
-        return give_up(holder, invocation);
-    if (!taken) {
+    if (!invocation_check_site(invocation, session->engine->site) || !submit_components(holder, invocation)) {
         session_end(session);
         return false;
     }
-    listen_for_orders(holder);
+    struct job *job = holder->jobs.items[0];
+    bool waits = job->state == JOB_PENDING;
+    if (waits && invocation->first->immediate == 1) {
+        /* The job keeps its id, and stays on record as failed. */
+        const char *cause = obstacle_text(job);
+        engine_stop(session->engine, job, JOB_FAILED, REQUEUE_NONE);
+        session_commit(session);
+        return refuse_for_now(invocation, job->id, cause);
+    }
+    holder->orders = listen_for_orders(session, job, SCRIPT_STEP, &holder->spool);
     if (!waits)
         claim(holder);
     session_commit(session);
     invocation_report(invocation);
-    if (waits)
-        return await_start(holder, invocation);
-    if (queues) {
-        announce_wait(invocation, holder->jobs.items[0]);
-        announce_grant(invocation, holder->jobs.items[0]);
-    }
+    if (!waits && !queues)
+        return true;
+    announce_wait(invocation, job);
+    if (waits && !await_start(holder, invocation))
+        return false;
+    invocation_inform(invocation, "job %" PRId64 " has been allocated resources", job->id);
     return true;
 }
 

@@ -23,6 +23,8 @@ bool holder_take_orders(int orders, const struct invocation *invocation);
 /* Stands in for the command of a simulated job, and gives its exit status. */
 int holder_simulate(struct holder *holder, const struct invocation *invocation);
 
+/* The pipe on which a step of the job gets its orders, or -1 if the job is simulated. Sets `spool`. */
+int listen_for_orders(const struct session *session, const struct job *job, int64_t step, const char **spool);
 /* session_wait() for `seconds` (0 for no limit), going on after signals that do not end a command. Gives 0
  * when `done`, the signal that ended the wait, or WAIT_TIMED_OUT. */
 enum { WAIT_TIMED_OUT = -1 };

@@ -25,24 +25,17 @@ static const char carried_by_srun[] =
 
 void invocation_inform(const struct invocation *invocation, const char *format, ...)
 {
-    if (invocation->first->submission.quiet)
-        return;
     va_list args;
     va_start(args, format);
-    const char *text = text_vformat(format, args);
+    if (!invocation->first->submission.quiet)
+        fprintf(diagnostics(), "%s: %s\n", invocation->command->name, text_vformat(format, args));
     va_end(args);
-    fprintf(diagnostics(), "%s: %s\n", invocation->command->name, text);
-}
-
-/* 0 if the variable chooses none. */
-static int chosen_status(const char *variable)
-{
-    return (int)(strtol(text_or(getenv(variable), ""), NULL, 10) & UCHAR_MAX);
 }
 
 static int failure_status(void)
 {
-    return chosen_status("SLURM_EXIT_ERROR") ? chosen_status("SLURM_EXIT_ERROR") : STATUS_FAILURE;
+    int chosen = (int)(strtol(text_or(getenv("SLURM_EXIT_ERROR"), ""), NULL, 10) & UCHAR_MAX);
+    return chosen ? chosen : STATUS_FAILURE;
 }
 
 static void check_chosen_status(const char *variable)
@@ -183,35 +176,27 @@ bool invocation_read(FILE *out, struct invocation *invocation, const struct comm
             invocation->components.items[index]->command = invocation->components.items[index + 1]->command;
     }
     invocation->last_typed = earlier;
-    qsort(invocation->components.items, invocation->components.count, sizeof(struct component *),
-          compare_groups);
+    list_sort(&invocation->components, compare_groups);
     invocation->first = invocation->components.items[0];
     return true;
-}
-
-/* SLURM_NTASKS was worked out for another count of nodes. */
-static void recount_tasks(struct component *component)
-{
-    struct submission *submission = &component->submission;
-    struct request *request = &submission->request;
-    if (request->tasks_per_node && component_chose_nodes(component) &&
-        submission_inherited(submission, "ntasks"))
-        request->tasks = request->min_nodes == request->max_nodes
-                             ? product_of(request->min_nodes, request->tasks_per_node)
-                             : 0;
 }
 
 bool invocation_check(struct invocation *invocation)
 {
     list_each(component, &invocation->components) {
         struct submission *submission = &(*component)->submission;
+        struct request *request = &submission->request;
         if (!submission_check(submission))
             return invocation_report(invocation);
-        recount_tasks(*component);
+        /* SLURM_NTASKS was worked out for another count of nodes. */
+        if (request->tasks_per_node && component_chose_nodes(*component) &&
+            submission_inherited(submission, "ntasks"))
+            request->tasks = request->min_nodes == request->max_nodes
+                                 ? product_of(request->min_nodes, request->tasks_per_node)
+                                 : 0;
         submission_list_options(submission);
         session_stamp_request(&submission->request, invocation->command->name, invocation->words);
-        if (!submission->request.work_dir)
-            submission->request.work_dir = submission->request.submit_dir;
+        request->work_dir = text_or(request->work_dir, request->submit_dir);
     }
     invocation_report(invocation);
     return true;

@@ -22,8 +22,8 @@ struct search {
     const struct site *site;
     const struct job *job;
     const struct step_request *step;
-    struct offer *offers;
-    size_t count, first_in_turn;
+    LIST_OF(struct offer);
+    size_t first_in_turn;
 };
 
 const char *layout_verdict_text(enum layout_verdict verdict)
@@ -52,10 +52,9 @@ static const struct hardware *hardware_of(const struct search *search, const str
 
 static struct offer *offer_on(const struct search *search, int64_t node)
 {
-    for (size_t index = 0; index < search->count; index++) {
-        if (search->offers[index].share->node == node)
-            return &search->offers[index];
-    }
+    list_each(offer, search)
+        if (offer->share->node == node)
+            return offer;
     return NULL;
 }
 
@@ -96,22 +95,15 @@ static int64_t threads_of_job(const struct search *search, const struct share *s
     return asked ? smaller_of(asked, threads) : threads;
 }
 
-static enum layout_verdict bar_unsuited_nodes(struct search *search)
+static enum layout_verdict mark_nodes(struct search *search)
 {
+    int64_t required = 0;
     struct features features;
     if (!features_parse(search->step->constraint, &features) || !features_exist(&features, search->site))
         return LAYOUT_BAD_FEATURE;
-    for (size_t index = 0; index < search->count; index++) {
-        struct offer *offer = &search->offers[index];
-        bool suits = features_match_any(&features, hardware_of(search, offer->share));
-        offer->barred |= !suits || (int64_t)index < search->step->relative;
-    }
-    return LAYOUT_FITS;
-}
-
-static enum layout_verdict mark_named_nodes(struct search *search)
-{
-    int64_t required = 0;
+    list_each(offer, search)
+        offer->barred |= !features_match_any(&features, hardware_of(search, offer->share)) ||
+                         offer - search->items < search->step->relative;
     list_each(name, &search->step->excluded) {
         int64_t node = site_node_index(search->site, *name);
         if (node < 0)
@@ -136,7 +128,7 @@ static enum layout_verdict check_against_job(struct search *search)
         return step->tasks_of_job < step->min_nodes ? LAYOUT_BUSY : LAYOUT_TOO_MANY_CPUS;
     if (step->has_bad_tres)
         return LAYOUT_BAD_TRES;
-    if (step->threads_per_core > threads_of_job(search, search->offers[0].share) &&
+    if (step->threads_per_core > threads_of_job(search, search->items[0].share) &&
         (search->job->request.threads_per_core || step->min_nodes == (int64_t)search->count))
         return LAYOUT_TOO_MANY_THREADS;
     if (!gres_suit(search))
@@ -144,8 +136,7 @@ static enum layout_verdict check_against_job(struct search *search)
     if (step->wants_ports &&
         !strstr(text_or(settings_get(&search->site->settings, "MpiParams"), ""), "ports="))
         return LAYOUT_NO_PORTS;
-    enum layout_verdict verdict = bar_unsuited_nodes(search);
-    return verdict == LAYOUT_FITS ? mark_named_nodes(search) : verdict;
+    return mark_nodes(search);
 }
 
 /* ---- What each node offers ---- */
@@ -161,12 +152,6 @@ static int64_t cpus_with(const struct search *search, const struct share *share,
 {
     int64_t threads = hardware_of(search, share)->threads_per_core;
     return used < threads ? divide_up(share->cpus, threads) * used : share->cpus;
-}
-
-/* Each node is judged by the job's threads, even if the step uses fewer. */
-static int64_t usable_cpus(const struct search *search, const struct share *share)
-{
-    return cpus_with(search, share, threads_of_job(search, share));
 }
 
 /* What the step cannot do without on this node. */
@@ -214,7 +199,9 @@ static enum layout_verdict assess(const struct search *search, struct offer *off
 {
     const struct step_request *step = search->step;
     enum layout_verdict obstacle = LAYOUT_BUSY;
-    offer->cpus = usable_cpus(search, step->overcommit && step->exact ? offer->share : &offer->left);
+    const struct share *offered = step->overcommit && step->exact ? offer->share : &offer->left;
+    /* Each node is judged by the job's threads, even if the step uses fewer. */
+    offer->cpus = cpus_with(search, offered, threads_of_job(search, offered));
     if (!step->exact && offer->left.cpus < offer->share->cpus)
         offer->cpus = 0;
     offer->room = offer->cpus / step->cpus_per_task;
@@ -240,18 +227,12 @@ static int64_t cpus_needed(const struct step_request *step)
     return step->tasks ? product_of(step->tasks, step->cpus_per_task) : INT32_MAX;
 }
 
-static bool is_open(const struct offer *offer, bool only_idle)
-{
-    return offer->is_candidate && !offer->chosen && (!only_idle || offer->left.cpus == offer->share->cpus);
-}
-
 /* The required nodes; then, in turn, those with at least their part of the CPUs; then the largest. False if
  * that leaves it short. */
 static bool pick(struct search *search, int64_t nodes, bool only_idle)
 {
     int64_t cpus = cpus_needed(search->step);
-    for (size_t index = 0; index < search->count; index++) {
-        struct offer *offer = &search->offers[index];
+    list_each(offer, search) {
         offer->chosen = offer->required;
         nodes -= offer->required;
         cpus -= offer->required ? offer->cpus : 0;
@@ -260,8 +241,10 @@ static bool pick(struct search *search, int64_t nodes, bool only_idle)
     for (; nodes > 0; nodes--) {
         struct offer *best = NULL;
         for (size_t turn = 0; turn < search->count && !(best && best->cpus >= part); turn++) {
-            struct offer *offer = &search->offers[(search->first_in_turn + turn) % search->count];
-            if (is_open(offer, only_idle) && (!best || offer->cpus > best->cpus))
+            struct offer *offer = &search->items[(search->first_in_turn + turn) % search->count];
+            bool is_idle = offer->left.cpus == offer->share->cpus;
+            if (offer->is_candidate && !offer->chosen && (is_idle || !only_idle) &&
+                (!best || offer->cpus > best->cpus))
                 best = offer;
         }
         if (!best)
@@ -276,30 +259,19 @@ static bool pick(struct search *search, int64_t nodes, bool only_idle)
 static int64_t fewest_nodes(const struct search *search)
 {
     const struct step_request *step = search->step;
-    const struct share *first = search->offers[0].share;
+    const struct share *first = search->items[0].share;
     int64_t cpus = cpus_with(search, first, threads_used(search, first));
-    for (size_t index = 0; index < search->count; index++)
-        if (search->offers[index].share->cpus != first->cpus)
+    list_each(offer, search)
+        if (offer->share->cpus != first->cpus)
             return 0;
     return step->tasks ? larger_of(divide_up(cpus_needed(step), cpus), step->min_nodes) : 0;
-}
-
-/* Over several nodes, Slurm loses count of --gpus beyond the job's, and with --overlap of fewer than one
- * node has. */
-static bool miscounts_gpus(const struct search *search)
-{
-    int64_t count = step_request_gpus(search->step, GRES_PER_JOB);
-    return count && search->step->max_nodes > 1 &&
-           (count > search->job->allocation.tres.gpus ||
-            (search->step->overlap && count < gpus_count(search->offers[0].share->gpu_mask)));
 }
 
 static enum layout_verdict choose_nodes(struct search *search)
 {
     const struct step_request *step = search->step;
     int64_t candidates = 0, with_gpus = 0, required = 0, required_cpus = 0;
-    for (size_t index = 0; index < search->count; index++) {
-        struct offer *offer = &search->offers[index];
+    list_each(offer, search) {
         enum layout_verdict obstacle = assess(search, offer);
         if (!offer->is_candidate && step->min_nodes == (int64_t)search->count)
             return obstacle;
@@ -312,7 +284,12 @@ static enum layout_verdict choose_nodes(struct search *search)
     }
     if (with_gpus < step->min_nodes)
         return LAYOUT_NO_GRES;
-    if (miscounts_gpus(search))
+    /* Over several nodes, Slurm loses count of --gpus beyond the job's, and with --overlap of fewer than one
+     * node has. */
+    int64_t gpus = step_request_gpus(step, GRES_PER_JOB);
+    if (gpus && step->max_nodes > 1 &&
+        (gpus > search->job->allocation.tres.gpus ||
+         (step->overlap && gpus < gpus_count(search->items[0].share->gpu_mask))))
         return LAYOUT_UNSPECIFIED;
     int64_t fewest = fewest_nodes(search), packed = step->packs ? fewest : 0;
     if (fewest > step->max_nodes && !step->packs)
@@ -418,8 +395,18 @@ static void take_cpus_and_memory(const struct search *search, struct share *shar
         step->memory_basis == MEMORY_UNSET ? offer->share->memory : product_of(step->memory, units);
 }
 
-static enum layout_verdict take_resources(const struct search *search, struct layout *layout)
+static enum layout_verdict fit(struct search *search, struct layout *layout)
 {
+    enum layout_verdict verdict = choose_nodes(search);
+    if (verdict != LAYOUT_FITS)
+        return verdict;
+    *layout = (struct layout){.allocation.partition = search->job->allocation.partition};
+    list_each(offer, search)
+        if (offer->chosen)
+            list_add(&layout->allocation.shares, (struct share){.node = offer->share->node});
+    if ((verdict = place_tasks(search, layout)) != LAYOUT_FITS)
+        return verdict;
+
     struct allocation *allocation = &layout->allocation;
     int64_t gpus_to_find = step_request_gpus(search->step, GRES_PER_JOB);
     list_each(node, &layout->task_nodes)
@@ -436,19 +423,6 @@ static enum layout_verdict take_resources(const struct search *search, struct la
     return LAYOUT_FITS;
 }
 
-static enum layout_verdict fit(struct search *search, struct layout *layout)
-{
-    enum layout_verdict verdict = choose_nodes(search);
-    if (verdict != LAYOUT_FITS)
-        return verdict;
-    *layout = (struct layout){.allocation.partition = search->job->allocation.partition};
-    for (size_t index = 0; index < search->count; index++)
-        if (search->offers[index].chosen)
-            list_add(&layout->allocation.shares, (struct share){.node = search->offers[index].share->node});
-    verdict = place_tasks(search, layout);
-    return verdict == LAYOUT_FITS ? take_resources(search, layout) : verdict;
-}
-
 /* ---- Beside other steps ---- */
 
 /* The node after the last that the previous step, or component, had. */
@@ -461,7 +435,7 @@ static size_t first_in_turn(const struct search *search, const struct layout_nei
         last = offer_on(search, neighbours->taken.items[neighbours->taken.count - 1]);
     else if (previous && previous->shares.count)
         last = offer_on(search, previous->shares.items[previous->shares.count - 1].node);
-    return last ? (size_t)(last - search->offers) + 1 : 0;
+    return last ? (size_t)(last - search->items) + 1 : 0;
 }
 
 static void subtract_step(struct search *search, const struct step *step)
@@ -481,11 +455,9 @@ enum layout_verdict layout_find(const struct site *site, const struct job *job,
                                 const struct layout_neighbours *neighbours, const struct step_request *step,
                                 struct layout *layout)
 {
-    struct search search = {.site = site, .job = job, .step = step, .count = job->allocation.shares.count};
-    search.offers = pool_array(search.count, sizeof *search.offers);
-    for (size_t index = 0; index < search.count; index++)
-        search.offers[index] =
-            (struct offer){&job->allocation.shares.items[index], job->allocation.shares.items[index]};
+    struct search search = {site, job, step};
+    list_each(share, &job->allocation.shares)
+        list_add(&search, (struct offer){share, *share});
     list_each(node, &neighbours->taken)
         offer_on(&search, *node)->barred = true;
     search.first_in_turn = first_in_turn(&search, neighbours);

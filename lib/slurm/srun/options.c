@@ -328,23 +328,17 @@ static bool check_mpi(struct submission *submission, const char *type)
                            "Invalid MPI type '%s', --mpi=list for acceptable types", type);
 }
 
-/* It warns as soon as it is read, before --quiet counts. */
-static void warn_of_wider_tasks(struct submission *submission)
-{
-    int64_t inherited =
-        strtoll(text_or(submission_variable(submission, "SLURM_CPUS_PER_TASK"), ""), NULL, 10);
-    if (inherited > 0 && submission->request.cpus_per_task > inherited)
-        submission_note(submission, NOTICE_BARE,
-                        "srun: Job step's --cpus-per-task value exceeds that of job (%" PRId64 " > %" PRId64
-                        "). Job step may never run.",
-                        submission->request.cpus_per_task, inherited);
-}
-
 static bool check_component(struct component *component)
 {
     struct submission *submission = &component->submission;
     struct request *request = &submission->request;
-    warn_of_wider_tasks(submission);
+    /* It warns as soon as it is read, before --quiet counts. */
+    int64_t width = strtoll(text_or(submission_variable(submission, "SLURM_CPUS_PER_TASK"), ""), NULL, 10);
+    if (width > 0 && request->cpus_per_task > width)
+        submission_note(submission, NOTICE_BARE,
+                        "srun: Job step's --cpus-per-task value exceeds that of job (%" PRId64 " > %" PRId64
+                        "). Job step may never run.",
+                        request->cpus_per_task, width);
     if (!check_mpi(submission, component->mpi))
         return false;
     if (component_typed(component, "exclusive") && component_typed(component, "overlap"))

@@ -17,24 +17,16 @@ static bool lacks_job(struct invocation *invocation, int64_t id, const char *cau
     return false;
 }
 
-static struct job *named_job(struct session *session, const char *text, int64_t *id)
-{
-    struct job_ref ref = {0};
-    if (!job_ref_parse(text, &ref))
-        return NULL;
-    *id = ref.id;
-    struct job *job =
-        store_find_job(session->store, *id, ref.tasks.count ? ranges_first(&ref.tasks) : NO_TASK);
-    return job && engine_remembers(session->engine, job) ? job : NULL;
-}
-
 static bool find_jobs(struct step_run *run)
 {
     struct session *session = run->session;
     struct invocation *invocation = run->invocation;
-    int64_t id = 0;
+    struct job_ref ref = {0};
     session_read(session);
-    struct job *job = named_job(session, invocation->first->job_id, &id);
+    int64_t id = job_ref_parse(invocation->first->job_id, &ref) ? ref.id : 0;
+    struct job *job =
+        store_find_job(session->store, id, ref.tasks.count ? ranges_first(&ref.tasks) : NO_TASK);
+    job = job && engine_remembers(session->engine, job) ? job : NULL;
     bool is_follower = job && job->request.het_offset > 0;
     /* A component's own variable names the component, but stands for the whole. */
     if (is_follower && !component_typed(invocation->first, "jobid"))

@@ -137,24 +137,17 @@ void progress_report_ends(const struct step_run *run, struct tasks *tasks, bool 
     }
 }
 
-static void report_states(const struct step_run *run, const struct step_part *part, const struct tasks *tasks)
-{
-    static const char *const states[] = {"running", "exited abnormally", "exited"};
-    struct numbers ranks[COUNT_OF(states)] = {0};
-    list_each(task, tasks) {
-        struct numbers *group = &ranks[!task->ended ? 0 : task_exit_status(task) ? 1 : 2];
-        if (task->part == part)
-            list_add(group, task->part_rank);
-    }
-    for (size_t state = 0; state < COUNT_OF(states); state++) {
-        if (ranks[state].count > 0)
-            invocation_inform(run->invocation, "StepId=%s %s: %s", step_label(part),
-                              tasks_text(&ranks[state]), states[state]);
-    }
-}
-
 void progress_report_states(const struct step_run *run, const struct tasks *tasks)
 {
+    static const char *const states[] = {"running", "exited abnormally", "exited"};
     list_each(part, &run->parts)
-        report_states(run, part, tasks);
+        for (size_t state = 0; state < COUNT_OF(states); state++) {
+            struct numbers ranks = {0};
+            list_each(task, tasks)
+                if (task->part == part && state == (!task->ended ? 0 : task_exit_status(task) ? 1 : 2))
+                    list_add(&ranks, task->part_rank);
+            if (ranks.count > 0)
+                invocation_inform(run->invocation, "StepId=%s %s: %s", step_label(part), tasks_text(&ranks),
+                                  states[state]);
+        }
 }

@@ -277,28 +277,29 @@ static const char *effective_tres(const char *text, bool keeps_gres)
     return kept.count ? strings_join(&kept, ",") : NULL;
 }
 
-static void describe_own_gres(struct draft *draft, bool keeps_gres)
+/* A step that names no generic resource asks what its job did. */
+static void choose_gres_source(struct draft *draft, bool wants_none)
 {
-    const struct slurm_details *asked = &draft->submission->details;
+    struct slurm_details asked = draft->submission->details;
     struct step_details *details = &draft->step->details;
-    details->tres_per_step = effective_tres(
-        text_format("cpu:%" PRId64 ",%s", cpus_asked(draft), text_or(asked->tres_per_job, "")), keeps_gres);
-    details->tres_per_node = effective_tres(asked->tres_per_node, keeps_gres);
-    details->tres_per_socket = effective_tres(asked->tres_per_socket, keeps_gres);
-    details->tres_per_task = effective_tres(
-        text_format("%s,cpu:%" PRId64, text_or(asked->tres_per_task, ""), draft->options->cpus_per_task),
-        keeps_gres);
-}
-
-static void inherit_gres(struct draft *draft)
-{
-    struct slurm_details job = slurm_details_of(&draft->job->request);
-    struct step_details *details = &draft->step->details;
-    draft->step->gres_source = &draft->job->request;
-    details->tres_per_step = job.tres_per_job;
-    details->tres_per_node = job.tres_per_node;
-    details->tres_per_socket = job.tres_per_socket;
-    details->tres_per_task = job.tres_per_task;
+    if (wants_none || asked.tres_per_job || asked.tres_per_node || asked.tres_per_socket ||
+        strstr(text_or(asked.tres_per_task, ""), "gres/")) {
+        const char *in_all =
+            text_format("cpu:%" PRId64 ",%s", cpus_asked(draft), text_or(asked.tres_per_job, ""));
+        const char *per_task =
+            text_format("%s,cpu:%" PRId64, text_or(asked.tres_per_task, ""), draft->options->cpus_per_task);
+        asked.tres_per_job = effective_tres(in_all, !wants_none);
+        asked.tres_per_node = effective_tres(asked.tres_per_node, !wants_none);
+        asked.tres_per_socket = effective_tres(asked.tres_per_socket, !wants_none);
+        asked.tres_per_task = effective_tres(per_task, !wants_none);
+    } else {
+        draft->step->gres_source = &draft->job->request;
+        asked = slurm_details_of(&draft->job->request);
+    }
+    details->tres_per_step = asked.tres_per_job;
+    details->tres_per_node = asked.tres_per_node;
+    details->tres_per_socket = asked.tres_per_socket;
+    details->tres_per_task = asked.tres_per_task;
 }
 
 /* For --ntasks-per-gpu with no count of GPUs. */
@@ -314,7 +315,6 @@ static bool check_tasks_for_gpus(struct submission *submission, int64_t tasks)
     return submission_fail(submission, STATUS_FAILURE, "Unspecified error");
 }
 
-/* A step that names no generic resource asks what its job did. */
 static bool choose_gres(struct draft *draft)
 {
     struct submission *submission = draft->submission;
@@ -342,11 +342,7 @@ static bool choose_gres(struct draft *draft)
         return false;
     if (wants_none)
         own->gres.count = 0;
-    if (wants_none || asked->tres_per_job || asked->tres_per_node || asked->tres_per_socket ||
-        strstr(text_or(asked->tres_per_task, ""), "gres/"))
-        describe_own_gres(draft, !wants_none);
-    else
-        inherit_gres(draft);
+    choose_gres_source(draft, wants_none);
     step->wants_gpus = step->cpus_per_gpu || step->memory_basis == MEMORY_PER_GPU || per_gpu;
     list_each(gres, &step->gres_source->gres)
         step->wants_gpus |= text_equal(gres->name, "gpu");

@@ -61,18 +61,6 @@ static bool await_command(struct holder *holder, const struct invocation *invoca
     return revoked;
 }
 
-static void end_simulated_job(const struct holder *holder, const struct outcome *outcome)
-{
-    struct session *session = holder->session;
-    session_write(session);
-    list_each(listed, &holder->jobs) {
-        struct job *job = store_load_job(session->store, (*listed)->key);
-        if (job_holds_resources(job))
-            engine_finish(session->engine, job, outcome, REQUEUE_NONE);
-    }
-    session_commit(session);
-}
-
 int salloc_run_command(struct holder *holder, struct invocation *invocation, const struct strings *command)
 {
     struct strings environment = variables_for_salloc(holder->session, invocation, &holder->jobs);
@@ -90,8 +78,15 @@ int salloc_run_command(struct holder *holder, struct invocation *invocation, con
     }
     if (!revoked)
         invocation_inform(invocation, "Relinquishing job allocation %" PRId64, holder->jobs.items[0]->id);
-    if (job_is_simulated(holder->jobs.items[0]))
-        end_simulated_job(holder, &outcome);
+    if (job_is_simulated(holder->jobs.items[0])) {
+        session_write(holder->session);
+        list_each(job, &holder->jobs) {
+            *job = store_load_job(holder->session->store, (*job)->key);
+            if (job_holds_resources(*job))
+                engine_finish(holder->session->engine, *job, &outcome, REQUEUE_NONE);
+        }
+        session_commit(holder->session);
+    }
     holder_release(holder, outcome, false);
 
     /* The signals that a person sends to end a shell count as success. */

@@ -1,11 +1,8 @@
 #include "slurm/srun/step.h"
 
-#include <errno.h>
 #include <inttypes.h>
-#include <string.h>
 #include <unistd.h>
 
-#include "base/fail.h"
 #include "base/hostlist.h"
 #include "base/pool.h"
 #include "cluster/folder.h"
@@ -57,14 +54,16 @@ static bool has_nodes_left(const struct site *site, const struct step_part *part
     return errors->count == 0;
 }
 
-/* `layouts` has a place for each part. */
-static struct obstacle fit_parts(const struct step_run *run, struct layout *layouts)
+/* Lays out the parts, up to the first that does not fit. */
+static struct obstacle fit_parts(const struct step_run *run)
 {
     struct session *session = run->session;
     struct layout_neighbours neighbours = {0};
     struct obstacle obstacle = {LAYOUT_FITS};
     for (size_t index = 0; index < run->parts.count && obstacle.verdict == LAYOUT_FITS; index++) {
-        const struct step_part *part = obstacle.part = &run->parts.items[index];
+        struct step_part *part = &run->parts.items[index];
+        obstacle.part = part;
+        part->layout = (struct layout){0};
         const struct job *job = store_load_job(session->store, part->job->key);
         neighbours.steps = job->steps_started ? store_find_steps(session->store, job) : (struct steps){0};
         if (!has_nodes_left(session->engine->site, part, &neighbours.taken, &obstacle.errors))
@@ -73,9 +72,9 @@ static struct obstacle fit_parts(const struct step_run *run, struct layout *layo
             obstacle.verdict = LAYOUT_BUSY;
         else
             obstacle.verdict =
-                layout_find(session->engine->site, part->job, &neighbours, &part->request, &layouts[index]);
+                layout_find(session->engine->site, part->job, &neighbours, &part->request, &part->layout);
         if (run->scope == SCOPE_SHARED)
-            list_each(share, &layouts[index].allocation.shares)
+            list_each(share, &part->layout.allocation.shares)
                 list_add(&neighbours.taken, share->node);
     }
     return obstacle;
@@ -85,33 +84,12 @@ static bool is_worth_a_try(struct session *session, void *context)
 {
     const struct step_run *run = context;
     return is_over(store_load_job(session->store, run->jobs.items[0]->key)) ||
-           fit_parts(run, pool_array(run->parts.count, sizeof(struct layout))).verdict != LAYOUT_BUSY;
+           fit_parts(run).verdict != LAYOUT_BUSY;
 }
 
-static void record_part(struct step_run *run, struct step_part *part)
-{
-    const struct request *options = &part->component->submission.request;
-    bool has_limit = options->time_limit && run->scope != SCOPE_OWN_JOB;
-    part->record = (struct step){
-        .job_id = part->job->id,
-        .restarts = part->job->restarts,
-        .number = run->number,
-        .component = run->scope == SCOPE_SHARED ? part - run->parts.items + 1 : 0,
-        .name = part->component->step_name,
-        .state = JOB_RUNNING,
-        .start_time = run->session->engine->now,
-        .time_limit = has_limit ? options->time_limit : UNLIMITED,
-        .tasks = (int64_t)part->layout.task_nodes.count,
-        .overlaps = part->component->overlap,
-        .allocation = part->layout.allocation,
-        .submit_argv = options->submit_argv,
-    };
-    step_details_store(&part->record, &part->request.details);
-    store_save_step(run->session->store, &part->record);
-}
-
-/* A heterogeneous job's steps are numbered through, and their pipes are the leader's. */
-static void record(struct step_run *run, const struct layout *layouts, size_t count)
+/* Of its first `count` parts. A heterogeneous job's steps are numbered through, and their pipes are the
+ * leader's. */
+static void record(struct step_run *run, size_t count, enum job_state state)
 {
     struct session *session = run->session;
     run->number = store_load_job(session->store, run->jobs.items[0]->key)->steps_started;
@@ -120,52 +98,47 @@ static void record(struct step_run *run, const struct layout *layouts, size_t co
         (*job)->steps_started = run->number + 1;
         engine_annotate(session->engine, *job);
     }
-    for (size_t index = 0; index < count; index++) {
-        run->parts.items[index].layout = layouts[index];
-        record_part(run, &run->parts.items[index]);
+    for (struct step_part *part = run->parts.items; part < run->parts.items + count; part++) {
+        const struct request *options = &part->component->submission.request;
+        part->record = (struct step){
+            .job_id = part->job->id,
+            .restarts = part->job->restarts,
+            .number = run->number,
+            .component = run->scope == SCOPE_SHARED ? part - run->parts.items + 1 : 0,
+            .name = part->component->step_name,
+            .state = state,
+            .start_time = session->engine->now,
+            .end_time = state == JOB_RUNNING ? 0 : session->engine->now,
+            .time_limit =
+                options->time_limit && run->scope != SCOPE_OWN_JOB ? options->time_limit : UNLIMITED,
+            .tasks = (int64_t)part->layout.task_nodes.count,
+            .overlaps = part->component->overlap,
+            .allocation = part->layout.allocation,
+            .submit_argv = options->submit_argv,
+        };
+        step_details_store(&part->record, &part->request.details);
+        store_save_step(session->store, &part->record);
     }
-}
-
-/* Slurm creates the parts one by one, so those before one that is refused stay on record. */
-static void record_abandoned(struct step_run *run, const struct layout *layouts, size_t count)
-{
-    record(run, layouts, count);
-    for (size_t index = 0; index < count; index++) {
-        struct step *step = &run->parts.items[index].record;
-        step->state = JOB_COMPLETED;
-        step->end_time = step->start_time;
-        store_save_step(run->session->store, step);
-    }
-}
-
-static void listen_for_orders(struct step_run *run)
-{
-    if (job_is_simulated(run->jobs.items[0]))
-        return;
-    run->spool = spool_of(run->session->home, run->jobs.items[0]);
-    run->orders = spool_listen(run->spool, run->number);
-    if (run->orders < 0)
-        die("cannot make a pipe in %s: %s", run->spool, strerror(errno));
 }
 
 /* NULL once the step is on record. */
 static const char *try_to_create(struct step_run *run, struct obstacle *obstacle)
 {
     struct session *session = run->session;
-    struct layout *layouts = pool_array(run->parts.count, sizeof *layouts);
     session_write(session);
     const struct job *leader = store_load_job(session->store, run->jobs.items[0]->key);
     bool is_gone = is_over(leader) || leader->restarts != run->jobs.items[0]->restarts;
-    *obstacle = is_gone ? (struct obstacle){.part = run->parts.items} : fit_parts(run, layouts);
+    *obstacle = is_gone ? (struct obstacle){.part = run->parts.items} : fit_parts(run);
     size_t fitted = (size_t)(obstacle->part - run->parts.items);
     if (!is_gone && obstacle->verdict == LAYOUT_FITS) {
-        record(run, layouts, run->parts.count);
-        listen_for_orders(run);
+        record(run, run->parts.count, JOB_RUNNING);
+        run->orders = listen_for_orders(session, run->jobs.items[0], run->number, &run->spool);
         session_commit(session);
         return NULL;
     }
+    /* Slurm creates the parts one by one, so those before one that is refused stay on record. */
     if (fitted > 0 && obstacle->verdict != LAYOUT_BUSY) {
-        record_abandoned(run, layouts, fitted);
+        record(run, fitted, JOB_COMPLETED);
         session_commit(session);
     }
     session_end(session);

@@ -200,25 +200,21 @@ static void take_signal(struct supervisor *supervisor, int signal)
 
 /* ---- Tasks that end ---- */
 
-static bool kills_on_bad_exit(const struct supervisor *supervisor)
-{
-    if (submission_given(&supervisor->options->submission, "kill-on-bad-exit"))
-        return supervisor->options->kill_on_bad_exit != 0;
-    return text_equal(settings_get(&supervisor->run->session->engine->site->settings, "KillOnBadExit"), "1");
-}
-
 static void report_ends(struct supervisor *supervisor)
 {
     relay_catch_up(supervisor->tasks.relay);
     if (supervisor->lost_node)
         return;
     progress_report_ends(supervisor->run, &supervisor->tasks, supervisor->ending == JOB_OUT_OF_MEMORY);
-    if (!supervisor->has_failed || supervisor->stopping || supervisor->running == 0 ||
-        !kills_on_bad_exit(supervisor))
+    const struct site *site = supervisor->run->session->engine->site;
+    bool kills_on_bad_exit = submission_given(&supervisor->options->submission, "kill-on-bad-exit")
+                                 ? supervisor->options->kill_on_bad_exit
+                                 : text_equal(settings_get(&site->settings, "KillOnBadExit"), "1");
+    if (!supervisor->has_failed || supervisor->stopping || supervisor->running == 0 || !kills_on_bad_exit)
         return;
     announce(supervisor, "Terminating");
     note_cancellation(supervisor, "");
-    stop(supervisor, SIGTERM, supervisor->run->session->engine->site->kill_wait);
+    stop(supervisor, SIGTERM, site->kill_wait);
 }
 
 static void end_task(struct supervisor *supervisor, struct task *task)
@@ -376,15 +372,6 @@ static void tend(struct supervisor *supervisor)
     processes_kill_descendants();
 }
 
-static enum job_state final_state(const struct supervisor *supervisor, const struct outcome *outcome)
-{
-    if (supervisor->ending != JOB_RUNNING)
-        return supervisor->ending;
-    if (outcome->signal)
-        return JOB_CANCELLED;
-    return outcome->exit_code ? JOB_FAILED : JOB_COMPLETED;
-}
-
 /* Of one part's tasks, or with NULL of all. */
 static const struct task *worst_task(const struct tasks *tasks, const struct step_part *part)
 {
@@ -403,7 +390,10 @@ static void conclude_parts(const struct supervisor *supervisor)
         struct outcome outcome = worst_task(&supervisor->tasks, part)->outcome;
         if (!supervisor->stopping && (outcome.signal == SIGTERM || outcome.signal == SIGKILL))
             invocation_inform(run->invocation, "Force Terminated StepId=%s", step_label(part));
-        part->record.state = final_state(supervisor, &outcome);
+        enum job_state state = outcome.signal      ? JOB_CANCELLED
+                               : outcome.exit_code ? JOB_FAILED
+                                                   : JOB_COMPLETED;
+        part->record.state = supervisor->ending == JOB_RUNNING ? state : supervisor->ending;
         part->record.outcome = outcome;
     }
     run->parts.items[0].record.outcome.usage = supervisor->usage;

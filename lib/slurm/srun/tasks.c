@@ -94,6 +94,7 @@ static bool describe_part(struct step_run *run, const struct step_part *part, in
             int64_t local_rank = rank - ranks.items;
             task->node = text_copy(run->session->engine->site->nodes.items[share->node].name);
             task->node_id = *node_id;
+            task->is_first_on_node = local_rank == 0;
             task->limits = limits;
             task->has_search_path = env_get(&exported, "PATH") != NULL;
             task->environment = variables_for_task(
@@ -103,22 +104,6 @@ static bool describe_part(struct step_run *run, const struct step_part *part, in
     }
     return !part->component->multi_prog ||
            read_multi_prog(run->invocation, part->component, tasks->items + first, tasks->count - first);
-}
-
-static bool describe_tasks(struct step_run *run, struct tasks *tasks)
-{
-    int64_t node_id = 0;
-    size_t count = 0;
-    list_each(part, &run->parts)
-        count += part->layout.task_nodes.count;
-    if (count > MAX_REAL_TASKS)
-        return invocation_fail(run->invocation, "mocksched really runs at most %d tasks in a step, not %zu",
-                               MAX_REAL_TASKS, count);
-    list_each(part, &run->parts) {
-        if (!describe_part(run, part, &node_id, tasks))
-            return false;
-    }
-    return true;
 }
 
 /* ---- Where its streams lead ---- */
@@ -143,20 +128,14 @@ static int open_once(struct starter *starter, const char *path, const struct com
     return descriptor;
 }
 
-static const char *pattern_for(const struct request *request, enum stream stream)
-{
-    if (stream == STREAM_INPUT)
-        return request->input;
-    return stream == STREAM_ERROR && request->error ? request->error : request->output;
-}
-
 /* A pattern is "all", the number of the one task that has the stream, or a file's name. */
 static bool find_route(struct starter *starter, int64_t rank, enum stream stream, int *shared_input)
 {
     static const char *const stream_names[] = {"stdin", "stdout", "stderr"};
     const struct task *task = &starter->tasks->items[rank];
     const struct request *request = &task->part->component->submission.request;
-    const char *pattern = pattern_for(request, stream);
+    const char *patterns[] = {request->input, request->output, text_or(request->error, request->output)};
+    const char *pattern = patterns[stream];
     struct route *route = &starter->routes[rank][stream];
     int64_t only = starter->tasks->has_terminal ? 0 : rank;
     if (!pattern || text_equal_nocase(pattern, "all") ||
@@ -183,22 +162,6 @@ static bool find_route(struct starter *starter, int64_t rank, enum stream stream
                                "task %" PRId64 " launch failed: Slurmd could not connect IO", rank);
     return invocation_fail(starter->run->invocation, "Could not open %s file: %s", stream_names[stream],
                            strerror(errno));
-}
-
-static bool find_routes(struct starter *starter)
-{
-    struct tasks *tasks = starter->tasks;
-    int input = STDIN_FILENO;
-    starter->routes = pool_array(tasks->count, sizeof *starter->routes);
-    for (size_t rank = 0; rank < tasks->count; rank++) {
-        for (enum stream stream = STREAM_INPUT; stream <= STREAM_ERROR; stream++) {
-            if (!find_route(starter, (int64_t)rank, stream, &input))
-                return false;
-        }
-    }
-    tasks->relay = relay_create(input);
-    tasks->errors = starter->routes[0][STREAM_ERROR].descriptor;
-    return true;
 }
 
 /* A descriptor for the task, which the caller closes. */
@@ -256,14 +219,6 @@ static void print_node_errors(const struct task *task, struct strings *errors, i
     errors->count = 0;
 }
 
-static bool is_first_on_node(const struct tasks *tasks, const struct task *task)
-{
-    const struct task *first = tasks->items;
-    while (first->node_id != task->node_id)
-        first++;
-    return first == task;
-}
-
 static void start_task(struct starter *starter, size_t rank)
 {
     struct task *task = &starter->tasks->items[rank];
@@ -276,7 +231,7 @@ static void start_task(struct starter *starter, size_t rank)
     for (enum stream stream = STREAM_INPUT; stream <= STREAM_ERROR; stream++)
         spawn.streams[stream] = connect_stream(starter, rank, stream);
     /* Slurm tries the folder once for the node, and again for each task. */
-    if (is_first_on_node(starter->tasks, task))
+    if (task->is_first_on_node)
         enter_work_dir(task, &errors);
     enter_work_dir(task, &errors);
     print_node_errors(task, &errors, spawn.streams[STREAM_ERROR]);
@@ -321,12 +276,29 @@ bool tasks_start(struct step_run *run, struct tasks *tasks)
         complain("ioctl(TIOCGWINSZ): %s", strerror(ENOTTY));
         complain("Not using a pseudo-terminal, disregarding --pty option");
     }
-    if (!describe_tasks(run, tasks) || !check_broadcast(run, tasks->items))
+    int64_t node_id = 0;
+    size_t count = 0;
+    list_each(part, &run->parts)
+        count += part->layout.task_nodes.count;
+    if (count > MAX_REAL_TASKS)
+        return invocation_fail(run->invocation, "mocksched really runs at most %d tasks in a step, not %zu",
+                               MAX_REAL_TASKS, count);
+    list_each(part, &run->parts)
+        if (!describe_part(run, part, &node_id, tasks))
+            return false;
+    if (!check_broadcast(run, tasks->items))
         return false;
     inheritance_shed();
     umask(starter.tasks_umask);
-    if (!find_routes(&starter))
-        return false;
+
+    int input = STDIN_FILENO;
+    starter.routes = pool_array(count, sizeof *starter.routes);
+    for (size_t rank = 0; rank < count; rank++)
+        for (enum stream stream = STREAM_INPUT; stream <= STREAM_ERROR; stream++)
+            if (!find_route(&starter, (int64_t)rank, stream, &input))
+                return false;
+    tasks->relay = relay_create(input);
+    tasks->errors = starter.routes[0][STREAM_ERROR].descriptor;
     starter.nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
     os_adopt_orphans();
     for (size_t rank = 0; rank < tasks->count; rank++)

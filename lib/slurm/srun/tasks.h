@@ -18,7 +18,7 @@ struct task {
     struct process_limits limits;
     const char *work_dir;
     pid_t process;
-    bool ended, reported;
+    bool is_first_on_node, ended, reported;
     struct outcome outcome;
 };
 

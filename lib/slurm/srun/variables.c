@@ -122,11 +122,10 @@ static void export_own_job(struct strings *environment, const struct step_run *r
     if (exports_all(submission))
         slurm_export_launchers(environment);
     env_set(environment, "SLURM_JOB_GROUP", user_group(part->job->request.user));
-    if (run->jobs.count == 1) {
+    if (run->jobs.count == 1)
         set_given(environment, "SLURM_JOB_DEPENDENCY", submission->dependency);
-    } else {
+    else
         export_het_size(environment, &run->jobs);
-    }
     slurm_export_origin(environment, submission);
     slurm_export_allocation(environment, site, part->job, "");
     if (run->jobs.count > 1 || !names_memory(submission))
@@ -157,11 +156,7 @@ static void export_found_job(struct strings *environment, const struct step_run 
 /* A node of the step, or of its jobs. Slurm lists them by name, whichever part they belong to. */
 struct listed_node {
     const char *name;
-    int64_t cpus, tasks;
-};
-
-struct listed_nodes {
-    LIST_OF(struct listed_node);
+    int64_t count;
 };
 
 static int compare_nodes(const void *one, const void *other)
@@ -170,35 +165,36 @@ static int compare_nodes(const void *one, const void *other)
                             ((const struct listed_node *)other)->name);
 }
 
-static struct listed_nodes list_nodes(const struct step_run *run, bool of_jobs)
+/* The CPUs of each of the jobs' nodes, or the tasks of each of the step's. Adds their names. */
+static struct numbers count_by_node(const struct step_run *run, bool of_jobs, struct strings *names)
 {
     const struct site *site = run->session->engine->site;
-    struct listed_nodes nodes = {0};
+    struct numbers counts = {0};
+    struct {
+        LIST_OF(struct listed_node);
+    } nodes = {0};
     list_each(part, &run->parts)
         list_each(share, of_jobs ? &part->job->allocation.shares : &part->layout.allocation.shares)
             list_add(&nodes, (struct listed_node){site->nodes.items[share->node].name,
-                                                  slurm_usable_cpus(site, part->job, share), share->tasks});
-    if (run->parts.count > 1 && nodes.count > 1)
-        qsort(nodes.items, nodes.count, sizeof *nodes.items, compare_nodes);
-    return nodes;
-}
-
-static const char *cpus_per_node_text(const struct step_run *run)
-{
-    struct listed_nodes nodes = list_nodes(run, true);
-    struct numbers counts = {0};
-    list_each(node, &nodes)
-        list_add(&counts, node->cpus);
-    return slurm_counts_text(&counts);
+                                                  of_jobs ? slurm_usable_cpus(site, part->job, share)
+                                                          : share->tasks});
+    if (run->parts.count > 1)
+        list_sort(&nodes, compare_nodes);
+    list_each(node, &nodes) {
+        list_add(names, node->name);
+        list_add(&counts, node->count);
+    }
+    return counts;
 }
 
 /* In a heterogeneous job the plain names come to describe the components that the step is in. */
 static void export_het_groups(struct strings *environment, const struct step_run *run)
 {
     const struct job *last = run->parts.items[run->parts.count - 1].job;
+    struct numbers cpus = count_by_node(run, true, &(struct strings){0});
     env_set_number(environment, "SLURM_JOB_ID", run->jobs.items[0]->id);
     env_set_number(environment, "SLURM_JOBID", run->jobs.items[0]->id);
-    env_set(environment, "SLURM_JOB_CPUS_PER_NODE", cpus_per_node_text(run));
+    env_set(environment, "SLURM_JOB_CPUS_PER_NODE", slurm_counts_text(&cpus));
     env_set(environment, "SLURM_JOB_NAME", last->request.name);
     env_set(environment, "SLURM_JOB_PARTITION", last->allocation.partition);
     if (run->parts.count > 1)
@@ -211,14 +207,10 @@ static void export_het_groups(struct strings *environment, const struct step_run
 static void export_shape(struct strings *environment, const struct step_run *run)
 {
     struct strings names = {0};
-    struct numbers counts = {0};
+    struct numbers counts = count_by_node(run, false, &names);
     int64_t tasks = 0;
-    struct listed_nodes nodes = list_nodes(run, false);
-    list_each(node, &nodes) {
-        list_add(&names, node->name);
-        list_add(&counts, node->tasks);
-        tasks += node->tasks;
-    }
+    list_each(count, &counts)
+        tasks += *count;
     env_set_number(environment, "SLURM_STEP_ID", run->number);
     env_set_number(environment, "SLURM_STEPID", run->number);
     env_set(environment, "SLURM_STEP_NODELIST", hostlist_fold(&names));
@@ -281,37 +273,32 @@ int64_t variables_umask(const struct step_part *part)
     return inherited ? strtol(inherited, NULL, 8) & 0777 : part->component->submission.request.umask;
 }
 
-static void export_cpu_binding(struct strings *environment, const struct component *component)
+/* `name` is SLURM_CPU_BIND or SLURM_MEM_BIND. */
+static void export_binding(struct strings *environment, const char *name, bool is_verbose, const char *type,
+                           const char *list)
 {
-    const char *type = component->cpu_bind_type, *list = text_or(component->cpu_bind_list, "");
-    const char *verbosity = component->cpu_bind_verbose ? "verbose" : "quiet";
-    if (!type && component->submission.request.threads_per_core)
-        type = "threads";
-    if (!type)
-        return;
-    env_set(environment, "SLURM_CPU_BIND", text_format("%s,%s%s", verbosity, type, list));
-    env_set(environment, "SLURM_CPU_BIND_TYPE", type);
-    env_set(environment, "SLURM_CPU_BIND_LIST", list);
-    env_set(environment, "SLURM_CPU_BIND_VERBOSE", verbosity);
+    const char *verbosity = is_verbose ? "verbose" : "quiet";
+    env_set(environment, name, text_format("%s,%s%s", verbosity, type, list));
+    env_set(environment, text_format("%s_TYPE", name), type);
+    env_set(environment, text_format("%s_LIST", name), list);
+    env_set(environment, text_format("%s_VERBOSE", name), verbosity);
 }
 
-static void export_memory_binding(struct strings *environment, const char *binding)
+static void export_bindings(struct strings *environment, const struct component *component)
 {
-    struct strings words = binding_words(text_or(binding, ""));
-    const char *verbosity = "quiet", *kind = NULL;
+    struct strings words = binding_words(text_or(component->submission.details.memory_bind, ""));
+    const char *kind = "";
+    bool is_verbose = false;
+    if (component->cpu_bind_type || component->submission.request.threads_per_core)
+        export_binding(environment, "SLURM_CPU_BIND", component->cpu_bind_verbose,
+                       text_or(component->cpu_bind_type, "threads"), text_or(component->cpu_bind_list, ""));
     list_each(word, &words) {
-        if (text_is_among(*word, "v verbose"))
-            verbosity = "verbose";
-        else if (!text_is_among(*word, "q quiet sort nosort p prefer"))
-            kind = *word;
+        is_verbose |= text_is_among(*word, "v verbose");
+        kind = text_is_among(*word, "v verbose q quiet sort nosort p prefer") ? kind : *word;
     }
-    if (!kind || !*kind)
-        return;
-    const char *list = strchr(kind, ':') ? strchr(kind, ':') + 1 : kind + strlen(kind);
-    env_set(environment, "SLURM_MEM_BIND", text_format("%s,%s", verbosity, kind));
-    env_set(environment, "SLURM_MEM_BIND_TYPE", text_slice(kind, (size_t)(list - kind)));
-    env_set(environment, "SLURM_MEM_BIND_LIST", list);
-    env_set(environment, "SLURM_MEM_BIND_VERBOSE", verbosity);
+    size_t length = strcspn(kind, ":") + (strchr(kind, ':') != NULL);
+    if (*kind)
+        export_binding(environment, "SLURM_MEM_BIND", is_verbose, text_slice(kind, length), kind + length);
 }
 
 static void export_srun(struct strings *environment, const struct step_run *run, const struct step_part *part)
@@ -337,8 +324,7 @@ static void export_srun(struct strings *environment, const struct step_run *run,
         env_set(environment, "SLURM_JOB_NAME", submission->request.name);
     set_given(environment, "SLURM_DISTRIBUTION", part->request.distribution);
     set_count(environment, "SLURM_DIST_PLANESIZE", part->request.plane_size);
-    export_cpu_binding(environment, component);
-    export_memory_binding(environment, submission->details.memory_bind);
+    export_bindings(environment, component);
 }
 
 /* Tasks see whole cores. With --cpus-per-gpu a step may be put down for more CPUs than its job has, or see
