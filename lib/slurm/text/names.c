@@ -166,16 +166,16 @@ const char *slurm_reason_name(const struct job *job)
     return job->reason == REASON_LIMIT ? slurm_limit_name(&job->limit) : reasons[job->reason].name;
 }
 
+/* Of the nodes that it names, or else of its partition's. */
 static const char *required_nodes_down(const struct site *site, const struct job *job)
 {
-    struct strings required = {0}, down = {0};
+    const struct partition *partition = site_partition(site, job_partition(job));
+    struct numbers named = site_node_indexes(site, job->request.required_nodes);
+    struct strings down = {0};
 
-    hostlist_expand(text_or(job->request.required_nodes, ""), &required, NULL);
-    list_each(name, &required) {
-        int64_t node = site_node_index(site, *name);
-        if (node >= 0 && site->nodes.items[node].down)
-            list_add(&down, *name);
-    }
+    list_each(node, named.count || !partition ? &named : &partition->nodes)
+        if (site->nodes.items[*node].down)
+            list_add(&down, site->nodes.items[*node].name);
     return down.count ? hostlist_fold(&down) : NULL;
 }
 
