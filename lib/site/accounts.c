@@ -131,6 +131,8 @@ const void *site_next_row(const void *item)
 
 const struct qos *site_qos(const struct site *site, const char *name)
 {
+    /* There are few, and priorities need them all. */
+    whole_table(site->accounts, QOS_ROWS);
     each_namesake(row, site, QOS_ROWS, name)
         if (text_equal_nocase((*row)->item.qos.name, name))
             return &(*row)->item.qos;

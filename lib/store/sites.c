@@ -61,9 +61,8 @@ const struct db_table qos_table = {"qos", qos_columns, .key = "label,position"};
 const struct db_table user_table = {"user", user_columns, .key = "label,position"};
 const struct db_table association_table = {"association", association_columns, .key = "label,position"};
 
-#define TABLE(name)                                             \
-    &name##_table, "SELECT * FROM " #name " ORDER BY position", \
-        "SELECT * FROM " #name " WHERE label=:label",           \
+#define TABLE(name)                                                                      \
+    &name##_table, "SELECT * FROM " #name, "SELECT * FROM " #name " WHERE label=:label", \
         "DELETE FROM " #name " WHERE label=:label AND position=:position"
 
 static const struct {
@@ -75,6 +74,12 @@ static const struct {
     [USER_ROWS] = {TABLE(user)},
     [ASSOCIATION_ROWS] = {TABLE(association), "QOS"},
 };
+
+static int compare_positions(const void *one, const void *other)
+{
+    return order_of((*(struct account_row *const *)one)->position,
+                    (*(struct account_row *const *)other)->position);
+}
 
 static struct account_rows read_rows(void *context, enum account_table table, const char *label)
 {
@@ -96,6 +101,7 @@ static struct account_rows read_rows(void *context, enum account_table table, co
             die("the cluster's site: %s; `%s` removes the cluster", error, damage_remedy());
         list_add(&rows, &stored->row);
     }
+    list_sort(&rows, compare_positions); /* preparing SQLite's sorter costs more */
     return rows;
 }
 

@@ -80,3 +80,21 @@ SITE
     admin add qos odd 'Description=a # b=c \ d'
     prints 'a # b=c \ d' sacctmgr -nP show qos odd format=descr
 }
+
+@test "changes among many users leave the others, the order of patterns and the shares as they were" {
+    {
+        printf '%s\n' ClusterName=lab AccountingStorageEnforce=associations,limits NodeName=n1 \
+            'PartitionName=main Nodes=n1 Default=YES' Account=a 'Account=b Parent=a' \
+            'User=v* Account=b MaxJobs=1' 'User=* Account=b MaxJobs=2'
+        seq -f 'User=u%g Account=b' 999
+    } >site.conf
+    simulate site.conf
+    admin add user U1 account=a
+    admin modify user u2 set newname=w2
+    admin delete user u3
+    admin add user last account=b fairshare=999
+    prints $'a|U1|1006|\nb|U1|6|2\nb|u1|7|' sacctmgr -nP show assoc user=u1 account=a,b format=account,user,id,maxjobs
+    prints $'vera|1\nw2|\nzoe|2' sacctmgr -nP show assoc user=zoe,vera,w2 format=user,maxjobs
+    prints 997 eval "sacctmgr -nP show assoc account=b format=user | grep -c ^u"
+    prints "last|0.500250" eval "sshare -nP -A b -u last -o User,NormShares | grep ^last"
+}

@@ -95,14 +95,17 @@ static void find_awaited(struct engine *engine, const struct job *job, struct jo
             .active_only = true, .user = job->request.user, .name = job->request.name};
         if (dependency->state == DEPENDENCY_MET)
             continue;
-        struct jobs rows = dependency->kind == AFTER_NAMESAKES
-                               ? store_find_jobs(engine->store, &namesakes)
-                               : store_find_family(engine->store, dependency->id);
+        struct job *task = dependency->task == NO_TASK
+                               ? NULL
+                               : store_find_job(engine->store, dependency->id, dependency->task);
+        struct jobs rows = {&task, task != NULL};
+        if (dependency->kind == AFTER_NAMESAKES)
+            rows = store_find_jobs(engine->store, &namesakes);
+        else if (dependency->task == NO_TASK)
+            rows = store_find_family(engine->store, dependency->id);
         list_each(row, &rows) {
-            bool is_meant = dependency->kind == AFTER_NAMESAKES
-                                ? (*row)->id < job->id || job_holds_resources(*row)
-                                : dependency->task == NO_TASK || (*row)->task == dependency->task ||
-                                      ranges_contain(&(*row)->tasks, dependency->task);
+            bool is_meant =
+                dependency->kind != AFTER_NAMESAKES || (*row)->id < job->id || job_holds_resources(*row);
             if (is_meant && (job_is_active(*row) || dependency->state == DEPENDENCY_FAILED))
                 list_add(ahead, *row);
         }

@@ -2,6 +2,7 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "base/map.h"
 #include "sge/control/control.h"
 #include "sge/obstacles.h"
 #include "sge/submit/options.h"
@@ -99,21 +100,22 @@ static bool review_checkpointing(struct revision *revision)
 
 static bool waits_for(struct session *session, int64_t id, int64_t awaited)
 {
-    struct numbers pending = {0};
-    struct ranges seen = ranges_span(id, id, 1);
-    list_add(&pending, id);
-    while (pending.count > 0 && !ranges_contain(&seen, awaited)) {
-        struct jobs rows = sge_active_rows(session, pending.items[--pending.count]);
+    struct numbers ids = {0};
+    struct map seen = {0};
+    list_add(&ids, id);
+    for (size_t next = 0; next < ids.count; next++) {
+        if (ids.items[next] == awaited)
+            return true;
+        struct jobs rows = sge_active_rows(session, ids.items[next]);
         if (rows.count == 0)
             continue;
         list_each(dependency, &rows.items[0]->request.dependencies) {
-            struct ranges one = ranges_span(dependency->id, dependency->id, 1);
-            if (!ranges_contain(&seen, dependency->id))
-                list_add(&pending, dependency->id);
-            seen = ranges_union(&seen, &one);
+            if (!map_get(&seen, dependency->id))
+                list_add(&ids, dependency->id);
+            map_set(&seen, dependency->id, dependency);
         }
     }
-    return ranges_contain(&seen, awaited);
+    return false;
 }
 
 /* Refuses a cycle, and otherwise answers with the jobs that it now waits for. */
