@@ -7,23 +7,21 @@
 #include "machine/contact.h"
 #include "machine/host.h"
 #include "store/format1.h"
-#include "store/schema.h"
 #include "store/view.h"
 
 void upgrade_cluster(const char *home, struct store *store)
 {
     store_begin_write(store);
-    if (schema_is_current(schema_version(store))) {
+    if (!store_is_outdated(store)) {
         store_rollback(store);
         return;
     }
-    struct cluster cluster = format1_cluster(store);
-    bool has_runner = runner_is_alive(home);
-    if (cluster.real_running > 0 && (has_runner || runner_process(home)))
+    bool has_real_jobs = format1_has_real_jobs(store), has_runner = runner_is_alive(home);
+    if (has_real_jobs && (has_runner || runner_process(home)))
         die("the cluster at %s has jobs running under an earlier mocksched; try again when they have ended, "
             "or run `%s`",
             home, damage_remedy());
-    schema_upgrade(store);
+    store_upgrade(store);
     struct engine *engine = engine_create(store);
     engine_begin(engine);
     books_rebuild(engine);
@@ -38,7 +36,7 @@ void upgrade_cluster(const char *home, struct store *store)
     engine_free(engine);
     links_repoint(home);
     /* Format 1 does not say where its jobs ran, and they may still be running there. */
-    if (cluster.real_running > 0)
+    if (has_real_jobs)
         host_record_unknown(home);
     if (has_runner) {
         runner_dismiss(home);

@@ -1,6 +1,6 @@
 #include "store/arrays.h"
 
-#include "store/job_rows.h"
+#include "store/tables.h"
 
 #define OF_ARRAY " FROM job INDEXED BY job_array WHERE array_id=:id AND "
 

@@ -1,4 +1,4 @@
-#include "store/contention.h"
+#include "store/db.h"
 
 #include <errno.h>
 #include <fcntl.h>

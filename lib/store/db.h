@@ -84,6 +84,10 @@ enum {
     {                                                                                     \
         name, kind, false, offsetof(type, field), sizeof(((type *)0)->field), NULL, flags \
     }
+#define DB_TEXTS_COLUMN(name, type, field, flags)                                   \
+    {                                                                               \
+        name, MEMBER_TEXT, true, offsetof(type, field), sizeof(char *), NULL, flags \
+    }
 #define DB_REST_COLUMN(name, offset, members, flags)                      \
     {                                                                     \
         name, MEMBER_RECORD, false, offset, 0, members, DB_REST | (flags) \
@@ -112,5 +116,18 @@ bool db_load(struct store *store, const struct db_table *table, void *record, in
 /* A transaction that saves many jobs gets a page cache and a log to match, until it ends. */
 void db_count_saved_job(struct store *store);
 void db_restore_cache(struct store *store);
+
+/* ---- Waiting for other processes' locks: the writers' own, and SQLite's (contention.c) ---- */
+
+/* Writers queue on a lock of their own, which keeps checkpoints apart from writes and needs no polling. */
+void contention_set_lock(struct store *store, bool locked);
+/* False if that would mean waiting, or the lock cannot be had. */
+bool contention_try_lock(struct store *store);
+/* Whether no other process has the database open. */
+bool contention_is_alone(struct store *store);
+/* Whether SQLite is to wait for its locks, or to fail at once. */
+void contention_set_patient(struct store *store, bool patient);
+/* After the connection is closed. */
+void contention_end(struct store *store);
 
 #endif

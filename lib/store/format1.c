@@ -6,7 +6,7 @@
 #include "base/json.h"
 #include "site/file.h"
 #include "store/faults.h"
-#include "store/job_rows.h"
+#include "store/jobs.h"
 #include "store/records.h"
 #include "store/signals.h"
 #include "store/sites.h"
@@ -114,6 +114,12 @@ bool format1_is_on_page(const char *page, size_t length)
     return memmem(page, length, first_table, strlen(first_table)) != NULL;
 }
 
+bool format1_has_real_jobs(struct store *store)
+{
+    return db_number(store, db_query(store, "SELECT instr(value,';real_running=')FROM cluster WHERE key=1"),
+                     0);
+}
+
 void format1_set_aside(struct store *store)
 {
     db_script(store, "DROP INDEX job_id;DROP INDEX job_array;DROP INDEX job_ended;DROP INDEX job_due;"
@@ -125,32 +131,16 @@ void format1_set_aside(struct store *store)
 
 static void migrate_job(struct store *store, sqlite3_stmt *row)
 {
-    enum {
-        KEY,
-        ID,
-        ARRAY_ID,
-        TASK,
-        SUPERSEDED,
-        ENDED,
-        DUE,
-        LANE,
-        RANK,
-        REASON,
-        BLOCKER,
-        USER,
-        NAME,
-        REQUEST,
-        PROGRESS
+    static const struct member numbers[] = {
+        NUMBER_MEMBER(struct job, key),        NUMBER_MEMBER(struct job, id),
+        NUMBER_MEMBER(struct job, array_id),   NUMBER_MEMBER(struct job, task),
+        NUMBER_MEMBER(struct job, superseded), NUMBER_MEMBER(struct job, due),
+        NUMBER_MEMBER(struct job, subqueue),   NUMBER_MEMBER(struct job, rank),
+        NUMBER_MEMBER(struct job, reason),     {0},
     };
-    struct job job = {.key = sqlite3_column_int64(row, KEY),
-                      .id = sqlite3_column_int64(row, ID),
-                      .array_id = sqlite3_column_int64(row, ARRAY_ID),
-                      .task = sqlite3_column_int64(row, TASK),
-                      .superseded = sqlite3_column_int(row, SUPERSEDED),
-                      .due = sqlite3_column_int64(row, DUE),
-                      .subqueue = sqlite3_column_int64(row, LANE),
-                      .rank = sqlite3_column_int64(row, RANK),
-                      .reason = (enum reason)sqlite3_column_int(row, REASON)};
+    enum { BLOCKER = COUNT_OF(numbers) - 1, REQUEST, PROGRESS };
+    struct job job = {0};
+    db_read(row, &(struct db_table){.columns = numbers}, &job);
     format1_unpack(blocker_members, &job, db_text(row, BLOCKER));
     format1_unpack(request_members, &job.request, db_text(row, REQUEST));
     format1_unpack(progress_members, &job, db_text(row, PROGRESS));
@@ -164,15 +154,6 @@ static const struct member *members_of(const struct db_table *table)
     return member_named(table->columns, "rest")->members;
 }
 
-struct cluster format1_cluster(struct store *store)
-{
-    struct cluster cluster = {0};
-    sqlite3_stmt *row = db_query(store, "SELECT value FROM cluster WHERE key=1");
-    while (db_next(store, row))
-        format1_unpack(members_of(&cluster_table), &cluster, db_text(row, 0));
-    return cluster;
-}
-
 static void migrate_cluster(struct store *store, sqlite3_stmt *row)
 {
     struct cluster cluster = {0};
@@ -182,11 +163,11 @@ static void migrate_cluster(struct store *store, sqlite3_stmt *row)
 
 static void migrate_payload(struct store *store, sqlite3_stmt *row)
 {
-    db_run(store, db_query(store,
-                           "INSERT INTO payload SELECT family,expires,script,:environment FROM old_payload "
-                           "WHERE family=:family",
-                           DB_INT(":family", sqlite3_column_int64(row, 0)),
-                           DB_TEXT(":environment", to_json(NULL, db_text(row, 1)))));
+    static const struct member members[] = {TEXTS_MEMBER(struct payload, environment), {0}};
+    struct payload payload = {db_text(row, 2)};
+    format1_unpack(members, &payload, db_text(row, 3));
+    store_save_payload(store, sqlite3_column_int64(row, 0), &payload);
+    store_set_expiry(store, sqlite3_column_int64(row, 0), sqlite3_column_int64(row, 1));
     store->has_erased = true; /* the old copy */
 }
 
@@ -212,33 +193,10 @@ static void migrate_fault(struct store *store, sqlite3_stmt *row)
     store_save_fault(store, &fault);
 }
 
-static void migrate_rows(struct store *store, const char *query,
-                         void (*migrate)(struct store *, sqlite3_stmt *))
-{
-    sqlite3_stmt *rows = db_query(store, query);
-    while (db_next(store, rows)) {
-        struct pool *pool = pool_enter();
-        migrate(store, rows);
-        pool_leave(pool);
-    }
-}
-
-static void migrate_jobs(struct store *store)
-{
-    migrate_rows(store, "SELECT value FROM old_cluster WHERE key=1", migrate_cluster);
-    migrate_rows(store, "SELECT * FROM old_job", migrate_job);
-    migrate_rows(store, "SELECT family,environment FROM old_payload", migrate_payload);
-    migrate_rows(store, "SELECT value FROM old_step", migrate_step);
-    migrate_rows(store, "SELECT value FROM old_signal ORDER BY key", migrate_signal);
-    migrate_rows(store, "SELECT value FROM old_fault", migrate_fault);
-}
-
 /* Its text held the accounts too. */
-static void migrate_site(struct store *store)
+static void migrate_site(struct store *store, sqlite3_stmt *row)
 {
-    sqlite3_stmt *rows = db_query(store, "SELECT value FROM old_cluster WHERE key=2");
-    while (db_next(store, rows))
-        store_save_site(store, site_restore(db_text(rows, 0), (struct account_source){0}));
+    store_save_site(store, site_restore(db_text(row, 0), (struct account_source){0}));
 }
 
 /* old_wait(topic, job). A job that waits for others falls due, so that the engine notes anew for what. */
@@ -249,16 +207,10 @@ static void migrate_waits(struct store *store)
            db_query(store,
                     "INSERT INTO wait SELECT job,topic-:old+:new,-1,-1,0,0 FROM old_wait WHERE topic&7=:old",
                     DB_INT(":old", OLD_FAULT), DB_INT(":new", TOPIC_FAULT)));
-    struct cluster cluster;
-    store_load_cluster(store, &cluster);
     db_run(store, db_query(store,
-                           "UPDATE job SET due=:time WHERE state=:pending AND key IN"
+                           "UPDATE job SET due=(SELECT time FROM cluster)WHERE state=:pending AND key IN"
                            "(SELECT job FROM old_wait WHERE topic&7<=:last)",
-                           DB_INT(":time", cluster.time), DB_INT(":pending", JOB_PENDING),
-                           DB_INT(":last", LAST_OLD_DEPENDENCY)));
-    if (sqlite3_changes(store->connection))
-        cluster.next_event = cluster.time;
-    db_save(store, &cluster_table, &cluster);
+                           DB_INT(":pending", JOB_PENDING), DB_INT(":last", LAST_OLD_DEPENDENCY)));
 }
 
 #define SUM(name, kind)                                                                  \
@@ -291,17 +243,32 @@ static void migrate_tally(struct store *store, sqlite3_stmt *row)
     store_save_tally(store, &tally);
 }
 
-static void migrate_use(struct store *store)
-{
-    migrate_rows(store, "SELECT value FROM old_tally", migrate_tally);
-}
+static const struct {
+    const char *query;
+    void (*migrate)(struct store *store, sqlite3_stmt *row);
+} parts[] = {
+    {"SELECT value FROM old_cluster WHERE key=1", migrate_cluster},
+    {"SELECT value FROM old_cluster WHERE key=2", migrate_site},
+    {"SELECT key,id,array_id,task,superseded,due,lane,rank,reason,blocker,request,progress FROM old_job",
+     migrate_job},
+    {"SELECT family,expires,script,environment FROM old_payload", migrate_payload},
+    {"SELECT value FROM old_step", migrate_step},
+    {"SELECT value FROM old_signal ORDER BY key", migrate_signal},
+    {"SELECT value FROM old_fault", migrate_fault},
+    {"SELECT value FROM old_tally", migrate_tally},
+};
 
 void format1_migrate(struct store *store)
 {
-    migrate_jobs(store);
-    migrate_site(store);
+    for (size_t index = 0; index < COUNT_OF(parts); index++) {
+        sqlite3_stmt *rows = db_query(store, parts[index].query);
+        while (db_next(store, rows)) {
+            struct pool *pool = pool_enter();
+            parts[index].migrate(store, rows);
+            pool_leave(pool);
+        }
+    }
     migrate_waits(store);
-    migrate_use(store);
     for (size_t index = 0; index < COUNT_OF(old_tables); index++)
         db_script(store, text_format("DROP TABLE old_%s", old_tables[index]));
 }

@@ -9,7 +9,8 @@
 void format1_unpack(const struct member *members, void *record, const char *packed);
 
 bool format1_is_on_page(const char *page, size_t length);
-struct cluster format1_cluster(struct store *store);
+/* That are running, as far as its records say. */
+bool format1_has_real_jobs(struct store *store);
 /* Renames each table T to old_T. */
 void format1_set_aside(struct store *store);
 /* Fills today's tables from those, and drops them. */

@@ -1,4 +1,4 @@
-#include "store/job_rows.h"
+#include "store/tables.h"
 
 #include "store/queue.h"
 #include "store/records.h"
@@ -31,10 +31,7 @@ enum {
 #define NUMBER(name, field, flags) DB_COLUMN(name, struct job_row, field, MEMBER_NUMBER, flags)
 #define REAL(name, field, flags) DB_COLUMN(name, struct job_row, field, MEMBER_REAL, flags)
 #define TEXT(name, field, flags) DB_COLUMN(name, struct job_row, field, MEMBER_TEXT, flags)
-#define TEXTS(name, field, flags)                                                             \
-    {                                                                                         \
-        name, MEMBER_TEXT, true, offsetof(struct job_row, field), sizeof(char *), NULL, flags \
-    }
+#define TEXTS(name, field, flags) DB_TEXTS_COLUMN(name, struct job_row, field, flags)
 
 /* Whatever is searched, summed, sorted or in the view. A member that gets a row here leaves the JSON. */
 static const struct member columns[] = {

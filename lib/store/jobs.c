@@ -1,6 +1,6 @@
 #include "store/jobs.h"
 
-#include "store/job_rows.h"
+#include "store/tables.h"
 #include "store/waits.h"
 
 static int compare_rows(const void *left, const void *right)
@@ -27,7 +27,7 @@ static void sort_without_repeats(struct jobs *jobs)
 }
 
 /* The rows that pass, among those with that id or array_id unless it is 0. */
-static sqlite3_stmt *find(struct store *store, const struct job_filter *filter, int64_t id, bool only_keys)
+static sqlite3_stmt *find(struct store *store, const struct job_filter *filter, int64_t id, bool in_order)
 {
     static const struct member texts = {.kind = MEMBER_TEXT, .is_list = true, .size = sizeof(char *)};
     int64_t ended = filter->active_only ? UNLIMITED : filter->ended_since;
@@ -49,7 +49,7 @@ static sqlite3_stmt *find(struct store *store, const struct job_filter *filter, 
         {filter->accounts.count, "account COLLATE NOCASE IN(SELECT atom FROM json_each(:accounts))",
          DB_TEXT(":accounts", member_pack(&texts, &filter->accounts))},
     };
-    unsigned variant = only_keys;
+    unsigned variant = in_order;
     struct strings conditions = {0};
     for (size_t index = 0; index < COUNT_OF(terms); index++) {
         variant = variant << 1 | terms[index].applies;
@@ -60,9 +60,8 @@ static sqlite3_stmt *find(struct store *store, const struct job_filter *filter, 
     if (!rows)
         rows = db_prepare(
             store, &texts, variant,
-            text_format("%sWHERE %s%s", only_keys ? "SELECT key FROM job " : SELECT_JOB,
-                        strings_join(&conditions, " AND "),
-                        only_keys ? " ORDER BY coalesce(array_id,id),task<0,task,restarts,key" : ""));
+            text_format(SELECT_JOB "WHERE %s%s", strings_join(&conditions, " AND "),
+                        in_order ? " ORDER BY coalesce(array_id,id),task<0,task,restarts,key" : ""));
     db_bind_value(store, rows, &DB_INT(":ended", ended));
     for (size_t index = 0; index < COUNT_OF(terms); index++)
         if (terms[index].applies && terms[index].value.name)

@@ -34,11 +34,18 @@ bool store_has_active_jobs(struct store *store);
 /* Jobs with a dependency on this one that is still open. */
 struct jobs store_find_dependents(struct store *store, int64_t family);
 
-/* What is kept once for a job or a whole array. */
+/* What is kept once for a job or a whole array. An environment may hold secrets, so it is kept no longer than
+ * needed. */
 struct payload {
     const char *script;         /* NULL if there is none */
     struct strings environment; /* empty for a simulated job, and once the job can no longer be requeued */
 };
 struct payload store_load_payload(struct store *store, int64_t family);
+void store_save_payload(struct store *store, int64_t family, const struct payload *payload);
+void store_replace_environment(struct store *store, int64_t family, const struct strings *environment);
+/* 0 keeps the environment for as long as the job lasts. */
+void store_set_expiry(struct store *store, int64_t family, int64_t time);
+/* Overwrites the environments that have expired, and returns when the next one does, or UNLIMITED. */
+int64_t store_erase_expired(struct store *store, int64_t now);
 
 #endif

@@ -1,42 +1,43 @@
-#include "store/payloads.h"
+#include "store/jobs.h"
 
-#include "base/record.h"
-#include "store/db.h"
+#include "store/tables.h"
 
-static const struct member environment_members[] = {
-    TEXTS_MEMBER(struct payload, environment),
+struct payload_row {
+    int64_t family, expires;
+    struct payload payload;
+};
+
+static const struct member columns[] = {
+    NUMBER_MEMBER(struct payload_row, family),
+    DB_COLUMN("expires", struct payload_row, expires, MEMBER_NUMBER, DB_NULL_IF_ZERO),
+    DB_COLUMN("script", struct payload_row, payload.script, MEMBER_TEXT, 0),
+    DB_TEXTS_COLUMN("environment", struct payload_row, payload.environment, 0),
     {0},
 };
 
+const struct db_table payload_table = {
+    "payload", columns, .key = "family",
+    .indexes = "CREATE INDEX payload_expiry ON payload(expires)WHERE expires NOTNULL"};
+
 void store_save_payload(struct store *store, int64_t family, const struct payload *payload)
 {
-    db_run(store, db_query(store, "INSERT INTO payload VALUES(:family,NULL,:script,:environment)",
-                           DB_INT(":family", family), DB_TEXT(":script", payload->script),
-                           DB_TEXT(":environment", record_pack(environment_members, payload))));
+    db_save(store, &payload_table, &(struct payload_row){family, .payload = *payload});
 }
 
 void store_replace_environment(struct store *store, int64_t family, const struct strings *environment)
 {
-    db_run(store,
-           db_query(store,
-                    "INSERT INTO payload(family,environment)VALUES(:family,:environment)"
-                    "ON CONFLICT(family)DO UPDATE SET environment=:environment",
-                    DB_INT(":family", family),
-                    DB_TEXT(":environment", record_pack(environment_members,
-                                                        &(struct payload){.environment = *environment}))));
+    struct payload_row row = {family};
+    db_load(store, &payload_table, &row, family);
+    row.payload.environment = *environment;
+    db_save(store, &payload_table, &row);
     store->has_erased = true;
 }
 
 struct payload store_load_payload(struct store *store, int64_t family)
 {
-    struct payload payload = {0};
-    sqlite3_stmt *row = db_query(store, "SELECT script,environment FROM payload WHERE family=:family",
-                                 DB_INT(":family", family));
-    while (db_next(store, row)) {
-        payload.script = text_copy(db_text(row, 0));
-        record_unpack(environment_members, &payload, db_text(row, 1));
-    }
-    return payload;
+    struct payload_row row = {0};
+    db_load(store, &payload_table, &row, family);
+    return row.payload;
 }
 
 void store_set_expiry(struct store *store, int64_t family, int64_t time)

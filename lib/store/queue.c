@@ -1,6 +1,6 @@
 #include "store/queue.h"
 
-#include "store/job_rows.h"
+#include "store/tables.h"
 
 struct due_job store_first_due(struct store *store)
 {

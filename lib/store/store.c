@@ -10,10 +10,17 @@
 #include "base/files.h"
 #include "base/os.h"
 #include "base/units.h"
-#include "store/contention.h"
-#include "store/schema.h"
+#include "store/format1.h"
 #include "store/sites.h"
 #include "store/tables.h"
+
+/* Any change to a table, or to a struct that is kept as JSON, makes a new format, so that an older program
+ * refuses the file. */
+enum { FORMAT = 2 };
+
+/* In the file's header, from format 2 on. */
+#define APPLICATION_ID "mock"
+enum { APPLICATION_NUMBER = 0x6d6f636b, APPLICATION_OFFSET = 68 };
 
 enum { PRIVATE_FILE = 0600, FIRST_PAGE = 4096 };
 
@@ -70,6 +77,12 @@ static const struct member cluster_columns[] = {
 
 const struct db_table cluster_table = {"cluster", cluster_columns, sizeof(struct cluster)};
 
+/* Every command parses the schema, so each table, column and index has its price. */
+static const struct db_table *const tables[] = {
+    &cluster_table, &job_table,         &step_table,  &signal_table, &fault_table, &qos_table,
+    &user_table,    &association_table, &tally_table, &use_table,    &wait_table,  &payload_table,
+};
+
 const char *new_uuid(void)
 {
     uuid_t uuid;
@@ -115,6 +128,31 @@ static void open_connection(struct store *store, enum durability durability)
                                                        : "PRAGMA synchronous=OFF;PRAGMA secure_delete=ON");
 }
 
+static int64_t read_format(struct store *store)
+{
+    int64_t version = db_number(store, db_query(store, "PRAGMA user_version"), 0);
+    if (version < 0 || version > FORMAT)
+        die("the cluster in %s has format %lld, but this mocksched reads only up to format %d; use a newer "
+            "mocksched",
+            store->folder, (long long)version, FORMAT);
+    return version;
+}
+
+void store_upgrade(struct store *store)
+{
+    int64_t format = read_format(store);
+    if (format == 1)
+        format1_set_aside(store);
+    for (size_t index = 0; index < COUNT_OF(tables); index++)
+        db_create(store, tables[index]);
+    db_script(store, "CREATE TABLE site(text TEXT)");
+    view_create(store);
+    if (format == 1)
+        format1_migrate(store);
+    db_script(store,
+              text_format("PRAGMA user_version=%d;PRAGMA application_id=%d", FORMAT, APPLICATION_NUMBER));
+}
+
 static void fill(struct store *store, const struct cluster *start, const struct site *site)
 {
     struct cluster cluster = *start;
@@ -124,7 +162,7 @@ static void fill(struct store *store, const struct cluster *start, const struct 
     cluster.next_event = cluster.next_pass = cluster.next_purge = UNLIMITED;
 
     store_begin_write(store);
-    schema_upgrade(store);
+    store_upgrade(store);
     cluster.site_version = store_save_site(store, site);
     db_save(store, &cluster_table, &cluster);
     store_commit(store);
@@ -172,21 +210,23 @@ struct store *store_open(const char *folder, enum durability durability)
         report_loss(path, path_exists(path) ? "the file is empty" : "the file is gone");
     struct store *store = new_store(folder);
     open_connection(store, durability);
-    store->format = schema_version(store);
+    store->format = read_format(store);
     if (store->format == 0)
         report_loss(path, "it holds no cluster");
     return store;
 }
 
-bool store_is_outdated(const struct store *store)
+bool store_is_outdated(struct store *store)
 {
-    return !schema_is_current(store->format);
+    return store->format != FORMAT && read_format(store) != FORMAT;
 }
 
 bool store_is_recognised(const char *folder)
 {
     struct buf page = file_head(path_join(folder, STORE_FILE), FIRST_PAGE);
-    return text_after(buf_text(&page), "SQLite format 3") && schema_is_on_page(page.bytes, page.length);
+    return text_after(buf_text(&page), "SQLite format 3") && page.length > APPLICATION_OFFSET &&
+           (text_after(page.bytes + APPLICATION_OFFSET, APPLICATION_ID) ||
+            format1_is_on_page(page.bytes, page.length));
 }
 
 struct store *store_open_scratch(const struct cluster *cluster, const struct site *site)

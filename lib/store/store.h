@@ -70,8 +70,9 @@ void store_create(const char *folder, enum durability durability, const struct c
                   const struct site *site);
 /* Never open one twice in a process, or use one across fork. */
 struct store *store_open(const char *folder, enum durability durability);
-/* Then nothing but schema_upgrade() may change it. */
-bool store_is_outdated(const struct store *store);
+/* Then nothing but store_upgrade() may change it, inside a write transaction. */
+bool store_is_outdated(struct store *store);
+void store_upgrade(struct store *store);
 /* Whether the folder's file has a cluster's tables. It changes nothing; not for use while the store is open.
  */
 bool store_is_recognised(const char *folder);

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "base/fail.h"
-#include "store/job_rows.h"
 #include "store/queue.h"
+#include "store/tables.h"
 
 #define ELAPSED(now) "run_seconds+ifnull(max(" now "-running_since,0),0)"
 
@@ -144,25 +144,31 @@ static int authorize(void *context, int action, const char *first, const char *s
     return *refused ? SQLITE_DENY : SQLITE_OK;
 }
 
+/* What is wrong with a statement that SQLite has taken, and the text after it; or NULL. */
+static const char *find_mistake(sqlite3 *copy, sqlite3_stmt *query, const char *rest)
+{
+    sqlite3_stmt *second = NULL;
+    if (!query)
+        return "the query is empty";
+    if (!sqlite3_stmt_readonly(query) || !sqlite3_column_count(query))
+        return "a query can only read; use SELECT";
+    bool is_alone = sqlite3_prepare_v2(copy, rest, -1, &second, NULL) == SQLITE_OK && !second;
+    sqlite3_finalize(second);
+    if (!is_alone)
+        return "a query must be one statement";
+    return sqlite3_bind_parameter_count(query) ? "a query cannot have parameters" : NULL;
+}
+
 const char *view_query(sqlite3 *copy, const char *sql, struct result *result)
 {
-    sqlite3_stmt *query = NULL, *second = NULL;
-    const char *mistake = NULL;
-    sqlite3_set_authorizer(copy, authorize, (void *)&mistake);
-    if (sqlite3_prepare_v2(copy, sql, -1, &query, &sql) != SQLITE_OK)
-        mistake = text_or(mistake, text_copy(sqlite3_errmsg(copy)));
-    else if (!query)
-        mistake = "the query is empty";
-    else if (!sqlite3_stmt_readonly(query) || !sqlite3_column_count(query))
-        mistake = "a query can only read; use SELECT";
-    else if (sqlite3_prepare_v2(copy, sql, -1, &second, NULL) != SQLITE_OK || second)
-        mistake = "a query must be one statement";
-    else if (sqlite3_bind_parameter_count(query))
-        mistake = "a query cannot have parameters";
-    else if (collect(query, result) != SQLITE_DONE)
-        mistake = text_or(mistake, text_copy(sqlite3_errmsg(copy)));
+    sqlite3_stmt *query = NULL;
+    const char *refusal = NULL;
+    sqlite3_set_authorizer(copy, authorize, (void *)&refusal);
+    bool is_prepared = sqlite3_prepare_v2(copy, sql, -1, &query, &sql) == SQLITE_OK;
+    const char *mistake = is_prepared ? find_mistake(copy, query, sql) : NULL;
+    if (!mistake && (!is_prepared || collect(query, result) != SQLITE_DONE))
+        mistake = text_or(refusal, text_copy(sqlite3_errmsg(copy)));
     sqlite3_finalize(query);
-    sqlite3_finalize(second);
     sqlite3_close(copy);
     return mistake;
 }

@@ -1,6 +1,6 @@
 #include "store/waits.h"
 
-#include "store/job_rows.h"
+#include "store/tables.h"
 
 /* In place of a topic. A dependency's note is its negated state. */
 enum { NOTE_OF_TASK = -DEPENDENCY_FAILED - 1 };

@@ -128,7 +128,20 @@ static void check_records(uint64_t *random)
         CHECK_TEXT(back.licenses.items[0].name, request.licenses.items[0].name);
         CHECK(back.nice == request.nice && back.held && back.licenses.items[0].count == INT64_MIN, "round %d",
               round);
+        struct job job = {.wanted_charge = (double)random_next(random) / 3e17}, job_back = {0};
+        record_unpack(progress_members, &job_back, record_pack(progress_members, &job));
+        CHECK(job_back.wanted_charge == job.wanted_charge, "round %d", round);
     }
+}
+
+static void check_foreign_records(void)
+{
+    static const char whole[] = "{\"gone\":[{\"a\":\"]},\\\"\"}],\"arguments\":[\"\\u0001\"],\"nice\":-3}";
+    const struct member member = {.kind = MEMBER_RECORD, .members = request_members};
+    struct request request = {0};
+    for (size_t length = 0; length < strlen(whole); length++)
+        CHECK(!member_try_unpack(&member, &request, text_slice(whole, length)), "cut at %zu", length);
+    CHECK(member_try_unpack(&member, &request, whole) && request.nice == -3, "an unknown member is skipped");
 }
 
 static void check_map(uint64_t *random)
@@ -162,6 +175,7 @@ int main(void)
     check_ranges(&random);
     check_records(&random);
     check_map(&random);
+    check_foreign_records();
     check_escaping();
     return 0;
 }

@@ -7,7 +7,7 @@
 #include "engine/memory.h"
 #include "engine/scheduler/pass.h"
 #include "engine/scheduler/running.h"
-#include "store/payloads.h"
+#include "store/jobs.h"
 #include "store/queue.h"
 
 /* A controller looks at time limits this often, so a job always has a moment to set up its handler. */

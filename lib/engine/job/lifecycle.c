@@ -15,7 +15,7 @@
 #include "engine/scheduler/pass.h"
 #include "engine/scheduler/queue.h"
 #include "store/arrays.h"
-#include "store/payloads.h"
+#include "store/jobs.h"
 #include "store/queue.h"
 
 static bool chosen(enum choice choice, bool by_default)

@@ -7,7 +7,7 @@
 #include "engine/job/lifecycle.h"
 #include "engine/memory.h"
 #include "engine/scheduler/pass.h"
-#include "store/payloads.h"
+#include "store/jobs.h"
 
 int64_t engine_take_id(struct engine *engine)
 {

@@ -7,7 +7,7 @@
 #include "sge/obstacles.h"
 #include "sge/submit/options.h"
 #include "sge/submit/submission.h"
-#include "store/payloads.h"
+#include "store/jobs.h"
 
 /* One job while it is being changed. */
 struct revision {
