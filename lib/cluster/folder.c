@@ -82,7 +82,7 @@ struct folder folder_named(void)
 {
     const char *named = getenv(HOME_VARIABLE);
     struct folder folder = {0};
-    if (!text_empty(named)) {
+    if (named && *named) {
         folder = folder_at(absolute(named));
     } else {
         const char *bin = path_folder(absolute(os_invoked_path()));
@@ -95,14 +95,15 @@ struct folder folder_named(void)
     return folder;
 }
 
-static struct folder default_folder(const struct dialect *dialect)
+static const char *user_folder(void)
 {
     const char *own = getenv("HOME");
-    const struct passwd *entry = text_empty(own) ? getpwuid(geteuid()) : NULL;
-    if (text_empty(own) && !entry)
+    if (own && *own)
+        return absolute(own);
+    const struct passwd *entry = getpwuid(geteuid());
+    if (!entry)
         die("neither %s nor HOME is set, so there is no place for a cluster", HOME_VARIABLE);
-    return folder_at(
-        text_format("%s/.local/state/mocksched/%s", entry ? entry->pw_dir : absolute(own), dialect->name));
+    return entry->pw_dir;
 }
 
 struct folder folder_find(const struct dialect *dialect)
@@ -110,12 +111,15 @@ struct folder folder_find(const struct dialect *dialect)
     struct folder folder = folder_named();
     if (folder.home)
         return folder;
-    for (const struct dialect *const *each = dialects; !dialect && *each; each++) {
-        folder = default_folder(*each);
-        if (folder.state != FOLDER_NOT_OURS)
-            return folder;
+    for (const struct dialect *const *each = dialects; *each && folder.state == FOLDER_NOT_OURS; each++) {
+        if (dialect && dialect != *each)
+            continue;
+        struct folder found =
+            folder_at(text_format("%s/.local/state/mocksched/%s", user_folder(), (*each)->name));
+        if (!folder.home || found.state != FOLDER_NOT_OURS)
+            folder = found;
     }
-    return default_folder(dialect ? dialect : dialects[0]);
+    return folder;
 }
 
 /* In one step, so that no other command sees half a tag. */
