@@ -149,7 +149,7 @@ struct job *submission_dry_run(struct submission *submission, struct engine *eng
                : NULL;
 }
 
-bool submission_forecast(struct submission *submission, struct engine *engine, struct forecast *forecast)
+const struct forecast *submission_forecast(struct submission *submission, struct engine *engine)
 {
     struct refusal why;
     submission->request.held = false;
@@ -159,28 +159,27 @@ bool submission_forecast(struct submission *submission, struct engine *engine, s
     if (constraint && !strpbrk(constraint, "&|[("))
         job->request.constraint = text_slice(constraint, strcspn(constraint, "*"));
     const struct forecast *planned = job ? forecast_of(engine, job) : NULL;
-    if (planned) {
-        *forecast = *planned;
-        return true;
-    }
+    if (planned)
+        return planned;
     if (job)
         refusal_set(&why, REFUSAL_NODE_CONFIGURATION, NULL);
     const char *detail = slurm_refusal_test_detail(&why);
     if (detail)
         submission_note(submission, NOTICE_ERROR, "%s", detail);
-    return submission_stop(submission, NOTICE_BARE, STATUS_FAILURE, "allocation failure: %s",
-                           slurm_refusal_text(&why));
+    submission_stop(submission, NOTICE_BARE, STATUS_FAILURE, "allocation failure: %s",
+                    slurm_refusal_text(&why));
+    return NULL;
 }
 
 bool submission_test(struct submission *submission, struct engine *engine)
 {
-    struct forecast forecast;
-    if (!submission_forecast(submission, engine, &forecast))
+    const struct forecast *forecast = submission_forecast(submission, engine);
+    if (!forecast)
         return false;
     submission_note(submission, NOTICE_INFO,
                     "Job %" PRId64 " to start at %s using %" PRId64 " processors on nodes %s in partition %s",
-                    engine_take_id(engine), slurm_time_text(forecast.start_time, engine->now),
-                    forecast.allocation.tres.cpus, forecast.allocation.node_names,
-                    forecast.allocation.partition);
+                    engine_take_id(engine), slurm_time_text(forecast->start_time, engine->now),
+                    forecast->allocation.tres.cpus, forecast->allocation.node_names,
+                    forecast->allocation.partition);
     return true;
 }

@@ -48,14 +48,14 @@ static bool test_components(struct batch *batch, struct engine *engine)
     struct strings nodes = {0};
     int64_t start = 0, cpus = 0, id = 0;
     list_each(component, &batch->components) {
-        struct forecast forecast;
-        if (!submission_forecast(*component, engine, &forecast))
+        const struct forecast *forecast = submission_forecast(*component, engine);
+        if (!forecast)
             return false;
         int64_t taken = engine_take_id(engine);
         id = id ? id : taken;
-        start = larger_of(start, forecast.start_time);
-        cpus += forecast.allocation.tres.cpus;
-        hostlist_expand(forecast.allocation.node_names, &nodes, NULL);
+        start = larger_of(start, forecast->start_time);
+        cpus += forecast->allocation.tres.cpus;
+        hostlist_expand(forecast->allocation.node_names, &nodes, NULL);
     }
     strings_sort_unique(&nodes);
     hostlist_sort(&nodes);

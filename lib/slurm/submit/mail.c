@@ -5,7 +5,6 @@
 #include "slurm/dialect.h"
 #include "slurm/text/names.h"
 #include "store/arrays.h"
-#include "store/queue.h"
 
 static bool has_failed(const struct job *job)
 {

@@ -134,8 +134,8 @@ struct job *submission_submit(struct submission *submission, struct engine *engi
                               const struct payload *payload, struct refusal *why);
 struct job *submission_dry_run(struct submission *submission, struct engine *engine, const char *script,
                                struct refusal *why);
-/* When and where it would start. Notes a failure as --test-only words it. */
-bool submission_forecast(struct submission *submission, struct engine *engine, struct forecast *forecast);
+/* When and where it would start. NULL after noting a failure as --test-only words it. */
+const struct forecast *submission_forecast(struct submission *submission, struct engine *engine);
 /* --test-only, in a write transaction: notes "Job N to start at..." or the failure. Commit after true. */
 bool submission_test(struct submission *submission, struct engine *engine);
 
