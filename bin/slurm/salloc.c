@@ -1,9 +1,5 @@
-#include <errno.h>
-#include <inttypes.h>
-#include <string.h>
 #include <unistd.h>
 
-#include "machine/programs.h"
 #include "slurm/dialect.h"
 #include "slurm/srun/holder.h"
 #include "slurm/text/names.h"
@@ -64,18 +60,8 @@ static const struct option_row *salloc_option_table(void)
     return submit_option_table(SUBMITTER_SALLOC, own_rows);
 }
 
-static void announce(const struct invocation *invocation, const struct holder *holder, bool rings)
-{
-    invocation_inform(invocation, "Granted job allocation %" PRId64, holder->jobs.items[0]->id);
-    list_each(job, &holder->jobs)
-        invocation_inform(invocation, "Nodes %s are ready for job", (*job)->allocation.node_names);
-    if (rings && isatty(STDOUT_FILENO))
-        putchar('\a');
-}
-
 static int salloc_run(const struct strings *words)
 {
-    static const int caught[] = {SIGCHLD, SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2, SIGPIPE, 0};
     struct invocation invocation;
     if (!invocation_read(stdout, &invocation, &cmd_salloc, SUBMITTER_SALLOC, words))
         return invocation.status;
@@ -87,25 +73,7 @@ static int salloc_run(const struct strings *words)
     }
     if (!invocation_check(&invocation))
         return invocation.status;
-    const char *work_dir = last->submission.request.work_dir;
-    struct session *session = session_open(&cmd_salloc);
-    if (chdir(work_dir) < 0) {
-        invocation_fail(&invocation, "chdir(%s): %s", work_dir, strerror(errno));
-        return invocation.status;
-    }
-
-    struct holder holder;
-    session->interrupt = os_catch_signals(caught);
-    if (!holder_acquire(&holder, session, &invocation))
-        return invocation.status;
-    announce(&invocation, &holder, last->bell);
-    if (last->no_shell)
-        return salloc_detach(&holder);
-    if (last->command.count > 0 && job_is_simulated(holder.jobs.items[0]))
-        return holder_simulate(&holder, &invocation);
-    if (last->command.count == 0)
-        list_add(&last->command, program_shell());
-    return salloc_run_command(&holder, &invocation, &last->command);
+    return salloc_carry_out(session_open(&cmd_salloc), &invocation);
 }
 
 const struct command cmd_salloc = {

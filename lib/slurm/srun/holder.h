@@ -31,9 +31,4 @@ enum { WAIT_TIMED_OUT = -1 };
 int wait_patiently(struct session *session, bool (*done)(struct session *session, void *context),
                    void *context, int64_t seconds);
 
-/* What salloc does while it holds its allocation. Each releases it, and gives salloc's exit status. */
-int salloc_run_command(struct holder *holder, struct invocation *invocation, const struct strings *command);
-/* --no-shell: leaves a process behind that holds the allocation until the job is ended. */
-int salloc_detach(struct holder *holder);
-
 #endif

@@ -70,4 +70,8 @@ const struct option_row *srun_option_table(void);
 /* Options that exclude each other, and a missing command. Also gives each request its default name. */
 bool srun_check_options(struct invocation *invocation);
 
+/* The two commands' work, once their options are checked. Each returns the exit status. */
+int srun_carry_out(struct session *session, struct invocation *invocation);
+int salloc_carry_out(struct session *session, struct invocation *invocation);
+
 #endif

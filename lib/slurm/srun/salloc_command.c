@@ -61,7 +61,9 @@ static bool await_command(struct holder *holder, const struct invocation *invoca
     return revoked;
 }
 
-int salloc_run_command(struct holder *holder, struct invocation *invocation, const struct strings *command)
+/* This and salloc_detach() release the allocation, and give salloc's exit status. */
+static int salloc_run_command(struct holder *holder, struct invocation *invocation,
+                              const struct strings *command)
 {
     struct strings environment = variables_for_salloc(holder->session, invocation, &holder->jobs);
     struct outcome outcome = {.exit_code = STATUS_FAILURE};
@@ -96,7 +98,8 @@ int salloc_run_command(struct holder *holder, struct invocation *invocation, con
     return signal ? STATUS_FAILURE : outcome.exit_code;
 }
 
-int salloc_detach(struct holder *holder)
+/* --no-shell: leaves a process behind that holds the allocation until the job is ended. */
+static int salloc_detach(struct holder *holder)
 {
     struct session *session = holder->session;
     if (holder->orders < 0)
@@ -121,4 +124,37 @@ int salloc_detach(struct holder *holder)
         holder->spool, -1,
         sum_of(os_steady_time(), product_of(session->engine->site->kill_wait + 1, MILLISECONDS)));
     _exit(0);
+}
+
+static void announce(const struct invocation *invocation, const struct holder *holder, bool rings)
+{
+    invocation_inform(invocation, "Granted job allocation %" PRId64, holder->jobs.items[0]->id);
+    list_each(job, &holder->jobs)
+        invocation_inform(invocation, "Nodes %s are ready for job", (*job)->allocation.node_names);
+    if (rings && isatty(STDOUT_FILENO))
+        fputc('\a', invocation->out);
+}
+
+int salloc_carry_out(struct session *session, struct invocation *invocation)
+{
+    static const int caught[] = {SIGCHLD, SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2, SIGPIPE, 0};
+    struct component *last = invocation->last_typed;
+    const char *work_dir = last->submission.request.work_dir;
+    if (chdir(work_dir) < 0) {
+        invocation_fail(invocation, "chdir(%s): %s", work_dir, strerror(errno));
+        return invocation->status;
+    }
+
+    struct holder holder;
+    session->interrupt = os_catch_signals(caught);
+    if (!holder_acquire(&holder, session, invocation))
+        return invocation->status;
+    announce(invocation, &holder, last->bell);
+    if (last->no_shell)
+        return salloc_detach(&holder);
+    if (last->command.count > 0 && job_is_simulated(holder.jobs.items[0]))
+        return holder_simulate(&holder, invocation);
+    if (last->command.count == 0)
+        list_add(&last->command, program_shell());
+    return salloc_run_command(&holder, invocation, &last->command);
 }
