@@ -181,7 +181,7 @@ bool console_parse(FILE *out, const struct command *command, const struct string
         return false;
     for (const struct option_row *row = command->options; row->name || row->letter; row++) {
         const char *value = row->env ? getenv(row->env) : NULL;
-        if (!text_empty(value) && (row->value || !strchr("fF0", *value)))
+        if (value && *value && (row->value || !strchr("fF0", *value)))
             option_apply(&(struct option_use){row, row->value ? value : NULL}, target);
     }
     if (!options_parse(command->options, words, OPTIONS_ANYWHERE, target, operands))
