@@ -103,7 +103,7 @@ struct sge_message sge_obstacle_message(const struct site *site, const struct jo
 {
     const struct request *request = &job->request;
     const char *place = place_name(obstacle);
-    const char *resource = obstacle->offer.resource ? obstacle->offer.resource->name : "";
+    const struct resource *resource = obstacle->offer.resource;
 
     switch (obstacle->kind) {
     case OBSTACLE_QUEUE_NOT_ASKED:
@@ -111,8 +111,8 @@ struct sge_message sge_obstacle_message(const struct site *site, const struct jo
                        "cannot run in queue \"%s\" because it is not contained in its hard queue list (-q)",
                        place);
     case OBSTACLE_QUEUE_BOUND: {
-        struct setting asked = {resource, settings_get(&request->resources, resource)};
-        return message(in_queue, "(-l %s=%s) cannot run in queue \"%s\" because of cluster queue", resource,
+        struct setting asked = {resource->name, settings_get(&request->resources, resource->name)};
+        return message(in_queue, "(-l %s=%s) cannot run in queue \"%s\" because of cluster queue", asked.name,
                        sge_resource_value(site, &asked), place);
     }
     case OBSTACLE_QUEUE_PROJECT:
@@ -125,7 +125,7 @@ struct sge_message sge_obstacle_message(const struct site *site, const struct jo
         return dropped(DROPPED_UNAVAILABLE, place);
     case OBSTACLE_FORCED_RESOURCE:
         return message(obstacle->queue ? queue_forced : host_forced,
-                       "does not request 'forced' resource \"%s\" of %s %s", resource,
+                       "does not request 'forced' resource \"%s\" of %s %s", resource->name,
                        obstacle->queue ? "queue instance" : "host", place);
     case OBSTACLE_QUOTA:
         return quota(obstacle);

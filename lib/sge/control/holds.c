@@ -41,6 +41,8 @@ static void change_rows(struct session *session, const struct sge_draft *draft,
                         struct sge_answers *answers)
 {
     struct numbers changed = {0};
+    if (rows->count == 0)
+        return;
     list_each(row, rows) {
         unsigned holds = ((*row)->holds | draft->holds_added) & ~draft->holds_removed;
         struct ranges tasks = sge_tasks_named(*row, target);
