@@ -333,7 +333,7 @@ static void fit_in_arrivals(struct engine *engine)
         memory_add(engine, &agenda->unexplained_jobs, *key);
     start_in_order(&pass, &subqueues);
     agenda->regions = replace_first_in_line(&pass, EVERY_REGION);
-    if (pass.first_in_line.count)
+    if (pass.first_in_line.count || engine->cluster.shown_first.count)
         agenda->unexplained_regions |= pass.started_in;
     list_each(subqueue, &subqueues)
         if ((*subqueue)->misses)

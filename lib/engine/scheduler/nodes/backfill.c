@@ -294,9 +294,9 @@ static void turn_down(struct pass *pass, const struct job *job, const struct par
     struct backfill *line = line_of(pass, partition);
     decision->reason = is_behind(line_of(pass, partition), job)
                            ? REASON_PRIORITY
-                           : lack_of_nodes(pass, job, partition, time_limit);
+                           : limit_on_whole_nodes(pass->engine, job, partition, &decision->hit);
     if (!decision->reason)
-        decision->reason = limit_on_whole_nodes(pass->engine, job, partition, &decision->hit);
+        decision->reason = lack_of_nodes(pass, job, partition, time_limit);
     if (decision->reason == REASON_LIMIT)
         decision->longest_alike = UNLIMITED; /* another's job of this shape may yet be first in line */
     if (decision->reason)

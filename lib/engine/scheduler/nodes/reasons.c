@@ -17,9 +17,10 @@
 #include "engine/scheduler/queue.h"
 
 struct node_reasons {
-    bool *is_blocked;  /* as site.partitions */
-    bool *unavailable; /* as site.nodes: out of service, or kept by a job */
-    int64_t kept;      /* counts the nodes and partitions that jobs have kept from later ones */
+    bool *is_blocked;       /* as site.partitions, and then site.reservations */
+    bool *has_lacked_nodes; /* as site.partitions */
+    bool *unavailable;      /* as site.nodes: out of service, or kept by a job */
+    int64_t kept;           /* counts the nodes and partitions that jobs have kept from later ones */
 };
 
 /* A job in one of its partitions. */
@@ -36,7 +37,9 @@ static struct node_reasons *reasons_of(struct pass *pass)
     if (!pass->reasons) {
         struct pool *earlier = pool_use(pass->pool);
         pass->reasons = pool_new(struct node_reasons);
-        pass->reasons->is_blocked = pool_array(site->partitions.count, sizeof(bool));
+        pass->reasons->is_blocked =
+            pool_array(site->partitions.count + site->reservations.count, sizeof(bool));
+        pass->reasons->has_lacked_nodes = pool_array(site->partitions.count, sizeof(bool));
         pass->reasons->unavailable = barriers_copy(site, vacancies_of(pass->engine)->out_of_service);
         pool_use(earlier);
     }
@@ -60,13 +63,17 @@ static void keep(struct node_reasons *reasons, const struct numbers *nodes)
     }
 }
 
-/* Slurm takes a job to wait for resources as soon as it sees a node that another has to itself, even if the
- * end of every job would not help. */
-static bool sees_unshared_node(const struct waiter *waiter)
+/* Slurm takes a job to wait for resources as soon as it sees an available node that it may not share, even if
+ * the end of every job would not help. */
+static bool sees_unshared_node(const struct waiter *waiter, const bool *barred)
 {
     const struct occupancy *occupancy = engine_occupancy(waiter->pass->engine);
+    bool wants_whole_nodes =
+        waiter->job->request.sharing == SHARING_EXCLUSIVE || waiter->partition->exclusive;
+
     list_each(node, &waiter->partition->nodes)
-        if (occupancy->nodes[*node].whole_jobs)
+        if (!barred[*node] &&
+            (wants_whole_nodes ? occupancy->nodes[*node].jobs : occupancy->nodes[*node].whole_jobs))
             return true;
     return false;
 }
@@ -88,7 +95,7 @@ static enum reason lack_of_nodes(const struct waiter *waiter, const bool *unavai
     list_each(reservation, &site->reservations)
         meets_maintenance |= is_reserved && reservation->start < end && reservation->end > engine->now &&
                              strings_contain_nocase(&reservation->flags, "MAINT");
-    if (!meets_maintenance && !count_among(&waiter->named, barred) && sees_unshared_node(waiter))
+    if (!meets_maintenance && !count_among(&waiter->named, barred) && sees_unshared_node(waiter, barred))
         return REASON_NONE;
     return is_reserved ? REASON_NODES_RESERVED : REASON_REQUIRED_NODE_UNAVAILABLE;
 }
@@ -114,9 +121,9 @@ static enum reason reason_in_line(const struct waiter *waiter, enum reason obsta
     if (*is_blocked)
         return REASON_PRIORITY;
     if ((int64_t)nodes->count - count_among(nodes, unavailable) >= least_nodes) {
-        if (obstacle)
+        if (obstacle == REASON_LICENSES)
             return obstacle;
-        lack = lack_of_nodes(waiter, unavailable);
+        lack = obstacle ? obstacle : lack_of_nodes(waiter, unavailable);
         bool names_all = (int64_t)waiter->named.count == least_nodes;
         if (names_all)
             keep(reasons, &waiter->named);
@@ -133,9 +140,22 @@ static enum reason reason_in_line(const struct waiter *waiter, enum reason obsta
 /* `decision` is backfill's. */
 static enum reason reason_shown(const struct waiter *waiter, const struct decision *decision)
 {
+    const struct site *site = waiter->pass->engine->site;
+    const char *name = waiter->job->request.reservation;
+    const struct reservation *reservation = name ? site_reservation(site, name) : NULL;
     enum limit_measure measure = decision->hit.limit.measure;
 
-    switch (waiter->job->request.reservation ? REASON_NONE : decision->reason) {
+    /* A job in a reservation blocks only that. */
+    if (reservation && decision->reason == REASON_RESOURCES) {
+        struct node_reasons *reasons = waiter->pass->reasons;
+        bool *is_blocked =
+            &reasons->is_blocked[site->partitions.count + (size_t)(reservation - site->reservations.items)];
+        if (*is_blocked)
+            return REASON_PRIORITY;
+        *is_blocked = true;
+        reasons->kept++;
+    }
+    switch (name ? REASON_NONE : decision->reason) {
     case REASON_PRIORITY:
     case REASON_RESOURCES:
     case REASON_NODES_UNAVAILABLE:
@@ -170,6 +190,7 @@ void reasons_explain(struct pass *pass, const struct subqueue *subqueue, const s
     struct waiter waiter = {pass, job, NULL,
                             site_node_indexes(pass->engine->site, job->request.required_nodes)};
     int64_t kept = reasons_of(pass)->kept;
+    bool is_first = false;
 
     if (demand_chooses_among(&job->request, (int64_t)waiter.named.count))
         waiter.named.count = 0;
@@ -179,9 +200,17 @@ void reasons_explain(struct pass *pass, const struct subqueue *subqueue, const s
         waiter.partition = *partition;
         backfill_try(pass, job, *partition, &there);
         there.reason = reason_shown(&waiter, &there);
+        /* A later arrival may change what the first job that lacks nodes is told. */
+        if (there.reason == REASON_REQUIRED_NODE_UNAVAILABLE || there.reason == REASON_NODES_RESERVED) {
+            bool *has_lacked =
+                &pass->reasons->has_lacked_nodes[*partition - pass->engine->site->partitions.items];
+            is_first |= !*has_lacked;
+            *has_lacked = true;
+        }
+        is_first |= there.is_first_in_line;
         if (partition == subqueue->partitions.items || replaces(there.reason, decision->reason))
             *decision = there;
     }
-    decision->is_first_in_line = pass->reasons->kept > kept;
+    decision->is_first_in_line = is_first || pass->reasons->kept > kept;
     decision->stops_subqueue = decision->reason == REASON_PRIORITY && backfill_is_closed(pass, subqueue);
 }
