@@ -31,14 +31,17 @@ static sqlite3_stmt *find(struct store *store, const struct job_filter *filter, 
 {
     static const struct member texts = {.kind = MEMBER_TEXT, .is_list = true, .size = sizeof(char *)};
     int64_t ended = filter->active_only ? UNLIMITED : filter->ended_since;
+    bool is_array =
+        id && db_number(store, db_query(store, "SELECT 1 FROM job WHERE array_id=:id", DB_INT(":id", id)), 0);
     const struct {
         bool applies;
         const char *sql;
         struct db_value value;
     } terms[] = {
+        {is_array, "array_id=:id", DB_INT(":id", id)},
         /* The plus sign keeps SQLite off the index of ends. */
-        {id, "(id=:id OR array_id=:id AND ended>=:ended)AND +ended>=:ended", DB_INT(":id", id)},
-        {!id, "ended>=:ended"},
+        {id && !is_array, "id=:id AND +ended>=:ended", DB_INT(":id", id)},
+        {!id || is_array, "ended>=:ended"},
         {!filter->with_superseded, "NOT superseded"},
         {filter->submitted_by, "submit_time<=:time", DB_INT(":time", filter->submitted_by)},
         {filter->states, "1<<state&:states", DB_INT(":states", filter->states)},
