@@ -48,7 +48,7 @@ static void complete_priority(struct site *site)
     /* A centre's budget in GrpTRESMins must not grow back, where nothing else asks for decay. */
     if (site->budgets.count && !priority->fair_share &&
         !settings_get(&site->settings, "PriorityDecayHalfLife"))
-        site_set_setting(site, "PriorityDecayHalfLife", "0");
+        site_set_setting(site, "PriorityDecayHalfLife", "00:00:00");
     priority->period = smaller_of(larger_of(priority->period, MINUTE), INT32_MAX);
     priority->dampening = larger_of(priority->dampening, 1);
     priority->fair_tree = !mentions(site, "PriorityFlags", "NO_FAIR_TREE") &&

@@ -54,7 +54,8 @@ static struct passage passage_of(const struct site *site, bool no_decay, int64_t
     if (step == 1 || from == until)
         return (struct passage){survives, (double)(until - from)};
     /* The whole periods after the first make a geometric series. */
-    double all = pow(step, (double)((until - first) / period + 1));
+    int64_t periods = (until - first) / period + 1;
+    double all = pow(step, (double)periods);
     return (struct passage){survives * all,
                             (double)(first - from) * all + (double)period * (step - all) / (1 - step)};
 }

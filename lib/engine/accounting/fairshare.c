@@ -64,7 +64,7 @@ static struct shareholder *find(struct engine *engine, struct share_tree *tree, 
 
 static bool is_listed(const struct association *row)
 {
-    return row && !site_is_pattern(row->account) && !site_is_pattern(row->user);
+    return !site_is_pattern(row->account) && !site_is_pattern(row->user);
 }
 
 static struct shareholder *find_account(struct engine *engine, struct share_tree *tree, const char *account)
@@ -85,18 +85,19 @@ static struct shareholder *find(struct engine *engine, struct share_tree *tree, 
         !*owner->account ? NULL
         : is_user        ? association_of_user(site, owner->user, owner->account, owner->partition)
                          : site_association(site, owner->account, NULL);
+    const struct association *listed = row && is_listed(row) ? row : NULL;
 
     holder = pool_new(struct shareholder);
     *holder = (struct shareholder){
         .account = text_copy(owner->account),
         .is_user = is_user,
-        .is_listed = is_listed(row),
+        .is_listed = listed != NULL,
         .is_deleted = association_is_deleted(site, owner),
         .shares = row && !is_root ? row->shares : 1,
-        .users = is_user          ? 1
-                 : is_listed(row) ? row->users_below
-                                  : 0,
-        .level_shares = is_listed(row) && !is_user ? row->shares_below : 0,
+        .users = is_user  ? 1
+                 : listed ? listed->users_below
+                          : 0,
+        .level_shares = listed && !is_user ? listed->shares_below : 0,
     };
     map_set(&tree->by_owner, owner_key(owner), holder);
     if (!is_root) {
@@ -330,7 +331,7 @@ static double factor_of(struct engine *engine, const struct shareholder *holder)
         double dampening = (double)engine->site->priority.dampening;
         return standing.shares > 0 ? exp2(-standing.effective_usage / standing.shares / dampening) : 0;
     }
-    while (!holder->is_in_tree || (!holder->is_user && holder->shares == SHARES_OF_PARENT))
+    while (holder->level && (!holder->is_in_tree || (!holder->is_user && holder->shares == SHARES_OF_PARENT)))
         holder = holder->level;
     return tree->users ? part_of(holder->rank, tree->users) : 1;
 }
