@@ -6,3 +6,11 @@ enqueue -J wide -p debug -n8
 settle
 eventually 'shown=$(squeue -h -t PD -S i -o "%j|%r") && [[ $shown != *None* ]]'
 t 'echo "$shown"'
+
+# Nodes that are out of service are not counted so.
+as slurm scontrol update NodeName=node03 State=DRAIN Reason=repair
+scancel -t PD -u alice
+enqueue -q short -t 10 -n4 -N2 --exclusive -x node01
+settle
+eventually 'shown=$(squeue -h -j $job -o %r) && [[ $shown != None ]]'
+t 'echo "$shown"'

@@ -274,7 +274,8 @@ static enum reason lack_of_nodes(struct pass *pass, const struct job *job, const
     return REASON_NONE;
 }
 
-/* Whole nodes may take a job over a limit that its request keeps. Slurm sees that while they are still busy.
+/* Whole nodes may take a job over a limit that its request keeps. Slurm sees that while they are busy or
+ * reserved.
  */
 static enum reason limit_on_whole_nodes(struct engine *engine, const struct job *job,
                                         const struct partition *partition, struct limit_hit *hit)
@@ -282,7 +283,8 @@ static enum reason limit_on_whole_nodes(struct engine *engine, const struct job 
     struct allocation allocation;
     if ((job->request.sharing != SHARING_EXCLUSIVE && !partition->exclusive) ||
         !engine->site->enforce.limits ||
-        !placement_find(engine->site, NULL, job, partition, NULL, &allocation))
+        !placement_find(engine->site, NULL, job, partition, vacancies_of(engine)->out_of_service,
+                        &allocation))
         return REASON_NONE;
     return limits_obstacle(running_of(engine)->ledger, job, partition, &allocation, hit);
 }
