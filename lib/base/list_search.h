@@ -16,6 +16,15 @@
         item##_found;                                    \
     })
 #define list_any(item, list, ...) (list_find(item, list, __VA_ARGS__) != NULL)
+/* The same for an array whose size is known. */
+#define table_find(row, table, ...)                \
+    __extension__({                                \
+        const struct {                             \
+            __typeof__(*(table)) *items;           \
+            size_t count;                          \
+        } row##_table = {table, COUNT_OF(table)};  \
+        list_find(row, &row##_table, __VA_ARGS__); \
+    })
 
 /* Each element's `text`, with separators between them. NULL for an empty list. */
 #define list_join(item, list, separator, text)                              \

@@ -1,6 +1,7 @@
 #include "cluster/advance.h"
 
 #include "base/fail.h"
+#include "base/list_search.h"
 #include "base/pool.h"
 #include "cluster/clock.h"
 #include "cluster/collect.h"
@@ -22,33 +23,22 @@ enum { BUSY_CHECK_INTERVAL = 20, MOST_SETTLING = 10000, SKIPS_PER_TRANSACTION = 
 static bool is_carried_out(struct session *session, void *context)
 {
     (void)context;
-    list_each(listed, engine_allocated(session->engine)) {
-        const struct job *job = *listed;
-        if (job_has_shepherd(job) && (job->completing || !job->claimed))
-            return false;
-    }
-    return !store_has_signals(session->store);
+    return !list_any(job, engine_allocated(session->engine),
+                     job_has_shepherd(*job) && ((*job)->completing || !(*job)->claimed)) &&
+           !store_has_signals(session->store);
 }
 
 /* The runner sees to that in the end, whereas a start may be waiting for an srun that has been stopped. */
 static bool has_ended_all(struct session *session, void *context)
 {
     (void)context;
-    list_each(job, engine_allocated(session->engine)) {
-        if (job_has_shepherd(*job) && (*job)->completing)
-            return false;
-    }
-    return true;
+    return !list_any(job, engine_allocated(session->engine), job_has_shepherd(*job) && (*job)->completing);
 }
 
 static bool is_busy(const struct job *job)
 {
     struct processes processes = processes_marked(job->attempt, KIN_ALL);
-    list_each(process, &processes) {
-        if (process->busy)
-            return true;
-    }
-    return false;
+    return list_any(process, &processes, process->busy);
 }
 
 /* How much longer a job may have, of a grace that began `age` milliseconds ago. */
@@ -67,19 +57,10 @@ struct settling {
     int64_t pause;
 };
 
-static bool was_warned_before(const struct settling *settling, const struct job *job)
-{
-    list_each(key, &settling->warned) {
-        if (*key == job->key)
-            return true;
-    }
-    return false;
-}
-
 static int64_t pause_for(const struct session *session, const struct settling *settling,
                          const struct job *job)
 {
-    if (job->warned && settling->warned_at && !was_warned_before(settling, job))
+    if (job->warned && settling->warned_at && !list_any(key, &settling->warned, *key == job->key))
         return grace_left(&warning_grace, os_steady_time() - settling->warned_at, job);
     int64_t begun = spool_changed_at(spool_of(session->home, job));
     return grace_left(&start_grace, begun ? os_real_time() - begun : 0, job);

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/fail.h"
+#include "base/list_search.h"
 #include "base/os.h"
 #include "base/users.h"
 #include "cluster/call_log.h"
@@ -129,11 +130,8 @@ static struct faults draw_faults(struct session *session, const char *job_name)
 static struct faults draw_on_connecting(struct session *session)
 {
     struct faults struck = {0};
-    bool is_selected = false;
     session_read(session);
-    list_each(fault, engine_faults(session->engine))
-        is_selected |= selects_call(session->engine, fault, NULL);
-    if (is_selected) {
+    if (list_any(fault, engine_faults(session->engine), selects_call(session->engine, fault, NULL))) {
         session_write(session);
         struck = draw_faults(session, NULL);
         session_commit(session);
@@ -201,15 +199,6 @@ void call_connect(struct session *session)
     pool_use(earlier);
 }
 
-static bool undoes_submission(const struct faults *struck)
-{
-    list_each(fault, struck) {
-        if (fault_kinds[fault->kind].is_fatal && fault->kind != FAULT_LOST_REPLY)
-            return true;
-    }
-    return false;
-}
-
 void call_note_submission(struct session *session)
 {
     const char *name = session->engine->submitted_name;
@@ -220,7 +209,8 @@ void call_note_submission(struct session *session)
     name = text_copy(name);
     call.after_commit = draw_faults(session, name);
     pool_use(earlier);
-    if (!undoes_submission(&call.after_commit))
+    if (!list_any(fault, &call.after_commit,
+                  fault_kinds[fault->kind].is_fatal && fault->kind != FAULT_LOST_REPLY))
         return;
     /* The job goes with the transaction, and so does the fault's count, which is drawn again. */
     struct strings logged = call.entry.faults;

@@ -78,9 +78,7 @@ static void end_components(struct session *session, struct job *job, struct outc
         outcome ? session->dialect->judge(engine->site, job, outcome) : REQUEUE_NONE;
     list_each(listed, &components) {
         struct job *component = *listed == job ? job : store_load_job(session->store, (*listed)->key);
-        if (!job_holds_resources(component))
-            continue;
-        if (!component->claimed && !engine_claim(engine, component))
+        if (!job_holds_resources(component) || (!component->claimed && !engine_claim(engine, component)))
             continue;
         if (!outcome)
             engine_lose(engine, component);
@@ -120,18 +118,14 @@ bool collect_attempt(struct session *session, struct job *job)
     }
     if (!job->claimed || !report_read(spool_of(session->home, job), &report))
         return false;
-    if (report.is_untouched && !job->completing) {
-        collect_put_back(session, job, SHORT_OF_NOTHING);
+    if (!job->completing && (report.is_untouched || (report.complete && report.shortage))) {
+        collect_put_back(session, job, report.shortage);
         return true;
     }
     if (!report.complete) {
         processes_kill_marked(session->home, job->attempt);
         end_steps(session, job, &report.outcome.usage);
         end_components(session, job, NULL);
-        return true;
-    }
-    if (report.shortage && !job->completing) {
-        collect_put_back(session, job, report.shortage);
         return true;
     }
     if (report.out_of_memory && !job->completing)

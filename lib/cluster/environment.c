@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/list_search.h"
 #include "cluster/links.h"
 #include "cluster/storage.h"
 #include "machine/processes.h"
@@ -19,11 +20,8 @@
 static bool leads_to_own_commands(const struct strings *folders, const char *bin, const struct site *site)
 {
     const char *name = links_names(site).items[1];
-    list_each(folder, folders) {
-        if (**folder == '/' && files_are_same(path_join(*folder, name), path_join(bin, name)))
-            return true;
-    }
-    return false;
+    return list_any(folder, folders,
+                    **folder == '/' && files_are_same(path_join(*folder, name), path_join(bin, name)));
 }
 
 /* A PATH that leads to mocksched keeps its order. On any other, bin/ must come before a real scheduler,
@@ -106,10 +104,9 @@ static struct strings variables_matching(const struct dialect *dialect, const st
     struct strings names = {0};
     for (char **entry = environ; *entry; entry++) {
         const char *name = text_slice(*entry, strcspn(*entry, "="));
-        list_each(pattern, patterns) {
-            if (text_matches(name, *pattern) && !text_is_among(name, text_or(dialect->preferences, "")))
-                strings_add_once(&names, name);
-        }
+        if (list_any(pattern, patterns, text_matches(name, *pattern)) &&
+            !text_is_among(name, dialect->preferences))
+            strings_add_once(&names, name);
     }
     return names;
 }
@@ -123,9 +120,7 @@ static bool is_own_job(struct session *session, const char *id_text)
     session_read(session);
     struct jobs jobs = store_find_family(session->store, id);
     const struct job *task = store_find_job(session->store, id, NO_TASK);
-    bool is_running = task && job_holds_resources(task);
-    list_each(job, &jobs)
-        is_running |= job_holds_resources(*job);
+    bool is_running = (task && job_holds_resources(task)) || list_any(job, &jobs, job_holds_resources(*job));
     session_end(session);
     return is_running;
 }

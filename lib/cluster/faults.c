@@ -3,6 +3,7 @@
 #include <ctype.h>
 
 #include "base/fail.h"
+#include "base/list_search.h"
 #include "engine/job/faults.h"
 #include "fault/kinds.h"
 #include "fault/options.h"
@@ -71,19 +72,11 @@ void faults_clear(struct session *session, const struct strings *words)
 {
     session_write(session);
     struct faults faults = *engine_faults(session->engine);
-    list_each(word, words) {
-        bool is_known = false;
-        list_each(fault, &faults)
-            is_known |= is_named(fault, *word);
-        if (!is_known)
+    list_each(word, words)
+        if (!list_any(fault, &faults, is_named(fault, *word)))
             die_usage("there is no fault '%s'; `mocksched fault list` shows their ids and kinds", *word);
-    }
-    list_each(fault, &faults) {
-        bool is_chosen = words->count == 0;
-        list_each(word, words)
-            is_chosen |= is_named(fault, *word);
-        if (is_chosen)
+    list_each(fault, &faults)
+        if (words->count == 0 || list_any(word, words, is_named(fault, *word)))
             engine_remove_fault(session->engine, fault->id);
-    }
     session_commit(session);
 }

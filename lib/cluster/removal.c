@@ -6,6 +6,7 @@
 
 #include "base/fail.h"
 #include "base/fifo.h"
+#include "base/list_search.h"
 #include "cluster/call_log.h"
 #include "cluster/links.h"
 #include "cluster/search_path.h"
@@ -96,10 +97,9 @@ static const struct own_entry {
 
 bool removal_is_remnant(const char *home, const char *name)
 {
-    for (const struct own_entry *entry = own_entries; entry < own_entries + COUNT_OF(own_entries); entry++) {
-        if (text_equal(entry->name, name))
-            return entry->is_remnant && entry->is_remnant(path_join(home, name));
-    }
+    const struct own_entry *entry = table_find(each, own_entries, text_equal(each->name, name));
+    if (entry)
+        return entry->is_remnant && entry->is_remnant(path_join(home, name));
     return text_equal(name, FOLDER_SETUP_LOCK) && is_lock_file(path_join(home, name));
 }
 
@@ -184,10 +184,7 @@ static bool has_unfinished_attempt(const char *home)
 {
     struct strings spools = spools_in(home);
     struct report report;
-    list_each(spool, &spools)
-        if (!report_read(*spool, &report) || !report.complete)
-            return true;
-    return false;
+    return list_any(spool, &spools, !report_read(*spool, &report) || !report.complete);
 }
 
 bool removal_remove_cluster(const char *home, bool with_storage)

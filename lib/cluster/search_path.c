@@ -8,6 +8,7 @@
 
 #include "base/fail.h"
 #include "base/fifo.h"
+#include "base/list_search.h"
 #include "cluster/links.h"
 #include "machine/programs.h"
 
@@ -76,11 +77,9 @@ static const char *replacement_of(struct search_path *path, const char *folder)
     if (!path_exists(path_join(folder, OWN_NAME)))
         return folder;
     struct strings names = folder_entries(folder);
-    bool has_foreign = false;
     char resolved[PATH_MAX];
-    list_each(name, &names)
-        has_foreign = has_foreign || is_foreign(path->site, own_command(folder, *name));
-    if (!has_foreign || !realpath(folder, resolved))
+    if (!list_any(name, &names, is_foreign(path->site, own_command(folder, *name))) ||
+        !realpath(folder, resolved))
         return folder;
     if (path->viewed.count == 0 && mkdir(path->views, 0700) < 0)
         die_errno("cannot make the folder %s", path->views);

@@ -1,6 +1,7 @@
 #include "cluster/waiting.h"
 
 #include "base/fail.h"
+#include "base/list_search.h"
 #include "base/os.h"
 #include "cluster/advance.h"
 #include "cluster/clock.h"
@@ -72,11 +73,7 @@ static bool needs_outside_action(const struct job *job)
     };
     if (job->state != JOB_PENDING || job->request.deadline)
         return job->state == JOB_SUSPENDED && !job->completing;
-    for (size_t index = 0; index < COUNT_OF(lasting); index++) {
-        if (job->reason == lasting[index])
-            return true;
-    }
-    return job->holds != 0;
+    return job->holds || table_find(reason, lasting, job->reason == *reason);
 }
 
 /* Whether the target may yet move by itself. It is marked once it has nothing left to wait for. */
@@ -122,13 +119,8 @@ static bool is_settled(struct session *session, void *context)
 
 static bool has_live_process(struct engine *engine)
 {
-    if (engine->cluster.real_running == 0)
-        return false;
-    list_each(job, engine_allocated(engine)) {
-        if (!job_is_simulated(*job) && !needs_outside_action(*job))
-            return true;
-    }
-    return false;
+    return engine->cluster.real_running > 0 &&
+           list_any(job, engine_allocated(engine), !job_is_simulated(*job) && !needs_outside_action(*job));
 }
 
 static bool waits_on_frozen_clock(const struct engine *engine)

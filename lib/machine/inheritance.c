@@ -2,6 +2,7 @@
 
 #include <sys/resource.h>
 
+#include "base/list_search.h"
 #include "base/units.h"
 
 static const struct process_limit node_limits[] = {
@@ -62,12 +63,7 @@ static struct numbers own_ceilings(void)
 const char *inheritance_ceilings(void)
 {
     struct numbers ceilings = own_ceilings();
-    struct buf text = {0};
-    list_each(ceiling, &ceilings) {
-        buf_separate(&text, " ");
-        buf_add_number(&text, *ceiling);
-    }
-    return buf_text(&text);
+    return list_join(ceiling, &ceilings, " ", text_of_number(*ceiling));
 }
 
 bool inheritance_exceeds(const char *ceilings)

@@ -9,6 +9,7 @@
 #include "base/fail.h"
 #include "base/fifo.h"
 #include "base/files.h"
+#include "base/list_search.h"
 #include "base/locks.h"
 #include "base/pool.h"
 #include "base/users.h"
@@ -98,11 +99,8 @@ static bool has_work(struct runner *runner)
     if (watches_have_lost_one(&runner->watches))
         return true;
     session_read(runner->session);
-    list_each(job, engine_allocated(runner->session->engine)) {
-        if (is_untended(runner, *job))
-            return true;
-    }
-    return !runner->has_swept || is_time_to_retry(runner) || store_has_signals(runner->session->store);
+    return list_any(job, engine_allocated(runner->session->engine), is_untended(runner, *job)) ||
+           !runner->has_swept || is_time_to_retry(runner) || store_has_signals(runner->session->store);
 }
 
 static void collect_gone(struct runner *runner, const struct job *listed, struct pass *pass)

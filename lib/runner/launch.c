@@ -79,18 +79,14 @@ static bool fill_spool(const struct launch_context *context, const struct launch
     return true;
 }
 
-static bool share_streams(const struct launch *launch, int *streams, struct launch_error *error)
-{
-    streams[STDOUT_FILENO] = STDOUT_FILENO;
-    streams[STDERR_FILENO] = STDERR_FILENO;
-    streams[STDIN_FILENO] = launch->input ? open_stream(launch->input, O_RDONLY) : STDIN_FILENO;
-    return streams[STDIN_FILENO] >= 0 || failed(error, LAUNCH_NO_FILE, launch->input);
-}
-
 static bool open_streams(const struct launch *launch, int *streams, struct launch_error *error)
 {
-    if (!launch->output)
-        return share_streams(launch, streams, error);
+    if (!launch->output) {
+        streams[STDOUT_FILENO] = STDOUT_FILENO;
+        streams[STDERR_FILENO] = STDERR_FILENO;
+        streams[STDIN_FILENO] = launch->input ? open_stream(launch->input, O_RDONLY) : STDIN_FILENO;
+        return streams[STDIN_FILENO] >= 0 || failed(error, LAUNCH_NO_FILE, launch->input);
+    }
     if (launch->bad_stream.failure) {
         *error = launch->bad_stream;
         return false;

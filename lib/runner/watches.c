@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/fifo.h"
+#include "base/list_search.h"
 #include "base/os.h"
 #include "base/pool.h"
 
@@ -16,12 +17,8 @@ enum { TIME_TO_HEED = 3000, TIME_TO_END = 15000 };
  */
 enum { MANY_WATCHES = 8, GATHERING_PAUSE = 4 };
 
-static struct watch *find_or_add(struct watches *watches, const char *attempt, int64_t step)
+static struct watch *add_watch(struct watches *watches, const char *attempt, int64_t step)
 {
-    list_each(watch, watches) {
-        if (watch->step == step && text_equal(watch->attempt, attempt))
-            return watch;
-    }
     struct watch watch = {
         .step = step, .connection = -1, .receipt = -1, .heed_by = UNLIMITED, .end_by = UNLIMITED};
     snprintf(watch.attempt, sizeof watch.attempt, "%s", attempt);
@@ -33,7 +30,10 @@ static struct watch *find_or_add(struct watches *watches, const char *attempt, i
 
 struct watch *watches_get(struct watches *watches, const char *home, const struct job *job, int64_t step)
 {
-    struct watch *watch = find_or_add(watches, job->attempt, step);
+    struct watch *watch =
+        list_find(each, watches, each->step == step && text_equal(each->attempt, job->attempt));
+    if (!watch)
+        watch = add_watch(watches, job->attempt, step);
     if (watch->connection < 0 && !watch->is_given_up)
         watch->connection = fifo_connect(spool_pipe(spool_of(home, job), step));
     watch->kept = true;
@@ -42,10 +42,7 @@ struct watch *watches_get(struct watches *watches, const char *home, const struc
 
 bool watches_have_lost_one(const struct watches *watches)
 {
-    list_each(watch, watches)
-        if (watch->connection < 0)
-            return true;
-    return false;
+    return list_any(watch, watches, watch->connection < 0);
 }
 
 static void disconnect(struct watch *watch)

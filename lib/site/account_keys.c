@@ -1,17 +1,14 @@
 /* The lines for what Slurm keeps in its accounting database, under sacctmgr's names. */
+#include "base/list_search.h"
 #include "site/account_rows.h"
 
-#define LIMIT(name_, scope_, measure_, aliases_)                                                        \
-    {                                                                                                   \
-        name_, &key_limit, AT(limits), aliases_, .scope = SCOPE_##scope_, .measure = MEASURE_##measure_ \
-    }
-#define LIMIT_OF_ONE(name_, scope_, measure_, resource_, aliases_)                                          \
-    {                                                                                                       \
-        name_, &key_limit_of_one, AT(limits), aliases_, NULL, SCOPE_##scope_, MEASURE_##measure_, resource_ \
-    }
+// clang-format off
+#define LIMIT(name, scope, measure, aliases) \
+    {name, &key_limit, AT(limits), aliases, NULL, SCOPE_##scope, MEASURE_##measure}
+#define LIMIT_OF_ONE(name, scope, measure, resource, aliases) \
+    {name, &key_limit_of_one, AT(limits), aliases, NULL, SCOPE_##scope, MEASURE_##measure, resource}
 
 /* What a QoS and an association can both have. */
-// clang-format off
 #define SHARED_LIMITS                                                     \
     LIMIT("GrpTRES", GROUP, TRES, NULL),                                  \
     LIMIT("GrpTRESMins", GROUP, TRES_MINUTES, NULL),                      \
@@ -46,9 +43,8 @@ static bool parse_qos_flags(const struct key_row *row, const char *value, void *
     struct strings given = strings_split(key_says_unlimited(value) ? "" : value, ", ");
     struct strings known = strings_from((char *const *)row->choices);
 
-    list_each(flag, &given)
-        if (!strings_contain_nocase(&known, *flag))
-            return false;
+    if (list_any(flag, &given, !strings_contain_nocase(&known, *flag)))
+        return false;
     qos->flags = (struct strings){0};
     list_each(flag, &known)
         if (strings_contain_nocase(&given, *flag))

@@ -41,8 +41,8 @@ struct accounts {
 
 extern const struct line_kind *const account_lines[ACCOUNT_TABLES];
 
-/* With its kind's defaults. */
-struct account_row *account_row_new(enum account_table table);
+bool site_has_pattern(const struct association *association);
+
 /* What it is looked up by: its user, or else its own name, in lower case; "*" if that is a pattern. */
 const char *account_row_label(const struct account_row *row);
 
@@ -50,6 +50,7 @@ const char *account_row_label(const struct account_row *row);
 void *site_add_row(struct site *site, enum account_table table, const void *item);
 /* The same item, marked for saving. NULL gives NULL. */
 void *site_change_row(const void *item);
+/* NULL does nothing. */
 void site_remove_row(const void *item);
 
 /* The association with exactly these names, to change. If only a pattern covers them, it is a new copy of the

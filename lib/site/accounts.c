@@ -15,17 +15,12 @@ bool site_is_pattern(const char *name)
     return name && strpbrk(name, "*?[");
 }
 
-/* ---- Rows, read when they are needed ---- */
-
-struct account_row *account_row_new(enum account_table table)
+bool site_has_pattern(const struct association *association)
 {
-    struct account_row *row = pool_new(struct account_row);
-
-    row->table = table;
-    if (account_lines[table]->blank)
-        memcpy(&row->item, account_lines[table]->blank, account_lines[table]->item_size);
-    return row;
+    return site_is_pattern(association->account) || site_is_pattern(association->user);
 }
+
+/* ---- Rows, read when they are needed ---- */
 
 static const char *label_of(const char *name)
 {
@@ -249,8 +244,9 @@ static void *insert_row(struct site *site, enum account_table table, const void 
 {
     struct account_index *index = whole_table(site->accounts, table);
     struct pool *earlier = pool_use(site->accounts->pool);
-    struct account_row *row = account_row_new(table);
+    struct account_row *row = pool_new(struct account_row);
 
+    row->table = table;
     memcpy(&row->item, item, account_lines[table]->item_size);
     struct account_rows *rows = rows_labelled(site->accounts, table, account_row_label(row));
     list_add(rows, row);
@@ -282,7 +278,8 @@ void *site_change_row(const void *item)
 
 void site_remove_row(const void *item)
 {
-    ((struct account_row *)site_change_row(item))->is_removed = true;
+    if (item)
+        ((struct account_row *)site_change_row(item))->is_removed = true;
 }
 
 static bool has_names(const struct association *association, const char *account, const char *user)
@@ -350,11 +347,6 @@ static void complete_account(struct association *account)
         list_add(&account->qos, "normal");
 }
 
-static bool is_exact(const struct association *association)
-{
-    return !site_is_pattern(association->account) && !site_is_pattern(association->user);
-}
-
 /* The account that holds a user's association, or an account's parent. */
 static const struct association *above(const struct site *site, const struct association *association)
 {
@@ -375,7 +367,7 @@ static void count_members(struct site *site)
             map_set(&sums, (intptr_t)row, pool_new(struct totals));
     site_each_association(row, site) {
         int64_t shares = row->shares == SHARES_OF_PARENT ? 0 : row->shares;
-        const struct association *account = is_exact(row) ? above(site, row) : NULL;
+        const struct association *account = !site_has_pattern(row) ? above(site, row) : NULL;
         for (int depth = 0; account && depth < MAX_ACCOUNT_DEPTH; depth++) {
             struct totals *sum = map_get(&sums, (intptr_t)account);
             sum->user_count += row->user && depth == 0;
@@ -417,7 +409,7 @@ void site_complete_accounts(struct site *site)
     /* An account that has members of its own keeps its totals, so it needs a row of its own. */
     site_each_association(row, site) {
         const char *name = row->user ? row->account : row->parent;
-        if (name && is_exact(row) && !has_names(above(site, row), name, NULL))
+        if (name && !site_has_pattern(row) && !has_names(above(site, row), name, NULL))
             site_claim_association(site, name, NULL);
         if (!row->id)
             ((struct association *)site_change_row(row))->id = ++last_association;

@@ -1,5 +1,7 @@
 #include "site/dialects.h"
 
+#include "base/list_search.h"
+
 /* The first is the default. The build reads the names from here (lib/make/list-dialects). */
 static const struct site_dialect table[] = {
     {"slurm", SCHEDULER_NODES, .administrator = "slurm",
@@ -19,10 +21,7 @@ static const struct site_dialect table[] = {
 
 const struct site_dialect *site_dialect(const char *name)
 {
-    for (const struct site_dialect *row = table; row < table + COUNT_OF(table); row++)
-        if (!name || text_equal_nocase(row->name, name))
-            return row;
-    return NULL;
+    return table_find(row, table, !name || text_equal_nocase(row->name, name));
 }
 
 const char *const *site_dialect_names(void)

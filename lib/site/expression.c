@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/fail.h"
+#include "base/list_search.h"
 #include "base/pool.h"
 
 enum { MAX_STEPS = 100000, MAX_LENGTH = 4096, MAX_VALUE_LENGTH = 1 << 16, MAX_PATTERN_LENGTH = 1024 };
@@ -15,28 +16,21 @@ struct variable {
     bool is_text;
 };
 
-#define TEXT_VARIABLE(name)                       \
-    {                                             \
-#name, offsetof(struct facts, name), true \
-    }
-#define REAL_VARIABLE(name)                        \
-    {                                              \
-#name, offsetof(struct facts, name), false \
-    }
+#define TEXT_VARIABLE(name) #name, offsetof(struct facts, name), true
+#define REAL_VARIABLE(name) #name, offsetof(struct facts, name), false
 static const struct variable variables[] = {
-    TEXT_VARIABLE(user),        TEXT_VARIABLE(account),    TEXT_VARIABLE(qos),
-    TEXT_VARIABLE(partition),   TEXT_VARIABLE(name),       TEXT_VARIABLE(features),
-    TEXT_VARIABLE(modules),     REAL_VARIABLE(nodes),      REAL_VARIABLE(max_nodes),
-    REAL_VARIABLE(tasks),       REAL_VARIABLE(cpus),       REAL_VARIABLE(gpus),
-    REAL_VARIABLE(memory),      REAL_VARIABLE(billing),    REAL_VARIABLE(minutes),
-    REAL_VARIABLE(array_tasks), REAL_VARIABLE(has_memory), REAL_VARIABLE(exclusive),
-    REAL_VARIABLE(interactive),
+    {TEXT_VARIABLE(user)},        {TEXT_VARIABLE(account)},    {TEXT_VARIABLE(qos)},
+    {TEXT_VARIABLE(partition)},   {TEXT_VARIABLE(name)},       {TEXT_VARIABLE(features)},
+    {TEXT_VARIABLE(modules)},     {REAL_VARIABLE(nodes)},      {REAL_VARIABLE(max_nodes)},
+    {REAL_VARIABLE(tasks)},       {REAL_VARIABLE(cpus)},       {REAL_VARIABLE(gpus)},
+    {REAL_VARIABLE(memory)},      {REAL_VARIABLE(billing)},    {REAL_VARIABLE(minutes)},
+    {REAL_VARIABLE(array_tasks)}, {REAL_VARIABLE(has_memory)}, {REAL_VARIABLE(exclusive)},
+    {REAL_VARIABLE(interactive)},
 };
 
 /* None of them reads a clock, a file or chance. */
-static const char *const functions[] = {"abs",    "ceil",   "coalesce", "floor",  "glob", "iif",
-                                        "instr",  "length", "like",     "lower",  "max",  "min",
-                                        "nullif", "round",  "replace",  "substr", "trim", "upper"};
+static const char functions[] =
+    "abs ceil coalesce floor glob iif instr length like lower max min nullif round replace substr trim upper";
 
 struct compiled {
     const char *expression;
@@ -55,10 +49,8 @@ static int authorize(void *context, int action, const char *table, const char *n
                      const char *view)
 {
     (void)context, (void)table, (void)schema, (void)view;
-    for (size_t index = 0; action == SQLITE_FUNCTION && index < COUNT_OF(functions); index++)
-        if (text_equal_nocase(name, functions[index]))
-            return SQLITE_OK;
-    return action == SQLITE_SELECT ? SQLITE_OK : SQLITE_DENY;
+    bool is_allowed = action == SQLITE_FUNCTION ? text_is_among(name, functions) : action == SQLITE_SELECT;
+    return is_allowed ? SQLITE_OK : SQLITE_DENY;
 }
 
 static int count_step(void *context)
@@ -129,13 +121,13 @@ static const char *last_error(void)
 
 static const char *compile(const char *expression, sqlite3_stmt **statement)
 {
+    const struct compiled *known = list_find(each, &cache, text_equal(each->expression, expression));
     const char *rest;
 
-    list_each(compiled, &cache)
-        if (text_equal(compiled->expression, expression)) {
-            *statement = compiled->statement;
-            return NULL;
-        }
+    if (known) {
+        *statement = known->statement;
+        return NULL;
+    }
     if (sqlite3_prepare_v2(database(), query_for(expression), -1, statement, &rest) != SQLITE_OK)
         return last_error();
     if (*rest || sqlite3_column_count(*statement) != 1) {

@@ -1,18 +1,352 @@
+/* Reading a site: its lines are taken in one by one, and then made a whole. Functions that return text return
+ * what is wrong, or NULL. */
 #include "site/file.h"
 
+#include <errno.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "base/fail.h"
 #include "base/files.h"
 #include "base/hostlist.h"
-#include "base/pool.h"
 #include "site/items.h"
+#include "site/lines.h"
 #include "site/nodes.h"
-#include "site/reader.h"
 #include "site/settings.h"
 
-enum { MAX_MEMBERSHIPS = 1 << 22 };
+enum { MAX_FILE_SIZE = 16 << 20, MAX_INCLUDE_DEPTH = 16, MAX_FILES = 1000, MAX_MEMBERSHIPS = 1 << 22 };
+enum { MAX_ITEMS = 1000, MAX_ACCOUNTING_ITEMS = 5000, MAX_SETTINGS = 5000, MAX_LINE_ENTRIES = 10000 };
+
+struct place {
+    const char *file;
+    int line; /* 0 if it has none */
+};
+
+/* A line that is looked at again once the whole file is read. */
+struct entry {
+    struct place place;
+    const struct line_kind *kind; /* NULL for NodeName and DownNodes */
+    size_t index;
+    void *item;            /* at once for one of account_lines; for others, when their lists move no more */
+    struct settings words; /* only for DownNodes */
+};
+struct entries {
+    LIST_OF(struct entry);
+};
+
+/* The words of DEFAULT lines, for the kind of line that has these keys. */
+struct defaults {
+    const struct key_row *keys;
+    struct settings words;
+};
+
+struct reader {
+    struct site *site;
+    struct place place; /* of the line in hand, and so of a mistake */
+    struct entries items, node_lines, down_lines;
+    struct node_models models; /* one for each of node_lines */
+    struct node_totals totals;
+    struct {
+        LIST_OF(struct defaults);
+    } defaults;
+    int include_depth, files_read;
+    /* A file is tidied, checked and held to the limits on size. A stored site is not, since commands may have
+     * added to it. */
+    bool is_bounded;
+    size_t bytes_read, settings_read, rows_read[ACCOUNT_TABLES];
+};
+
+const char *builtin_site_text(const char *name)
+{
+    for (const struct builtin_site *builtin = builtin_sites; builtin->name; builtin++)
+        if (text_equal_nocase(builtin->name, name))
+            return builtin->text;
+    return NULL;
+}
+
+/* ---- DEFAULT lines ---- */
+
+static struct settings *defaults_for(struct reader *reader, const struct key_row *keys)
+{
+    list_each(defaults, &reader->defaults)
+        if (defaults->keys == keys)
+            return &defaults->words;
+    list_add(&reader->defaults, (struct defaults){.keys = keys});
+    return &reader->defaults.items[reader->defaults.count - 1].words;
+}
+
+/* Only in capitals for accounts, QoS and users, where "default" is a common name. */
+static bool is_default_line(const struct key_row *keys, const struct settings *words)
+{
+    bool any_case = keys == node_keys || keys == partition_line.keys;
+    const char *name = words->items[0].value;
+    return any_case ? text_equal_nocase(name, "DEFAULT") : text_equal(name, "DEFAULT");
+}
+
+static void keep_defaults(struct reader *reader, const struct key_row *keys, const struct settings *words)
+{
+    struct settings *defaults = defaults_for(reader, keys);
+
+    for (size_t index = 1; index < words->count; index++) {
+        settings_unset(defaults, words->items[index].name);
+        list_add(defaults, words->items[index]);
+    }
+}
+
+static struct settings with_defaults(struct reader *reader, const struct key_row *keys,
+                                     const struct settings *words)
+{
+    const struct settings *defaults = defaults_for(reader, keys);
+    struct settings all = {0};
+
+    if (defaults->count == 0)
+        return *words;
+    list_each(word, defaults)
+        list_add(&all, *word);
+    list_each(word, words)
+        list_add(&all, *word);
+    return all;
+}
+
+/* ---- Each kind of line ---- */
+
+static const char *set_all(const struct line_kind *kind, void *item, const struct settings *words)
+{
+    const char *error = NULL;
+
+    for (size_t index = 0; !error && index < words->count; index++)
+        error = item_set(kind, item, words->items[index].name, words->items[index].value);
+    return error;
+}
+
+static const char *take_nodes(struct reader *reader, const struct settings *words)
+{
+    struct settings all = with_defaults(reader, node_keys, words);
+    struct node_draft draft = blank_node;
+    const char *error = set_all(&node_line, &draft, &all);
+
+    if (error)
+        return error;
+    if (is_default_line(node_keys, words)) {
+        keep_defaults(reader, node_keys, words);
+        return NULL;
+    }
+    error = node_draft_finish(&draft);
+    list_add(&reader->node_lines, (struct entry){.place = reader->place});
+    list_add(&reader->models, draft.node);
+    return error ? error : nodes_count(draft.node.name, &reader->totals);
+}
+
+/* Where its kind is not among account_lines, ACCOUNT_TABLES. */
+static enum account_table table_of(const struct line_kind *kind)
+{
+    enum account_table table = 0;
+
+    while (table < ACCOUNT_TABLES && account_lines[table] != kind)
+        table++;
+    return table;
+}
+
+static void *add_row(struct reader *reader, const struct line_kind *kind, const void *item)
+{
+    void *row = site_add_row(reader->site, table_of(kind), item);
+
+    list_add(&reader->items, (struct entry){reader->place, kind, .item = row});
+    reader->rows_read[table_of(kind)]++;
+    return row;
+}
+
+static const char *take_item(struct reader *reader, const struct line_kind *kind,
+                             const struct settings *words)
+{
+    if (!kind->keyword && is_default_line(kind->keys, words)) {
+        keep_defaults(reader, kind->keys, words);
+        return set_all(kind, item_blank(kind), words);
+    }
+    struct settings all = with_defaults(reader, kind->keys, words);
+    if (table_of(kind) < ACCOUNT_TABLES) {
+        void *item = item_blank(kind);
+        const char *error = set_all(kind, item, &all);
+        add_row(reader, kind, item);
+        return error;
+    }
+    list_add(&reader->items, (struct entry){reader->place, kind, items_count(reader->site, kind)});
+    void *item = site_add(reader->site, kind);
+    if (kind == &rule_line)
+        ((struct rule *)item)->line = reader->place.line;
+    return set_all(kind, item, &all);
+}
+
+/* As with sacctmgr, one line describes a user and that user's association with each account that it lists. */
+static const char *take_user(struct reader *reader, const struct settings *words)
+{
+    struct user named = {settings_get(words, "User")};
+    struct user *user = site_change_row(site_exact_user(reader->site, named.name));
+    struct strings accounts = strings_split(settings_get(words, "Account"), ",");
+    struct settings own = {0}, shared = {0};
+
+    list_each(word, words) {
+        struct settings *group = accounts.count == 0 || key_find(user_line.keys, word->name) ? &own : &shared;
+        list_add(group, *word);
+    }
+    user = user ? user : add_row(reader, &user_line, &named);
+    const char *error = set_all(&user_line, user, &own);
+    user->name = named.name;
+    for (size_t index = 0; !error && index < accounts.count; index++) {
+        struct association *association = item_blank(&association_line);
+        error = set_all(&association_line, association, &shared);
+        association->account = accounts.items[index];
+        association->user = user->name;
+        add_row(reader, &association_line, association);
+        if (!user->default_account && !site_is_pattern(association->account))
+            user->default_account = association->account;
+    }
+    return error;
+}
+
+static const char *take_settings(struct reader *reader, const struct settings *words)
+{
+    reader->settings_read += words->count;
+    list_each(word, words) {
+        /* Later ones name backup controllers. */
+        if (text_equal_nocase(word->name, "SlurmctldHost") &&
+            settings_get(&reader->site->settings, word->name))
+            continue;
+        const char *error = site_set_setting(reader->site, word->name, word->value);
+        if (error)
+            return error;
+    }
+    return NULL;
+}
+
+static const struct line_kind *kind_starting_with(const struct setting *word)
+{
+    for (size_t index = 0; line_kind_at(index); index++) {
+        const struct line_kind *kind = line_kind_at(index);
+        if (!kind->keyword == !!word->value &&
+            text_equal_nocase(word->name, text_or(kind->keyword, kind->keys->name)))
+            return kind;
+    }
+    for (enum account_table table = 0; word->value && table < ACCOUNT_TABLES; table++)
+        if (text_equal_nocase(word->name, account_lines[table]->keys->name))
+            return account_lines[table];
+    return NULL;
+}
+
+static const char *take_words(struct reader *reader, struct settings words)
+{
+    const char *first = words.items[0].name;
+    const struct line_kind *kind = kind_starting_with(&words.items[0]);
+
+    if (kind && kind->keyword)
+        words = (struct settings){words.items + 1, words.count - 1, words.count - 1};
+    list_each(word, &words)
+        if (!word->value)
+            return text_format("expected Key=Value, not '%s'", word->name);
+    if (kind == &user_line || (kind == &association_line && settings_get(&words, "User")))
+        return take_user(reader, &words);
+    if (kind)
+        return take_item(reader, kind, &words);
+    if (text_equal_nocase(first, "NodeName"))
+        return take_nodes(reader, &words);
+    if (!text_equal_nocase(first, "DownNodes"))
+        return text_equal_nocase(first, "FrontendName") ? NULL : take_settings(reader, &words);
+    struct entry entry = {.place = reader->place};
+    list_each(word, &words)
+        list_add(&entry.words, *word);
+    list_add(&reader->down_lines, entry);
+    return NULL;
+}
+
+/* ---- Limits ---- */
+
+static const char *check_site_size(const struct reader *reader)
+{
+    const size_t *rows = reader->rows_read;
+    bool has_too_many = reader->down_lines.count > MAX_ITEMS || rows[QOS_ROWS] > MAX_ITEMS;
+
+    for (size_t index = 0; line_kind_at(index); index++)
+        has_too_many |= items_count(reader->site, line_kind_at(index)) > MAX_ITEMS;
+    if (has_too_many || rows[USER_ROWS] > MAX_ACCOUNTING_ITEMS ||
+        rows[ASSOCIATION_ROWS] > MAX_ACCOUNTING_ITEMS)
+        return text_format("a site can have at most %d entries of this kind",
+                           has_too_many ? MAX_ITEMS : MAX_ACCOUNTING_ITEMS);
+    if (reader->settings_read > MAX_SETTINGS)
+        return text_format("a site can have at most %d settings", MAX_SETTINGS);
+    return NULL;
+}
+
+static const char *take_bounded_words(struct reader *reader, struct settings words)
+{
+    size_t entries = words.count;
+
+    list_each(word, &words)
+        for (const char *at = text_or(word->value, ""); *at; at++)
+            entries += *at == ',';
+    if (entries > MAX_LINE_ENTRIES)
+        return text_format("a line can have at most %d keys and list entries", MAX_LINE_ENTRIES);
+    const char *error = take_words(reader, words);
+    return error ? error : check_site_size(reader);
+}
+
+/* ---- Files ---- */
+
+static const char *take_text(struct reader *reader, const char *text, const char *file_name);
+static const char *take_file(struct reader *reader, const char *path);
+
+static const char *take_include(struct reader *reader, const char *name)
+{
+    const char *builtin = text_after(name, "builtin:");
+    const char *marker = strstr(name, "%c");
+
+    if (reader->include_depth >= MAX_INCLUDE_DEPTH || ++reader->files_read > MAX_FILES)
+        return text_format("cannot include %s: too many files include one another", name);
+    if (builtin && !builtin_site_text(builtin))
+        return text_format("there is no built-in site '%s'", builtin);
+    if (marker && reader->site->cluster_name)
+        name = text_format("%.*s%s%s", (int)(marker - name), name, reader->site->cluster_name, marker + 2);
+    reader->include_depth++;
+    const char *path =
+        strchr(reader->place.file, '/') ? path_join(path_folder(reader->place.file), name) : name;
+    const char *error =
+        builtin ? take_text(reader, builtin_site_text(builtin), name) : take_file(reader, path);
+    reader->include_depth--;
+    return error;
+}
+
+static const char *take_text(struct reader *reader, const char *text, const char *file_name)
+{
+    struct scanner scanner = scanner_start(text);
+    struct settings words = {0};
+    const char *error = NULL;
+
+    for (char *line; !error && (line = scanner_next(&scanner, &reader->place.line));) {
+        const char *included = text_after_nocase(line, "Include");
+        reader->place.file = file_name;
+        if (included && (*included == ' ' || *included == '\t'))
+            error = take_include(reader, text_trim(included));
+        else if (!(error = line_split(line, &words)))
+            error = reader->is_bounded ? take_bounded_words(reader, words) : take_words(reader, words);
+    }
+    return error;
+}
+
+static const char *take_file(struct reader *reader, const char *path)
+{
+    struct buf content = {0};
+
+    if (!file_read(path, MAX_FILE_SIZE - reader->bytes_read, &content))
+        return errno == EFBIG
+                   ? text_format("cannot read %s: a site's files can hold at most %d bytes together", path,
+                                 MAX_FILE_SIZE)
+                   : text_format("cannot read %s: %s", path, strerror(errno));
+    reader->bytes_read += content.length;
+    if (strlen(buf_text(&content)) != content.length)
+        return text_format("cannot read %s: it holds NUL bytes; save it as UTF-8 text", path);
+    return take_text(reader, buf_text(&content), path);
+}
+
+/* ---- The whole ---- */
 
 static const char *make_nodes(struct reader *reader)
 {
@@ -37,9 +371,9 @@ static const char *take_down(struct site *site, const struct settings *words)
 
     for (const struct setting *word = words->items + 1; !error && word < words->items + words->count;
          word++) {
-        if (!text_equal_nocase(word->name, "State") && !text_equal_nocase(word->name, "Reason"))
+        if (!text_is_among(word->name, "State Reason"))
             return text_format("unknown DownNodes key '%s'", word->name);
-        error = node_draft_set(&draft, word->name, word->value);
+        error = item_set(&node_line, &draft, word->name, word->value);
     }
     list_each(index, &indexes) {
         struct node *node = &site->nodes.items[*index];
@@ -61,19 +395,19 @@ static const char *check_item(const struct site *site, const struct line_kind *k
     return kind->check ? kind->check(site, item) : NULL;
 }
 
-static void *item_of(const struct reader *reader, const struct entry *entry)
+static const char *check_site(struct reader *reader, const char *file_name)
 {
-    return entry->row ? entry->row : items_at(reader->site, entry->kind, entry->index);
+    list_each(entry, &reader->items) {
+        reader->place = entry->place;
+        const char *error = check_item(reader->site, entry->kind, entry->item);
+        if (error)
+            return error;
+    }
+    reader->place = (struct place){file_name, 0};
+    return reader->site->nodes.count ? NULL : "the site has no NodeName line";
 }
 
-static size_t count_members(const struct line_kind *kind, const void *item)
-{
-    if (kind->list_offset == partition_line.list_offset)
-        return ((const struct partition *)item)->nodes.count;
-    return kind == &reservation_line ? ((const struct reservation *)item)->nodes.count : 0;
-}
-
-static const char *finish_site(struct reader *reader, bool refold)
+static const char *finish_site(struct reader *reader, const char *file_name)
 {
     struct site *site = reader->site;
     const char *error = make_nodes(reader);
@@ -87,28 +421,20 @@ static const char *finish_site(struct reader *reader, bool refold)
         error = take_down(site, &reader->down_lines.items[index].words);
     }
     for (size_t index = 0; !error && index < reader->items.count; index++) {
-        const struct entry *entry = &reader->items.items[index];
+        struct entry *entry = &reader->items.items[index];
         reader->place = entry->place;
-        void *item = item_of(reader, entry);
-        error = item_finish(site, entry->kind, item, refold);
-        memberships += count_members(entry->kind, item);
+        if (!entry->item)
+            entry->item = items_at(site, entry->kind, entry->index);
+        error = item_finish(site, entry->kind, entry->item, reader->is_bounded);
+        if (entry->kind->list_offset == partition_line.list_offset)
+            memberships += ((const struct partition *)entry->item)->nodes.count;
+        else if (entry->kind == &reservation_line)
+            memberships += ((const struct reservation *)entry->item)->nodes.count;
         if (!error && reader->is_bounded && memberships > MAX_MEMBERSHIPS)
             error = text_format("partitions, queues and reservations can list at most %d nodes together",
                                 MAX_MEMBERSHIPS);
     }
-    return error;
-}
-
-static const char *check_site(struct reader *reader, const char *file_name)
-{
-    list_each(entry, &reader->items) {
-        reader->place = entry->place;
-        const char *error = check_item(reader->site, entry->kind, item_of(reader, entry));
-        if (error)
-            return error;
-    }
-    reader->place = (struct place){file_name, 0};
-    return reader->site->nodes.count ? NULL : "the site has no NodeName line";
+    return error || !reader->is_bounded ? error : check_site(reader, file_name);
 }
 
 static struct reader start_reader(const char *file_name)
@@ -139,26 +465,28 @@ static struct site *conclude(const struct reader *reader, const char *cause, con
     return NULL;
 }
 
-static struct site *parse(const char *text, const char *file_name, struct account_source source,
-                          const char **error)
+static const char *read_text(struct reader *reader, const char *text, const char *file_name)
 {
-    struct reader reader = start_reader(file_name);
+    const char *cause = take_text(reader, text, file_name);
 
-    reader.site->accounts->source = source;
-    const char *cause = reader_take_text(&reader, text, file_name);
-    return conclude(&reader, cause ? cause : finish_site(&reader, false), error);
+    return cause ? cause : finish_site(reader, file_name);
 }
 
 struct site *site_parse(const char *text, const char *file_name, const char **error)
 {
-    return parse(text, file_name, (struct account_source){0}, error);
+    struct reader reader = start_reader(file_name);
+
+    return conclude(&reader, read_text(&reader, text, file_name), error);
 }
 
 struct site *site_restore(const char *text, struct account_source source)
 {
     const char *error = NULL;
-    struct site *site = parse(text, "the cluster's site", source, &error);
+    const char *name = "the cluster's site";
+    struct reader reader = start_reader(name);
 
+    reader.site->accounts->source = source;
+    struct site *site = conclude(&reader, read_text(&reader, text, name), &error);
     if (!site)
         die("%s", error);
     return site;
@@ -176,9 +504,9 @@ static const char *take_named_site(struct reader *reader, const char *name)
     struct buf names = {0};
 
     if (builtin_site_text(name))
-        return reader_take_text(reader, builtin_site_text(name), name);
+        return take_text(reader, builtin_site_text(name), name);
     if (strchr(name, '/') || access(name, F_OK) == 0)
-        return reader_take_file(reader, name);
+        return take_file(reader, name);
     for (const struct builtin_site *builtin = builtin_sites; builtin->name; builtin++) {
         buf_separate(&names, ", ");
         buf_add(&names, builtin->name);
@@ -206,19 +534,12 @@ struct site *site_read(const char *name_or_path, const struct strings *overrides
 
     for (size_t index = 0; !cause && overrides && index < overrides->count; index++)
         cause = take_override(&reader, overrides->items[index]);
-    if (!cause)
-        cause = finish_site(&reader, true);
-    if (!cause)
-        cause = check_site(&reader, name_or_path);
-    return conclude(&reader, cause, error);
+    return conclude(&reader, cause ? cause : finish_site(&reader, name_or_path), error);
 }
 
 const char *site_mistake(const char *text)
 {
     struct reader reader = start_reader("site");
     reader.is_bounded = true;
-    const char *cause = reader_take_text(&reader, text, "site");
-
-    cause = cause ? cause : finish_site(&reader, true);
-    return cause ? cause : check_site(&reader, "site");
+    return read_text(&reader, text, "site");
 }

@@ -62,30 +62,22 @@ const char *item_set(const struct line_kind *kind, void *item, const char *key, 
     return row ? key_set(row, value, item) : key_unknown(kind->keys, kind->noun, key);
 }
 
-static const char *find_nodes(const struct site *site, const char **names, struct numbers *indexes,
-                              bool refold)
-{
-    const char *error = nodes_select(site, *names, indexes);
-
-    if (!error && (refold || !*names))
-        *names = nodes_fold(site, indexes);
-    return error;
-}
-
 const char *item_finish(struct site *site, const struct line_kind *kind, void *item, bool refold)
 {
-    const char *error = NULL;
+    struct partition *partition = kind->list_offset == partition_line.list_offset ? item : NULL;
+    struct reservation *reservation = kind == &reservation_line ? item : NULL;
 
-    if (kind->list_offset == partition_line.list_offset) {
-        struct partition *partition = item;
+    if (partition || reservation) {
+        const char **names = partition ? &partition->node_names : &reservation->node_names;
+        struct numbers *indexes = partition ? &partition->nodes : &reservation->nodes;
+        const char *error = nodes_select(site, *names, indexes);
+        if (error)
+            return error;
         /* A queue shows its hosts as they were written, groups included. */
-        error =
-            find_nodes(site, &partition->node_names, &partition->nodes, refold && kind == &partition_line);
-    } else if (kind == &reservation_line) {
-        struct reservation *reservation = item;
-        error = find_nodes(site, &reservation->node_names, &reservation->nodes, refold);
+        if (!*names || (refold && (reservation || kind == &partition_line)))
+            *names = nodes_fold(site, indexes);
     }
-    return error || !kind->finish ? error : kind->finish(site, item);
+    return kind->finish ? kind->finish(site, item) : NULL;
 }
 
 const char *site_set(struct site *site, const struct line_kind *kind, void *item, const char *key,

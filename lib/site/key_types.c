@@ -13,8 +13,7 @@ static const int64_t largest_count = INT64_C(1) << 50;
 
 bool key_says_unlimited(const char *value)
 {
-    return text_equal_nocase(value, "UNLIMITED") || text_equal_nocase(value, "INFINITE") ||
-           text_equal_nocase(value, "INFINITY") || text_equal(value, "-1");
+    return text_is_among(value, "UNLIMITED INFINITE INFINITY -1");
 }
 
 bool key_read_count(const char *value, int64_t *count)
@@ -127,14 +126,12 @@ const struct key_type key_ignored = {"anything", parse_nothing, NULL};
 
 static bool parse_flag(const struct key_row *row, const char *value, void *item)
 {
-    static const char *const words[] = {"no", "yes", "0", "1", "false", "true", "down", "up"};
+    bool is_yes = text_is_among(value, "yes 1 true up");
 
-    for (size_t index = 0; index < COUNT_OF(words); index++)
-        if (text_equal_nocase(value, words[index])) {
-            MEMBER(bool) = index % 2;
-            return true;
-        }
-    return false;
+    if (!is_yes && !text_is_among(value, "no 0 false down"))
+        return false;
+    MEMBER(bool) = is_yes;
+    return true;
 }
 
 static const char *print_flag(const struct key_row *row, const void *item)

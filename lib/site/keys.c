@@ -10,19 +10,6 @@ void *key_member(const struct key_row *row, const void *item)
     return (char *)item + row->offset;
 }
 
-static bool has_alias(const struct key_row *row, const char *name)
-{
-    size_t length = strlen(name);
-
-    for (const char *alias = row->aliases; alias && *alias; alias += strspn(alias, " ")) {
-        size_t alias_length = strcspn(alias, " ");
-        if (alias_length == length && strncasecmp(alias, name, length) == 0)
-            return true;
-        alias += alias_length;
-    }
-    return false;
-}
-
 /* Every command looks up every key of its site, so most rows are passed over by their first letter. */
 static bool is_same_name(const char *one, const char *other)
 {
@@ -40,7 +27,7 @@ const struct key_row *key_find(const struct key_row *table, const char *name)
         if (is_same_name(*kept, name))
             return memcpy(pool_new(struct key_row), &(struct key_row){*kept, NULL, row->offset}, sizeof *row);
     for (row = table; row->name; row++)
-        if (has_alias(row, name))
+        if (text_is_among(name, row->aliases))
             return row;
     return NULL;
 }

@@ -88,6 +88,10 @@ struct line_kind {
     const char *(*check)(const struct site *site, const void *item);
 };
 
+/* In a line_kind: its items are kept in that list of the site. */
+#define KEPT_IN(list) \
+    .list_offset = offsetof(struct site, list), .item_size = sizeof *((struct site *)0)->list.items
+
 extern const struct line_kind node_set_line, partition_line, reservation_line;
 extern const struct line_kind qos_line, association_line, user_line;
 extern const struct line_kind rule_line, charge_line, budget_line;

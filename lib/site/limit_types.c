@@ -2,28 +2,22 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/list_search.h"
 #include "site/keys.h"
 
 bool tres_kind_named(const char *name, enum tres_kind *kind)
 {
-    static const struct {
-        const char *pattern;
-        enum tres_kind kind;
-    } rows[] = {
-        {"cpu", TRES_CPU},       {"mem", TRES_MEMORY},       {"node", TRES_NODE},   {"billing", TRES_BILLING},
-        {"gres/gpu", TRES_GPU},  {"energy", TRES_OTHER},     {"vmem", TRES_OTHER},  {"pages", TRES_OTHER},
-        {"gres/?*", TRES_OTHER}, {"license/?*", TRES_OTHER}, {"fs/?*", TRES_OTHER}, {"bb/?*", TRES_OTHER},
-        {"ic/?*", TRES_OTHER},
-    };
+    static const char *const names[] = {[TRES_CPU] = "cpu",
+                                        [TRES_MEMORY] = "mem",
+                                        [TRES_NODE] = "node",
+                                        [TRES_BILLING] = "billing",
+                                        [TRES_GPU] = "gres/gpu"};
+    static const char *const others[] = {"energy",     "vmem",  "pages", "gres/?*",
+                                         "license/?*", "fs/?*", "bb/?*", "ic/?*"};
+    const char *const *known = table_find(each, names, text_equal(name, *each));
 
-    for (size_t index = 0; index < COUNT_OF(rows); index++) {
-        const char *pattern = rows[index].pattern;
-        if (rows[index].kind == TRES_OTHER ? text_matches(name, pattern) : text_equal(name, pattern)) {
-            *kind = rows[index].kind;
-            return true;
-        }
-    }
-    return false;
+    *kind = known ? (enum tres_kind)(known - names) : TRES_OTHER;
+    return known || table_find(pattern, others, text_matches(name, *pattern));
 }
 
 static bool counts_resources(enum limit_measure measure)
@@ -46,11 +40,10 @@ static int compare_limits(const void *left, const void *right)
 
 static void put_limit(struct limits *limits, const struct limit *limit)
 {
-    for (size_t index = 0; index < limits->count; index++)
-        if (compare_limits(&limits->items[index], limit) == 0) {
-            list_remove(limits, index);
-            break;
-        }
+    const struct limit *old = list_find(each, limits, compare_limits(each, limit) == 0);
+
+    if (old)
+        list_remove(limits, (size_t)(old - limits->items));
     if (limit->bound == UNLIMITED)
         return;
     list_add(limits, *limit);
@@ -86,19 +79,15 @@ static bool belongs_to(const struct limit *limit, const struct key_row *row)
     return limit->scope == row->scope && limit->measure == row->measure;
 }
 
-static void clear_limits(const struct key_row *row, struct limits *limits)
-{
-    for (size_t index = limits->count; index-- > 0;)
-        if (belongs_to(&limits->items[index], row))
-            list_remove(limits, index);
-}
-
 static bool parse_limit(const struct key_row *row, const char *value, void *item)
 {
     if (!counts_resources(row->measure))
         return set_limit(row, NULL, value, item);
     if (!*value || key_says_unlimited(value)) {
-        clear_limits(row, key_member(row, item));
+        struct limits *limits = key_member(row, item);
+        for (size_t index = limits->count; index-- > 0;)
+            if (belongs_to(&limits->items[index], row))
+                list_remove(limits, index);
         return true;
     }
     struct strings pieces = strings_split(value, ", ");

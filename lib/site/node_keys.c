@@ -1,6 +1,7 @@
 #include <inttypes.h>
 
-#include "base/pool.h"
+#include "base/list_search.h"
+#include "site/items.h"
 #include "site/nodes.h"
 
 enum { MAX_NODE_CPUS = 65533, MAX_NODE_GPUS = 63 };
@@ -41,17 +42,14 @@ static bool parse_gres(const struct key_row *row, const char *value, void *item)
 static const char *print_gres(const struct key_row *row, const void *item)
 {
     const struct gres_list *list = key_member(row, item);
-    struct buf out = {0};
 
-    list_each(gres, list) {
-        buf_separate(&out, ",");
-        buf_format(&out, "%s%s%s:%" PRId64, gres->name, gres->type ? ":" : "", text_or(gres->type, ""),
-                   gres->count);
-    }
-    return buf_text(&out);
+    return text_or(list_join(gres, list, ",",
+                             text_format("%s%s%s:%" PRId64, gres->name, gres->type ? ":" : "",
+                                         text_or(gres->type, ""), gres->count)),
+                   "");
 }
 
-static const struct {
+static const struct node_state {
     const char *name;
     bool down, drained, failing;
 } node_states[] = {
@@ -64,15 +62,14 @@ static const struct {
 static bool parse_state(const struct key_row *row, const char *value, void *item)
 {
     struct node *node = key_member(row, item);
+    const struct node_state *state = table_find(each, node_states, text_equal_nocase(value, each->name));
 
-    for (size_t index = 0; index < COUNT_OF(node_states); index++)
-        if (text_equal_nocase(value, node_states[index].name)) {
-            node->down = node_states[index].down;
-            node->drained = node_states[index].drained;
-            node->failing = node_states[index].failing;
-            return true;
-        }
-    return false;
+    if (!state)
+        return false;
+    node->down = state->down;
+    node->drained = state->drained;
+    node->failing = state->failing;
+    return true;
 }
 
 static const char *print_state(const struct key_row *row, const void *item)
@@ -123,6 +120,8 @@ const struct key_row node_keys[] = {
     {0},
 };
 
+const struct line_kind node_line = {.noun = "node", .keys = node_keys};
+
 const struct node_draft blank_node = {
     .hardware = {.boards = 1, .cores_per_socket = 1, .threads_per_core = 1, .memory = 1, .weight = 1},
 };
@@ -130,12 +129,6 @@ const struct node_draft blank_node = {
 struct node_draft node_draft_of(const struct node *node)
 {
     return (struct node_draft){.node = *node, .hardware = *node->hardware};
-}
-
-const char *node_draft_set(struct node_draft *draft, const char *key, const char *value)
-{
-    const struct key_row *row = key_find(node_keys, key);
-    return row ? key_set(row, value, draft) : key_unknown(node_keys, "node", key);
 }
 
 /* As slurmctld does, this fills in the sockets or the CPUs, and replaces a CPU count that fits no level. */
@@ -174,7 +167,7 @@ const char *node_draft_finish(struct node_draft *draft)
 const char *site_set_node(struct node *node, const char *key, const char *value)
 {
     struct node_draft draft = node_draft_of(node);
-    const char *error = node_draft_set(&draft, key, value);
+    const char *error = item_set(&node_line, &draft, key, value);
 
     if (!error)
         error = node_draft_finish(&draft);
@@ -203,8 +196,7 @@ static const char *check_node_set(const struct site *site, const void *item)
 const struct line_kind node_set_line = {
     .noun = "node set",
     .keys = node_set_keys,
-    .list_offset = offsetof(struct site, node_sets),
-    .item_size = sizeof(struct node_set),
+    KEPT_IN(node_sets),
     .unique = true,
     .check = check_node_set,
 };

@@ -5,12 +5,9 @@
 #include "base/hostlist.h"
 #include "base/pool.h"
 
-enum { MAX_NODES = 1 << 17, MAX_NESTING = 8, MAX_GROUP_USES = 1024 };
+#define INVALID_LIST "invalid host list '%s'"
 
-static const char *invalid_list(const char *names)
-{
-    return text_format("invalid host list '%s'", names);
-}
+enum { MAX_NODES = 1 << 17, MAX_NESTING = 8, MAX_GROUP_USES = 1024 };
 
 static bool count_node(const char *name, void *context)
 {
@@ -27,7 +24,7 @@ const char *nodes_count(const char *names, struct node_totals *totals)
     if (!names[strspn(names, letters)] && hostlist_visit(names, count_node, totals, NULL))
         return NULL;
     return totals->nodes > MAX_NODES ? text_format("a site can have at most %d nodes", MAX_NODES)
-                                     : invalid_list(names);
+                                     : text_format(INVALID_LIST, names);
 }
 
 struct addition {
@@ -145,7 +142,7 @@ static bool choose_list(struct selection *selection, const char *names)
 {
     selection->depth++;
     if (!hostlist_visit(names, choose_name, selection, NULL) && !selection->error)
-        selection->error = invalid_list(names);
+        selection->error = text_format(INVALID_LIST, names);
     selection->depth--;
     return !selection->error;
 }

@@ -13,13 +13,13 @@ struct node_draft {
 };
 
 extern const struct key_row node_keys[];
+extern const struct line_kind node_line; /* for item_set() on a draft; it has no list */
 extern const struct node_draft blank_node;
 
 struct node_draft node_draft_of(const struct node *node);
-const char *node_draft_set(struct node_draft *draft, const char *key, const char *value);
 /* Works out what the line left open, and gives `draft->node` hardware of its own. */
 const char *node_draft_finish(struct node_draft *draft);
-/* The three together, on a node of a site_copy(). */
+/* Sets one key of a node of a site_copy(). */
 const char *site_set_node(struct node *node, const char *key, const char *value);
 
 /* A node for each NodeName line, named by the line's host list. */

@@ -145,8 +145,7 @@ static const char *finish_partition(struct site *site, void *item)
 const struct line_kind partition_line = {
     .noun = "partition",
     .keys = partition_keys,
-    .list_offset = offsetof(struct site, partitions),
-    .item_size = sizeof(struct partition),
+    KEPT_IN(partitions),
     .blank = &(const struct partition){.max_time = UNLIMITED,
                                        .max_nodes = UNLIMITED,
                                        .max_cpus_per_node = UNLIMITED,
@@ -185,8 +184,7 @@ static const char *check_reservation(const struct site *site, const void *item)
 const struct line_kind reservation_line = {
     .noun = "reservation",
     .keys = reservation_keys,
-    .list_offset = offsetof(struct site, reservations),
-    .item_size = sizeof(struct reservation),
+    KEPT_IN(reservations),
     .blank = &(const struct reservation){.end = UNLIMITED},
     .unique = true,
     .check = check_reservation,

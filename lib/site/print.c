@@ -6,26 +6,17 @@
 #include "site/nodes.h"
 #include "site/settings.h"
 
-static void print_named_value(struct buf *out, const char *key, const struct setting *setting)
+/* With a NULL `key`, each goes under its own name if that is a key of the cluster. */
+static void print_named_values(struct buf *out, const char *key, const struct settings *settings)
 {
-    line_add(out, key, text_format("%s=%s", setting->name, setting->value));
-    buf_add_char(out, '\n');
-}
-
-static void print_settings(struct buf *out, const struct site *site)
-{
-    list_each(setting, &site->settings) {
-        if (!key_find(setting_keys, setting->name)) {
-            print_named_value(out, "MockSetting", setting);
-            continue;
-        }
-        line_add(out, setting->name, setting->value);
+    list_each(setting, settings) {
+        bool has_own_key = !key && key_find(setting_keys, setting->name);
+        if (has_own_key)
+            line_add(out, setting->name, setting->value);
+        else
+            line_add(out, text_or(key, "MockSetting"), text_format("%s=%s", setting->name, setting->value));
         buf_add_char(out, '\n');
     }
-    list_each(variable, &site->variables)
-        print_named_value(out, "MockVariable", variable);
-    list_each(folder, &site->folders)
-        print_named_value(out, "MockFolder", folder);
 }
 
 void item_print(struct buf *out, const struct key_row *keys, const void *item, const void *blank)
@@ -79,7 +70,9 @@ const char *site_print_configuration(const struct site *site)
 {
     struct buf out = {0};
 
-    print_settings(&out, site);
+    print_named_values(&out, NULL, &site->settings);
+    print_named_values(&out, "MockVariable", &site->variables);
+    print_named_values(&out, "MockFolder", &site->folders);
     print_nodes(&out, site);
     for (size_t index = 0; line_kind_at(index); index++) {
         const struct line_kind *kind = line_kind_at(index);

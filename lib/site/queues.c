@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/hostlist.h"
+#include "base/list_search.h"
 #include "site/resources.h"
 
 const char *const queue_bound_names[] = {"s_cpu",  "h_cpu",   "s_fsize", "h_fsize", "s_data",
@@ -14,9 +15,7 @@ static int compare_queues(const void *one, const void *other)
     const struct partition *a = *(const struct partition *const *)one;
     const struct partition *b = *(const struct partition *const *)other;
 
-    if (a->sequence != b->sequence)
-        return a->sequence < b->sequence ? -1 : 1;
-    return (a > b) - (a < b);
+    return a->sequence != b->sequence ? order_of(a->sequence, b->sequence) : (a > b) - (a < b);
 }
 
 struct instances site_instances(const struct site *site)
@@ -64,10 +63,7 @@ bool instance_matches(const struct site *site, const char *pattern, struct insta
 
 bool instance_matches_any(const struct site *site, const struct strings *patterns, struct instance instance)
 {
-    list_each(pattern, patterns)
-        if (instance_matches(site, *pattern, instance))
-            return true;
-    return false;
+    return list_any(pattern, patterns, instance_matches(site, *pattern, instance));
 }
 
 int64_t instance_slots(struct instance instance)

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/list_search.h"
+
 enum { MAX_PATTERN_DEPTH = 32 };
 
 /* What every site has, unless it defines a resource of the same name. */
@@ -63,22 +65,19 @@ static const struct resource stock[] = {
     {"virtual_used", "vu", RESOURCE_MEMORY, ">=", REQUESTABLE_YES},
 };
 
-static const struct resource *find(const struct resource *table, size_t count, const char *name)
+static bool is_called(const struct resource *resource, const char *name)
 {
-    for (size_t i = 0; i < count; i++)
-        if (text_equal(table[i].name, name) || text_equal(table[i].shortcut, name))
-            return &table[i];
-    return NULL;
+    return text_equal(resource->name, name) || text_equal(resource->shortcut, name);
 }
 
 const struct resource *stock_resource(const char *name)
 {
-    return find(stock, COUNT_OF(stock), name);
+    return table_find(resource, stock, is_called(resource, name));
 }
 
 const struct resource *site_resource(const struct site *site, const char *name)
 {
-    const struct resource *own = find(site->resources.items, site->resources.count, name);
+    const struct resource *own = list_find(resource, &site->resources, is_called(resource, name));
     return own ? own : stock_resource(name);
 }
 
@@ -156,7 +155,7 @@ bool resource_parse(enum resource_type type, const char *text, double *number)
     *number = 0;
     if (!resource_is_numeric(type))
         return true;
-    if (text_equal_nocase(text, "true") || text_equal_nocase(text, "false")) {
+    if (text_is_among(text, "true false")) {
         *number = text_equal_nocase(text, "true");
         return true;
     }

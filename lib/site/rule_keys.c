@@ -110,8 +110,7 @@ const struct line_kind rule_line = {
     .keyword = "MockRule",
     .noun = "rule",
     .keys = rule_keys,
-    .list_offset = offsetof(struct site, rules),
-    .item_size = sizeof(struct rule),
+    KEPT_IN(rules),
     .check = check_rule,
 };
 
@@ -136,8 +135,7 @@ const struct line_kind charge_line = {
     .keyword = "MockCharge",
     .noun = "charge",
     .keys = charge_keys,
-    .list_offset = offsetof(struct site, charges),
-    .item_size = sizeof(struct charge),
+    KEPT_IN(charges),
     .check = check_charge,
 };
 
@@ -168,8 +166,7 @@ const struct line_kind budget_line = {
     .keyword = "MockBudget",
     .noun = "budget",
     .keys = budget_keys,
-    .list_offset = offsetof(struct site, budgets),
-    .item_size = sizeof(struct budget),
+    KEPT_IN(budgets),
     .blank = &(const struct budget){.account = "*"},
     .check = check_budget,
 };

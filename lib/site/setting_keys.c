@@ -1,6 +1,7 @@
 /* The keys that describe the whole cluster. */
 #include <string.h>
 
+#include "base/list_search.h"
 #include "site/dialects.h"
 #include "site/settings.h"
 
@@ -38,21 +39,17 @@ static bool parse_part_limits(const struct key_row *row, const char *value, void
 static bool parse_enforcement(const struct key_row *row, const char *value, void *item)
 {
     struct strings words = strings_split(value, ", ");
-    struct strings known =
-        strings_split("0 1 2 all associations limits nojobs none nosteps qos safe wckeys", " ");
+    const char *known = "0 1 2 all associations limits nojobs none nosteps qos safe wckeys";
     struct enforcement *enforce = key_member(row, item);
 
-    list_each(word, &words)
-        if (!strings_contain_nocase(&known, *word))
-            return false;
+    if (list_any(word, &words, !text_is_among(*word, known)))
+        return false;
     bool all = strings_contain_nocase(&words, "all");
     enforce->safe = all || strings_contain_nocase(&words, "safe");
     enforce->qos = all || strings_contain_nocase(&words, "qos");
-    enforce->limits =
-        enforce->safe || strings_contain_nocase(&words, "limits") || strings_contain(&words, "2");
+    enforce->limits = enforce->safe || list_any(word, &words, text_is_among(*word, "limits 2"));
     enforce->associations = enforce->limits || enforce->qos ||
-                            strings_contain_nocase(&words, "associations") ||
-                            strings_contain_nocase(&words, "wckeys") || strings_contain(&words, "1");
+                            list_any(word, &words, text_is_among(*word, "associations wckeys 1"));
     return true;
 }
 
@@ -82,13 +79,11 @@ static bool parse_scheduler_parameters(const struct key_row *row, const char *va
     struct strings words = strings_split(value, ", ");
 
     (void)row;
-    list_each(word, &words)
-        for (const struct key_row *parameter = parameters; parameter < parameters + COUNT_OF(parameters);
-             parameter++) {
-            const char *rest = text_after_nocase(*word, parameter->name);
-            if (rest && key_set(parameter, rest, item))
-                return false;
-        }
+    list_each(word, &words) {
+        const struct key_row *known = table_find(each, parameters, text_after_nocase(*word, each->name));
+        if (known && key_set(known, *word + strlen(known->name), item))
+            return false;
+    }
     return true;
 }
 
@@ -100,19 +95,14 @@ static bool parse_commands(const struct key_row *row, const char *value, void *i
     return !value[strspn(value, NAME_LETTERS ", ")] && key_list.parse(row, value, item);
 }
 
-static bool add_named_value(const char *text, struct settings *settings)
-{
-    size_t length = strspn(text, NAME_LETTERS);
-
-    if (length == 0 || text[length] != '=' || strspn(text, "0123456789") > 0)
-        return false;
-    settings_set(settings, text_slice(text, length), text + length + 1);
-    return true;
-}
-
 static bool parse_variable(const struct key_row *row, const char *value, void *item)
 {
-    return add_named_value(value, key_member(row, item));
+    size_t length = strspn(value, NAME_LETTERS);
+
+    if (length == 0 || value[length] != '=' || strspn(value, "0123456789") > 0)
+        return false;
+    settings_set(key_member(row, item), text_slice(value, length), value + length + 1);
+    return true;
 }
 
 /* It must stay inside the cluster's folder. */

@@ -98,15 +98,6 @@ void settings_complete(struct site *site)
     complete_priority(site);
 }
 
-static const char *check_range(const struct site *site)
-{
-    if (site->first_job_id > MAX_JOB_ID)
-        return text_format("FirstJobId can be at most %d", MAX_JOB_ID);
-    if (site->max_array_size > MAX_ARRAY_SIZE)
-        return text_format("MaxArraySize can be at most %d", MAX_ARRAY_SIZE);
-    return NULL;
-}
-
 const char *site_set_setting(struct site *site, const char *key, const char *value)
 {
     const struct key_row *row = key_find(setting_keys, key);
@@ -119,5 +110,9 @@ const char *site_set_setting(struct site *site, const char *key, const char *val
     /* At the end, so that it still overrules its rival when the site is printed and read again. */
     settings_unset(&site->settings, row->name);
     list_add(&site->settings, (struct setting){row->name, value});
-    return check_range(site);
+    if (site->first_job_id > MAX_JOB_ID)
+        return text_format("FirstJobId can be at most %d", MAX_JOB_ID);
+    if (site->max_array_size > MAX_ARRAY_SIZE)
+        return text_format("MaxArraySize can be at most %d", MAX_ARRAY_SIZE);
+    return NULL;
 }

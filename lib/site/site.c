@@ -1,6 +1,7 @@
 #include "site/site.h"
 
 #include "base/hostlist.h"
+#include "base/list_search.h"
 
 int64_t site_node_index(const struct site *site, const char *name)
 {
@@ -33,10 +34,7 @@ struct numbers site_node_indexes(const struct site *site, const char *list)
 
 const struct partition *site_partition(const struct site *site, const char *name)
 {
-    list_each(partition, &site->partitions)
-        if (text_equal(partition->name, name))
-            return partition;
-    return NULL;
+    return list_find(partition, &site->partitions, text_equal(partition->name, name));
 }
 
 int64_t site_next_reservation_change(const struct site *site, int64_t now)
@@ -50,34 +48,22 @@ int64_t site_next_reservation_change(const struct site *site, int64_t now)
 
 const struct partition *site_default_partition(const struct site *site)
 {
-    list_each(partition, &site->partitions)
-        if (partition->is_default)
-            return partition;
-    return NULL;
+    return list_find(partition, &site->partitions, partition->is_default);
 }
 
 const struct reservation *site_reservation(const struct site *site, const char *name)
 {
-    list_each(reservation, &site->reservations)
-        if (text_equal(reservation->name, name))
-            return reservation;
-    return NULL;
+    return list_find(reservation, &site->reservations, text_equal(reservation->name, name));
 }
 
 const struct parallel_env *site_parallel_env(const struct site *site, const char *name)
 {
-    list_each(environment, &site->parallel_envs)
-        if (text_equal(environment->name, name))
-            return environment;
-    return NULL;
+    return list_find(environment, &site->parallel_envs, text_equal(environment->name, name));
 }
 
 static struct setting *find_setting(const struct settings *settings, const char *name)
 {
-    list_each(setting, settings)
-        if (text_equal_nocase(setting->name, name))
-            return setting;
-    return NULL;
+    return list_find(setting, settings, text_equal_nocase(setting->name, name));
 }
 
 const char *settings_get(const struct settings *settings, const char *name)
@@ -104,31 +90,19 @@ void settings_unset(struct settings *settings, const char *name)
 
 const char *settings_join(const struct settings *settings, const char *separator)
 {
-    struct buf out = {0};
-    list_each(setting, settings) {
-        buf_separate(&out, separator);
-        buf_format(&out, "%s=%s", setting->name, setting->value);
-    }
-    return buf_text(&out);
-}
-
-static struct amount *find_amount(const struct amounts *amounts, const char *name)
-{
-    list_each(amount, amounts)
-        if (text_equal(amount->name, name))
-            return amount;
-    return NULL;
+    return text_or(
+        list_join(setting, settings, separator, text_format("%s=%s", setting->name, setting->value)), "");
 }
 
 int64_t amounts_get(const struct amounts *amounts, const char *name)
 {
-    const struct amount *amount = find_amount(amounts, name);
+    const struct amount *amount = list_find(each, amounts, text_equal(each->name, name));
     return amount ? amount->count : 0;
 }
 
 void amounts_add(struct amounts *amounts, const char *name, int64_t count)
 {
-    struct amount *amount = find_amount(amounts, name);
+    struct amount *amount = list_find(each, amounts, text_equal(each->name, name));
     if (amount)
         amount->count = sum_of(amount->count, count);
     else

@@ -41,8 +41,7 @@ static bool parse_resource_name(const struct key_row *row, const char *value, vo
 
 static bool parse_relation(const struct key_row *row, const char *value, void *item)
 {
-    struct strings relations = strings_split("== != < <= > >=", " ");
-    return strings_contain(&relations, value) && key_name.parse(row, value, item);
+    return text_is_among(value, "== != < <= > >=") && key_name.parse(row, value, item);
 }
 
 static const struct key_type key_resource_name = {"a resource's name", parse_resource_name,
@@ -95,8 +94,7 @@ static const char *check_resource(const struct site *site, const void *item)
 static const struct line_kind resource_line = {
     .noun = "resource",
     .keys = resource_keys,
-    .list_offset = offsetof(struct site, resources),
-    .item_size = sizeof(struct resource),
+    KEPT_IN(resources),
     .unique = true,
     .finish = finish_resource,
     .check = check_resource,
@@ -119,8 +117,7 @@ static const char *check_global(const struct site *site, const void *item)
 static const struct line_kind global_line = {
     .noun = "global resource",
     .keys = global_keys,
-    .list_offset = offsetof(struct site, global_resources),
-    .item_size = sizeof(struct setting),
+    KEPT_IN(global_resources),
     .unique = true,
     .check = check_global,
 };
@@ -149,8 +146,7 @@ static const char *check_host_group(const struct site *site, const void *item)
 static const struct line_kind host_group_line = {
     .noun = "host group",
     .keys = host_group_keys,
-    .list_offset = offsetof(struct site, host_groups),
-    .item_size = sizeof(struct setting),
+    KEPT_IN(host_groups),
     .unique = true,
     .check = check_host_group,
 };
@@ -162,8 +158,7 @@ static const struct key_row project_keys[] = {{"Project", &key_name, 0}, {0}};
 static const struct line_kind project_line = {
     .noun = "project",
     .keys = project_keys,
-    .list_offset = offsetof(struct site, projects),
-    .item_size = sizeof(const char *),
+    KEPT_IN(projects),
     .unique = true,
 };
 
@@ -209,8 +204,7 @@ static const struct key_row parallel_env_keys[] = {
 static const struct line_kind parallel_env_line = {
     .noun = "parallel environment",
     .keys = parallel_env_keys,
-    .list_offset = offsetof(struct site, parallel_envs),
-    .item_size = sizeof(struct parallel_env),
+    KEPT_IN(parallel_envs),
     .blank = &(const struct parallel_env){.slots = 999},
     .unique = true,
 };
@@ -272,18 +266,11 @@ static bool is_queue(const void *item)
     return ((const struct partition *)item)->slots > 0;
 }
 
-static bool is_bound_name(const char *name)
-{
-    for (const char *const *bound = queue_bound_names; *bound; bound++)
-        if (text_equal(name, *bound))
-            return true;
-    return false;
-}
-
 static const char *check_queue(const struct site *site, const void *item)
 {
     const struct partition *queue = item;
     const char *mistake = text_or(check_values(site, &queue->resources), check_values(site, &queue->bounds));
+    struct strings bound_names = strings_from((char *const *)queue_bound_names);
 
     if (!queue->nodes.count)
         return "it needs Hosts";
@@ -295,7 +282,7 @@ static const char *check_queue(const struct site *site, const void *item)
         if (!site_parallel_env(site, *name))
             return text_format("no ParallelEnv line defines '%s'", *name);
     list_each(bound, &queue->bounds)
-        if (!is_bound_name(bound->name))
+        if (!strings_contain(&bound_names, bound->name))
             return text_format("'%s' is not a limit on processes, such as h_vmem: give it in Resources",
                                bound->name);
     list_each(index, &queue->nodes) {
@@ -310,8 +297,7 @@ static const char *check_queue(const struct site *site, const void *item)
 static const struct line_kind queue_line = {
     .noun = "queue",
     .keys = queue_keys,
-    .list_offset = offsetof(struct site, partitions),
-    .item_size = sizeof(struct partition),
+    KEPT_IN(partitions),
     .blank = &(const struct partition){.slots = 1,
                                        .max_time = UNLIMITED,
                                        .soft_time = UNLIMITED,
@@ -405,8 +391,7 @@ static const char *check_quota(const struct site *site, const void *item)
 static const struct line_kind quota_line = {
     .noun = "quota",
     .keys = quota_keys,
-    .list_offset = offsetof(struct site, quota_rules),
-    .item_size = sizeof(struct quota_rule),
+    KEPT_IN(quota_rules),
     .finish = finish_quota,
     .check = check_quota,
 };

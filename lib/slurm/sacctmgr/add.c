@@ -23,10 +23,8 @@ static bool add_qos(struct manager *manager, const struct clauses *clauses)
             return false;
         list_add(&added, *name);
     }
-    if (!added.count) {
-        buf_add(&manager->report, " Nothing new added.\n");
-        return false;
-    }
+    if (!added.count)
+        return manager_give_up(manager, " Nothing new added.");
     buf_format(&manager->report, " Adding QOS(s)\n  %s\n Settings\n  Description    = %s\n%s",
                strings_join(&added, "\n  "),
                changed_value(clauses, "Description", added.items[added.count - 1]),
@@ -58,12 +56,6 @@ static bool add_association(struct manager *manager, const struct clauses *claus
     manager_report_association(manager, row);
     manager->changed = changes_apply(manager->site, clauses, HELD_BY_ASSOCIATION, row);
     return manager->changed;
-}
-
-static void report_settings(struct manager *manager, const struct clauses *clauses, const char *heading)
-{
-    if (changes_touch(clauses, HELD_BY_ASSOCIATION))
-        buf_format(&manager->report, " %s\n%s", heading, changes_report(clauses, HELD_BY_ASSOCIATION));
 }
 
 static bool add_accounts(struct manager *manager, const struct clauses *clauses)
@@ -102,7 +94,8 @@ static bool add_accounts(struct manager *manager, const struct clauses *clauses)
         if (!add_association(manager, clauses, &names, parent))
             return false;
     }
-    report_settings(manager, clauses, "Settings");
+    if (changes_touch(clauses, HELD_BY_ASSOCIATION))
+        buf_format(&manager->report, " Settings\n%s", changes_report(clauses, HELD_BY_ASSOCIATION));
     return true;
 }
 
@@ -146,12 +139,10 @@ static bool add_memberships(struct manager *manager, const struct clauses *claus
 static bool add_nothing(struct manager *manager, const char *cause)
 {
     buf_clear(&manager->report);
-    buf_format(
-        &manager->report,
-        "%sNothing added.\nMake sure the accounts requested here have been added to the system/cluster. "
-        "(sacctmgr add account...)\n",
-        cause);
-    return false;
+    buf_add(&manager->report, cause);
+    return manager_give_up(manager,
+                           "Nothing added.\nMake sure the accounts requested here have been added to the "
+                           "system/cluster. (sacctmgr add account...)");
 }
 
 static bool add_users(struct manager *manager, const struct clauses *clauses)
@@ -189,7 +180,9 @@ static bool add_users(struct manager *manager, const struct clauses *clauses)
     if (!manager->changed)
         return add_nothing(manager, "Request didn't affect anything\n");
     buf_add(&manager->report, buf_text(&skipped));
-    report_settings(manager, clauses, "Non Default Settings");
+    if (changes_touch(clauses, HELD_BY_ASSOCIATION))
+        buf_format(&manager->report, " Non Default Settings\n%s",
+                   changes_report(clauses, HELD_BY_ASSOCIATION));
     return true;
 }
 
@@ -236,16 +229,11 @@ static bool add_cluster(struct manager *manager, const struct clauses *clauses)
 
 bool manager_add(struct manager *manager, const struct clauses *clauses)
 {
-    switch (clauses->entity) {
-    case ENTITY_QOS:
-        return add_qos(manager, clauses);
-    case ENTITY_ACCOUNT:
-        return add_accounts(manager, clauses);
-    case ENTITY_USER:
-        return add_users(manager, clauses);
-    case ENTITY_COORDINATOR:
-        return add_coordinators(manager, clauses);
-    default:
-        return add_cluster(manager, clauses);
-    }
+    static manager_change *const adders[] = {[ENTITY_QOS] = add_qos,
+                                             [ENTITY_ACCOUNT] = add_accounts,
+                                             [ENTITY_USER] = add_users,
+                                             [ENTITY_COORDINATOR] = add_coordinators,
+                                             [ENTITY_CLUSTER] = add_cluster};
+
+    return adders[clauses->entity](manager, clauses);
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/fail.h"
+#include "base/list_search.h"
 #include "slurm/sacctmgr/properties.h"
 
 enum {
@@ -49,13 +50,9 @@ static const struct condition switches[] = {
     {"Tree", 4, AT(as_tree), WITH_TREE},
 };
 
-static const struct condition *find_condition(const struct condition *table, size_t count, enum entity entity,
-                                              const char *name)
+static bool is_named(const struct condition *row, enum entity entity, const char *name)
 {
-    for (const struct condition *row = table; row < table + count; row++)
-        if (row->entities & entity && strlen(name) >= row->shortest && text_after_nocase(row->name, name))
-            return row;
-    return NULL;
+    return row->entities & entity && keyword_matches(name, row->name, row->shortest);
 }
 
 /* The list that the entity's own names go to. */
@@ -94,14 +91,14 @@ static void add_values(struct clauses *clauses, struct strings *list, const char
 
 static bool read_bare_word(struct clauses *clauses, const char *word)
 {
-    const struct condition *row = find_condition(switches, COUNT_OF(switches), clauses->entity, word);
+    const struct condition *row = table_find(each, switches, is_named(each, clauses->entity, word));
 
     if (row) {
         *(bool *)((char *)clauses + row->offset) = true;
         return true;
     }
     /* Nothing that was deleted is kept. */
-    if (strlen(word) > 4 && text_after_nocase("WithDeleted", word))
+    if (keyword_matches(word, "WithDeleted", 5))
         return true;
     if (clauses->entity == ENTITY_ASSOCIATION && word[strspn(word, "0123456789,")])
         return complain("Invalid value for AssocId (%s)", word);
@@ -111,8 +108,9 @@ static bool read_bare_word(struct clauses *clauses, const char *word)
 
 static const struct condition *condition_of(const struct clauses *clauses, const char *word)
 {
-    return find_condition(conditions, COUNT_OF(conditions), clauses->entity,
-                          text_slice(word, strcspn(word, "=")));
+    const char *name = text_slice(word, strcspn(word, "="));
+
+    return table_find(row, conditions, is_named(row, clauses->entity, name));
 }
 
 static bool read_condition(struct clauses *clauses, const char *word)
@@ -211,22 +209,6 @@ bool clauses_narrow_associations(const struct clauses *clauses)
            clauses->qos.count || clauses->ids.count || clauses->default_qos.count;
 }
 
-static bool selects_account(const struct clauses *clauses, const struct branch *branch)
-{
-    list_each(account, &clauses->accounts)
-        if (clauses->with_sub_accounts && branch_is_within(branch, *account))
-            return true;
-    return condition_allows(&clauses->accounts, branch->own.account);
-}
-
-static bool selects_qos(const struct clauses *clauses, const struct branch *branch)
-{
-    list_each(name, &branch->effective.qos)
-        if (condition_allows(&clauses->qos, *name))
-            return true;
-    return !clauses->qos.count;
-}
-
 bool clauses_select_branch(const struct clauses *clauses, const struct site *site,
                            const struct branch *branch)
 {
@@ -235,7 +217,11 @@ bool clauses_select_branch(const struct clauses *clauses, const struct site *sit
     if (clauses->only_defaults &&
         !(own->user && text_equal(manager_user(site, own->user).default_account, own->account)))
         return false;
-    return selects_account(clauses, branch) && selects_qos(clauses, branch) &&
+    bool is_below = clauses->with_sub_accounts &&
+                    list_any(account, &clauses->accounts, branch_is_within(branch, *account));
+    bool has_qos =
+        !clauses->qos.count || list_any(name, &branch->effective.qos, condition_allows(&clauses->qos, *name));
+    return (is_below || condition_allows(&clauses->accounts, own->account)) && has_qos &&
            condition_allows(&clauses->users, own->user) &&
            condition_allows(&clauses->clusters, site->cluster_name) &&
            condition_allows(&clauses->partitions, own->partition) &&

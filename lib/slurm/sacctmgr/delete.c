@@ -3,23 +3,9 @@
 
 #include "slurm/sacctmgr/properties.h"
 
-static bool delete_nothing(struct manager *manager)
-{
-    buf_add(&manager->report, " Nothing deleted\n");
-    return false;
-}
+#define NOTHING_DELETED " Nothing deleted"
 
-static const char *association_label(const struct site *site, const struct association *row)
-{
-    struct buf line = {0};
-
-    buf_format(&line, "C = %-10s A = %-10s", site->cluster_name, row->account);
-    if (row->user)
-        buf_format(&line, " U = %-9s", row->user);
-    if (row->partition)
-        buf_format(&line, " P = %s", row->partition);
-    return buf_text(&line);
-}
+enum { ACCOUNT_WIDTH = 10 };
 
 /* ---- QoS ---- */
 
@@ -49,7 +35,7 @@ static bool delete_qos(struct manager *manager, const struct clauses *clauses)
             site_remove_row(qos);
         }
     if (!names.count)
-        return delete_nothing(manager);
+        return manager_give_up(manager, NOTHING_DELETED);
     if (refuse_default_qos(site, &names))
         return false;
     site_each_association(row, site)
@@ -67,6 +53,12 @@ static bool delete_qos(struct manager *manager, const struct clauses *clauses)
 
 /* ---- Associations ---- */
 
+/* NULL if only a pattern covers it. */
+static const struct association *row_of(const struct site *site, const struct branch *branch)
+{
+    return site_exact_association(site, branch->own.account, branch->own.user, branch->own.partition);
+}
+
 static bool refuse_active_jobs(struct manager *manager, const struct tree *doomed)
 {
     struct jobs jobs = store_find_jobs(manager->session->store, &(struct job_filter){.active_only = true});
@@ -78,16 +70,11 @@ static bool refuse_active_jobs(struct manager *manager, const struct tree *doome
             if (text_equal(row->user, (*job)->request.user) &&
                 text_equal(row->account, (*job)->request.account))
                 buf_format(&lines, "\n  JobID = %-10" PRId64 " %s", (*job)->id,
-                           association_label(manager->site, row));
+                           association_label(manager->site, row, ACCOUNT_WIDTH));
         }
     if (lines.length)
         console_fail(" Error with request: Job(s) active, cancel job(s) before remove%s", buf_text(&lines));
     return lines.length;
-}
-
-static bool has_association(const struct site *site, const char *user)
-{
-    return site_memberships(site, user).count > 0;
 }
 
 /* After the removal: a user who is left with associations must still have the default one. */
@@ -98,7 +85,7 @@ static bool refuse_lost_defaults(const struct site *site, const struct tree *doo
     list_each(branch, doomed) {
         const struct association *row = &(*branch)->own;
         if (row->user && text_equal(manager_user(site, row->user).default_account, row->account) &&
-            has_association(site, row->user) && !site_association(site, row->account, row->user))
+            site_memberships(site, row->user).count && !site_association(site, row->account, row->user))
             buf_format(&lines, "  C = %-15s A = %-10s U = %-9s\n", site->cluster_name, row->account,
                        row->user);
     }
@@ -113,23 +100,9 @@ static bool refuse_lost_defaults(const struct site *site, const struct tree *doo
 
 static bool remove_associations(struct manager *manager, const struct tree *doomed)
 {
-    struct site *site = manager->site;
-
-    list_each(branch, doomed) {
-        const struct association *own = &(*branch)->own;
-        const struct association *row = site_exact_association(site, own->account, own->user, own->partition);
-        if (row)
-            site_remove_row(row);
-    }
-    return !refuse_lost_defaults(site, doomed) && !refuse_active_jobs(manager, doomed);
-}
-
-static void remove_user(struct site *site, const char *name)
-{
-    const struct user *user = site_exact_user(site, name);
-
-    if (user)
-        site_remove_row(user);
+    list_each(branch, doomed)
+        site_remove_row(row_of(manager->site, *branch));
+    return !refuse_lost_defaults(manager->site, doomed) && !refuse_active_jobs(manager, doomed);
 }
 
 /* Removes those of the users in `doomed` who have no association left, and names them. */
@@ -139,9 +112,9 @@ static struct strings remove_orphans(struct site *site, const struct tree *doome
 
     list_each(branch, doomed) {
         const char *user = (*branch)->own.user;
-        if (user && site_exact_user(site, user) && !has_association(site, user)) {
+        if (user && site_exact_user(site, user) && !site_memberships(site, user).count) {
             list_add(&names, user);
-            remove_user(site, user);
+            site_remove_row(site_exact_user(site, user));
         }
     }
     return names;
@@ -151,12 +124,8 @@ static void report_associations(struct manager *manager, const struct tree *doom
 {
     buf_format(&manager->report, " Deleting %s associations...\n", kind);
     list_each(branch, doomed)
-        buf_format(&manager->report, "  %s\n", association_label(manager->site, &(*branch)->own));
-}
-
-static bool is_exact(const struct site *site, const struct association *row)
-{
-    return site_exact_association(site, row->account, row->user, row->partition);
+        buf_format(&manager->report, "  %s\n",
+                   association_label(manager->site, &(*branch)->own, ACCOUNT_WIDTH));
 }
 
 static bool delete_accounts(struct manager *manager, const struct clauses *clauses)
@@ -170,7 +139,7 @@ static bool delete_accounts(struct manager *manager, const struct clauses *claus
         return console_fail(" You are not allowed to remove the root account.\n Use remove cluster instead.");
     list_each(item, &tree) {
         const struct branch *branch = *item;
-        if (branch->parent && !branch->own.user && is_exact(manager->site, &branch->own) &&
+        if (branch->parent && !branch->own.user && row_of(manager->site, branch) &&
             clauses_select_account(clauses, &branch->own) &&
             clauses_select_branch(clauses, manager->site, branch)) {
             list_add(&names, branch->own.account);
@@ -180,7 +149,7 @@ static bool delete_accounts(struct manager *manager, const struct clauses *claus
             list_add(&doomed, *item);
     }
     if (!names.count)
-        return delete_nothing(manager);
+        return manager_give_up(manager, NOTHING_DELETED);
     if (!remove_associations(manager, &doomed))
         return false;
     if (clauses_narrow_associations(clauses))
@@ -202,12 +171,12 @@ static bool delete_users(struct manager *manager, const struct clauses *clauses)
     list_each(branch, &tree) {
         const struct association *own = &(*branch)->own;
         const struct user *user = own->user ? site_exact_user(manager->site, own->user) : NULL;
-        if (user && clauses_select_user(clauses, user) && is_exact(manager->site, own) &&
+        if (user && clauses_select_user(clauses, user) && row_of(manager->site, *branch) &&
             clauses_select_branch(clauses, manager->site, *branch))
             list_add(&doomed, *branch);
     }
     if (clauses_narrow_associations(clauses) ? !doomed.count : !names.count)
-        return delete_nothing(manager);
+        return manager_give_up(manager, NOTHING_DELETED);
     if (!remove_associations(manager, &doomed))
         return false;
     if (clauses_narrow_associations(clauses)) {
@@ -219,7 +188,7 @@ static bool delete_users(struct manager *manager, const struct clauses *clauses)
         return true;
     }
     list_each(name, &names)
-        remove_user(manager->site, *name);
+        site_remove_row(site_exact_user(manager->site, *name));
     buf_format(&manager->report, " Deleting users...\n  %s\n", strings_join(&names, "\n  "));
     return true;
 }
@@ -245,7 +214,7 @@ static bool delete_coordinators(struct manager *manager, const struct clauses *c
                          strings_join(&kept, ","));
     }
     if (!removed.length)
-        return delete_nothing(manager);
+        return manager_give_up(manager, NOTHING_DELETED);
     buf_format(&manager->report,
                " Removing Coordinators with user name\n  %s\n From Account(s)\n  %s\n"
                " Removed Coordinators (sub accounts not listed)...\n%s",
@@ -268,26 +237,22 @@ static bool delete_entities(struct manager *manager, const struct clauses *claus
         return delete_coordinators(manager, clauses);
     default:
         if (!condition_allows(&clauses->clusters, manager->site->cluster_name))
-            return delete_nothing(manager);
+            return manager_give_up(manager, NOTHING_DELETED);
         return console_fail(" mocksched does not support deleting its cluster here: see `mocksched destroy`");
     }
 }
 
-static bool may_delete(const struct manager *manager, const struct clauses *clauses)
+bool manager_delete(struct manager *manager, const struct clauses *clauses)
 {
     bool is_within_account =
         clauses->entity & (ENTITY_USER | ENTITY_COORDINATOR) && clauses->accounts.count == 1;
+    bool is_allowed = clauses->entity & (ENTITY_QOS | ENTITY_CLUSTER)
+                          ? session_is_administrator(manager->session)
+                          : manager_may_run(manager, is_within_account ? clauses->accounts.items[0] : NULL);
 
-    if (clauses->entity & (ENTITY_QOS | ENTITY_CLUSTER))
-        return session_is_administrator(manager->session);
-    return manager_may_run(manager, is_within_account ? clauses->accounts.items[0] : NULL);
-}
-
-bool manager_delete(struct manager *manager, const struct clauses *clauses)
-{
     if (!clauses->has_conditions)
         return console_fail(" No conditions given to remove, not executing.");
-    if (!may_delete(manager, clauses))
+    if (!is_allowed)
         return manager_deny();
     manager->changed = delete_entities(manager, clauses);
     return manager->changed;

@@ -6,7 +6,7 @@
 #include "slurm/sacctmgr/fields.h"
 
 struct json_member;
-typedef void member_writer(struct json *json, const char *key, const struct listing_row *row,
+typedef void member_writer(struct json *json, const struct listing_row *row,
                            const struct json_member *member);
 
 /* A table ends with a zeroed row. */
@@ -23,47 +23,41 @@ static const char *shown(const struct listing_row *row, const char *column_name)
     return text_or(column ? listing_cell(row, column) : NULL, "");
 }
 
-static void text(struct json *json, const char *key, const struct listing_row *row,
-                 const struct json_member *member)
+static void text(struct json *json, const struct listing_row *row, const struct json_member *member)
 {
-    json_text(json, key, shown(row, member->source));
+    json_text(json, member->path, shown(row, member->source));
 }
 
-static void texts(struct json *json, const char *key, const struct listing_row *row,
-                  const struct json_member *member)
+static void texts(struct json *json, const struct listing_row *row, const struct json_member *member)
 {
     struct strings items = strings_split(shown(row, member->source), ",");
 
-    json_texts(json, key, &items);
+    json_texts(json, member->path, &items);
 }
 
-static void constants(struct json *json, const char *key, const struct listing_row *row,
-                      const struct json_member *member)
+static void constants(struct json *json, const struct listing_row *row, const struct json_member *member)
 {
     struct strings items = strings_split(member->source, ",");
 
     (void)row;
-    json_texts(json, key, &items);
+    json_texts(json, member->path, &items);
 }
 
-static void number(struct json *json, const char *key, const struct listing_row *row,
-                   const struct json_member *member)
+static void number(struct json *json, const struct listing_row *row, const struct json_member *member)
 {
-    json_number(json, key, strtoll(shown(row, member->source), NULL, 10));
+    json_number(json, member->path, strtoll(shown(row, member->source), NULL, 10));
 }
 
-static void seconds(struct json *json, const char *key, const struct listing_row *row,
-                    const struct json_member *member)
+static void seconds(struct json *json, const struct listing_row *row, const struct json_member *member)
 {
     int64_t duration = 0;
 
     duration_parse_clock(shown(row, member->source), &duration);
-    json_number(json, key, duration);
+    json_number(json, member->path, duration);
 }
 
 /* A count, or a duration in minutes. */
-static void bound(struct json *json, const char *key, const struct listing_row *row,
-                  const struct json_member *member)
+static void bound(struct json *json, const struct listing_row *row, const struct json_member *member)
 {
     const char *value = shown(row, member->source);
     int64_t count = UNLIMITED;
@@ -72,15 +66,14 @@ static void bound(struct json *json, const char *key, const struct listing_row *
         count /= text_equal(member->source, "PreemptExemptTime") ? 1 : MINUTE;
     else if (*value)
         count = strtoll(value, NULL, 10);
-    slurm_json_optional(json, key, count);
+    slurm_json_optional(json, member->path, count);
 }
 
-static void factor(struct json *json, const char *key, const struct listing_row *row,
-                   const struct json_member *member)
+static void factor(struct json *json, const struct listing_row *row, const struct json_member *member)
 {
     const char *value = shown(row, member->source);
 
-    json_open_object(json, key);
+    json_open_object(json, member->path);
     json_bool(json, "set", *value);
     json_bool(json, "infinite", !*value);
     json_real(json, "number", strtod(value, NULL));
@@ -89,14 +82,13 @@ static void factor(struct json *json, const char *key, const struct listing_row 
     json_close_object(json);
 }
 
-static void tres_bounds(struct json *json, const char *key, const struct listing_row *row,
-                        const struct json_member *member)
+static void tres_bounds(struct json *json, const struct listing_row *row, const struct json_member *member)
 {
     const struct key_row *limit = key_find(qos_line.keys, member->source);
     const struct limits *limits = row->qos ? &row->qos->limits : &row->association->limits;
     struct tres_entries entries = accounted_tres(row->site, &(struct tres){0});
 
-    json_open_array(json, key);
+    json_open_array(json, member->path);
     list_each(entry, &entries) {
         const char *count = limits_text(limits, limit->scope, limit->measure, entry->name);
         if (count)
@@ -105,14 +97,12 @@ static void tres_bounds(struct json *json, const char *key, const struct listing
     json_close_array(json);
 }
 
-static void cluster_tres(struct json *json, const char *key, const struct listing_row *row,
-                         const struct json_member *member)
+static void cluster_tres(struct json *json, const struct listing_row *row, const struct json_member *member)
 {
     struct tres tres = cluster_resources(row->site);
     struct tres_entries entries = accounted_tres(row->site, &tres);
 
-    (void)member;
-    json_open_array(json, key);
+    json_open_array(json, member->path);
     list_each(entry, &entries)
         put_tres_entry(json, entry, entry->count);
     json_close_array(json);
@@ -130,29 +120,24 @@ static void add_reference(struct json *json, const char *key, const struct site 
     json_close_object(json);
 }
 
-static void reference(struct json *json, const char *key, const struct listing_row *row,
-                      const struct json_member *member)
+static void reference(struct json *json, const struct listing_row *row, const struct json_member *member)
 {
-    (void)member;
-    add_reference(json, key, row->site, row->association);
+    add_reference(json, member->path, row->site, row->association);
 }
 
-static void references(struct json *json, const char *key, const struct listing_row *row,
-                       const struct json_member *member)
+static void references(struct json *json, const struct listing_row *row, const struct json_member *member)
 {
-    (void)member;
-    json_open_array(json, key);
+    json_open_array(json, member->path);
     list_each(branch, &row->memberships)
         add_reference(json, NULL, row->site, &(*branch)->own);
     json_close_array(json);
 }
 
-static void coordinators(struct json *json, const char *key, const struct listing_row *row,
-                         const struct json_member *member)
+static void coordinators(struct json *json, const struct listing_row *row, const struct json_member *member)
 {
     struct strings names = strings_split(shown(row, member->source), ",");
 
-    json_open_array(json, key);
+    json_open_array(json, member->path);
     list_each(name, &names) {
         json_open_object(json, NULL);
         json_text(json, "name", *name);
@@ -162,39 +147,33 @@ static void coordinators(struct json *json, const char *key, const struct listin
     json_close_array(json);
 }
 
-static void is_default(struct json *json, const char *key, const struct listing_row *row,
-                       const struct json_member *member)
+static void is_default(struct json *json, const struct listing_row *row, const struct json_member *member)
 {
     const struct association *own = row->association;
 
-    (void)member;
-    json_bool(json, key,
+    json_bool(json, member->path,
               !own->user || text_equal(manager_user(row->site, own->user).default_account, own->account));
 }
 
-static void qos_by_id(struct json *json, const char *key, const struct listing_row *row,
-                      const struct json_member *member)
+static void qos_by_id(struct json *json, const struct listing_row *row, const struct json_member *member)
 {
-    (void)member;
-    json_open_array(json, key);
+    json_open_array(json, member->path);
     site_each_qos(qos, row->site)
         if (strings_contain_nocase(&row->association->qos, qos->name))
             json_text(json, NULL, qos->name);
     json_close_array(json);
 }
 
-static void preempt_mode(struct json *json, const char *key, const struct listing_row *row,
-                         const struct json_member *member)
+static void preempt_mode(struct json *json, const struct listing_row *row, const struct json_member *member)
 {
     const char *mode = text_upper(shown(row, member->source));
     struct strings modes = strings_split(text_equal(mode, "CLUSTER") ? "DISABLED" : mode, ",");
 
-    json_texts(json, key, &modes);
+    json_texts(json, member->path, &modes);
 }
 
 /* "DenyOnLimit" is "DENY_LIMIT" here. */
-static void qos_flags(struct json *json, const char *key, const struct listing_row *row,
-                      const struct json_member *member)
+static void qos_flags(struct json *json, const struct listing_row *row, const struct json_member *member)
 {
     static const struct setting names[] = {
         {"PartitionMinNodes", "PARTITION_MINIMUM_NODE"},
@@ -211,11 +190,10 @@ static void qos_flags(struct json *json, const char *key, const struct listing_r
     };
     struct strings flags = {0};
 
-    (void)member;
     for (const struct setting *name = names; name < names + COUNT_OF(names); name++)
         if (strings_contain(&row->qos->flags, name->name))
             list_add(&flags, name->value);
-    json_texts(json, key, &flags);
+    json_texts(json, member->path, &flags);
 }
 
 static const struct json_member qos_members[] = {
@@ -332,28 +310,16 @@ static const struct json_member tres_members[] = {
     {"type", text, "Type"}, {"name", text, "Name"}, {"id", number, "ID"}, {"count", number}, {0},
 };
 
-static const struct json_member *members_of(enum entity entity)
-{
-    switch (entity) {
-    case ENTITY_QOS:
-        return qos_members;
-    case ENTITY_ASSOCIATION:
-        return association_members;
-    case ENTITY_ACCOUNT:
-        return account_members;
-    case ENTITY_USER:
-        return user_members;
-    case ENTITY_CLUSTER:
-        return cluster_members;
-    default:
-        return tres_members;
-    }
-}
+static const struct json_member *const members[] = {
+    [ENTITY_QOS] = qos_members,         [ENTITY_ASSOCIATION] = association_members,
+    [ENTITY_ACCOUNT] = account_members, [ENTITY_USER] = user_members,
+    [ENTITY_CLUSTER] = cluster_members, [ENTITY_OTHER] = tres_members,
+};
 
 void listing_add_json(struct json *json, enum entity entity, const struct listing_row *row)
 {
     json_open_object(json, NULL);
-    for (const struct json_member *member = members_of(entity); member->path; member++)
-        member->write(json, member->path, row, member);
+    for (const struct json_member *member = members[entity]; member->path; member++)
+        member->write(json, row, member);
     json_close_object(json);
 }

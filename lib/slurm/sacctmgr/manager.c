@@ -21,6 +21,12 @@ bool manager_affect_nothing(void)
     return console_fail(" Error with request: Data has not changed since time specified");
 }
 
+bool manager_give_up(struct manager *manager, const char *line)
+{
+    buf_format(&manager->report, "%s\n", line);
+    return false;
+}
+
 struct user manager_user(const struct site *site, const char *name)
 {
     const struct user *found = site_user(site, name);
@@ -65,14 +71,16 @@ struct strings manager_users(const struct site *site, const struct tree *tree)
     return names;
 }
 
+const char *association_label(const struct site *site, const struct association *row, int account_width)
+{
+    return text_format("C = %-10s A = %-*s%s%s", site->cluster_name, account_width, row->account,
+                       row->user ? text_format(" U = %-9s", row->user) : "",
+                       row->partition ? text_format(" P = %s", row->partition) : "");
+}
+
 void manager_report_association(struct manager *manager, const struct association *association)
 {
-    buf_format(&manager->report, "  C = %-10s A = %-20s", manager->site->cluster_name, association->account);
-    if (association->user)
-        buf_format(&manager->report, " U = %-9s", association->user);
-    if (association->partition)
-        buf_format(&manager->report, " P = %s", association->partition);
-    buf_add_char(&manager->report, '\n');
+    buf_format(&manager->report, "  %s\n", association_label(manager->site, association, 20));
 }
 
 const char *default_qos_line(const struct site *site, const struct association *row)

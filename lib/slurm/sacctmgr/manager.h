@@ -82,6 +82,8 @@ bool manager_apply(struct manager *manager, manager_change *change, const struct
 /* Both say so, and give false. */
 bool manager_deny(void);
 bool manager_affect_nothing(void);
+/* Adds the line to the report, and gives false. */
+bool manager_give_up(struct manager *manager, const char *line);
 bool manager_is_operator(const struct manager *manager);
 /* An operator, or a coordinator of the account or of one above it. */
 bool manager_may_run(const struct manager *manager, const char *account);
@@ -91,7 +93,9 @@ struct tree manager_tree(const struct manager *manager, const struct site *site,
 struct strings manager_users(const struct site *site, const struct tree *tree);
 struct user manager_user(const struct site *site, const char *name);
 const char *default_qos_line(const struct site *site, const struct association *row);
-/* Adds "  C = ref        A = physics              U = alice" to the report. */
+/* "C = ref        A = physics    U = alice" */
+const char *association_label(const struct site *site, const struct association *row, int account_width);
+/* Adds that as a line of the report. */
 void manager_report_association(struct manager *manager, const struct association *association);
 
 /* ---- The verbs ---- */

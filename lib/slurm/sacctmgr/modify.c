@@ -3,13 +3,16 @@
 #include <string.h>
 
 #include "base/fail.h"
+#include "base/list_search.h"
 #include "engine/accounting/books.h"
 #include "slurm/sacctmgr/properties.h"
 
-static bool modify_nothing(struct manager *manager)
+static bool report_modified(struct manager *manager, const char *kind, const struct strings *names)
 {
-    buf_add(&manager->report, " Nothing modified\n");
-    return false;
+    if (!names->count)
+        return manager_give_up(manager, " Nothing modified");
+    buf_format(&manager->report, " Modified %s...\n  %s\n", kind, strings_join(names, "\n  "));
+    return true;
 }
 
 static bool preempts_itself(const struct site *site, const struct qos *qos)
@@ -42,11 +45,8 @@ static bool modify_qos(struct manager *manager, const struct clauses *clauses)
         }
         list_add(&modified, qos->name);
     }
-    if (!modified.count)
-        return modify_nothing(manager);
-    buf_format(&manager->report, " Modified qos...\n  %s\n", strings_join(&modified, "\n  "));
-    manager->changed = true;
-    return true;
+    manager->changed = modified.count;
+    return report_modified(manager, "qos", &modified);
 }
 
 /* ---- RawUsage ---- */
@@ -112,10 +112,7 @@ static bool modify_account_records(struct manager *manager, const struct clauses
             return false;
         list_add(&modified, own->account);
     }
-    if (!modified.count)
-        return modify_nothing(manager);
-    buf_format(&manager->report, " Modified accounts...\n  %s\n", strings_join(&modified, "\n  "));
-    return true;
+    return report_modified(manager, "accounts", &modified);
 }
 
 static bool rename_user(struct site *site, const char *name, const char *new_name)
@@ -172,10 +169,7 @@ static bool modify_user_records(struct manager *manager, const struct clauses *c
             return false;
         list_add(&modified, *name);
     }
-    if (!modified.count)
-        return modify_nothing(manager);
-    buf_format(&manager->report, " Modified users...\n  %s\n", strings_join(&modified, "\n  "));
-    return true;
+    return report_modified(manager, "users", &modified);
 }
 
 /* ---- Associations ---- */
@@ -254,11 +248,10 @@ static bool may_grant_qos(const struct manager *manager, const struct clauses *c
     const struct change *change = changes_find(clauses, "QOS");
     struct strings names = strings_split(change ? change->value : NULL, ",+");
 
-    list_each(name, &names)
-        if (**name != '-' &&
-            !(branch->parent && strings_contain_nocase(&branch->parent->effective.qos, *name)))
-            return manager_is_operator(manager);
-    return true;
+    return manager_is_operator(manager) ||
+           !list_any(name, &names,
+                     **name != '-' &&
+                         !(branch->parent && strings_contain_nocase(&branch->parent->effective.qos, *name)));
 }
 
 static bool modify_association(struct manager *manager, const struct clauses *clauses,
@@ -353,9 +346,7 @@ static bool modify_associations(struct manager *manager, const struct clauses *c
     }
     if (found)
         return check_default_qos(manager, clauses);
-    if (!manager_is_operator(manager))
-        return manager_deny();
-    return manager_affect_nothing();
+    return manager_is_operator(manager) ? manager_affect_nothing() : manager_deny();
 }
 
 bool manager_modify(struct manager *manager, const struct clauses *clauses)

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/fail.h"
+#include "base/list_search.h"
 #include "site/items.h"
 #include "slurm/text/tres.h"
 
@@ -111,18 +112,13 @@ static bool is_spelling(const char *typed, const char *spellings)
 {
     struct strings all = strings_split(spellings, " ");
 
-    list_each(spelling, &all)
-        if (keyword_matches(typed, text_replace(*spelling, ".", ""), strcspn(*spelling, ".")))
-            return true;
-    return false;
+    return list_any(spelling, &all,
+                    keyword_matches(typed, text_replace(*spelling, ".", ""), strcspn(*spelling, ".")));
 }
 
 static const struct property *find_property(enum entity entity, const char *name)
 {
-    for (const struct property *row = properties; row < properties + COUNT_OF(properties); row++)
-        if (row->entities & entity && is_spelling(name, row->spellings))
-            return row;
-    return NULL;
+    return table_find(row, properties, row->entities & entity && is_spelling(name, row->spellings));
 }
 
 bool change_parse(enum entity entity, const char *word, struct change *change)
@@ -192,19 +188,10 @@ static enum verdict check_time(struct change *change, const char *word)
     return CHANGE_VALID;
 }
 
-static bool is_tracked(const struct site *site, const char *name)
-{
-    struct tres_entries tracked = accounted_tres(site, &(struct tres){0});
-
-    list_each(entry, &tracked)
-        if (text_equal_nocase(entry->name, name))
-            return true;
-    return false;
-}
-
 static enum verdict check_tres(const struct site *site, struct change *change)
 {
     struct strings items = strings_split(text_lower(change->value), ",");
+    struct tres_entries tracked = accounted_tres(site, &(struct tres){0});
     enum verdict refusal = change->property->holder == HELD_BY_QOS ? CHANGE_INVALID : CHANGE_UNKNOWN;
 
     list_each(item, &items) {
@@ -215,7 +202,7 @@ static enum verdict check_tres(const struct site *site, struct change *change)
             return refusal;
         }
         const char *name = text_slice(*item, (size_t)(equals - *item));
-        if (!is_tracked(site, name)) {
+        if (!list_any(entry, &tracked, text_equal_nocase(entry->name, name))) {
             complain("slurmdb_format_tres_str: no TRES known by type %s", name);
             return refusal;
         }
@@ -225,15 +212,6 @@ static enum verdict check_tres(const struct site *site, struct change *change)
     }
     change->value = strings_join(&items, ",");
     return items.count ? CHANGE_VALID : refusal == CHANGE_UNKNOWN ? refusal : CHANGE_IGNORED;
-}
-
-static const char *known_qos(const struct site *site)
-{
-    struct strings known = {0};
-
-    site_each_qos(qos, site)
-        list_add(&known, qos->name);
-    return strings_join(&known, ",");
 }
 
 static enum verdict check_default_qos(const struct site *site, struct change *change)
@@ -263,7 +241,11 @@ static enum verdict check_qos_list(const struct site *site, struct change *chang
         bool has_sign = strchr("+-", **name);
         signed_names += has_sign;
         if (!site_qos(site, *name + has_sign)) {
-            complain("You gave a bad qos '%s'. Valid QOS's are %s", *name + has_sign, known_qos(site));
+            struct strings known = {0};
+            site_each_qos(qos, site)
+                list_add(&known, qos->name);
+            complain("You gave a bad qos '%s'. Valid QOS's are %s", *name + has_sign,
+                     strings_join(&known, ","));
             return CHANGE_UNKNOWN;
         }
     }
@@ -283,12 +265,9 @@ static enum verdict check_flags(FILE *out, struct change *change)
     bool is_valid = *change->value;
 
     list_each(flag, &given) {
-        const char *full = NULL;
-        list_each(name, &known)
-            if (!full && text_after_nocase(*name, *flag + (**flag == '+')))
-                full = *name;
+        const char **full = list_find(name, &known, text_after_nocase(*name, *flag + (**flag == '+')));
         is_valid = is_valid && full;
-        *flag = full;
+        *flag = full ? *full : NULL;
     }
     if (!is_valid) {
         fprintf(out, " Unknown QOS flag used in:\n  '%s'\n Valid QOS flags are\n  '%s'\n", change->value,
@@ -301,14 +280,12 @@ static enum verdict check_flags(FILE *out, struct change *change)
 
 static enum verdict check_preempt_mode(struct change *change, const char *word)
 {
-    struct strings known = strings_split("cluster off cancel requeue suspend gang within", " ");
     struct strings given = strings_split(change->value, ",");
 
-    list_each(mode, &given)
-        if (!strings_contain_nocase(&known, *mode)) {
-            console_fail(" Bad Preempt Mode given: %s", word);
-            return CHANGE_INVALID;
-        }
+    if (list_any(mode, &given, !text_is_among(*mode, "cluster off cancel requeue suspend gang within"))) {
+        console_fail(" Bad Preempt Mode given: %s", word);
+        return CHANGE_INVALID;
+    }
     change->value = text_lower(change->value);
     return CHANGE_VALID;
 }
@@ -371,10 +348,7 @@ const struct change *changes_find(const struct clauses *clauses, const char *key
 
 bool changes_touch(const struct clauses *clauses, enum holder holder)
 {
-    list_each(change, &clauses->changes)
-        if (change->property->holder == holder)
-            return true;
-    return false;
+    return list_any(change, &clauses->changes, change->property->holder == holder);
 }
 
 /* What -1 stands for where a site file has no such spelling. */

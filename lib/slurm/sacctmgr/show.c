@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/hostlist.h"
+#include "base/list_search.h"
 #include "slurm/dialect.h"
 #include "slurm/json/documents.h"
 #include "slurm/sacctmgr/fields.h"
@@ -254,17 +255,14 @@ struct subject {
 static const struct subject subjects[] = {
     {"Accounts", 2, ENTITY_ACCOUNT, list_accounts, "Account,Descr,Org",
      "Cluster,ParentName,User,Share,Priority,GrpJobs,GrpNodes,GrpCPUs,GrpMem,GrpSubmit,GrpWall,GrpCPUMins,"
-     "MaxJobs,"
-     "MaxNodes,MaxCPUs,MaxSubmit,MaxWall,MaxCPUMins,QOS,DefaultQOS"},
+     "MaxJobs,MaxNodes,MaxCPUs,MaxSubmit,MaxWall,MaxCPUMins,QOS,DefaultQOS"},
     {"Acct", 4, ENTITY_ACCOUNT, list_accounts, "Account,Descr,Org"},
     {"Associations", 2, ENTITY_ASSOCIATION, list_associations,
      "Cluster,Account,User,Partition,Share,Priority,GrpJobs,GrpTRES,GrpSubmit,GrpWall,GrpTRESMins,MaxJobs,"
-     "MaxTRES,"
-     "MaxTRESPerNode,MaxSubmit,MaxWall,MaxTRESMins,QOS,DefaultQOS,GrpTRESRunMins"},
+     "MaxTRES,MaxTRESPerNode,MaxSubmit,MaxWall,MaxTRESMins,QOS,DefaultQOS,GrpTRESRunMins"},
     {"Clusters", 2, ENTITY_CLUSTER, list_clusters,
      "Cluster,ControlHost,ControlPort,RPC,Share,GrpJobs,GrpTRES,GrpSubmit,MaxJobs,MaxTRES,MaxSubmit,MaxWall,"
-     "QOS,"
-     "DefaultQOS"},
+     "QOS,DefaultQOS"},
     {"Events", 1, ENTITY_OTHER, list_events, "Cluster,NodeName,TimeStart,TimeEnd,State,Reason,User"},
     {"Federation", 1, ENTITY_OTHER, NULL, "Federation,Cluster,ID%2,Features,FedState"},
     {"Problems", 1, ENTITY_OTHER, NULL, "Cluster,Account,User,Problem", NULL, true},
@@ -367,14 +365,15 @@ static bool show_configuration(FILE *out, const struct engine *engine)
 
 bool manager_show(struct manager *manager, const char *entity, const struct strings *words)
 {
-    for (const struct subject *subject = subjects; subject < subjects + COUNT_OF(subjects); subject++)
-        if (strlen(entity) >= subject->shortest && text_after_nocase(subject->name, entity))
-            return show_subject(manager, subject, words);
-    if (strlen(entity) >= 2 && text_after_nocase("Configuration", entity))
+    const struct subject *subject =
+        table_find(row, subjects, keyword_matches(entity, row->name, row->shortest));
+
+    if (subject)
+        return show_subject(manager, subject, words);
+    if (keyword_matches(entity, "Configuration", 2))
         return show_configuration(manager->out, manager->session->engine);
-    if (strlen(entity) >= 2 &&
-        (text_after_nocase("RunAwayJobs", entity) || text_after_nocase("Stats", entity) ||
-         text_after_nocase("Transactions", entity)))
+    if (keyword_matches(entity, "RunAwayJobs", 2) || keyword_matches(entity, "Stats", 2) ||
+        keyword_matches(entity, "Transactions", 2))
         return console_fail(" mocksched does not support 'show %s'", entity);
     return console_fail(
         "No valid entity in list command\n"

@@ -3,7 +3,9 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/list_search.h"
 #include "base/map.h"
+#include "site/account_rows.h"
 
 enum { DEEPEST = 1000 };
 
@@ -25,16 +27,11 @@ static void add_row(struct rows *rows, const struct association *row)
     map_set(&rows->names, hash_names(row->account, row->user), rows);
 }
 
-static bool has_pattern(const struct association *row)
-{
-    return site_is_pattern(row->account) || site_is_pattern(row->user);
-}
-
 static void add_covered(struct rows *rows, const struct site *site, const char *account, const char *user)
 {
     const struct association *pattern = site_association(site, account, user);
 
-    if (!pattern || !has_pattern(pattern) || map_get(&rows->names, hash_names(account, user)))
+    if (!pattern || !site_has_pattern(pattern) || map_get(&rows->names, hash_names(account, user)))
         return;
     struct association row = *pattern;
     row.account = account;
@@ -95,7 +92,7 @@ static struct rows real_rows(struct engine *engine, const struct site *site,
     list_each(account, &accounts)
         add_covered(&rows, site, *account, NULL);
     site_each_association(row, site) {
-        if (!row->user || !has_pattern(row))
+        if (!row->user || !site_has_pattern(row))
             continue;
         struct strings its_accounts = names_covered(&accounts, row->account);
         struct strings its_users = names_covered(&users, row->user);
@@ -108,15 +105,6 @@ static struct rows real_rows(struct engine *engine, const struct site *site,
 
 /* ---- Inheritance ---- */
 
-static bool has_limit(const struct limits *limits, const struct limit *wanted)
-{
-    list_each(limit, limits)
-        if (limit->scope == wanted->scope && limit->measure == wanted->measure &&
-            text_equal(limit->resource_name, wanted->resource_name))
-            return true;
-    return false;
-}
-
 static struct association inherit(const struct association *own, const struct association *parent)
 {
     static const char *const inherited[] = {"Priority", "MaxJobsAccrue", "MinPrioThreshold",
@@ -128,7 +116,10 @@ static struct association inherit(const struct association *own, const struct as
     list_each(limit, &own->limits)
         list_add(&result.limits, *limit);
     list_each(limit, &parent->limits)
-        if (limit->scope != SCOPE_GROUP && !has_limit(&own->limits, limit))
+        if (limit->scope != SCOPE_GROUP &&
+            !list_any(set, &own->limits,
+                      set->scope == limit->scope && set->measure == limit->measure &&
+                          text_equal(set->resource_name, limit->resource_name)))
             list_add(&result.limits, *limit);
     for (size_t i = 0; i < COUNT_OF(inherited); i++)
         if (settings_get(&parent->other, inherited[i]))
