@@ -18,7 +18,7 @@ enum { MAX_USER_NAME = 255 };
 const char *session_user(void)
 {
     const char *user = getenv(USER_VARIABLE);
-    if (text_empty(user))
+    if (!user || !*user)
         return user_login_name();
     for (const char *letter = user; *letter; letter++) {
         if (iscntrl((unsigned char)*letter) || strchr(" ,:/|", *letter) || letter - user >= MAX_USER_NAME)
