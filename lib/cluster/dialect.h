@@ -1,4 +1,5 @@
-/* What the runner and the reports need from a scheduler's dialect. */
+/* What the runner and the reports need from a scheduler's dialect. tests/unit/tables.c lists the members
+ * that every dialect must have. */
 #ifndef CLUSTER_DIALECT_H
 #define CLUSTER_DIALECT_H
 

@@ -5,9 +5,9 @@ SHELL_FILES = $(sort $(shell grep -rlE '^.!.*(\bsh|bash|bats)$$' .ci lib/make te
 LINTED_SHELL_FILES = $(filter-out $(wildcard tests/conformance/*/*.sh) tests/fuzz/inputs/% %.out %.md %.py %.c,\
 	$(SHELL_FILES))
 
-.PHONY: lint lint-format lint-includes lint-tidy lint-shell lint-perl lint-python format
+.PHONY: lint lint-format lint-includes lint-request lint-tidy lint-shell lint-perl lint-python format
 
-lint: lint-format lint-includes lint-shell lint-perl lint-python lint-tidy
+lint: lint-format lint-includes lint-request lint-shell lint-perl lint-python lint-tidy
 
 lint-format:
 	@clang-format --dry-run --Werror $(C_FILES)
@@ -17,6 +17,9 @@ format:
 
 lint-includes:
 	@sh lib/make/check-includes
+
+lint-request:
+	@sh lib/make/check-request
 
 lint-tidy: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(shell find bin lib tests -name '*.c')))
 

@@ -168,7 +168,7 @@ struct request {
     int umask;
     const char *temporary_dir; /* the submitter's TMPDIR */
     int64_t process_limit;     /* and soft limit on processes */
-    const char *details;       /* what only the dialect reads, packed with base/record.h */
+    const char *details;       /* what only the dialect reads, as JSON: see base/record.h */
 
     struct origin origins[ASPECT_COUNT];
 };

@@ -17,7 +17,7 @@ struct step {
     struct allocation allocation;
     struct outcome outcome;
     struct strings submit_argv;
-    const char *details; /* the dialect's, packed */
+    const char *details; /* the dialect's, as JSON */
 };
 
 struct steps {

@@ -1,4 +1,4 @@
-/* What Slurm shows of a job although the engine ignores it. It travels packed in request.details.
+/* What Slurm shows of a job although the engine ignores it. It travels as JSON in request.details.
  * Texts are NULL, and numbers 0, where the option was not given. */
 #ifndef SLURM_JOB_DETAILS_H
 #define SLURM_JOB_DETAILS_H

@@ -1,4 +1,4 @@
-/* What Slurm shows of a step although the engine ignores it. It travels packed in step.details. */
+/* What Slurm shows of a step although the engine ignores it. It travels as JSON in step.details. */
 #ifndef SLURM_SRUN_DETAILS_H
 #define SLURM_SRUN_DETAILS_H
 
