@@ -201,3 +201,19 @@ What to do: wait for one of those jobs to end, or cancel one.' mocksched why 3
     prints $'3 PENDING AssocGrpCPUMinutesLimit\n4 RUNNING None' queue
     prints $'|3600\nside|1200' sshare -nP -U -o Partition,RawUsage
 }
+
+@test "why explains the limit that it names, though another has filled since" {
+    accounted PriorityDecayHalfLife=0
+    admin modify account lab set GrpJobs=1
+    admin modify account team set GrpTRESMins=cpu=10
+    submit -t 10
+    mocksched advance 20m
+    submit -t 5
+    as bob submit -t 60
+    prints "Job 2 (wrap): PENDING (AssocGrpCPUMinutesLimit)
+Account team allows 10 cpu minutes for all its jobs together. Taken: 10 cpu minutes; this job needs 5 cpu minutes.
+What to do: ask for less time, or have the budget raised." mocksched why 2
+    submit -t 1
+    same "$(mocksched why 4 | sed -n 2p)" \
+        'Account lab allows 1 running job for all its jobs together. Taken: 1 running job; this job needs 1 running job.'
+}

@@ -128,6 +128,14 @@ static int64_t time_of_release(struct engine *engine, const struct job *job)
     return time;
 }
 
+/* A limit that is tested earlier may have filled since the job got its reason, which is the one to explain.
+ */
+static bool is_same_limit(const struct limit_hit *one, const struct limit_hit *other)
+{
+    return one->owner_name && one->owner == other->owner && one->limit.scope == other->limit.scope &&
+           one->limit.measure == other->limit.measure && one->limit.resource == other->limit.resource;
+}
+
 struct inspection engine_inspect(struct engine *engine, const struct job *job)
 {
     struct inspection found = {.limit = job->limit};
@@ -136,7 +144,7 @@ struct inspection engine_inspect(struct engine *engine, const struct job *job)
     struct limit_hit hit = {0};
 
     if (job->reason == REASON_LIMIT && is_in_subqueue && engine->scheduler->is_held_back(engine, job, &hit) &&
-        hit.owner_name)
+        is_same_limit(&hit, &job->limit))
         found.limit = hit;
     const struct jobs *running = engine_allocated(engine);
     list_each(other, running)

@@ -5,6 +5,7 @@
 
 #include "engine/admission/site_rules.h"
 #include "report/check/check.h"
+#include "report/table.h"
 
 enum { LOW_DEFAULT_TIME = 30 * MINUTE };
 
@@ -71,8 +72,7 @@ const char *check_amount_text(const struct limit *limit, int64_t amount)
     if (limit->measure == MEASURE_WALL)
         return duration_clock(amount);
     if (limit->measure == MEASURE_RUNNING_JOBS || limit->measure == MEASURE_SUBMITTED_JOBS)
-        return text_format("%" PRId64 " %s jobs", amount,
-                           limit->measure == MEASURE_RUNNING_JOBS ? "running" : "submitted");
+        return counted(amount, limit->measure == MEASURE_RUNNING_JOBS ? "running job" : "submitted job");
     if (limit->measure == MEASURE_TRES_MINUTES || limit->measure == MEASURE_TRES_RUN_MINUTES)
         return text_format("%" PRId64 " %s minutes", amount, limit->resource_name);
     if (limit->resource == TRES_MEMORY)
