@@ -129,11 +129,13 @@ static void try_components(struct pass *pass, const struct subqueue *subqueue, c
         trial.allocation = decision->grant.allocation;
         trial.allocation.whole_nodes = true; /* no two components share a node */
         running_add(engine, &trial);
+        pass->epoch++;
         grants[offset] = decision->grant;
         list_add(&placed, component);
     }
     list_each(component, &placed)
         running_remove(engine, (*component)->key);
+    pass->epoch++;
     for (size_t i = 0; i < placed.count && !decision->reason && !pass->is_explaining; i++)
         start(pass, subqueue, placed.items[i], &grants[i]);
     /* What a component met says nothing of other jobs. */
@@ -172,7 +174,7 @@ static bool is_too_long(struct pass *pass, const struct subqueue *subqueue, cons
 {
     struct shape *shape = candidate->shape;
     if (shape->pass != pass->number)
-        *shape = (struct shape){UNLIMITED, pass->number, -1, shape->slots};
+        *shape = (struct shape){UNLIMITED, pass->number, -1, shape->nodes, shape->slots};
     if (candidate->length <= shape->longest && shape->epoch != pass->epoch) {
         shape->epoch = pass->epoch;
         shape->longest = smaller_of(shape->longest,

@@ -16,6 +16,7 @@ struct pass {
 
     /* Made at need by the scheduler for nodes */
     struct backfill *backfill;
+    int64_t *claim_times; /* as site.nodes: of the first claim on each, or 0 */
     struct node_reasons *reasons;
 };
 

@@ -12,6 +12,8 @@
 struct shape {
     int64_t longest;     /* longer ones cannot start in pass number `pass` */
     int64_t pass, epoch; /* when it was last screened */
+    /* What its scheduler has worked out */
+    struct node_need *nodes;
     struct slot_shape *slots;
 };
 

@@ -62,7 +62,8 @@ static void explain_priority(struct explanation *why)
     const struct job *job = why->job;
     const struct jobs *ahead = &why->found.ahead;
     const struct forecast *first = ahead->count ? forecast_of(why->engine, ahead->items[0]) : NULL;
-    int64_t gap = first ? (first->start_time - why->engine->now - 1) / MINUTE * MINUTE : 0;
+    int64_t moment = why->engine->cluster.clock.speed > 0; /* that passes before it is submitted anew */
+    int64_t gap = first ? (first->start_time - why->engine->now - moment) / MINUTE * MINUTE : 0;
 
     say(why, "Other jobs go first in %s. Its priority is %lld%s.", job_partition(job),
         (long long)engine_priority(why->engine, job),

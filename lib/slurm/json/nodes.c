@@ -173,7 +173,7 @@ static void put_use(struct json *json, const struct node_document *document)
 {
     const struct hardware *hardware = document->node->hardware;
     const struct node_load *load = document->load;
-    struct tres used = {load->cpus, load->memory, .gpus = gpus_count(load->gpu_mask), load->other};
+    struct tres used = {load->cpus, load->memory, .gpus = load->gpus, load->other};
 
     json_number(json, "alloc_memory", load->memory);
     json_number(json, "alloc_cpus", load->cpus);

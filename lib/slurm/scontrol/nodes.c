@@ -119,7 +119,7 @@ static void print_node(const struct controller *controller, int64_t index, const
     const struct node *node = &site->nodes.items[index];
     const struct node_load *load = &engine_occupancy(engine)->nodes[index];
     const char *started = slurm_time_text(engine->cluster.clock.origin / MILLISECONDS, engine->now);
-    struct tres used = {load->cpus, load->memory, 0, 0, gpus_count(load->gpu_mask), load->other};
+    struct tres used = {load->cpus, load->memory, 0, 0, load->gpus, load->other};
     struct strings states = slurm_node_state_words(status), partitions = {0};
     struct shown_record record = {.one_line = controller->one_line};
 

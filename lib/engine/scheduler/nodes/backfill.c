@@ -6,6 +6,7 @@
 #include "engine/admission/admission.h"
 #include "engine/memory.h"
 #include "engine/scheduler/nodes/barriers.h"
+#include "engine/scheduler/nodes/demand.h"
 #include "engine/scheduler/nodes/overlaps.h"
 #include "engine/scheduler/nodes/placement.h"
 #include "engine/scheduler/nodes/vacancies.h"
@@ -19,6 +20,8 @@ struct backfill {
     bool is_claim_known;
     int64_t claim_time; /* UNLIMITED if it claims nothing */
     struct allocation claim;
+    struct room unclaimed; /* as of `epoch` */
+    int64_t epoch;
 };
 
 static struct backfill *line_of(struct pass *pass, const struct partition *partition)
@@ -32,14 +35,27 @@ static struct backfill *line_of(struct pass *pass, const struct partition *parti
     return &pass->backfill[overlaps_of(pass->engine)[partition - site->partitions.items].twin];
 }
 
+static bool wants_whole_nodes(const struct job *job, const struct partition *partition)
+{
+    return job->request.sharing == SHARING_EXCLUSIVE || partition->exclusive;
+}
+
 static bool has_room(const struct room *room, const struct job *job, const struct partition *partition)
 {
     /* job->wanted was worked out for one partition, and another's nodes may be cut differently. */
     if (job->request.partitions.count > 1)
         return room->cpus > 0;
-    bool wants_whole_nodes = job->request.sharing == SHARING_EXCLUSIVE || partition->exclusive;
     return room->cpus >= job->wanted.cpus && room->gpus >= job->wanted.gpus &&
-           (!wants_whole_nodes || room->idle_nodes >= job->wanted.nodes);
+           (!wants_whole_nodes(job, partition) || room->idle_nodes >= job->wanted.nodes);
+}
+
+static bool node_meets(const struct site *site, const struct occupancy *occupancy, int64_t node,
+                       const struct node_need *need)
+{
+    const struct node_load *load = &occupancy->nodes[node];
+    const struct hardware *hardware = site->nodes.items[node].hardware;
+    return hardware->cpus - load->cpus >= need->cpus && hardware->gpus - load->gpus >= need->gpus &&
+           !load->whole_jobs;
 }
 
 /* Nodes out of service, and those that reservations keep from the job. */
@@ -105,6 +121,8 @@ static int64_t find_claim(struct engine *engine, const struct job *job, const st
     int64_t time_limit = admission_time_limit(engine->site, job, partition);
     int64_t horizon = smaller_of(sum_of(engine->now, engine->site->backfill_window), UNLIMITED - 1);
     struct future future = future_of(engine, partition);
+    struct demand demand = demand_of(&job->request);
+    struct node_need need = demand_on_each_node(&demand, &job->request);
     size_t next_trial = 0;
 
     for (size_t i = 0; i < running->jobs.count && entries[i].release_time <= horizon; i++) {
@@ -117,21 +135,29 @@ static int64_t find_claim(struct engine *engine, const struct job *job, const st
             !has_room(&future.room, job, partition))
             continue;
         next_trial = future.released + future.released / 16;
-        if (placement_find(engine->site, future.occupancy, job, partition,
-                           standing_barriers(engine, job, time, time_limit), claim))
+        int64_t nodes = 0;
+        list_each(node, &partition->nodes)
+            nodes += node_meets(engine->site, future.occupancy, *node, &need);
+        if (nodes >= need.nodes && placement_find(engine->site, future.occupancy, job, partition,
+                                                  standing_barriers(engine, job, time, time_limit), claim))
             /* A job that is as long as this one, and starts a moment later, would not be gone in time. */
             return time - (running->jobs.items[i]->start_millisecond < engine->cluster.time % MILLISECONDS);
     }
     return UNLIMITED;
 }
 
-static const struct backfill *with_claim(struct pass *pass, const struct partition *partition)
+static struct backfill *with_claim(struct pass *pass, const struct partition *partition)
 {
     struct backfill *line = line_of(pass, partition);
     if (!line->is_claim_known) {
         struct pool *earlier = pool_use(pass->pool);
         line->claim_time = find_claim(pass->engine, line->first_in_line, line->partition, &line->claim);
         line->is_claim_known = true;
+        if (!pass->claim_times)
+            pass->claim_times = pool_array(pass->engine->site->nodes.count, sizeof *pass->claim_times);
+        list_each(share, &line->claim.shares)
+            if (!pass->claim_times[share->node] || line->claim_time < pass->claim_times[share->node])
+                pass->claim_times[share->node] = line->claim_time;
         pool_use(earlier);
     }
     return line;
@@ -189,28 +215,63 @@ bool backfill_is_closed(struct pass *pass, const struct subqueue *subqueue)
 static int64_t longest_by_sums(struct pass *pass, const struct job *job, const struct partition *partition)
 {
     struct engine *engine = pass->engine;
+    struct backfill *line = line_of(pass, partition);
     if (!has_room(&vacancies_in(engine, partition)->room, job, partition))
         return -1;
-    if (!is_behind(line_of(pass, partition), job))
+    if (!is_behind(line, job))
         return UNLIMITED;
     if (!engine->site->backfill)
         return -1;
-    const struct backfill *line = with_claim(pass, partition);
-    struct room unclaimed = vacancies_without(engine, partition, &line->claim);
-    return has_room(&unclaimed, job, partition) ? UNLIMITED : line->claim_time - engine->now;
+    if (line->epoch != pass->epoch) {
+        line->unclaimed = vacancies_without(engine, partition, &with_claim(pass, partition)->claim);
+        line->epoch = pass->epoch;
+    }
+    return has_room(&line->unclaimed, job, partition) ? UNLIMITED : line->claim_time - engine->now;
+}
+
+/* Sums overlook that the room lies in small pieces, or on nodes that other partitions' jobs have claimed. */
+static int64_t longest_by_nodes(struct pass *pass, const struct node_need *need,
+                                const struct partition *partition)
+{
+    struct engine *engine = pass->engine;
+    const struct site *site = engine->site;
+    const struct overlap *overlaps = overlaps_of(engine);
+    const struct occupancy *occupancy = engine_occupancy(engine);
+    int64_t unclaimed = 0, claimed = 0, latest = 0;
+
+    for (size_t i = 0; i < site->partitions.count; i++)
+        if (pass->backfill[i].first_in_line &&
+            overlaps[partition - site->partitions.items].regions & overlaps[i].own)
+            with_claim(pass, pass->backfill[i].partition);
+    list_each(node, &partition->nodes) {
+        if (!node_meets(site, occupancy, *node, need))
+            continue;
+        if (!pass->claim_times[*node] && ++unclaimed == need->nodes)
+            return UNLIMITED;
+        claimed += pass->claim_times[*node] > 0;
+        latest = larger_of(latest, pass->claim_times[*node]);
+    }
+    return unclaimed + claimed >= need->nodes ? latest - engine->now : -1;
 }
 
 int64_t backfill_screen(struct pass *pass, const struct subqueue *subqueue, const struct job *job,
                         struct shape *shape)
 {
     int64_t longest = -1;
-    (void)shape;
     list_each(partition, &subqueue->partitions) {
         if (!is_behind(line_of(pass, *partition), job))
             return UNLIMITED;
         longest = larger_of(longest, longest_by_sums(pass, job, *partition));
     }
-    return longest;
+    if (longest < 0 || job->request.partitions.count > 1 || job->request.het_size > 1)
+        return longest;
+    if (!shape->nodes) {
+        struct demand demand = demand_of(&job->request);
+        struct pool *earlier = pool_use(pass->engine->memory->pool);
+        *(shape->nodes = pool_new(struct node_need)) = demand_on_each_node(&demand, &job->request);
+        pool_use(earlier);
+    }
+    return smaller_of(longest, longest_by_nodes(pass, shape->nodes, subqueue->partitions.items[0]));
 }
 
 /* ---- Trying a job ---- */
@@ -275,14 +336,12 @@ static enum reason lack_of_nodes(struct pass *pass, const struct job *job, const
 }
 
 /* Whole nodes may take a job over a limit that its request keeps. Slurm sees that while they are busy or
- * reserved.
- */
+ * reserved. */
 static enum reason limit_on_whole_nodes(struct engine *engine, const struct job *job,
                                         const struct partition *partition, struct limit_hit *hit)
 {
     struct allocation allocation;
-    if ((job->request.sharing != SHARING_EXCLUSIVE && !partition->exclusive) ||
-        !engine->site->enforce.limits ||
+    if (!wants_whole_nodes(job, partition) || !engine->site->enforce.limits ||
         !placement_find(engine->site, NULL, job, partition, vacancies_of(engine)->out_of_service,
                         &allocation))
         return REASON_NONE;
@@ -308,6 +367,7 @@ static void turn_down(struct pass *pass, const struct job *job, const struct par
         return;
     decision->is_first_in_line = true;
     line->partition = partition;
+    line->epoch = -1;
     struct pool *earlier = pool_use(pass->pool);
     line->first_in_line = pass->is_explaining ? job_copy(job) : job;
     pool_use(earlier);
@@ -330,7 +390,17 @@ void backfill_try(struct pass *pass, const struct job *job, const struct partiti
     struct engine *engine = pass->engine;
     struct ledger *ledger = running_of(engine)->ledger;
     bool has_choice = job->request.partitions.count > 1;
+    struct job rounded_up;
+    const struct job *sized = job;
 
+    /* Whole nodes often take a job over a limit, which this finds out without a search for them. */
+    if (wants_whole_nodes(job, partition) && !has_choice && !pass->is_explaining) {
+        const struct vacancy *vacancy = vacancies_in(engine, partition);
+        rounded_up = *job;
+        rounded_up.wanted.cpus = larger_of(job->wanted.cpus, job->wanted.nodes * vacancy->least_cpus);
+        rounded_up.wanted.gpus = larger_of(job->wanted.gpus, job->wanted.nodes * vacancy->least_gpus);
+        sized = &rounded_up;
+    }
     decision->grant = (struct grant){.time_limit = admission_time_limit(engine->site, job, partition),
                                      .is_backfilled = line_of(pass, partition)->first_in_line};
     decision->reason =
@@ -338,9 +408,11 @@ void backfill_try(struct pass *pass, const struct job *job, const struct partiti
     if (!decision->reason && job->request.reservation)
         decision->reason = keep_to_reservation(engine, job, &decision->grant);
     if (!decision->reason)
-        decision->reason = limits_obstacle(ledger, job, partition, NULL, &decision->hit);
+        decision->reason = limits_obstacle(ledger, sized, partition, NULL, &decision->hit);
     if (decision->reason == REASON_LIMIT && !has_choice)
-        decision->watch = limits_watch(ledger, job, partition);
+        decision->watch = limits_watch(ledger, sized, partition);
+    if (sized->wanted.gpus && !job->wanted.gpus)
+        decision->watch.full = UNLIMITED; /* the jobs behind it may take no GPU */
 
     int64_t time_limit = decision->grant.time_limit;
     if (!decision->reason && place_in_time(pass, job, partition, decision))

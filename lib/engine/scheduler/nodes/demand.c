@@ -87,6 +87,15 @@ static int64_t cpus_in_all(const struct demand *demand, const struct request *re
     return larger_of(product_of(tasks, width), for_gpus);
 }
 
+struct node_need demand_on_each_node(const struct demand *demand, const struct request *request)
+{
+    const struct gres_need *gres = demand->gres_count ? &demand->gres[0] : NULL;
+    bool is_on_one = demand->max_nodes == 1 && !request->overcommit;
+    return (struct node_need){demand->min_nodes,
+                              larger_of(demand->cpus_per_node, is_on_one ? demand->cpus : 0),
+                              gres && gres->is_gpu ? gres->per_node : 0};
+}
+
 int64_t demand_counted_tasks(const struct demand *demand)
 {
     return demand->tasks_are_fixed || demand->tasks_per_node ? demand->tasks : 0;

@@ -28,6 +28,12 @@ struct demand {
     bool has_gres_per_task, has_too_many_gres;
 };
 
+/* So many nodes must each have this much free, whatever else the job needs. */
+struct node_need {
+    int64_t nodes, cpus, gpus;
+};
+struct node_need demand_on_each_node(const struct demand *demand, const struct request *request);
+
 /* Cheap, and allocates nothing. */
 struct demand demand_of(const struct request *request);
 /* The job's tasks if it gives their number, in all or for each node; else 0. */

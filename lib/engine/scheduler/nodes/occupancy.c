@@ -61,6 +61,7 @@ static void change(struct occupancy *occupancy, const struct job *job, int64_t s
         load->whole_jobs += has_cpus && job->allocation.whole_nodes ? sign : 0;
         load->memory += sign * share->memory;
         load->gpu_mask = sign > 0 ? load->gpu_mask | share->gpu_mask : load->gpu_mask & ~share->gpu_mask;
+        load->gpus = gpus_count(load->gpu_mask);
         list_each(amount, &share->other)
             add_amount(occupancy, &load->other, amount->name, sign * amount->count);
     }

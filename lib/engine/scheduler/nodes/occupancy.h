@@ -6,7 +6,7 @@
 
 struct node_load {
     int64_t jobs;
-    int64_t cpus, memory;
+    int64_t cpus, memory, gpus;
     int64_t gpu_mask;
     int64_t whole_jobs;   /* jobs that keep all others out */
     struct amounts other; /* as in a share */

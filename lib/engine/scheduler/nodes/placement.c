@@ -29,7 +29,7 @@ struct search {
 /* Goes through a partition's nodes. Neighbours are mostly alike, so it remembers the last kind. */
 struct walk {
     const int64_t *next, *end;
-    int64_t least_cpus; /* that a node must have free to be worth a closer look */
+    int64_t least_cpus, least_gpus; /* that a node must have free to be worth a closer look */
     bool suits_when_idle;
     struct node_offer idle_offer;
 };
@@ -123,23 +123,27 @@ static bool search_start(struct search *search, const char *constraint)
 static struct walk walk_start(const struct search *search)
 {
     const struct numbers *nodes = &search->fitting.partition->nodes;
+    const struct demand *demand = &search->fitting.demand;
 
     return (struct walk){.next = nodes->items,
                          .end = nodes->items + nodes->count,
-                         .least_cpus = search->fitting.demand.cpus_per_node};
+                         .least_cpus = demand->cpus_per_node,
+                         .least_gpus = demand_on_each_node(demand, search->fitting.request).gpus};
 }
 
 static bool next_offer(const struct search *search, struct walk *walk, struct node_offer *offer)
 {
     const struct fitting *fitting = &search->fitting;
+    const struct node *nodes = fitting->site->nodes.items;
 
-    while (walk->next < walk->end) {
-        int64_t node = *walk->next++;
+    for (const int64_t *next = walk->next, *end = walk->end; next < end;) {
+        int64_t node = *next++;
         const struct node_load *load = node_fit_load(search->occupancy, node);
-        if (load->whole_jobs > 0 || (fitting->whole_nodes && load->jobs > 0) ||
-            (search->barred && search->barred[node]))
+        const struct hardware *hardware = nodes[node].hardware;
+        if (hardware->cpus - load->cpus < walk->least_cpus || load->whole_jobs > 0 ||
+            (fitting->whole_nodes && load->jobs > 0) || (search->barred && search->barred[node]) ||
+            hardware->gpus - load->gpus < walk->least_gpus)
             continue;
-        const struct hardware *hardware = fitting->site->nodes.items[node].hardware;
         if (hardware != walk->idle_offer.hardware) {
             walk->idle_offer.hardware = hardware;
             walk->suits_when_idle =
@@ -148,13 +152,14 @@ static bool next_offer(const struct search *search, struct walk *walk, struct no
                 node_fit_offer(fitting, node_fit_load(NULL, 0), UNLIMITED, &walk->idle_offer);
         }
         enum node_mark mark = search->marks ? search->marks[node] : NODE_UNMARKED;
-        if (!walk->suits_when_idle || mark == NODE_EXCLUDED || hardware->cpus - load->cpus < walk->least_cpus)
+        if (!walk->suits_when_idle || mark == NODE_EXCLUDED)
             continue;
         *offer = walk->idle_offer;
         if (load->jobs > 0 && !node_fit_offer(fitting, load, UNLIMITED, offer))
             continue;
         offer->node = node;
         offer->required = mark == NODE_NAMED;
+        walk->next = next;
         return true;
     }
     return false;

@@ -11,7 +11,7 @@ static void count_node(const struct vacancies *vacancies, struct room *room, int
         (vacancies->out_of_service && vacancies->out_of_service[node]))
         return;
     room->cpus += sign * (hardware->cpus - load->cpus);
-    room->gpus += sign * (hardware->gpus - gpus_count(load->gpu_mask));
+    room->gpus += sign * (hardware->gpus - load->gpus);
     room->idle_nodes += sign * (load->jobs == 0);
 }
 
@@ -69,7 +69,11 @@ const struct vacancy *vacancies_in(struct engine *engine, const struct partition
     struct pool *earlier = pool_use(engine->memory->pool);
     bool *is_inside = barriers_copy(engine->site, NULL);
     pool_use(earlier);
+    vacancy->least_cpus = vacancy->least_gpus = partition->nodes.count ? UNLIMITED : 0;
     list_each(node, &partition->nodes) {
+        const struct hardware *hardware = engine->site->nodes.items[*node].hardware;
+        vacancy->least_cpus = smaller_of(vacancy->least_cpus, hardware->cpus);
+        vacancy->least_gpus = smaller_of(vacancy->least_gpus, hardware->gpus);
         is_inside[*node] = true;
         count_node(vacancies, &vacancy->room, *node, 1);
     }

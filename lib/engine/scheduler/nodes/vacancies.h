@@ -13,6 +13,7 @@ struct room {
 struct vacancy {
     const bool *is_inside; /* as site.nodes */
     struct room room;
+    int64_t least_cpus, least_gpus; /* that any of its nodes has */
 };
 
 struct vacancies {
