@@ -87,3 +87,16 @@ queue() { sbatch -Q --wrap true "$@"; }
     mocksched wait --advance
     same "$(sacct -nXP -j 2 -o Start)" "$(sacct -nXP -j 1 -o End)"
 }
+
+@test "a job that starts in its second partition keeps no claim on the first" {
+    two_nodes SelectTypeParameters=CR_Core 'NodeName=m1 CPUs=8' 'PartitionName=other Nodes=m1'
+    queue -w n1 --exclusive -t 60
+    queue -w n2 -t 600
+    queue -w n2 -t 10 -n 3
+    queue -p other --exclusive -t 10
+    queue -p narrow,other -n 4 -t 60
+    queue -p narrow -n 3 -t 900
+    mocksched advance 10m >/dev/null
+    prints "5 m1
+6 n2" squeue -h -t R -j 5,6 -S i -o '%i %N'
+}

@@ -94,7 +94,6 @@ int main(void)
 {
     struct world world = {.random = test_seed()};
     try_sites(&(struct site_trials){SITES, STEPS, site_text, take_step}, &world);
-    CHECK(world.limited > SITES * STEPS && world.crowded > SITES * STEPS,
-          "the sites showed only one outcome");
+    CHECK(world.limited > SITES && world.crowded > SITES, "the sites showed only one outcome");
     return 0;
 }

@@ -158,6 +158,7 @@ static void try_job(struct pass *pass, const struct subqueue *subqueue, struct j
     if (decision->reason && decision->is_first_in_line) {
         struct pool *earlier = pool_use(pass->pool);
         list_add(&pass->first_in_line, (struct first_in_line){job->key, subqueue->regions});
+        list_add(&pass->claimants, job);
         pool_use(earlier);
         pass->epoch++;
     }
@@ -252,6 +253,17 @@ static void start_in_order(struct pass *pass, const struct subqueues *subqueues)
     }
 }
 
+/* The regions where jobs that have started have put the first in line over a limit, so that it gives way. */
+static uint64_t void_claims(struct pass *pass)
+{
+    uint64_t regions = 0;
+    for (size_t i = 0; pass->started_in && i < pass->claimants.count; i++)
+        if (pass->engine->scheduler->is_held_back(pass->engine, pass->claimants.items[i],
+                                                  &(struct limit_hit){0}))
+            regions |= pass->first_in_line.items[i].regions;
+    return regions;
+}
+
 /* ---- Passes ---- */
 
 /* bf_max_job_test is shared out among the subqueues, and the short ones leave their part to the long. */
@@ -334,7 +346,7 @@ static void fit_in_arrivals(struct engine *engine)
     list_each(key, &agenda->arrivals)
         memory_add(engine, &agenda->unexplained_jobs, *key);
     start_in_order(&pass, &subqueues);
-    agenda->regions = replace_first_in_line(&pass, EVERY_REGION);
+    agenda->regions = replace_first_in_line(&pass, EVERY_REGION) | void_claims(&pass);
     if (pass.first_in_line.count || engine->cluster.shown_first.count)
         agenda->unexplained_regions |= pass.started_in;
     list_each(subqueue, &subqueues)
@@ -365,7 +377,7 @@ static void pass_through_regions(struct engine *engine)
     replace_first_in_line(&pass, regions);
     if (queue_breadth(engine))
         note_reservations(engine);
-    agenda->regions = 0;
+    agenda->regions = void_claims(&pass);
     agenda->has_eased_limits = false;
     agenda->unexplained_regions |= regions;
     agenda->has_unexplained_arrivals |= agenda->arrivals.count > 0;

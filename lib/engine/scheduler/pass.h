@@ -12,7 +12,8 @@ struct pass {
     int64_t epoch; /* counts the starts and the claims, each of which leaves less room */
     int64_t depth; /* how many jobs of each subqueue it turns down before it gives that up */
     struct first_in_line_list first_in_line;
-    uint64_t started_in; /* regions */
+    struct jobs claimants; /* those same jobs */
+    uint64_t started_in;   /* regions */
 
     /* Made at need by the scheduler for nodes */
     struct backfill *backfill;

@@ -432,4 +432,8 @@ void backfill_try_to_start(struct pass *pass, const struct subqueue *subqueue, c
     list_each(partition, &subqueue->partitions)
         if (decision->reason)
             backfill_try(pass, job, *partition, decision);
+    /* A job that starts in one of its partitions claims nothing in the others. */
+    list_each(partition, &subqueue->partitions)
+        if (!decision->reason && line_of(pass, *partition)->first_in_line == job)
+            *line_of(pass, *partition) = (struct backfill){0};
 }

@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+#include "base/list_search.h"
+
 /* A least number of CPUs picks the nodes, but adds none to a given number of tasks. */
 static int64_t tasks_for_least_cpus(const struct fitting *fitting)
 {
@@ -311,6 +313,9 @@ bool node_fit_offer(const struct fitting *fitting, const struct node_load *load,
     int64_t allowed = smaller_of(hardware->cpus, fitting->partition->max_cpus_per_node);
 
     if (load->whole_jobs > 0 || (fitting->whole_nodes && (load->jobs > 0 || allowed < hardware->cpus)))
+        return false;
+    /* A whole node comes with all its gres, and a suspended job keeps what it has of those. */
+    if (fitting->whole_nodes && (load->gpus || list_any(amount, &load->other, amount->count)))
         return false;
     offer->free_cpus = usable_cpus(fitting, hardware, allowed - load->cpus);
     offer->pooled = offer->floor_cpus = 0;

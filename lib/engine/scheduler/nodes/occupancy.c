@@ -57,6 +57,7 @@ static void change(struct occupancy *occupancy, const struct job *job, int64_t s
     list_each(share, &job->allocation.shares) {
         struct node_load *load = &occupancy->nodes[share->node];
         load->jobs += has_cpus ? sign : 0;
+        load->suspended_jobs += has_cpus ? 0 : sign;
         load->cpus += has_cpus ? sign * share->cpus : 0;
         load->whole_jobs += has_cpus && job->allocation.whole_nodes ? sign : 0;
         load->memory += sign * share->memory;

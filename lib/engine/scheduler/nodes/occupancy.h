@@ -5,7 +5,7 @@
 #include "store/job.h"
 
 struct node_load {
-    int64_t jobs;
+    int64_t jobs, suspended_jobs;
     int64_t cpus, memory, gpus;
     int64_t gpu_mask;
     int64_t whole_jobs;   /* jobs that keep all others out */

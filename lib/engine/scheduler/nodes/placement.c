@@ -155,7 +155,7 @@ static bool next_offer(const struct search *search, struct walk *walk, struct no
         if (!walk->suits_when_idle || mark == NODE_EXCLUDED)
             continue;
         *offer = walk->idle_offer;
-        if (load->jobs > 0 && !node_fit_offer(fitting, load, UNLIMITED, offer))
+        if ((load->jobs || load->suspended_jobs) && !node_fit_offer(fitting, load, UNLIMITED, offer))
             continue;
         offer->node = node;
         offer->required = mark == NODE_NAMED;
