@@ -188,7 +188,7 @@ static bool is_too_long(struct pass *pass, const struct subqueue *subqueue, cons
  * since room and limits only tighten during a pass. NULL when the pass is done with the subqueue. */
 static struct candidate *next_hopeful(struct pass *pass, struct subqueue *subqueue)
 {
-    for (; subqueue->misses <= pass->depth; subqueue->cursor++, subqueue->misses++) {
+    for (; subqueue->misses <= pass->depth; subqueue->cursor++, subqueue->skipped++, subqueue->misses++) {
         if (subqueue->cursor == subqueue->front.count &&
             (subqueue->cursor == subqueue->count || pass->engine->scheduler->is_closed(pass, subqueue)))
             return NULL;
@@ -232,23 +232,23 @@ static void start_in_order(struct pass *pass, const struct subqueues *subqueues)
         if (next_hopeful(pass, *subqueue))
             turns_add(engine, &turns, *subqueue);
     while (turns.count) {
-        struct turn turn = turns_take(&turns);
+        struct subqueue *subqueue = turns_take(&turns).subqueue;
         size_t claims = pass->first_in_line.count;
-        struct candidate *candidate = next_hopeful(pass, turn.subqueue);
-        if (candidate && (candidate->key != turn.key ||
-                          (take_turn(pass, turn.subqueue, candidate) && next_hopeful(pass, turn.subqueue))))
-            turns_add(engine, &turns, turn.subqueue);
+        struct candidate *candidate = next_hopeful(pass, subqueue);
+        if (candidate && (candidate->key != subqueue->due_key ||
+                          (take_turn(pass, subqueue, candidate) && next_hopeful(pass, subqueue))))
+            turns_add(engine, &turns, subqueue);
         if (claims == pass->first_in_line.count)
             continue;
         /* A claim rules out most of a long queue, which is cheaper to find out in one sweep. */
         size_t count = turns.count;
         turns.count = 0;
         for (size_t i = 0; i < count; i++) {
-            turn = turns.items[i];
-            if ((candidate = next_hopeful(pass, turn.subqueue)) && candidate->key == turn.key)
-                turns_put(&turns, &turn);
+            subqueue = turns.items[i].subqueue;
+            if ((candidate = next_hopeful(pass, subqueue)) && candidate->key == subqueue->due_key)
+                turns_put(&turns, &subqueue->turn);
             else if (candidate)
-                turns_add(engine, &turns, turn.subqueue);
+                turns_add(engine, &turns, subqueue);
         }
     }
 }

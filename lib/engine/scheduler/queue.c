@@ -150,7 +150,8 @@ struct subqueues queue_select(struct engine *engine, uint64_t *regions)
             if (!(subqueue->regions & known))
                 continue;
             *regions |= subqueue->regions;
-            subqueue->cursor = 0;
+            subqueue->cursor = subqueue->skipped = 0;
+            subqueue->turn.subqueue = NULL;
             subqueue->misses = 0;
             chosen.items[chosen.count++] = subqueue;
         }
@@ -262,9 +263,17 @@ void turns_add(struct engine *engine, struct turns *turns, struct subqueue *subq
         subqueue->fair_share_edition = books_edition(engine);
         subqueue->fair_share = fairshare_factor(engine, next->job);
     }
-    struct turn turn = {subqueue->tier, priority_now(engine, &next->basis, subqueue->fair_share),
-                        next->family, next->key, subqueue};
-    turns_put(turns, &turn);
+    /* Age can lift a job above those before it, but it still comes after them, also if they were skipped. */
+    for (next -= smaller_of((int64_t)subqueue->skipped, (int64_t)subqueue->cursor);
+         next <= &subqueue->front.items[subqueue->cursor]; next++) {
+        struct turn turn = {subqueue->tier, priority_now(engine, &next->basis, subqueue->fair_share),
+                            next->family, next->key, subqueue};
+        if (!subqueue->turn.subqueue || comes_first(&subqueue->turn, &turn))
+            subqueue->turn = turn;
+        subqueue->due_key = next->key;
+    }
+    subqueue->skipped = 0;
+    turns_put(turns, &subqueue->turn);
 }
 
 void turns_put(struct turns *turns, const struct turn *turn)

@@ -28,6 +28,12 @@ struct candidate {
     struct pool *pool;
 };
 
+/* When a subqueue's next job is due: by tier, priority, and submission. */
+struct turn {
+    int64_t tier, priority, family, key;
+    struct subqueue *subqueue;
+};
+
 struct subqueue {
     int64_t id;
     uint64_t regions;
@@ -46,6 +52,9 @@ struct subqueue {
 
     /* During a walk */
     size_t cursor;
+    size_t skipped;   /* just before the cursor, without a turn */
+    struct turn turn; /* the latest so far, or zeroed */
+    int64_t due_key;  /* of the job that the turn is for */
     int64_t misses;
 };
 
@@ -78,13 +87,7 @@ void queue_add(struct engine *engine, const struct job *job);
 void queue_remove(struct engine *engine, const struct job *job);
 void queue_forget(struct engine *engine);
 
-/* A heap that gives subqueues in the order of the jobs at their cursors: by tier, priority, and submission.
- */
-struct turn {
-    int64_t tier, priority, family, key;
-    struct subqueue *subqueue;
-};
-
+/* A heap that gives subqueues in the order of the jobs at their cursors. */
 struct turns {
     struct turn *items;
     size_t count;
