@@ -1,5 +1,7 @@
 #include "engine/accounting/associations.h"
 
+#include "base/list_search.h"
+
 #define STANDARD_QOS "normal"
 
 const struct association *association_of_user(const struct site *site, const char *user, const char *account,
@@ -59,10 +61,7 @@ bool account_is_among(const struct site *site, const char *account, const struct
     if (!account)
         return false;
     lineage_find(site, NULL, account, NULL, &lineage);
-    list_each(name, names)
-        if (text_matches(account, *name) || lineage_includes(&lineage, *name))
-            return true;
-    return false;
+    return list_any(name, names, text_matches(account, *name) || lineage_includes(&lineage, *name));
 }
 
 static bool has_own_association(const struct lineage *lineage)

@@ -1,5 +1,6 @@
 #include "engine/accounting/budgets.h"
 
+#include "base/list_search.h"
 #include "engine/accounting/books.h"
 #include "engine/admission/site_rules.h"
 
@@ -170,8 +171,5 @@ bool budgets_remove_pending(struct engine *engine, const char *account)
     if (!budget || budget->on_exhausted != EXHAUSTED_REMOVE)
         return false;
     struct allowances allowances = budgets_allowances(engine, text_or(account, ""));
-    list_each(allowance, &allowances)
-        if (is_exhausted(allowance))
-            return true;
-    return false;
+    return list_any(allowance, &allowances, is_exhausted(allowance));
 }

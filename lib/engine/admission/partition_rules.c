@@ -1,5 +1,6 @@
 #include "engine/admission/partition_rules.h"
 
+#include "base/list_search.h"
 #include "base/users.h"
 #include "engine/accounting/associations.h"
 #include "engine/scheduler/nodes/demand.h"
@@ -69,14 +70,7 @@ static bool lacks_named_node(const struct subject *subject)
 {
     struct numbers named = site_node_indexes(subject->site, subject->request->required_nodes);
 
-    list_each(wanted, &named) {
-        bool is_member = false;
-        list_each(node, &subject->partition->nodes)
-            is_member = is_member || *node == *wanted;
-        if (!is_member)
-            return true;
-    }
-    return false;
+    return list_any(wanted, &named, !list_any(node, &subject->partition->nodes, *node == *wanted));
 }
 
 static bool has_too_few_nodes(const struct subject *subject)

@@ -3,6 +3,7 @@
  * again only if that settles the matter. So an event costs the same however long the list or the array is. */
 #include "engine/job/dependencies.h"
 
+#include "base/list_search.h"
 #include "engine/memory.h"
 #include "store/arrays.h"
 #include "store/waits.h"
@@ -146,10 +147,9 @@ static bool is_left_alone(const struct engine *engine, const struct job *job)
 {
     if (!engine->site->habits.defers_dependencies)
         return false;
-    list_each(dependency, &job->request.dependencies)
-        if (dependency->state == DEPENDENCY_FAILED && !job->request.any_dependency)
-            return true;
-    return job->holds != 0;
+    return list_any(dependency, &job->request.dependencies,
+                    dependency->state == DEPENDENCY_FAILED && !job->request.any_dependency) ||
+           job->holds != 0;
 }
 
 enum reason dependencies_check(struct engine *engine, struct job *job, int64_t *retry_time)

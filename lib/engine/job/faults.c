@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/list_search.h"
 #include "engine/job/change.h"
 #include "engine/job/lifecycle.h"
 #include "engine/memory.h"
@@ -23,18 +24,14 @@ const struct faults *engine_faults(struct engine *engine)
 static struct fault *find_fault(struct engine *engine, int64_t id)
 {
     const struct faults *faults = engine_faults(engine);
-    list_each(fault, faults)
-        if (fault->id == id)
-            return fault;
-    return NULL;
+    return list_find(fault, faults, fault->id == id);
 }
 
 /* Unless --times says otherwise a fault strikes a job once, or a requeued job would never get through. */
 static bool strikes_job(struct engine *engine, struct fault *fault, struct job *job)
 {
-    list_each(id, &job->faults)
-        if (*id == fault->id && !fault->times)
-            return false;
+    if (!fault->times && list_any(id, &job->faults, *id == fault->id))
+        return false;
     if (!fault_selects_job(fault, job) || !fault_strikes(engine->store, fault, engine->now))
         return false;
     list_add(&job->faults, fault->id);
@@ -73,10 +70,8 @@ void faults_await(struct engine *engine, const struct job *job)
 bool faults_want_poll(struct engine *engine)
 {
     const struct faults *faults = engine_faults(engine);
-    list_each(fault, faults)
-        if (fault->polls && store_is_awaited(engine->store, topic_of(TOPIC_FAULT, fault->id)))
-            return true;
-    return false;
+    return list_any(fault, faults,
+                    fault->polls && store_is_awaited(engine->store, topic_of(TOPIC_FAULT, fault->id)));
 }
 
 static void revisit_delayed(struct engine *engine, int64_t fault_id, bool is_poll)

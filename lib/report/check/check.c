@@ -6,6 +6,7 @@
 
 #include "base/fail.h"
 #include "base/input_limits.h"
+#include "base/list_search.h"
 #include "cluster/clock.h"
 #include "cluster/folder.h"
 #include "site/file.h"
@@ -25,10 +26,7 @@ void check_say(struct script_check *check, int line, enum severity severity, con
 
 bool check_has_said(const struct script_check *check, enum severity least)
 {
-    list_each(diagnostic, &check->diagnostics)
-        if (diagnostic->severity >= least)
-            return true;
-    return false;
+    return list_any(diagnostic, &check->diagnostics, diagnostic->severity >= least);
 }
 
 void check_judge(struct script_check *check, enum verdict verdict)

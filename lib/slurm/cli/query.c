@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/fail.h"
+#include "base/list_search.h"
 #include "base/pool.h"
 #include "base/users.h"
 #include "slurm/cli/console.h"
@@ -154,19 +155,16 @@ bool query_user_listed(const struct strings *users, const char *user)
 {
     int64_t id = 0;
 
-    list_each(listed, users)
-        if (text_equal(*listed, user) || (text_to_number(*listed, &id) && user_id(user) == id))
-            return true;
-    return false;
+    return list_any(listed, users,
+                    text_equal(*listed, user) || (text_to_number(*listed, &id) && user_id(user) == id));
 }
 
 void query_filter_users(struct job_filter *filter, const struct strings *users)
 {
     int64_t id = 0;
 
-    list_each(user, users)
-        if (text_to_number(*user, &id))
-            return;
+    if (list_any(user, users, text_to_number(*user, &id)))
+        return;
     if (users->count == 1)
         filter->user = users->items[0];
     else

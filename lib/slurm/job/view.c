@@ -1,6 +1,7 @@
 #include "slurm/job/view.h"
 
 #include "base/files.h"
+#include "base/list_search.h"
 #include "engine/accounting/priority.h"
 #include "engine/scheduler/nodes/demand.h"
 #include "engine/scheduler/scheduler.h"
@@ -119,10 +120,7 @@ bool slurm_job_may_requeue(const struct site *site, const struct job *job)
 bool slurm_is_on_nodes(const struct site *site, const struct strings *nodes,
                        const struct allocation *allocation)
 {
-    list_each(share, &allocation->shares)
-        if (strings_contain(nodes, site->nodes.items[share->node].name))
-            return true;
-    return false;
+    return list_any(share, &allocation->shares, strings_contain(nodes, site->nodes.items[share->node].name));
 }
 
 const char *slurm_first_node(const struct site *site, const struct job *job)

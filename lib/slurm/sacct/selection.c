@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/fail.h"
+#include "base/list_search.h"
 #include "base/pool.h"
 #include "base/users.h"
 #include "slurm/cli/query.h"
@@ -199,9 +200,8 @@ static bool request_matches(const struct record_selection *selection, const stru
     const struct request *request = &job->request;
     const struct qos *qos = selection->qos.count && request->qos ? site_qos(site, request->qos) : NULL;
 
-    list_each(feature, &selection->constraints)
-        if (!strstr(text_or(request->constraint, ""), *feature))
-            return false;
+    if (list_any(feature, &selection->constraints, !strstr(text_or(request->constraint, ""), *feature)))
+        return false;
     return listed(&selection->names, request->name) &&
            (!selection->partitions.count || listed(&selection->partitions, job_partition(job))) &&
            (listed(&selection->qos, request->qos) || (qos && number_listed(&selection->qos, qos->id))) &&
@@ -213,10 +213,9 @@ static bool course_matches(const struct record_selection *selection, const struc
                            const struct job *job)
 {
     struct strings flags = selection->flags.count ? record_flags(job) : (struct strings){0};
-    bool flagged = selection->flags.count == 0;
+    bool flagged = selection->flags.count == 0 ||
+                   list_any(flag, &flags, strings_contain_nocase(&selection->flags, *flag));
 
-    list_each(flag, &flags)
-        flagged |= strings_contain_nocase(&selection->flags, *flag);
     return flagged && (!selection->reasons.count || listed(&selection->reasons, record_reason(job))) &&
            within(&selection->cpus, job->allocation.tres.cpus) &&
            within(&selection->node_counts, job->allocation.tres.nodes) &&
@@ -333,15 +332,11 @@ bool record_is_selected(const struct record_selection *selection, const struct r
 {
     struct job_refs refs = job_refs_matching(&selection->jobs, record->job);
     const struct step *step = record->step;
-    bool whole_job = refs.count == 0, some_step = false, this_step = false;
 
-    list_each(ref, &refs) {
-        whole_job |= ref->step == NO_STEP;
-        some_step |= ref->step != NO_STEP;
-        this_step |= step && ref->step == step->number;
-    }
     if (!step)
-        return whole_job;
+        return refs.count == 0 || list_any(ref, &refs, ref->step == NO_STEP);
+    bool some_step = list_any(ref, &refs, ref->step != NO_STEP);
+    bool this_step = list_any(ref, &refs, ref->step == step->number);
     bool in_window = !record->view->until || (step->start_time <= selection->until &&
                                               (!step->end_time || step->end_time >= selection->from));
     return (this_step || !some_step) && in_window &&

@@ -1,4 +1,5 @@
 /* What steps used. Only a step's total and its largest task are measured, so the tasks all look alike. */
+#include "base/list_search.h"
 #include "slurm/sacct/records.h"
 #include "slurm/text/ids.h"
 
@@ -117,14 +118,12 @@ const char *usage_task(const void *row, int tag)
 const char *usage_energy(const void *row, int tag)
 {
     const struct record *record = row;
-    bool all_ended = true;
 
     (void)tag;
     if (record->step)
         return "0";
-    list_each(step, record->steps)
-        all_ended &= step->state != JOB_CANCELLED && !slurm_step_is_active(step);
-    return all_ended ? "0" : NULL;
+    return list_any(step, record->steps, step->state == JOB_CANCELLED || slurm_step_is_active(step)) ? NULL
+                                                                                                     : "0";
 }
 
 const char *usage_asked_frequency(const void *row, int tag)

@@ -6,6 +6,7 @@
 
 #include "base/fail.h"
 #include "base/hostlist.h"
+#include "base/list_search.h"
 #include "base/users.h"
 #include "slurm/job/details.h"
 #include "slurm/job/view.h"
@@ -164,10 +165,7 @@ static bool has_active_step(struct engine *engine, const struct job *job, int64_
 {
     struct steps steps = store_find_steps(engine->store, job);
 
-    list_each(step, &steps)
-        if (step->number == number && step->state == JOB_RUNNING)
-            return true;
-    return false;
+    return list_any(step, &steps, step->number == number && step->state == JOB_RUNNING);
 }
 
 static const struct failure *send_signal(const struct cancellation *order, const struct job_ref *ref,
@@ -240,11 +238,8 @@ static int act_on_target(struct cancellation *order, const struct target *target
 
 static bool is_plain(const struct cancellation *order)
 {
-    list_each(label, &order->labels)
-        if (strchr(*label, '.'))
-            return false;
-    return !order->signal && !order->batch && !order->full && !order->interactive &&
-           !*cancellation_filters(order);
+    return !list_any(label, &order->labels, strchr(*label, '.')) && !order->signal && !order->batch &&
+           !order->full && !order->interactive && !*cancellation_filters(order);
 }
 
 int cancellation_run(struct cancellation *order)

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/list_search.h"
 #include "base/users.h"
 #include "engine/accounting/fairshare.h"
 #include "engine/accounting/loads.h"
@@ -171,10 +172,8 @@ static void print_users(FILE *out, const struct query *query, const struct tree 
 
 static bool begin_section(FILE *out, const struct query *query, const char *flag, const char *title)
 {
-    bool wanted = !query->flags.count;
+    bool wanted = !query->flags.count || list_any(given, &query->flags, keyword_matches(*given, flag, 1));
 
-    list_each(given, &query->flags)
-        wanted |= keyword_matches(*given, flag, 1);
     if (wanted)
         fprintf(out, "\n%s Records\n\n", title);
     return wanted;

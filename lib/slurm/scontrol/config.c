@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/list_search.h"
 #include "slurm/dialect.h"
 #include "slurm/json/documents.h"
 #include "slurm/sacctmgr/tree.h"
@@ -229,12 +230,9 @@ static struct settings live_settings(const struct engine *engine)
     static const char *const part_limits[] = {"NO", "ANY", "ALL"};
     const struct site *site = engine->site;
     struct tres_entries entries = accounted_tres(site, &(struct tres){0});
-    struct strings tracked = {0};
     struct settings live = {0};
 
-    list_each(entry, &entries)
-        list_add(&tracked, entry->name);
-    settings_set(&live, "AccountingStorageTRES", strings_join(&tracked, ","));
+    settings_set(&live, "AccountingStorageTRES", list_join(entry, &entries, ",", entry->name));
     settings_set(&live, "BOOT_TIME",
                  slurm_time_text(engine->cluster.clock.origin / MILLISECONDS, engine->now));
     settings_set(&live, "ClusterName", site->cluster_name);

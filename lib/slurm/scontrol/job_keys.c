@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/fail.h"
+#include "base/list_search.h"
 #include "slurm/cli/console.h"
 #include "slurm/submit/setters.h"
 #include "slurm/submit/values.h"
@@ -553,10 +554,7 @@ static const struct job_key *find_key(const struct assignment *assignment)
     for (size_t i = 0; i < COUNT_OF(synonyms); i++)
         if (keyword_matches(name, synonyms[i].name, synonyms[i].shortest))
             name = synonyms[i].key;
-    for (const struct job_key *key = keys; key < keys + COUNT_OF(keys); key++)
-        if (keyword_matches(name, key->name, key->shortest))
-            return key;
-    return NULL;
+    return table_find(key, keys, keyword_matches(name, key->name, key->shortest));
 }
 
 static bool check_sign(const struct job_key *key, const struct assignment *assignment)

@@ -5,6 +5,7 @@
 
 #include "base/fail.h"
 #include "base/hostlist.h"
+#include "base/list_search.h"
 #include "base/pool.h"
 #include "site/file.h"
 #include "site/items.h"
@@ -215,9 +216,8 @@ static bool read_key(struct plan *plan, const struct assignment *change)
     if (keyword_matches(key, "NodeCnt", 5) || keyword_matches(key, "NodeCount", 5))
         return (text_to_number(change->value, &plan->node_count) && plan->node_count > 0) ||
                refuse(plan, "Invalid node count ", change->value);
-    for (size_t i = 0; i < COUNT_OF(unsupported); i++)
-        if (keyword_matches(key, unsupported[i], 2))
-            return refuse(plan, "mocksched does not support ", change->word);
+    if (table_find(name, unsupported, keyword_matches(key, *name, 2)))
+        return refuse(plan, "mocksched does not support ", change->word);
     if (keyword_matches(key, "Nodes", 4))
         plan->nodes = assignment_edit_nodes(change, plan->site, &reservation->nodes);
     else if (keyword_matches(key, "PartitionName", 1))
@@ -382,10 +382,8 @@ static const char *check_plan(const struct controller *controller, struct plan *
 
 static struct reservation *find_current(const struct site *site, const char *name, int64_t now)
 {
-    list_each(reservation, &site->reservations)
-        if (text_equal(reservation->name, name) && reservation->end > now)
-            return reservation;
-    return NULL;
+    return list_find(reservation, &site->reservations,
+                     text_equal(reservation->name, name) && reservation->end > now);
 }
 
 /* The first user or account, with a number that none has had. */

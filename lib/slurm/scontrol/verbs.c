@@ -1,6 +1,7 @@
 /* scontrol's verbs, and what `show` can show: each is one row of a table here. */
 
 #include "base/fail.h"
+#include "base/list_search.h"
 #include "engine/accounting/books.h"
 #include "slurm/cli/console.h"
 #include "slurm/scontrol/controller.h"
@@ -57,25 +58,21 @@ static bool show(struct controller *controller, const struct strings *words)
         return show_association_manager(controller, &rest);
     if (rest.count > 1)
         return console_fail("too many arguments for keyword:show");
-    for (const struct entity *entity = entities; entity < entities + COUNT_OF(entities); entity++) {
-        if (!keyword_matches(first.key, entity->name, entity->shortest))
-            continue;
-        if (controller->json && !entity->has_json)
-            return console_fail("mocksched does not support --json for 'show %s'", entity->name);
-        return !entity->show ||
-               entity->show(controller, rest.count && !first.value ? rest.items[0] : first.value);
-    }
-    return console_fail("invalid entity:%s for keyword:show ", first.key);
+    const struct entity *entity =
+        table_find(row, entities, keyword_matches(first.key, row->name, row->shortest));
+    if (!entity)
+        return console_fail("invalid entity:%s for keyword:show ", first.key);
+    if (controller->json && !entity->has_json)
+        return console_fail("mocksched does not support --json for 'show %s'", entity->name);
+    return !entity->show ||
+           entity->show(controller, rest.count && !first.value ? rest.items[0] : first.value);
 }
 
 /* ---- update, create and delete ---- */
 
 static bool has_key(const struct strings *words, const char *name)
 {
-    list_each(word, words)
-        if (keyword_matches(assignment_parse(*word).key, name, 3))
-            return true;
-    return false;
+    return list_any(word, words, keyword_matches(assignment_parse(*word).key, name, 3));
 }
 
 static bool update(struct controller *controller, const struct strings *words)
@@ -224,20 +221,18 @@ bool controller_run(void *context, const struct strings *words)
     const char *word = words->items[0];
     struct strings rest = words_after(words, 1);
 
-    for (const struct verb *verb = verbs; verb < verbs + COUNT_OF(verbs); verb++) {
-        if (!keyword_matches(word, verb->name, verb->shortest))
-            continue;
-        if (verb->flag)
-            *(bool *)((char *)controller + verb->flag) = verb->value;
-        if (verb->flag || console_print_info(controller->out, controller->command, verb->info))
-            return true;
-        if (!verb->run && !verb->order)
-            return console_fail("mocksched does not support 'scontrol %s'", verb->name);
-        if (rest.count < verb->fewest_words)
-            return console_fail("too few arguments for keyword:%s", word);
-        if (verb->run != choose_cluster && !controller_check_clusters(controller))
-            return false;
-        return verb->run ? verb->run(controller, &rest) : act_on_words(controller, &rest, verb->order);
-    }
-    return console_fail("invalid keyword: %s", word);
+    const struct verb *verb = table_find(row, verbs, keyword_matches(word, row->name, row->shortest));
+    if (!verb)
+        return console_fail("invalid keyword: %s", word);
+    if (verb->flag)
+        *(bool *)((char *)controller + verb->flag) = verb->value;
+    if (verb->flag || console_print_info(controller->out, controller->command, verb->info))
+        return true;
+    if (!verb->run && !verb->order)
+        return console_fail("mocksched does not support 'scontrol %s'", verb->name);
+    if (rest.count < verb->fewest_words)
+        return console_fail("too few arguments for keyword:%s", word);
+    if (verb->run != choose_cluster && !controller_check_clusters(controller))
+        return false;
+    return verb->run ? verb->run(controller, &rest) : act_on_words(controller, &rest, verb->order);
 }

@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "base/hostlist.h"
+#include "base/list_search.h"
 #include "base/users.h"
 #include "engine/scheduler/nodes/occupancy.h"
 #include "slurm/dialect.h"
@@ -161,11 +162,10 @@ static int64_t least(FIELD_ARGUMENTS)
 static const char *at_least(FIELD_ARGUMENTS)
 {
     int64_t value = least(field, row);
-    bool more = false;
+    const struct site *site = group_of(row)->view->site;
+    bool more = list_any(node, &group_of(row)->nodes,
+                         hardware_number(site->nodes.items[*node].hardware, field->offset) > value);
 
-    list_each(node, &group_of(row)->nodes)
-        more |=
-            hardware_number(group_of(row)->view->site->nodes.items[*node].hardware, field->offset) > value;
     return text_format("%lld%s", (long long)value, more ? "+" : "");
 }
 
@@ -388,12 +388,10 @@ enum splitting sinfo_field_splitting(const struct field *field)
                                        submit_hosts};
     static field_text *const ranges[] = {at_least, sockets_cores_threads, free_memory};
 
-    for (size_t i = 0; i < COUNT_OF(sums); i++)
-        if (field->text == sums[i])
-            return SPLITS_NEVER;
-    for (size_t i = 0; i < COUNT_OF(ranges); i++)
-        if (field->text == ranges[i])
-            return SPLITS_IF_EXACT;
+    if (table_find(sum, sums, field->text == *sum))
+        return SPLITS_NEVER;
+    if (table_find(range, ranges, field->text == *range))
+        return SPLITS_IF_EXACT;
     if (field->letter && strchr(partition_letters, field->letter))
         return SPLITS_BY_PARTITION;
     return field->number == node_count ? SPLITS_NEVER : SPLITS_BY_NODE;

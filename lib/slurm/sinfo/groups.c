@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/list_search.h"
 #include "base/map.h"
 #include "base/pool.h"
 #include "engine/scheduler/nodes/occupancy.h"
@@ -70,10 +71,7 @@ static const char *key_of(const struct grouping *grouping, const struct node_gro
 
 static bool shows_partition_names(const struct layout *layout)
 {
-    list_each(cell, layout)
-        if (cell->field && (cell->field->letter == 'P' || cell->field->letter == 'R'))
-            return true;
-    return false;
+    return list_any(cell, layout, cell->field && (cell->field->letter == 'P' || cell->field->letter == 'R'));
 }
 
 static struct node_group *add_group(struct node_groups *groups, const struct cluster_view *view,

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "base/fail.h"
+#include "base/list_search.h"
 #include "engine/accounting/priority.h"
 
 struct priority_row {
@@ -176,10 +177,7 @@ static bool any_has_priority(struct session *session)
 {
     struct jobs jobs = store_find_jobs(session->store, &(struct job_filter){.active_only = true});
 
-    list_each(job, &jobs)
-        if ((*job)->state == JOB_PENDING && has_priority(*job, session->engine->now))
-            return true;
-    return false;
+    return list_any(job, &jobs, (*job)->state == JOB_PENDING && has_priority(*job, session->engine->now));
 }
 
 bool sprio_print(FILE *out, struct session *session, const struct sprio_options *options,

@@ -1,6 +1,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/list_search.h"
 #include "base/users.h"
 #include "engine/scheduler/nodes/demand.h"
 #include "slurm/job/details.h"
@@ -385,9 +386,7 @@ static const char *old_gres(FIELD_ARGUMENTS)
 {
     struct strings items = strings_split(detail_text(field, row), ",");
 
-    list_each(item, &items)
-        *item = text_or(text_after(*item, "gres/"), *item);
-    return items.count ? strings_join(&items, ",") : NULL;
+    return list_join(item, &items, ",", text_or(text_after(*item, "gres/"), *item));
 }
 
 const struct field squeue_old_gres_field = {NULL, 'b', "GRES", old_gres, IN_DETAILS(tres_per_node)};

@@ -4,6 +4,7 @@
 
 #include "base/fail.h"
 #include "base/hostlist.h"
+#include "base/list_search.h"
 #include "base/pool.h"
 #include "slurm/cli/query.h"
 #include "slurm/squeue/fields.h"
@@ -110,14 +111,6 @@ bool queue_selection_resolve(struct queue_selection *selection, const struct ses
 
 /* ---- Judging a job ---- */
 
-static bool has_license(const struct strings *licenses, const struct job *job)
-{
-    list_each(license, &job->request.licenses)
-        if (strings_contain(licenses, license->name))
-            return true;
-    return false;
-}
-
 static bool shows_partition(const struct session *session, const struct queue_selection *selection,
                             const char *name)
 {
@@ -136,10 +129,8 @@ static bool shows_any_partition(const struct session *session, const struct queu
 {
     if (job->allocation.partition)
         return shows_partition(session, selection, job->allocation.partition);
-    list_each(name, &job->request.partitions)
-        if (shows_partition(session, selection, *name))
-            return true;
-    return job->request.partitions.count == 0 && !selection->filters.partitions;
+    return list_any(name, &job->request.partitions, shows_partition(session, selection, *name)) ||
+           (job->request.partitions.count == 0 && !selection->filters.partitions);
 }
 
 /* The filters that hold for steps too. */
@@ -164,7 +155,8 @@ static bool job_matches(const struct session *session, const struct queue_select
            (!filters->qos || strings_contain_nocase(&selection->qos, request->qos)) &&
            (!filters->names || strings_contain_nocase(&selection->names, request->name)) &&
            (!filters->reservation || text_equal(filters->reservation, request->reservation)) &&
-           (!filters->licenses || has_license(&selection->licenses, job)) &&
+           (!filters->licenses || list_any(license, &job->request.licenses,
+                                           strings_contain(&selection->licenses, license->name))) &&
            (!filters->nodes || slurm_is_on_nodes(session->engine->site, &selection->nodes, &job->allocation));
 }
 
@@ -311,10 +303,7 @@ static bool is_known(struct session *session, int64_t id)
                                 .ended_since = oldest_remembered(session->engine)};
     struct jobs found = store_find_jobs(session->store, &filter);
 
-    list_each(job, &found)
-        if (engine_remembers(session->engine, *job))
-            return true;
-    return false;
+    return list_any(job, &found, engine_remembers(session->engine, *job));
 }
 
 bool queue_select_jobs(struct session *session, const struct queue_selection *selection,
@@ -335,10 +324,7 @@ static bool step_is_named(const struct job_refs *refs, const struct job *job, co
 {
     struct job_refs matching = job_refs_matching(refs, job);
 
-    list_each(ref, &matching)
-        if (ref->step == step->number)
-            return true;
-    return refs->count == 0;
+    return list_any(ref, &matching, ref->step == step->number) || refs->count == 0;
 }
 
 struct rows queue_select_steps(struct session *session, const struct queue_selection *selection,

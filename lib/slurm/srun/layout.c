@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/hostlist.h"
+#include "base/list_search.h"
 #include "base/pool.h"
 #include "engine/scheduler/nodes/features.h"
 
@@ -52,10 +53,7 @@ static const struct hardware *hardware_of(const struct search *search, const str
 
 static struct offer *offer_on(const struct search *search, int64_t node)
 {
-    list_each(offer, search)
-        if (offer->share->node == node)
-            return offer;
-    return NULL;
+    return list_find(offer, search, offer->share->node == node);
 }
 
 /* ---- Against the job as a whole ---- */
@@ -66,11 +64,10 @@ static bool job_has_gres(const struct search *search, const struct gres_request 
     list_each(share, &search->job->allocation.shares) {
         if (is_gpu ? share->gpu_mask == 0 : share->other.count == 0)
             continue;
-        list_each(gres, &hardware_of(search, share)->gres) {
-            if (text_equal(gres->name, wanted->name) &&
-                (!wanted->type || text_equal(gres->type, wanted->type)))
-                return true;
-        }
+        if (list_any(gres, &hardware_of(search, share)->gres,
+                     text_equal(gres->name, wanted->name) &&
+                         (!wanted->type || text_equal(gres->type, wanted->type))))
+            return true;
     }
     return false;
 }

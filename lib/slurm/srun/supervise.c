@@ -7,6 +7,7 @@
 #include "base/fail.h"
 #include "base/fifo.h"
 #include "base/hostlist.h"
+#include "base/list_search.h"
 #include "base/pool.h"
 #include "cluster/clock.h"
 #include "cluster/folder.h"
@@ -90,9 +91,7 @@ static void note_cancellation(const struct supervisor *supervisor, const char *c
     list_each(part, &run->parts) {
         const struct allocation *allocation = &part->layout.allocation;
         struct strings nodes = {0};
-        bool runs = false;
-        list_each(task, &supervisor->tasks)
-            runs |= task->part == part && !task->ended;
+        bool runs = list_any(task, &supervisor->tasks, task->part == part && !task->ended);
         hostlist_expand(allocation->node_names, &nodes, NULL);
         if (runs && speaker < nodes.count)
             note_from(supervisor, nodes.items[speaker],

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/fail.h"
+#include "base/list_search.h"
 #include "engine/accounting/fairshare.h"
 #include "engine/accounting/loads.h"
 
@@ -86,11 +87,8 @@ static const char *minutes(const void *row, int tag)
     struct tres tres =
         loads_in_units(tag == MINUTES_USED ? &line->load->used : &line->load->remaining, MINUTE);
     struct tres_entries entries = accounted_tres(line->site, &tres);
-    struct strings parts = {0};
 
-    list_each(entry, &entries)
-        list_add(&parts, text_format("%s=%" PRId64, entry->name, entry->count));
-    return strings_join(&parts, ",");
+    return list_join(entry, &entries, ",", text_format("%s=%" PRId64, entry->name, entry->count));
 }
 
 static const struct column columns[] = {

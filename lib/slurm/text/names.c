@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/hostlist.h"
+#include "base/list_search.h"
 #include "slurm/job/details.h"
 
 static const struct {
@@ -181,10 +182,9 @@ static const char *required_nodes_down(const struct site *site, const struct job
 
 static bool maintenance_awaits(const struct site *site, const struct job *job)
 {
-    list_each(reservation, &site->reservations)
-        if (reservation->end > job->submit_time && strings_contain_nocase(&reservation->flags, "MAINT"))
-            return true;
-    return false;
+    return list_any(reservation, &site->reservations,
+                    reservation->end > job->submit_time &&
+                        strings_contain_nocase(&reservation->flags, "MAINT"));
 }
 
 static const char *qos_ban(const struct partition *partition, const char *qos)
