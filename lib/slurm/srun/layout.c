@@ -125,7 +125,7 @@ static enum layout_verdict check_against_job(struct search *search)
         return step->tasks_of_job < step->min_nodes ? LAYOUT_BUSY : LAYOUT_TOO_MANY_CPUS;
     if (step->has_bad_tres)
         return LAYOUT_BAD_TRES;
-    if (step->threads_per_core > threads_of_job(search, search->items[0].share) &&
+    if (search->items && step->threads_per_core > threads_of_job(search, search->items[0].share) &&
         (search->job->request.threads_per_core || step->min_nodes == (int64_t)search->count))
         return LAYOUT_TOO_MANY_THREADS;
     if (!gres_suit(search))

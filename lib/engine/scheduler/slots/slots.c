@@ -144,9 +144,9 @@ static void grant_allocation(const struct site *site, const struct request *requ
                                           .queue = text_copy(pick->instance.queue->name),
                                       });
         strings_add_once(&hosts, pick->instance.host->name);
+        allocation->partition = allocation->shares.items[0].queue;
         slots += pick->slots;
     }
-    allocation->partition = allocation->shares.items[0].queue;
     allocation->node_names = text_copy(hostlist_fold(&hosts));
     allocation->parallel_env = picks->parallel_env ? text_copy(picks->parallel_env->name) : NULL;
     allocation->tres = tres_of(site, request, slots, (int64_t)hosts.count);
