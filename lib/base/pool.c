@@ -76,13 +76,23 @@ static char *take(struct pool *pool, size_t size)
     return pool->free_at - size;
 }
 
-static void *allocate(struct pool *pool, size_t size)
+static void *reserve(struct pool *pool, size_t size)
 {
     if (size > SIZE_MAX / 2)
         out_of_memory();
     struct block *block = (struct block *)take(pool, sizeof *block + size);
     block->pool = pool;
-    return memset(block->bytes, 0, size);
+    return block->bytes;
+}
+
+static void *allocate(struct pool *pool, size_t size)
+{
+    return memset(reserve(pool, size), 0, size);
+}
+
+void *pool_reserve(size_t size)
+{
+    return reserve(current, size);
 }
 
 void *pool_alloc(size_t size)

@@ -11,6 +11,8 @@ struct pool;
 /* Zeroed memory in the current pool. */
 void *pool_alloc(size_t size);
 void *pool_array(size_t count, size_t size);
+/* Not zeroed, for a large array of which little is used. */
+void *pool_reserve(size_t size);
 #define pool_new(type) ((type *)pool_alloc(sizeof(type)))
 
 /* A larger copy of `block`, in the pool that holds it (the current one for NULL). `block` stays valid. */

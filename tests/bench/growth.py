@@ -46,7 +46,7 @@ def sites(rig: Rig) -> Iterator[Row]:
     """The same backlog weighs more on a small site, where each end is followed by a look at more of it."""
     for line in output_of(["mocksched", "sites"]).splitlines()[1:]:
         site = line.split()[0]
-        seconds = rig.loaded(site, JOBS).finish().seconds
+        seconds = median_seconds(rig, rig.loaded(site, JOBS), Cluster.finish)
         rate = Claim("{:,.0f} jobs a second", JOBS / seconds, LEAST_RATE)
         yield Row(f"simulating {JOBS:,} jobs on {site}", seconds, rate)
 

@@ -16,10 +16,9 @@
 #include "store/queue.h"
 
 enum {
-    FEW_ARRIVALS = 16,  /* from a command, which are fitted in without reading the queue */
-    FEW_SUBQUEUES = 32, /* up to which a job's end is felt at once under the limits of other regions */
-    FULL_PASS_INTERVAL = MINUTE,
-    LEAST_DEPTH = 4,
+    FEW_ARRIVALS = 16,    /* from a command, which are fitted in without reading the queue */
+    FEW_SUBQUEUES = 32,   /* up to which a job's end is felt at once under the limits of other regions */
+    MANY_SUBQUEUES = 256, /* beyond which those regions wait five minutes for it, not one */
 };
 
 /* ---- What makes a pass due ---- */
@@ -269,7 +268,7 @@ static uint64_t void_claims(struct pass *pass)
 /* bf_max_job_test is shared out among the subqueues, and the short ones leave their part to the long. */
 static int64_t depth_for(const struct site *site, const struct subqueues *subqueues)
 {
-    for (int64_t depth = LEAST_DEPTH; depth < site->backfill_depth; depth *= 2) {
+    for (int64_t depth = 1; depth < site->backfill_depth; depth *= 2) {
         int64_t seen = 0;
         bool sees_all = true;
         list_each(subqueue, subqueues) {
@@ -363,8 +362,9 @@ static void pass_through_regions(struct engine *engine)
         regions = EVERY_REGION;
     struct subqueues subqueues = queue_select(engine, &regions);
     struct pass pass = pass_over(engine, &subqueues);
+    int64_t interval = queue_breadth(engine) > MANY_SUBQUEUES ? 5 * MINUTE : MINUTE;
     if (agenda->has_eased_limits && subqueues.count < queue_breadth(engine))
-        pass_again_at(engine, (engine->now / FULL_PASS_INTERVAL + 1) * FULL_PASS_INTERVAL);
+        pass_again_at(engine, (engine->now / interval + 1) * interval);
     start_in_order(&pass, &subqueues);
     /* On an idle cluster no further event may come, so jobs that can never start must not hide one that can.
      */

@@ -5,7 +5,7 @@
 #include "engine/memory.h"
 #include "store/queue.h"
 
-enum { LARGEST_BATCH = 16 };
+enum { LARGEST_BATCH = 16, PREFETCHED = 3 };
 
 struct queue {
     struct subqueues subqueues; /* those that have jobs */
@@ -140,7 +140,7 @@ static struct queue *queue_of(struct engine *engine)
 struct subqueues queue_select(struct engine *engine, uint64_t *regions)
 {
     const struct subqueues *all = &queue_of(engine)->subqueues;
-    struct subqueues chosen = {pool_array(all->count, sizeof *all->items), 0, all->count};
+    struct subqueues chosen = {pool_reserve(all->count * sizeof *all->items), 0, all->count};
 
     for (uint64_t known = 0; known != *regions;) {
         known = *regions;
@@ -154,6 +154,9 @@ struct subqueues queue_select(struct engine *engine, uint64_t *regions)
             subqueue->turn.subqueue = NULL;
             subqueue->misses = 0;
             chosen.items[chosen.count++] = subqueue;
+            /* The fronts lie far apart, and waiting for each in turn would be much of a pass. */
+            for (size_t i = 0; i < subqueue->front.count && i < PREFETCHED; i++)
+                __builtin_prefetch(&subqueue->front.items[i]);
         }
     }
     return chosen;
@@ -251,7 +254,7 @@ static bool comes_first(const struct turn *one, const struct turn *other)
 
 struct turns turns_for(const struct subqueues *subqueues)
 {
-    return (struct turns){pool_array(subqueues->count, sizeof(struct turn))};
+    return (struct turns){pool_reserve(subqueues->count * sizeof(struct turn))};
 }
 
 void turns_add(struct engine *engine, struct turns *turns, struct subqueue *subqueue)

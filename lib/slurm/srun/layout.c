@@ -5,6 +5,7 @@
 
 #include <string.h>
 
+#include "base/fail.h"
 #include "base/hostlist.h"
 #include "base/list_search.h"
 #include "base/pool.h"
@@ -125,7 +126,7 @@ static enum layout_verdict check_against_job(struct search *search)
         return step->tasks_of_job < step->min_nodes ? LAYOUT_BUSY : LAYOUT_TOO_MANY_CPUS;
     if (step->has_bad_tres)
         return LAYOUT_BAD_TRES;
-    if (search->items && step->threads_per_core > threads_of_job(search, search->items[0].share) &&
+    if (step->threads_per_core > threads_of_job(search, search->items[0].share) &&
         (search->job->request.threads_per_core || step->min_nodes == (int64_t)search->count))
         return LAYOUT_TOO_MANY_THREADS;
     if (!gres_suit(search))
@@ -455,6 +456,8 @@ enum layout_verdict layout_find(const struct site *site, const struct job *job,
     struct search search = {site, job, step};
     list_each(share, &job->allocation.shares)
         list_add(&search, (struct offer){share, *share});
+    if (!search.items)
+        bug("a step in a job without nodes");
     list_each(node, &neighbours->taken)
         offer_on(&search, *node)->barred = true;
     search.first_in_turn = first_in_turn(&search, neighbours);

@@ -196,9 +196,10 @@ static bool try_choosing(struct choosing *choosing, choice_step *step)
     choosing->tasks_left = goal->least_room;
     choosing->cpus_left = goal->with_gres ? gres_fit_most_cpus(goal->with_gres) : 0;
     choosing->pooled_left = goal->pooled;
+    for (size_t i = 0; i < choosing->offers->count; i++)
+        choosing->granted[i].chosen = false;
     list_each(offer, choosing->offers) {
         offer->chosen = offer->passed_over = false;
-        choosing->granted[offer - choosing->offers->items].chosen = false;
         if (offer->required)
             choose(choosing, offer);
         if (offer->passed_over)
@@ -244,7 +245,7 @@ static void share_out(const struct node_goal *goal, struct node_offers *offers)
 
 bool node_choice_make(const struct node_goal *goal, struct node_offers *offers, bool is_hasty)
 {
-    struct choosing choosing = {goal, offers, pool_array(offers->count, sizeof *offers->items),
+    struct choosing choosing = {goal, offers, pool_reserve(offers->count * sizeof *offers->items),
                                 .is_hasty = is_hasty};
     choice_step *step = goal->least_loaded_first && !goal->contiguous ? choose_least_loaded : choose_next_run;
     bool found = try_choosing(&choosing, step);

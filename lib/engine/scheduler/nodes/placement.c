@@ -239,7 +239,7 @@ static bool gather_offers(const struct search *search, const struct node_offers 
     size_t next = 0;
 
     size_t most = fitting->partition->nodes.count;
-    *offers = (struct node_offers){pool_array(most, sizeof *offers->items), 0, most};
+    *offers = (struct node_offers){pool_reserve(most * sizeof *offers->items), 0, most};
     for (struct node_offer offer; next_offer(search, &walk, &offer);) {
         while (next < cut->count && cut->items[next].node < offer.node)
             next++;
