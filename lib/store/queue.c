@@ -48,8 +48,8 @@ static int64_t visit_rows(struct store *store, sqlite3_stmt *rows, int64_t most,
     return count;
 }
 
-int64_t store_read_subqueue(struct store *store, int64_t subqueue, const struct subqueue_position *after,
-                            int64_t most, subqueue_visitor *visit, void *context)
+void store_read_subqueue(struct store *store, int64_t subqueue, const struct subqueue_position *after,
+                         int64_t most, subqueue_visitor *visit, void *context)
 {
     int64_t count = 0;
     /* Two queries, because one could not seek in an index whose columns sort in opposite directions. */
@@ -65,7 +65,7 @@ int64_t store_read_subqueue(struct store *store, int64_t subqueue, const struct 
     sqlite3_stmt *lower_ranks =
         db_query(store, SELECT_JOB "WHERE subqueue=:subqueue AND rank<:rank ORDER BY rank DESC,id,key",
                  DB_INT(":subqueue", subqueue), DB_INT(":rank", after ? after->rank : UNLIMITED));
-    return count + visit_rows(store, lower_ranks, most - count, visit, context);
+    visit_rows(store, lower_ranks, most - count, visit, context);
 }
 
 struct numbers store_active_keys(struct store *store)

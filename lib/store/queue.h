@@ -33,10 +33,9 @@ struct subqueue_position {
     int64_t rank, id, key;
 };
 typedef void subqueue_visitor(void *context, struct job *job, struct pool *pool);
-/* Hands over up to `most` jobs behind `after` (NULL: from the start), each with the pool that holds it, and
- * returns how many there were. */
-int64_t store_read_subqueue(struct store *store, int64_t subqueue, const struct subqueue_position *after,
-                            int64_t most, subqueue_visitor *visit, void *context);
+/* Hands over up to `most` jobs behind `after` (NULL: from the start), each with the pool that holds it. */
+void store_read_subqueue(struct store *store, int64_t subqueue, const struct subqueue_position *after,
+                         int64_t most, subqueue_visitor *visit, void *context);
 
 struct numbers store_active_keys(struct store *store);
 

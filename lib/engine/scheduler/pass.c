@@ -23,18 +23,10 @@ enum {
 
 /* ---- What makes a pass due ---- */
 
-static uint64_t regions_of(struct engine *engine, const struct job *job)
-{
-    uint64_t regions = 0;
-    list_each(partition, &job->request.partitions)
-        regions |= engine->scheduler->regions_of(engine, *partition);
-    return regions ? regions : EVERY_REGION;
-}
-
 void pass_note_arrival(struct engine *engine, const struct job *job)
 {
     struct agenda *agenda = &engine->memory->agenda;
-    agenda->arrival_regions |= regions_of(engine, job);
+    agenda->arrival_regions |= queue_regions_of(engine, job);
     if (agenda->arrivals.count <= FEW_ARRIVALS)
         memory_add(engine, &agenda->arrivals, job->key);
 }
@@ -457,7 +449,7 @@ void pass_give_reasons(struct engine *engine)
     struct subqueues subqueues;
     if (agenda->unexplained_regions) {
         list_each(key, &agenda->unexplained_jobs)
-            agenda->unexplained_regions |= regions_of(engine, store_load_job(engine->store, *key));
+            agenda->unexplained_regions |= queue_regions_of(engine, store_load_job(engine->store, *key));
         subqueues = queue_select(engine, &agenda->unexplained_regions);
     } else {
         subqueues = subqueues_of(engine, &agenda->unexplained_jobs, &engine->cluster.shown_first);

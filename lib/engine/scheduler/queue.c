@@ -27,13 +27,20 @@ int64_t subqueue_id_of(const struct job *job)
     return (int64_t)(hash >> 2) + SUBQUEUE_ALLOCATED + 1;
 }
 
+uint64_t queue_regions_of(struct engine *engine, const struct job *job)
+{
+    uint64_t regions = 0;
+    list_each(partition, &job->request.partitions)
+        regions |= engine->scheduler->regions_of(engine, *partition);
+    return regions ? regions : EVERY_REGION;
+}
+
 /* Fills in what all of its jobs have in common. */
 static void describe(struct engine *engine, struct subqueue *subqueue, const struct job *job)
 {
     list_each(name, &job->request.partitions) {
         const struct partition *partition = site_partition(engine->site, *name);
         size_t at = subqueue->partitions.count;
-        subqueue->regions |= engine->scheduler->regions_of(engine, *name);
         subqueue->has_other_partitions |= !partition;
         if (!partition)
             continue;
@@ -42,8 +49,7 @@ static void describe(struct engine *engine, struct subqueue *subqueue, const str
         list_insert(&subqueue->partitions, at, partition);
         subqueue->tier = subqueue->partitions.items[0]->priority_tier;
     }
-    if (!subqueue->regions || job->request.het_size > 1)
-        subqueue->regions = EVERY_REGION;
+    subqueue->regions = job->request.het_size > 1 ? EVERY_REGION : queue_regions_of(engine, job);
     if ((subqueue->has_reservation = job->request.reservation))
         subqueue->tier = UNLIMITED;
     subqueue->fair_share_edition = -1;

@@ -63,6 +63,8 @@ struct subqueues {
 };
 
 int64_t subqueue_id_of(const struct job *job);
+/* Of the partitions that it asks for; all if it names none. */
+uint64_t queue_regions_of(struct engine *engine, const struct job *job);
 /* One of just this job, apart from the queue. */
 struct subqueue *subqueue_alone(struct engine *engine, struct job *job);
 void subqueue_read_more(struct engine *engine, struct subqueue *subqueue);

@@ -19,7 +19,7 @@ struct running {
         LIST_OF(struct running_entry);
     } entries;
     struct map by_key;
-    struct map tasks; /* from a throttled array's id to a count */
+    struct map tasks; /* from an array's id to a count */
     struct ledger *ledger;
 };
 

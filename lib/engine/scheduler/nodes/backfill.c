@@ -146,7 +146,7 @@ static int64_t find_claim(struct engine *engine, const struct job *job, const st
     return UNLIMITED;
 }
 
-static struct backfill *with_claim(struct pass *pass, const struct partition *partition)
+static const struct backfill *with_claim(struct pass *pass, const struct partition *partition)
 {
     struct backfill *line = line_of(pass, partition);
     if (!line->is_claim_known) {
@@ -353,7 +353,7 @@ static void turn_down(struct pass *pass, const struct job *job, const struct par
                       int64_t time_limit, struct decision *decision)
 {
     struct backfill *line = line_of(pass, partition);
-    decision->reason = is_behind(line_of(pass, partition), job)
+    decision->reason = is_behind(line, job)
                            ? REASON_PRIORITY
                            : limit_on_whole_nodes(pass->engine, job, partition, &decision->hit);
     if (!decision->reason)

@@ -25,11 +25,11 @@ static enum reason obstacle(const struct site *site, const struct job *job, stru
  * then find no place. */
 static enum reason obstacle_when_alone(struct engine *engine, const struct job *job, struct limit_hit *hit)
 {
-    struct ledger *nobody = ledger_create(engine);
     enum reason reason = obstacle(engine->site, job, hit);
     if (reason)
         return reason;
 
+    struct ledger *nobody = ledger_create(engine);
     reason = REASON_RESOURCES;
     list_each(name, &job->request.partitions) {
         const struct partition *partition = site_partition(engine->site, *name);
