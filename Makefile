@@ -11,8 +11,9 @@ LDLIBS := -Wl,-Bstatic -lsqlite3 -luuid -Wl,-Bdynamic -lm
 
 names_in = $(sort $(basename $(notdir $(wildcard $(1)))))
 SCHEDULER_COMMANDS := $(call names_in,$(patsubst %,bin/%/*.c,$(shell sh lib/make/list-dialects)))
-SOURCES := $(sort $(wildcard bin/*/*.c lib/*/*.c lib/*/*/*.c lib/*/*/*/*.c))
-OBJECTS := $(SOURCES:%.c=$(BUILD)/obj/%.o) $(BUILD)/obj/commands.o $(BUILD)/obj/sites.o
+SOURCES := $(filter-out lib/preload/%,$(sort $(wildcard bin/*/*.c lib/*/*.c lib/*/*/*.c lib/*/*/*/*.c)))
+GENERATED_OBJECTS := $(patsubst %,$(BUILD)/obj/%.o,commands preload sites)
+OBJECTS := $(SOURCES:%.c=$(BUILD)/obj/%.o) $(GENERATED_OBJECTS)
 EXECUTABLE := $(BUILD)/bin/mocksched
 LINKS := $(SCHEDULER_COMMANDS:%=$(BUILD)/bin/%)
 
@@ -34,7 +35,7 @@ $(BUILD)/obj/%.o: %.c
 	@mkdir -p $(@D)
 	$(CC) $(COMPILE_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
-$(BUILD)/obj/commands.o $(BUILD)/obj/sites.o: $(BUILD)/obj/%.o: $(BUILD)/generated/%.c
+$(GENERATED_OBJECTS): $(BUILD)/obj/%.o: $(BUILD)/generated/%.c
 	@mkdir -p $(@D)
 	$(CC) $(COMPILE_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 

@@ -18,6 +18,7 @@ int os_time_until(int64_t deadline);
 
 /* What tells one machine, and one run of its kernel, from another. Each is empty if it cannot be known. */
 const char *os_host_name(void);
+const char *os_kernel_host_name(void); /* whatever a preloaded library says */
 const char *os_machine_id(void);
 const char *os_boot_id(void);
 /* The same for processes whose steady times can be compared. */

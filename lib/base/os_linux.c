@@ -14,6 +14,7 @@
 #include <sys/resource.h>
 #include <sys/signalfd.h>
 #include <sys/syscall.h>
+#include <sys/utsname.h>
 #include <sys/vfs.h>
 #include <sys/wait.h>
 #include <time.h>
@@ -67,6 +68,12 @@ const char *os_host_name(void)
 {
     char name[HOST_NAME_MAX + 1];
     return gethostname(name, sizeof name) == 0 ? text_copy(name) : "";
+}
+
+const char *os_kernel_host_name(void)
+{
+    struct utsname names;
+    return syscall(SYS_uname, &names) == 0 ? text_copy(names.nodename) : "";
 }
 
 const char *os_machine_id(void)

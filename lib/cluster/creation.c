@@ -9,6 +9,7 @@
 
 #include "base/fail.h"
 #include "cluster/clock.h"
+#include "cluster/host_names.h"
 #include "cluster/links.h"
 #include "cluster/removal.h"
 #include "cluster/storage.h"
@@ -96,6 +97,8 @@ static void furnish(struct folder *folder, const struct cluster_plan *plan)
     folder_ensure(path_join(home, FOLDER_WAITERS));
     if (plan->site->folders.count)
         storage_make(home);
+    if (!host_names_record(home, plan->site))
+        fail(home);
     store_create(home, plan->durability, &cluster, plan->site);
     if ((folder->owns_folder && chmod(home, 0700) < 0) ||
         rename(path_join(home, FOLDER_UNFINISHED_TAG), path_join(home, FOLDER_TAG)) < 0 ||

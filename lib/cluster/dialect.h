@@ -31,6 +31,7 @@ struct launch_error {
 
 /* How to start a batch job. The runner adds MOCKSCHED_*, the cluster's bin/ and the site's variables. */
 struct launch {
+    const char *node;        /* that it runs on */
     const char *script_path; /* in the spool: the runner writes the payload's script there; may be NULL */
     const char *scratch;     /* a folder to make, from spool_choose_scratch(); or NULL */
     struct strings folders;  /* to make in the spool or the scratch folder first */

@@ -7,6 +7,7 @@
 #include "base/list_search.h"
 #include "cluster/links.h"
 #include "cluster/storage.h"
+#include "machine/preload.h"
 #include "machine/processes.h"
 #include "machine/programs.h"
 #include "site/environment.h"
@@ -48,17 +49,22 @@ void environment_add_cluster(const char *home, const struct site *site, const ch
     if (site->folders.count)
         storage_make(home);
     site_export(site, home, user, spool, environment);
+    if (site->names_nodes)
+        preload_add(environment);
+    else
+        preload_remove(environment);
     const char *module = site_module_function(site, bin);
     if (module)
         env_set(environment, MODULE_VARIABLE, text_format("() %s", module));
 }
 
 void environment_add_job(const char *home, const struct site *site, const char *user, const char *spool,
-                         const char *mark, struct strings *environment)
+                         const char *mark, const char *node, struct strings *environment)
 {
     environment_add_cluster(home, site, user, spool, environment);
     env_set(environment, USER_VARIABLE, user);
     env_set(environment, MARK_VARIABLE, mark);
+    env_set(environment, NODE_VARIABLE, node);
 }
 
 static bool reads_profile(const char *script)
@@ -130,20 +136,24 @@ static bool is_own_job(struct session *session, const char *id_text)
 static struct strings outer_job_variables(struct session *session)
 {
     struct strings names = {0};
+    bool is_in_own_job = false;
     for (const struct dialect *const *each = dialects; *each; each++) {
         const struct dialect *dialect = *each;
         struct strings patterns = strings_split(dialect->job_variables, " ");
         struct strings signs = strings_split(dialect->job_signs, " ");
         /* Other programs have a JOB_ID too, so alone it counts only where this cluster would read it. */
-        if (dialect == session->dialect)
+        if (dialect == session->dialect) {
             list_add(&signs, patterns.items[0]);
-        if (variables_matching(dialect, &signs).count == 0 ||
-            (dialect == session->dialect && is_own_job(session, getenv(patterns.items[0]))))
+            is_in_own_job = is_own_job(session, getenv(patterns.items[0]));
+        }
+        if (variables_matching(dialect, &signs).count == 0 || (dialect == session->dialect && is_in_own_job))
             continue;
         struct strings found = variables_matching(dialect, &patterns);
         list_each(name, &found)
             strings_add_once(&names, *name);
     }
+    if (getenv(NODE_VARIABLE) && !is_in_own_job)
+        list_add(&names, NODE_VARIABLE);
     return names;
 }
 
@@ -164,12 +174,18 @@ struct strings environment_for_command(struct session *session, const char *sear
 
 void environment_print_script(struct session *session)
 {
-    struct strings environment = {0};
+    struct strings environment = {0}, amended = strings_split(PRELOAD_VARIABLES, " ");
+    list_each(name, &amended)
+        if (getenv(*name))
+            env_set(&environment, *name, getenv(*name));
     environment_add_cluster(session->home, session->engine->site, session->user, NULL, &environment);
     const char *module = env_get(&environment, MODULE_VARIABLE);
     env_unset(&environment, MODULE_VARIABLE);
     env_unset(&environment, "PATH");
     struct strings outer = outer_job_variables(session);
+    list_each(name, &amended)
+        if (getenv(*name) && !env_get(&environment, *name))
+            list_add(&outer, *name);
     list_each(name, &outer)
         printf("unset %s\n", text_shell_quote(*name));
     list_each(entry, &environment) {

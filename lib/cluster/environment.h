@@ -4,13 +4,13 @@
 
 #include "cluster/session.h"
 
-/* Adds MOCKSCHED_HOME, the site's variables and its `module` function, and sees that bin/ is on PATH. `spool`
- * is a job's own folder, or NULL outside a job. */
+/* Adds MOCKSCHED_HOME, the preloaded library, the site's variables and its `module` function, and sees that
+ * bin/ is on PATH. `spool` is a job's own folder, or NULL outside a job. */
 void environment_add_cluster(const char *home, const struct site *site, const char *user, const char *spool,
                              struct strings *environment);
 /* The same, with what every job and task gets besides, whatever its export options. */
 void environment_add_job(const char *home, const struct site *site, const char *user, const char *spool,
-                         const char *mark, struct strings *environment);
+                         const char *mark, const char *node, struct strings *environment);
 /* For a batch job: the cluster's commands as bash functions. */
 void environment_add_functions(const struct dialect *dialect, const struct launch_context *context,
                                struct strings *environment);

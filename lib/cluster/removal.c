@@ -61,6 +61,11 @@ static bool is_host_note(const char *path)
     return starts_with(path, "host=", strlen("host=")) || starts_with(path, "ceilings=", strlen("ceilings="));
 }
 
+static bool is_host_list(const char *path)
+{
+    return starts_with(path, HOST_NAMES_HEADING, strlen(HOST_NAMES_HEADING));
+}
+
 static bool is_used_call_log(const char *path)
 {
     return is_call_log(path) && file_head(path, 1).length > 0;
@@ -86,6 +91,7 @@ static const struct own_entry {
     {FOLDER_WAITERS, is_pipe, .holds_them = true},
     {FOLDER_GUARDS, links_is_guard, .holds_them = true},
     {FOLDER_MAILBOX, is_mailbox},
+    {FOLDER_HOST_NAMES, is_host_list},
     {FOLDER_RUNNER_LOCK, is_lock_file, is_lock_file},
     {FOLDER_RUNNER_HOST, is_file, is_host_note},
     {FOLDER_RUNNER_LOG, is_runner_log, is_runner_log},

@@ -1,6 +1,7 @@
 #include "cluster/upgrade.h"
 
 #include "base/fail.h"
+#include "cluster/host_names.h"
 #include "cluster/links.h"
 #include "cluster/session.h"
 #include "engine/accounting/books.h"
@@ -33,6 +34,8 @@ void upgrade_cluster(const char *home, struct store *store)
     session_describe_jobs(engine);
     view_describe_all(store);
     view_set_describer(store, NULL, NULL);
+    if (!host_names_record(home, engine->site))
+        die_errno("cannot write %s/%s", home, FOLDER_HOST_NAMES);
     engine_free(engine);
     links_repoint(home);
     /* Format 1 does not say where its jobs ran, and they may still be running there. */

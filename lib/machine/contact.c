@@ -12,6 +12,7 @@
 #include "base/locks.h"
 #include "base/os.h"
 #include "machine/host.h"
+#include "machine/preload.h"
 #include "machine/processes.h"
 #include "store/store.h"
 
@@ -55,6 +56,8 @@ _Noreturn static void become_runner(const char *home, int pipe)
 {
     char *const argv[] = {text_copy("mocksched"), text_copy("runner"), text_copy(home), NULL};
     struct strings environment = strings_from(environ);
+    preload_remove(&environment);
+    env_unset(&environment, NODE_VARIABLE);
     env_set(&environment, MARK_VARIABLE, RUNNER_MARK);
     env_set(&environment, "LD_BIND_NOW", "1"); /* or each shepherd would look up libc's functions anew */
 

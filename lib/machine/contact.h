@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <sys/types.h>
 
-#define HOME_VARIABLE "MOCKSCHED_HOME"
+#include "preload/protocol.h"
 
 /* In the cluster's folder. */
 #define FOLDER_RUNNER_LOCK "runner.lock"

@@ -1,5 +1,7 @@
 #include "machine/host.h"
 
+#include <stdlib.h>
+
 #include "base/fail.h"
 #include "base/files.h"
 #include "machine/contact.h"
@@ -7,12 +9,19 @@
 
 enum { LONGEST_NOTE = 1 << 16 };
 
+/* In a job, libc gives the node's. */
+static const char *machine_name(void)
+{
+    const char *name = os_host_name(), *node = getenv(NODE_VARIABLE);
+    return node && text_after(node, name) ? os_kernel_host_name() : name;
+}
+
 void host_record(const char *home)
 {
     /* A full disk loses the note, and the runner then counts as this machine's everywhere. */
     file_write(path_join(home, FOLDER_RUNNER_HOST),
                text_format("host=%s\nmachine=%s\nboot=%s\nceilings=%s\ninode=%ju\ntime=%lld\nfolder=%s\n",
-                           os_host_name(), os_machine_id(), os_boot_id(), inheritance_ceilings(),
+                           machine_name(), os_machine_id(), os_boot_id(), inheritance_ceilings(),
                            (uintmax_t)file_inode(home), (long long)os_real_time(), home),
                0600);
 }
@@ -37,7 +46,7 @@ static bool differs(const struct strings *note, const char *name, const char *va
 /* Locks are shared between machines, on most file systems, and pipes never are. */
 static bool is_locked_from_afar(const char *home, const struct strings *note)
 {
-    bool is_foreign = differs(note, "host", os_host_name()) || differs(note, "boot", os_boot_id()) ||
+    bool is_foreign = differs(note, "host", machine_name()) || differs(note, "boot", os_boot_id()) ||
                       differs(note, "machine", os_machine_id());
     return is_foreign && runner_process(home);
 }
@@ -47,7 +56,7 @@ static bool is_locked_from_afar(const char *home, const struct strings *note)
 static bool is_another_machine(const struct strings *note)
 {
     int64_t noted_at;
-    bool is_renamed = differs(note, "host", os_host_name()),
+    bool is_renamed = differs(note, "host", machine_name()),
          is_rebooted = differs(note, "boot", os_boot_id());
     if (differs(note, "machine", os_machine_id()))
         return is_renamed || is_rebooted;

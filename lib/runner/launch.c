@@ -152,7 +152,7 @@ bool launch_script(const struct dialect *dialect, const struct launch_context *c
     dialect->prepare_launch(context, &launch);
     spawn.own_session = launch.output != NULL;
     environment_add_job(context->home, context->site, context->job->request.user, context->spool,
-                        context->job->attempt, &launch.environment);
+                        context->job->attempt, launch.node, &launch.environment);
     environment_add_functions(dialect, context, &launch.environment);
 
     if (context->payload->script && text_equal(launch.program, launch.script_path))

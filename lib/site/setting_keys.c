@@ -369,6 +369,7 @@ const struct key_row setting_keys[] = {
     {"MockAcceptAny", &key_flag, AT(accepts_any_name)},
     {"MockLenient", &key_flag, AT(lenient)},
     {"MockEnforceMemory", &key_flag, AT(enforce_memory)},
+    {"MockNodeNames", &key_flag, AT(names_nodes)},
     {"MockMaxRealJobs", &key_positive, AT(max_real_jobs)},
     {"MockRequeueDelay", &key_seconds, AT(requeue_delay)},
     {"MockCommands", &commands_type, AT(commands)},

@@ -8,6 +8,7 @@
 enum { MAX_JOB_ID = 67043328, MAX_ARRAY_SIZE = 4000001 };
 
 const struct site blank_site = {
+    .names_nodes = true,
     .max_real_jobs = 256,
     .requeue_delay = INT64_C(2) * MINUTE,
     .first_job_id = 1,

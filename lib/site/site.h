@@ -347,6 +347,7 @@ struct site {
     bool lenient;          /* MockLenient: also takes what other makes of the scheduler take */
     struct habits habits;  /* its dialect's */
     bool enforce_memory;   /* MockEnforceMemory: on a job's real processes */
+    bool names_nodes;      /* MockNodeNames: programs preload the library that gives them */
     int64_t max_real_jobs; /* MockMaxRealJobs */
     int64_t requeue_delay; /* MockRequeueDelay */
 

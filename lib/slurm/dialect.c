@@ -37,6 +37,7 @@ static void prepare_launch(const struct launch_context *context, struct launch *
     const struct request *request = &context->job->request;
     enum open_mode mode = slurm_details_of(request).open_mode;
 
+    launch->node = slurm_first_node(context->site, context->job);
     launch->script_path = launch->program = path_join(context->spool, "slurm_script");
     list_add(&launch->argv, launch->program);
     list_each(argument, &request->arguments)

@@ -294,6 +294,7 @@ void sge_prepare_launch(const struct launch_context *context, struct launch *lau
                                      : (struct sge_streams){placed.details.no_input ? "/dev/null" : NULL};
     const char *scripts = path_join(context->spool, "job_scripts");
     *launch = (struct launch){
+        .node = placed.host,
         .script_path = placed.details.binary ? NULL : path_join(scripts, text_of_number(job->id)),
         .work_dir = work_dir(&placed),
         .input = streams.input,

@@ -8,6 +8,7 @@
 #include "base/files.h"
 #include "base/input_limits.h"
 #include "cluster/folder.h"
+#include "cluster/host_names.h"
 #include "sge/submit/options.h"
 #include "site/resources.h"
 
@@ -168,7 +169,7 @@ static void build_draft(struct sge_submission *submission, const char *command,
         .shell = getenv("SHELL"),
         .tz = getenv("TZ"),
         .mail = getenv("MAIL"),
-        .host = text_or(getenv("HOST"), submission->site->login_host),
+        .host = text_or(getenv("HOST"), host_names_current(submission->site)),
     };
     draft->details.binary = draft->details.immediate = is_interactive(submission);
     request->command = text_or(command, "STDIN");
@@ -187,7 +188,7 @@ static void build_draft(struct sge_submission *submission, const char *command,
     draft->details.names_recipients = draft->details.mail_list.count > 0;
     if (!draft->details.names_recipients)
         list_add(&draft->details.mail_list,
-                 (struct sge_address){request->user, submission->site->login_host});
+                 (struct sge_address){request->user, host_names_current(submission->site)});
     const struct range *tasks = &draft->details.task_range;
     if (draft->is_array)
         request->array = ranges_span(tasks->first, tasks->last, tasks->step);

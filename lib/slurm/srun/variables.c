@@ -378,7 +378,8 @@ struct strings variables_for_node(const struct step_run *run, const struct step_
         env_unset(&environment, "SLURM_STEP_GPUS");
     }
     environment_add_job(run->session->home, site, leader->request.user, run->spool,
-                        processes_mark(leader->attempt, run->number), &environment);
+                        processes_mark(leader->attempt, run->number), site->nodes.items[share.node].name,
+                        &environment);
     return environment;
 }
 

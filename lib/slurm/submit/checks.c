@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/files.h"
+#include "cluster/host_names.h"
 #include "slurm/submit/environment.h"
 #include "slurm/submit/setters.h"
 #include "slurm/text/times.h"
@@ -285,7 +286,7 @@ static void check_specialised_cores(struct submission *submission, const struct 
 
 bool submission_check_site(struct submission *submission, const struct site *site)
 {
-    submission->details.submit_host = site->login_host;
+    submission->details.submit_host = host_names_current(site);
     submission->details.submit_session = getsid(0);
     check_specialised_cores(submission, site);
     if (strings_contain(&submission->details.gres_flags, "one-task-per-sharing") &&

@@ -1,0 +1,13 @@
+/* The names of a cluster's hosts, as its programs see them through preload/names.c. */
+#ifndef CLUSTER_HOST_NAMES_H
+#define CLUSTER_HOST_NAMES_H
+
+#include "site/site.h"
+
+/* Lists the nodes and the login host for the library, unless something has the file's name. False leaves the
+ * cause in errno. */
+bool host_names_record(const char *home, const struct site *site);
+/* The host that this command runs on: a node inside a job, and otherwise the login host. */
+const char *host_names_current(const struct site *site);
+
+#endif

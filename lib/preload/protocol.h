@@ -1,0 +1,17 @@
+/* What mocksched tells the library that it has programs preload. A shell keeps its library when mocksched is
+ * upgraded, so these stay as they are. */
+#ifndef PRELOAD_PROTOCOL_H
+#define PRELOAD_PROTOCOL_H
+
+#define HOME_VARIABLE "MOCKSCHED_HOME"
+/* In a job: the node that the process is on. */
+#define NODE_VARIABLE "MOCKSCHED_NODE"
+
+/* In the cluster's folder: the heading, then one line with its hosts as hostlist_fold() gives them. */
+#define FOLDER_HOST_NAMES "host.names"
+#define HOST_NAMES_HEADING "The hosts of this mocksched cluster:\n"
+
+/* The option by which AddressSanitizer lets a library be loaded before its own. */
+#define ASAN_ANY_ORDER "verify_asan_link_order=0"
+
+#endif
