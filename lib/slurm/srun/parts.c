@@ -108,11 +108,9 @@ static bool make_parts(struct step_run *run)
     return true;
 }
 
-bool parts_find_job(struct step_run *run)
+bool parts_check_options(struct step_run *run)
 {
     struct invocation *invocation = run->invocation;
-    if (!find_jobs(run))
-        return false;
     run->scope = run->jobs.count == 1 && invocation->components.count > 1 ? SCOPE_SHARED : SCOPE_IN_JOB;
     list_each(component, &invocation->components) {
         (*component)->submission.is_step = true;
@@ -122,8 +120,18 @@ bool parts_find_job(struct step_run *run)
         return false;
     list_each(component, &invocation->components)
         step_request_check_counts(&(*component)->submission);
-    return check_groups(run) && invocation_check_site(invocation, run->session->engine->site) &&
+    return true;
+}
+
+bool parts_divide(struct step_run *run)
+{
+    return check_groups(run) && invocation_check_site(run->invocation, run->session->engine->site) &&
            make_parts(run);
+}
+
+bool parts_find_job(struct step_run *run)
+{
+    return find_jobs(run) && parts_check_options(run) && parts_divide(run);
 }
 
 bool parts_adopt_jobs(struct step_run *run, const struct jobs *jobs)

@@ -54,8 +54,10 @@ static bool has_nodes_left(const struct site *site, const struct step_part *part
     return errors->count == 0;
 }
 
+enum company { BESIDE_OTHER_STEPS, ALONE };
+
 /* Lays out the parts, up to the first that does not fit. */
-static struct obstacle fit_parts(const struct step_run *run)
+static struct obstacle fit_parts(const struct step_run *run, enum company company)
 {
     struct session *session = run->session;
     struct layout_neighbours neighbours = {0};
@@ -64,7 +66,7 @@ static struct obstacle fit_parts(const struct step_run *run)
         struct step_part *part = &run->parts.items[index];
         obstacle.part = part;
         part->layout = (struct layout){0};
-        const struct job *job = store_load_job(session->store, part->job->key);
+        const struct job *job = company == ALONE ? part->job : store_load_job(session->store, part->job->key);
         neighbours.steps = job->steps_started ? store_find_steps(session->store, job) : (struct steps){0};
         if (!has_nodes_left(session->engine->site, part, &neighbours.taken, &obstacle.errors))
             obstacle.verdict = LAYOUT_NO_NODES;
@@ -80,11 +82,18 @@ static struct obstacle fit_parts(const struct step_run *run)
     return obstacle;
 }
 
+enum layout_verdict step_try_alone(const struct step_run *run, const char **cause)
+{
+    struct obstacle obstacle = fit_parts(run, ALONE);
+    *cause = obstacle.errors.count ? obstacle.errors.items[0] : layout_verdict_text(obstacle.verdict);
+    return obstacle.verdict;
+}
+
 static bool is_worth_a_try(struct session *session, void *context)
 {
     const struct step_run *run = context;
     return is_over(store_load_job(session->store, run->jobs.items[0]->key)) ||
-           fit_parts(run).verdict != LAYOUT_BUSY;
+           fit_parts(run, BESIDE_OTHER_STEPS).verdict != LAYOUT_BUSY;
 }
 
 /* Of its first `count` parts. A heterogeneous job's steps are numbered through, and their pipes are the
@@ -128,7 +137,7 @@ static const char *try_to_create(struct step_run *run, struct obstacle *obstacle
     session_write(session);
     const struct job *leader = store_load_job(session->store, run->jobs.items[0]->key);
     bool is_gone = is_over(leader) || leader->restarts != run->jobs.items[0]->restarts;
-    *obstacle = is_gone ? (struct obstacle){.part = run->parts.items} : fit_parts(run);
+    *obstacle = is_gone ? (struct obstacle){.part = run->parts.items} : fit_parts(run, BESIDE_OTHER_STEPS);
     size_t fitted = (size_t)(obstacle->part - run->parts.items);
     if (!is_gone && obstacle->verdict == LAYOUT_FITS) {
         record(run, run->parts.count, JOB_RUNNING);

@@ -29,6 +29,9 @@ struct step_run {
 
 /* Waits until the job has room, and records the step as running. */
 bool step_create(struct step_run *run);
+/* Whether it would start in jobs that have no other step, and need not be in the store. `cause` gets srun's
+ * words if not. */
+enum layout_verdict step_try_alone(const struct step_run *run, const char **cause);
 /* Gives every part that state and outcome. */
 void step_set_outcome(struct step_run *run, enum job_state state, const struct outcome *outcome);
 /* Records its end. `cancelled_by` may be NULL. */
@@ -39,6 +42,9 @@ const char *step_label(const struct step_part *part);
 
 /* Finds the job that --jobid or SLURM_JOB_ID names, and checks the options against it. */
 bool parts_find_job(struct step_run *run);
+/* Its two further halves, for a caller that has set `jobs` itself. */
+bool parts_check_options(struct step_run *run);
+bool parts_divide(struct step_run *run);
 /* For the jobs of an allocation that srun has just made. */
 bool parts_adopt_jobs(struct step_run *run, const struct jobs *jobs);
 

@@ -29,6 +29,9 @@ bool batch_load_script(struct batch *batch);
 /* Directives, then variables, then the command line, and submission_check(), for each component. */
 bool batch_read_options(struct batch *batch);
 
+/* Adds the variables that echo its components' options. */
+void batch_export_options(const struct batch *batch, struct strings *environment);
+
 /* Submits or tests it, in a transaction of its own. Each request needs session_stamp_request() first. */
 bool batch_submit(struct batch *batch, struct session *session, int64_t *id);
 /* The status for --wait. */

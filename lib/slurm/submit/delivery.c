@@ -8,14 +8,9 @@
 #include "slurm/text/times.h"
 #include "store/arrays.h"
 
-static bool submit(struct batch *batch, struct engine *engine, int64_t *id)
+void batch_export_options(const struct batch *batch, struct strings *environment)
 {
-    struct submission *leader = batch->components.items[0];
-    struct payload payload = {.script = buf_text(&batch->script)};
-    struct strings *environment = &payload.environment;
-    if (!export_environment(leader, environment))
-        return false;
-    propagation_pack(environment, leader->propagate, engine->site);
+    const struct submission *leader = batch->components.items[0];
     /* Under their plain names, the leader's options would reach steps in other components too. */
     if (batch->components.count > 1)
         slurm_export_origin(environment, leader);
@@ -25,6 +20,16 @@ static bool submit(struct batch *batch, struct engine *engine, int64_t *id)
         slurm_export_options(environment, batch->components.items[i], text_format("_HET_GROUP_%zu", i));
         slurm_export_options(environment, batch->components.items[i], text_format("_PACK_GROUP_%zu", i));
     }
+}
+
+static bool submit(struct batch *batch, struct engine *engine, int64_t *id)
+{
+    struct submission *leader = batch->components.items[0];
+    struct payload payload = {.script = buf_text(&batch->script)};
+    if (!export_environment(leader, &payload.environment))
+        return false;
+    propagation_pack(&payload.environment, leader->propagate, engine->site);
+    batch_export_options(batch, &payload.environment);
     list_each(component, &batch->components) {
         struct refusal why;
         const struct job *job = submission_submit(*component, engine, &payload, &why);
