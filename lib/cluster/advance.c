@@ -14,8 +14,9 @@ struct grace {
     int64_t least, most;
 };
 
-static const struct grace start_grace = {250, 1000};
-static const struct grace warning_grace = {600, 1500};
+struct graces {
+    struct grace start, warning;
+};
 
 enum { BUSY_CHECK_INTERVAL = 20, MOST_SETTLING = 10000, SKIPS_PER_TRANSACTION = 50000 };
 
@@ -44,7 +45,7 @@ static bool is_busy(const struct job *job)
 /* How much longer a job may have, of a grace that began `age` milliseconds ago. */
 static int64_t grace_left(const struct grace *grace, int64_t age, const struct job *job)
 {
-    if (age < -grace->least) /* the machine's clock has been set back since */
+    if (age < -MILLISECONDS) /* the machine's clock has been set back since */
         return 0;
     if (age < grace->least)
         return grace->least - larger_of(age, 0);
@@ -52,6 +53,7 @@ static int64_t grace_left(const struct grace *grace, int64_t age, const struct j
 }
 
 struct settling {
+    const struct graces *graces;
     struct numbers warned; /* keys of the jobs that were warned before */
     int64_t warned_at;     /* the steady time of the last jump, or 0 */
     int64_t pause;
@@ -61,9 +63,9 @@ static int64_t pause_for(const struct session *session, const struct settling *s
                          const struct job *job)
 {
     if (job->warned && settling->warned_at && !list_any(key, &settling->warned, *key == job->key))
-        return grace_left(&warning_grace, os_steady_time() - settling->warned_at, job);
+        return grace_left(&settling->graces->warning, os_steady_time() - settling->warned_at, job);
     int64_t begun = spool_changed_at(spool_of(session->home, job));
-    return grace_left(&start_grace, begun ? os_real_time() - begun : 0, job);
+    return grace_left(&settling->graces->start, begun ? os_real_time() - begun : 0, job);
 }
 
 static bool is_calm(struct session *session, void *context)
@@ -80,7 +82,7 @@ static bool is_calm(struct session *session, void *context)
 /* A script that has only just started has not set its traps yet, and a short one should be let finish. */
 static void let_jobs_settle(struct session *session, struct settling *settling)
 {
-    int64_t deadline = os_steady_time() + MOST_SETTLING;
+    int64_t deadline = os_steady_time() + MOST_SETTLING + settling->graces->start.least;
     for (settling->pause = 0; os_steady_time() < deadline;) {
         if (session_wait(session, is_calm, settling, settling->pause))
             return;
@@ -98,11 +100,11 @@ static struct numbers warned_jobs(struct engine *engine)
 }
 
 /* As far as the next instant that concerns real processes. True if that was all the way. */
-static bool jump(struct session *session, int64_t target)
+static bool jump(struct session *session, int64_t target, const struct graces *graces)
 {
     struct engine *engine = session->engine;
     session_write(session);
-    struct settling settling = {.warned = warned_jobs(engine)};
+    struct settling settling = {graces, warned_jobs(engine)};
     bool is_quiet = true;
     while (is_quiet && engine->cluster.next_event < target)
         is_quiet = engine_run_until(engine, engine->cluster.next_event) && session_yield(session);
@@ -119,19 +121,24 @@ static bool jump(struct session *session, int64_t target)
     return arrived;
 }
 
-void advance_by(struct session *session, int64_t seconds)
+void advance_by(struct session *session, int64_t seconds, int64_t pause)
 {
+    static const struct graces usual = {.start = {250, 1000}, .warning = {600, 1500}};
+    const struct grace chosen = {pause * MILLISECONDS, pause * MILLISECONDS};
+    const struct graces graces = pause == USUAL_PAUSE ? usual : (struct graces){chosen, chosen};
     const struct cluster *cluster = &session->engine->cluster;
     session_read(session);
     session_end(session);
     int64_t target = sum_of(clock_now(cluster), product_of(seconds, MILLISECONDS));
     if (target > LAST_TIME)
         die("the clock cannot go past the year 9999");
+    /* A chosen pause also goes to jobs that were warned before. */
     if (cluster->real_running > 0 && cluster->next_event <= target)
-        let_jobs_settle(session, &(struct settling){0});
+        let_jobs_settle(
+            session, &(struct settling){&graces, .warned_at = pause == USUAL_PAUSE ? 0 : os_steady_time()});
     for (bool arrived = false; !arrived;) {
         struct pool *turn = pool_enter();
-        arrived = jump(session, target);
+        arrived = jump(session, target, &graces);
         pool_leave(turn);
     }
 }

@@ -4,9 +4,11 @@
 
 #include "cluster/session.h"
 
+enum { USUAL_PAUSE = -1 };
+
 /* Returns when all that fell due has happened. Real processes get real time to start, to react to a warning
- * and to end. */
-void advance_by(struct session *session, int64_t seconds);
+ * and to end: for the first two, `pause` seconds. */
+void advance_by(struct session *session, int64_t seconds, int64_t pause);
 
 /* Whether time would pass with no real process running, and something would come of it. */
 bool advance_can_skip(const struct engine *engine);

@@ -46,6 +46,18 @@ slurmstepd-node01: error: *** JOB 1 ON node01 CANCELLED AT 2030-01-01T02:00:00 D
     prints "TIMEOUT|02:00:00" sacct -XnP -j 1 -o State,Elapsed
 }
 
+@test "advance --pause gives a slow job that long to start and to save its work, but no longer than it needs" {
+    use_site default --speed 0 --start 2030-01-01
+    submit -t 2:00:00 --signal=B:USR1@300 <<<'sleep 0.4; trap "sleep 0.8; echo saved; exit" USR1; while :; do read -t 0.5 <>never; done'
+    prints "" mocksched advance --pause 3s 3h
+    prints "saved" cat out
+    prints "COMPLETED|01:55:00" sacct -XnP -j 1 -o State,Elapsed
+    submit -t 1 <<<'sleep 0.4'
+    prints "" timeout 20 mocksched advance --pause 1h 2m
+    prints "COMPLETED" sacct -XnP -j 2 -o State
+    run -2 mocksched advance --pause 3 1h
+}
+
 @test "advance lets a short job that starts on the way finish" {
     use_site default --speed 0 --start 2030-01-01
     submit -t 1 --begin now+1hour <<<true
