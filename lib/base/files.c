@@ -46,7 +46,7 @@ bool file_read(const char *path, size_t limit, struct buf *content)
     return descriptor >= 0 && close_after(descriptor, file_read_descriptor(descriptor, limit, content));
 }
 
-struct buf file_head(const char *path, size_t length)
+static struct buf read_one_end(const char *path, size_t length, bool is_last)
 {
     struct stat status;
     int descriptor =
@@ -54,9 +54,20 @@ struct buf file_head(const char *path, size_t length)
     if (descriptor < 0)
         return (struct buf){0};
     char *bytes = pool_alloc(length + 1);
-    ssize_t count = read(descriptor, bytes, length);
+    off_t start = is_last && (size_t)status.st_size > length ? status.st_size - (off_t)length : 0;
+    ssize_t count = pread(descriptor, bytes, length, start);
     close(descriptor);
     return count < 0 ? (struct buf){0} : (struct buf){bytes, (size_t)count, length + 1};
+}
+
+struct buf file_head(const char *path, size_t length)
+{
+    return read_one_end(path, length, false);
+}
+
+struct buf file_tail(const char *path, size_t length)
+{
+    return read_one_end(path, length, true);
 }
 
 bool file_write_descriptor(int descriptor, const void *bytes, size_t length)

@@ -11,6 +11,8 @@ bool file_read(const char *path, size_t limit, struct buf *content);
 bool file_read_descriptor(int descriptor, size_t limit, struct buf *content);
 /* Up to that many of its first bytes. `bytes` is NULL if it is no file that can be read. */
 struct buf file_head(const char *path, size_t length);
+/* The same, of its last bytes. */
+struct buf file_tail(const char *path, size_t length);
 bool file_write_descriptor(int descriptor, const void *bytes, size_t length);
 bool file_write(const char *path, const char *text, mode_t mode);
 bool file_append(const char *path, const char *text, mode_t mode);

@@ -53,6 +53,14 @@ static struct result row_of(const struct session *session, const struct job *job
     return row;
 }
 
+void jobs_name_files(const struct session *session, const struct job *job, const char **output,
+                     const char **error)
+{
+    struct result row = row_of(session, job);
+    *output = cell_named(&row, "output_path")->text;
+    *error = cell_named(&row, "error_path")->text;
+}
+
 void jobs_write_json(struct json *json, const struct session *session, const struct job *job)
 {
     struct result row = row_of(session, job);

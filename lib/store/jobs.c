@@ -127,6 +127,17 @@ bool store_has_active_jobs(struct store *store)
     return db_number(store, db_query(store, "SELECT 1 FROM job WHERE " ACTIVE), 0);
 }
 
+bool store_file_is_shared(struct store *store, const struct job *job, const char *path)
+{
+    return db_number(
+        store,
+        db_query(store,
+                 "SELECT 1 FROM job WHERE ended>=:start AND :path IN(output_path,error_path)AND key<>:key "
+                 "AND start_time AND(ended>:start OR key>:key)AND NOT superseded",
+                 DB_INT(":start", job->start_time), DB_TEXT(":path", path), DB_INT(":key", job->key)),
+        0);
+}
+
 struct jobs store_find_dependents(struct store *store, int64_t family)
 {
     struct jobs jobs = jobs_from_rows(

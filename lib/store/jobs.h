@@ -31,6 +31,8 @@ struct job *store_load_job(struct store *store, int64_t key);
 /* Running, suspended and completing jobs. */
 struct jobs store_allocated_jobs(struct store *store);
 bool store_has_active_jobs(struct store *store);
+/* Whether another job has had that output or error file since this one started. */
+bool store_file_is_shared(struct store *store, const struct job *job, const char *path);
 /* Jobs with a dependency on this one that is still open. */
 struct jobs store_find_dependents(struct store *store, int64_t family);
 

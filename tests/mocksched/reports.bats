@@ -37,8 +37,7 @@ why() { mocksched why "$1" | tail -n +2; }
     sbatch -Q -t 5:00:00 --wrap true
     mocksched advance 5m
     prints "It failed with exit status 127, which a shell gives when a command is not found.
-It waited 0s, and ran 1m on node1.
-What to do: read its error file." why 1
+It waited 0s, and ran 1m on node1." why 1
     prints "It needed job 1 to succeed, and that did not happen, so it will never start.
 It depends on:
   1 (wrap, alice): FAILED
@@ -46,6 +45,30 @@ What to do: cancel it, or drop the dependency with \`scontrol update JobId=ID De
     prints $'Its owner has held it.\nWhat to do: release it with `scontrol release`.' why 3
     prints "It will never start as it is: partition batch allows at most 04:00:00, and the job asks for 05:00:00; ask for less." why 4
     fails 2 "mocksched: error: there is no job 'x'" mocksched why x
+}
+
+@test "why shows the end of a failed job's error file, or else of its output" {
+    use_site default --speed 0
+    run -3 sbatch -W -o out -e err --wrap 'seq 100000 >&2; printf "\n1%%\r99%%\r\n\033[2J\tx\0y" >&2; exit 3'
+    prints "It failed with exit status 3.
+It waited 0s, and ran 0s on node01.
+Its error file, $PWD/err, ends with:
+$(seq -f '  %.0f' 99993 100000)
+  99%
+  \\x1b[2J    x?y
+What to do: read its error file." why 1
+    same "$(mocksched why --json 1 | jq -c '.jobs[0].error_lines[7:]')" '["100000","99%","\u001b[2J\tx?y"]'
+    run -1 sbatch -W -o out -e /dev/null --wrap 'echo first; false'
+    run -1 sbatch -W -o out -e empty --wrap 'echo second; false'
+    same "$(why 2 | tail -n +3)" "Its error file, /dev/null, is not a file that can be read.
+Its output file, $PWD/out, which another job has used too, ends with:
+  second"
+    same "$(why 3 | tail -n +3)" "Its error file, $PWD/empty, is empty.
+Its output file, $PWD/out, ends with:
+  second"
+    use_site default-sge --force
+    run -1 qsub -sync y -cwd -N lost -b y 'echo no input >&2; false'
+    same "$(why 1 | sed -n 3,4p)" "Its error file, $PWD/lost.e1, ends with:"$'\n  no input'
 }
 
 @test "why tells a job that waits for resources in vain" {

@@ -18,7 +18,8 @@ static void explain_failure(struct explanation *why)
     };
     const struct outcome *outcome = &why->job->outcome;
 
-    why->advice = "read its error file";
+    if (why->error.last_lines.count)
+        why->advice = "read its error file";
     if (outcome->launch_failure) {
         say(why, "The script never ran: %s.", launch_failures[outcome->launch_failure]);
         why->advice = "check those paths and their permissions";

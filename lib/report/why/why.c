@@ -13,6 +13,7 @@ static struct explanation why_explain(struct session *session, const struct job 
         explanation.found = engine_inspect(session->engine, job);
         why_explain_wait(&explanation);
     } else {
+        why_read_files(session, &explanation);
         why_explain_run(&explanation);
     }
     return explanation;
@@ -58,6 +59,7 @@ static void print_one(struct session *session, const struct job *job)
            jobs_state_name(session, job), text_empty(reason) ? "" : text_format(" (%s)", reason));
     list_each(cause, &explanation.causes)
         printf("%s\n", printable(*cause));
+    why_print_files(&explanation);
     print_others(session, "In its way:", &explanation.found.holding);
     print_others(session, is_dependent ? "It depends on:" : "Ahead of it:", &explanation.found.ahead);
     if (start)
@@ -103,6 +105,7 @@ void why_print_json(struct session *session, const struct jobs *jobs)
         jobs_write_json(&json, session, *job);
         json_text(&json, "explanation", strings_join(&explanation.causes, " "));
         json_text(&json, "advice", explanation.advice);
+        json_texts(&json, "error_lines", &explanation.error.last_lines);
         write_labels(&json, "blocked_by", session, &explanation.found.holding);
         write_labels(&json, "waits_for", session, &explanation.found.ahead);
         json_number_or_null(&json, "expected_start", explanation.found.start_time,

@@ -5,6 +5,12 @@
 #include "cluster/session.h"
 #include "engine/scheduler/blockers.h"
 
+struct job_file {
+    const char *path; /* NULL if it is not shown */
+    bool is_readable;
+    struct strings last_lines;
+};
+
 struct explanation {
     struct engine *engine;
     const struct report_hooks *hooks;
@@ -12,6 +18,7 @@ struct explanation {
     struct strings causes; /* whole sentences */
     const char *advice;    /* what to change, or NULL */
     struct inspection found;
+    struct job_file error, output;
 };
 
 void why_print(struct session *session, const struct jobs *jobs);
@@ -23,5 +30,10 @@ void why_print_json(struct session *session, const struct jobs *jobs);
 
 void why_explain_wait(struct explanation *why);
 void why_explain_run(struct explanation *why);
+
+/* ---- For one that failed: its error file, and if that says nothing, its output ---- */
+
+void why_read_files(const struct session *session, struct explanation *why);
+void why_print_files(const struct explanation *why);
 
 #endif
