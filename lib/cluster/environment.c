@@ -6,14 +6,13 @@
 
 #include "base/list_search.h"
 #include "cluster/links.h"
+#include "cluster/modules/functions.h"
 #include "cluster/storage.h"
 #include "machine/preload.h"
 #include "machine/processes.h"
 #include "machine/programs.h"
 #include "site/environment.h"
 
-/* How bash exports the function `module`. */
-#define MODULE_VARIABLE "BASH_FUNC_module%%"
 /* The function that all the others call: bash parses each at every start, so they are as short as can be. */
 #define DISPATCHER "_mocksched"
 
@@ -46,16 +45,14 @@ void environment_add_cluster(const char *home, const struct site *site, const ch
     const char *bin = path_join(home, FOLDER_BIN);
     put_on_path(bin, site, spool, environment);
     env_set(environment, HOME_VARIABLE, home);
-    if (site->folders.count)
+    if (site->folders.count || site->default_folders.count)
         storage_make(home);
     site_export(site, home, user, spool, environment);
     if (site->names_nodes)
         preload_add(environment);
     else
         preload_remove(environment);
-    const char *module = site_module_function(site, bin);
-    if (module)
-        env_set(environment, MODULE_VARIABLE, text_format("() %s", module));
+    module_functions_export(site, environment);
 }
 
 void environment_add_job(const char *home, const struct site *site, const char *user, const char *spool,
@@ -96,7 +93,7 @@ void environment_add_functions(const struct dialect *dialect, const struct launc
     struct strings commands = links_names(context->site);
     list_each(name, &commands) {
         const char *variable = function_variable(*name), *inherited = env_get(environment, variable);
-        if (inherited && (text_equal(variable, MODULE_VARIABLE) || !is_own_function(inherited, *name)))
+        if (text_is_among(*name, "module ml") || (inherited && !is_own_function(inherited, *name)))
             continue;
         if (text_equal(*name, dialect->step_command) && !reads_profile(text_or(context->payload->script, "")))
             env_unset(environment, variable);
@@ -174,13 +171,12 @@ struct strings environment_for_command(struct session *session, const char *sear
 
 void environment_print_script(struct session *session)
 {
-    struct strings environment = {0}, amended = strings_split(PRELOAD_VARIABLES, " ");
+    const struct site *site = session->engine->site;
+    struct strings environment = site_chosen_folders(site), amended = strings_split(PRELOAD_VARIABLES, " ");
     list_each(name, &amended)
         if (getenv(*name))
             env_set(&environment, *name, getenv(*name));
-    environment_add_cluster(session->home, session->engine->site, session->user, NULL, &environment);
-    const char *module = env_get(&environment, MODULE_VARIABLE);
-    env_unset(&environment, MODULE_VARIABLE);
+    environment_add_cluster(session->home, site, session->user, NULL, &environment);
     env_unset(&environment, "PATH");
     struct strings outer = outer_job_variables(session);
     list_each(name, &amended)
@@ -190,11 +186,11 @@ void environment_print_script(struct session *session)
         printf("unset %s\n", text_shell_quote(*name));
     list_each(entry, &environment) {
         int name_length = (int)strcspn(*entry, "=");
-        printf("export %.*s=%s\n", name_length, *entry, text_shell_quote(*entry + name_length + 1));
+        if (!text_after(*entry, "BASH_FUNC_"))
+            printf("export %.*s=%s\n", name_length, *entry, text_shell_quote(*entry + name_length + 1));
     }
     const char *folders = text_format("%s/%s:%s", session->home, FOLDER_BIN,
                                       links_make_guards(session->home, session->engine->site));
     printf("export PATH=%s:\"$PATH\"\n", text_shell_quote(folders));
-    if (module)
-        printf("module%s\nif [ -n \"${BASH_VERSION-}\" ]; then export -f module; fi\n", module);
+    fputs(module_functions_script(site), stdout);
 }

@@ -4,7 +4,7 @@
 
 #include "cluster/session.h"
 
-/* Adds MOCKSCHED_HOME, the preloaded library, the site's variables and its `module` function, and sees that
+/* Adds MOCKSCHED_HOME, the preloaded library, the site's variables and its module functions, and sees that
  * bin/ is on PATH. `spool` is a job's own folder, or NULL outside a job. */
 void environment_add_cluster(const char *home, const struct site *site, const char *user, const char *spool,
                              struct strings *environment);

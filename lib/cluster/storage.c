@@ -50,3 +50,9 @@ void storage_remove(const char *home, bool with_files)
     fprintf(stderr, "mocksched: kept %s, which holds your files; --remove-storage would remove it too\n",
             storage);
 }
+
+void storage_offer_temporary(const struct site *site, const char *scratch, struct strings *environment)
+{
+    list_each(name, &site->temporary_variables)
+        site_offer_folder(environment, *name, path_join(scratch, "tmp"));
+}

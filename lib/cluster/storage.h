@@ -3,7 +3,7 @@
 #ifndef CLUSTER_STORAGE_H
 #define CLUSTER_STORAGE_H
 
-#include <stdbool.h>
+#include "site/site.h"
 
 /* Makes it, with a tag that says whose it is, unless something of that name is there. */
 void storage_make(const char *home);
@@ -12,5 +12,8 @@ bool storage_is_ours(const char *home);
 /* Removes it if it has nothing but empty folders, or `with_files`. Otherwise it says on stderr where it is.
  */
 void storage_remove(const char *home, bool with_files);
+
+/* Names a folder in the job's scratch folder in the site's MockJobTemp variables. It goes with the job. */
+void storage_offer_temporary(const struct site *site, const char *scratch, struct strings *environment);
 
 #endif

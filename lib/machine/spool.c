@@ -7,9 +7,11 @@
 #include <poll.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/fail.h"
 #include "base/fifo.h"
 #include "base/files.h"
 #include "base/os.h"
@@ -65,7 +67,7 @@ struct strings spools_in(const char *home)
 const char *spool_choose_scratch(const char *spool, const struct job *job)
 {
     const char *const parents[] = {"/tmp", job->request.temporary_dir};
-    for (size_t index = 0; job->request.kind == JOB_BATCH && index < COUNT_OF(parents); index++) {
+    for (size_t index = 0; index < COUNT_OF(parents); index++) {
         if (parents[index] && access(parents[index], W_OK | X_OK) == 0)
             return path_join(parents[index], text_format("mocksched-%.*s", SCRATCH_ID_LENGTH, job->attempt));
     }
@@ -80,6 +82,22 @@ bool spool_make_scratch(const char *spool, const char *scratch)
            symlink(spool, path_join(scratch, SPOOL_LINK)) == 0;
 }
 
+static bool is_scratch_of(const char *spool, const char *scratch)
+{
+    return files_are_same(path_join(scratch, SPOOL_LINK), spool);
+}
+
+const char *spool_share_scratch(const char *spool, const struct job *job)
+{
+    int folder = open(spool, O_RDONLY | O_CLOEXEC);
+    flock(folder, LOCK_EX);
+    const char *scratch = link_target(path_join(spool, SCRATCH_LINK));
+    if (!scratch && !spool_make_scratch(spool, scratch = spool_choose_scratch(spool, job)))
+        complain("cannot make %s: %s", scratch, strerror(errno));
+    close(folder);
+    return is_scratch_of(spool, scratch) ? scratch : spool;
+}
+
 /* The link goes last, so that work cut short can be taken up again. */
 void spool_remove_scratch(const char *scratch)
 {
@@ -92,7 +110,7 @@ void spool_remove_scratch(const char *scratch)
 void spool_remove(const char *spool)
 {
     const char *scratch = link_target(path_join(spool, SCRATCH_LINK));
-    if (scratch && files_are_same(path_join(scratch, SPOOL_LINK), spool))
+    if (scratch && is_scratch_of(spool, scratch))
         spool_remove_scratch(scratch);
     else if (scratch)
         rmdir(scratch); /* its shepherd was killed before it could link back */
@@ -190,9 +208,12 @@ bool report_begin(const char *spool)
     return has_room;
 }
 
-/* Pipe, report and script. */
+/* Pipe, report and script, and perhaps the link to a scratch folder that is gone. */
 static bool holds_only_its_own(const char *spool)
 {
+    const char *link = path_join(spool, SCRATCH_LINK);
+    if (access(link, F_OK) < 0)
+        unlink(link);
     struct strings names = folder_all_entries(spool);
     return names.count == 3 && strings_contain(&names, SCRIPT_PIPE) && strings_contain(&names, REPORT_FILE) &&
            !strings_contain(&names, SCRATCH_LINK);

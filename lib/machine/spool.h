@@ -15,11 +15,13 @@ const char *spool_of(const char *home, const struct job *job);
 bool spool_is_attempts(const char *spool);
 /* The paths of all that are. */
 struct strings spools_in(const char *home);
-/* A place for the attempt's temporary files: for a batch job under /tmp or the submitter's TMPDIR, where
+/* A place for the attempt's temporary files: under /tmp or the submitter's TMPDIR, where
  * paths are short enough for sockets; else in the spool. */
 const char *spool_choose_scratch(const char *spool, const struct job *job);
 /* False leaves the cause in errno. */
 bool spool_make_scratch(const char *spool, const char *scratch);
+/* For steps, which may start together: the job's, which the first of them makes if the job has none. */
+const char *spool_share_scratch(const char *spool, const struct job *job);
 void spool_remove_scratch(const char *scratch);
 /* With its scratch folder. */
 void spool_remove(const char *spool);

@@ -8,10 +8,11 @@
 
 #include "cluster/environment.h"
 #include "cluster/folder.h"
+#include "cluster/modules/functions.h"
+#include "cluster/storage.h"
 #include "machine/inheritance.h"
 #include "machine/programs.h"
 #include "machine/shortage.h"
-#include "site/environment.h"
 
 void script_note(const struct script *script, const char *line)
 {
@@ -151,15 +152,18 @@ bool launch_script(const struct dialect *dialect, const struct launch_context *c
     struct spawn spawn = {.streams = {-1, -1, -1}};
     dialect->prepare_launch(context, &launch);
     spawn.own_session = launch.output != NULL;
+    module_functions_pass_on(&context->payload->environment, &launch.environment);
     environment_add_job(context->home, context->site, context->job->request.user, context->spool,
                         context->job->attempt, launch.node, &launch.environment);
     environment_add_functions(dialect, context, &launch.environment);
 
-    if (context->payload->script && text_equal(launch.program, launch.script_path))
-        site_adapt_launch(context->site, path_join(context->home, FOLDER_BIN), context->payload->script,
-                          &launch.program, &launch.argv);
+    module_functions_adapt(context->payload->script, &launch);
+    if (context->site->temporary_variables.count)
+        launch.scratch = spool_choose_scratch(context->spool, context->job);
 
     bool ready = fill_spool(context, &launch, script, &error);
+    if (ready)
+        storage_offer_temporary(context->site, launch.scratch, &launch.environment);
     umask((mode_t)launch.umask);
     ready = ready && enter_work_dir(&launch, &detour, &error) && open_streams(&launch, spawn.streams, &error);
     script->errors = spawn.streams[STDERR_FILENO];

@@ -12,13 +12,9 @@
 void site_export(const struct site *site, const char *home, const char *user, const char *spool,
                  struct strings *environment);
 
-/* The body of the shell function `module`, with its braces, or NULL if the site has no such command. `bin`
- * is the folder of the cluster's commands. */
-const char *site_module_function(const struct site *site, const char *bin);
-
-/* A plain sh imports no function. For a #!/bin/sh script that mentions `module`, this changes how it is
- * started, so that it has the function. `argv` holds the script's path and its arguments. */
-void site_adapt_launch(const struct site *site, const char *bin, const char *script, const char **program,
-                       struct strings *argv);
+/* Makes the folder and names it in that variable, unless the user has given the variable a value. */
+void site_offer_folder(struct strings *environment, const char *name, const char *path);
+/* The values that this process's user has given to the site's MockDefaultFolder variables. */
+struct strings site_chosen_folders(const struct site *site);
 
 #endif

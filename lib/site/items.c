@@ -3,13 +3,15 @@
 #include <string.h>
 
 #include "base/pool.h"
+#include "site/modules.h"
 #include "site/nodes.h"
 #include "site/slot_keys.h"
 
 const struct line_kind *line_kind_at(size_t index)
 {
     static const struct line_kind *const kinds[] = {
-        &node_set_line, &partition_line, &reservation_line, &rule_line, &charge_line, &budget_line,
+        &node_set_line, &partition_line, &reservation_line, &rule_line,
+        &charge_line,   &budget_line,    &module_line,
     };
     return index < COUNT_OF(kinds) ? kinds[index] : slot_lines[index - COUNT_OF(kinds)];
 }

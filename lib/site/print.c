@@ -73,6 +73,7 @@ const char *site_print_configuration(const struct site *site)
     print_named_values(&out, NULL, &site->settings);
     print_named_values(&out, "MockVariable", &site->variables);
     print_named_values(&out, "MockFolder", &site->folders);
+    print_named_values(&out, "MockDefaultFolder", &site->default_folders);
     print_nodes(&out, site);
     for (size_t index = 0; line_kind_at(index); index++) {
         const struct line_kind *kind = line_kind_at(index);

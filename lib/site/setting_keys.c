@@ -89,20 +89,25 @@ static bool parse_scheduler_parameters(const struct key_row *row, const char *va
 
 #define NAME_LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_0123456789"
 
-/* They become the names of files and of shell functions. */
-static bool parse_commands(const struct key_row *row, const char *value, void *item)
+/* They become the names of files, shell functions and variables. */
+static bool parse_identifiers(const struct key_row *row, const char *value, void *item)
 {
     return !value[strspn(value, NAME_LETTERS ", ")] && key_list.parse(row, value, item);
 }
 
+size_t variable_name_length(const char *assignment)
+{
+    size_t length = strspn(assignment, NAME_LETTERS);
+    return assignment[length] == '=' && strspn(assignment, "0123456789") == 0 ? length : 0;
+}
+
 static bool parse_variable(const struct key_row *row, const char *value, void *item)
 {
-    size_t length = strspn(value, NAME_LETTERS);
+    size_t length = variable_name_length(value);
 
-    if (length == 0 || value[length] != '=' || strspn(value, "0123456789") > 0)
-        return false;
-    settings_set(key_member(row, item), text_slice(value, length), value + length + 1);
-    return true;
+    if (length)
+        settings_set(key_member(row, item), text_slice(value, length), value + length + 1);
+    return length;
 }
 
 /* It must stay inside the cluster's folder. */
@@ -121,7 +126,8 @@ static bool parse_size(const struct key_row *row, const char *value, void *item)
     return megabytes_parse(value, &megabytes);
 }
 
-static const struct key_type commands_type = {"a list of commands' names", parse_commands};
+static const struct key_type commands_type = {"a list of commands' names", parse_identifiers};
+static const struct key_type variables_type = {"a list of variables' names", parse_identifiers};
 static const struct key_type size_type = {"a size such as 500G", parse_size};
 static const struct key_type dialect_type = {.parse = parse_dialect, .choices = site_dialect_names};
 static const struct key_type cluster_name_type = {"a name", parse_cluster_name};
@@ -375,6 +381,8 @@ const struct key_row setting_keys[] = {
     {"MockCommands", &commands_type, AT(commands)},
     {"MockVariable", &key_variable, AT(variables)},
     {"MockFolder", &key_folder, AT(folders)},
+    {"MockDefaultFolder", &key_folder, AT(default_folders)},
+    {"MockJobTemp", &variables_type, AT(temporary_variables)},
     {"MockSqueueFormat", NULL, AT(settings)},
     {"MockSqueueSort", NULL, AT(settings)},
     {"MockDiskQuota", &size_type},

@@ -83,6 +83,10 @@ void settings_complete(struct site *site)
             key_set(key_find(setting_keys, key), *setting + strlen(key) + 1, site);
     }
     complete_administrators(site);
+    if (site->modules.count || strings_contain(&site->commands, "ml"))
+        strings_add_once(&site->commands, "module");
+    if (strings_contain(&site->commands, "module"))
+        strings_add_once(&site->commands, "ml");
     if (!site->cluster_name)
         site->cluster_name = text_lower(site->name);
     if (!site->login_host) {

@@ -8,6 +8,8 @@
 extern const struct key_row setting_keys[];
 /* Each use adds a NAME=VALUE to a struct settings. */
 extern const struct key_type key_variable, key_folder;
+/* Of NAME in NAME=VALUE; 0 if that is not a variable's name. */
+size_t variable_name_length(const char *assignment);
 /* A site before any line. */
 extern const struct site blank_site;
 

@@ -289,6 +289,19 @@ struct budget {
     const char *message;
 };
 
+/* ---- Software ---- */
+
+struct module {
+    const char *name; /* "gcc/13.2", or a pattern */
+    const char *description;
+    bool is_default; /* among its versions; otherwise the highest is */
+    struct settings variables;
+    struct settings paths; /* what goes in front of a list such as PATH */
+};
+struct modules {
+    LIST_OF(struct module);
+};
+
 /* ---- The whole ---- */
 
 enum part_limits { PART_LIMITS_NO, PART_LIMITS_ANY, PART_LIMITS_ALL };
@@ -406,9 +419,12 @@ struct site {
     struct {
         LIST_OF(struct budget);
     } budgets;
-    struct strings commands;   /* MockCommands: extras for the cluster's bin/, from bin/site */
-    struct settings variables; /* MockVariable: given to jobs and printed by `mocksched env` */
-    struct settings folders;   /* MockFolder: variables that name a folder inside the cluster's */
+    struct modules modules;
+    struct strings commands;            /* MockCommands: extras for the cluster's bin/, from bin/site */
+    struct settings variables;          /* MockVariable: given to jobs and printed by `mocksched env` */
+    struct settings folders;            /* MockFolder: variables that name a folder inside the cluster's */
+    struct settings default_folders;    /* MockDefaultFolder: the same, unless the user has set them */
+    struct strings temporary_variables; /* MockJobTemp: they name a job's temporary folder, likewise */
 };
 
 /* Lookups give NULL, or -1 for an index, when there is no such thing. */

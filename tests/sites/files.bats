@@ -113,25 +113,6 @@ hse            slurm   simulated    51  cHARISMa (HSE University): project quota
     done
 }
 
-@test "module keeps LOADEDMODULES in bash jobs, sh jobs and shells" {
-    use_site default
-    local steps='module purge; module load gcc/14 "it'\''s" mpi/4; module unload mpi; module switch gcc/15
-        echo "$LOADEDMODULES"; module list; module is-loaded mpi || module restore; module list; module lode || echo "failed $1"'
-    local expected="it's:gcc/15
-Currently Loaded Modulefiles:
- 1) it's
- 2) gcc/15
-No Modulefiles Currently Loaded.
-module: error: invalid command 'lode'
-failed first"
-    for shell in /bin/bash "/bin/sh -e" "/usr/bin/env sh"; do
-        printf '#!%s\n%s\n' "$shell" "$steps" >job.sh
-        sbatch --wait --export=NONE -o out job.sh first
-        prints "$expected" cat out
-    done
-    prints "$expected" sh -c 'exec 2>&1; eval "$(mocksched env)"; '"$steps" sh first
-}
-
 @test "ceil and floor do not depend on how SQLite was built" {
     printf '%s\n' 'NodeName=n CPUs=4' 'PartitionName=p Nodes=n Default=YES' \
         'MockRule If="ceil(cpus / 2.0) = 2 AND floor(-cpus / 2.0) = -2 AND ceil(cpus) = 3" Reject=odd' >site.conf

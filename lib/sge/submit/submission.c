@@ -9,6 +9,7 @@
 #include "base/input_limits.h"
 #include "cluster/folder.h"
 #include "cluster/host_names.h"
+#include "cluster/modules/functions.h"
 #include "sge/submit/options.h"
 #include "site/resources.h"
 
@@ -237,5 +238,10 @@ bool sge_read_submission(struct sge_submission *submission, const struct strings
 struct payload sge_submission_payload(const struct sge_submission *submission)
 {
     const struct sge_draft *draft = &submission->draft;
-    return (struct payload){draft->details.binary ? NULL : buf_text(&submission->script), draft->inherited};
+    struct payload payload = {draft->details.binary ? NULL : buf_text(&submission->script)};
+    struct strings own = strings_from(environ);
+    list_each(entry, &draft->inherited)
+        list_add(&payload.environment, *entry);
+    module_functions_pass_on(&own, &payload.environment);
+    return payload;
 }

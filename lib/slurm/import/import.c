@@ -340,10 +340,11 @@ const char *import_site(const struct listings *listings, struct strings *losses,
         list_add(losses, loss->subjects.count
                              ? text_format("%s (%s)", loss->text, hostlist_fold(&loss->subjects))
                              : loss->text);
-    const char *text =
-        text_format("# Imported from Slurm %s. Not carried over:\n# - %s\nMockSimulate=yes\n%s",
-                    text_or(listed_value(&listings->config, "SLURM_VERSION"), "of an unknown release"),
-                    strings_join(losses, "\n# - "), buf_text(&import.text));
+    const char *text = text_format(
+        "# Imported from Slurm %s. Not carried over:\n# - %s\nMockSimulate=yes\nMockCommands=module\n"
+        "MockDefaultFolder=SCRATCH=scratch/%%u\n%s",
+        text_or(listed_value(&listings->config, "SLURM_VERSION"), "of an unknown release"),
+        strings_join(losses, "\n# - "), buf_text(&import.text));
     const char *mistake = site_mistake(text);
     *error = mistake ? text_format("these listings make no valid site: %s", mistake) : NULL;
     return mistake ? NULL : text;

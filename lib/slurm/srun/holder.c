@@ -146,7 +146,7 @@ static void stop_listening(struct holder *holder)
 {
     if (holder->orders < 0)
         return;
-    folder_remove(holder->spool);
+    spool_remove(holder->spool);
     close(holder->orders);
     holder->orders = -1;
 }

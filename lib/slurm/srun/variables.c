@@ -6,7 +6,9 @@
 #include "base/hostlist.h"
 #include "base/users.h"
 #include "cluster/environment.h"
+#include "cluster/storage.h"
 #include "machine/processes.h"
+#include "machine/spool.h"
 #include "slurm/srun/step.h"
 #include "slurm/submit/environment.h"
 #include "slurm/submit/setters.h"
@@ -380,6 +382,8 @@ struct strings variables_for_node(const struct step_run *run, const struct step_
     environment_add_job(run->session->home, site, leader->request.user, run->spool,
                         processes_mark(leader->attempt, run->number), site->nodes.items[share.node].name,
                         &environment);
+    if (site->temporary_variables.count)
+        storage_offer_temporary(site, spool_share_scratch(run->spool, leader), &environment);
     return environment;
 }
 

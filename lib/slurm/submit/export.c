@@ -7,6 +7,7 @@
 
 #include "base/files.h"
 #include "base/input_limits.h"
+#include "cluster/modules/functions.h"
 #include "machine/inheritance.h"
 #include "slurm/submit/environment.h"
 
@@ -95,6 +96,8 @@ bool export_environment(struct submission *submission, struct strings *environme
         export_default(environment, "MAIL", text_format("/var/mail/%s", submission->request.user));
         export_default(environment, "PATH", LOGIN_PATH);
         export_default(environment, "SLURM_GET_USER_ENV", "1");
+        struct strings own = strings_from(environ);
+        module_functions_pass_on(&own, environment);
     }
     return true;
 }
