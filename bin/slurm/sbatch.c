@@ -51,7 +51,7 @@ static int deliver(struct batch *batch)
     batch_report(stdout, batch);
     if (options->test_only)
         return 0;
-    announce(options, id, session->engine->site->cluster_name);
+    announce(options, id, slurm_cluster_asked(session->engine->site, options->clusters));
     fflush(stdout);
     return options->wait ? batch_await(session, id) : 0;
 }

@@ -72,6 +72,7 @@ struct dialect {
     const char *name;  /* as in site/dialects.c */
     const char *title; /* "Slurm" */
     const char *default_site;
+    const char *any_site;               /* which takes whatever a job names */
     const char *submit_commands;        /* with blanks between them */
     const char *step_command;           /* that starts a job's steps, or NULL */
     const struct outage_words *outages; /* see fault/kinds.h */

@@ -54,6 +54,7 @@ void memory_forget_jobs(struct engine *engine)
 static void forget_transaction(struct engine *engine)
 {
     struct engine_memory *memory = engine->memory;
+    growth_undo(engine);
     memory_forget_jobs(engine);
     memory_free_retired(engine);
     pool_free(memory->pool);
@@ -71,7 +72,7 @@ void engine_free(struct engine *engine)
 }
 
 /* Earlier sites are kept: a command that waits may still point into one, and they are rarely replaced. */
-static void adopt_site(struct engine *engine)
+void memory_load_site(struct engine *engine)
 {
     if (!engine->memory->site_pool)
         engine->memory->site_pool = pool_create();
@@ -91,12 +92,13 @@ void engine_begin(struct engine *engine)
     store_load_cluster(engine->store, &engine->cluster);
     pool_use(earlier);
     if (!engine->site || engine->cluster.site_version != known_version)
-        adopt_site(engine);
+        memory_load_site(engine);
     engine->now = engine->cluster.time / MILLISECONDS;
 }
 
 void engine_settle(struct engine *engine)
 {
+    growth_undo(engine);
     pass_start_jobs(engine, AFTER_COMMAND);
     pass_give_reasons(engine);
     engine->cluster.next_event = events_next(engine);
@@ -148,7 +150,7 @@ void engine_replace_site(struct engine *engine, const struct site *site)
 {
     pass_note_upheaval(engine);
     engine->cluster.site_version = store_save_site(engine->store, site);
-    adopt_site(engine);
+    memory_load_site(engine);
     books_follow_site(engine);
     engine_review_jobs(engine);
 }

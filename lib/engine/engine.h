@@ -61,7 +61,8 @@ bool engine_waits_for_machine(const struct engine *engine);
 /* ---- Submission ---- */
 
 /* The job as admission resolves it, with the reason that would keep it pending for good, if any. Stores
- * nothing. On refusal it gives NULL and fills `why`. */
+ * nothing. On refusal it gives NULL and fills `why`. This and the next may change engine->site: see
+ * admission/growth.h. */
 struct job *engine_dry_run(struct engine *engine, const struct request *request, struct refusal *why);
 /* Admits and stores. Reload the job after engine_settle() to see whether it started. */
 struct job *engine_submit(struct engine *engine, const struct request *request, const struct payload *payload,

@@ -3,7 +3,7 @@
 #define ENGINE_MEMORY_H
 
 #include "base/map.h"
-#include "engine/engine.h"
+#include "engine/admission/growth.h"
 
 /* The scheduler's work that is still to do; see scheduler/pass.c. */
 struct agenda {
@@ -39,6 +39,9 @@ struct engine_memory {
         LIST_OF(struct pool *);
     } retired;
 
+    const struct site *stored_site; /* while engine->site has grown beyond it, else NULL */
+    struct assumptions assumptions;
+
     struct agenda agenda;
     struct numbers woken; /* keys of pending jobs to review */
     bool is_disturbed;    /* real processes must start, end or get a signal */
@@ -53,6 +56,8 @@ struct engine_memory {
         pool_use(earlier_pool);                                       \
     } while (0)
 
+/* Makes engine->site the stored one. */
+void memory_load_site(struct engine *engine);
 void memory_retire(struct engine *engine, struct pool *pool);
 void memory_free_retired(struct engine *engine);
 /* Drops all that was loaded under the present site. */

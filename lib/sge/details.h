@@ -15,6 +15,7 @@
 enum { SGE_OPEN_RANGE_END = 9999999 };
 
 /* What stands for qrsh's command where that gives no name. */
+#define SGE_CHECKPOINT_FOLDER "/tmp"
 #define SGE_QRSH_NAME "QRSH"
 
 /* One element of -o, -e, -i or -S. */

@@ -40,6 +40,7 @@ const struct dialect dialect_sge = {
     .name = "sge",
     .title = "Grid Engine",
     .default_site = "default-sge",
+    .any_site = "any-sge",
     .single_dash_options = true,
     .job_variables = "JOB_ID JOB_NAME JOB_SCRIPT SGE_ACCOUNT SGE_BINARY_PATH SGE_CWD_PATH SGE_JOB_* SGE_O_* "
                      "SGE_STD*_PATH SGE_TASK_* NHOSTS NQUEUES NSLOTS PE PE_HOSTFILE QUEUE REQNAME REQUEST "

@@ -25,7 +25,7 @@ static const struct variable variables[] = {
     {REAL_VARIABLE(tasks)},       {REAL_VARIABLE(cpus)},       {REAL_VARIABLE(gpus)},
     {REAL_VARIABLE(memory)},      {REAL_VARIABLE(billing)},    {REAL_VARIABLE(minutes)},
     {REAL_VARIABLE(array_tasks)}, {REAL_VARIABLE(has_memory)}, {REAL_VARIABLE(exclusive)},
-    {REAL_VARIABLE(interactive)},
+    {REAL_VARIABLE(interactive)}, {REAL_VARIABLE(has_nodes)},  {REAL_VARIABLE(has_cpus)},
 };
 
 /* None of them reads a clock, a file or chance. */

@@ -8,7 +8,7 @@
 struct facts {
     const char *user, *account, *qos, *partition, *name, *features, *modules;
     double nodes, max_nodes, tasks, cpus, gpus, memory, billing, minutes, array_tasks;
-    double has_memory, exclusive, interactive;
+    double has_nodes, has_cpus, has_memory, exclusive, interactive;
 };
 
 /* These return what is wrong, or NULL. */

@@ -351,6 +351,11 @@ static const char *take_file(struct reader *reader, const char *path)
 static const char *make_nodes(struct reader *reader)
 {
     nodes_make(reader->site, &reader->models, &reader->totals);
+    /* A cluster's jobs hold nodes by their places. */
+    if (reader->site->accounts->source.read) {
+        nodes_index(reader->site);
+        return NULL;
+    }
     const char *repeated = nodes_sort(reader->site);
     if (!repeated)
         return NULL;

@@ -7,7 +7,7 @@
 
 #define INVALID_LIST "invalid host list '%s'"
 
-enum { MAX_NODES = 1 << 17, MAX_NESTING = 8, MAX_GROUP_USES = 1024 };
+enum { MAX_NESTING = 8, MAX_GROUP_USES = 1024 };
 
 static bool count_node(const char *name, void *context)
 {
@@ -72,11 +72,27 @@ static const char *first_out_of_order(const struct site *site)
 
 const char *nodes_sort(struct site *site)
 {
-    /* A printed site is in order already. */
     if (!first_out_of_order(site))
         return NULL;
     list_sort(&site->nodes, compare_nodes);
     return first_out_of_order(site);
+}
+
+static int compare_pointed_nodes(const void *one, const void *other)
+{
+    return compare_nodes(*(const struct node *const *)one, *(const struct node *const *)other);
+}
+
+void nodes_index(struct site *site)
+{
+    site->nodes_by_name = NULL;
+    if (!first_out_of_order(site))
+        return;
+    const struct node **sorted = pool_array(site->nodes.count, sizeof(const struct node *));
+    for (size_t index = 0; index < site->nodes.count; index++)
+        sorted[index] = &site->nodes.items[index];
+    list_sort_items((void *)sorted, site->nodes.count, sizeof(const struct node *), compare_pointed_nodes);
+    site->nodes_by_name = sorted;
 }
 
 struct selection {

@@ -5,6 +5,8 @@
 
 #include "site/keys.h"
 
+enum { MAX_NODES = 1 << 17 };
+
 /* What node_keys describe. `node.name` is a host list. */
 struct node_draft {
     struct node node;
@@ -35,6 +37,8 @@ const char *nodes_count(const char *names, struct node_totals *totals);
 void nodes_make(struct site *site, const struct node_models *models, const struct node_totals *totals);
 /* Gives the name of a node that is there twice, or NULL. */
 const char *nodes_sort(struct site *site);
+/* In place of that, where they must keep their order. */
+void nodes_index(struct site *site);
 /* `names` may hold host lists, ALL, node sets and host groups. */
 const char *nodes_select(const struct site *site, const char *names, struct numbers *indexes);
 const char *nodes_fold(const struct site *site, const struct numbers *indexes);

@@ -81,6 +81,12 @@ const struct resource *site_resource(const struct site *site, const char *name)
     return own ? own : stock_resource(name);
 }
 
+bool site_offers_any(const struct site *site, const struct resource *resource)
+{
+    return list_any(value, &site->global_resources,
+                    text_equal(value->value, RESOURCE_ANY_VALUE) && text_equal(value->name, resource->name));
+}
+
 static int compare_names(const void *one, const void *other)
 {
     return strcmp((*(const struct resource *const *)one)->name,

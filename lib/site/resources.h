@@ -13,6 +13,9 @@
 #define RESOURCE_HOST_NAME "hostname"
 #define RESOURCE_QUEUE_NAME "qname"
 
+/* As the cell's own value of a resource, this meets every request for it. */
+#define RESOURCE_ANY_VALUE "*"
+
 struct resources {
     LIST_OF(const struct resource *);
 };
@@ -21,6 +24,8 @@ struct resources {
 const struct resource *stock_resource(const char *name);
 /* The stock ones and the site's own, sorted by name. */
 struct resources site_all_resources(const struct site *site);
+
+bool site_offers_any(const struct site *site, const struct resource *resource);
 
 /* All but the strings and host names. A truth value is 0 or 1. */
 bool resource_is_numeric(enum resource_type type);

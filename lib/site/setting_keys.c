@@ -373,6 +373,7 @@ const struct key_row setting_keys[] = {
     {"MockAdministrators", &key_list, AT(administrators)},
     {"MockSimulate", &key_flag, AT(simulate)},
     {"MockAcceptAny", &key_flag, AT(accepts_any_name)},
+    {"MockGrow", &key_flag, AT(grows)},
     {"MockLenient", &key_flag, AT(lenient)},
     {"MockEnforceMemory", &key_flag, AT(enforce_memory)},
     {"MockNodeNames", &key_flag, AT(names_nodes)},

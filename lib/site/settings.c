@@ -87,6 +87,9 @@ void settings_complete(struct site *site)
         strings_add_once(&site->commands, "module");
     if (strings_contain(&site->commands, "module"))
         strings_add_once(&site->commands, "ml");
+    site->accepts_any_name |= site->grows;
+    if (site->grows && !settings_get(&site->settings, "MaxArraySize"))
+        site->max_array_size = MAX_ARRAY_SIZE;
     if (!site->cluster_name)
         site->cluster_name = text_lower(site->name);
     if (!site->login_host) {

@@ -9,9 +9,11 @@ int64_t site_node_index(const struct site *site, const char *name)
 
     while (low < high) {
         size_t middle = low + (high - low) / 2;
-        int order = hostlist_compare(name, site->nodes.items[middle].name);
+        const struct node *node =
+            site->nodes_by_name ? site->nodes_by_name[middle] : &site->nodes.items[middle];
+        int order = hostlist_compare(name, node->name);
         if (order == 0)
-            return (int64_t)middle;
+            return node - site->nodes.items;
         if (order < 0)
             high = middle;
         else

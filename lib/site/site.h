@@ -357,6 +357,7 @@ struct site {
 
     bool simulate;         /* MockSimulate */
     bool accepts_any_name; /* MockAcceptAny: of user, account, project or QoS */
+    bool grows;            /* MockGrow: see engine/admission/growth.h */
     bool lenient;          /* MockLenient: also takes what other makes of the scheduler take */
     struct habits habits;  /* its dialect's */
     bool enforce_memory;   /* MockEnforceMemory: on a job's real processes */
@@ -384,8 +385,9 @@ struct site {
     struct settings settings; /* every cluster-wide Key=Value as written, whether or not it has an effect */
 
     struct {
-        LIST_OF(struct node); /* in hostlist order */
+        LIST_OF(struct node); /* in hostlist order, and then those that a cluster has grown */
     } nodes;
+    const struct node **nodes_by_name; /* NULL if that is their own order */
     struct {
         LIST_OF(struct node_set);
     } node_sets;
@@ -406,7 +408,7 @@ struct site {
     struct {
         LIST_OF(struct quota_rule);
     } quota_rules;
-    struct strings projects;
+    struct strings projects, checkpoint_envs;
     struct settings host_groups; /* from "@name" to a host list */
     struct settings global_resources;
 

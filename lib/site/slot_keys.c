@@ -111,6 +111,8 @@ static const struct key_row global_keys[] = {
 static const char *check_global(const struct site *site, const void *item)
 {
     struct setting value = *(const struct setting *)item;
+    if (text_equal(value.value, RESOURCE_ANY_VALUE))
+        value.value = "0";
     return value.value ? check_values(site, &(struct settings){&value, 1}) : "it needs a Value";
 }
 
@@ -151,7 +153,7 @@ static const struct line_kind host_group_line = {
     .check = check_host_group,
 };
 
-/* ---- Project= ---- */
+/* ---- Project= and Checkpoint= ---- */
 
 static const struct key_row project_keys[] = {{"Project", &key_name, 0}, {0}};
 
@@ -159,6 +161,15 @@ static const struct line_kind project_line = {
     .noun = "project",
     .keys = project_keys,
     KEPT_IN(projects),
+    .unique = true,
+};
+
+static const struct key_row checkpoint_keys[] = {{"Checkpoint", &key_name, 0}, {0}};
+
+static const struct line_kind checkpoint_line = {
+    .noun = "checkpointing environment",
+    .keys = checkpoint_keys,
+    KEPT_IN(checkpoint_envs),
     .unique = true,
 };
 
@@ -396,6 +407,6 @@ static const struct line_kind quota_line = {
     .check = check_quota,
 };
 
-const struct line_kind *const slot_lines[] = {
-    &resource_line,     &global_line, &host_group_line, &project_line,
-    &parallel_env_line, &queue_line,  &quota_line,      NULL};
+const struct line_kind *const slot_lines[] = {&resource_line, &global_line,     &host_group_line,
+                                              &project_line,  &checkpoint_line, &parallel_env_line,
+                                              &queue_line,    &quota_line,      NULL};

@@ -147,6 +147,7 @@ const struct dialect dialect_slurm = {
     .name = "slurm",
     .title = "Slurm",
     .default_site = "default",
+    .any_site = "any",
     .step_command = "srun",
     .job_variables = "SLURM_JOB_ID SLURM_* SLURMD_* SRUN_DEBUG PMI_* PMIX_* ENVIRONMENT",
     .job_signs = "SLURM_JOB_ID SLURM_JOBID",

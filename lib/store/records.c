@@ -97,6 +97,7 @@ const struct member request_members[] = {
     NUMBER_MEMBER(struct request, max_slots),
     RECORDS_MEMBER(struct request, slot_counts, range_members),
     TEXT_MEMBER(struct request, parallel_env),
+    TEXT_MEMBER(struct request, checkpoint_env),
     RECORDS_MEMBER(struct request, resources, setting_members),
     TEXTS_MEMBER(struct request, preferred_partitions),
     RECORDS_MEMBER(struct request, preferred_resources, setting_members),

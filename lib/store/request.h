@@ -135,6 +135,7 @@ struct request {
     int64_t min_slots, max_slots;
     struct ranges slot_counts; /* if not every count between those will do; these runs may overlap */
     const char *parallel_env;  /* may be a pattern */
+    const char *checkpoint_env;
     struct settings resources; /* by full name, with values as typed */
     struct strings preferred_partitions;
     struct settings preferred_resources;

@@ -13,6 +13,7 @@ static void check_dialect(const struct dialect *dialect)
 {
     NEEDS(title);
     NEEDS(default_site);
+    NEEDS(any_site);
     NEEDS(submit_commands);
     NEEDS(job_variables);
     NEEDS(outages);

@@ -38,6 +38,7 @@ static struct job *draft(struct engine *engine, const struct request *request, s
         job->request.het_leader = job->id - request->het_offset;
     if (engine->cluster.simulate && !request->simulation.enabled)
         job->request.simulation = (struct simulation){.enabled = true, .duration = UNLIMITED};
+    growth_try(engine, &job->request);
     return admit(engine, job, false, why) ? job : NULL;
 }
 
@@ -57,8 +58,11 @@ struct job *engine_submit(struct engine *engine, const struct request *request, 
                           struct refusal *why)
 {
     struct job *job = draft(engine, request, why);
-    if (!job)
+    if (!job) {
+        growth_undo(engine);
         return NULL;
+    }
+    growth_keep(engine);
     engine_take_id(engine);
     if (!engine->submitted_name) {
         struct pool *earlier = pool_use(engine->memory->pool);
@@ -97,7 +101,9 @@ bool engine_update(struct engine *engine, struct job *job, const struct request 
     job->admin_comment = admin_comment;
     if (!text_equal(job->request.name, wanted.name))
         dependencies_note_departure(engine, job);
+    growth_try(engine, &wanted);
     if (job->state != JOB_PENDING) {
+        growth_keep(engine);
         update_started(engine, job, &wanted);
         return true;
     }
@@ -110,6 +116,7 @@ bool engine_update(struct engine *engine, struct job *job, const struct request 
         changed.request.time_limit = 0;
     if (!admit(engine, &changed, true, why))
         return false;
+    growth_keep(engine);
     if (changed.request.tasks == job->request.tasks)
         admission_recount_tasks(engine->site, &changed);
     change_begin(engine, job);

@@ -41,6 +41,7 @@ struct scheduler {
     /* Applies the site's rules and defaults to job->request, checks it, and fills job->wanted. `is_update`
      * says that the job is already counted, and that rules have run. */
     bool (*admit)(struct engine *engine, struct job *job, bool is_update, struct refusal *why);
+    const struct growth_rules *growth;
     /* What keeps the job out of the queue until it or the site is changed. May be NULL. */
     enum reason (*obstacle)(const struct site *site, const struct job *job, struct limit_hit *hit);
     /* What would keep it waiting on an idle cluster. */

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/map.h"
+#include "engine/admission/growth.h"
 #include "sge/control/control.h"
 #include "sge/obstacles.h"
 #include "sge/submit/options.h"
@@ -275,6 +276,7 @@ static bool revise(struct revision *revision, const struct sge_alteration *asked
         if (attribute->check == sge_check_predecessors && sge_options_find(&asked->options, "h"))
             return sge_answer(revision->answers, SGE_FAILED, "The specified option works only on jobs (%lld)",
                               (long long)inspection->id);
+        growth_try(inspection->engine, &inspection->draft->request);
         if (attribute->check && !attribute->check(inspection))
             return sge_answer(revision->answers, SGE_FAILED, "%s", inspection->error.text);
         if ((attribute->review && !attribute->review(revision)) || !answer(revision, attribute))
@@ -357,6 +359,7 @@ bool sge_change_attributes(struct session *session, const struct sge_alteration 
     if (draft.export_all)
         sge_draft_export_all(&draft);
     sge_draft_finish(&draft);
+    growth_try(session->engine, &draft.request);
     valid = valid && (level == VALIDATE_NONE || validate(&revision, level));
     if (valid)
         save(&revision, asked);

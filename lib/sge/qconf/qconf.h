@@ -22,8 +22,8 @@ const struct option_row *qconf_options(void);
 int qconf_print(FILE *out, const struct session *session, const struct sge_words *scan);
 
 /* queue_objects.c */
-config_printer show_queues, show_resources, show_parallel_env, show_quota_sets;
-config_lister list_queues, list_parallel_envs, list_quota_sets;
+config_printer show_queues, show_resources, show_parallel_env, show_checkpoint_env, show_quota_sets;
+config_lister list_queues, list_parallel_envs, list_checkpoint_envs, list_quota_sets;
 /* A queue's attributes, in order; with a host, its instance's. */
 struct settings queue_attributes(const struct site *site, const struct partition *queue,
                                  const struct node *host);

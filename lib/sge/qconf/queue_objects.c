@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "base/hostlist.h"
+#include "sge/details.h"
 #include "sge/qconf/qconf.h"
 #include "site/queues.h"
 #include "site/resources.h"
@@ -104,6 +105,7 @@ struct settings queue_attributes(const struct site *site, const struct partition
         {"seq_no", resource_print(RESOURCE_INT, (double)queue->sequence)},
         {"load_thresholds", "NONE"},
         {"qtype", host ? "BATCH INTERACTIVE " : "BATCH INTERACTIVE"},
+        {"ckpt_list", config_list(&site->checkpoint_envs, " ")},
         {"pe_list", config_list(&queue->parallel_envs, " ")},
         {"slots", slots_text(site, (struct instance){queue, host})},
         {"shell", "/bin/bash"},
@@ -191,6 +193,31 @@ int show_resources(const struct config_query *query)
 }
 
 /* ---- Parallel environments ---- */
+
+struct strings list_checkpoint_envs(const struct config_query *query)
+{
+    return query->site->checkpoint_envs;
+}
+
+int show_checkpoint_env(const struct config_query *query)
+{
+    if (!strings_contain(&query->site->checkpoint_envs, query->names))
+        return sge_fail("%s is not a checkpointing interface definition", query->names);
+    struct settings attributes = config_defaults((const struct setting[]){
+        {"ckpt_name", query->names},
+        {"interface", "userdefined"},
+        {"ckpt_command", "none"},
+        {"migr_command", "none"},
+        {"restart_command", "none"},
+        {"clean_command", "none"},
+        {"ckpt_dir", SGE_CHECKPOINT_FOLDER},
+        {"signal", "none"},
+        {"when", "xs"},
+        {0},
+    });
+    config_print(query->out, attributes, NULL, PARALLEL_ENV_COLUMN);
+    return 0;
+}
 
 int show_parallel_env(const struct config_query *query)
 {

@@ -84,8 +84,12 @@ static void print_request(FILE *out, const struct job_view *view)
     bool is_submitted = job_family(view->job);
     unsigned mail = request->mail_events;
 
-    field(out, "checkpoint_attr",
-          details->checkpoint_when ? text_format("%-5s", details->checkpoint_when) : NULL);
+    field(out, "checkpoint_object", request->checkpoint_env);
+    const char *when = text_or(details->checkpoint_when, request->checkpoint_env ? "sx" : NULL);
+    field(out, "checkpoint_attr", when ? text_format("%s    ", when) : NULL);
+    if (details->checkpoint_interval)
+        field(out, "checkpoint_interval",
+              text_format("%s seconds", text_of_number(details->checkpoint_interval)));
     field(out, "cwd", details->cwd);
     field(out, "directive_prefix", details->directive_prefix);
     field(out, "stderr_path_list", paths(&details->stderr_paths));

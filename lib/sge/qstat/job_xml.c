@@ -299,7 +299,8 @@ static void write_settings(struct xml *xml, const struct job_view *view)
     xml_text_list(xml, "JB_ja_ad_successor_list", "ulong_sublist", "JRE_job_number", &view->array_successors);
     xml_number(xml, "JB_deadline", details->deadline);
     xml_number(xml, "JB_execution_time", (int32_t)request->begin); /* it wraps round in 2038 */
-    xml_number(xml, "JB_checkpoint_attr", details->checkpoint_when ? 8 : 0);
+    xml_text(xml, "JB_checkpoint_name", request->checkpoint_env);
+    xml_number(xml, "JB_checkpoint_attr", request->checkpoint_env ? 6 : details->checkpoint_when ? 8 : 0);
     xml_number(xml, "JB_checkpoint_interval", details->checkpoint_interval);
     xml_text(xml, "JB_directive_prefix", details->directive_prefix);
     xml_truth(xml, "JB_reserve", details->reserve);

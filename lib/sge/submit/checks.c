@@ -4,6 +4,7 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "engine/admission/growth.h"
 #include "sge/names.h"
 #include "sge/obstacles.h"
 
@@ -122,7 +123,8 @@ bool sge_check_host(struct sge_inspection *inspection, const char *host)
 {
     const struct site *site = inspection->engine->site;
     return site_node_index(site, text_lower(host)) >= 0 || text_equal_nocase(host, site->login_host) ||
-           text_equal_nocase(host, "localhost") || REFUSE(inspection, "can't resolve hostname \"%s\"", host);
+           text_equal_nocase(host, "localhost") || (site->grows && growth_is_node_name(host)) ||
+           REFUSE(inspection, "can't resolve hostname \"%s\"", host);
 }
 
 bool sge_check_paths(struct sge_inspection *inspection)
@@ -182,14 +184,16 @@ bool sge_check_binding(struct sge_inspection *inspection)
            REFUSE(inspection, "job rejected: binding parameter not consistent with strategy (%s)", flaw);
 }
 
-/* ---- What no site has, and what takes a privilege ---- */
+/* ---- What few sites have, and what takes a privilege ---- */
 
 bool sge_check_checkpointing(struct sge_inspection *inspection)
 {
     const struct sge_draft *draft = inspection->draft;
-    if (draft->checkpoint_env)
-        return REFUSE(inspection, "%s checkpointing environment \"%s\" does not exist",
-                      inspection->id ? "denied:" : "job rejected: the requested", draft->checkpoint_env);
+    const char *name = draft->request.checkpoint_env;
+    if (name)
+        return strings_contain(&inspection->engine->site->checkpoint_envs, name) ||
+               REFUSE(inspection, "%s checkpointing environment \"%s\" does not exist",
+                      inspection->id ? "denied:" : "job rejected: the requested", name);
     const char *when = text_or(draft->details.checkpoint_when, "");
     bool asked = draft->details.checkpoint_interval > 0 || when[strspn(when, "n")];
     return inspection->id || !asked || REFUSE(inspection, "checkpointing denied");
@@ -197,7 +201,7 @@ bool sge_check_checkpointing(struct sge_inspection *inspection)
 
 bool sge_check_deadline(struct sge_inspection *inspection)
 {
-    return inspection->draft->details.deadline == 0 ||
+    return inspection->draft->details.deadline == 0 || inspection->engine->site->grows ||
            REFUSE(inspection, "job rejected: the user \"%s\" is not a deadline initiation user",
                   inspection->user);
 }
@@ -212,7 +216,7 @@ static bool check_on_arrival(struct sge_inspection *inspection, const struct buf
     if (!check_name_length(inspection) || !check_paths_given(inspection) ||
         !check_object_name(inspection, draft->request.account, NAME_OF_OBJECT) ||
         !check_object_name(inspection, draft->request.parallel_env, NAME_PATTERN) ||
-        !check_object_name(inspection, draft->checkpoint_env, NAME_OF_OBJECT) ||
+        !check_object_name(inspection, draft->request.checkpoint_env, NAME_OF_OBJECT) ||
         !sge_check_account(inspection))
         return false;
     if (draft->is_array && tasks->first <= 0)
@@ -273,7 +277,7 @@ static bool check_needs(struct sge_inspection *inspection, struct sge_verdict *v
         !sge_check_checkpointing(inspection) || !sge_check_project(inspection) ||
         !sge_check_deadline(inspection))
         return false;
-    if (draft->reservation)
+    if (draft->reservation && !inspection->engine->site->grows)
         return REFUSE(inspection, "the advance reservation id %lld is invalid",
                       (long long)draft->reservation);
     if (!validate(inspection, verdict))
@@ -308,6 +312,7 @@ struct sge_verdict sge_inspect_submission(struct engine *engine, struct sge_subm
     struct sge_draft *draft = &submission->draft;
     struct sge_inspection inspection = {.engine = engine, .draft = draft, .user = draft->request.user};
     struct sge_verdict verdict = {0};
+    growth_try(engine, &draft->request);
     verdict.spends_id = check_on_arrival(&inspection, &submission->script);
     if (verdict.spends_id && check_job(&inspection, &verdict))
         sge_draft_finish(draft);

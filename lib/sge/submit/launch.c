@@ -231,6 +231,8 @@ static void describe_placement(const struct launch_context *context, const char 
         {"NSLOTS", text_of_number(slots)},
         {"PE", allocation->parallel_env},
         {"PE_HOSTFILE", host_file},
+        {"SGE_CKPT_ENV", context->job->request.checkpoint_env},
+        {"SGE_CKPT_DIR", context->job->request.checkpoint_env ? SGE_CHECKPOINT_FOLDER : NULL},
         {"TMPDIR", scratch},
         {"TMP", scratch},
         {"PATH", text_format("%s:%s", scratch, text_or(env_get(&launch->environment, "PATH"), DEFAULT_PATH))},

@@ -30,7 +30,7 @@
      .help = "bind to cores: checked and shown, but not applied"}, \
     {.name = "c", .value = "WHEN", .set = sge_set_checkpoint, .offset = AT(details.checkpoint_when), \
      .help = "when to checkpoint; only n is possible without -ckpt"}, \
-    {.name = "ckpt", .value = "NAME", .set = sge_set_text, .offset = AT(checkpoint_env), .help = "checkpointing environment; the cluster has none"}, \
+    {.name = "ckpt", .value = "NAME", .set = sge_set_text, .offset = AT(request.checkpoint_env), .help = "checkpointing environment; no checkpoint is made"}, \
     {.name = "cwd", .set = sge_set_current_folder, .offset = AT(details.cwd), \
      .help = "run in the current folder instead of the home folder"}, \
     {.name = "dc", .value = "NAME,...", .set = sge_set_assignments, \

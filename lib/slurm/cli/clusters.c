@@ -1,6 +1,16 @@
-/* -M and --clusters. A site is one cluster, so a list can only name it, or fail to. */
+/* -M and --clusters. A site is one cluster, so a list can only name it, or fail to. One that grows
+ * answers to any name. */
 #include "base/fail.h"
+#include "base/list_search.h"
+#include "engine/admission/growth.h"
 #include "slurm/cli/console.h"
+
+const char *slurm_cluster_asked(const struct site *site, const char *list)
+{
+    struct strings names = strings_split(site->grows && !text_equal_nocase(list, "all") ? list : NULL, ",");
+    const char **name = list_find(each, &names, growth_is_name(*each));
+    return name ? text_lower(*name) : site->cluster_name;
+}
 
 bool slurm_clusters_match(const struct site *site, const char *list, struct strings *errors)
 {
@@ -11,7 +21,7 @@ bool slurm_clusters_match(const struct site *site, const char *list, struct stri
         list_add(&names, list);
     bool matches = false;
     list_each(name, &names) {
-        if (text_equal_nocase(*name, site->cluster_name))
+        if (text_equal_nocase(*name, site->cluster_name) || (site->grows && growth_is_name(*name)))
             matches = true;
         else
             list_add(errors, text_format("No cluster '%s' known by database.", text_lower(*name)));

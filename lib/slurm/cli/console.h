@@ -48,5 +48,7 @@ struct strings names_edit(const struct strings *list, char sign, const char *val
 bool slurm_clusters_match(const struct site *site, const char *list, struct strings *errors);
 /* The same, and prints the errors. After false a command exits with status 1. True for a NULL list. */
 bool slurm_clusters_check(const struct site *site, const char *list);
+/* The name under which it answers that list, which may be NULL. */
+const char *slurm_cluster_asked(const struct site *site, const char *list);
 
 #endif

@@ -103,7 +103,7 @@ bool query_accepts_clusters(FILE *out, const struct session *session, const stru
     if (!slurm_clusters_check(session->engine->site, query->clusters))
         return console_fatal("Could not get cluster information");
     if (announces && query->clusters && !query->no_header && !query->json)
-        fprintf(out, "CLUSTER: %s\n", session->engine->site->cluster_name);
+        fprintf(out, "CLUSTER: %s\n", slurm_cluster_asked(session->engine->site, query->clusters));
     return true;
 }
 

@@ -7,6 +7,7 @@
 
 static const struct member details_members[] = {
     TEXT(submit_host),
+    TEXT(cluster),
     TEXT(wckey),
     TEXT(tres_per_job),
     TEXT(tres_per_node),
@@ -61,6 +62,11 @@ struct slurm_details slurm_details_of(const struct request *request)
     struct slurm_details details = {0};
     record_unpack(details_members, &details, request->details);
     return details;
+}
+
+const char *slurm_job_cluster(const struct site *site, const struct request *request)
+{
+    return text_or(site->grows ? slurm_details_of(request).cluster : NULL, site->cluster_name);
 }
 
 void slurm_details_store(struct request *request, const struct slurm_details *details)

@@ -10,6 +10,7 @@ enum open_mode { OPEN_MODE_DEFAULT, OPEN_MODE_APPEND, OPEN_MODE_TRUNCATE };
 struct slurm_details {
     const char *submit_host;
     int64_t submit_session; /* AllocNode:Sid */
+    const char *cluster;    /* if it is not the site's own name */
     const char *wckey;
     int64_t array_step; /* as typed after the colon */
 
@@ -42,6 +43,7 @@ struct slurm_details {
 };
 
 struct slurm_details slurm_details_of(const struct request *request);
+const char *slurm_job_cluster(const struct site *site, const struct request *request);
 void slurm_details_store(struct request *request, const struct slurm_details *details);
 
 #endif

@@ -82,7 +82,7 @@ static void put_origin(const struct job_document *document)
     put_flags(document);
     put_text(json, "burst_buffer", document->details.burst_buffer);
     put_blanks(json, "burst_buffer_state");
-    put_text(json, "cluster", site->cluster_name);
+    put_text(json, "cluster", slurm_job_cluster(site, &job->request));
     put_text(json, "cluster_features", document->details.cluster_features);
     put_text(json, "command", job->request.command);
     put_text(json, "comment", job->request.comment);
@@ -381,7 +381,7 @@ static void put_step(struct json *json, const struct engine *engine, const struc
 {
     json_number(json, "array/job_id", job->array_id);
     json_number(json, "array/task_id", job->task == NO_TASK ? SLURM_NO_VALUE : job->task);
-    json_text(json, "cluster", engine->site->cluster_name);
+    json_text(json, "cluster", slurm_job_cluster(engine->site, &job->request));
     put_blanks(json, "container container_id");
     put_step_resources(json, engine->site, step);
     put_text(json, "name", step->name);

@@ -148,12 +148,12 @@ static void put_owner(struct json *json, const struct record *record, const stru
     json_number(json, "allocation_nodes", job->allocation.tres.nodes);
     put_array(json, job);
     put_text(json, "association/account", job->request.account);
-    json_text(json, "association/cluster", site->cluster_name);
+    json_text(json, "association/cluster", slurm_job_cluster(site, &job->request));
     put_blanks(json, "association/partition");
     json_text(json, "association/user", job->request.user);
     json_number(json, "association/id", slurm_association_id(site, job));
     put_blanks(json, "block");
-    json_text(json, "cluster", site->cluster_name);
+    json_text(json, "cluster", slurm_job_cluster(site, &job->request));
     put_text(json, "constraints", job->request.constraint);
     put_text(json, "container", details->container);
 }

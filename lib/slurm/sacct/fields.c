@@ -139,7 +139,7 @@ static const char *association_id(COLUMN_ARGUMENTS)
 
 static const char *cluster(COLUMN_ARGUMENTS)
 {
-    return site_of(row)->cluster_name;
+    return slurm_job_cluster(site_of(row), &job_of(row)->request);
 }
 
 /* ---- State ---- */

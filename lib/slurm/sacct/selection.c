@@ -315,8 +315,8 @@ struct jobs record_select_jobs(struct session *session, const struct record_sele
     const struct site *site = session->engine->site;
     struct jobs selected = {0};
 
-    if (!listed(&selection->clusters, site->cluster_name) && !listed(&selection->clusters, "all") &&
-        !listed(&selection->clusters, "-1"))
+    if (!site->grows && !listed(&selection->clusters, site->cluster_name) &&
+        !listed(&selection->clusters, "all") && !listed(&selection->clusters, "-1"))
         return selected;
     struct jobs found = load_jobs(session, selection);
     list_each(job, &found)

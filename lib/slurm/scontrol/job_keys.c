@@ -6,6 +6,7 @@
 
 #include "base/fail.h"
 #include "base/list_search.h"
+#include "engine/admission/growth.h"
 #include "slurm/cli/console.h"
 #include "slurm/submit/setters.h"
 #include "slurm/submit/values.h"
@@ -143,6 +144,8 @@ static int64_t longest_allowed(const struct draft *draft)
 
     list_each(name, &draft->request.partitions) {
         const struct partition *partition = site_partition(draft->site, *name);
+        if (!partition && draft->site->grows)
+            partition = growth_usual_partition(draft->site);
         if (partition && draft->job->state == JOB_PENDING)
             longest = larger_of(longest, partition->max_time);
     }

@@ -138,7 +138,8 @@ static const char *submit_hosts(FIELD_ARGUMENTS)
 
 static const char *cluster(FIELD_ARGUMENTS)
 {
-    return group_of(row)->view->names_cluster ? group_of(row)->view->site->cluster_name : NULL;
+    const char *clusters = group_of(row)->view->clusters;
+    return clusters ? slurm_cluster_asked(group_of(row)->view->site, clusters) : NULL;
 }
 
 /* ---- Hardware ---- */

@@ -125,11 +125,11 @@ static void print_reservations(FILE *out, const struct engine *engine, bool with
     }
     list_each(reservation, &engine->site->reservations) {
         bool active = reservation->start <= engine->now && engine->now < reservation->end;
-        fprintf(out, line, width, reservation->name, active ? "ACTIVE" : "INACTIVE",
-                slurm_time_text(reservation->start, engine->now),
-                slurm_time_text(reservation->end, engine->now),
-                duration_clock(reservation->end - reservation->start),
-                text_or(reservation->node_names, "(null)"));
+        fprintf(
+            out, line, width, reservation->name, active ? "ACTIVE" : "INACTIVE",
+            slurm_time_text(reservation->start, engine->now), slurm_time_text(reservation->end, engine->now),
+            duration_clock(reservation->end == UNLIMITED ? UNLIMITED : reservation->end - reservation->start),
+            text_or(reservation->node_names, "(null)"));
     }
 }
 
@@ -145,7 +145,7 @@ static int list(FILE *out, struct session *session, const void *context)
         return 0;
     }
     struct cluster_view view = {engine->site, engine_occupancy(engine), slurm_node_statuses(engine),
-                                engine->now, options->query.clusters != NULL};
+                                engine->now, options->query.clusters};
     struct grouping grouping = {&listing->layout,
                                 options->exact,
                                 options->by_node,

@@ -10,7 +10,7 @@ struct cluster_view {
     const struct occupancy *occupancy;
     const struct node_status *statuses;
     int64_t now;
-    bool names_cluster; /* --clusters was given */
+    const char *clusters; /* as given, or NULL */
 };
 
 /* A row for sinfo_fields. What is not summed is read from its first node. */

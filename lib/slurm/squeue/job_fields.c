@@ -158,7 +158,7 @@ static int64_t association_id(FIELD_ARGUMENTS)
 
 const char *squeue_cluster(FIELD_ARGUMENTS)
 {
-    return site_of(row)->cluster_name;
+    return slurm_job_cluster(site_of(row), &job_of(row)->request);
 }
 
 const char *squeue_partition(FIELD_ARGUMENTS)

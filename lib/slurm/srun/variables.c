@@ -79,7 +79,7 @@ static void export_het_job(struct strings *environment, const struct site *site,
     int64_t tasks = 0;
     bool counts_all_tasks = true;
     slurm_export_origin(environment, &invocation->first->submission);
-    env_set(environment, "SLURM_CLUSTER_NAME", site->cluster_name);
+    env_set(environment, "SLURM_CLUSTER_NAME", slurm_job_cluster(site, &jobs->items[0]->request));
     env_set_number(environment, "SLURM_JOB_ID", jobs->items[0]->id);
     export_het_size(environment, jobs);
     for (size_t index = 0; index < jobs->count; index++) {

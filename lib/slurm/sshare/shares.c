@@ -147,7 +147,7 @@ bool sshare_print(FILE *out, struct engine *engine, const struct sshare *sshare)
         return false;
     }
     if (sshare->clusters && !sshare->no_header)
-        fprintf(out, "CLUSTER: %s\n", site->cluster_name);
+        fprintf(out, "CLUSTER: %s\n", slurm_cluster_asked(site, sshare->clusters));
     if (!sshare->no_header)
         columns_print_header(out, &chosen);
     struct tree tree = tree_build(engine, site, &sshare->accounts, &sshare->users);

@@ -305,6 +305,8 @@ bool submission_check_site(struct submission *submission, const struct site *sit
     struct strings errors = {0};
     if (submission->clusters && !slurm_clusters_match(site, submission->clusters, &errors))
         submission->status = STATUS_FAILURE;
+    const char *cluster = slurm_cluster_asked(site, submission->clusters);
+    submission->details.cluster = text_equal(cluster, site->cluster_name) ? NULL : cluster;
     submission_blame(submission, "clusters");
     list_each(error, &errors)
         submission_note(submission, NOTICE_ERROR, "%s", *error);

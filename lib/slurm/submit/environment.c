@@ -167,7 +167,7 @@ void slurm_export_allocation(struct strings *environment, const struct site *sit
         put_task_count(&to, all_tasks);
     if (*suffix)
         return;
-    put(&to, "SLURM_CLUSTER_NAME", site->cluster_name);
+    put(&to, "SLURM_CLUSTER_NAME", slurm_job_cluster(site, &job->request));
     put_count(&to, "SLURM_JOBID", job->id);
     put(&to, "SLURM_NODELIST", job->allocation.node_names);
     put_count(&to, "SLURM_NNODES", (int64_t)job->allocation.shares.count);

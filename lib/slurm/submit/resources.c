@@ -155,7 +155,7 @@ bool resources_check(struct submission *submission, const struct site *site)
     if (!slurm_read_gres(&submission->details, request))
         return submission_fail(submission, STATUS_FAILURE, "Invalid Trackable RESource (TRES) specification");
     list_each(gres, &request->gres)
-        if (!strings_contain(&site->gres_types, gres->name))
+        if (!strings_contain(&site->gres_types, gres->name) && (submission->is_step || !site->grows))
             return submission_fail(submission, STATUS_FAILURE, INVALID_GRES);
     /* The counts of a step are held only against its job. */
     const char *conflict = submission->is_step ? NULL : first_conflict(submission);

@@ -1,5 +1,6 @@
 /* The scheduler for tasks on the nodes of partitions. */
 #include "engine/admission/admission.h"
+#include "engine/admission/growth.h"
 #include "engine/scheduler/nodes/backfill.h"
 #include "engine/scheduler/nodes/forecast.h"
 #include "engine/scheduler/nodes/overlaps.h"
@@ -103,6 +104,7 @@ static bool is_held_back(struct engine *engine, const struct job *job, struct li
 
 const struct scheduler node_scheduler = {
     .admit = admission_for_nodes,
+    .growth = &growth_for_nodes,
     .obstacle = obstacle,
     .obstacle_when_alone = obstacle_when_alone,
     .count = vacancies_count,

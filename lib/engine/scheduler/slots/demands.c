@@ -22,8 +22,10 @@ struct demands demands_read(const struct site *site, const struct settings *reso
 
     list_each(asked, resources) {
         const struct resource *resource = site_resource(site, asked->name);
-        if (resource)
-            add_demand(&demands, resource, text_or(asked->value, "true"), false);
+        if (!resource)
+            continue;
+        add_demand(&demands, resource, text_or(asked->value, "true"), false);
+        demands.items[demands.count - 1].is_always_met = site_offers_any(site, resource);
     }
     return demands;
 }
@@ -101,7 +103,7 @@ int64_t demands_slots_at(const struct demands *demands, const struct slot_load *
 
     list_each(demand, demands) {
         struct offer offer;
-        if (!offer_at(load, level, place, demand->resource, &offer) ||
+        if (demand->is_always_met || !offer_at(load, level, place, demand->resource, &offer) ||
             (demand->is_default && offer.source != SOURCE_CONSUMABLE))
             continue;
         slots = smaller_of(slots, demand_slots(demand, &offer));
@@ -119,7 +121,8 @@ const struct slot_demand *demands_unknown(const struct demands *demands, const s
     struct offer offer;
 
     list_each(demand, demands) {
-        if (!demand->is_default && !offer_down_to(load, deepest, place, demand->resource, &offer))
+        if (!demand->is_default && !demand->is_always_met &&
+            !offer_down_to(load, deepest, place, demand->resource, &offer))
             return demand;
     }
     return NULL;

@@ -8,7 +8,8 @@ struct slot_demand {
     const struct resource *resource;
     const char *text;
     double number;
-    bool is_default; /* not asked for: it only counts where the resource is consumed */
+    bool is_default;    /* not asked for: it only counts where the resource is consumed */
+    bool is_always_met; /* but for quotas: see RESOURCE_ANY_VALUE */
 };
 
 struct demands {

@@ -62,7 +62,7 @@ static bool within_queue_bounds(struct search *search, struct instance instance)
             text_equal(name, RESOURCE_HOST_NAME))
             continue;
         if (offer_at(search->idle, LEVEL_QUEUE, instance, demand->resource, &offer) &&
-            !demand_slots(demand, &offer))
+            !demand->is_always_met && !demand_slots(demand, &offer))
             return note(search, (struct slot_obstacle){OBSTACLE_QUEUE_BOUND, instance.queue, .offer = offer});
     }
     return true;

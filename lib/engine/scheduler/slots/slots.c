@@ -7,6 +7,7 @@
 
 #include "base/hostlist.h"
 #include "engine/admission/admission.h"
+#include "engine/admission/growth.h"
 #include "engine/memory.h"
 #include "engine/scheduler/pass.h"
 #include "engine/scheduler/queue.h"
@@ -462,6 +463,7 @@ static uint64_t regions_of(struct engine *engine, const char *queue)
 
 const struct scheduler slot_scheduler = {
     .admit = admission_for_slots,
+    .growth = &growth_for_slots,
     .obstacle_when_alone = obstacle_when_alone,
     .count = count,
     .regions_of = regions_of,
