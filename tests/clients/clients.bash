@@ -2,6 +2,7 @@
 # shellcheck disable=SC2034
 
 load ../support/helpers
+load ../packaging/install
 CLIENTS=$BATS_TEST_DIRNAME
 
 setup() {
@@ -12,9 +13,54 @@ setup() {
 }
 
 teardown() {
-    common_teardown
+    mocksched destroy >/dev/null 2>&1 || true
+    [[ -z ${RUN_PID-} ]] || { kill "$RUN_PID" && wait "$RUN_PID"; } || true
     eventually nothing_left || { echo "left behind: $(own_processes | xargs ps -o pid,args -p)" && false; }
 }
+
+# use_site SITE [--set KEY=VALUE]: gives the test a cluster, in the documented way that CLIENTS_WAY names.
+use_site() { "start_by_${CLIENTS_WAY:?run this through make test-clients}" "$@"; }
+
+# The test takes on the environment of a command that `mocksched run` has started.
+start_by_run() {
+    coproc RUN { exec mocksched run --site "$@" -- sh -c 'env -0; printf "\0"; exec cat' 3>&-; }
+    local variable
+    while IFS= read -r -d '' -u "${RUN[0]}" variable && [[ -n $variable ]]; do adopt "$variable"; done
+}
+
+start_by_env() {
+    mocksched init --site "$@" >/dev/null
+    eval "$(mocksched env)"
+}
+
+start_by_action() {
+    local variable GITHUB_PATH=$PWD/github.path GITHUB_ENV=$PWD/github.env
+    mkdir "$TMPDIR/mocksched" && ln -s "$BUILD/bin" "$TMPDIR/mocksched/bin"
+    RUNNER_TEMP=$TMPDIR GITHUB_PATH=$GITHUB_PATH GITHUB_ENV=$GITHUB_ENV INPUT_SITE=$1 INPUT_SETTINGS=${3-} \
+        bash "$ROOT/lib/make/action" start >/dev/null
+    while IFS= read -r -d '' variable; do adopt "$variable"; done < <(later_step env -0)
+}
+
+# As the pytest fixture in docs/testing.md. With this way and the next, the tool preloads nothing.
+start_by_fixture() {
+    mocksched init --site "$@" >/dev/null
+    PATH=$MOCKSCHED_HOME/bin:$PATH
+}
+
+# The scheduler's first command makes the cluster, unless it needs a setting.
+start_by_none() {
+    unset MOCKSCHED_HOME
+    if (($# > 1)); then
+        mocksched init --site "$@"
+    elif [[ $1 == *-sge ]]; then
+        qstat
+    else
+        squeue
+    fi >/dev/null
+}
+
+# adopt NAME=VALUE: but for an exported function, which no tool here calls.
+adopt() { [[ $1 == BASH_FUNC_* ]] || export "${1?}"; }
 
 # use_tools FOLDER: puts one of the environments that `install` made on PATH.
 use_tools() { PATH=${CLIENTS_CACHE:?run this through make test-clients}/$1/bin:$PATH; }

@@ -1,0 +1,20 @@
+#!/usr/bin/env bats
+load clients
+
+# train LAUNCHER: a job of two nodes. PyTorch's store listens on every interface, so it gets a network with only loopback.
+train() {
+    use_site default
+    use_tools torch
+    unshare -rn true 2>/dev/null || skip "network namespaces are not allowed here"
+    client unshare -rn sh -c 'ip link set lo up && exec "$@"' sh \
+        sbatch --wait -o log "$CLIENTS/train.sbatch" "$@" "$CLIENTS/use_torch.py" || { cat log && false; }
+    same "$(cat result)" "sum 3 from node01 node02"
+}
+
+@test "torch.distributed meets at the first node of the job's list" {
+    train srun
+}
+
+@test "torchrun meets at that node through its c10d back end" {
+    train torchrun
+}
