@@ -61,12 +61,20 @@ static bool put_copy(const char *folder, const struct library *library)
     return is_put;
 }
 
+/* Whether ld.so can load a file from below it, and no other user can move that away. */
+static bool is_fit(const char *parent)
+{
+    struct statvfs volume;
+    struct stat status;
+    return parent && *parent == '/' && !strpbrk(parent, SEPARATORS "$") && statvfs(parent, &volume) == 0 &&
+           !(volume.f_flag & ST_NOEXEC) && stat(parent, &status) == 0 &&
+           (status.st_mode & S_ISVTX || !(status.st_mode & (S_IWGRP | S_IWOTH)));
+}
+
 /* What LD_PRELOAD is to name, or NULL if that folder will not do. */
 static const char *install_under(const char *parent)
 {
-    struct statvfs volume;
-    if (!parent || *parent != '/' || strpbrk(parent, SEPARATORS "$") || statvfs(parent, &volume) < 0 ||
-        volume.f_flag & ST_NOEXEC)
+    if (!is_fit(parent))
         return NULL;
     const char *own = text_format("%s/.mocksched-%ju", parent, (uintmax_t)geteuid());
     const char *version = path_join(own, preload_digest);
@@ -85,19 +93,33 @@ static void append(struct strings *environment, const char *name, const char *wo
     env_set(environment, name, others ? text_format("%s:%s", others, word) : word);
 }
 
-bool preload_add(struct strings *environment)
+static const char *install(void)
 {
+    static bool has_warned;
     const char *const parents[] = {"/var/tmp", "/tmp", "/dev/shm", getenv("HOME"), getenv("TMPDIR")};
-    const char *library = NULL;
-    for (size_t index = 0; index < COUNT_OF(parents) && !library; index++)
-        library = install_under(parents[index]);
+    for (size_t index = 0; index < COUNT_OF(parents); index++) {
+        const char *library = install_under(parents[index]);
+        if (library)
+            return library;
+    }
+    if (!has_warned)
+        fputs("mocksched: warning: nodes will not have their names: none of /var/tmp, /tmp, /dev/shm, $HOME "
+              "and "
+              "$TMPDIR can hold a library to load; MockNodeNames=no does without\n",
+              stderr);
+    has_warned = true;
+    return NULL;
+}
+
+void preload_add(struct strings *environment)
+{
+    const char *library = install();
     preload_remove(environment);
     if (!library)
-        return false;
+        return;
     append(environment, "LD_PRELOAD", library);
     /* The library says so too, but a program's own defaults would replace that. */
     append(environment, "ASAN_OPTIONS", ASAN_ANY_ORDER);
-    return true;
 }
 
 /* Takes out each word that ends so, and leaves the rest as it was written. */

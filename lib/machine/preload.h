@@ -9,8 +9,8 @@
 /* The variables that these change. */
 #define PRELOAD_VARIABLES "LD_PRELOAD ASAN_OPTIONS"
 
-/* Puts the library after any others, writing it first if need be. False if no folder will take it. */
-bool preload_add(struct strings *environment);
+/* Puts the library after any others, writing it first if need be. Warns if no folder will take it. */
+void preload_add(struct strings *environment);
 /* Takes out what any version has added. */
 void preload_remove(struct strings *environment);
 

@@ -1,10 +1,10 @@
 # The library that jobs preload, which the executable carries as data. It is built without CFLAGS, since it is loaded into
-# programs that have no sanitizer; and without libc, whose symbols would bring their versions. Before glibc 2.34, dlsym() is in libdl.
+# programs that have no sanitizer; and without libc, whose symbols would bring their versions.
 PRELOAD_FLAGS := -O2 -s -shared -fPIC -nostdlib -Wl,-z,noexecstack,-z,noseparate-code
 
 $(BUILD)/preload/names.so: lib/preload/names.c lib/preload/protocol.h
 	@mkdir -p $(@D)
-	$(CC) $(COMPILE_FLAGS) -U_FORTIFY_SOURCE $(PRELOAD_FLAGS) -o $@ $< -Wl,--no-as-needed -l:libdl.so.2
+	$(CC) $(COMPILE_FLAGS) -U_FORTIFY_SOURCE $(PRELOAD_FLAGS) -o $@ $<
 
 # On x86-64, 32-bit programs get an empty one, which needs no 32-bit headers or libraries to build.
 $(BUILD)/preload/empty.so:

@@ -40,30 +40,36 @@ static struct {
     __typeof__(&gethostbyaddr_r) gethostbyaddr_r;
 } next;
 
-#define FIND_NEXT(function) \
-    (next.function = __extension__(__typeof__(&(function))) dlsym(RTLD_NEXT, #function))
+#define FIND_NEXT(function) (next.function = __extension__(__typeof__(&(function))) find_next(#function))
 
 /* As they were at the start, since a program may clear or overwrite its environment. */
-static char node[HOST_NAME_MAX + 1], first_home[PATH_MAX];
+static char node[HOST_NAME_MAX + 1];
+static const char *first_home;
 
 /* All hosts share one address, so that stands for the one that this thread last looked up: which is how
  * programs find a host's full name. Empty after the look-up of any other name. */
 static _Thread_local char last_host[NAME_SIZE] __attribute__((tls_model("initial-exec")));
 
-static void copy_variable(char *to, size_t size, const char *name)
+/* Before glibc 2.34 dlsym() is in libdl, and to load that would double this library's cost. libc has its
+ * core. */
+#pragma weak dlsym
+void *old_dlsym(void *handle, const char *name, void *caller) __asm__("_dl_sym") __attribute__((weak));
+
+static void *find_next(const char *name)
 {
-    const char *value = getenv(name);
-    if (value)
-        memcpy(to, value, strnlen(value, size - 1));
+    return dlsym ? dlsym(RTLD_NEXT, name) : old_dlsym(RTLD_NEXT, name, &next);
 }
 
-/* Each function calls it too, since another library's constructor may come first. */
+/* Each function calls it too, since another library's constructor may come first: even before libc's. */
 __attribute__((constructor)) static void prepare(void)
 {
-    if (next.gethostbyaddr_r)
+    static bool is_prepared;
+    if (is_prepared)
         return;
-    copy_variable(node, sizeof node, NODE_VARIABLE);
-    copy_variable(first_home, sizeof first_home, HOME_VARIABLE);
+    const char *name = getenv(NODE_VARIABLE);
+    if (name)
+        memcpy(node, name, strnlen(name, sizeof node - 1));
+    first_home = getenv(HOME_VARIABLE);
     FIND_NEXT(uname);
     FIND_NEXT(gethostname);
     FIND_NEXT(getaddrinfo);
@@ -74,6 +80,7 @@ __attribute__((constructor)) static void prepare(void)
     FIND_NEXT(gethostbyname2_r);
     FIND_NEXT(gethostbyaddr);
     FIND_NEXT(gethostbyaddr_r);
+    is_prepared = environ != NULL;
 }
 
 /* Its shared library would stop the program for not being the first. This one replaces nothing that it needs.
@@ -171,7 +178,7 @@ static bool is_in_cluster(char *name)
 {
     const size_t heading = strlen(HOST_NAMES_HEADING);
     const char *home = getenv(HOME_VARIABLE) ? getenv(HOME_VARIABLE) : first_home;
-    int folder = open(home, O_PATH | O_CLOEXEC);
+    int folder = home ? open(home, O_PATH | O_CLOEXEC) : -1;
     if (folder < 0)
         return false;
     int file = openat(folder, FOLDER_HOST_NAMES, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
@@ -205,8 +212,9 @@ static bool look_up(const char *name)
     bool is_ours =
         *host && strcasecmp(host, "localhost") != 0 && (strcmp(host, node) == 0 || is_in_cluster(host));
     errno = cause;
-    memcpy(last_host, host, is_ours ? sizeof host : 0);
-    last_host[is_ours ? length : 0] = '\0';
+    *last_host = '\0';
+    if (is_ours)
+        memcpy(last_host, host, sizeof host);
     return is_ours;
 }
 

@@ -11,7 +11,7 @@
 #define FOLDER_HOST_NAMES "host.names"
 #define HOST_NAMES_HEADING "The hosts of this mocksched cluster:\n"
 
-/* The option by which AddressSanitizer lets a library be loaded before its own. */
-#define ASAN_ANY_ORDER "verify_asan_link_order=0"
+/* Lets a library be loaded before AddressSanitizer's. Users write 0, so this spelling is known for ours. */
+#define ASAN_ANY_ORDER "verify_asan_link_order=no"
 
 #endif

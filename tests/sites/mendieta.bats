@@ -53,7 +53,11 @@ gpu         55002 7000     br_170 usuario4  R       0:00  1  16 gpu:1 mendieta05
     prints "gmx_mpi mdrun -nb gpu -pme gpu -bonded gpu -update gpu -ntomp 10: GPU 0, modules gromacs" cat gromacs.out
     prints TimeLimit=7-00:00:00 cat week.out
     prints TimeLimit=1-00:00:00 cat late-directive.out
-    prints mendieta01 sh -c 'salloc -p multi -N 1 --gres=gpu:1 srun printenv SLURMD_NODENAME 2>/dev/null'
+}
+
+@test "the guide's recipe for Jupyter finds the node's number with hostname" {
+    use_site mendieta --execute
+    prints mendieta01 sh -c 'echo srun hostname | SHELL=/bin/sh salloc -p multi -N 1 --gres=gpu:1 2>/dev/null'
 }
 
 @test "--mail-type leaves messages in the mailbox" {

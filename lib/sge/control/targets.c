@@ -4,6 +4,7 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "cluster/host_names.h"
 #include "sge/names.h"
 #include "sge/submit/options.h"
 
@@ -103,7 +104,7 @@ bool sge_may_control(const struct session *session, const struct job *job)
 
 const char *sge_requester(const struct session *session)
 {
-    return text_format("%s@%s", session->user, session->engine->site->login_host);
+    return text_format("%s@%s", session->user, host_names_current(session->engine->site));
 }
 
 bool sge_answer(struct sge_answers *answers, enum sge_status status, const char *format, ...)

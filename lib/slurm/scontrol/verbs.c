@@ -2,6 +2,7 @@
 
 #include "base/fail.h"
 #include "base/list_search.h"
+#include "cluster/host_names.h"
 #include "engine/accounting/books.h"
 #include "slurm/cli/console.h"
 #include "slurm/scontrol/controller.h"
@@ -10,7 +11,7 @@
 
 static bool show_alias(struct controller *controller, const char *name)
 {
-    fprintf(controller->out, "%s\n", text_or(name, controller_read(controller)->site->login_host));
+    fprintf(controller->out, "%s\n", text_or(name, host_names_current(controller_read(controller)->site)));
     return true;
 }
 
