@@ -42,7 +42,7 @@ esac
 exit "$SLURM_ARRAY_TASK_ID"
 END
     run sbatch --wait -a 1-5%1 -o /dev/null task.sh
-    same "$(<seen)" "$(seq -f '%g orders report slurm_script 700' 5)"
+    same "$(<seen)" "$(seq -f '%g orders report scratch slurm_script 700' 5)"
     same "$(sacct -XnPo ExitCode)" "$(seq -f %g:0 5)"
 }
 
