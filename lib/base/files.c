@@ -200,7 +200,8 @@ static int open_up(const char *path, const struct stat *status, int type, struct
 
 bool folder_remove(const char *path)
 {
-    if (nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS) == 0 || errno == ENOENT)
+    if (remove(path) == 0 || errno == ENOENT ||
+        nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS) == 0)
         return true;
     /* Jobs leave read-only folders behind: Go's module cache is one. */
     nftw(path, open_up, OPEN_FOLDERS, FTW_PHYS);

@@ -104,6 +104,7 @@ void spool_remove_scratch(const char *scratch)
     struct strings names = folder_entries(scratch);
     list_each(name, &names)
         folder_remove(path_join(scratch, *name));
+    unlink(path_join(scratch, SPOOL_LINK));
     folder_remove(scratch);
 }
 
