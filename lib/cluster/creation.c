@@ -97,7 +97,7 @@ static void furnish(struct folder *folder, const struct cluster_plan *plan)
     folder_ensure(path_join(home, FOLDER_WAITERS));
     if (plan->site->folders.count)
         storage_make(home);
-    if (!host_names_record(home, plan->site))
+    if (!host_names_record(home, plan->site, plan->durability))
         fail(home);
     store_create(home, plan->durability, &cluster, plan->site);
     if ((folder->owns_folder && chmod(home, 0700) < 0) ||

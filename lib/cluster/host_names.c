@@ -2,19 +2,35 @@
 
 #include <stdlib.h>
 
+#include "base/fail.h"
 #include "base/files.h"
 #include "base/hostlist.h"
 #include "preload/protocol.h"
 
-bool host_names_record(const char *home, const struct site *site)
+static const char *nodes_from(const struct site *site, size_t first)
+{
+    struct strings names = {0};
+    for (size_t index = first; index < site->nodes.count; index++)
+        list_add(&names, site->nodes.items[index].name);
+    return hostlist_fold(&names);
+}
+
+bool host_names_record(const char *home, const struct site *site, enum durability durability)
 {
     const char *path = path_join(home, FOLDER_HOST_NAMES);
-    struct strings names = {0};
-    list_each(node, &site->nodes)
-        list_add(&names, node->name);
-    list_add(&names, site->login_host);
+    const char *text = text_format(HOST_NAMES_HEADING "%s\n%s\n", site->login_host, nodes_from(site, 0));
     return path_exists(path) ||
-           file_write(path, text_format(HOST_NAMES_HEADING "%s\n", hostlist_fold(&names)), 0600);
+           (file_write(path, text, 0600) && (durability == SURVIVES_KILLS || file_sync(path)));
+}
+
+void host_names_extend(const char *home, const struct site *site, size_t known_nodes)
+{
+    if (site->nodes.count <= known_nodes)
+        return;
+    const char *path = path_join(home, FOLDER_HOST_NAMES);
+    if (!host_names_record(home, site, SURVIVES_KILLS) ||
+        !file_append(path, text_format("%s\n", nodes_from(site, known_nodes)), 0600))
+        die_errno("cannot write %s", path);
 }
 
 const char *host_names_current(const struct site *site)

@@ -22,6 +22,7 @@ struct session {
     enum transaction { TRANSACTION_NONE, TRANSACTION_READ, TRANSACTION_WRITE } transaction;
     int64_t begun_at;   /* steady time */
     int64_t last_pause; /* milliseconds that session_yield() took to commit */
+    size_t known_nodes; /* when the transaction began */
     bool is_runner, was_unattended;
     pid_t process;
     struct pool *mail_pool;

@@ -8,6 +8,7 @@
 #include "cluster/call.h"
 #include "cluster/clock.h"
 #include "cluster/collect.h"
+#include "cluster/host_names.h"
 #include "cluster/mailbox.h"
 #include "cluster/waiters.h"
 #include "machine/contact.h"
@@ -38,6 +39,7 @@ static void begin(struct session *session, enum transaction kind)
     session->begun_at = os_steady_time();
     output_hold();
     engine_begin(session->engine);
+    session->known_nodes = session->engine->site->nodes.count;
 }
 
 static bool lacks_runner(const struct session *session)
@@ -165,6 +167,7 @@ void session_commit(struct session *session)
 {
     call_note_submission(session);
     engine_settle(session->engine);
+    host_names_extend(session->home, session->engine->site, session->known_nodes);
     provide_runner(session);
     store_commit(session->store);
     session->transaction = TRANSACTION_NONE;

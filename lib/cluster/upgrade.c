@@ -34,7 +34,7 @@ void upgrade_cluster(const char *home, struct store *store)
     session_describe_jobs(engine);
     view_describe_all(store);
     view_set_describer(store, NULL, NULL);
-    if (!host_names_record(home, engine->site))
+    if (!host_names_record(home, engine->site, SURVIVES_POWER_CUTS))
         die_errno("cannot write %s/%s", home, FOLDER_HOST_NAMES);
     engine_free(engine);
     links_repoint(home);

@@ -153,10 +153,10 @@ static bool is_in_ranges(const char *digits, const char *ranges)
     return false;
 }
 
-/* `list` ends with a newline. Gives a name that it has the list's own spelling. */
-static bool is_in_list(char *name, const char *list)
+/* `last` is the newline that ends the list. Gives a name that it has the list's own spelling. */
+static bool is_in_list(char *name, const char *list, const char *last)
 {
-    for (;; list++) {
+    for (; list < last; list++) {
         size_t length = strcspn(list, "[,\n");
         bool has_ranges = list[length] == '[';
         if (strncasecmp(name, list, length) == 0 &&
@@ -167,10 +167,8 @@ static bool is_in_list(char *name, const char *list)
         list += length;
         if (has_ranges)
             list += strcspn(list, "]\n");
-        list += *list == ']';
-        if (*list != ',')
-            return false;
     }
+    return false;
 }
 
 /* The file is read each time: a driver may outlive its cluster, or choose another. */
@@ -191,8 +189,8 @@ static bool is_in_cluster(char *name)
     close(file);
     if (text == MAP_FAILED)
         return false;
-    bool is_found = memcmp(text, HOST_NAMES_HEADING, heading) == 0 && text[size - 1] == '\n' &&
-                    is_in_list(name, text + heading);
+    bool is_found = memcmp(text, HOST_NAMES_HEADING, heading) == 0 &&
+                    is_in_list(name, text + heading, memrchr(text, '\n', (size_t)size));
     munmap(text, (size_t)size);
     return is_found;
 }

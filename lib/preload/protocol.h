@@ -7,7 +7,7 @@
 /* In a job: the node that the process is on. */
 #define NODE_VARIABLE "MOCKSCHED_NODE"
 
-/* In the cluster's folder: the heading, then one line with its hosts as hostlist_fold() gives them. */
+/* In the cluster's folder: the heading, then lines of hosts as hostlist_fold() gives them. It only grows. */
 #define FOLDER_HOST_NAMES "host.names"
 #define HOST_NAMES_HEADING "The hosts of this mocksched cluster:\n"
 

@@ -105,6 +105,13 @@ def latency(rig: Rig) -> Iterator[Row]:
         yield Row(work, seconds, None, faster(seconds, rig.time_on_slurm(slurm_rounds, command), 50))
 
 
+def node_names(rig: Rig) -> Iterator[Row]:
+    """What the preloaded library adds. Both sides start through env, which preloads nothing."""
+    library = output_of(["mocksched", "run", "--", "printenv", "LD_PRELOAD"])
+    plain, named = rig.time(10 * ROUNDS, [["env", *TRUE], ["env", f"LD_PRELOAD={library}", *TRUE]])
+    yield Row("node names, added to a program's start", named - plain)
+
+
 def array_of(script: Path) -> Command:
     return ["sbatch", "--wait", f"--array=1-{FEW}%{WIDTH}", "-o", "/dev/null", str(script)]
 
@@ -156,6 +163,7 @@ BENCHMARKS: dict[str, Callable[[Rig], Iterator[Row]]] = {
     "commands": short_commands,
     "syncing": syncing,
     "latency": latency,
+    "names": node_names,
     "array": array,
     "memory": memory,
     "simulation": growth.simulation,

@@ -10,7 +10,7 @@ FORMATS=$ROOT/tests/mocksched/formats
 # restore DUMP SITE: the site only furnishes the folder, as an earlier executable did.
 restore() {
     use_site "$2"
-    rm "$MOCKSCHED_HOME"/{cluster.db*,mocksched.tag}
+    rm "$MOCKSCHED_HOME"/{cluster.db*,mocksched.tag,host.names}
     for link in "$MOCKSCHED_HOME"/bin/*; do ln -sf /bin/false "$link"; done
     if [[ -e $FORMATS/$1.db.gz ]]; then
         gzip -dc "$FORMATS/$1.db.gz" >"$MOCKSCHED_HOME/cluster.db"
@@ -29,6 +29,7 @@ summary() { mocksched jobs --json | jq -r '[.jobs[] | "\(.id):\(.state)"] | join
     prints "1:FAILED$(printf ' %s:COMPLETED' 2 3 4_{1..5} 7)" summary
     prints "" "$MOCKSCHED_HOME/bin/squeue" -h
     prints $'NODE_FAIL\nCOMPLETED' sacct -nXPD -j 2 -o State
+    prints "127.0.0.1       node2" bash -c 'eval "$(mocksched env)"; RES_OPTIONS=attempts:0 getent hosts node2'
 }
 
 # A day ago bob's first job was cleared by RawUsage=0, his second ran, and so did alice's with UsageFactor=2.

@@ -139,6 +139,15 @@ END
     prints "" mocksched run --site site.conf -- python3 names.py "${TEST_SEED:-1}" ask
 }
 
+@test "the nodes that a site grows resolve too" {
+    use_site any
+    eval "$(mocksched env)"
+    run -2 getent hosts nid001234 node17
+    prints $'nid001234\n127.0.0.1       nid001235' batch -w 'nid[001234-001235]' 'hostname; getent hosts nid001235'
+    sbatch --hold -N 20 --wrap true
+    prints "$(printf '127.0.0.1       %s\n' node01 nid001234 node17)" getent hosts node01 nid001234 node17
+}
+
 @test "a driver's names are those of the cluster that it has chosen now" {
     prints $'127.0.0.1       node01\n127.0.0.1       mendieta01' mocksched run -- sh -c 'getent hosts node01 mendieta01
         export MOCKSCHED_HOME=$PWD/other; mocksched init --site mendieta >/dev/null 2>&1

@@ -7,9 +7,9 @@ SYSTEM_PATH=/usr/bin:/bin
 runs_jobs() {
     local clean=("${@:2}" env -i HOME="$HOME" PATH="$1:$SYSTEM_PATH")
     rm -f slurm.txt sge.txt
-    prints 1 "${clean[@]}" mocksched run --wait -- sbatch --parsable -o slurm.txt --wrap 'srun echo ran'
-    prints 1 "${clean[@]}" mocksched run --wait --site default-sge -- qsub -terse -cwd -j y -o sge.txt -b y echo ran
-    same "$(cat slurm.txt sge.txt)" $'ran\nran'
+    prints 1 "${clean[@]}" mocksched run --wait -- sbatch --parsable -o slurm.txt --wrap 'srun hostname'
+    prints 1 "${clean[@]}" mocksched run --wait --site default-sge -- qsub -terse -cwd -j y -o sge.txt -b y hostname
+    same "$(cat slurm.txt sge.txt)" $'node01\nnode01'
 }
 
 # files FOLDER: all but the folders in it.

@@ -147,10 +147,12 @@ completes() {
     mocksched sites jean-zay >"$site"
     INPUT_SITE=$site INPUT_MODE=simulate INPUT_SPEED=0 INPUT_START='2030-01-01 09:00' \
         INPUT_SETTINGS=$'MinJobAge=7\r\n\n  FirstJobId=500\n' bash "$ROOT/lib/make/action" start
+    prints "127.0.0.1       jzxh364" later_step env RES_OPTIONS=attempts:0 getent hosts jzxh364
     later_step bash -ec 'module load gcc; sbatch --parsable -H --wrap true; squeue -h -o %V
         scontrol show config | grep -o "^MinJobAge *= 7" | tr -d " "; echo "${WORK%/*/*}"; mocksched destroy' >seen
     same "$(head -n 3 seen)" $'500\n2030-01-01T09:00:00\nMinJobAge=7'
     [[ $(sed -n 4p seen) == "$PWD"/cluster.* ]]
+    prints "" later_step /bin/true
 
     INPUT_MODE='x; touch hacked' fails 2 "mocksched: error: the input 'mode' is execute or simulate, not 'x; touch hacked'" \
         bash "$ROOT/lib/make/action" start
