@@ -7,6 +7,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <gnu/libc-version.h>
 #include <limits.h>
 #include <netdb.h>
 #include <stdbool.h>
@@ -18,6 +19,8 @@
 #include <unistd.h>
 
 #include "preload/protocol.h"
+
+#pragma weak gnu_get_libc_version
 
 #define LOOPBACK "127.0.0.1"
 
@@ -244,7 +247,8 @@ int getaddrinfo(const char *name, const char *service, const struct addrinfo *re
         freeaddrinfo(*pai);
         return EAI_MEMORY;
     }
-    free((*pai)->ai_canonname);
+    if (gnu_get_libc_version) /* musl's is part of a larger block */
+        free((*pai)->ai_canonname);
     (*pai)->ai_canonname = canonical;
     return 0;
 }
