@@ -15,7 +15,7 @@ counted() {
     folder=$(mktemp -d /tmp/counted.XXXXXX)
     cp -a "$(dirname "$(command -v mocksched)")" "$folder/bin" && chmod -R a+rwX "$folder"
     (cd "$folder" && PATH=$folder/bin:$PATH TMPDIR=$folder "${apart[@]}" bash -c "$1" 3>&-) || status=$?
-    rm -rf "$folder"
+    rm -rf "$folder" "/var/tmp/.mocksched-$((100000 + $$))" # the library of a user who does not exist
     return $status
 }
 
