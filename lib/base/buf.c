@@ -87,6 +87,14 @@ void buf_separate(struct buf *buf, const char *separator)
         buf_add(buf, separator);
 }
 
+void buf_drop(struct buf *buf, size_t length)
+{
+    if (length == 0)
+        return;
+    buf->length -= length;
+    memmove(buf->bytes, buf->bytes + length, buf->length + 1);
+}
+
 void buf_clear(struct buf *buf)
 {
     buf->length = 0;

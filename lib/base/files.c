@@ -7,6 +7,7 @@
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -85,6 +86,14 @@ static bool put_text(const char *path, const char *text, int flags, mode_t mode)
 {
     int descriptor = open(path, O_WRONLY | O_CREAT | O_CLOEXEC | flags, mode);
     return descriptor >= 0 && close_after(descriptor, file_write_descriptor(descriptor, text, strlen(text)));
+}
+
+bool socket_send(int socket, struct buf *unsent)
+{
+    ssize_t count =
+        unsent->length ? send(socket, unsent->bytes, unsent->length, MSG_DONTWAIT | MSG_NOSIGNAL) : 0;
+    buf_drop(unsent, count > 0 ? (size_t)count : 0);
+    return count >= 0 || errno == EAGAIN;
 }
 
 bool file_write(const char *path, const char *text, mode_t mode)

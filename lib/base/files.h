@@ -14,6 +14,8 @@ struct buf file_head(const char *path, size_t length);
 /* The same, of its last bytes. */
 struct buf file_tail(const char *path, size_t length);
 bool file_write_descriptor(int descriptor, const void *bytes, size_t length);
+/* Sends what the socket takes without waiting, and drops that from `unsent`. False if its peer has gone. */
+bool socket_send(int socket, struct buf *unsent);
 bool file_write(const char *path, const char *text, mode_t mode);
 bool file_append(const char *path, const char *text, mode_t mode);
 /* Of a file or a folder: returns once it is on the disk. */

@@ -79,6 +79,7 @@ struct spawn {
     struct strings argv, environment;
     const char *pid_variable;     /* set to the new process's id, or NULL */
     int streams[3];               /* its standard descriptors, each above 2 or already in its place */
+    int inherited;                /* one more that it keeps, under the same number; 0 for none */
     struct process_limits limits; /* imposed in order */
     int nice;                     /* 0 leaves it as this process's */
     bool own_session, dies_with_parent;
@@ -119,5 +120,7 @@ int64_t os_spare_processes(int64_t limit, int64_t enough);
 /* A variable of the environment that the process was started with. NULL if it is not set or not ours to read.
  */
 const char *os_process_variable(pid_t process, const char *name);
+/* The path of a shared library that the process has loaded, whose name begins so; or NULL. */
+const char *os_process_library(pid_t process, const char *prefix);
 
 #endif

@@ -260,6 +260,8 @@ _Noreturn static void become(const struct spawn *spawn, char **argv, char **envi
         ioctl(spawn->streams[0], TIOCSCTTY, 0);
     for (int stream = 0; stream <= STDERR_FILENO; stream++)
         dup2(spawn->streams[stream], stream);
+    if (spawn->inherited)
+        fcntl(spawn->inherited, F_SETFD, 0);
     list_each(limit, &spawn->limits)
         os_impose_limit(limit);
     if (spawn->nice)

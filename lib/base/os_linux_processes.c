@@ -88,6 +88,19 @@ const char *os_process_variable(pid_t process, const char *name)
     return NULL;
 }
 
+const char *os_process_library(pid_t process, const char *prefix)
+{
+    struct buf maps = {0};
+    file_read(text_format("/proc/%d/maps", (int)process), ENVIRONMENT_LIMIT, &maps);
+    struct strings lines = strings_split(buf_text(&maps), "\n");
+    list_each(line, &lines) {
+        const char *path = strchr(*line, '/');
+        if (path && text_after(path_base(path), prefix))
+            return path;
+    }
+    return NULL;
+}
+
 pid_t os_unreaped_sibling(void)
 {
     struct buf children = {0};

@@ -124,6 +124,12 @@ void env_set(struct strings *env, const char *name, const char *value)
         list_add(env, entry);
 }
 
+void env_set_default(struct strings *env, const char *name, const char *value)
+{
+    if (!find_variable(env, name))
+        env_set(env, name, value);
+}
+
 void env_set_number(struct strings *env, const char *name, int64_t value)
 {
     env_set(env, name, text_of_number(value));

@@ -27,6 +27,8 @@ void buf_vformat(struct buf *buf, const char *format, va_list args) __attribute_
 /* Adds `separator` unless the buffer is empty. */
 void buf_separate(struct buf *buf, const char *separator);
 void buf_clear(struct buf *buf);
+/* Removes its first bytes. */
+void buf_drop(struct buf *buf, size_t length);
 /* Never NULL. */
 const char *buf_text(const struct buf *buf);
 
@@ -85,6 +87,8 @@ bool strings_sorted_contain(const struct strings *sorted, const char *text);
 /* An environment is a list of NAME=value. */
 const char *env_get(const struct strings *env, const char *name);
 void env_set(struct strings *env, const char *name, const char *value);
+/* Unless it is set. */
+void env_set_default(struct strings *env, const char *name, const char *value);
 void env_set_number(struct strings *env, const char *name, int64_t value);
 void env_unset(struct strings *env, const char *name);
 

@@ -7,6 +7,7 @@
 #include "base/list_search.h"
 #include "cluster/links.h"
 #include "cluster/modules/functions.h"
+#include "cluster/mpi_variables.h"
 #include "cluster/storage.h"
 #include "machine/preload.h"
 #include "machine/processes.h"
@@ -62,6 +63,7 @@ void environment_add_job(const char *home, const struct site *site, const char *
     env_set(environment, USER_VARIABLE, user);
     env_set(environment, MARK_VARIABLE, mark);
     env_set(environment, NODE_VARIABLE, node);
+    mpi_variables_for_job(environment, site);
 }
 
 static bool reads_profile(const char *script)

@@ -2,9 +2,9 @@
 # programs that have no sanitizer; and without libc, whose symbols would bring their versions.
 PRELOAD_FLAGS := -O2 -s -shared -fPIC -nostdlib -Wl,-z,noexecstack,-z,noseparate-code
 
-$(BUILD)/preload/names.so: lib/preload/names.c lib/preload/protocol.h
+$(BUILD)/preload/names.so: $(wildcard lib/preload/*.[ch])
 	@mkdir -p $(@D)
-	$(CC) $(COMPILE_FLAGS) -U_FORTIFY_SOURCE $(PRELOAD_FLAGS) -o $@ $<
+	$(CC) $(COMPILE_FLAGS) -U_FORTIFY_SOURCE $(PRELOAD_FLAGS) -o $@ $(filter %.c,$^)
 
 # On x86-64, 32-bit programs get an empty one, which needs no 32-bit headers or libraries to build.
 $(BUILD)/preload/empty.so:

@@ -4,7 +4,6 @@
  * It lives in other people's programs: it prints nothing, keeps no descriptor and starts no thread. It names
  * no version of any symbol, so it loads under an older glibc too. */
 #include <arpa/inet.h>
-#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <gnu/libc-version.h>
@@ -18,6 +17,7 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
+#include "preload/next.h"
 #include "preload/protocol.h"
 
 #pragma weak gnu_get_libc_version
@@ -53,14 +53,13 @@ static const char *first_home;
  * programs find a host's full name. Empty after the look-up of any other name. */
 static _Thread_local char last_host[NAME_SIZE] __attribute__((tls_model("initial-exec")));
 
-/* Before glibc 2.34 dlsym() is in libdl, and to load that would double this library's cost. libc has its
- * core. */
-#pragma weak dlsym
-void *old_dlsym(void *handle, const char *name, void *caller) __asm__("_dl_sym") __attribute__((weak));
+static bool is_in_cluster(char *name);
 
-static void *find_next(const char *name)
+static bool set_node(const char *name)
 {
-    return dlsym ? dlsym(RTLD_NEXT, name) : old_dlsym(RTLD_NEXT, name, &next);
+    if (name)
+        strncpy(node, name, sizeof node - 1);
+    return name;
 }
 
 /* Each function calls it too, since another library's constructor may come first: even before libc's. */
@@ -69,10 +68,10 @@ __attribute__((constructor)) static void prepare(void)
     static bool is_prepared;
     if (is_prepared)
         return;
-    const char *name = getenv(NODE_VARIABLE);
-    if (name)
-        memcpy(node, name, strnlen(name, sizeof node - 1));
     first_home = getenv(HOME_VARIABLE);
+    const char *name = getenv(NODE_VARIABLE);
+    if (name && !(set_node(getenv(RANK_NODE_VARIABLE)) && is_in_cluster(node)))
+        set_node(name);
     FIND_NEXT(uname);
     FIND_NEXT(gethostname);
     FIND_NEXT(getaddrinfo);

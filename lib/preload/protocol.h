@@ -6,6 +6,8 @@
 #define HOME_VARIABLE "MOCKSCHED_HOME"
 /* In a job: the node that the process is on. */
 #define NODE_VARIABLE "MOCKSCHED_NODE"
+/* MPICH's mpiexec hands its own variables to the ranks on every node, and says in this one where each is. */
+#define RANK_NODE_VARIABLE "PMI_HOSTNAME"
 
 /* In the cluster's folder: the heading, then lines of hosts as hostlist_fold() gives them. It only grows. */
 #define FOLDER_HOST_NAMES "host.names"

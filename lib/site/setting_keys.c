@@ -375,6 +375,7 @@ const struct key_row setting_keys[] = {
     {"MockAcceptAny", &key_flag, AT(accepts_any_name)},
     {"MockGrow", &key_flag, AT(grows)},
     {"MockLenient", &key_flag, AT(lenient)},
+    {"MockAutoMpi", &key_flag, AT(auto_mpi)},
     {"MockEnforceMemory", &key_flag, AT(enforce_memory)},
     {"MockNodeNames", &key_flag, AT(names_nodes)},
     {"MockMaxRealJobs", &key_positive, AT(max_real_jobs)},

@@ -360,6 +360,7 @@ struct site {
     bool grows;            /* MockGrow: see engine/admission/growth.h */
     bool lenient;          /* MockLenient: also takes what other makes of the scheduler take */
     struct habits habits;  /* its dialect's */
+    bool auto_mpi;         /* MockAutoMpi: MPI programs run without being told how */
     bool enforce_memory;   /* MockEnforceMemory: on a job's real processes */
     bool names_nodes;      /* MockNodeNames: programs preload the library that gives them */
     int64_t max_real_jobs; /* MockMaxRealJobs */

@@ -8,6 +8,7 @@
 #include "base/files.h"
 #include "machine/programs.h"
 #include "slurm/srun/invocation.h"
+#include "slurm/srun/mpi/mpi.h"
 #include "slurm/submit/setters.h"
 
 enum { RECOMMENDED_THREADS = 60, MAX_TREE_WIDTH = 65533 };
@@ -206,9 +207,8 @@ static const struct option_row own_rows[] = {
     {.name = "mpi",
      .value = "TYPE",
      .env = "SLURM_MPI_TYPE",
-     IGNORED,
      TEXT(mpi),
-     .help = "none, pmi2, pmix or list; no MPI service is started"},
+     .help = "how MPI programs learn their ranks: none, pmi2 (MPICH), pmix (Open MPI), or list"},
     {.name = "msg-timeout",
      .value = "SECONDS",
      IGNORED,
@@ -307,27 +307,6 @@ const struct option_row *srun_option_table(void)
     return submit_option_table(SUBMITTER_SRUN, own_rows);
 }
 
-static bool check_mpi(struct submission *submission, const char *type)
-{
-    if (text_equal(type, "list")) {
-        submission_note(submission, NOTICE_HELP,
-                        "MPI plugin types are...\n\tnone\n\tpmix\n\tcray_shasta\n\tpmi2\n"
-                        "specific pmix plugin versions available: pmix_v5");
-        return false;
-    }
-    /* Sites have other versions of PMIx than the reference. */
-    struct strings known = strings_split("none pmi2 pmix cray_shasta pmix_v2 pmix_v3 pmix_v4 pmix_v5", " ");
-    if (!type || strings_contain(&known, type))
-        return true;
-    submission_note(submission, NOTICE_ERROR,
-                    "Couldn't find the specified plugin name for mpi/%s looking at all files", type);
-    submission_note(submission, NOTICE_ERROR, "cannot find mpi plugin for mpi/%s", type);
-    submission_note(submission, NOTICE_ERROR, "MPI: Cannot create context for mpi/%s", type);
-    submission_note(submission, NOTICE_ERROR, "MPI: Unable to load any plugin");
-    return submission_fail(submission, STATUS_FAILURE,
-                           "Invalid MPI type '%s', --mpi=list for acceptable types", type);
-}
-
 static bool check_component(struct component *component)
 {
     struct submission *submission = &component->submission;
@@ -339,7 +318,7 @@ static bool check_component(struct component *component)
                         "srun: Job step's --cpus-per-task value exceeds that of job (%" PRId64 " > %" PRId64
                         "). Job step may never run.",
                         request->cpus_per_task, width);
-    if (!check_mpi(submission, component->mpi))
+    if (component->mpi && !mpi_check_type(component, component->mpi))
         return false;
     if (component_typed(component, "exclusive") && component_typed(component, "overlap"))
         return submission_fail(submission, STATUS_FAILURE,

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "cluster/collect.h"
+#include "slurm/srun/mpi/mpi.h"
 #include "slurm/srun/step.h"
 #include "slurm/srun/tasks.h"
 #include "slurm/text/ids.h"
@@ -97,6 +98,9 @@ static bool make_parts(struct step_run *run)
                                                       : (size_t)component->group;
         list_add(&run->parts, (struct step_part){.component = component, .job = run->jobs.items[offset]});
     }
+    if (!job_is_simulated(run->jobs.items[0]) &&
+        !mpi_check_default(invocation->first, run->session->engine->site))
+        return invocation_report(invocation);
     progress_report_jobs(run);
     list_each(part, &run->parts) {
         correct_node_count(part, invocation->last_typed);

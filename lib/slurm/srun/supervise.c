@@ -17,6 +17,7 @@
 #include "slurm/dialect.h"
 #include "slurm/job/view.h"
 #include "slurm/srun/holder.h"
+#include "slurm/srun/mpi/mpi.h"
 #include "slurm/srun/step.h"
 #include "slurm/srun/tasks.h"
 #include "slurm/text/times.h"
@@ -30,7 +31,7 @@ enum { REPORT_DELAY = 100, SECOND_INTERRUPT = 1000, MEMORY_CHECK_INTERVAL = 100 
 enum { ABORT_MARGIN = 2 };
 
 /* Steady times, UNLIMITED while nothing is due. */
-enum timer { TIMER_KILL, TIMER_REPORT, TIMER_STRAGGLERS, TIMER_LIMIT, TIMER_MEMORY, TIMER_COUNT };
+enum timer { TIMER_KILL, TIMER_REPORT, TIMER_STRAGGLERS, TIMER_LIMIT, TIMER_MEMORY, TIMER_MPI, TIMER_COUNT };
 
 struct supervisor {
     struct step_run *run;
@@ -41,8 +42,9 @@ struct supervisor {
     int64_t timers[TIMER_COUNT];
     int64_t interrupted_at;
     bool stopping, suspended, killed_by_user, has_failed;
-    bool lost_node;        /* srun then hears no more of the step */
-    enum job_state ending; /* JOB_RUNNING unless it was ended for time or memory */
+    bool lost_node;                        /* srun then hears no more of the step */
+    enum job_state ending;                 /* JOB_RUNNING unless it was ended for time or memory */
+    const struct mpi_failure *mpi_failure; /* NULL unless that came before any other reason to stop */
     struct usage usage;
 };
 
@@ -300,9 +302,35 @@ static void check_memory(struct supervisor *supervisor)
     stop(supervisor, SIGKILL, 0);
 }
 
+static void end_mpi(struct supervisor *supervisor)
+{
+    relay_catch_up(supervisor->tasks.relay);
+    if (supervisor->mpi_failure->remark && !supervisor->stopping)
+        complain("%s", supervisor->mpi_failure->remark);
+    kill_step(supervisor);
+}
+
+static void serve_mpi(struct supervisor *supervisor, const struct pollfd *events)
+{
+    mpi_serve(supervisor->tasks.mpi, events);
+    list_each(task, &supervisor->tasks) {
+        list_each(error, &task->errors)
+            note_from(supervisor, task->node, *error);
+        task->errors.count = 0;
+    }
+    if (supervisor->stopping)
+        return;
+    const struct mpi_failure *failure = mpi_failure(supervisor->tasks.mpi);
+    if (failure && !supervisor->mpi_failure)
+        supervisor->timers[TIMER_MPI] = os_steady_time() + failure->delay;
+    supervisor->mpi_failure = failure;
+    if (failure && failure->awaits_culprit && failure->culprit->ended)
+        end_mpi(supervisor);
+}
+
 static void (*const timer_actions[TIMER_COUNT])(struct supervisor *) = {
     [TIMER_KILL] = kill_tasks,        [TIMER_REPORT] = report_ends,  [TIMER_STRAGGLERS] = end_stragglers,
-    [TIMER_LIMIT] = check_time_limit, [TIMER_MEMORY] = check_memory,
+    [TIMER_LIMIT] = check_time_limit, [TIMER_MEMORY] = check_memory, [TIMER_MPI] = end_mpi,
 };
 
 enum { EVENT_ORDER, EVENT_JOB_ORDER, EVENT_SIGNAL, EVENT_CHANGE, FIRST_RELAY_EVENT };
@@ -317,6 +345,8 @@ static void take_turn(struct supervisor *supervisor)
     list_add(&set, (struct pollfd){run->session->interrupt, POLLIN});
     list_add(&set, (struct pollfd){supervisor->changes, POLLIN});
     relay_prepare(supervisor->tasks.relay, &set);
+    size_t first_mpi_event = set.count;
+    mpi_prepare(supervisor->tasks.mpi, &set);
     for (enum timer timer = 0; timer < TIMER_COUNT; timer++)
         deadline = smaller_of(deadline, supervisor->timers[timer]);
     poll(set.items, set.count, os_time_until(deadline));
@@ -333,6 +363,7 @@ static void take_turn(struct supervisor *supervisor)
             take_signal(supervisor, signal);
     }
     reap(supervisor);
+    serve_mpi(supervisor, set.items + first_mpi_event);
     if (set.items[EVENT_CHANGE].revents) {
         fifo_drain(supervisor->changes);
         supervisor->timers[TIMER_LIMIT] = 0;
@@ -369,6 +400,7 @@ static void tend(struct supervisor *supervisor)
     if (supervisor->changes >= 0)
         waiters_leave(run->session->home, supervisor->changes);
     processes_kill_descendants();
+    mpi_finish(supervisor->tasks.mpi);
 }
 
 /* Of one part's tasks, or with NULL of all. */
@@ -385,8 +417,10 @@ static const struct task *worst_task(const struct tasks *tasks, const struct ste
 static void conclude_parts(const struct supervisor *supervisor)
 {
     struct step_run *run = supervisor->run;
+    const struct task *culprit = supervisor->mpi_failure ? supervisor->mpi_failure->culprit : NULL;
     list_each(part, &run->parts) {
-        struct outcome outcome = worst_task(&supervisor->tasks, part)->outcome;
+        bool is_to_blame = culprit && culprit->part == part && task_exit_status(culprit) != 0;
+        struct outcome outcome = (is_to_blame ? culprit : worst_task(&supervisor->tasks, part))->outcome;
         if (!supervisor->stopping && (outcome.signal == SIGTERM || outcome.signal == SIGKILL))
             invocation_inform(run->invocation, "Force Terminated StepId=%s", step_label(part));
         enum job_state state = outcome.signal      ? JOB_CANCELLED
@@ -427,5 +461,7 @@ int step_supervise(struct step_run *run, struct outcome *outcome)
     conclude_parts(&supervisor);
     step_finish(run, supervisor.killed_by_user ? run->session->user : NULL);
     hooks_run_for_step(run->invocation, supervisor.options->epilog);
+    if (supervisor.mpi_failure && supervisor.mpi_failure->status)
+        return supervisor.mpi_failure->status;
     return supervisor.ending == JOB_OUT_OF_MEMORY ? STATUS_FAILURE : task_exit_status(worst);
 }

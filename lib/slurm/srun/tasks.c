@@ -16,6 +16,7 @@
 #include "runner/launch.h"
 #include "slurm/job/paths.h"
 #include "slurm/srun/layout.h"
+#include "slurm/srun/mpi/mpi.h"
 #include "slurm/srun/step.h"
 #include "slurm/submit/environment.h"
 
@@ -223,6 +224,7 @@ static void start_task(struct starter *starter, size_t rank)
 {
     struct task *task = &starter->tasks->items[rank];
     struct strings errors = task->errors;
+    task->errors = (struct strings){0};
     struct spawn spawn = {.argv = task->command,
                           .pid_variable = "SLURM_TASK_PID",
                           .limits = inheritance_limits(&task->limits),
@@ -230,6 +232,7 @@ static void start_task(struct starter *starter, size_t rank)
                           .own_session = !starter->tasks->has_terminal || rank > 0};
     for (enum stream stream = STREAM_INPUT; stream <= STREAM_ERROR; stream++)
         spawn.streams[stream] = connect_stream(starter, rank, stream);
+    spawn.inherited = mpi_connect_task(starter->tasks->mpi, rank);
     /* Slurm tries the folder once for the node, and again for each task. */
     if (task->is_first_on_node)
         enter_work_dir(task, &errors);
@@ -249,6 +252,8 @@ static void start_task(struct starter *starter, size_t rank)
     print_node_errors(task, &errors, spawn.streams[STREAM_ERROR]);
     for (enum stream stream = STREAM_INPUT; stream <= STREAM_ERROR; stream++)
         close(spawn.streams[stream]);
+    if (spawn.inherited)
+        close(spawn.inherited);
 }
 
 /* Nothing is copied, since the nodes share every file, but the copy must have a place. */
@@ -297,6 +302,9 @@ bool tasks_start(struct step_run *run, struct tasks *tasks)
         for (enum stream stream = STREAM_INPUT; stream <= STREAM_ERROR; stream++)
             if (!find_route(&starter, (int64_t)rank, stream, &input))
                 return false;
+    tasks->mpi = mpi_create(run, tasks);
+    if (!tasks->mpi)
+        return false;
     tasks->relay = relay_create(input);
     tasks->errors = starter.routes[0][STREAM_ERROR].descriptor;
     starter.nothing = open("/dev/null", O_RDWR | O_CLOEXEC);

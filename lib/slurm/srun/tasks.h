@@ -25,6 +25,7 @@ struct task {
 struct tasks {
     LIST_OF(struct task); /* by rank */
     struct relay *relay;
+    struct mpi *mpi;
     int errors; /* where the nodes' own messages go */
     bool has_terminal;
     int last_reported_status;

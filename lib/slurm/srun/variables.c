@@ -6,6 +6,7 @@
 #include "base/hostlist.h"
 #include "base/users.h"
 #include "cluster/environment.h"
+#include "cluster/mpi_variables.h"
 #include "cluster/storage.h"
 #include "machine/processes.h"
 #include "machine/spool.h"
@@ -106,6 +107,7 @@ struct strings variables_for_salloc(const struct session *session, const struct 
     else
         export_job(&environment, session->engine->site, jobs->items[0], &invocation->first->submission, "");
     environment_add_cluster(session->home, session->engine->site, session->user, NULL, &environment);
+    mpi_variables_for_job(&environment, session->engine->site);
     return environment;
 }
 

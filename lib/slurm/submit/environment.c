@@ -30,12 +30,6 @@ static void put_task_count(const struct exporter *to, int64_t tasks)
     put_count(to, "SLURM_NPROCS", tasks);
 }
 
-void export_default(struct strings *environment, const char *name, const char *value)
-{
-    if (!env_get(environment, name))
-        env_set(environment, name, value);
-}
-
 const char *slurm_counts_text(const struct numbers *counts)
 {
     struct buf text = {0};
@@ -194,9 +188,9 @@ void slurm_export_node(struct strings *environment, const struct site *site, con
     put_count(&to, "SLURM_JOB_END_TIME", sum_of(job->start_time, limit == UNLIMITED ? longest : limit));
     put(&to, "SLURM_JOB_LICENSES", text_empty(details.licenses) ? NULL : details.licenses);
     put(&to, "SLURM_OOM_KILL_STEP", details.oom_kill_step ? "1" : "0");
-    export_default(environment, "SLURM_PRIO_PROCESS", "0");
+    env_set_default(environment, "SLURM_PRIO_PROCESS", "0");
     put_count(&to, "SLURM_RESTART_COUNT", job->restarts);
-    export_default(environment, "TMPDIR", "/tmp");
+    env_set_default(environment, "TMPDIR", "/tmp");
     if (job->array_id) {
         const struct ranges *tasks = &job->request.array;
         env_set_number(environment, "SLURM_ARRAY_JOB_ID", job->array_id);
@@ -216,12 +210,12 @@ void slurm_export_node(struct strings *environment, const struct site *site, con
 
 void slurm_export_launchers(struct strings *environment)
 {
-    export_default(environment, "HYDRA_BOOTSTRAP", "slurm");
-    export_default(environment, "HYDRA_LAUNCHER_EXTRA_ARGS", "--external-launcher");
-    export_default(environment, "I_MPI_HYDRA_BOOTSTRAP", "slurm");
-    export_default(environment, "I_MPI_HYDRA_BOOTSTRAP_EXEC_EXTRA_ARGS", "--external-launcher");
-    export_default(environment, "OMPI_MCA_plm_slurm_args", "--external-launcher");
-    export_default(environment, "PRTE_MCA_plm_slurm_args", "--external-launcher");
+    env_set_default(environment, "HYDRA_BOOTSTRAP", "slurm");
+    env_set_default(environment, "HYDRA_LAUNCHER_EXTRA_ARGS", "--external-launcher");
+    env_set_default(environment, "I_MPI_HYDRA_BOOTSTRAP", "slurm");
+    env_set_default(environment, "I_MPI_HYDRA_BOOTSTRAP_EXEC_EXTRA_ARGS", "--external-launcher");
+    env_set_default(environment, "OMPI_MCA_plm_slurm_args", "--external-launcher");
+    env_set_default(environment, "PRTE_MCA_plm_slurm_args", "--external-launcher");
 }
 
 void slurm_export_batch(struct strings *environment, const struct site *site, const struct job *job,

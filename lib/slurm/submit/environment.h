@@ -37,9 +37,6 @@ const char *slurm_counts_text(const struct numbers *counts);
 /* A share's gpu_mask as "0,1". */
 const char *slurm_gpu_indexes(int64_t gpu_mask);
 
-/* Leaves a value that is already there. */
-void export_default(struct strings *environment, const char *name, const char *value);
-
 /* ---- export.c: what a job has from its submitter ---- */
 
 /* Applies --export, --export-file and --get-user-env to this process's environment. False if the file cannot

@@ -89,13 +89,13 @@ bool export_environment(struct submission *submission, struct strings *environme
         (!is_plain && !text_equal_nocase(list, "NIL")) || submission_given(submission, "get-user-env");
     if (logs_in && submission->submitter == SUBMITTER_SBATCH) {
         /* Slurm logs the user in on the node to learn these. No profile is run here. */
-        export_default(environment, "HOME", text_or(getenv("HOME"), "/"));
-        export_default(environment, "SHELL", text_or(getenv("SHELL"), "/bin/sh"));
-        export_default(environment, "USER", submission->request.user);
-        export_default(environment, "LOGNAME", submission->request.user);
-        export_default(environment, "MAIL", text_format("/var/mail/%s", submission->request.user));
-        export_default(environment, "PATH", LOGIN_PATH);
-        export_default(environment, "SLURM_GET_USER_ENV", "1");
+        env_set_default(environment, "HOME", text_or(getenv("HOME"), "/"));
+        env_set_default(environment, "SHELL", text_or(getenv("SHELL"), "/bin/sh"));
+        env_set_default(environment, "USER", submission->request.user);
+        env_set_default(environment, "LOGNAME", submission->request.user);
+        env_set_default(environment, "MAIL", text_format("/var/mail/%s", submission->request.user));
+        env_set_default(environment, "PATH", LOGIN_PATH);
+        env_set_default(environment, "SLURM_GET_USER_ENV", "1");
         struct strings own = strings_from(environ);
         module_functions_pass_on(&own, environment);
     }
