@@ -5,6 +5,7 @@
 
 #include "base/os.h"
 #include "engine/engine.h"
+#include "store/steps.h"
 
 struct launch_context {
     const struct site *site;
@@ -13,6 +14,8 @@ struct launch_context {
     const struct job *job;
     const struct payload *payload;
     struct jobs components; /* all of a heterogeneous job's, in order; else empty */
+    const struct step
+        *step; /* if that is launched in place of the script, as `job` describes it; else NULL */
     int64_t now;
 };
 
@@ -63,6 +66,22 @@ struct stop_plan {
     bool stays_stopped;  /* a suspended job is not continued to take the first signal */
 };
 
+/* A file, or a link, in a scheduler's installation. */
+struct installed_file {
+    const char *path; /* within it */
+    const char *content;
+    mode_t mode; /* S_IFLNK for a link, whose target is the content */
+};
+
+/* What users' scripts expect of a scheduler's own folder. See cluster/installation.h. */
+struct installation {
+    const char *folder;        /* in the cluster's */
+    struct settings variables; /* that lead to it */
+    struct {
+        LIST_OF(struct installed_file);
+    } files; /* the last is written last, and names the cluster's folder */
+};
+
 /* A message for the mailbox file in the cluster's folder. */
 struct mail {
     const char *to, *subject, *body;
@@ -83,6 +102,7 @@ struct dialect {
     const char *job_variables, *job_signs;
     const char *preferences; /* variables that fit those patterns, but are the user's taste */
 
+    struct installation (*describe_installation)(const char *home); /* may be NULL */
     void (*prepare_launch)(const struct launch_context *context, struct launch *launch);
     /* Sets the outcome's status and message as the scheduler would. Returns a line for the job's error
      * file, or NULL. Also asked when the job goes on in `fallback_dir`; the outcome is then dropped. */

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/list_search.h"
+#include "cluster/installation.h"
 #include "cluster/links.h"
 #include "cluster/modules/functions.h"
 #include "cluster/mpi_variables.h"
@@ -48,6 +49,7 @@ void environment_add_cluster(const char *home, const struct site *site, const ch
     env_set(environment, HOME_VARIABLE, home);
     if (site->folders.count || site->default_folders.count)
         storage_make(home);
+    installation_export(home, dialect_named(site->dialect), environment);
     site_export(site, home, user, spool, environment);
     if (site->names_nodes)
         preload_add(environment);

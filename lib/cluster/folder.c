@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <pwd.h>
 #include <stdlib.h>
 #include <string.h>
@@ -86,6 +87,10 @@ struct folder folder_named(void)
         folder = folder_at(absolute(named));
     } else {
         const char *bin = path_folder(absolute(os_invoked_path()));
+        char resolved[PATH_MAX];
+        /* A scheduler's installation has a link to it. */
+        if (!text_equal(path_base(bin), FOLDER_BIN) && link_target(bin) && realpath(bin, resolved))
+            bin = text_copy(resolved);
         if (text_equal(path_base(bin), FOLDER_BIN))
             folder = folder_at(path_folder(bin));
         if (folder.state != FOLDER_READY)

@@ -8,6 +8,7 @@
 #include "base/fifo.h"
 #include "base/list_search.h"
 #include "cluster/call_log.h"
+#include "cluster/installation.h"
 #include "cluster/links.h"
 #include "cluster/search_path.h"
 #include "cluster/storage.h"
@@ -168,6 +169,8 @@ void removal_clear_remains(const struct folder *folder)
             rmdir(path);
         }
     }
+    for (const struct dialect *const *dialect = dialects; *dialect; dialect++)
+        installation_remove(folder->home, *dialect);
     links_remove(folder);
 }
 

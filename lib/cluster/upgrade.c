@@ -36,8 +36,10 @@ void upgrade_cluster(const char *home, struct store *store)
     view_set_describer(store, NULL, NULL);
     if (!host_names_record(home, engine->site, SURVIVES_POWER_CUTS))
         die_errno("cannot write %s/%s", home, FOLDER_HOST_NAMES);
-    engine_free(engine);
+    struct strings commands = links_names(engine->site);
     links_repoint(home);
+    links_make(home, &commands); /* those that are new */
+    engine_free(engine);
     /* Format 1 does not say where its jobs ran, and they may still be running there. */
     if (has_real_jobs)
         host_record_unknown(home);

@@ -60,6 +60,7 @@ struct report {
     struct outcome outcome;
     const char *attempt; /* format 1 does not say */
     bool out_of_memory;
+    bool was_stopped;       /* by its shepherd; not kept in the file */
     enum shortage shortage; /* for which the script could not be started */
     bool is_untouched;      /* its runner was killed before the fork, or its shepherd straight after */
     bool complete;          /* its shepherd lived to write it */

@@ -11,6 +11,7 @@
 #include "cluster/modules/functions.h"
 #include "cluster/storage.h"
 #include "machine/inheritance.h"
+#include "machine/processes.h"
 #include "machine/programs.h"
 #include "machine/shortage.h"
 
@@ -64,9 +65,10 @@ static bool put_script(const char *path, const char *script)
 static bool fill_spool(const struct launch_context *context, const struct launch *launch,
                        struct script *script, struct launch_error *error)
 {
-    if (launch->scratch && !spool_make_scratch(context->spool, launch->scratch))
-        return failed(error, LAUNCH_NO_PROCESS, launch->scratch);
-    script->scratch = launch->scratch;
+    const char *scratch = context->step ? NULL : launch->scratch; /* a step shares its job's */
+    if (scratch && !spool_make_scratch(context->spool, scratch))
+        return failed(error, LAUNCH_NO_PROCESS, scratch);
+    script->scratch = scratch;
     list_each(folder, &launch->folders) {
         if (!folder_make(*folder, 0700))
             return failed(error, LAUNCH_NO_PROCESS, *folder);
@@ -151,10 +153,12 @@ bool launch_script(const struct dialect *dialect, const struct launch_context *c
     struct launch_error error = {0}, detour = {0};
     struct spawn spawn = {.streams = {-1, -1, -1}};
     dialect->prepare_launch(context, &launch);
-    spawn.own_session = launch.output != NULL;
+    spawn.own_session = launch.output || context->step;
     module_functions_pass_on(&context->payload->environment, &launch.environment);
-    environment_add_job(context->home, context->site, context->job->request.user, context->spool,
-                        context->job->attempt, launch.node, &launch.environment);
+    environment_add_job(
+        context->home, context->site, context->job->request.user, context->spool,
+        processes_mark(context->job->attempt, context->step ? context->step->number : SCRIPT_STEP),
+        launch.node, &launch.environment);
     environment_add_functions(dialect, context, &launch.environment);
 
     module_functions_adapt(context->payload->script, &launch);

@@ -26,7 +26,8 @@ struct shepherd {
     const struct dialect *dialect;
     const struct launch_context *context;
     int orders, signals;
-    int runner; /* -1 while there is none */
+    enum kin own; /* those of its descendants that no other shepherd signals */
+    int runner;   /* -1 while there is none */
     struct script script;
     struct report report;
     bool script_ended, suspended, stopping;
@@ -67,7 +68,7 @@ static void stop(struct shepherd *shepherd, const struct order *order)
     if (!shepherd->stopping)
         script_note(&shepherd->script, order->message);
     if (order->signal && !shepherd->stopping) {
-        struct processes own = processes_below(getpid(), KIN_OUTSIDE_STEPS);
+        struct processes own = processes_below(getpid(), shepherd->own);
         if (!order->stays_stopped)
             processes_signal(&own, SIGCONT);
         processes_signal(&own, order->signal);
@@ -98,7 +99,7 @@ static void obey(struct shepherd *shepherd, const struct order *order)
     switch (order->kind) {
     case ORDER_SIGNAL:
         if (order->target == TARGET_ALL)
-            signal_descendants(order->signal, KIN_OUTSIDE_STEPS);
+            signal_descendants(order->signal, shepherd->own);
         else if (!shepherd->script_ended)
             kill(shepherd->script.process, order->signal);
         break;
@@ -106,7 +107,7 @@ static void obey(struct shepherd *shepherd, const struct order *order)
         if (!order->signal) {
             suspend(shepherd);
         } else if (!shepherd->suspended && shepherd->suspend_at == UNLIMITED) {
-            signal_descendants(order->signal, KIN_OUTSIDE_STEPS);
+            signal_descendants(order->signal, shepherd->own);
             shepherd->suspend_at = sum_of(os_steady_time(), product_of(order->grace, MILLISECONDS));
         }
         break;
@@ -125,7 +126,7 @@ static void obey(struct shepherd *shepherd, const struct order *order)
 static void take_signals(struct shepherd *shepherd)
 {
     for (int signal; (signal = os_take_signal(shepherd->signals, NULL));) {
-        if (signal != SIGCHLD)
+        if (signal != SIGCHLD && signal != SIGUSR1 && signal != SIGUSR2)
             abandon(shepherd);
     }
     int status;
@@ -236,7 +237,7 @@ static void await_steps(struct shepherd *shepherd)
 static void tend(struct shepherd *shepherd)
 {
     const struct launch_context *context = shepherd->context;
-    if (context->site->enforce_memory && context->job->allocation.tres.memory > 0) {
+    if (context->site->enforce_memory && !context->step && context->job->allocation.tres.memory > 0) {
         shepherd->memory_limit_kb = product_of(context->job->allocation.tres.memory, 1024);
         shepherd->check_memory_at = os_steady_time() + MEMORY_CHECK_INTERVAL;
     }
@@ -245,7 +246,8 @@ static void tend(struct shepherd *shepherd)
         take_turn(shepherd);
         pool_leave(turn);
     }
-    await_steps(shepherd);
+    if (!context->step)
+        await_steps(shepherd);
     processes_kill_descendants();
     struct rusage ended;
     getrusage(RUSAGE_CHILDREN, &ended);
@@ -270,12 +272,14 @@ static void hand_over(const struct shepherd *shepherd)
 static struct shepherd look_after(const struct dialect *dialect, const struct launch_context *context,
                                   int orders)
 {
-    static const int caught[] = {SIGCHLD, SIGTERM, SIGINT, SIGHUP, 0};
+    /* A step's shepherd is among its job's processes, and so gets their warnings. */
+    static const int caught[] = {SIGCHLD, SIGTERM, SIGINT, SIGHUP, SIGUSR1, SIGUSR2, 0};
     os_adopt_orphans();
     struct shepherd shepherd = {
         .dialect = dialect,
         .context = context,
         .orders = orders,
+        .own = context->step ? KIN_ALL : KIN_OUTSIDE_STEPS,
         .signals = os_catch_signals(caught),
         .runner = runner_connect(context->home),
         .report = {.attempt = context->job->attempt},
@@ -295,7 +299,9 @@ static struct shepherd look_after(const struct dialect *dialect, const struct la
 struct report shepherd_attend(const struct dialect *dialect, const struct launch_context *context, int orders)
 {
     inheritance_shed();
-    return look_after(dialect, context, orders).report;
+    struct shepherd shepherd = look_after(dialect, context, orders);
+    shepherd.report.was_stopped = shepherd.stopping;
+    return shepherd.report;
 }
 
 _Noreturn void shepherd_run(const struct dialect *dialect, const struct launch_context *context, int orders)

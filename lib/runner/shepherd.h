@@ -9,8 +9,8 @@
  * report. For a fresh child of the runner, whose standard input is a pipe that the runner closes once it has
  * recorded the report. */
 _Noreturn void shepherd_run(const struct dialect *dialect, const struct launch_context *context, int orders);
-/* The same work for an allocation's holder, which records the report itself. A launch that names no output
- * shares the holder's streams. */
+/* The same work for the holder of an allocation or of a step, which records the report itself. A launch that
+ * names no output shares the holder's streams. */
 struct report shepherd_attend(const struct dialect *dialect, const struct launch_context *context,
                               int orders);
 

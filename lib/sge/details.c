@@ -37,6 +37,7 @@ static const struct member details_members[] = {
     NUMBER_MEMBER(struct sge_details, no_shell),
     NUMBER_MEMBER(struct sge_details, immediate),
     NUMBER_MEMBER(struct sge_details, no_input),
+    NUMBER_MEMBER(struct sge_details, login),
     NUMBER_MEMBER(struct sge_details, no_mail),
     RECORDS_MEMBER(struct sge_details, mail_list, address_members),
     RECORDS_MEMBER(struct sge_details, slot_ranges, range_members),

@@ -62,6 +62,9 @@ enum sge_list {
     LIST_VARIABLES = 1 << 14,
 };
 
+/* The command that gave the job a login shell to run. Values are stored: only append. */
+enum sge_login { LOGIN_NONE, LOGIN_QLOGIN, LOGIN_QRSH };
+
 struct sge_details {
     struct sge_submitter submitter;
     const char *account;          /* -A; NULL is shown as "sge" */
@@ -71,8 +74,9 @@ struct sge_details {
     bool merge, notify, reserve;
     bool binary, no_shell, immediate; /* -b y, -shell n, -now y */
     bool no_input;                    /* qrsh -nostdin */
-    bool no_mail;                     /* -m n */
-    bool names_recipients;            /* -M */
+    enum sge_login login;
+    bool no_mail;          /* -m n */
+    bool names_recipients; /* -M */
     struct sge_addresses mail_list;
     struct ranges slot_ranges;              /* -pe's, in the order shown; they may overlap */
     struct range task_range;                /* -t as shown: `last` need not be on the step; zero without it */

@@ -46,7 +46,8 @@ const struct dialect dialect_sge = {
                      "SGE_STD*_PATH SGE_TASK_* NHOSTS NQUEUES NSLOTS PE PE_HOSTFILE QUEUE REQNAME REQUEST "
                      "RESTARTED ENVIRONMENT",
     .job_signs = "SGE_JOB_* SGE_O_* SGE_TASK_ID PE_HOSTFILE NSLOTS",
-    .submit_commands = "qresub qrsh qsub",
+    .submit_commands = "qlogin qresub qrsh qsub",
+    .describe_installation = sge_describe_installation,
     .prepare_launch = sge_prepare_launch,
     .describe_launch_error = sge_describe_launch_error,
     .plan_stop = plan_stop,

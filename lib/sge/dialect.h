@@ -9,12 +9,16 @@
 #define SGE_VERSION "SGE 8.1.9"
 #define SGE_CELL "default"
 #define SGE_ARCH "lx-amd64"
+#define SGE_ROOT_FOLDER "sge.root"        /* in the cluster's */
+#define SGE_BINARY_FOLDER "bin/" SGE_ARCH /* in that */
 
 /* Exit statuses by which a script asks to be run again, or to be put in the error state. */
 enum { SGE_EXIT_RESCHEDULE = 99, SGE_EXIT_ERROR = 100 };
 
 extern const struct dialect dialect_sge;
 extern const struct report_hooks sge_reports;
+
+struct installation sge_describe_installation(const char *home);
 
 /* Starts with the two lines that the real command's help starts with. Returns `status`. */
 int sge_print_usage(FILE *out, const struct command *command, int status);

@@ -235,6 +235,9 @@ static int exit_signal(const struct job *job)
     /* Grid Engine ends a job with SIGKILL and nothing else. */
     if (!ended_by_itself && (job_is_simulated(job) || !job->claimed))
         return SIGKILL;
+    /* Nor does a session outlive its client, which leaves no outcome if it is killed. */
+    if (!ended_by_itself && job->request.kind == JOB_ALLOCATION && !job->outcome.usage.max_rss_kb)
+        return SIGKILL;
     return job->outcome.signal;
 }
 

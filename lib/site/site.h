@@ -238,8 +238,10 @@ struct parallel_env {
     const char *name;
     int64_t slots;
     enum allocation_rule rule;
-    int64_t slots_per_host; /* for ALLOCATE_FIXED */
-    struct settings other;
+    int64_t slots_per_host;  /* for ALLOCATE_FIXED */
+    bool control_slaves;     /* its jobs may start tasks with qrsh -inherit */
+    bool job_is_first_task;  /* the script takes one of the slots for those */
+    bool accounting_summary; /* they have no accounting records of their own */
 };
 
 /* Empty `patterns` take everything. With `each`, written {...}, the limit holds for each match alone. */

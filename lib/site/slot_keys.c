@@ -207,8 +207,9 @@ static const struct key_row parallel_env_keys[] = {
     {"ParallelEnv", &key_name, offsetof(struct parallel_env, name)},
     {"Slots", &key_count, offsetof(struct parallel_env, slots)},
     {"allocation_rule", &key_allocation, 0, "Allocation"},
-    {"control_slaves", NULL, offsetof(struct parallel_env, other)},
-    {"job_is_first_task", NULL, offsetof(struct parallel_env, other)},
+    {"control_slaves", &key_flag, offsetof(struct parallel_env, control_slaves)},
+    {"job_is_first_task", &key_flag, offsetof(struct parallel_env, job_is_first_task)},
+    {"accounting_summary", &key_flag, offsetof(struct parallel_env, accounting_summary)},
     {0},
 };
 
@@ -216,7 +217,7 @@ static const struct line_kind parallel_env_line = {
     .noun = "parallel environment",
     .keys = parallel_env_keys,
     KEPT_IN(parallel_envs),
-    .blank = &(const struct parallel_env){.slots = 999},
+    .blank = &(const struct parallel_env){.slots = 999, .job_is_first_task = true},
     .unique = true,
 };
 

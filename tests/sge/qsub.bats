@@ -83,11 +83,11 @@ shown() { qstat -j "$1" | sed -n "s/^$2: *//p"; }
     same "$status $(<errors)" "1 No information available on job 100001.2's exit status."
 }
 
-@test "qrsh runs nothing in a simulation, and needs a command" {
+@test "qrsh runs nothing in a simulation" {
     simulate reference-sge
     MOCKSCHED_SIMULATE=1m,exit=3 fails 3 "mocksched simulates job 100001, so nothing is run" qrsh -cwd touch ran
+    fails 0 "mocksched simulates job 100002, so nothing is run" qrsh <<<"touch $PWD/ran"
     [[ ! -e ran ]]
-    fails 1 "error: mocksched has no login sessions: give qrsh a command" qrsh
 }
 
 @test "-m leaves mail for the events that it names" {

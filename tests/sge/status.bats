@@ -9,7 +9,7 @@ load ../support/helpers
     qsub -b y -l h_rt=100 -N first true
     run --separate-stderr -1 qacct -j 100001
     same "$output" "no jobs running since startup"
-    same "$stderr" "$MOCKSCHED_HOME/default/common/accounting: No such file or directory"
+    same "$stderr" "$MOCKSCHED_HOME/sge.root/default/common/accounting: No such file or directory"
 
     mocksched advance 2d
     as bob qsub -b y -l h_rt=20 -t 1-2 -P physics true

@@ -199,8 +199,8 @@ static void add_parallel_env(struct growth *growth, const struct strings *names)
     struct parallel_env env = {text_copy(names->items[0]), AMPLE_SLOTS,
                                is_for_threads(names->items[0]) ? ALLOCATE_ONE_HOST : ALLOCATE_FILL_UP};
 
-    if (env.rule != ALLOCATE_ONE_HOST)
-        settings_set(&env.other, "control_slaves", "TRUE");
+    env.control_slaves = env.rule != ALLOCATE_ONE_HOST;
+    env.job_is_first_task = !env.control_slaves;
     list_add(&site->parallel_envs, env);
     list_each(queue, &site->partitions)
         if (!strings_contain(&queue->parallel_envs, env.name)) {

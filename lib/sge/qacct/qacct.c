@@ -86,13 +86,13 @@ static bool report_no_file(FILE *out, const char *path, int cause)
 static bool read_cluster(struct selection *selection, struct session *session, const char *path)
 {
     int64_t time = session_accounting_time(session);
-    struct jobs attempts = sge_records_find(session->store, selection->qacct->id, time);
-    bool exist = attempts.count || sge_records_exist(session->store, time);
+    struct sge_runs runs = sge_records_find(session->engine, selection->qacct->id, time);
+    bool exist = runs.count || sge_records_exist(session->engine, time);
 
     session_end(session);
-    list_each(attempt, &attempts) {
+    list_each(run, &runs) {
         struct pool *pool = pool_enter();
-        struct sge_record record = sge_record_of(selection->idle->site, *attempt);
+        struct sge_record record = sge_record_of(selection->idle->site, run);
         consider(selection, &record);
         pool_leave(pool);
     }
@@ -136,7 +136,7 @@ int qacct_print(FILE *out, struct session *session, struct qacct *qacct)
 
     struct selection selection = {out, qacct, slot_load_create(session->engine->site, &(struct jobs){0}),
                                   .totals.pool = pool_current()};
-    const char *own_file = path_join(session->home, SGE_CELL "/common/accounting");
+    const char *own_file = path_join(session->home, SGE_ROOT_FOLDER "/" SGE_CELL "/common/accounting");
     bool is_own = !qacct->file || text_equal(qacct->file, own_file);
 
     if (!is_own)

@@ -5,7 +5,7 @@
 #include "cluster/session.h"
 #include "store/jobs.h"
 
-/* ---- Records: one for each attempt to run a job or task that is over ---- */
+/* ---- Records: one for each attempt to run a job, or task of one, that is over ---- */
 
 /* Places among getrusage()'s figures: of those that are measured here. The first five are sizes. */
 enum { RU_MAXRSS = 0, RU_MINFLT = 5, RU_MAJFLT, RU_INBLOCK = 8, RU_OUBLOCK, RU_NVCSW = 13, RU_NIVCSW };
@@ -32,10 +32,20 @@ struct sge_record {
     double max_vmem; /* bytes */
 };
 
-/* The attempts that were over at `time`, in the order in which they ended. An `id` of 0 takes every job's. */
-struct jobs sge_records_find(struct store *store, int64_t id, int64_t time);
-bool sge_records_exist(struct store *store, int64_t time);
-struct sge_record sge_record_of(const struct site *site, const struct job *job);
+/* What a record is made from. */
+struct sge_run {
+    const struct job *job;
+    const struct step *task; /* of a parallel job, or NULL for the script */
+};
+
+struct sge_runs {
+    LIST_OF(struct sge_run);
+};
+
+/* Those that were over at `time`, in the order in which they ended. An `id` of 0 takes every job's. */
+struct sge_runs sge_records_find(struct engine *engine, int64_t id, int64_t time);
+bool sge_records_exist(struct engine *engine, int64_t time);
+struct sge_record sge_record_of(const struct site *site, const struct sge_run *run);
 /* As qacct -j shows it. */
 void sge_record_print(FILE *out, const struct sge_record *record);
 /* From an accounting file. False if the line has too few fields. */

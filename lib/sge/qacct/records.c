@@ -1,44 +1,76 @@
 /* The accounting records of the cell's own jobs. */
 #include "sge/qacct/qacct.h"
 
+#include "base/pool.h"
 #include "base/users.h"
 #include "sge/details.h"
+#include "sge/dialect.h"
 #include "sge/names.h"
 #include "sge/qstat/figures.h"
 #include "sge/submit/launch.h"
 #include "store/tallies.h"
 
+static int64_t end_of(const struct sge_run *run)
+{
+    return run->task ? run->task->end_time : run->job->end_time;
+}
+
 static int compare_ends(const void *one, const void *other)
 {
-    const struct job *a = *(struct job *const *)one, *b = *(struct job *const *)other;
-    int order = order_of(a->end_time, b->end_time);
+    const struct sge_run *first = one, *second = other;
+    const struct job *a = first->job, *b = second->job;
+    int order = order_of(end_of(first), end_of(second));
 
     order = order ? order : order_of(job_family(a), job_family(b));
     order = order ? order : order_of(a->task, b->task);
-    return order ? order : order_of(a->restarts, b->restarts);
+    order = order ? order : order_of(a->restarts, b->restarts);
+    return order ? order
+                 : order_of(first->task ? first->task->number : UNLIMITED,
+                            second->task ? second->task->number : UNLIMITED);
 }
 
-struct jobs sge_records_find(struct store *store, int64_t id, int64_t time)
+/* With accounting_summary, their time goes to the job's own record. */
+static void add_tasks(struct engine *engine, struct job *job, int64_t time, struct sge_runs *runs)
+{
+    const struct parallel_env *env = site_parallel_env(engine->site, job->allocation.parallel_env);
+    struct steps tasks = store_find_steps(engine->store, job);
+
+    list_each(task, &tasks) {
+        if (env && env->accounting_summary) {
+            job->outcome.usage.user_microseconds += task->outcome.usage.user_microseconds;
+            job->outcome.usage.system_microseconds += task->outcome.usage.system_microseconds;
+        } else if (task->end_time && task->end_time <= time) {
+            list_add(runs, (struct sge_run){job, task});
+        }
+    }
+}
+
+struct sge_runs sge_records_find(struct engine *engine, int64_t id, int64_t time)
 {
     struct job_filter filter = {.with_superseded = true};
-    struct jobs records = {0};
+    struct sge_runs runs = {0};
 
     if (id)
         list_add(&filter.ids, id);
-    struct jobs rows = store_find_jobs(store, &filter);
-    list_each(row, &rows)
-        if (job_rewind(*row, time) && !job_is_active(*row) && (*row)->allocation.shares.count)
-            list_add(&records, *row);
-    list_sort(&records, compare_ends);
-    return records;
+    struct jobs rows = store_find_jobs(engine->store, &filter);
+    list_each(row, &rows) {
+        if (!job_rewind(*row, time) || !(*row)->allocation.shares.count)
+            continue;
+        if ((*row)->steps_started)
+            add_tasks(engine, *row, time, &runs);
+        if (!job_is_active(*row))
+            list_add(&runs, (struct sge_run){*row});
+    }
+    list_sort(&runs, compare_ends);
+    return runs;
 }
 
-bool sge_records_exist(struct store *store, int64_t time)
+bool sge_records_exist(struct engine *engine, int64_t time)
 {
-    struct tallies tallies = store_load_tallies(store, false);
+    struct tallies tallies = store_load_tallies(engine->store, false);
 
     return list_any(tally, &tallies, (*tally)->used.of[CONSUMED_WALL] > 0) ||
-           sge_records_find(store, 0, time).count > 0;
+           sge_records_find(engine, 0, time).count > 0;
 }
 
 static void add_option(struct buf *category, const char *option, const char *value)
@@ -75,13 +107,33 @@ static const char *category_of(const struct site *site, const struct request *re
     add_option(&category, "-soft -l", sge_sorted_resource_list(site, &request->preferred_resources));
     if (request->parallel_env)
         add_option(&category, "-pe", text_format("%s %s", request->parallel_env, sge_slot_range(request)));
-    add_option(&category, "-I", request->kind == JOB_ALLOCATION ? "y" : NULL);
+    add_option(&category, "-I", sge_details_of(request).immediate ? "y" : NULL);
     add_option(&category, "-P", by_project ? request->account : NULL);
     return category.length ? buf_text(&category) : "NONE";
 }
 
-struct sge_record sge_record_of(const struct site *site, const struct job *job)
+/* A task's record is its job's, but for the place, the times and the outcome. */
+static const struct job *task_as_job(const struct job *job, const struct step *task)
 {
+    struct job *view = pool_new(struct job);
+    int status = task->outcome.exit_code;
+
+    *view = *job;
+    view->allocation.shares = task->allocation.shares;
+    view->submit_time = view->start_time = task->start_time;
+    view->end_time = task->end_time;
+    view->outcome = task->outcome;
+    view->state = JOB_COMPLETED;
+    view->completing = false;
+    view->requeue_mode = status == SGE_EXIT_RESCHEDULE ? REQUEUE_PENDING
+                         : status == SGE_EXIT_ERROR    ? REQUEUE_ERROR_STATE
+                                                       : REQUEUE_NONE;
+    return view;
+}
+
+struct sge_record sge_record_of(const struct site *site, const struct sge_run *run)
+{
+    const struct job *job = run->task ? task_as_job(run->job, run->task) : run->job;
     const struct request *request = &job->request;
     const struct usage *measured = &job->outcome.usage;
     struct sge_usage usage = sge_usage_of(job);
@@ -107,6 +159,7 @@ struct sge_record sge_record_of(const struct site *site, const struct job *job)
         .end_time = end,
         .failure = sge_failure_code(site, job),
         .exit_status = sge_exit_status(job),
+        .is_slave_task = run->task != NULL,
         .used = {.wallclock = (double)(end - start),
                  .user = usage.user,
                  .system = usage.system,

@@ -233,14 +233,14 @@ int show_parallel_env(const struct config_query *query)
         {"start_proc_args", "NONE"},
         {"stop_proc_args", "NONE"},
         {"allocation_rule", allocation_rule_text(env)},
-        {"control_slaves", "FALSE"},
-        {"job_is_first_task", "TRUE"},
+        {"control_slaves", env->control_slaves ? "TRUE" : "FALSE"},
+        {"job_is_first_task", env->job_is_first_task ? "TRUE" : "FALSE"},
         {"urgency_slots", "min"},
-        {"accounting_summary", "FALSE"},
+        {"accounting_summary", env->accounting_summary ? "TRUE" : "FALSE"},
         {"qsort_args", "NONE"},
         {0},
     });
-    config_print(query->out, attributes, &env->other, PARALLEL_ENV_COLUMN);
+    config_print(query->out, attributes, &(struct settings){0}, PARALLEL_ENV_COLUMN);
     return 0;
 }
 

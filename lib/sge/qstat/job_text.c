@@ -121,7 +121,7 @@ static void print_request(FILE *out, const struct job_view *view)
     field(out, "job_args", list_join(word, &request->arguments, ",", **word ? *word : "NONE"));
     field(out, "master hard queue_list", texts(&request->leader_partitions));
     field(out, "script_size", view->script ? text_of_number((int64_t)strlen(view->script)) : NULL);
-    field(out, "script_file", request->command);
+    field(out, "script_file", details->login ? NULL : request->command);
     if (view->script)
         fprintf(out, "script_ptr:            \n%s\n", view->script);
     if (request->parallel_env)

@@ -11,7 +11,14 @@
 #include "site/resources.h"
 
 enum { DECIMALS = 6, BASE_PRIORITY = 1024, STATUS_RUNNING = 128 };
-enum { TYPE_IMMEDIATE = 1, TYPE_BINARY = 64, TYPE_ARRAY = 128, TYPE_NO_SHELL = 256 };
+enum {
+    TYPE_IMMEDIATE = 1,
+    TYPE_QLOGIN = 4,
+    TYPE_QRLOGIN = 16,
+    TYPE_BINARY = 64,
+    TYPE_ARRAY = 128,
+    TYPE_NO_SHELL = 256
+};
 enum {
     MAIL_AT_ABORT = 1 << 18,
     MAIL_AT_BEGINNING = 1 << 19,
@@ -276,7 +283,7 @@ static void write_request(struct xml *xml, const struct job_view *view)
     write_paths(xml, view, "JB_shell_list", LIST_SHELLS, &details->shells);
     write_variables(xml, "JB_env_list", item_tag_of(view, LIST_VARIABLES, "job_sublist"), &environment);
     xml_text_list(xml, "JB_job_args", "element", "ST_name", &request->arguments);
-    xml_text(xml, "JB_script_file", request->command);
+    xml_text(xml, "JB_script_file", details->login ? NULL : request->command);
 }
 
 static void write_settings(struct xml *xml, const struct job_view *view)
@@ -324,7 +331,9 @@ static void write_settings(struct xml *xml, const struct job_view *view)
     xml_number(xml, "JB_version", details->version);
     write_ranges(xml, "JB_ja_structure", "task_id_range", &(struct ranges){&tasks, 1});
     xml_number(xml, "JB_type",
-               (details->immediate ? TYPE_IMMEDIATE : 0) | (details->binary ? TYPE_BINARY : 0) |
+               (details->immediate ? TYPE_IMMEDIATE : 0) |
+                   (details->login == LOGIN_QLOGIN ? TYPE_QLOGIN : 0) |
+                   (details->login == LOGIN_QRSH ? TYPE_QRLOGIN : 0) | (details->binary ? TYPE_BINARY : 0) |
                    (details->task_range.first ? TYPE_ARRAY : 0) | (details->no_shell ? TYPE_NO_SHELL : 0));
     write_binding(xml, view);
     xml_number(xml, "JB_ja_task_concurrency", request->throttle);

@@ -154,7 +154,10 @@ static void add_share(struct listing *listing, struct job_line line, struct inst
         return;
     }
     line.slots = 1;
-    for (int64_t slot = 0; slot < line.share->cpus; slot++) {
+    const struct parallel_env *env =
+        allocation->parallel_env ? site_parallel_env(listing->engine->site, allocation->parallel_env) : NULL;
+    bool script_is_extra = leads && env && !env->job_is_first_task;
+    for (int64_t slot = 0; slot < line.share->cpus + script_is_extra; slot++) {
         line.role = leads && !slot ? "MASTER" : "SLAVE";
         line.continues = slot > 0;
         list_add(&listing->started, line);

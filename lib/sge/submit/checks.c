@@ -227,7 +227,7 @@ static bool check_on_arrival(struct sge_inspection *inspection, const struct buf
         return REFUSE(inspection, "invalid \"task concurrency\" value in job request");
     if (strlen(buf_text(script)) != script->length)
         return REFUSE(inspection, "Script length does not match declared length");
-    return script->length > 0 || draft->details.binary ||
+    return script->length > 0 || draft->details.binary || draft->details.login ||
            REFUSE(inspection, "job rejected: no script in your request");
 }
 

@@ -50,6 +50,7 @@ struct sge_draft {
     struct sge_details details;
     struct strings inherited; /* the values that -v and -V took from the environment */
     bool terse, sync, verify, verbose, export_all, help;
+    enum choice terminal;     /* -pty */
     const char *binding_flaw; /* that only the cluster objects to */
     int64_t reservation;
     bool is_array;

@@ -1,6 +1,9 @@
 /* A job that runs in the command that submitted it, on that command's own streams. */
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
+#include <termios.h>
+#include <unistd.h>
 
 #include "base/fail.h"
 #include "base/files.h"
@@ -12,10 +15,19 @@
 #include "runner/shepherd.h"
 #include "sge/cli/words.h"
 #include "sge/dialect.h"
+#include "sge/names.h"
+#include "sge/obstacles.h"
 #include "sge/submit/draft.h"
 #include "sge/submit/submission.h"
 
-static struct job *reload(struct sge_interactive *interactive)
+struct interactive {
+    struct session *session;
+    struct job *job;
+    const char *spool; /* NULL for a simulated job */
+    int orders;        /* the pipe in it on which the cluster asks for signals */
+};
+
+static struct job *reload(struct interactive *interactive)
 {
     return interactive->job = store_load_job(interactive->session->store, interactive->job->key);
 }
@@ -25,7 +37,9 @@ static bool has_left_queue(struct session *session, void *job)
     return store_load_job(session->store, ((const struct job *)job)->key)->state != JOB_PENDING;
 }
 
-bool sge_interactive_start(struct sge_interactive *interactive, bool patient)
+/* For a job just submitted: commits, and waits for its start if `patient`. False if it did not start, and has
+ * been deleted. */
+static bool start(struct interactive *interactive, bool patient)
 {
     struct session *session = interactive->session;
     if (!job_is_simulated(interactive->job)) {
@@ -52,7 +66,28 @@ bool sge_interactive_start(struct sge_interactive *interactive, bool patient)
     return started;
 }
 
-int sge_interactive_run(struct sge_interactive *interactive)
+/* A shell that is killed leaves the terminal in its own modes, and with no process in the foreground. */
+static struct report attend(const struct launch_context *context, int orders)
+{
+    struct termios modes;
+    bool has_terminal = tcgetpgrp(STDIN_FILENO) == getpgrp() && tcgetattr(STDIN_FILENO, &modes) == 0;
+    struct report report = shepherd_attend(&dialect_sge, context, orders);
+    if (has_terminal && report.outcome.signal) {
+        signal(SIGTTOU, SIG_IGN);
+        tcsetpgrp(STDIN_FILENO, getpgrp());
+        tcsetattr(STDIN_FILENO, TCSANOW, &modes);
+    }
+    return report;
+}
+
+int sge_conclude_interactive(const struct outcome *outcome)
+{
+    if (outcome->launch_failure != LAUNCH_OK)
+        return sge_fail("%s", outcome->message);
+    return outcome->signal ? EXIT_SIGNAL_BASE + outcome->signal : outcome->exit_code;
+}
+
+static int run_to_end(struct interactive *interactive)
 {
     struct session *session = interactive->session;
     const struct job *job = interactive->job;
@@ -72,8 +107,7 @@ int sge_interactive_run(struct sge_interactive *interactive)
     };
     session_end(session);
 
-    fflush(NULL);
-    struct report report = shepherd_attend(&dialect_sge, &context, interactive->orders);
+    struct report report = attend(&context, interactive->orders);
     if (folder_has_cluster(session->home)) {
         session_write(session);
         if (report.out_of_memory && !reload(interactive)->completing)
@@ -83,7 +117,69 @@ int sge_interactive_run(struct sge_interactive *interactive)
         session_commit(session);
         folder_remove(interactive->spool);
     }
-    if (report.outcome.launch_failure != LAUNCH_OK)
-        return sge_fail("%s", report.outcome.message);
-    return report.outcome.signal ? EXIT_SIGNAL_BASE + report.outcome.signal : report.outcome.exit_code;
+    return sge_conclude_interactive(&report.outcome);
+}
+
+static int refuse_unscheduled(const struct session *session)
+{
+    return sge_fail("Your \"%s\" request could not be scheduled, try again later.", session->command->name);
+}
+
+static int start_and_run(struct interactive *interactive, const struct sge_draft *draft)
+{
+    long long id = interactive->job->id;
+    if (draft->verbose) {
+        puts(sge_receipt(id, &draft->request, false));
+        fputs("waiting for interactive job to be scheduled ...", diagnostics());
+    }
+    if (!start(interactive, !draft->details.immediate))
+        return refuse_unscheduled(interactive->session);
+    if (draft->verbose)
+        fprintf(stderr,
+                "\nYour interactive job %lld has been successfully scheduled.\n"
+                "Establishing builtin session to host %s ...\n",
+                id, sge_master_host(interactive->session->engine->site, interactive->job));
+    /* A terminal has one way out. */
+    if (draft->details.login && draft->terminal != CHOICE_NO && !job_is_simulated(interactive->job))
+        dup2(STDOUT_FILENO, STDERR_FILENO);
+    return run_to_end(interactive);
+}
+
+static int refuse_words(const struct sge_submission *submission)
+{
+    const struct sge_option *foreign =
+        list_find(option, &submission->options, option->row && option->row->tag == ROLE_FOREIGN);
+    if (!foreign)
+        return sge_fail("error: %s", submission->error.text);
+    return sge_fail("error: Unknown option -%s", sge_option_is(foreign, "cwd") ? "wd" : foreign->row->name);
+}
+
+int sge_run_interactive(const struct command *command, enum sge_form form, const struct strings *words)
+{
+    struct sge_submission submission;
+    struct session *session = sge_begin_submission(command, words, &submission);
+    submission.stamp.kind = JOB_ALLOCATION;
+    submission.stamp.requeue = CHOICE_NO;
+    submission.form = form;
+    if (form == FORM_COMMAND)
+        submission.form = sge_qrsh_form(&submission, words);
+
+    if (submission.form == FORM_TASK && !getenv("JOB_ID") && !strings_contain(words, "-help"))
+        return sge_fail(
+            "error: \"qrsh\" called with option \"-inherit\", but \"JOB_ID\" not set in environment");
+    if (!sge_read_submission(&submission, words))
+        return refuse_words(&submission);
+    if (submission.draft.help)
+        return sge_print_usage(stdout, command, SGE_OK);
+    if (submission.form == FORM_TASK)
+        return sge_run_task(session, &submission);
+    struct sge_verdict verdict;
+    struct job *job = sge_submit(session, &submission, &verdict);
+    if (job)
+        return start_and_run(&(struct interactive){session, job}, &submission.draft);
+    if (!verdict.only_verified)
+        return text_equal(verdict.error.text, SGE_NO_ANSWER) ? refuse_unscheduled(session)
+                                                             : sge_fail("%s", verdict.error.text);
+    puts(SGE_VERIFIED);
+    return SGE_OK;
 }

@@ -210,7 +210,8 @@ static void describe_placement(const struct launch_context *context, const char 
         buf_format(&host_lines, "%s %lld %s UNDEFINED\n", name, (long long)share->cpus,
                    sge_queue_instance(context->site, share));
     }
-    const char *host_file = allocation->parallel_env ? path_join(context->spool, "pe_hostfile") : NULL;
+    const char *host_file =
+        allocation->parallel_env && !context->step ? path_join(context->spool, "pe_hostfile") : NULL;
     if (host_file)
         list_add(&launch->files, (struct spool_file){host_file, buf_text(&host_lines)});
     launch->scratch = spool_choose_scratch(context->spool, job);
@@ -219,10 +220,7 @@ static void describe_placement(const struct launch_context *context, const char 
     list_add(&launch->folders, scratch);
     const struct setting variables[] = {
         {"ARC", SGE_ARCH},
-        {"SGE_ARCH", SGE_ARCH},
-        {"SGE_ROOT", context->home},
-        {"SGE_CELL", SGE_CELL},
-        {"SGE_BINARY_PATH", path_join(context->home, "bin")},
+        {"SGE_BINARY_PATH", path_join(context->home, SGE_ROOT_FOLDER "/" SGE_BINARY_FOLDER)},
         {"SGE_JOB_SPOOL_DIR", context->spool},
         {"HOSTNAME", host},
         {"QUEUE", allocation->partition},
@@ -287,6 +285,25 @@ static void choose_program(const struct launch_context *context, const struct pl
         list_add(&launch->argv, *word);
 }
 
+/* 8.1.9 tells the shell nothing of its job; other makes do. */
+static void choose_login_shell(const struct placed_job *placed, struct launch *launch)
+{
+    const struct request *request = &placed->job->request;
+    const struct setting variables[] = {
+        {"HOME", placed->home},
+        {"LOGNAME", request->user},
+        {"PATH", DEFAULT_PATH},
+        {"TERM", env_get(&launch->environment, "TERM")},
+    };
+    if (!placed->lenient) {
+        launch->environment = (struct strings){0};
+        set_all(&launch->environment, variables, COUNT_OF(variables));
+    }
+    env_set(&launch->environment, "SHELL", request->command);
+    launch->program = program_find(request->command, DEFAULT_PATH);
+    list_add(&launch->argv, text_format("-%s", path_base(request->command)));
+}
+
 void sge_prepare_launch(const struct launch_context *context, struct launch *launch)
 {
     const struct job *job = context->job;
@@ -297,7 +314,9 @@ void sge_prepare_launch(const struct launch_context *context, struct launch *lau
     const char *scripts = path_join(context->spool, "job_scripts");
     *launch = (struct launch){
         .node = placed.host,
-        .script_path = placed.details.binary ? NULL : path_join(scripts, text_of_number(job->id)),
+        .script_path = placed.details.binary || placed.details.login
+                           ? NULL
+                           : path_join(scripts, text_of_number(job->id)),
         .work_dir = work_dir(&placed),
         .input = streams.input,
         .output = streams.output,
@@ -318,7 +337,10 @@ void sge_prepare_launch(const struct launch_context *context, struct launch *lau
         env_set(&launch->environment, variable->name, text_or(variable->value, ""));
     describe_job(&placed, launch);
     describe_placement(context, placed.host, launch);
-    choose_program(context, &placed, launch);
+    if (placed.details.login)
+        choose_login_shell(&placed, launch);
+    else
+        choose_program(context, &placed, launch);
 }
 
 /* ---- Failures ---- */

@@ -26,7 +26,7 @@
      .tag = ROLE_ONCE, .invalid = "invalid advance reservation id, must be an unsigned integer", \
      .help = "run in an advance reservation; the cluster has none"}, \
     {.name = "binding", .value = "[set|env|pe] STRATEGY", .support = OPTION_NO_EFFECT, \
-     .set = sge_set_binding, .offset = AT(details.binding), .tag = ROLE_BINDING, \
+     .set = sge_set_binding, .offset = AT(details.binding), \
      .help = "bind to cores: checked and shown, but not applied"}, \
     {.name = "c", .value = "WHEN", .set = sge_set_checkpoint, .offset = AT(details.checkpoint_when), \
      .help = "when to checkpoint; only n is possible without -ckpt"}, \
@@ -81,7 +81,7 @@
     {.name = "P", .value = "PROJECT", .set = sge_set_text, .offset = AT(request.account), \
      .tag = ROLE_ONCE, .help = "the job's project"}, \
     {.name = "pe", .value = "NAME SLOTS", .set = sge_set_parallel_env, \
-     .offset = AT(request.parallel_env), .tag = ROLE_PARALLEL_ENV, \
+     .offset = AT(request.parallel_env), .tag = ROLE_ONCE, \
      .help = "run in a parallel environment, on N or N-M slots"}, \
     {.name = "q", .value = "QUEUE,...", .set = sge_add_queues, .offset = AT(request.partitions), \
      .tag = ROLE_QUEUES, .invalid = "Wrong queue list format \"%s\" specified to -q option", \
@@ -133,7 +133,7 @@ const struct option_row sge_qsub_options[] = {
     {.name = "now", .value = "y|n", .set = sge_set_answer, .offset = AT(details.immediate),
      .tag = ROLE_ONCE, .help = "start at once or not at all"},
     {.name = "pty", .value = "y|n", .support = OPTION_NO_EFFECT, .set = sge_set_answer,
-     .help = "run in a pseudo-terminal"},
+     .offset = AT(terminal), .help = "run in a pseudo-terminal"},
     {.name = "shell", .value = "y|n", .set = sge_set_answer, .offset = AT(details.no_shell),
      .tag = ROLE_ONCE, .help = "with -b y, whether a shell reads the command line"},
     {.name = "sync", .value = "y|n", .set = sge_set_answer, .offset = AT(sync), .tag = ROLE_ONCE,
@@ -189,7 +189,7 @@ const struct option_row sge_qresub_options[] = {
 // clang-format on
 
 static const struct option_row qrsh_rows[] = {
-    {.name = "inherit", .support = OPTION_REFUSED, .help = "start a task of a running parallel job"},
+    {.name = "inherit", .help = "run a task of this parallel job: HOST comes before the command"},
     {.name = "noshell",
      .set = option_set_flag,
      .offset = AT(details.no_shell),
@@ -198,6 +198,12 @@ static const struct option_row qrsh_rows[] = {
      .set = option_set_flag,
      .offset = AT(details.no_input),
      .help = "give the command no input"},
+    {.name = "pty",
+     .value = "y|n",
+     .support = OPTION_NO_EFFECT,
+     .set = sge_set_answer,
+     .offset = AT(terminal),
+     .help = "make a terminal or not: the job has this command's own, if there is one"},
     {.name = "verbose",
      .set = option_set_flag,
      .offset = AT(verbose),
@@ -206,15 +212,32 @@ static const struct option_row qrsh_rows[] = {
     {0},
 };
 
-const struct option_row *sge_qrsh_options(void)
+static bool is_taken(enum sge_form form, const char *name)
 {
-    struct strings batch_only = strings_split("a C i r S shell sync t tc terse", " ");
+    static const char batch_only[] = "a C i r S shell sync t tc terse";
+    static const char for_tasks[] = "@ cwd help inherit noshell nostdin pty v V verbose wd";
+    static const char for_logins[] =
+        "@ A ac ar binding clear dc e hard help j js jsv l m M masterq N noshell now "
+        "o p P pe pty q R sc soft verbose verify w";
+    struct strings names = strings_split(form == FORM_COMMAND ? batch_only
+                                         : form == FORM_TASK  ? for_tasks
+                                                              : for_logins,
+                                         " ");
+    if (form == FORM_QRSH_LOGIN)
+        list_add(&names, "nostdin");
+    return strings_contain(&names, name) != (form == FORM_COMMAND);
+}
+
+const struct option_row *sge_options_of(enum sge_form form)
+{
+    if (form == FORM_BATCH)
+        return sge_qsub_options;
     struct {
         LIST_OF(struct option_row);
     } rows = {0};
     for (const struct option_row *row = sge_qsub_options; row->name; row++) {
         const struct option_row *own = sge_find_option(qrsh_rows, text_format("-%s", row->name));
-        if (strings_contain(&batch_only, row->name))
+        if (!is_taken(form, row->name))
             list_add(&rows, (struct option_row){.name = row->name, .value = row->value, .tag = ROLE_FOREIGN});
         else
             list_add(&rows, own ? *own : *row);

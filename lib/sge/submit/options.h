@@ -14,9 +14,7 @@ enum option_role {
     ROLE_SOFT,
     ROLE_INCLUDE,
     ROLE_CLEAR,
-    ROLE_QUEUES,       /* sets aside the queues that weaker sources asked for */
-    ROLE_PARALLEL_ENV, /* two values, and once only */
-    ROLE_BINDING,      /* one value or two */
+    ROLE_QUEUES, /* sets aside the queues that weaker sources asked for */
 };
 
 extern const struct option_row sge_qsub_options[];
@@ -24,8 +22,12 @@ extern const struct option_row sge_qalter_options[];
 extern const struct option_row sge_qhold_options[];
 extern const struct option_row sge_qrls_options[];
 extern const struct option_row sge_qresub_options[];
-/* qsub's, less those for batch jobs alone. */
-const struct option_row *sge_qrsh_options(void);
+
+/* What is submitted: by qsub; by qrsh with a command, without one, or with -inherit; by qlogin. */
+enum sge_form { FORM_BATCH, FORM_COMMAND, FORM_QRSH_LOGIN, FORM_TASK, FORM_QLOGIN };
+
+/* qsub's, with those that the form does not take as ROLE_FOREIGN. */
+const struct option_row *sge_options_of(enum sge_form form);
 
 /* ---- setters.c: each takes a struct sge_draft ---- */
 

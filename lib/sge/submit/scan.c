@@ -64,7 +64,7 @@ static bool abandon(struct sge_scan *scan, const struct sge_option *option)
 
 static void note_use(struct sge_scan *scan, const struct option_row *row, bool warn)
 {
-    if (row->tag != ROLE_ONCE && row->tag != ROLE_PARALLEL_ENV)
+    if (row->tag != ROLE_ONCE)
         return;
     if (warn && strings_contain(&scan->seen, row->name))
         list_add(&scan->warnings,
@@ -141,14 +141,14 @@ static bool take_values(struct sge_scan *scan, struct sge_option *option, const 
                           wanted_value(row));
     option->value = words->items[(*next)++];
 
-    if (row->tag == ROLE_PARALLEL_ENV) {
+    if (text_equal(row->name, "pe")) {
         if (*next == words->count)
             return sge_reject(&scan->error, SGE_BAD_SYNTAX, "-pe option must have range as 2nd argument");
         option->slots = words->items[(*next)++];
     }
     bool names_instance = text_equal(option->value, "set") || text_equal(option->value, "env") ||
                           text_equal(option->value, "pe");
-    if (row->tag == ROLE_BINDING && names_instance && *next < words->count)
+    if (text_equal(row->name, "binding") && names_instance && *next < words->count)
         option->value = text_format("%s %s", option->value, words->items[(*next)++]);
     return true;
 }

@@ -21,7 +21,7 @@ static bool reject_value(struct sge_draft *draft)
 bool sge_set_answer(const struct option_row *row, const char *value, void *target)
 {
     bool yes = text_is_among(value, "y yes");
-    if (text_equal(row->name, "r"))
+    if (text_equal(row->name, "r") || text_equal(row->name, "pty"))
         *(enum choice *)option_member(row, target) = yes ? CHOICE_YES : CHOICE_NO;
     else if (row->offset)
         *(bool *)option_member(row, target) = text_equal(row->name, "shell") ? !yes : yes;

@@ -10,6 +10,7 @@
 #include "cluster/folder.h"
 #include "cluster/host_names.h"
 #include "cluster/modules/functions.h"
+#include "machine/programs.h"
 #include "sge/submit/options.h"
 #include "site/resources.h"
 
@@ -22,15 +23,20 @@ enum source { SOURCE_REQUEST_FILES, SOURCE_SCRIPT, SOURCE_COMMAND_LINE, SOURCE_C
 
 static bool is_interactive(const struct sge_submission *submission)
 {
-    return submission->stamp.kind == JOB_ALLOCATION;
+    return submission->form != FORM_BATCH;
+}
+
+static enum sge_login login_of(const struct sge_submission *submission)
+{
+    return submission->form == FORM_QLOGIN       ? LOGIN_QLOGIN
+           : submission->form == FORM_QRSH_LOGIN ? LOGIN_QRSH
+                                                 : LOGIN_NONE;
 }
 
 static struct sge_scan new_scan(const struct sge_submission *submission, enum origin_kind kind)
 {
-    return (struct sge_scan){is_interactive(submission) ? sge_qrsh_options() : sge_qsub_options,
-                             submission->now,
-                             {.kind = kind},
-                             submission->site->lenient};
+    return (struct sge_scan){
+        sge_options_of(submission->form), submission->now, {.kind = kind}, submission->site->lenient};
 }
 
 /* Keeps what a scan has to say, each message behind its prefix. */
@@ -89,9 +95,8 @@ static bool scan_script(struct sge_submission *submission, struct sge_scan scans
                         const char *path)
 {
     struct sge_draft early = {.details = {.directive_prefix = "#$", .binary = is_interactive(submission)}};
-    if (is_interactive(submission) && !path)
-        return sge_reject(&submission->error, SGE_FAILED,
-                          "mocksched has no login sessions: give qrsh a command");
+    if (login_of(submission) || submission->form == FORM_TASK)
+        return true;
     apply_early(&early, scans, "b");
     apply_early(&early, scans, "C");
     if (early.details.binary)
@@ -156,6 +161,17 @@ static const char *default_name(const char *command, bool interactive)
     return interactive && !*name ? SGE_QRSH_NAME : name;
 }
 
+static void begin_login(struct sge_draft *draft, enum sge_login login)
+{
+    draft->details.login = login;
+    draft->details.binary = false;
+    draft->verbose = login == LOGIN_QLOGIN;
+    draft->request.command = program_shell();
+    draft->request.name = login == LOGIN_QLOGIN ? "QLOGIN" : "QRLOGIN";
+    list_add(&draft->details.stdout_paths, (struct sge_path){.path = "/dev/null"});
+    list_add(&draft->details.stderr_paths, (struct sge_path){.path = "/dev/null"});
+}
+
 static void build_draft(struct sge_submission *submission, const char *command,
                         const struct strings *arguments)
 {
@@ -177,6 +193,9 @@ static void build_draft(struct sge_submission *submission, const char *command,
     request->arguments = *arguments;
     request->name = default_name(request->command, is_interactive(submission));
 
+    if (login_of(submission))
+        begin_login(draft, login_of(submission));
+
     sge_draft_export(draft, "TERM", NULL);
     list_each(option, &submission->options) {
         sge_draft_apply(draft, option);
@@ -194,6 +213,17 @@ static void build_draft(struct sge_submission *submission, const char *command,
     if (draft->is_array)
         request->array = ranges_span(tasks->first, tasks->last, tasks->step);
     sge_draft_finish(draft);
+}
+
+enum sge_form sge_qrsh_form(const struct sge_submission *submission, const struct strings *words)
+{
+    struct sge_scan scan = new_scan(submission, ORIGIN_COMMAND_LINE);
+    size_t next = 0;
+    if (!sge_scan_options(&scan, words, &next))
+        return FORM_COMMAND;
+    if (sge_options_find(&scan.options, "inherit"))
+        return FORM_TASK;
+    return next < words->count ? FORM_COMMAND : FORM_QRSH_LOGIN;
 }
 
 bool sge_read_submission(struct sge_submission *submission, const struct strings *words)
@@ -231,6 +261,8 @@ bool sge_read_submission(struct sge_submission *submission, const struct strings
     if (!sge_options_are_known(&submission->options, is_interactive(submission) ? "" : COMMAND_PREFIX,
                                &submission->error))
         return false;
+    if (command && login_of(submission))
+        return sge_reject(&submission->error, SGE_UNKNOWN_OPTION, "Unknown option script");
     build_draft(submission, command, &arguments);
     return true;
 }
@@ -238,7 +270,8 @@ bool sge_read_submission(struct sge_submission *submission, const struct strings
 struct payload sge_submission_payload(const struct sge_submission *submission)
 {
     const struct sge_draft *draft = &submission->draft;
-    struct payload payload = {draft->details.binary ? NULL : buf_text(&submission->script)};
+    struct payload payload = {draft->details.binary || draft->details.login ? NULL
+                                                                            : buf_text(&submission->script)};
     struct strings own = strings_from(environ);
     list_each(entry, &draft->inherited)
         list_add(&payload.environment, *entry);

@@ -12,7 +12,8 @@ struct sge_submission {
     /* Given by the caller */
     const struct site *site;
     int64_t now;
-    struct request stamp; /* see session_stamp_request(); for qrsh its kind is JOB_ALLOCATION */
+    struct request stamp; /* see session_stamp_request() */
+    enum sge_form form;
 
     struct sge_draft draft; /* its request has origins */
     struct buf script;
@@ -22,6 +23,8 @@ struct sge_submission {
     struct sge_error error;
 };
 
+/* Which of qrsh's forms its words are. */
+enum sge_form sge_qrsh_form(const struct sge_submission *submission, const struct strings *words);
 /* `words` follow "qsub". Reads the script that they name, or stdin. False if qsub would give up by itself,
  * before asking the cluster. With -help, only draft.help is set. */
 bool sge_read_submission(struct sge_submission *submission, const struct strings *words);
@@ -85,19 +88,13 @@ void sge_catch_interrupts(struct session *session);
 /* For -sync y: reports each task's end and returns qsub's exit status. An interrupt deletes the job. */
 int sge_await_job(FILE *out, struct session *session, int64_t id, bool terse);
 
-/* ---- interactive.c ---- */
+/* ---- interactive.c, task.c: each gives the exit status ---- */
 
-struct sge_interactive {
-    struct session *session;
-    struct job *job;
-    const char *spool; /* NULL for a simulated job */
-    int orders;        /* the pipe in it on which the cluster asks for signals */
-};
-
-/* For a job just submitted: commits, and waits for its start if `patient`. False if it did not start, and has
- * been deleted. */
-bool sge_interactive_start(struct sge_interactive *interactive, bool patient);
-/* Runs it to its end, and gives its exit status. */
-int sge_interactive_run(struct sge_interactive *interactive);
+/* All that qlogin does; or qrsh, for FORM_COMMAND. */
+int sge_run_interactive(const struct command *command, enum sge_form form, const struct strings *words);
+/* What qrsh exits with after that end, of which it tells if nothing could be started. */
+int sge_conclude_interactive(const struct outcome *outcome);
+/* For FORM_TASK, once its options are read: the host is where a job has its command. */
+int sge_run_task(struct session *session, const struct sge_submission *submission);
 
 #endif
