@@ -62,7 +62,8 @@ static void claim(const char *home, const struct cluster_plan *plan)
     bool is_new = !path_exists(home);
     folder_ensure(home);
     folder_check_owner(home);
-    struct folder folder = {home, .durability = plan->durability, .links = links_names(plan->site)};
+    struct folder folder = {home, .is_chosen = plan->is_chosen, .durability = plan->durability,
+                            .links = links_names(plan->site)};
     const char *clash = survey(&folder);
     if (!clash && folder_write_tag(&folder, false))
         return;
@@ -86,9 +87,10 @@ static void furnish(struct folder *folder, const struct cluster_plan *plan)
                               .next_id = plan->site->first_job_id};
     removal_clear_remains(folder);
     struct strings links = links_names(plan->site);
-    bool fits = folder->durability == plan->durability &&
+    bool fits = folder->durability == plan->durability && folder->is_chosen == plan->is_chosen &&
                 text_equal(strings_join(&folder->links, " "), strings_join(&links, " "));
     folder->links = links;
+    folder->is_chosen = plan->is_chosen;
     folder->durability = plan->durability;
     if (!fits && !folder_write_tag(folder, true))
         fail(home);
@@ -171,8 +173,10 @@ struct cluster_plan cluster_options_plan(const struct cluster_options *options)
         if (!command_named(site_commands, *name))
             die_usage("MockCommands: there is no command '%s'", *name);
     }
-    struct cluster_plan plan = {
-        .site = site, .simulate = options->simulate || (site->simulate && !options->execute), .speed = 1};
+    struct cluster_plan plan = {.site = site,
+                                .is_chosen = true,
+                                .simulate = options->simulate || (site->simulate && !options->execute),
+                                .speed = 1};
     if (options->speed && !parse_speed(options->speed, &plan.speed))
         die_usage("--speed takes a number from 0 to %.0f, not '%s'", MAX_SPEED, options->speed);
     if (plan.speed > 1 && !plan.simulate)

@@ -6,6 +6,7 @@
 
 struct cluster_plan {
     const struct site *site;
+    bool is_chosen; /* by the user, with the options below */
     bool simulate;
     double speed;
     int64_t start; /* seconds; 0 for now */

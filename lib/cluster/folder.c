@@ -51,6 +51,7 @@ static struct folder inspect(const char *home)
         .has_tag = true,
         .owns_folder = strings_contain(&lines, "owns the folder"),
         .owns_bin = strings_contain(&lines, "owns bin"),
+        .is_chosen = strings_contain(&lines, "chosen"),
         .durability = strings_contain(&lines, "throwaway") ? SURVIVES_KILLS : SURVIVES_POWER_CUTS,
         .links = strings_split(env_get(&lines, "links"), " "),
     };
@@ -132,9 +133,10 @@ bool folder_write_tag(const struct folder *folder, bool replaces)
 {
     const char *draft = text_format("%s/%s.%s", folder->home, FOLDER_TAG, new_uuid());
     bool syncs = folder->durability == SURVIVES_POWER_CUTS;
-    const char *text = text_format(
-        FIRST_LINE "\n%s%s%slinks=%s\n", folder->owns_folder ? "owns the folder\n" : "",
-        folder->owns_bin ? "owns bin\n" : "", syncs ? "" : "throwaway\n", strings_join(&folder->links, " "));
+    const char *text =
+        text_format(FIRST_LINE "\n%s%s%s%slinks=%s\n", folder->owns_folder ? "owns the folder\n" : "",
+                    folder->owns_bin ? "owns bin\n" : "", folder->is_chosen ? "chosen\n" : "",
+                    syncs ? "" : "throwaway\n", strings_join(&folder->links, " "));
     bool is_put = file_write(draft, text, 0600) && (!syncs || file_sync(draft)) &&
                   (replaces ? rename : link)(draft, path_join(folder->home, FOLDER_UNFINISHED_TAG)) == 0 &&
                   (!syncs || file_sync(folder->home));

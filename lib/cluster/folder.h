@@ -29,6 +29,7 @@ struct folder {
     enum folder_state state;
     bool has_tag;               /* format 1 has none, and then any link to the executable counts as its own */
     bool owns_folder, owns_bin; /* they did not exist, or the folder was empty */
+    bool is_chosen;             /* `init` or `run` made it, and not a command that found no cluster */
     enum durability durability;
     struct strings links; /* in bin/ */
 };

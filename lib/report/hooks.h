@@ -23,6 +23,7 @@ struct report_hooks {
 
     /* Its words */
     const char *partition, *account, *cpus, *time_option, *change_command;
+    const char *own_site;        /* how to come by a site file of one's cluster */
     const struct advice *advice; /* for reasons that one of its commands lifts; ends with a zeroed row */
 
     /* Each may be NULL. What the scheduler itself says about a waiting job, a line each. */

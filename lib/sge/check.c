@@ -9,8 +9,9 @@
 #include "sge/obstacles.h"
 #include "sge/submit/launch.h"
 #include "sge/submit/submission.h"
+#include "site/resources.h"
 
-enum { MAX_REASONS = 3, MAX_SETTINGS = 256 };
+enum { MAX_REASONS = 3, MAX_SETTINGS = 256, MAX_TRIALS = 100, MAX_OBJECTIONS = 50 };
 
 /* The options that hold one value. The others add to a list. */
 static const char single_options[] = "a A b e i j N o p P pe r S t tc wd";
@@ -101,25 +102,132 @@ static void refuse(struct script_check *check, const struct sge_error *error, co
               strings_join(&lines, " "), fix);
 }
 
-/* The cluster's checks know no lines, but they quote the value that they refuse. */
-static int line_quoted_in(const struct sge_submission *submission, const char *text)
+/* Each entry of -l and of a list of queues becomes an option of its own, so that it can be left out alone. */
+static void split_lists(struct sge_submission *submission)
 {
+    struct sge_options split = {0};
     list_each(option, &submission->options) {
-        struct strings parts = strings_split(option->value, ",=");
-        list_each(part, &parts)
-            if (option->origin.kind == ORIGIN_DIRECTIVE && strstr(text, text_format("\"%s\"", *part)))
-                return option->origin.line;
+        bool is_list =
+            (sge_option_is(option, "l") || sge_option_is(option, "q")) && !strpbrk(option->value, "\"' ");
+        struct strings entries = strings_split(is_list ? option->value : NULL, ",");
+        if (entries.count < 2)
+            entries = strings_fields("", ',');
+        list_each(entry, &entries) {
+            list_add(&split, *option);
+            split.items[split.count - 1].value = entries.count > 1 ? *entry : option->value;
+        }
     }
-    return 1;
+    submission->options = split;
 }
 
-static const char *what_the_site_has(const struct site *site)
+/* The queue, resource or other object that it names. */
+static const char *subject_of(const struct sge_option *option)
 {
-    const char *queues = list_join(queue, &site->partitions, ", ", queue->name);
-    const char *environments = list_join(env, &site->parallel_envs, ", ", env->name);
-    return text_format(
-        "ask for what the site has (queues: %s; parallel environments: %s; resources: see qconf -sc)",
-        text_or(queues, ""), text_or(environments, ""));
+    const char *value = text_or(option->value, "");
+    return text_slice(value, strcspn(value, sge_option_is(option, "l") ? "=" : ""));
+}
+
+/* Without the option, its other uses, and what has no sense without it. */
+static struct sge_submission without(const struct sge_submission *submission,
+                                     const struct sge_option *culprit)
+{
+    static const struct setting dependants[] = {{"pe", "masterq"}, {"t", "tc"}, {"ckpt", "c"}};
+    const struct setting *dependant = table_find(row, dependants, sge_option_is(culprit, row->name));
+    bool is_list = sge_option_is(culprit, "l") || sge_option_is(culprit, "q");
+    struct sge_submission rest = *submission;
+
+    rest.options = (struct sge_options){0};
+    list_each(option, &submission->options) {
+        bool is_same =
+            option->row == culprit->row && (!is_list || text_equal(subject_of(option), subject_of(culprit)));
+        if (!is_same && !(dependant && sge_option_is(option, dependant->value)))
+            list_add(&rest.options, *option);
+    }
+    return rest;
+}
+
+/* NULL after a refusal. */
+static const struct job *try_job(struct script_check *check, struct sge_submission *submission,
+                                 struct sge_error *error)
+{
+    struct refusal why = {0};
+    sge_redraft(submission);
+    *error = sge_inspect_submission(check->engine, submission).error;
+    const struct job *job =
+        error->text ? NULL : engine_dry_run(check->engine, &submission->draft.request, &why);
+    if (!job && !error->text)
+        *error = sge_refusal_error(&why);
+    return job;
+}
+
+/* The cluster's checks know no options. The one to blame is one without which the first complaint goes; those
+ * that it quotes are tried first. Leaves in `error` only what goes with it. */
+static const struct sge_option *blame(struct script_check *check, const struct sge_submission *submission,
+                                      struct sge_error *error)
+{
+    struct strings complaints = strings_split(error->text, "\r\n"), own = {0};
+    size_t trials = 0;
+
+    for (int is_quoted = 1; is_quoted >= 0 && complaints.count; is_quoted--) {
+        for (size_t i = submission->options.count; i-- > 0 && trials < MAX_TRIALS;) {
+            const struct sge_option *option = &submission->options.items[i];
+            if (is_quoted != !!strstr(complaints.items[0], text_format("\"%s\"", subject_of(option))))
+                continue;
+            struct sge_submission rest = without(submission, option);
+            struct sge_error left;
+            trials++;
+            try_job(check, &rest, &left);
+            if (strstr(text_or(left.text, ""), complaints.items[0]))
+                continue;
+            list_each(complaint, &complaints)
+                if (!strstr(text_or(left.text, ""), *complaint))
+                    list_add(&own, *complaint);
+            error->text = strings_join(&own, " ");
+            return option;
+        }
+    }
+    return NULL;
+}
+
+/* How to mend it. */
+static const char *advice_on(struct script_check *check, const struct sge_option *option, const char *words)
+{
+    const struct site *site = check->engine->site;
+    struct strings known = {0};
+    const char *kind = "host";
+
+    if (!option ||
+        !(strstr(words, "unknown") || strstr(words, "does not exist") || strstr(words, "can't resolve")))
+        return option ? "correct or remove the option" : "correct the script, or the options";
+    const char *name = subject_of(option);
+    if (strstr(words, "can't resolve")) {
+        name = text_or(strchr(option->value, '='), "=") + 1;
+    } else if (sge_option_is(option, "l")) {
+        struct resources resources = site_all_resources(site);
+        kind = "resource";
+        list_each(resource, &resources)
+            list_add(&known, (*resource)->name);
+    } else if (sge_option_is(option, "pe")) {
+        kind = "parallel environment";
+        list_each(env, &site->parallel_envs)
+            list_add(&known, env->name);
+    } else if (sge_option_is(option, "P") || sge_option_is(option, "ckpt")) {
+        kind = sge_option_is(option, "P") ? "project" : "checkpoint environment";
+        known = sge_option_is(option, "P") ? site->projects : site->checkpoint_envs;
+    } else {
+        kind = "queue";
+        list_each(queue, &site->partitions)
+            list_add(&known, queue->name);
+    }
+    if (site->grows)
+        return text_format("'%s' is no cluster's %s; put the real name in its place", name, kind);
+    const char *meant = check_lack(check, kind, *name ? name : option->value, &known);
+    const char *choice =
+        text_equal(kind, "host")     ? "`qhost` lists the site's hosts"
+        : sge_option_is(option, "l") ? "`qconf -sc` lists the site's resources"
+        : known.count ? text_format("choose among the site's %ss: %s", kind, strings_join(&known, ", "))
+                      : text_format("the site has no %ss; remove the option", kind);
+    return meant ? text_format("did you mean %s? Otherwise %s", meant, choice) : choice;
 }
 
 /* Grid Engine's words, except where they leave out the limit. */
@@ -153,22 +261,27 @@ static const char *reasons_text(struct engine *engine, const struct job *job,
     return strings_join(&reasons, "; ");
 }
 
-static void check_queues(struct script_check *check, const struct sge_submission *submission,
-                         const struct job *job)
+/* Gives the option to blame if the job would wait for good, or NULL. */
+static const struct sge_option *check_queues(struct script_check *check,
+                                             const struct sge_submission *submission, const struct job *job)
 {
     const struct request *request = &job->request;
     struct slot_obstacles obstacles = {0};
     if (slots_explain(check->engine, job, VIEW_IDLE, &obstacles))
-        return;
+        return NULL;
 
     /* The line of the request that the first telling obstacle is about. */
     const struct sge_option *culprit = NULL;
     list_each(obstacle, &obstacles)
         if (!culprit && obstacle->offer.resource)
             culprit = list_find(option, &submission->options,
-                                sge_option_is(option, "l") &&
-                                    strstr(option->value, obstacle->offer.resource->name));
-    int line = culprit ? check_line_of(culprit->origin) : line_of(submission, "pe");
+                                sge_option_is(option, "l") && !option->soft &&
+                                    site_resource(check->engine->site, subject_of(option)) ==
+                                        obstacle->offer.resource);
+    list_each(option, &submission->options)
+        if (!culprit && sge_option_is(option, "pe") && option->origin.line == line_of(submission, "pe"))
+            culprit = option;
+    int line = culprit ? check_line_of(culprit->origin) : 1;
 
     struct buf other_queues = {0};
     list_each(queue, &check->engine->site->partitions) {
@@ -183,6 +296,7 @@ static void check_queues(struct script_check *check, const struct sge_submission
               request->min_slots, request->min_slots == 1 ? "" : "s", request->resources.count ? ", " : "",
               settings_join(&request->resources, ", "), reasons_text(check->engine, job, &obstacles),
               buf_text(&other_queues));
+    return culprit;
 }
 
 /* As it would start now, else as asked. */
@@ -212,26 +326,72 @@ static struct checked_job place(struct engine *engine, const struct job *job)
     return placed;
 }
 
-static void check_with_site(struct script_check *check, struct sge_submission *submission)
+static struct origin locate(const void *context, const struct assumption *assumption)
 {
-    struct sge_error error = sge_inspect_submission(check->engine, submission).error;
-    struct refusal why = {0};
-    const struct job *job =
-        error.text ? NULL : engine_dry_run(check->engine, &submission->draft.request, &why);
-    if (!job) {
-        error = error.text ? error : sge_refusal_error(&why);
-        error.line = line_quoted_in(submission, error.text);
-        refuse(check, &error, "refused", what_the_site_has(check->engine->site));
-        return;
+    static const char *const options[ASSUMED_ARRAY + 1] = {
+        [ASSUMED_QUEUE] = " q masterq l ",
+        [ASSUMED_NODE] = " q masterq l ",
+        [ASSUMED_HOST_GROUP] = " q masterq l ",
+        [ASSUMED_PROJECT] = " P ",
+        [ASSUMED_PARALLEL_ENV] = " pe l ",
+        [ASSUMED_CHECKPOINT_ENV] = " ckpt ",
+        [ASSUMED_RESOURCE] = " l ",
+        [ASSUMED_RESERVATION] = " ar ",
+        [ASSUMED_ARRAY] = " t ",
+    };
+    const struct sge_submission *submission = context;
+    const struct sge_option *first = NULL, *naming = NULL;
+    list_each(option, &submission->options) {
+        if (!strstr(options[assumption->kind], text_format(" %s ", option->row->name)))
+            continue;
+        first = first && !sge_option_is(first, "l") ? first : option;
+        if (text_equal(subject_of(option), assumption->name) ||
+            (!naming && strstr(option->value, assumption->name)))
+            naming = option;
     }
-    check_queues(check, submission, job);
+    return naming ? naming->origin : first ? first->origin : (struct origin){ORIGIN_RULE};
+}
+
+static void add_job(struct script_check *check, const struct sge_submission *submission,
+                    const struct job *job)
+{
+    struct checked_job placed = place(check->engine, job);
+    struct assumption reservation = {ASSUMED_RESERVATION, text_of_number(submission->draft.reservation)};
+
+    if (submission->draft.reservation)
+        check_assume(check, reservation.kind, reservation.name, locate(submission, &reservation));
+    check_assume_growth(check, &placed, locate, submission);
     check_folders(check, submission, job);
-    check_add_job(check, &submission->draft.request, place(check->engine, job));
+    check_add_job(check, &submission->draft.request, placed);
+}
+
+/* After each objection, the job is tried again without the option that is to blame. */
+static void check_with_site(struct script_check *check, struct sge_submission *whole)
+{
+    split_lists(whole);
+    struct sge_submission submission = *whole;
+    for (int objections = 0; objections < MAX_OBJECTIONS; objections++) {
+        struct sge_error error;
+        const struct job *job = try_job(check, &submission, &error);
+        if (job && check->verdict == VERDICT_ACCEPT)
+            add_job(check, &submission, job);
+        const struct sge_option *culprit =
+            job ? check_queues(check, &submission, job) : blame(check, &submission, &error);
+        if (!job) {
+            error.line = culprit ? check_line_of(culprit->origin) : 1;
+            refuse(check, &error, "refused", advice_on(check, culprit, error.text));
+        }
+        if (!culprit)
+            return;
+        submission = without(&submission, culprit);
+    }
 }
 
 static bool check_all(struct script_check *check)
 {
-    struct sge_submission submission = {.site = check->engine->site, .now = check->engine->now};
+    struct sge_errors errors = {0};
+    struct sge_submission submission = {
+        .site = check->engine->site, .now = check->engine->now, .errors = &errors};
     struct strings words = {0};
     list_each(word, &check->submit_options)
         list_add(&words, *word);
@@ -245,10 +405,15 @@ static bool check_all(struct script_check *check)
     check_lint(check);
     take_remarks(check, &submission);
     check_repeats(check, &submission);
+    if (!is_read)
+        list_add(&errors, submission.error);
+    list_each(error, &errors)
+        refuse(check, error, "bad-option",
+               strstr(error->text, "Unknown option \n")
+                   ? "begin each option with -, and put no space in a value"
+                   : "correct the option (see qsub -help)");
     if (is_read)
         check_with_site(check, &submission);
-    else
-        refuse(check, &submission.error, "bad-option", "correct the option (see qsub -help)");
     return true;
 }
 
@@ -280,6 +445,7 @@ const struct report_hooks sge_reports = {
     .cpus = "slots",
     .time_option = "-l h_rt=",
     .change_command = "qalter",
+    .own_site = "describe that cluster in a site file",
     .advice = advice,
     .own_reasons = own_reasons,
 };

@@ -4,8 +4,6 @@
 #include "site/items.h"
 #include "site/nodes.h"
 
-enum { MAX_NODE_CPUS = 65533, MAX_NODE_GPUS = 63 };
-
 /* NAME[:TYPE][:no_consume][:COUNT] */
 static bool read_gres(const char *text, struct gres *gres)
 {

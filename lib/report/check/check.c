@@ -11,6 +11,8 @@
 #include "cluster/folder.h"
 #include "site/file.h"
 
+#define DIGITS "0123456789"
+
 enum { MAX_WORD_LENGTH = 32 };
 
 void check_say(struct script_check *check, int line, enum severity severity, const char *code,
@@ -59,6 +61,24 @@ size_t check_distance(const char *one, const char *other)
     return row[length];
 }
 
+/* Short names that differ in their numbers, as a100 and a10 do, are more likely two things than a slip. */
+static bool is_slip_for(const char *name, const char *known)
+{
+    size_t length = strlen(name), distance = check_distance(name, known);
+    bool are_numbered_alike = text_equal(name + strcspn(name, DIGITS), known + strcspn(known, DIGITS));
+    return text_equal_nocase(name, known) || (distance == 1 && length > (are_numbered_alike ? 3U : 8U)) ||
+           (distance == 2 && length > 4 && are_numbered_alike);
+}
+
+const char *check_lack(struct script_check *check, const char *kind, const char *name,
+                       const struct strings *known)
+{
+    const char **meant = list_find(each, known, is_slip_for(name, *each));
+    if (!meant)
+        strings_add_once(&check->lacked, text_format("%s %s", kind, name));
+    return meant ? *meant : NULL;
+}
+
 /* ---- Reading the scripts, and choosing the cluster or site that each is checked against ---- */
 
 /* The one that the directives are written for. */
@@ -87,32 +107,82 @@ struct target {
     struct engine *engine;
 };
 
-/* The site that was named; else the cluster that the script would be submitted to; else the site that such a
- * cluster would be made from. No session is opened, since one may write and start jobs. */
-static struct target open_target(const struct check_options *options, const struct dialect *dialect)
+/* No session is opened, since one may write and start jobs. */
+static struct engine *look_at(struct store *store)
 {
-    struct folder folder = options->site ? (struct folder){0} : folder_find(dialect);
-    bool is_offline = !folder.is_named && folder.state != FOLDER_READY;
-    struct store *store;
-    if (is_offline) {
-        const char *error = NULL;
-        const struct site *site =
-            site_read(text_or(options->site, dialect->default_site), &options->settings, &error);
-        if (!site)
-            die_usage("%s", error);
-        int64_t now = os_real_time();
-        struct cluster cluster = {.clock = {now, now, 0}, .simulate = true, .next_id = site->first_job_id};
-        store = store_open_scratch(&cluster, site);
-    } else {
-        store = folder_open_store(&folder);
-    }
-    if (!store)
-        die_usage("there is no cluster at %s; name a site with --site", folder.home);
     struct engine *engine = engine_create(store);
     store_begin_read(store);
     engine_begin(engine);
     engine_look_at(engine, clock_now(&engine->cluster));
-    return (struct target){options->site || folder.is_named ? NULL : dialect, is_offline, engine};
+    return engine;
+}
+
+static struct engine *empty_cluster(const char *name, const struct strings *settings)
+{
+    const char *error = NULL;
+    const struct site *site = site_read(name, settings, &error);
+    if (!site)
+        die_usage("%s", error);
+    int64_t now = os_real_time();
+    struct cluster cluster = {.clock = {now, now, 0}, .simulate = true, .next_id = site->first_job_id};
+    return look_at(store_open_scratch(&cluster, site));
+}
+
+/* The site that was named; else the cluster that the script would be submitted to, unless a command made that
+ * one for lack of any; else the site for any centre. */
+static struct target open_target(const struct check_options *options, const struct dialect *dialect)
+{
+    if (options->site)
+        return (struct target){NULL, true, empty_cluster(options->site, &options->settings)};
+    struct folder folder = folder_find(dialect);
+    struct store *store = folder.is_named || folder.state == FOLDER_READY ? folder_open_store(&folder) : NULL;
+    if (folder.is_named && !store)
+        die_usage("there is no cluster at %s; name a site with --site", folder.home);
+    struct engine *engine = store ? look_at(store) : NULL;
+    /* The tag of a cluster that was upgraded does not say who made it. */
+    if (engine &&
+        (folder.is_named || folder.is_chosen || !text_equal(engine->site->name, dialect->default_site)))
+        return (struct target){folder.is_named ? NULL : dialect, false, engine};
+    return (struct target){dialect, true, empty_cluster(dialect->any_site, NULL)};
+}
+
+static void judge(struct script_check *check, struct engine *engine, bool is_offline)
+{
+    const struct dialect *dialect = dialect_named(engine->site->dialect);
+    growth_undo(engine);
+    check->engine = engine;
+    check->is_offline = is_offline;
+    check->knows_no_limits = engine->site->grows && text_equal(engine->site->name, dialect->any_site);
+    check->hooks = dialect->reports;
+    if (!check->hooks->check(check))
+        die_usage("after -- give only options for submitting the scripts");
+    if (check->verdict == VERDICT_REFUSE)
+        check->jobs.count = check->assumptions.count = 0;
+}
+
+/* A centre's limits are the script's to keep, but those of the default site are nobody's. */
+static void consider_the_site(struct script_check *check)
+{
+    const struct site *site = check->engine->site;
+    const struct dialect *dialect = dialect_named(site->dialect);
+    if (check->verdict < VERDICT_NEVER_STARTS || site->grows ||
+        (!check->lacked.count && !text_equal(site->name, dialect->default_site)))
+        return;
+    struct script_check elsewhere = {check->file, check->text, .submit_options = check->submit_options};
+    struct engine *engine = empty_cluster(dialect->any_site, NULL);
+    judge(&elsewhere, engine, true);
+    store_close(engine->store);
+    engine_free(engine);
+    if (elsewhere.verdict != VERDICT_ACCEPT ||
+        (!check->lacked.count &&
+         !list_any(each, &check->diagnostics, text_is_among(each->code, "limit no-such-nodes"))))
+        return;
+    check_say(
+        check, 1, SEVERITY_NOTE, "other-site",
+        "the site is the likely cause, not the script, which is sound but for what %s lacks: %s; if it is "
+        "meant for another cluster, use --site %s, or %s",
+        site->name, check->lacked.count ? strings_join(&check->lacked, ", ") : "room for it",
+        dialect->any_site, check->hooks->own_site);
 }
 
 int check_files(const struct check_options *options, const struct strings *files,
@@ -139,13 +209,8 @@ int check_files(const struct check_options *options, const struct strings *files
             at++;
         if (at == targets.count)
             list_add(&targets, open_target(options, dialect));
-        check.engine = targets.items[at].engine;
-        check.is_offline = targets.items[at].is_offline;
-        check.hooks = dialect_named(check.engine->site->dialect)->reports;
-        if (!check.hooks->check(&check))
-            die_usage("after -- give only options for submitting the scripts");
-        if (check.verdict == VERDICT_REFUSE)
-            check.jobs.count = 0;
+        judge(&check, targets.items[at].engine, targets.items[at].is_offline);
+        consider_the_site(&check);
         list_sort(&check.diagnostics, compare_diagnostics);
         if (status == 0 && (check.verdict != VERDICT_ACCEPT ||
                             (options->strict && check_has_said(&check, SEVERITY_WARNING))))

@@ -3,6 +3,7 @@
 #define REPORT_CHECK_CHECK_H
 
 #include "cluster/command.h"
+#include "engine/admission/growth.h"
 #include "report/hooks.h"
 
 /* From best to worst. */
@@ -29,11 +30,18 @@ struct checked_job {
     double charge_per_hour;
 };
 
+/* What the verdict takes on trust. */
+struct checked_assumption {
+    struct assumption assumption;
+    struct origin origin;
+};
+
 struct script_check {
     const char *file;
     struct buf text;
     struct engine *engine; /* inside a read transaction */
     bool is_offline;       /* the cluster is a scratch one, which knows no jobs */
+    bool knows_no_limits;  /* the site is its dialect's for any centre */
     struct strings submit_options;
 
     const struct report_hooks *hooks;
@@ -44,6 +52,10 @@ struct script_check {
     struct {
         LIST_OF(struct diagnostic);
     } diagnostics; /* by line */
+    struct {
+        LIST_OF(struct checked_assumption);
+    } assumptions;
+    struct strings lacked; /* "partition gpu": what the script names and the site has nothing like */
 };
 
 struct check_options {
@@ -69,6 +81,11 @@ int check_line_of(struct origin origin);
 /* Edits needed to turn one short word into the other. */
 size_t check_distance(const char *one, const char *other);
 
+/* Notes that the site lacks the name. Gives one of those that it has if that was probably meant, else NULL.
+ */
+const char *check_lack(struct script_check *check, const char *kind, const char *name,
+                       const struct strings *known);
+
 /* ---- lint.c: what the text shows ---- */
 
 void check_lint(struct script_check *check);
@@ -80,6 +97,13 @@ const char *check_clean_text(const struct script_check *check);
 /* Adds the job to the result, and warns of low default limits, idle parts of nodes and what the site advises.
  */
 void check_add_job(struct script_check *check, const struct request *submitted, struct checked_job job);
+void check_assume(struct script_check *check, enum assumption_kind kind, const char *name,
+                  struct origin origin);
+/* What the site had to grow by in the last dry run, which gave this job. The dialect's `locate` says where in
+ * `submission` each was asked for. */
+typedef struct origin check_locator(const void *submission, const struct assumption *assumption);
+void check_assume_growth(struct script_check *check, const struct checked_job *job, check_locator *locate,
+                         const void *submission);
 /* The nearest folder of an output file if it does not exist, else NULL. Folders from the first that holds
  * `placeholder` (0 for none) on are not looked at. */
 const char *check_missing_folder(const char *path, char placeholder);

@@ -30,6 +30,28 @@ static const struct label severities[] = {
     [SEVERITY_ERROR] = {"error", "error", RED},
 };
 
+static const struct label assumptions[] = {
+    [ASSUMED_CLUSTER] = {"cluster", "cluster"},
+    [ASSUMED_PARTITION] = {"partition", "partition"},
+    [ASSUMED_QUEUE] = {"queue", "queue"},
+    [ASSUMED_QOS] = {"qos", "QoS"},
+    [ASSUMED_ACCOUNT] = {"account", "account"},
+    [ASSUMED_PROJECT] = {"project", "project"},
+    [ASSUMED_WCKEY] = {"wckey", "wckey"},
+    [ASSUMED_RESERVATION] = {"reservation", "reservation"},
+    [ASSUMED_FEATURE] = {"feature", "feature"},
+    [ASSUMED_GRES] = {"gres", "GRES"},
+    [ASSUMED_LICENSE] = {"license", "licence"},
+    [ASSUMED_NODE] = {"node", "node"},
+    [ASSUMED_HOST_GROUP] = {"host-group", "host group"},
+    [ASSUMED_PARALLEL_ENV] = {"parallel-environment", "parallel environment"},
+    [ASSUMED_CHECKPOINT_ENV] = {"checkpoint-environment", "checkpoint environment"},
+    [ASSUMED_RESOURCE] = {"resource", "resource"},
+    [ASSUMED_SIZE] = {"size", "room for"},
+    [ASSUMED_TIME] = {"time", "time for"},
+    [ASSUMED_ARRAY] = {"array", "array tasks"},
+};
+
 static int64_t task_count(const struct job *job)
 {
     return larger_of(ranges_size(&job->request.array), 1);
@@ -123,6 +145,13 @@ void check_print(const struct script_check *check)
             printf(" component %zu\n", i);
         print_job(check->hooks, &check->jobs.items[i]);
     }
+    if (check->assumptions.count)
+        printf("%s: assumed that your cluster has\n", file);
+    list_each(each, &check->assumptions)
+        printf(
+            "  %-34s %s\n",
+            printable(text_format("%s %s", assumptions[each->assumption.kind].text, each->assumption.name)),
+            origin_text(each->origin));
 }
 
 /* ---- JSON ---- */
@@ -159,6 +188,19 @@ static void add_request(struct json *json, const struct script_check *check)
         json_text(json, "max_charge", NULL);
 }
 
+static void add_assumptions(struct json *json, const struct script_check *check)
+{
+    json_open_array(json, "assumptions");
+    list_each(each, &check->assumptions) {
+        json_open_object(json, NULL);
+        json_text(json, "kind", assumptions[each->assumption.kind].key);
+        json_text(json, "value", each->assumption.name);
+        json_number_or_null(json, "line", each->origin.line, each->origin.kind == ORIGIN_DIRECTIVE);
+        json_close_object(json);
+    }
+    json_close_array(json);
+}
+
 void check_print_json(const struct script_check *checks, size_t count)
 {
     struct json json = {0};
@@ -180,6 +222,7 @@ void check_print_json(const struct script_check *checks, size_t count)
             json_close_object(&json);
         }
         json_close_array(&json);
+        add_assumptions(&json, check);
         json_close_object(&json);
     }
     json_close_array(&json);

@@ -28,6 +28,10 @@ struct sge_error {
     int line; /* of the script, or 0 */
 };
 
+struct sge_errors {
+    LIST_OF(struct sge_error);
+};
+
 /* One option as it was met. */
 struct sge_option {
     const struct option_row *row; /* NULL for a word that is no option */

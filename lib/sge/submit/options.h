@@ -66,12 +66,13 @@ struct sge_remarks {
     LIST_OF(struct sge_remark);
 };
 
-/* One source of options. Set the first four members. */
+/* One source of options. Set the first five members. */
 struct sge_scan {
     const struct option_row *table;
     int64_t now;
     struct origin origin;
     bool lenient;
+    struct sge_errors *errors; /* if not NULL, a mistake in a line goes there, and the scan goes on */
 
     /* The scan's own */
     bool abandoned; /* a value made Grid Engine drop the remaining words without complaint */

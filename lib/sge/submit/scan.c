@@ -10,7 +10,7 @@
 #define QUOTES "\"'"
 
 /* Each file may name many more, so a loop among them has to end early. */
-enum { MAX_INCLUDE_DEPTH = 8, MAX_REMARKS = 1000 };
+enum { MAX_INCLUDE_DEPTH = 8, MAX_REMARKS = 1000, MAX_ERRORS = 100 };
 
 const struct option_row *sge_find_option(const struct option_row *table, const char *word)
 {
@@ -232,9 +232,15 @@ static bool scan_line(struct sge_scan *scan, const char *line)
     size_t next = 0;
     scan->soft = scan->abandoned = false;
     for (bool takes_options = true; next < words.count; next++) {
-        if (takes_options && !sge_scan_options(scan, &words, &next)) {
+        while (takes_options && !sge_scan_options(scan, &words, &next)) {
             scan->error.line = scan->origin.line;
-            return false;
+            if (!scan->errors || scan->is_past_limit || scan->errors->count == MAX_ERRORS)
+                return false;
+            list_add(scan->errors, scan->error);
+            scan->error = (struct sge_error){0};
+            /* What follows belongs to the mistake, up to the next option. */
+            while (next < words.count && !is_option(scan, words.items[next]))
+                next++;
         }
         if (next == words.count)
             break;

@@ -35,8 +35,11 @@ static enum sge_login login_of(const struct sge_submission *submission)
 
 static struct sge_scan new_scan(const struct sge_submission *submission, enum origin_kind kind)
 {
-    return (struct sge_scan){
-        sge_options_of(submission->form), submission->now, {.kind = kind}, submission->site->lenient};
+    return (struct sge_scan){sge_options_of(submission->form),
+                             submission->now,
+                             {.kind = kind},
+                             submission->site->lenient,
+                             kind == ORIGIN_DIRECTIVE ? submission->errors : NULL};
 }
 
 /* Keeps what a scan has to say, each message behind its prefix. */
@@ -226,6 +229,27 @@ enum sge_form sge_qrsh_form(const struct sge_submission *submission, const struc
     return next < words->count ? FORM_COMMAND : FORM_QRSH_LOGIN;
 }
 
+void sge_redraft(struct sge_submission *submission)
+{
+    struct request former = submission->draft.request;
+    build_draft(submission, former.command, &former.arguments);
+}
+
+/* One error for each line. */
+static void leave_out_unknown(struct sge_submission *submission)
+{
+    struct sge_options known = {0};
+    list_each(option, &submission->options) {
+        struct sge_error error = {0};
+        if (sge_options_are_known(&(struct sge_options){option, 1}, COMMAND_PREFIX, &error))
+            list_add(&known, *option);
+        else if (!submission->errors->count ||
+                 submission->errors->items[submission->errors->count - 1].line != error.line)
+            list_add(submission->errors, error);
+    }
+    submission->options = known;
+}
+
 bool sge_read_submission(struct sge_submission *submission, const struct strings *words)
 {
     struct sge_scan scans[SOURCE_COUNT] = {
@@ -258,6 +282,8 @@ bool sge_read_submission(struct sge_submission *submission, const struct strings
     if (sge_options_find(&submission->options, "help"))
         return sge_reject(&submission->error, SGE_UNKNOWN_OPTION,
                           COMMAND_PREFIX "-help not allowed in this context");
+    if (submission->errors)
+        leave_out_unknown(submission);
     if (!sge_options_are_known(&submission->options, is_interactive(submission) ? "" : COMMAND_PREFIX,
                                &submission->error))
         return false;

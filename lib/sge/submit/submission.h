@@ -14,6 +14,8 @@ struct sge_submission {
     int64_t now;
     struct request stamp; /* see session_stamp_request() */
     enum sge_form form;
+    /* For `mocksched check`: if not NULL, it takes the errors of directives, which are then left out. */
+    struct sge_errors *errors;
 
     struct sge_draft draft; /* its request has origins */
     struct buf script;
@@ -28,6 +30,8 @@ enum sge_form sge_qrsh_form(const struct sge_submission *submission, const struc
 /* `words` follow "qsub". Reads the script that they name, or stdin. False if qsub would give up by itself,
  * before asking the cluster. With -help, only draft.help is set. */
 bool sge_read_submission(struct sge_submission *submission, const struct strings *words);
+/* Makes the draft anew, from `options` as they are now. */
+void sge_redraft(struct sge_submission *submission);
 struct payload sge_submission_payload(const struct sge_submission *submission);
 
 /* ---- The cluster's checks on a job, or on a change to one. A check may complete the draft ---- */

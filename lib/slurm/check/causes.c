@@ -1,8 +1,12 @@
 #include "slurm/check/causes.h"
 
 #include <inttypes.h>
+#include <string.h>
 
+#include "base/list_search.h"
 #include "engine/scheduler/nodes/demand.h"
+#include "engine/scheduler/nodes/features.h"
+#include "site/nodes.h"
 #include "slurm/release.h"
 #include "slurm/text/tres.h"
 
@@ -32,6 +36,115 @@ static struct cause limit_cause(const struct limit_hit *hit)
                     hit->owner_name, is_minimum ? "needs at least" : "allows at most",
                     check_amount_text(limit, limit->bound), scopes[limit->scope],
                     check_amount_text(limit, hit->asked), used, is_minimum ? "more" : "less")};
+}
+
+/* ---- Names ---- */
+
+static struct cause unknown_name(enum aspect aspect, const char *kind, const char *kinds, const char *name,
+                                 struct strings known)
+{
+    return (struct cause){
+        aspect,
+        "unknown-name",
+        known.count ? text_format("choose among the site's %s: %s", kinds, strings_join(&known, ", "))
+                    : text_format("the site has no %s; remove the option", kinds),
+        name,
+        kind,
+        known};
+}
+
+/* Its name is NULL if some node has each kind and type. */
+static struct cause gres_cause(const struct site *site, const struct request *request)
+{
+    const struct hardware *seen = NULL;
+    struct strings known = {0};
+    const char *name = NULL;
+
+    list_each(node, &site->nodes) {
+        if (node->hardware == seen)
+            continue;
+        seen = node->hardware;
+        list_each(gres, &seen->gres) {
+            strings_add_once(&known, gres->name);
+            if (gres->type)
+                strings_add_once(&known, text_format("%s:%s", gres->name, gres->type));
+        }
+    }
+    list_each(gres, &request->gres) {
+        const char *typed = gres->type ? text_format("%s:%s", gres->name, gres->type) : gres->name;
+        if (!name && !strings_contain_nocase(&known, typed))
+            name = strings_contain(&known, gres->name) ? typed : gres->name;
+    }
+    struct cause cause = unknown_name(ASPECT_GPUS, "GRES", "GRES", name, known);
+    cause.text = text_format("no node has %s; %s", text_or(name, ""), cause.text);
+    return cause;
+}
+
+static struct cause feature_cause(const struct site *site, const char *expression)
+{
+    struct strings known = {0}, names = strings_split(expression, "&|,()[]");
+    struct features features;
+
+    if (!features_parse(expression, &features))
+        return (struct cause){ASPECT_COUNT, "bad-option",
+                              "join names with & or |, without spaces, as in \"a&(b|c)\" or \"[a*2&b*1]\""};
+    list_each(node, &site->nodes)
+        list_each(feature, &node->hardware->features)
+            strings_add_once(&known, *feature);
+    list_each(name, &names)
+        *name = text_slice(*name, strcspn(*name, "*"));
+    const char **name = list_find(each, &names, !strings_contain(&known, *each));
+    struct cause cause = unknown_name(ASPECT_COUNT, "feature", "features", name ? *name : NULL, known);
+    cause.text = text_format("no node has %s; %s", name ? *name : expression, cause.text);
+    return cause;
+}
+
+static struct cause node_cause(const struct site *site, const char *name)
+{
+    struct numbers all = {0};
+
+    if (site_node_index(site, name) >= 0)
+        return (struct cause){ASPECT_COUNT, "refused",
+                              text_format("%s is both asked for and excluded", name)};
+    nodes_select(site, "ALL", &all);
+    struct cause cause =
+        unknown_name(ASPECT_COUNT, "node", "nodes", name, growth_one(nodes_fold(site, &all)));
+    cause.text = text_format("there is no %s; %s", name, cause.text);
+    return cause;
+}
+
+static struct cause qos_cause(const struct site *site, const struct request *request, const char *subject)
+{
+    const char *name = text_or(request->qos, "");
+    struct strings known = {0};
+
+    /* A site's rule gives its reason as the subject. */
+    if (subject && !strstr(text_lower(name), subject))
+        return (struct cause){ASPECT_QOS, "site-rule", subject};
+    site_each_qos(qos, site)
+        if (!text_equal_nocase(qos->name, name))
+            list_add(&known, qos->name);
+    return unknown_name(ASPECT_QOS, "QoS", "other QoS", subject && !site_qos(site, subject) ? subject : NULL,
+                        known);
+}
+
+static struct cause account_cause(const struct site *site, const struct request *request, const char *subject)
+{
+    struct strings known = {0};
+
+    if (subject && request->account && !text_equal_nocase(subject, request->account))
+        return (struct cause){ASPECT_ACCOUNT, "site-rule", subject};
+    site_each_association(association, site)
+        if (association->user && text_matches(request->user, association->user))
+            strings_add_once(&known, association->account);
+    if (known.count == 0)
+        return (struct cause){
+            ASPECT_ACCOUNT, "unknown-name",
+            text_format("user %s has no account here; name another in MOCKSCHED_USER", request->user)};
+    if (subject && !request->account)
+        return (struct cause){ASPECT_ACCOUNT, "site-rule", subject};
+    return unknown_name(ASPECT_ACCOUNT, "account", text_format("accounts for %s", request->user), subject,
+                        known);
 }
 
 /* ---- Partitions and nodes ---- */
@@ -81,6 +194,19 @@ static struct cause size_cause(const struct site *site, const struct request *re
         node_gpus = larger_of(node_gpus, demand.gres[i].is_gpu ? demand.gres[i].per_node : 0);
     node_cpus = larger_of(node_cpus, demand.cpus_per_node);
 
+    if (demand.max_nodes && demand.tasks_per_node &&
+        demand.tasks > product_of(demand.max_nodes, demand.tasks_per_node))
+        return (struct cause){ASPECT_CPUS, "no-such-nodes",
+                              text_format("%" PRId64 " tasks do not fit on at most %s with %" PRId64
+                                          " on each; make the counts agree",
+                                          demand.tasks, counted(demand.max_nodes, "nodes"),
+                                          demand.tasks_per_node)};
+    if (site->grows && demand.min_nodes <= partition->max_nodes)
+        return (struct cause){
+            ASPECT_COUNT, "no-such-nodes",
+            text_format("no cluster could place it: its counts, names or lists contradict each other, or "
+                        "take more than %d nodes, or %d CPUs or %d GPUs on one",
+                        MAX_NODES, MAX_NODE_CPUS, MAX_NODE_GPUS)};
     if (demand.min_nodes > most_nodes)
         return excess(ASPECT_NODES, partition, counted(most_nodes, "nodes"),
                       counted(demand.min_nodes, "nodes"));
@@ -96,8 +222,11 @@ static struct cause size_cause(const struct site *site, const struct request *re
         return excess(ASPECT_MEMORY, partition,
                       text_format("%s of memory on a node", slurm_memory_text(best.memory, NULL)),
                       slurm_memory_text(node_memory, NULL));
+    struct cause lacking = gres_cause(site, request);
+    if (lacking.name)
+        return lacking;
     return (struct cause){
-        ASPECT_PARTITION, "no-such-nodes",
+        ASPECT_COUNT, "no-such-nodes",
         text_format("no set of nodes in partition %s has all that the job asks for; check its "
                     "features, GPU types, node lists and counts",
                     partition->name)};
@@ -106,21 +235,13 @@ static struct cause size_cause(const struct site *site, const struct request *re
 static struct cause time_cause(const struct request *request, const struct partition *partition)
 {
     if (request->time_limit <= partition->max_time)
-        return (struct cause){ASPECT_TIME, "refused",
+        return (struct cause){ASPECT_COUNT, "refused",
                               "the job cannot end in time; change its time limit or deadline"};
     return excess(ASPECT_TIME, partition, duration_clock(partition->max_time),
                   duration_clock(request->time_limit));
 }
 
 /* ---- Refusals, and reasons to wait ---- */
-
-static struct cause unknown_name(enum aspect aspect, const char *kind, const struct strings *known)
-{
-    return (struct cause){aspect, "unknown-name",
-                          known->count
-                              ? text_format("choose among the site's %s: %s", kind, strings_join(known, ", "))
-                              : text_format("the site has no %s; remove the option", kind)};
-}
 
 struct cause check_refusal_cause(const struct site *site, const struct request *request,
                                  const struct refusal *why)
@@ -135,42 +256,36 @@ struct cause check_refusal_cause(const struct site *site, const struct request *
     case REFUSAL_BUDGET:
         return (struct cause){ASPECT_COUNT, "site-rule", NULL};
     case REFUSAL_QOS:
-        /* Only a site's rule gives this refusal, or the next, a subject. */
-        if (why->subject)
-            return (struct cause){ASPECT_QOS, "site-rule", why->subject};
-        site_each_qos(qos, site)
-            if (!text_equal_nocase(qos->name, request->qos))
-                list_add(&known, qos->name);
-        return unknown_name(ASPECT_QOS, "other QoS", &known);
+        return qos_cause(site, request, why->subject);
     case REFUSAL_ACCOUNT:
-        if (why->subject)
-            return (struct cause){ASPECT_ACCOUNT, "site-rule", why->subject};
-        site_each_association(association, site)
-            if (association->user && text_matches(request->user, association->user))
-                strings_add_once(&known, association->account);
-        if (known.count == 0)
-            return (struct cause){
-                ASPECT_ACCOUNT, "unknown-name",
-                text_format("user %s has no account here; name another in MOCKSCHED_USER", request->user)};
-        return unknown_name(ASPECT_ACCOUNT, text_format("accounts for %s", request->user), &known);
+        return account_cause(site, request, why->subject);
     case REFUSAL_FEATURE:
-        list_each(node, &site->nodes)
-            list_each(feature, &node->hardware->features)
-                strings_add_once(&known, *feature);
-        return unknown_name(ASPECT_COUNT, "features", &known);
+    case REFUSAL_PREFERENCE:
+        return feature_cause(site, why->subject);
+    case REFUSAL_GRES:
+        return why->subject ? gres_cause(site, request) : plain;
+    case REFUSAL_NODE_NAME:
+        return node_cause(site, why->subject);
+    case REFUSAL_RESERVATION:
+        list_each(reservation, &site->reservations)
+            if (!text_equal(reservation->name, why->subject))
+                list_add(&known, reservation->name);
+        return unknown_name(ASPECT_COUNT, "reservation", "reservations", why->subject, known);
     case REFUSAL_LICENSE:
         list_each(license, &site->licenses)
             list_add(&known, text_format("%s:%" PRId64, license->name, license->count));
-        return unknown_name(ASPECT_COUNT, "licences", &known);
+        return unknown_name(ASPECT_COUNT, "licence", "licences",
+                            amounts_get(&site->licenses, why->subject) ? NULL : why->subject, known);
     case REFUSAL_UNKNOWN_PARTITION:
     case REFUSAL_NO_DEFAULT_PARTITION:
         list_each(other, &site->partitions)
             if (!other->hidden)
                 list_add(&known, other->name);
-        return unknown_name(ASPECT_PARTITION, "partitions", &known);
+        return unknown_name(ASPECT_PARTITION, "partition", "partitions", why->subject, known);
     case REFUSAL_TIME_LIMIT:
         return partition ? time_cause(request, partition) : plain;
     case REFUSAL_NODE_COUNT:
+    case REFUSAL_NO_NODES:
     case REFUSAL_NODE_CONFIGURATION:
     case REFUSAL_PARTITION_CONFIGURATION:
     case REFUSAL_CPUS_PER_NODE:

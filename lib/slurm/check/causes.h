@@ -8,6 +8,9 @@ struct cause {
     enum aspect aspect; /* of the request that is to blame; ASPECT_COUNT if none is */
     const char *code;
     const char *text; /* with the numbers; NULL if the scheduler's words say it all */
+    /* A name that the site lacks, or NULL; what it would be of; and those that the site has. */
+    const char *name, *kind;
+    struct strings known;
 };
 
 struct cause check_refusal_cause(const struct site *site, const struct request *request,

@@ -2,19 +2,19 @@
 #include <string.h>
 
 #include "base/files.h"
+#include "base/list_search.h"
 #include "cluster/session.h"
 #include "engine/admission/admission.h"
 #include "engine/admission/site_rules.h"
 #include "engine/scheduler/nodes/placement.h"
 #include "slurm/check/causes.h"
+#include "slurm/check/refusals.h"
 #include "slurm/dialect.h"
 #include "slurm/release.h"
 #include "slurm/submit/batch.h"
 #include "slurm/submit/environment.h"
 #include "slurm/submit/preamble.h"
 #include "slurm/submit/values.h"
-#include "slurm/text/names.h"
-#include "slurm/text/refusals.h"
 
 enum { MAX_OPTION_TYPOS = 4, SMALL_MEMORY = 64 };
 
@@ -35,10 +35,10 @@ static const char *similar_option(const struct submission *submission, const cha
     return best;
 }
 
-static const char *fix_for(const struct submission *submission, const char *words)
+static const char *fix_for(const struct submission *submission, const struct option_row *row,
+                           const char *words)
 {
     static const char unknown[] = "unrecognized option '--";
-    const struct option_row *row = submission->failed_row;
     const char *option = strstr(words, unknown);
     const char *similar = option ? similar_option(submission, option + strlen(unknown)) : NULL;
     if (similar)
@@ -47,35 +47,48 @@ static const char *fix_for(const struct submission *submission, const char *word
         return text_format("write --%s=%s with no space at the = (%s)", row->name, row->value, row->help);
     if (strstr(words, "Invalid directive"))
         return "begin each option with - or --, put no space at its =, and quote a value that has spaces";
+    if (strstr(words, "known by database"))
+        return "name this cluster, or remove the option";
     if (strstr(words, "exclusive"))
         return "keep only one of them";
     return strstr(words, "Unmatched") ? "close the quote" : "correct the option (see sbatch --help)";
 }
 
-/* Turns the notices into diagnostics. Those of a failure make one message. */
+static void say_failure(struct script_check *check, const struct submission *submission,
+                        const struct failure *failure)
+{
+    const char *place = failure->origin.kind == ORIGIN_COMMAND_LINE  ? " on the command line"
+                        : failure->origin.kind == ORIGIN_ENVIRONMENT ? " in an SBATCH_ variable"
+                                                                     : "";
+    struct buf words = {0};
+    list_each(text, &failure->words) {
+        if (text_after(*text, "Try \""))
+            continue;
+        buf_separate(&words, " ");
+        buf_add(&words, text_or(text_after(*text, "sbatch: "), *text));
+    }
+    const char *message = text_format("sbatch refuses this%s: \"%s\"; %s", place, buf_text(&words),
+                                      fix_for(submission, failure->row, buf_text(&words)));
+    int line = check_line_of(failure->origin);
+    /* Every component of a job may have it; and the option that was misread may be the one for GPUs. */
+    if (list_any(said, &check->diagnostics, said->line == line && text_equal(said->message, message)) ||
+        (failure != submission->failures.items && strstr(message, "did not request any GPU")))
+        return;
+    if (strstr(message, "known by database"))
+        check_lack(check, "cluster", submission->clusters, &(struct strings){0});
+    check_judge(check, VERDICT_REFUSE);
+    check_say(check, line, SEVERITY_ERROR, "bad-option", "%s", message);
+}
+
 static void take_notices(struct script_check *check, struct submission *submission)
 {
-    struct buf words = {0};
-    struct origin origin = {0};
-    list_each(notice, &submission->notices) {
-        if (submission->status == 0 || notice->level == NOTICE_WARNING) {
-            check_say(check, check_line_of(notice->origin), SEVERITY_WARNING, "scheduler-warning",
-                      "sbatch says: %s", notice->text);
-        } else if (!text_after(notice->text, "Try \"")) {
-            buf_separate(&words, " ");
-            buf_add(&words, text_or(text_after(notice->text, "sbatch: "), notice->text));
-            origin = notice->origin;
-        }
-    }
-    submission->notices.count = 0;
-    if (submission->status == 0)
-        return;
-    const char *place = origin.kind == ORIGIN_COMMAND_LINE  ? " on the command line"
-                        : origin.kind == ORIGIN_ENVIRONMENT ? " in an SBATCH_ variable"
-                                                            : "";
-    check_judge(check, VERDICT_REFUSE);
-    check_say(check, check_line_of(origin), SEVERITY_ERROR, "bad-option", "sbatch refuses this%s: \"%s\"; %s",
-              place, buf_text(&words), fix_for(submission, buf_text(&words)));
+    submission->is_thorough = true;
+    submission_recover(submission);
+    list_each(failure, &submission->failures)
+        say_failure(check, submission, failure);
+    list_each(notice, &submission->notices)
+        check_say(check, check_line_of(notice->origin), SEVERITY_WARNING, "scheduler-warning",
+                  "sbatch says: %s", notice->text);
 }
 
 /* ---- Options that are taken, but perhaps not as meant ---- */
@@ -134,84 +147,38 @@ static void check_output_folders(struct script_check *check, const struct submis
 
 /* ---- The site's answer ---- */
 
-/* For refusals that concern no aspect of the request, the option to point at. */
-static const struct {
-    enum refusal_kind kind;
-    const char *option;
-} refused_options[] = {
-    {REFUSAL_FEATURE, "constraint"},    {REFUSAL_LICENSE, "licenses"},        {REFUSAL_ARRAY, "array"},
-    {REFUSAL_DEPENDENCY, "dependency"}, {REFUSAL_RESERVATION, "reservation"}, {REFUSAL_NICE, "nice"},
-    {REFUSAL_TIME_MIN, "time-min"},     {REFUSAL_NODE_NAME, "exclude"},       {REFUSAL_NODE_NAME, "nodelist"},
-    {REFUSAL_TMP_DISK, "tmp"},
-};
-
-static void say_cause(struct script_check *check, const struct submission *submission, const char *opening,
-                      struct cause cause, enum refusal_kind kind)
+static struct origin locate(const void *context, const struct assumption *assumption)
 {
-    struct origin origin = {0};
-    for (size_t i = 0; i < COUNT_OF(refused_options); i++)
-        if (refused_options[i].kind == kind && submission_given(submission, refused_options[i].option))
-            origin = submission_given(submission, refused_options[i].option)->origin;
-    if (cause.aspect != ASPECT_COUNT)
-        origin = submission->request.origins[cause.aspect];
-    const char *alternatives = text_is_among(cause.code, "unknown-name refused")
-                                   ? NULL
-                                   : check_alternatives(check->engine, &submission->request);
-    check_say(check, check_line_of(origin), SEVERITY_ERROR, cause.code, "%s%s%s%s%s", opening,
-              cause.text ? ": " : "", text_or(cause.text, ""),
-              !alternatives ? ""
-              : cause.text  ? ", or use "
-                            : "; it would run with ",
-              text_or(alternatives, ""));
+    static const char *const options[ASSUMED_ARRAY + 1] = {
+        [ASSUMED_CLUSTER] = "cluster clusters",
+        [ASSUMED_PARTITION] = "partition",
+        [ASSUMED_QOS] = "qos",
+        [ASSUMED_ACCOUNT] = "account",
+        [ASSUMED_WCKEY] = "wckey",
+        [ASSUMED_RESERVATION] = "reservation",
+        [ASSUMED_FEATURE] = "constraint prefer",
+        [ASSUMED_GRES] = "gres gpus gpus-per-node gpus-per-task gpus-per-socket tres-per-task ntasks-per-gpu",
+        [ASSUMED_LICENSE] = "licenses",
+        [ASSUMED_NODE] = "nodelist nodefile exclude",
+        [ASSUMED_ARRAY] = "array",
+    };
+    const char *name = text_or(text_after(assumption->name, "gpu:"), assumption->name);
+    const struct given_option *given =
+        check_option_among(context, options[assumption->kind], text_slice(name, strcspn(name, "[,")));
+    return given ? given->origin : (struct origin){ORIGIN_RULE};
 }
 
-static struct request *private_copy(const struct request *request)
+static void assume(struct script_check *check, const struct submission *submission,
+                   const struct checked_job *job)
 {
-    struct job job = {.request = *request};
-    return &job_copy(&job)->request;
-}
-
-/* The part of the request without which the site's rules have no objection, or ASPECT_COUNT. */
-static enum aspect aspect_against_rules(const struct site *site, const struct request *submitted)
-{
-    static const enum aspect suspects[] = {ASPECT_MEMORY,  ASPECT_SHARING, ASPECT_QOS,
-                                           ASPECT_ACCOUNT, ASPECT_TIME,    ASPECT_PARTITION};
-    for (size_t i = 0; i < COUNT_OF(suspects); i++) {
-        struct request *request = private_copy(submitted);
-        struct refusal ignored;
-        enum aspect suspect = suspects[i];
-        if (suspect == ASPECT_MEMORY) {
-            request->memory_basis = MEMORY_UNSET;
-            request->memory = 0;
-        }
-        request->sharing = suspect == ASPECT_SHARING ? SHARING_DEFAULT : request->sharing;
-        request->qos = suspect == ASPECT_QOS ? NULL : request->qos;
-        request->account = suspect == ASPECT_ACCOUNT ? NULL : request->account;
-        request->time_limit = suspect == ASPECT_TIME ? 0 : request->time_limit;
-        request->partitions.count = suspect == ASPECT_PARTITION ? 0 : request->partitions.count;
-        if (policy_apply_rules(site, request, &ignored))
-            return suspect;
-    }
-    return ASPECT_COUNT;
-}
-
-static void say_refusal(struct script_check *check, const struct submission *submission, const char *ending,
-                        const struct refusal *why)
-{
-    /* The cause lies in the request as the site's rules leave it. */
-    struct request *request = private_copy(&submission->request);
-    struct refusal ignored;
-    policy_apply_rules(check->engine->site, request, &ignored);
-
-    const char *detail = slurm_refusal_detail(why);
-    const char *words = slurm_refusal_text(why);
-    if (detail)
-        words = why->kind == REFUSAL_RULE ? detail : text_format("%s: %s", detail, words);
-    const char *opening = text_format("%s (\"%s\")", ending, words);
-    struct cause cause = check_refusal_cause(check->engine->site, request, why);
-    if (why->kind == REFUSAL_RULE)
-        cause.aspect = aspect_against_rules(check->engine->site, &submission->request);
-    say_cause(check, submission, opening, cause, why->kind);
+    const struct assumption own[] = {
+        {ASSUMED_CLUSTER, submission->details.cluster},
+        {ASSUMED_WCKEY, check->knows_no_limits ? submission->details.wckey : NULL},
+    };
+    for (const struct assumption *each = own; each < own + COUNT_OF(own); each++)
+        if (!text_empty(each->name))
+            check_assume(check, each->kind, each->name, locate(submission, each));
+    check_assume_growth(check, job, locate, submission);
 }
 
 /* In the first of its partitions that has room for it, else as asked. */
@@ -241,34 +208,24 @@ static struct checked_job place(const struct site *site, const struct job *job)
     return placed;
 }
 
-static void check_with_site(struct script_check *check, struct submission *submission)
+static void check_with_site(struct script_check *check, struct submission *submission, bool is_misread)
 {
     struct request scratch = {0};
     struct refusal why;
     if (check->is_offline && submission->dependency &&
         slurm_parse_dependencies(submission->dependency, &scratch))
         submission->dependency = NULL;
-    const struct job *job = submission_dry_run(submission, check->engine, buf_text(&check->text), &why);
-    submission->notices.count = 0;
-    if (!job) {
-        check_judge(check, VERDICT_REFUSE);
-        say_refusal(check, submission, "sbatch refuses the job", &why);
+    check_refusals(check, submission, is_misread);
+    const struct job *job =
+        is_misread ? NULL : submission_dry_run(submission, check->engine, buf_text(&check->text), &why);
+    if (!job)
         return;
-    }
-    /* Slurm takes a held job without a look at the nodes. What counts is what happens on its release. */
     submission->request.held = false;
     const struct job *released =
-        job->request.held ? engine_dry_run(check->engine, &submission->request, &why) : job;
-    if (!released) {
-        check_judge(check, VERDICT_NEVER_STARTS);
-        say_refusal(check, submission, "the job is taken while held, but could not start", &why);
-    } else if (released->reason != REASON_NONE) {
-        check_judge(check, VERDICT_NEVER_STARTS);
-        say_cause(check, submission,
-                  text_format("the job would wait for good (%s)", slurm_reason_name(released)),
-                  check_waiting_cause(check->engine->site, released), REFUSAL_NONE);
-    }
-    check_add_job(check, &submission->request, place(check->engine->site, released ? released : job));
+        job->request.held ? engine_dry_run(check->engine, &submission->request, &why) : NULL;
+    struct checked_job placed = place(check->engine->site, released ? released : job);
+    assume(check, submission, &placed);
+    check_add_job(check, &submission->request, placed);
 }
 
 static bool check_all(struct script_check *check)
@@ -294,7 +251,8 @@ static bool check_all(struct script_check *check)
         batch.path = check->file;
         list_add(&batch.operands, check->file);
         buf_add(&batch.script, check_clean_text(check));
-        batch_read_options(&batch);
+        batch.line.is_thorough = true;
+        is_read = batch_read_options(&batch);
     }
     take_notices(check, &batch.line);
     list_each(component, &batch.components) {
@@ -302,13 +260,14 @@ static bool check_all(struct script_check *check)
         check_repeats(check, submission);
         check_units(check, submission);
         check_output_folders(check, submission);
-        if (submission->status == 0) {
+        if (is_read) {
             session_stamp_request(&submission->request, check->hooks->command, &check->submit_options);
+            growth_undo(check->engine);
             submission_check_site(submission, check->engine->site);
         }
         take_notices(check, submission);
-        if (submission->status == 0)
-            check_with_site(check, submission);
+        if (is_read)
+            check_with_site(check, submission, batch.line.failures.count || submission->failures.count);
     }
     return true;
 }
@@ -339,6 +298,7 @@ const struct report_hooks slurm_reports = {
     .cpus = "CPUs",
     .time_option = "--time",
     .change_command = "scontrol update",
+    .own_site = "make a site file there with `mocksched import`",
     .advice = advice,
     .lasting_cause = lasting_cause,
     .alternatives = check_alternatives,

@@ -90,32 +90,54 @@ static bool is_carried(const struct given_option *given)
         "wait-all-nodes wckey wrap");
 }
 
+static bool apply_directive(struct submission *component, const struct arguments *arguments,
+                            struct origin origin)
+{
+    if (!submission_apply_all(component, arguments, origin))
+        return false;
+    component->origin = origin;
+    return !arguments->operands.count ||
+           submission_fail(component, STATUS_BAD_OPTION, "Invalid directive found in batch script: %s",
+                           arguments->operands.items[0]);
+}
+
+static bool apply_directives(struct submission *component, const struct directives *directives)
+{
+    for (size_t next = 0; next < directives->words.count;) {
+        size_t start = next;
+        struct origin origin = {.kind = ORIGIN_DIRECTIVE};
+        struct arguments arguments = directives_next(directives, component->table, &next, &origin.line);
+        if (apply_directive(component, &arguments, origin))
+            continue;
+        if (!submission_recover(component))
+            return false;
+        /* What follows on the line belongs to the mistake, up to the next option. */
+        for (next = start + 1; next < directives->words.count && directives->lines.items[next] == origin.line;
+             next++)
+            if (text_matches(directives->words.items[next], "-[-a-zA-Z]*"))
+                break;
+    }
+    component->origin = (struct origin){0};
+    return true;
+}
+
 static bool read_component(struct batch *batch, const struct preamble *preamble, size_t index, size_t count)
 {
     const struct submission *earlier = batch_last(batch);
     struct submission *component = pool_new(struct submission);
     submission_init(component, SUBMITTER_SBATCH, batch->line.table);
+    component->is_thorough = batch->line.is_thorough;
     list_add(&batch->components, component);
 
     /* Slurm has read the whole command line once by now, so even the first component inherits from it. */
     if (count > 1 && !submission_carry(component, earlier, is_carried))
         return false;
-    for (size_t next = 0; index < preamble->count && next < preamble->items[index].words.count;) {
-        struct origin origin = {.kind = ORIGIN_DIRECTIVE};
-        struct arguments arguments =
-            directives_next(&preamble->items[index], component->table, &next, &origin.line);
-        if (!submission_apply_all(component, &arguments, origin))
-            return false;
-        if (arguments.operands.count) {
-            component->origin = origin;
-            return submission_fail(component, STATUS_BAD_OPTION,
-                                   "Invalid directive found in batch script: %s",
-                                   arguments.operands.items[0]);
-        }
-    }
+    if (index < preamble->count && !apply_directives(component, &preamble->items[index]))
+        return false;
     if (!batch->line.wrap && !batch->line.ignore_foreign && !component->ignore_foreign &&
         text_equal(text_or(getenv("SBATCH_IGNORE_PBS"), "0"), "0") &&
-        !foreign_apply(component, script_name(batch), buf_text(&batch->script)))
+        !foreign_apply(component, script_name(batch), buf_text(&batch->script)) &&
+        !submission_recover(component))
         return false;
     if (!submission_read_environment(component))
         return false;

@@ -221,6 +221,18 @@ static bool check_deadline(struct submission *submission)
     return submission_fail(submission, STATUS_FAILURE, "Incompatible begin and deadline time specification");
 }
 
+static bool check_verbosity(struct submission *submission)
+{
+    submission_blame(submission, "quiet");
+    return !submission->quiet || !submission->verbosity ||
+           submission_fail(submission, STATUS_FAILURE, "don't specify both --verbose (-v) and --quiet (-Q)");
+}
+
+static bool (*const checks[])(struct submission *submission) = {
+    check_verbosity,  check_tasks_per_gpu, check_memory,      check_sharing,  resources_describe, apply_hint,
+    node_lists_check, check_task_layout,   propagation_check, check_deadline, read_burst_buffer,
+};
+
 /* The options behind each part of a request, for `mocksched check`. check_memory() adds its own. */
 static const char *const aspect_options[ASPECT_COUNT] = {
     [ASPECT_PARTITION] = "partition",
@@ -247,14 +259,9 @@ bool submission_check(struct submission *submission)
         if (text_empty(*values[i]))
             *values[i] = NULL;
     submission->details.time_limit_given = request->time_limit != 0;
-    if (submission->quiet && submission->verbosity)
-        return submission_fail(submission, STATUS_FAILURE,
-                               "don't specify both --verbose (-v) and --quiet (-Q)");
-    if (!check_tasks_per_gpu(submission) || !check_memory(submission) || !check_sharing(submission) ||
-        !resources_describe(submission) || !apply_hint(submission) || !node_lists_check(submission) ||
-        !check_task_layout(submission) || !propagation_check(submission) || !check_deadline(submission) ||
-        !read_burst_buffer(submission))
-        return false;
+    for (size_t i = 0; i < COUNT_OF(checks); i++)
+        if (!checks[i](submission) && !submission_recover(submission))
+            return false;
     fit_nodes_to_tasks(submission);
     submission->origin = (struct origin){0};
     return true;
@@ -278,38 +285,66 @@ static void check_specialised_cores(struct submission *submission, const struct 
     if (!option || setting_has(site, "AllowSpecResourcesUsage", "yes") ||
         setting_has(site, "AllowSpecResourcesUsage", "1"))
         return;
+    submission_blame(submission, in_threads ? "thread-spec" : "core-spec");
     submission_note(submission, NOTICE_ERROR,
                     "Ignoring %s since it's not allowed by configuration (AllowSpecResourcesUsage = No)",
                     option);
     submission->details.core_spec = submission->details.thread_spec = 0;
 }
 
-bool submission_check_site(struct submission *submission, const struct site *site)
+static bool check_sharing_gres(struct submission *submission, const struct site *site)
 {
-    submission->details.submit_host = host_names_current(site);
-    submission->details.submit_session = getsid(0);
-    check_specialised_cores(submission, site);
-    if (strings_contain(&submission->details.gres_flags, "one-task-per-sharing") &&
-        !setting_has(site, "SelectTypeParameters", "MULTIPLE_SHARING_GRES_PJ"))
-        return submission_fail(submission, STATUS_BAD_OPTION,
-                               "In order to use --gres-flags=one-task-per-sharing you must also have "
-                               "SelectTypeParameters=MULTIPLE_SHARING_GRES_PJ in your slurm.conf");
-    if (submission->submitter != SUBMITTER_SRUN && submission_given(submission, "resv-ports") &&
-        !submission_given(submission, "stepmgr") &&
-        !setting_has(site, "SlurmctldParameters", "enable_stepmgr"))
-        return submission_fail(
-            submission, STATUS_FAILURE,
-            "Slurmstepd step management must be enabled to use --resv-ports for job allocations");
-    if (!resources_check(submission, site))
-        return false;
+    submission_blame(submission, "gres-flags");
+    return !strings_contain(&submission->details.gres_flags, "one-task-per-sharing") ||
+           setting_has(site, "SelectTypeParameters", "MULTIPLE_SHARING_GRES_PJ") ||
+           submission_fail(submission, STATUS_BAD_OPTION,
+                           "In order to use --gres-flags=one-task-per-sharing you must also have "
+                           "SelectTypeParameters=MULTIPLE_SHARING_GRES_PJ in your slurm.conf");
+}
+
+static bool check_reserved_ports(struct submission *submission, const struct site *site)
+{
+    submission_blame(submission, "resv-ports");
+    return submission->submitter == SUBMITTER_SRUN || !submission_given(submission, "resv-ports") ||
+           submission_given(submission, "stepmgr") ||
+           setting_has(site, "SlurmctldParameters", "enable_stepmgr") ||
+           submission_fail(
+               submission, STATUS_FAILURE,
+               "Slurmstepd step management must be enabled to use --resv-ports for job allocations");
+}
+
+/* A thorough submission goes on without them. */
+static bool check_resources(struct submission *submission, const struct site *site)
+{
+    if (resources_check(submission, site))
+        return true;
+    submission->request.gres.count = 0;
+    return false;
+}
+
+static bool check_clusters(struct submission *submission, const struct site *site)
+{
     struct strings errors = {0};
-    if (submission->clusters && !slurm_clusters_match(site, submission->clusters, &errors))
-        submission->status = STATUS_FAILURE;
     const char *cluster = slurm_cluster_asked(site, submission->clusters);
     submission->details.cluster = text_equal(cluster, site->cluster_name) ? NULL : cluster;
-    submission_blame(submission, "clusters");
+    if (submission->clusters && !slurm_clusters_match(site, submission->clusters, &errors))
+        submission->status = STATUS_FAILURE;
+    submission_blame(submission, submission_given(submission, "cluster") ? "cluster" : "clusters");
     list_each(error, &errors)
         submission_note(submission, NOTICE_ERROR, "%s", *error);
-    submission->origin = (struct origin){0};
     return submission->status == 0;
+}
+
+bool submission_check_site(struct submission *submission, const struct site *site)
+{
+    static bool (*const site_checks[])(struct submission * submission, const struct site *site) = {
+        check_sharing_gres, check_reserved_ports, check_resources, check_clusters};
+    submission->details.submit_host = site->login_host;
+    submission->details.submit_session = getsid(0);
+    check_specialised_cores(submission, site);
+    for (size_t i = 0; i < COUNT_OF(site_checks); i++)
+        if (!site_checks[i](submission, site) && !submission_recover(submission))
+            return false;
+    submission->origin = (struct origin){0};
+    return true;
 }

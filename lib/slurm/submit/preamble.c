@@ -110,7 +110,8 @@ bool preamble_read(struct submission *submission, const char *file, const char *
             return submission_fatal(submission,
                                     "%s: line %d: the directives are longer than %zu bytes in all", file,
                                     number, size_limit);
-        if (!add_words(submission, file, text_slice(text, (size_t)(end - text)), is_own, preamble))
+        if (!add_words(submission, file, text_slice(text, (size_t)(end - text)), is_own, preamble) &&
+            !submission_recover(submission))
             return false;
     }
     return true;

@@ -154,8 +154,10 @@ bool resources_check(struct submission *submission, const struct site *site)
     submission->origin = request->origins[ASPECT_GPUS];
     if (!slurm_read_gres(&submission->details, request))
         return submission_fail(submission, STATUS_FAILURE, "Invalid Trackable RESource (TRES) specification");
+    /* Admission refuses these too, and there a check can say which. */
+    bool may_be_new = !submission->is_step && (site->grows || submission->is_thorough);
     list_each(gres, &request->gres)
-        if (!strings_contain(&site->gres_types, gres->name) && (submission->is_step || !site->grows))
+        if (!may_be_new && !strings_contain(&site->gres_types, gres->name))
             return submission_fail(submission, STATUS_FAILURE, INVALID_GRES);
     /* The counts of a step are held only against its job. */
     const char *conflict = submission->is_step ? NULL : first_conflict(submission);

@@ -4,6 +4,8 @@
 
 #include "base/fail.h"
 
+enum { MAX_FAILURES = 100 };
+
 static const char *const submitter_names[] = {"sbatch", "salloc", "srun"};
 
 void submission_init(struct submission *submission, enum submitter submitter, const struct option_row *table)
@@ -40,6 +42,25 @@ bool submission_stop(struct submission *submission, enum notice_level level, int
     va_end(args);
     submission->status = status;
     return false;
+}
+
+bool submission_recover(struct submission *submission)
+{
+    struct failure failure = {.origin = submission->origin, .row = submission->failed_row};
+    size_t kept = 0;
+    if (!submission->is_thorough || !submission->status)
+        return false;
+    list_each(notice, &submission->notices) {
+        if (notice->level == NOTICE_WARNING || notice->origin.line != failure.origin.line)
+            submission->notices.items[kept++] = *notice;
+        else
+            list_add(&failure.words, notice->text);
+    }
+    list_add(&submission->failures, failure);
+    submission->notices.count = kept;
+    submission->status = 0;
+    submission->failed_row = NULL;
+    return submission->failures.count < MAX_FAILURES;
 }
 
 int submission_report(FILE *out, struct submission *submission)
@@ -146,7 +167,8 @@ bool submission_read_environment(struct submission *submission)
                             (text_to_number(value, &number) && number != 0)))
                 continue;
             struct option_use use = {row, row->value_optional && !*value ? NULL : value};
-            if (!submission_apply(submission, &use, (struct origin){.kind = ORIGIN_ENVIRONMENT}))
+            if (!submission_apply(submission, &use, (struct origin){.kind = ORIGIN_ENVIRONMENT}) &&
+                !submission_recover(submission))
                 return false;
         }
     }

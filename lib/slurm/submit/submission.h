@@ -29,6 +29,13 @@ struct notice {
     struct origin origin;
 };
 
+/* The notices of one failure, after which a thorough submission went on. */
+struct failure {
+    struct strings words;
+    struct origin origin;
+    const struct option_row *row; /* whose value was not taken, or NULL */
+};
+
 struct given_option {
     const struct option_row *row;
     const char *value;
@@ -72,6 +79,10 @@ struct submission {
     } notices;
     int status;                          /* to exit with, once a function has returned false */
     const struct option_row *failed_row; /* whose value was not taken */
+    bool is_thorough;                    /* for `mocksched check`: see submission_recover() */
+    struct {
+        LIST_OF(struct failure);
+    } failures;
 };
 
 /* The shared rows that this command has, with its own variables as `env`, merged with `own_rows`, which are
@@ -121,6 +132,8 @@ bool submission_stop(struct submission *submission, enum notice_level level, int
 /* For the value "help": says what the option is for. */
 #define submission_explain(submission, row, status) \
     submission_stop(submission, NOTICE_HELP, status, "--%s: %s", (row)->name, (row)->help)
+/* After a step has failed. False unless the submission is thorough, which keeps the failure and may go on. */
+bool submission_recover(struct submission *submission);
 /* Prints and forgets the notices. Returns `status`. */
 int submission_report(FILE *out, struct submission *submission);
 
