@@ -236,18 +236,20 @@ struct need {
 static int64_t nodes_needed(const struct need *need, const struct hardware *usual)
 {
     const struct demand *demand = &need->demand;
-    int64_t tasks_on_node =
-        demand->tasks_per_node ? demand->tasks_per_node : larger_of(usual->cpus / demand->cpus_per_task, 1);
-    int64_t nodes = larger_of(divide_up(demand->tasks, tasks_on_node), divide_up(demand->gpus, USUAL_GPUS));
+    int64_t gpus_on_node = demand_on_each_node(demand, need->request).gpus;
+    int64_t cpus =
+        gpus_on_node && need->cpus_per_gpu ? product_of(gpus_on_node, need->cpus_per_gpu) : usual->cpus;
+    int64_t nodes =
+        divide_up(demand->tasks, demand->tasks_per_node ? demand->tasks_per_node
+                                                        : larger_of(cpus / demand->cpus_per_task, 1));
     struct features features;
 
+    if (!gpus_on_node)
+        nodes = larger_of(nodes, divide_up(demand->gpus, USUAL_GPUS));
     if (demand->max_nodes)
         nodes = smaller_of(nodes, demand->max_nodes);
     if (demand->tasks_are_fixed)
         nodes = smaller_of(nodes, divide_up(demand->tasks, larger_of(demand->tasks_per_node, 1)));
-    if (need->request->required_nodes ||
-        (demand->gres_count && demand->gres[0].per_node && !demand->tasks_are_fixed))
-        nodes = demand->tasks_per_node ? nodes : 1;
     if (features_parse(need->request->constraint, &features))
         nodes = larger_of(nodes, features.counted_nodes);
     return larger_of(nodes, demand->min_nodes);
@@ -268,6 +270,8 @@ static struct need need_of(const struct growth *growth, const struct job *job,
 
     need.nodes = nodes_needed(&need, &usual);
     need.tasks = larger_of(need.demand.tasks_per_node, divide_up(need.demand.tasks, need.nodes));
+    if (!need.demand.tasks_per_node)
+        need.tasks = larger_of(need.tasks, larger_of(request->tasks_per_socket, request->tasks_per_core));
     return need;
 }
 
@@ -324,20 +328,20 @@ static struct hardware suited(const struct need *need, struct hardware hardware)
     const struct request *request = need->request;
     int64_t width = need->demand.cpus_per_task;
 
-    hardware.threads_per_core =
-        larger_of(hardware.threads_per_core, larger_of(request->threads_per_core, request->tasks_per_core));
+    hardware.threads_per_core = larger_of(hardware.threads_per_core, request->threads_per_core);
     hardware.sockets = larger_of(hardware.sockets, request->sockets_per_node);
-    if (request->tasks_per_socket)
-        hardware.sockets = larger_of(hardware.sockets, divide_up(need->tasks, request->tasks_per_socket));
     suit_features(need, &hardware);
     int64_t gpus = suit_gres(need, &hardware);
-    int64_t tasks = larger_of(larger_of(need->tasks, product_of(gpus, request->tasks_per_gpu)),
-                              larger_of(request->tasks_per_socket, request->tasks_per_core));
+    int64_t tasks = larger_of(need->tasks, product_of(gpus, request->tasks_per_gpu));
     int64_t cpus = larger_of(larger_of(need->demand.cpus_per_node, product_of(tasks, width)),
                              product_of(gpus, need->cpus_per_gpu));
-    hardware.cores_per_socket =
-        larger_of(larger_of(hardware.cores_per_socket, request->cores_per_socket),
-                  larger_of(divide_up(cpus, hardware.sockets), product_of(request->tasks_per_socket, width)));
+    int64_t socket_cpus = product_of(request->tasks_per_socket, width);
+    if (socket_cpus && divide_up(cpus, socket_cpus) > hardware.sockets) {
+        hardware.sockets = divide_up(cpus, socket_cpus);
+        gpus = suit_gres(need, &hardware);
+    }
+    hardware.cores_per_socket = larger_of(larger_of(hardware.cores_per_socket, request->cores_per_socket),
+                                          larger_of(divide_up(cpus, hardware.sockets), socket_cpus));
     if (need->whole_nodes)
         cpus = product_of(hardware.sockets, hardware.cores_per_socket);
     int64_t times = request->memory_basis == MEMORY_PER_CPU   ? product_of(cpus, hardware.threads_per_core)
@@ -380,11 +384,11 @@ static const struct hardware *enlarge(const struct need *need, struct hardware h
 
 /* ---- Room ---- */
 
-static void enlarge_named(struct growth *growth, const struct need *need, const struct numbers *named)
+static void enlarge_nodes(struct growth *growth, const struct need *need, const struct numbers *nodes)
 {
     const struct hardware *former = NULL, *enlarged = NULL;
 
-    list_each(index, named) {
+    list_each(index, nodes) {
         const struct hardware *hardware = growth->engine->site->nodes.items[*index].hardware;
         if (suits(need, hardware))
             continue;
@@ -487,9 +491,14 @@ static void make_room(struct growth *growth)
         if (need.nodes > partition->max_nodes || fits(growth, &job, partition, &need))
             continue;
         growth_assume(growth, ASSUMED_SIZE, NULL);
-        enlarge_named(growth, &need, &named);
+        enlarge_nodes(growth, &need, &named);
         if ((int64_t)named.count < need.nodes)
             provide_nodes(growth, &need, barred_nodes(growth));
+        /* Slurm may choose lighter nodes, and find too late that they will not do. */
+        partition = site_partition(growth->engine->site, *name);
+        if (need.whole_nodes && !need.demand.gres_count && !need.features.count &&
+            !fits(growth, &job, partition, &need))
+            enlarge_nodes(growth, &need, &partition->nodes);
     }
 }
 

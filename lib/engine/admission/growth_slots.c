@@ -19,6 +19,8 @@ static const char *name_matching(const char *pattern)
     static const char *const fillers[] = {"", "x"};
     struct strings terms = strings_split(pattern, "|&()");
 
+    if (strchr(pattern, '!'))
+        list_add(&terms, "other");
     list_each(term, &terms)
         for (size_t i = 0; i < COUNT_OF(fillers); i++) {
             struct buf name = {0};

@@ -120,6 +120,21 @@ static bool search_start(struct search *search, const char *constraint)
 
 /* ---- Offers ---- */
 
+/* Where it has few nodes to spread its GPUs over, Slurm may start with ones that have too few, and give up. A
+ * site that grows has made others for it. */
+static int64_t least_gpus(const struct search *search)
+{
+    const struct fitting *fitting = &search->fitting;
+    const struct demand *demand = &fitting->demand;
+
+    if (!fitting->site->grows || !fitting->pooled || !fitting->pooled->is_gpu)
+        return demand_on_each_node(demand, fitting->request).gpus;
+    int64_t nodes =
+        demand->tasks_are_fixed ? divide_up(demand->tasks, larger_of(demand->tasks_per_node, 1)) : UNLIMITED;
+    return divide_up(fitting->pooled_count,
+                     smaller_of(larger_of(nodes, demand->min_nodes), search->goal.max_nodes));
+}
+
 static struct walk walk_start(const struct search *search)
 {
     const struct numbers *nodes = &search->fitting.partition->nodes;
@@ -128,7 +143,7 @@ static struct walk walk_start(const struct search *search)
     return (struct walk){.next = nodes->items,
                          .end = nodes->items + nodes->count,
                          .least_cpus = demand->cpus_per_node,
-                         .least_gpus = demand_on_each_node(demand, search->fitting.request).gpus};
+                         .least_gpus = least_gpus(search)};
 }
 
 static bool next_offer(const struct search *search, struct walk *walk, struct node_offer *offer)
