@@ -68,7 +68,7 @@ says() { [[ $output == *"$1"* ]] || same "$output" "$1"; }
     : >job.sh
     finds 1 "1 error not-a-script" --site default job.sh
     script '#SBATCH -n 1' '#SBATCH –-time=5' $'#SBATCH --mem\xc2\xa05'
-    finds 1 "3 warning typography, 3 error bad-option, 4 warning typography" --site default job.sh
+    finds 1 "3 warning typography, 3 error bad-option, 4 warning typography, 4 error bad-option" --site default job.sh
 }
 
 @test "an exceeded limit comes with its numbers and with what would take the job" {
@@ -109,10 +109,12 @@ says() { [[ $output == *"$1"* ]] || same "$output" "$1"; }
 '"partition": "cpu_p1", "qos": "qos_cpu-t3", "account": "abc@cpu", "time_limit_minutes": 90, "nodes": 2, "cpus": 41, '\
 '"gpus": 0, "memory_megabytes": 163840, "max_charge": 1200, "diagnostics": [ { "line": 2, "severity": "warning", '\
 '"code": "whole-nodes", "message": "the job is charged for 2 whole nodes, with 80 CPUs, but asks for only 41; fill '\
-'them, or ask for less" } ] }, { "file": "bad.sh", "site": "jean-zay", "verdict": "refuse", "partition": null, '\
+'them, or ask for less" } ], "assumptions": [], "site_mismatch": null }, '\
+'{ "file": "bad.sh", "site": "jean-zay", "verdict": "refuse", "partition": null, '\
 '"qos": null, "account": null, "time_limit_minutes": null, "nodes": null, "cpus": null, "gpus": null, '\
 '"memory_megabytes": null, "max_charge": null, "diagnostics": [ { "line": 2, "severity": "error", "code": '\
-'"bad-option", "message": "sbatch refuses this: \"bad.sh: line 2: Unmatched `\"` in [\"�]\"; close the quote" } ] } ] } '
+'"bad-option", "message": "sbatch refuses this: \"bad.sh: line 2: Unmatched `\"` in [\"�]\"; close the quote" } ], '\
+'"assumptions": [], "site_mismatch": null } ] } '
 }
 
 @test "on a cluster it agrees with sbatch, and stores nothing" {
@@ -130,11 +132,11 @@ says() { [[ $output == *"$1"* ]] || same "$output" "$1"; }
     prints $((before + 1)) sbatch --parsable job.sh
 }
 
-@test "without a cluster it uses the default site, makes none, and does not look for other jobs" {
+@test "without a cluster it uses the site any, makes none, and does not look for other jobs" {
     unset MOCKSCHED_HOME
     script '#SBATCH -d afterok:99' 'touch ran'
     finds 0 "" job.sh
-    says "job.sh: accepted on default"
+    says "job.sh: accepted on any"
     prints "" ls -A "$HOME"
     prints job.sh ls
 }
@@ -170,7 +172,7 @@ says() { [[ $output == *"$1"* ]] || same "$output" "$1"; }
   max charge  64.00 hours            32 an hour" mocksched check --strict --site lumiere job.sh
     unset MOCKSCHED_HOME
     finds 0 "" job.sh
-    says "job.sh: accepted on default-sge"
+    says "job.sh: accepted on any-sge"
 }
 
 @test "Grid Engine's near misses, repeats and missing folders are warned of" {

@@ -20,7 +20,7 @@ static struct facts common_facts(const struct site *site, const struct request *
         .features = request->constraint,
         .minutes = (double)request->time_limit / MINUTE,
         .array_tasks = (double)ranges_size(&request->array),
-        .has_nodes = request->origins[ASPECT_NODES].kind != ORIGIN_DEFAULT,
+        .has_nodes = request->max_nodes > 0,
         .has_cpus = request->origins[ASPECT_CPUS].kind != ORIGIN_DEFAULT,
         .has_memory = request->memory_basis != MEMORY_UNSET,
         .exclusive = request->sharing == SHARING_EXCLUSIVE,

@@ -177,11 +177,11 @@ static void consider_the_site(struct script_check *check)
         (!check->lacked.count &&
          !list_any(each, &check->diagnostics, text_is_among(each->code, "limit no-such-nodes"))))
         return;
-    check_say(check, 1, SEVERITY_NOTE, "other-site",
-              "the site is the likely cause: the script is sound, but %s has no %s; if it is "
-              "meant for another cluster, use --site %s, or %s",
-              site->name, check->lacked.count ? strings_join(&check->lacked, ", ") : "room for it",
-              dialect->any_site, check->hooks->own_site);
+    check->site_mismatch =
+        text_format("the site is the likely cause: the script is sound, but %s has no %s; if it is "
+                    "meant for another cluster, use --site %s, or %s",
+                    site->name, check->lacked.count ? strings_join(&check->lacked, ", ") : "room for it",
+                    dialect->any_site, check->hooks->own_site);
 }
 
 int check_files(const struct check_options *options, const struct strings *files,

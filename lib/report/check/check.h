@@ -55,7 +55,8 @@ struct script_check {
     struct {
         LIST_OF(struct checked_assumption);
     } assumptions;
-    struct strings lacked; /* "partition gpu": what the script names and the site has nothing like */
+    struct strings lacked;     /* "partition gpu": what the script names and the site has nothing like */
+    const char *site_mismatch; /* why the site rather than the script is the likely cause, or NULL */
 };
 
 struct check_options {

@@ -145,6 +145,8 @@ void check_print(const struct script_check *check)
             printf(" component %zu\n", i);
         print_job(check->hooks, &check->jobs.items[i]);
     }
+    if (check->site_mismatch)
+        printf("%s: %s\n", file, printable(check->site_mismatch));
     if (check->assumptions.count)
         printf("%s: assumed that your cluster has\n", file);
     list_each(each, &check->assumptions)
@@ -223,6 +225,7 @@ void check_print_json(const struct script_check *checks, size_t count)
         }
         json_close_array(&json);
         add_assumptions(&json, check);
+        json_text(&json, "site_mismatch", check->site_mismatch);
         json_close_object(&json);
     }
     json_close_array(&json);
