@@ -1,7 +1,5 @@
 #include "cluster/mpi_variables.h"
 
-#include "base/files.h"
-#include "machine/preload.h"
 #include "preload/open_mpi.h"
 #include "preload/protocol.h"
 
@@ -37,12 +35,12 @@ void mpi_variables_for_node(struct strings *environment, const char *folder)
         env_set_default(environment, text_format("OMPI_MCA_%s_backing_directory", components[index]), folder);
 }
 
-/* With only loopback it cannot start without the preloaded library, which then leaves the host's name alone.
- */
-void mpi_variables_for_daemon(struct strings *environment, const struct site *site, const char *program)
+/* With only loopback, Open MPI 5's daemons cannot run without the preloaded library. So mpirun is kept from
+ * learning of the other nodes, and starts every rank itself. */
+void mpi_variables_for_slots(struct strings *environment, const struct site *site, int64_t slots)
 {
-    if (site->names_nodes || !text_equal(path_base(program), OPEN_MPI_DAEMON) || !has_only_loopback())
+    if (site->names_nodes || !has_only_loopback())
         return;
-    preload_add(environment);
-    env_unset(environment, NODE_VARIABLE);
+    env_set_default(environment, "PRTE_MCA_ras", "^slurm,gridengine");
+    env_set_number(environment, "PRTE_MCA_prte_set_default_slots", slots);
 }

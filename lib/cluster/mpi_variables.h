@@ -10,11 +10,11 @@
 
 /* For a job or an allocation: drops an outer task's, and adds mpirun's unless the preloaded library will. */
 void mpi_variables_for_job(struct strings *environment, const struct site *site);
+/* For a job or an allocation that has room for so many ranks. */
+void mpi_variables_for_slots(struct strings *environment, const struct site *site, int64_t slots);
 /* For a rank that mpirun does not start. */
 void mpi_variables_for_rank(struct strings *environment);
 /* For a node's ranks, or the daemon that starts them: their shared memory goes to that node's own folder. */
 void mpi_variables_for_node(struct strings *environment, const char *folder);
-/* For the daemon that mpirun starts on a node. */
-void mpi_variables_for_daemon(struct strings *environment, const struct site *site, const char *program);
 
 #endif

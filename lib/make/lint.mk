@@ -21,7 +21,8 @@ lint-includes:
 lint-request:
 	@sh lib/make/check-request
 
-lint-tidy: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(shell find bin lib tests -name '*.c')))
+# The programs in tests/mpi need headers that only `make test-mpi` installs.
+lint-tidy: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter-out tests/mpi/%,$(shell find bin lib tests -name '*.c')))
 
 $(BUILD)/tidy/%.ok: %.c .clang-tidy $(wildcard lib/*/*.h lib/*/*/*.h lib/*/*/*/*.h tests/*/*.h)
 	@mkdir -p $(@D)

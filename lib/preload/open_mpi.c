@@ -29,6 +29,12 @@ static bool is_named(const char *name)
     return strcspn(own, ".") == strlen(name) && strncmp(own, name, strlen(name)) == 0;
 }
 
+/* salloc's command is on no node. */
+static bool is_in_job(void)
+{
+    return getenv(NODE_VARIABLE) || getenv("SLURM_JOB_ID");
+}
+
 static bool has_word(char **words, const char *part)
 {
     while (*words && !strcasestr(*words, part))
@@ -41,7 +47,7 @@ __attribute__((constructor)) static void set_defaults(int count, char **words)
     (void)count;
     prepare();
     if (!(is_named("mpirun") || is_named("mpiexec") || is_named("orterun") || is_named("oshrun")) ||
-        !(getenv(NODE_VARIABLE) || getenv("SLURM_JOB_ID")))
+        !is_in_job())
         return;
     for (size_t index = 0; index < sizeof open_mpi_defaults / sizeof *open_mpi_defaults; index++) {
         const struct open_mpi_default *row = &open_mpi_defaults[index];
@@ -50,8 +56,9 @@ __attribute__((constructor)) static void set_defaults(int count, char **words)
     }
 }
 
-/* Open MPI 5's daemon takes mpirun to be on another machine, so it shuns loopback and 127.0.0.1, and has no
- * setting for that. Where there is no other interface, it is shown an ordinary one with 127.0.0.2. */
+/* Open MPI 5's mpirun and its daemons take each other to be on different machines, so they shun loopback and
+ * 127.0.0.1, and have no setting for that. Where there is no other interface, they are shown an ordinary one
+ * with 127.0.0.2. */
 int ioctl(int fd, unsigned long request, ...)
 {
     va_list args;
@@ -60,8 +67,8 @@ int ioctl(int fd, unsigned long request, ...)
     va_end(args);
     prepare();
     int result = next_ioctl(fd, request, argument);
-    if (result != 0 || (request != SIOCGIFFLAGS && request != SIOCGIFADDR) || !is_named(OPEN_MPI_DAEMON) ||
-        !has_only_loopback())
+    if (result != 0 || (request != SIOCGIFFLAGS && request != SIOCGIFADDR) ||
+        !(is_named("prted") || is_named("prterun")) || !is_in_job() || !has_only_loopback())
         return result;
     struct ifreq *interface = argument;
     if (request == SIOCGIFFLAGS)

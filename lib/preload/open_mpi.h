@@ -23,8 +23,6 @@ static const struct open_mpi_default {
     {"OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1"},
 };
 
-#define OPEN_MPI_DAEMON "prted"
-
 static inline bool has_only_loopback(void)
 {
     struct ifaddrs *all, *each;

@@ -1,17 +1,21 @@
 /* An MPI program for the tests. With no argument it passes a number round the ranks, and rank 0 prints what
- * each knows. `ranks FAULT RANK` has that rank fail while the others go on to a barrier. */
+ * each knows. `ranks FAULT RANK` has that rank fail while the others go on to a barrier, and `ranks start`
+ * only starts and ends. */
 #include <mpi.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { LINE = MPI_MAX_PROCESSOR_NAME + 100, LONG_MESSAGE = 1 << 16, ABORT_CODE = 7, EXIT_CODE = 3 };
 
 static void fail(const char *fault)
 {
-    if (strcmp(fault, "abort") == 0)
+    if (strcmp(fault, "abort") == 0) {
         MPI_Abort(MPI_COMM_WORLD, ABORT_CODE);
+        pause(); /* MPICH 5 returns */
+    }
     if (strcmp(fault, "kill") == 0)
         raise(SIGKILL);
     exit(EXIT_CODE);
@@ -24,6 +28,8 @@ int main(int argc, char **argv)
     char node[MPI_MAX_PROCESSOR_NAME], line[LINE];
     MPI_Comm shared;
     MPI_Init(&argc, &argv);
+    if (argc == 2 && strcmp(argv[1], "start") == 0)
+        return MPI_Finalize();
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &size);
     MPI_Get_processor_name(node, &length);

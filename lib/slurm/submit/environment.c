@@ -1,6 +1,7 @@
 #include "slurm/submit/environment.h"
 
 #include "base/users.h"
+#include "cluster/mpi_variables.h"
 
 enum { GPU_MASK_BITS = 63 };
 
@@ -155,6 +156,8 @@ void slurm_export_allocation(struct strings *environment, const struct site *sit
     put_count(&to, "SLURM_JOB_NUM_NODES", (int64_t)cpus.count);
     put(&to, "SLURM_JOB_CPUS_PER_NODE", slurm_counts_text(&cpus));
     put(&to, "SLURM_TASKS_PER_NODE", slurm_counts_text(&tasks));
+    if (!*suffix || text_equal(suffix, "_HET_GROUP_0"))
+        mpi_variables_for_slots(environment, site, all_tasks);
     /* SLURM_NTASKS is set only if some option speaks of tasks. */
     if ((request->tasks || request->tasks_per_node || request->tasks_per_gpu || has_gres_per_task(request)) &&
         !(request->het_size && request->kind == JOB_BATCH))

@@ -186,7 +186,6 @@ static void export_task(const struct mpi *mpi, const struct step_run *run, struc
     if (extras.count)
         env_set(environment, MPI_EXTRAS_VARIABLE,
                 list_join(entry, &extras, " ", text_slice(*entry, strcspn(*entry, "="))));
-    mpi_variables_for_daemon(environment, run->session->engine->site, task->command.items[0]);
 }
 
 /* NULL if neither the user nor the site names one. */
