@@ -20,8 +20,6 @@ static struct facts common_facts(const struct site *site, const struct request *
         .features = request->constraint,
         .minutes = (double)request->time_limit / MINUTE,
         .array_tasks = (double)ranges_size(&request->array),
-        .has_nodes = request->max_nodes > 0,
-        .has_cpus = request->origins[ASPECT_CPUS].kind != ORIGIN_DEFAULT,
         .has_memory = request->memory_basis != MEMORY_UNSET,
         .exclusive = request->sharing == SHARING_EXCLUSIVE,
         .interactive = request->kind == JOB_ALLOCATION,
@@ -92,6 +90,8 @@ static struct facts request_facts(const struct site *site, const struct request 
 
     facts.partition = strings_join(&request->partitions, ",");
     facts.modules = modules;
+    facts.has_nodes = request->max_nodes > 0;
+    facts.has_cpus = request->origins[ASPECT_CPUS].kind != ORIGIN_DEFAULT;
     facts.nodes = (double)nodes;
     facts.max_nodes = (double)larger_of(nodes, demand.max_nodes);
     facts.tasks = (double)demand.tasks;

@@ -24,7 +24,7 @@
      .invalid = "Wrong context list format -ac \"%s\"", .help = "add to the job's context"}, \
     {.name = "ar", .value = "ID", .set = sge_set_reservation, .offset = AT(reservation), \
      .tag = ROLE_ONCE, .invalid = "invalid advance reservation id, must be an unsigned integer", \
-     .help = "run in an advance reservation; the cluster has none"}, \
+     .help = "run in an advance reservation; only a cell that grows takes one"}, \
     {.name = "binding", .value = "[set|env|pe] STRATEGY", .support = OPTION_NO_EFFECT, \
      .set = sge_set_binding, .offset = AT(details.binding), \
      .help = "bind to cores: checked and shown, but not applied"}, \
