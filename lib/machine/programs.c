@@ -23,8 +23,7 @@ pid_t programs_start_through(struct strings interpreter, struct spawn spawn)
     return os_spawn(&spawn);
 }
 
-/* As the kernel reads a #! line: a program, and the rest as one word. Empty if there is none. */
-static struct strings interpreter_of(const char *script)
+struct strings programs_interpreter(const char *script)
 {
     struct strings words = {0};
     const char *line = text_after(script, "#!");
@@ -49,7 +48,7 @@ pid_t programs_start(const struct spawn *spawn, const char *spool)
     if (process >= 0 || errno != EACCES || !text_after(spawn->program, spool))
         return process;
     struct buf head = file_head(spawn->program, LONGEST_FIRST_LINE);
-    struct strings interpreter = interpreter_of(buf_text(&head));
+    struct strings interpreter = programs_interpreter(buf_text(&head));
     errno = head.bytes ? ENOEXEC : EACCES;
     return interpreter.count ? programs_start_through(interpreter, *spawn) : -1;
 }

@@ -19,6 +19,8 @@ pid_t foreground_start(const struct strings *argv, const struct strings *environ
 /* As a shell reports what wait() gave. */
 int foreground_exit_status(int status);
 
+/* As the kernel reads a #! line: a program, and the rest as one word. Empty if there is none. */
+struct strings programs_interpreter(const char *script);
 /* For a job. Also runs a script in the attempt's spool when that is mounted noexec. */
 pid_t programs_start(const struct spawn *spawn, const char *spool);
 /* The same for a step's task, which cannot go back to the queue: it waits a while for a free process. */

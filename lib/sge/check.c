@@ -2,9 +2,10 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/files.h"
 #include "cluster/session.h"
 #include "engine/admission/site_rules.h"
-#include "report/check/check.h"
+#include "report/check/body.h"
 #include "sge/dialect.h"
 #include "sge/obstacles.h"
 #include "sge/submit/launch.h"
@@ -89,6 +90,24 @@ static void check_folders(struct script_check *check, const struct sge_submissio
                   "it first",
                   folder);
     }
+}
+
+/* ---- The script's shell ---- */
+
+static struct script_start start_of(const struct script_check *check, const struct sge_submission *submission)
+{
+    const struct site *site = check->engine->site;
+    const char *queue = check->jobs.count ? check->jobs.items[0].partition : NULL;
+    const char *usual =
+        sge_shell_for_scripts(queue ? site_partition(site, queue) : site_default_partition(site));
+    const char *asked = sge_path_on(&submission->draft.details.shells, site->nodes.items[0].name);
+    const char *own = check_interpreter(check);
+    if (!site->grows)
+        return (struct script_start){usual ? text_or(asked, usual) : NULL};
+    /* Some centres go by -S and others by the #! line. What bash refuses, sh refuses too. */
+    if (asked && (!own || text_equal(own, "sh") || text_equal(own, path_base(asked))))
+        return (struct script_start){asked};
+    return (struct script_start){.is_assumed = !own || (asked && !text_equal(path_base(asked), "sh"))};
 }
 
 /* ---- The site's answer ---- */
@@ -414,6 +433,8 @@ static bool check_all(struct script_check *check)
                    : "correct the option (see qsub -help)");
     if (is_read)
         check_with_site(check, &submission);
+    if (is_read && !submission.draft.details.binary)
+        check_body(check, start_of(check, &submission));
     return true;
 }
 

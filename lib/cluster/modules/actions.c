@@ -260,6 +260,11 @@ static const struct action *action_named(const char *name)
     return NULL;
 }
 
+bool modules_has_action(const char *name)
+{
+    return action_named(name) != NULL;
+}
+
 static bool act(struct shell *shell, struct strings operands)
 {
     if (operands.count > 1 && text_equal(operands.items[0], "ml") && action_named(operands.items[1]))

@@ -7,5 +7,7 @@
 
 /* Takes the arguments of `module`, and returns the exit status. The action `ml` takes those of `ml`. */
 int modules_run(const struct command *command, const struct strings *words);
+/* Such as "load" or "avail". */
+bool modules_has_action(const char *name);
 
 #endif

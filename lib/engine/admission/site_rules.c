@@ -265,49 +265,12 @@ bool policy_apply_to_change(const struct site *site, const struct request *befor
     return true;
 }
 
-/* The other lines are not copied, since a script may carry millions of lines of data. */
-static struct strings lines_with(const char *text, const char *word)
-{
-    struct strings lines = {0};
-
-    for (const char *found; text && (found = strstr(text, word));) {
-        const char *start = found;
-        while (start > text && start[-1] != '\n')
-            start--;
-        text = found + strcspn(found, "\n");
-        list_add(&lines, text_slice(start, (size_t)(text - start)));
-    }
-    return lines;
-}
-
-/* Those that are loaded when the script ends, in order, as far as its plain `module` commands show. */
-static const char *modules_of(const char *script)
-{
-    struct strings lines = lines_with(script, "module"), modules = {0};
-
-    list_each(line, &lines) {
-        struct strings commands = strings_split(text_slice(*line, strcspn(*line, "#")), ";&|");
-        list_each(command, &commands) {
-            struct strings words = strings_split(*command, " \t\r\"'");
-            if (words.count < 2 || !text_equal(words.items[0], "module"))
-                continue;
-            if (text_equal(words.items[1], "purge"))
-                modules.count = 0;
-            bool loads = text_equal(words.items[1], "load") || text_equal(words.items[1], "add");
-            for (size_t index = 2; loads && index < words.count; index++)
-                if (words.items[index][0] != '-' && !strchr(words.items[index], '>'))
-                    list_add(&modules, words.items[index]);
-        }
-    }
-    return strings_join(&modules, " ");
-}
-
-struct strings policy_advice(const struct site *site, const struct request *request, const char *script)
+struct strings policy_advice(const struct site *site, const struct request *request, const char *modules)
 {
     struct request trial = *request;
     struct strings advice = {0};
 
-    run_rules(site, &trial, modules_of(script), &advice);
+    run_rules(site, &trial, modules, &advice);
     return advice;
 }
 

@@ -11,9 +11,9 @@ bool policy_apply_rules(const struct site *site, struct request *request, struct
 bool policy_apply_to_change(const struct site *site, const struct request *before, struct request *request,
                             struct refusal *why);
 
-/* The advice of the rules that match a request as it was submitted. `script` (may be NULL) is only read, for
- * the modules that it loads. */
-struct strings policy_advice(const struct site *site, const struct request *request, const char *script);
+/* The advice of the rules that match a request as it was submitted. `modules` are those that its script
+ * loads, with blanks between them. */
+struct strings policy_advice(const struct site *site, const struct request *request, const char *modules);
 
 /* For a job that holds `tres` in `partition`. Without a MockCharge line, its billing. Called at every
  * submission and start, so it must be quick. */

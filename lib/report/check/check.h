@@ -7,7 +7,7 @@
 #include "report/hooks.h"
 
 /* From best to worst. */
-enum verdict { VERDICT_ACCEPT, VERDICT_NEVER_STARTS, VERDICT_REFUSE };
+enum verdict { VERDICT_ACCEPT, VERDICT_FAILS, VERDICT_NEVER_STARTS, VERDICT_REFUSE };
 enum severity { SEVERITY_NOTE, SEVERITY_WARNING, SEVERITY_ERROR };
 
 struct diagnostic {
@@ -22,9 +22,11 @@ struct diagnostic {
 struct checked_job {
     const struct job *job;
     const char *partition;
-    struct tres asked;   /* with the nodes that it takes */
-    struct tres granted; /* on an empty cluster */
-    int64_t usable_cpus; /* of those, without threads that it chose to leave idle */
+    struct tres asked;            /* with the nodes that it takes */
+    struct tres granted;          /* on an empty cluster */
+    int64_t usable_cpus;          /* of those, without threads that it chose to leave idle */
+    struct allocation allocation; /* on Slurm's nodes; it has no shares if none would do */
+    const struct site *site;      /* that has those nodes */
     bool whole_nodes;
     int64_t time_limit;
     double charge_per_hour;

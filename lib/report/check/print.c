@@ -20,6 +20,7 @@ struct label {
 
 static const struct label verdicts[] = {
     [VERDICT_ACCEPT] = {"accept", "accepted", GREEN},
+    [VERDICT_FAILS] = {"fails", "would fail", RED},
     [VERDICT_NEVER_STARTS] = {"never-starts", "never starts", RED},
     [VERDICT_REFUSE] = {"refuse", "refused", RED},
 };

@@ -5,7 +5,7 @@
 
 #include "base/list_search.h"
 #include "engine/admission/site_rules.h"
-#include "report/check/check.h"
+#include "report/check/body.h"
 #include "report/table.h"
 
 enum { LOW_DEFAULT_TIME = 30 * MINUTE, USUAL_LAST_TASK = 1000 };
@@ -49,7 +49,7 @@ void check_add_job(struct script_check *check, const struct request *submitted, 
                   " minutes in %s; ask for the time that it needs with %s",
                   job.time_limit / MINUTE, job.partition, check->hooks->time_option);
     check_idle_share(check, submitted, &job);
-    struct strings advice = policy_advice(check->engine->site, submitted, check_clean_text(check));
+    struct strings advice = policy_advice(check->engine->site, submitted, check_loaded_modules(check));
     list_each(text, &advice)
         check_say(check, 1, SEVERITY_WARNING, "site-advice", "%s", *text);
 }

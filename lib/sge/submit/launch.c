@@ -246,6 +246,12 @@ static const char *queue_setting(const struct launch_context *context, const cha
     return text_or(queue ? settings_get(&queue->other, name) : NULL, fallback);
 }
 
+const char *sge_shell_for_scripts(const struct partition *queue)
+{
+    bool is_used = queue && text_equal(settings_get(&queue->other, "shell_start_mode"), "posix_compliant");
+    return is_used ? text_or(settings_get(&queue->other, "shell"), DEFAULT_SHELL) : NULL;
+}
+
 /* A batch job's words reach its host in a file that has one line for each. */
 static const char *delivered(const struct request *request, const char *word)
 {
@@ -268,9 +274,8 @@ static void choose_program(const struct launch_context *context, const struct pl
         list_add(&command, delivered(request, *argument));
 
     bool binary = placed->details.binary;
-    bool through_shell = binary
-                             ? !placed->details.no_shell
-                             : text_equal(queue_setting(context, "shell_start_mode", ""), "posix_compliant");
+    const struct partition *queue = site_partition(context->site, context->job->allocation.partition);
+    bool through_shell = binary ? !placed->details.no_shell : sge_shell_for_scripts(queue) != NULL;
     launch->program = program_find(through_shell ? shell : command.items[0], search_path);
     launch->fallback_shell = "/bin/sh";
     if (through_shell)

@@ -13,6 +13,8 @@ struct sge_streams {
 struct sge_streams sge_job_streams(const struct site *site, const struct job *job, const char *host);
 void sge_name_files(const struct site *site, const struct job *job, const char **output, const char **error);
 
+/* That the queue (may be NULL) hands a script to, unless -S names another. NULL if it goes by the #! line. */
+const char *sge_shell_for_scripts(const struct partition *queue);
 void sge_prepare_launch(const struct launch_context *context, struct launch *launch);
 const char *sge_describe_launch_error(const struct launch_context *context, const struct launch_error *error,
                                       struct outcome *outcome);

@@ -9,6 +9,7 @@
 #include "engine/scheduler/nodes/placement.h"
 #include "slurm/check/causes.h"
 #include "slurm/check/refusals.h"
+#include "slurm/check/steps.h"
 #include "slurm/dialect.h"
 #include "slurm/release.h"
 #include "slurm/submit/batch.h"
@@ -20,12 +21,12 @@ enum { MAX_OPTION_TYPOS = 4, SMALL_MEMORY = 64 };
 
 /* ---- sbatch's own messages ---- */
 
-static const char *similar_option(const struct submission *submission, const char *typed)
+const char *check_similar_option(const struct option_row *table, const char *typed)
 {
     const char *name = text_lower(text_slice(typed, strcspn(typed, "='")));
     const char *best = NULL;
     size_t least = MAX_OPTION_TYPOS + 1;
-    for (const struct option_row *row = submission->table; row->name; row++) {
+    for (const struct option_row *row = table; row->name; row++) {
         size_t distance = check_distance(name, row->name);
         if (row->help && distance < least && distance <= strlen(name) / 2) {
             least = distance;
@@ -40,7 +41,7 @@ static const char *fix_for(const struct submission *submission, const struct opt
 {
     static const char unknown[] = "unrecognized option '--";
     const char *option = strstr(words, unknown);
-    const char *similar = option ? similar_option(submission, option + strlen(unknown)) : NULL;
+    const char *similar = option ? check_similar_option(submission->table, option + strlen(unknown)) : NULL;
     if (similar)
         return text_format("did you mean --%s?", similar);
     if (row && row->value && row->help)
@@ -196,6 +197,8 @@ static struct checked_job place(const struct site *site, const struct job *job)
             !placement_find(site, empty, job, partition, NULL, &allocation))
             continue;
         placed.partition = *name;
+        placed.allocation = allocation;
+        placed.site = site;
         placed.granted = allocation.tres;
         placed.asked.nodes = allocation.tres.nodes;
         placed.whole_nodes = allocation.whole_nodes;
@@ -269,6 +272,8 @@ static bool check_all(struct script_check *check)
         if (is_read)
             check_with_site(check, submission, batch.line.failures.count || submission->failures.count);
     }
+    struct shell_script script = check_body(check, (struct script_start){0});
+    check_steps(check, &batch, &script);
     return true;
 }
 
