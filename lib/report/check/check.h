@@ -92,6 +92,8 @@ const char *check_lack(struct script_check *check, const char *kind, const char 
 /* ---- lint.c: what the text shows ---- */
 
 void check_lint(struct script_check *check);
+/* A typographic one. */
+bool check_begins_with_dash(const char *word);
 /* The text without a byte-order mark and DOS line ends. */
 const char *check_clean_text(const struct script_check *check);
 

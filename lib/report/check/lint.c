@@ -2,6 +2,7 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "base/list_search.h"
 #include "report/check/check.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
@@ -91,6 +92,11 @@ static const char *without_comment(const char *text)
             quote = quote ? 0 : *at;
     }
     return text_slice(text, (size_t)(at - text));
+}
+
+bool check_begins_with_dash(const char *word)
+{
+    return table_find(row, look_alikes, *row->plain == '-' && text_after(word, row->bytes));
 }
 
 static void check_typography(const struct lint *lint, const char *options)

@@ -183,9 +183,11 @@ static void start_jobs(struct judge *judge)
         /* So that nothing is asked of this machine, such as an MPI library. */
         job->request.simulation.enabled = true;
         if (site->grows) {
+            const struct request *asked = &judge->batch->components.items[judge->jobs.count]->request;
             adopt_nodes(site, checked, job);
-            judge->unknowns |=
-                unknowns_of(&judge->batch->components.items[judge->jobs.count]->request, &job->allocation);
+            judge->unknowns |= unknowns_of(asked, &job->allocation);
+            /* Its variable for a default of memory could clash with another component's. */
+            job->request.memory_basis = asked->memory_basis;
         }
         judge->nodes = larger_of(judge->nodes, (int64_t)job->allocation.shares.count);
         list_add(&judge->jobs, job);
@@ -206,7 +208,7 @@ static struct strings job_environment(const struct judge *judge)
     list_each(entry, &all)
         if (text_after(*entry, "SLURM") || text_after(*entry, "SRUN_"))
             list_add(&environment, *entry);
-    export_default(&environment, "SLURM_JOB_ID", "1");
+    env_set_default(&environment, "SLURM_JOB_ID", "1");
     /* Whether there is a display is not the script's doing. */
     env_set(&environment, "DISPLAY", ":0");
     return environment;
@@ -222,9 +224,12 @@ static const char *size_of(const struct judge *judge, const struct job *job)
 {
     const struct tres *tres = &job->allocation.tres;
     struct buf text = {0};
+    int64_t cpus = 0;
+    list_each(share, &job->allocation.shares)
+        cpus += slurm_usable_cpus(&judge->site, job, share);
     buf_add(&text, count_text(tres->nodes, "node"));
     if (!(judge->unknowns & UNKNOWN_CPUS))
-        buf_format(&text, ", %s", count_text(tres->cpus, "CPU"));
+        buf_format(&text, ", %s", count_text(cpus, "CPU"));
     if (!(judge->unknowns & UNKNOWN_MEMORY) && tres->memory)
         buf_format(&text, ", %s of memory", size_text((double)tres->memory, UNIT_MEGA, NULL));
     if (!(judge->unknowns & UNKNOWN_GPUS))
@@ -292,9 +297,22 @@ static void judge_line(const struct judge *judge, const struct shell_command *co
         say_bad_option(judge, command, plain.stage < STAGE_FIT ? plain.words : line.error);
         return;
     }
-    unsigned unknowns = unknowns_for(judge, &line);
-    if (!has_job || unknowns & UNKNOWN_JOB || (line.is_literal && plain.stage == STAGE_DONE))
+    if (list_any(segment, &line, segment->program && check_begins_with_dash(segment->program))) {
+        check_say(judge->check, command->line, SEVERITY_ERROR, "typography",
+                  "srun takes a word with a typographic dash for its program; type -- or - in its place");
+        check_judge(judge->check, VERDICT_FAILS);
         return;
+    }
+    unsigned unknowns = unknowns_for(judge, &line);
+    if (!has_job || unknowns & UNKNOWN_JOB)
+        return;
+    if (line.is_literal && plain.stage == STAGE_DONE) {
+        if (step_line_nodes(&line) > judge->nodes && !(unknowns & UNKNOWN_NODE_COUNT))
+            check_say(judge->check, command->line, SEVERITY_WARNING, "step-size",
+                      "this step gets fewer nodes than it asks for: the job has %s",
+                      count_text(judge->nodes, "node"));
+        return;
+    }
     struct result modest = try_counts(judge, &line, unknowns);
     if (modest.stage < STAGE_FIT)
         say_bad_option(judge, command, modest.words);
