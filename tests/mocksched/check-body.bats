@@ -70,8 +70,7 @@ says() { [[ $output == *"$1"* ]] || same "$output" "$1"; }
     for line in '/bin/bash -l # login' '/bin/bash # shell' '/bin/bash -e -x' '/usr/bin/env bash -l' 'bin/bash'; do
         finds 1 "1 error bad-shebang" default "#!$line" true
         chmod +x job.sh
-        run perl -e 'exec "./job.sh" or exit 1' 3>&-
-        [ "$status" -ne 0 ]
+        run -1 perl -e 'exit !!system "./job.sh"'
     done
     finds 0 "" default '#! /bin/bash -ex  ' true
 }
