@@ -36,9 +36,9 @@ static int check_run(const struct strings *words)
     }
     struct check_options options = {0};
     options_read(check_options, &own, &options, &files);
-    if (files.count == 0 || (options.settings.count && !options.site))
-        die_usage("%s", files.count ? "--set needs --site" : "name a script to check");
-    return check_files(&options, &files, &submit_options);
+    if (options.settings.count && !options.site)
+        die_usage("--set needs --site");
+    return check_files(&options, files, submit_options);
 }
 
 const struct command cmd_mocksched_check = {
@@ -47,8 +47,9 @@ const struct command cmd_mocksched_check = {
     .summary = "say what a cluster would make of job scripts, without running or changing anything",
     .notes =
         "It shows the verdict, the request as the site resolves it, the most that it can cost, and mistakes "
-        "with their fixes.\n\n"
-        "The exit status is 0 if every script is accepted, 1 if one is refused or could never start (with "
+        "with their fixes. The scripts may instead come last, after the submit options.\n\n"
+        "The exit status is 0 if every script is accepted, 1 if one is refused, could never start or would "
+        "fail (with "
         "--strict, also after a warning), and 2 for a mistake in the arguments.",
     .options = check_options,
     .run = check_run,

@@ -20,6 +20,8 @@ struct report_hooks {
     const char *translated_markers; /* other schedulers', which it reads too */
     /* Takes the script through the steps of that command. False if more than options follow --. */
     bool (*check)(struct script_check *check);
+    /* How many of the first words are its options and their values. Sets `error` if it cannot tell. */
+    size_t (*count_options)(const struct strings *words, const char **error);
 
     /* Its words */
     const char *partition, *account, *cpus, *time_option, *change_command;

@@ -438,6 +438,14 @@ static bool check_all(struct script_check *check)
     return true;
 }
 
+static size_t count_options(const struct strings *words, const char **error)
+{
+    struct sge_scan scan = {sge_options_of(FORM_BATCH)};
+    size_t next = 0;
+    *error = sge_skip_options(&scan, words, &next) ? NULL : scan.error.text;
+    return next;
+}
+
 static struct strings own_reasons(struct engine *engine, const struct job *job)
 {
     struct sge_messages own = sge_job_messages(engine, job), shared = sge_cluster_messages(engine);
@@ -461,6 +469,7 @@ const struct report_hooks sge_reports = {
     .marker = "#$",
     .path_variables = "HOME USER JOB_ID JOB_NAME HOSTNAME TASK_ID",
     .check = check_all,
+    .count_options = count_options,
     .partition = "queue",
     .account = "project",
     .cpus = "slots",

@@ -160,6 +160,31 @@ says() { [[ $output == *"$1"* ]] || same "$output" "$1"; }
     run -2 mocksched check --site nosuch job.sh
 }
 
+# told KEYS ARGUMENTS...: each script's name, with those of its JSON keys.
+told() { mocksched check --json "${@:2}" | jq -r --arg blank ' ' ".scripts[] | [.file, $1] | join(\$blank)"; }
+
+@test "the scripts may follow the submit options, as pre-commit puts them" {
+    script true
+    cp job.sh gpu
+    prints $'job.sh gpu 3\ngpu gpu 3' told '.partition, .cpus' --site any -- -Hn3 --time 5 -p gpu job.sh gpu
+    prints $'gpu 1\njob.sh 1' told .nodes --site any -- -t 5 --exclusive gpu job.sh
+    prints 'job.sh 5' told .cpus --site any -- -n2 : -n3 job.sh
+    prints 'job.sh accept' told .verdict --site any -- job.sh
+    prints '/dev/stdin 2' told .cpus --site any -- -n2 /dev/stdin < <(cat job.sh)
+    prints 'job.sh refuse' told .verdict --site any -- -t soon job.sh
+    prints $'job.sh gpu 4\ngpu gpu 4' told '.partition, .cpus' --site any-sge -- -cwd -pe smp 4 -binding env linear:1 -q gpu job.sh gpu
+    prints 'job.sh refuse' told .verdict --site any-sge -- -l h_rt=soon job.sh
+    fails 2 "mocksched: error: name a script to check" mocksched check --site any -- -p job.sh
+    fails 2 "mocksched: error: sbatch refuses the options after --: unrecognized option '--bogus'" \
+        mocksched check --site any -- --bogus 1 job.sh
+    fails 2 'mocksched: error: qsub refuses the options after --: invalid option argument "-bogus"' \
+        mocksched check --site any-sge -- -bogus 1 job.sh
+
+    unset MOCKSCHED_HOME
+    script '#$ -cwd' true
+    prints 'job.sh any-sge 4' told '.site, .cpus' -- -pe smp 4 job.sh
+}
+
 @test "a good Grid Engine script gets no warning" {
     script '#$ -cwd  # here' '##$ -t 1-3' '#$ -pe mpi 32' 'echo $#' '#$ -l h_rt=2:00:00 -l h_vmem=1G' '#$ -o $JOB_NAME.$JOB_ID'
     prints "job.sh: accepted on lumiere

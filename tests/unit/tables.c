@@ -22,6 +22,7 @@ static void check_dialect(const struct dialect *dialect)
     NEEDS(reports);
     NEEDS(reports->marker);
     NEEDS(reports->check);
+    NEEDS(reports->count_options);
     NEEDS(prepare_launch);
     NEEDS(describe_launch_error);
     NEEDS(plan_stop);

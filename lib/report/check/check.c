@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "base/fail.h"
 #include "base/input_limits.h"
@@ -146,6 +147,45 @@ static struct target open_target(const struct check_options *options, const stru
     return (struct target){dialect, true, empty_cluster(dialect->any_site, NULL)};
 }
 
+struct targets {
+    LIST_OF(struct target);
+};
+
+/* Each is opened once. */
+static struct target target_for(struct targets *targets, const struct check_options *options,
+                                const struct buf *script)
+{
+    const struct dialect *dialect = guess_dialect(buf_text(script));
+    const struct target *known = list_find(each, targets, !each->dialect || each->dialect == dialect);
+    if (known)
+        return *known;
+    list_add(targets, open_target(options, dialect));
+    return targets->items[targets->count - 1];
+}
+
+/* For a command line that ends with its scripts, as pre-commit's does. Only the submit command knows where
+ * its options end, and the last word is a script that tells which command that is. */
+static struct strings take_scripts(struct targets *targets, const struct check_options *options,
+                                   struct strings *words)
+{
+    struct buf last = {0};
+    struct stat status;
+    const char *error = NULL, *path = words->items[words->count - 1];
+    /* A pipe can be read only once. */
+    if (stat(path, &status) == 0 && S_ISREG(status.st_mode))
+        file_read(path, MAX_SCRIPT_SIZE, &last);
+    const struct report_hooks *hooks =
+        dialect_named(target_for(targets, options, &last).engine->site->dialect)->reports;
+    size_t count = hooks->count_options(words, &error);
+    if (error)
+        die_usage("%s refuses the options after --: %s", hooks->command, error);
+    struct strings scripts = {words->items + count, words->count - count};
+    words->count = count;
+    return scripts;
+}
+
+/* ---- Judging ---- */
+
 static void judge(struct script_check *check, struct engine *engine, bool is_offline)
 {
     const struct dialect *dialect = dialect_named(engine->site->dialect);
@@ -184,17 +224,18 @@ static void consider_the_site(struct script_check *check)
                     dialect->any_site, check->hooks->own_site);
 }
 
-int check_files(const struct check_options *options, const struct strings *files,
-                const struct strings *submit_options)
+int check_files(const struct check_options *options, struct strings files, struct strings submit_options)
 {
-    struct {
-        LIST_OF(struct target);
-    } targets = {0};
-    struct script_check *checks = pool_array(files->count, sizeof *checks);
+    struct targets targets = {0};
+    if (!files.count && submit_options.count)
+        files = take_scripts(&targets, options, &submit_options);
+    if (!files.count)
+        die_usage("name a script to check");
+    struct script_check *checks = pool_array(files.count, sizeof *checks);
     size_t count = 0;
     int status = 0;
-    list_each(file, files) {
-        struct script_check check = {.file = *file, .submit_options = *submit_options};
+    list_each(file, &files) {
+        struct script_check check = {.file = *file, .submit_options = submit_options};
         if (!file_read(*file, MAX_SCRIPT_SIZE, &check.text)) {
             complain("cannot read %s: %s", *file,
                      errno == EFBIG ? text_format("it is larger than %d bytes", MAX_SCRIPT_SIZE)
@@ -202,13 +243,8 @@ int check_files(const struct check_options *options, const struct strings *files
             status = EXIT_USAGE;
             continue;
         }
-        const struct dialect *dialect = guess_dialect(buf_text(&check.text));
-        size_t at = 0;
-        while (at < targets.count && targets.items[at].dialect && targets.items[at].dialect != dialect)
-            at++;
-        if (at == targets.count)
-            list_add(&targets, open_target(options, dialect));
-        judge(&check, targets.items[at].engine, targets.items[at].is_offline);
+        struct target target = target_for(&targets, options, &check.text);
+        judge(&check, target.engine, target.is_offline);
         consider_the_site(&check);
         list_sort(&check.diagnostics, compare_diagnostics);
         if (status == 0 && (check.verdict != VERDICT_ACCEPT ||

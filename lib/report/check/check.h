@@ -67,9 +67,9 @@ struct check_options {
     bool strict, json;
 };
 
-/* Checks each and prints the results. Returns the exit status. */
-int check_files(const struct check_options *options, const struct strings *files,
-                const struct strings *submit_options);
+/* Checks each and prints the results. With no files, they follow the submit options. Returns the exit status.
+ */
+int check_files(const struct check_options *options, struct strings files, struct strings submit_options);
 
 /* ---- For the dialects' hooks ---- */
 

@@ -92,6 +92,8 @@ struct sge_scan {
 const struct option_row *sge_find_option(const struct option_row *table, const char *word);
 /* Takes options from words[*next] on, until a word that is none. False after a mistake. */
 bool sge_scan_options(struct sge_scan *scan, const struct strings *words, size_t *next);
+/* Moves past the same words, and neither judges nor keeps their values. */
+bool sge_skip_options(struct sge_scan *scan, const struct strings *words, size_t *next);
 /* Takes every line that starts with `prefix`. Stray words are added as options without a row. */
 bool sge_scan_lines(struct sge_scan *scan, const char *text, const char *prefix);
 /* Refuses stray words, other commands' options and unsupported ones. Each message starts with `prefix`. */

@@ -153,15 +153,22 @@ static bool take_values(struct sge_scan *scan, struct sge_option *option, const 
     return true;
 }
 
-static bool take_option(struct sge_scan *scan, const struct strings *words, size_t *next)
+static bool read_option(struct sge_scan *scan, struct sge_option *option, const struct strings *words,
+                        size_t *next)
 {
     const char *word = words->items[(*next)++];
-    struct sge_option option = {
+    *option = (struct sge_option){
         .row = sge_find_option(scan->table, word), .soft = scan->soft, .origin = scan->origin};
-    if (!option.row)
+    if (!option->row)
         return sge_reject(&scan->error, SGE_BAD_SYNTAX, "invalid option argument \"%s\"", word);
-    note_use(scan, option.row, true);
-    if (option.row->value && !take_values(scan, &option, words, next))
+    note_use(scan, option->row, true);
+    return !option->row->value || take_values(scan, option, words, next);
+}
+
+static bool take_option(struct sge_scan *scan, const struct strings *words, size_t *next)
+{
+    struct sge_option option;
+    if (!read_option(scan, &option, words, next))
         return false;
     scan->entries += entries_of(&option);
     if (scan->entries > MAX_LIST_ENTRIES)
@@ -199,6 +206,14 @@ bool sge_scan_options(struct sge_scan *scan, const struct strings *words, size_t
         if (scan->abandoned)
             *next = words->count;
     }
+    return true;
+}
+
+bool sge_skip_options(struct sge_scan *scan, const struct strings *words, size_t *next)
+{
+    while (*next < words->count && is_option(scan, words->items[*next]))
+        if (!read_option(scan, &(struct sge_option){0}, words, next))
+            return false;
     return true;
 }
 

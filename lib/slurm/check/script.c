@@ -277,6 +277,17 @@ static bool check_all(struct script_check *check)
     return true;
 }
 
+static size_t count_options(const struct strings *words, const char **error)
+{
+    for (struct strings rest = *words;;) {
+        struct arguments segment = options_scan(batch_option_table(), &rest, OPTIONS_FIRST);
+        *error = segment.error;
+        if (!segment.operands.count || !text_equal(segment.operands.items[0], ":"))
+            return words->count - segment.operands.count;
+        rest = words_after(&segment.operands, 1);
+    }
+}
+
 static const char *lasting_cause(const struct site *site, const struct job *job)
 {
     return check_waiting_cause(site, job).text;
@@ -298,6 +309,7 @@ const struct report_hooks slurm_reports = {
     .is_strict = true,
     .translated_markers = "#PBS #BSUB",
     .check = check_all,
+    .count_options = count_options,
     .partition = "partition",
     .account = "account",
     .cpus = "CPUs",
