@@ -33,7 +33,7 @@ says() { [[ $output == *"$1"* ]] || same "$output" "$1"; }
     finds 1 "2 error shell-syntax" default '#!/usr/bin/env -S A=1 bash -e' 'echo "a' 'echo b' 'echo c'
     finds 1 "2 error shell-syntax" default '#!/bin/sh' "echo 'a" 'echo b'
     finds 1 "2 error shell-syntax" default '#!/bin/bash' '[[ a b ]]'
-    finds 1 "4 error shell-syntax" default '#!/bin/bash' 'cd x || exit 1' 'exec >log 2>&1 {fd}>x' 'prog <input>'
+    finds 1 "4 error shell-syntax, 4 warning placeholder" default '#!/bin/bash' 'cd x || exit 1' 'exec >log 2>&1 {fd}>x' 'prog <input>'
     finds 1 "2 error shell-syntax" default '#!/bin/bash' 'rm !(a)'
     finds 0 "2 warning shell-syntax" default '#!/bin/bash' 'cat <<END' ' END'
 }
@@ -157,6 +157,16 @@ says() { [[ $output == *"$1"* ]] || same "$output" "$1"; }
     sbatch --wait job.sh
     run -1 mocksched check job.sh
     same "$(sed -nE 's/^job.sh:([0-9]+): error: .*/\1/p' <<<"$output")" "$(cat out)"
+}
+
+@test "what was left in from a manual is warned of" {
+    finds 0 "2 warning placeholder" any '#!/bin/bash' '#SBATCH -A grant_<number> -t 60 # <hours>' true
+    says "job.sh:2: warning: <number> looks like a manual's placeholder; put your own value in its place [placeholder]"
+    finds 0 "2 warning placeholder" any-sge '#!/bin/bash' '#$ -M <me>@example.org' true
+    each "warning placeholder" any -n1 'python <program>.py' 'D=/data/<your group>/x' '$ module list' ...
+    each "" any -n1 'sort <in >out' 'sort <in 2>errors' 'echo "<b>" # <c>' $'cat <<END\n<html>\nEND' '[[ a<b || c>d ]]' \
+        'echo $ ...' '$X a'
+    finds 0 "" any '#!/usr/bin/perl' 'print <STDIN> . "a";'
 }
 
 @test "a module that the site lacks is warned of" {

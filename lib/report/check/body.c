@@ -1,50 +1,15 @@
-/* A script's syntax is judged by the shell that would run it, in a mode that only parses. The script picks a
- * row of the table below and nothing more: the program, its arguments and its empty environment are ours. */
 #include "report/check/body.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <poll.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include "base/files.h"
 #include "base/list_search.h"
-#include "base/units.h"
 #include "machine/programs.h"
+#include "report/shell/parsers.h"
 
 #define BLANKS " \t"
-#define DIGITS "0123456789"
-/* What the shell is told that it is called. Its messages begin with that, or with "zsh". */
-#define PARSER_NAME "shell"
 
-enum { PATIENCE = 3000, MAX_ANSWER = 1 << 16, MAX_QUOTED_LENGTH = 120, PARSER_MEMORY = 1 << 30 };
-
-static const struct shell {
-    const char *name;
-    const char *arguments; /* between tabs; NULL if it has no safe mode */
-    bool refuses_blanks;   /* among the letters of an option */
-} shells[] = {
-    {"bash", "--norc\t-n", true},
-    {"sh", "-n", true},
-    {"dash", "-n", true},
-    {"ksh", "-n"},
-    {"ksh93", "-n"},
-    {"mksh", "-n"},
-    /* Its -n still opens files. This parses the text as a function, which is never called. */
-    {"zsh", "-f\t-c\tIFS= read -rd '' text; functions[script]=$text"},
-    /* Their -n runs commands in backquotes. */
-    {"csh"},
-    {"tcsh"},
-};
-
-static const struct shell *shell_named(const char *name)
-{
-    return table_find(shell, shells, text_equal(shell->name, name));
-}
+enum { MAX_QUOTED_LENGTH = 120, MAX_PLACEHOLDERS = 20 };
 
 static void say_fault(struct script_check *check, bool is_certain, int line, const char *code,
                       const char *text)
@@ -91,84 +56,6 @@ static const char *shebang_fault(const struct strings *shebang, const struct she
                                 : "join the options, or give them to set on a line of their own");
 }
 
-/* ---- Asking a shell ---- */
-
-struct answer {
-    const char *trouble; /* why there is none, or NULL */
-    const char *fault;   /* in the shell's words, or NULL */
-    int line;
-};
-
-/* Until the shell ends. False if it takes too long. */
-static bool read_answer(int descriptor, struct buf *text)
-{
-    int64_t deadline = os_steady_time() + PATIENCE;
-    for (ssize_t length = 1; length > 0 && text->length < MAX_ANSWER;) {
-        char bytes[BUFSIZ];
-        if (poll(&(struct pollfd){descriptor, POLLIN}, 1, os_time_until(deadline)) <= 0)
-            return false;
-        length = read(descriptor, bytes, sizeof bytes);
-        buf_add_bytes(text, bytes, (size_t)larger_of(length, 0));
-    }
-    return true;
-}
-
-/* Each shell has its own frame around the line's number, and no other digits before it. */
-static struct answer first_fault(const char *text)
-{
-    struct strings lines = strings_split(text, "\n");
-    list_each(line, &lines) {
-        const char *number = *line + strcspn(*line, DIGITS), *warning = strstr(*line, "warning: ");
-        const char *words = number + strspn(number, DIGITS "]: ");
-        bool is_message =
-            text_after(*line, PARSER_NAME ":") || text_after(*line, "E: ") || text_after(*line, "zsh:");
-        if (is_message && *words && !(warning && warning <= words))
-            return (struct answer){.fault = words, .line = (int)strtol(number, NULL, 10)};
-    }
-    return (struct answer){0};
-}
-
-static struct answer run_parser(struct spawn spawn, int input)
-{
-    int ends[2];
-    if (pipe2(ends, O_CLOEXEC) < 0)
-        return (struct answer){strerror(errno)};
-    spawn.streams[0] = input;
-    spawn.streams[1] = spawn.streams[2] = ends[1];
-    pid_t child = os_spawn(&spawn);
-    struct answer answer = {child < 0 ? strerror(errno) : NULL};
-    struct buf text = {0};
-    close(ends[1]);
-    if (child >= 0) {
-        answer =
-            read_answer(ends[0], &text) ? first_fault(buf_text(&text)) : (struct answer){"it takes too long"};
-        kill(child, SIGKILL);
-        waitpid(child, NULL, 0);
-    }
-    close(ends[0]);
-    return answer;
-}
-
-static struct answer ask_shell(const struct shell *shell, const char *text, bool has_extended_patterns)
-{
-    struct spawn spawn = {.program = program_find(shell->name, NULL), .dies_with_parent = true};
-    if (!strchr(spawn.program, '/'))
-        return (struct answer){"it is not installed"};
-    bool extends = has_extended_patterns && text_equal(shell->name, "bash");
-    spawn.argv = strings_split(
-        text_format(PARSER_NAME "\t%s%s", shell->arguments, extends ? "\t-O\textglob" : ""), "\t");
-    list_add(&spawn.limits, (struct process_limit){RLIMIT_CORE, 0, 0});
-    list_add(&spawn.limits, (struct process_limit){RLIMIT_AS, PARSER_MEMORY, PARSER_MEMORY});
-    /* A file, since a shell reads a pipe byte by byte. */
-    FILE *input = tmpfile();
-    struct answer answer = input && fputs(text, input) >= 0 && fseek(input, 0, SEEK_SET) == 0
-                               ? run_parser(spawn, fileno(input))
-                               : (struct answer){strerror(errno)};
-    if (input)
-        fclose(input);
-    return answer;
-}
-
 /* ---- What only a run would tell ---- */
 
 /* Whether the shell may read later lines by other rules. */
@@ -198,7 +85,7 @@ static int check_syntax(struct script_check *check, const struct shell *shell,
     const char *text = text_slice(check_clean_text(check), script->length);
     bool extends =
         strstr(text, "extglob") || list_any(command, &script->commands, shell_runs(command, ". source"));
-    struct answer answer = ask_shell(shell, text, extends);
+    struct shell_answer answer = shell_ask(shell, text, extends);
     if (answer.trouble)
         check_say(check, 1, SEVERITY_NOTE, "syntax-unchecked",
                   "%s was not asked about the syntax, because %s", shell->name, answer.trouble);
@@ -207,9 +94,9 @@ static int check_syntax(struct script_check *check, const struct shell *shell,
                   "this here-document takes in the rest of the script; end it with its word alone on a line, "
                   "not indented");
     /* On most clusters sh is bash. */
-    struct answer as_bash = answer.fault && text_equal(shell->name, "sh")
-                                ? ask_shell(shell_named("bash"), text, extends)
-                                : answer;
+    struct shell_answer as_bash = answer.fault && text_equal(shell->name, "sh")
+                                      ? shell_ask(shell_named("bash"), text, extends)
+                                      : answer;
     bool needs_bash = !as_bash.fault && !as_bash.trouble;
     answer = as_bash.fault ? as_bash : answer;
     if (!answer.fault ||
@@ -225,6 +112,24 @@ static int check_syntax(struct script_check *check, const struct shell *shell,
                           : is_open  ? "close what begins on this line"
                                      : "correct this line, or what it was meant to close"));
     return needs_bash ? 0 : line;
+}
+
+/* ---- What was left in from a manual ---- */
+
+static void check_leftovers(struct script_check *check, const struct shell_script *script)
+{
+    int said = 0;
+    list_each(placeholder, &script->placeholders)
+        if (said++ < MAX_PLACEHOLDERS)
+            check_say(check, placeholder->line, SEVERITY_WARNING, "placeholder",
+                      "%.*s looks like a manual's placeholder, and the shell takes it for two redirections; "
+                      "put your own value in its place",
+                      MAX_QUOTED_LENGTH, placeholder->text);
+    list_each(command, &script->commands)
+        if (shell_runs(command, "$ ... [...]") && said++ < MAX_PLACEHOLDERS)
+            check_say(check, command->line, SEVERITY_WARNING, "placeholder",
+                      "%s is no command, but looks like a manual's prompt or gap; remove it",
+                      command->words.items[0].text);
 }
 
 struct shell_script check_body(struct script_check *check, struct script_start start)
@@ -243,6 +148,7 @@ struct shell_script check_body(struct script_check *check, struct script_start s
     int end = shell->arguments ? check_syntax(check, shell, &script, start.is_assumed) : 0;
     while (end && script.commands.count && script.commands.items[script.commands.count - 1].line >= end)
         script.commands.count--;
+    check_leftovers(check, &script);
     check_modules(check, &script);
     /* The reader knows the commands of csh, but not its conditions. */
     list_each(command, &script.commands)

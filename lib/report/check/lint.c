@@ -4,6 +4,7 @@
 
 #include "base/list_search.h"
 #include "report/check/check.h"
+#include "report/shell/script.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define NO_BREAK_SPACE "\xc2\xa0"
@@ -144,6 +145,16 @@ static void check_expansions(const struct lint *lint, const char *options)
              "~ is not expanded, since no shell reads a directive; write the home folder out");
 }
 
+static void check_placeholders(const struct lint *lint, const char *options)
+{
+    const char *placeholder = NULL;
+    for (const char *at = strchr(options, '<'); at && !placeholder; at = strchr(at + 1, '<'))
+        placeholder = shell_placeholder_at(at);
+    if (placeholder)
+        warn(lint, "placeholder", "%.*s looks like a manual's placeholder; put your own value in its place",
+             MAX_QUOTED_LENGTH, placeholder);
+}
+
 /* ---- Near misses ---- */
 
 static const char *skip_spaces(const char *text)
@@ -202,6 +213,7 @@ static void check_line(struct lint *lint)
         if (!hooks->is_strict || !lint->command_number) {
             check_typography(lint, options);
             check_expansions(lint, options);
+            check_placeholders(lint, options);
         } else if (options[strspn(options, BLANKS)]) {
             warn(lint, "late-directive",
                  "this directive is ignored, because the command on line %d (%.*s) comes first; move it "

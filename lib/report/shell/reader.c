@@ -53,6 +53,18 @@ size_t shell_name_length(const char *text)
     return length;
 }
 
+const char *shell_placeholder_at(const char *text)
+{
+    if (text[0] != '<' || !isalpha((unsigned char)text[1]))
+        return NULL;
+    const char *last = text + 1;
+    while (isalnum((unsigned char)last[1]) || (last[1] && strchr(" _-./@", last[1])))
+        last++;
+    /* "<in >out" and "<in 2>errors" are meant. */
+    bool is_one = last[1] == '>' && (isalpha((unsigned char)*last) || *last == '/');
+    return is_one ? text_slice(text, (size_t)(last + 2 - text)) : NULL;
+}
+
 /* ---- Moving through the text ---- */
 
 static int current_line(struct reader *reader)
@@ -353,6 +365,10 @@ static bool take_redirection(struct reader *reader)
         return false;
     size_t length = strspn(sign, "<>");
     bool is_document = length == 2 && text_after(sign, "<<");
+    const char *placeholder = shell_placeholder_at(sign);
+    if (placeholder)
+        list_add(&reader->script->placeholders,
+                 (struct shell_placeholder){current_line(reader), placeholder});
     reader->at = sign + length;
     struct document document = {.strips_tabs = is_document && take(reader, "-"),
                                 .line = current_line(reader)};

@@ -31,10 +31,19 @@ struct shell_command {
     const char *function; /* that holds it, or NULL */
 };
 
+/* Such as <input>, which the shell takes for two redirections. */
+struct shell_placeholder {
+    int line;
+    const char *text;
+};
+
 struct shell_script {
     struct {
         LIST_OF(struct shell_command); /* up to where the reader could not follow */
     } commands;
+    struct {
+        LIST_OF(struct shell_placeholder);
+    } placeholders;
     struct strings functions;
     size_t length;     /* of what the shell reads before it must have left by exit or exec */
     int open_line;     /* of the innermost quote or block that the text ends in, or 0 */
@@ -49,6 +58,8 @@ bool shell_is_literal(const char *word);
 bool shell_runs(const struct shell_command *command, const char *names);
 /* Of the variable's name that the text begins with. */
 size_t shell_name_length(const char *text);
+/* The placeholder that the text begins with, or NULL. */
+const char *shell_placeholder_at(const char *text);
 
 /* ---- effects.c ---- */
 
