@@ -141,8 +141,9 @@ static bool read_component(struct batch *batch, const struct preamble *preamble,
         return false;
     if (!submission_read_environment(component))
         return false;
-    if (index < batch->segments.count &&
-        !submission_apply_all(component, &batch->segments.items[index], command_line))
+    /* The command line's last segment holds for all further components of the script. */
+    size_t segment = index < batch->segments.count ? index : batch->segments.count - 1;
+    if (!submission_apply_all(component, &batch->segments.items[segment], command_line))
         return false;
     /* What the first component has from later ones yields to its own. */
     const struct given_option *memory = submission_given(component, "mem");
