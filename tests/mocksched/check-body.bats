@@ -119,8 +119,16 @@ says() { [[ $output == *"$1"* ]] || same "$output" "$1"; }
         'srun --mem=1G --mem-per-cpu=1G a' 'srun --array=1-2 a' 'srun --mpi=pmi3 a' 'srun -n 4' 'srun a : --bogus b'
     says "job.sh:3: error: srun refuses this: \"unrecognized option '--cpus-per-tusk=1'\"; did you mean --cpus-per-task? [step-option]"
     each "error typography" any -n4 'srun –n 4 a'
-    each "note step-option" any -n4 'srun --container-image=x a'
     finds 1 "2 error unknown-name, 3 error step-option" default '#!/bin/bash' '#SBATCH -p none' 'srun --bogus a' 'srun -n 64 a'
+}
+
+@test "a well-known plugin's option is only noted on any, in a directive as in a step" {
+    each "note plugin-option" any -n4 'srun --container-image=x a' 'srun --uenv x a'
+    finds 1 "2 note plugin-option, 3 note plugin-option, 4 error step-size" any '#!/bin/bash' '#SBATCH --uenv tools/1 -n 2' \
+        '#SBATCH -t 60 --view=all' 'srun -n 3 a'
+    says "job.sh:2: note: sbatch takes --uenv only at a centre that has the plugin for it; mocksched's sbatch refuses it [plugin-option]"
+    finds 1 "2 error bad-option" any '#!/bin/bash' '#SBATCH --viewer=x' true
+    finds 1 "2 error bad-option, 3 error step-option" default '#!/bin/bash' '#SBATCH --uenv=x' 'srun --uenv=x a'
 }
 
 @test "what is no call of srun, or may fit, is left alone" {

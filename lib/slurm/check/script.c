@@ -10,6 +10,7 @@
 #include "slurm/check/causes.h"
 #include "slurm/check/refusals.h"
 #include "slurm/check/steps.h"
+#include "slurm/check/unknown_options.h"
 #include "slurm/dialect.h"
 #include "slurm/release.h"
 #include "slurm/submit/batch.h"
@@ -17,33 +18,16 @@
 #include "slurm/submit/preamble.h"
 #include "slurm/submit/values.h"
 
-enum { MAX_OPTION_TYPOS = 4, SMALL_MEMORY = 64 };
+enum { SMALL_MEMORY = 64 };
 
 /* ---- sbatch's own messages ---- */
-
-const char *check_similar_option(const struct option_row *table, const char *typed)
-{
-    const char *name = text_lower(text_slice(typed, strcspn(typed, "='")));
-    const char *best = NULL;
-    size_t least = MAX_OPTION_TYPOS + 1;
-    for (const struct option_row *row = table; row->name; row++) {
-        size_t distance = check_distance(name, row->name);
-        if (row->help && distance < least && distance <= strlen(name) / 2) {
-            least = distance;
-            best = row->name;
-        }
-    }
-    return best;
-}
 
 static const char *fix_for(const struct submission *submission, const struct option_row *row,
                            const char *words)
 {
-    static const char unknown[] = "unrecognized option '--";
-    const char *option = strstr(words, unknown);
-    const char *similar = option ? check_similar_option(submission->table, option + strlen(unknown)) : NULL;
-    if (similar)
-        return text_format("did you mean --%s?", similar);
+    const char *guess = check_option_guess(submission->table, words);
+    if (guess)
+        return guess;
     if (row && row->value && row->help)
         return text_format("write --%s=%s with no space at the = (%s)", row->name, row->value, row->help);
     if (strstr(words, "Invalid directive"))
@@ -55,21 +39,24 @@ static const char *fix_for(const struct submission *submission, const struct opt
     return strstr(words, "Unmatched") ? "close the quote" : "correct the option (see sbatch --help)";
 }
 
+static const char *words_of(const struct failure *failure)
+{
+    struct strings words = {0};
+    list_each(text, &failure->words)
+        if (!text_after(*text, "Try \""))
+            list_add(&words, text_or(text_after(*text, "sbatch: "), *text));
+    return strings_join(&words, " ");
+}
+
 static void say_failure(struct script_check *check, const struct submission *submission,
                         const struct failure *failure)
 {
     const char *place = failure->origin.kind == ORIGIN_COMMAND_LINE  ? " on the command line"
                         : failure->origin.kind == ORIGIN_ENVIRONMENT ? " in an SBATCH_ variable"
                                                                      : "";
-    struct buf words = {0};
-    list_each(text, &failure->words) {
-        if (text_after(*text, "Try \""))
-            continue;
-        buf_separate(&words, " ");
-        buf_add(&words, text_or(text_after(*text, "sbatch: "), *text));
-    }
-    const char *message = text_format("sbatch refuses this%s: \"%s\"; %s", place, buf_text(&words),
-                                      fix_for(submission, failure->row, buf_text(&words)));
+    const char *words = words_of(failure);
+    const char *message = text_format("sbatch refuses this%s: \"%s\"; %s", place, words,
+                                      fix_for(submission, failure->row, words));
     int line = check_line_of(failure->origin);
     /* Every component of a job may have it; and the option that was misread may be the one for GPUs. */
     if (list_any(said, &check->diagnostics, said->line == line && text_equal(said->message, message)) ||
@@ -85,6 +72,12 @@ static void take_notices(struct script_check *check, struct submission *submissi
 {
     submission->is_thorough = true;
     submission_recover(submission);
+    size_t kept = 0;
+    list_each(failure, &submission->failures)
+        if (failure->origin.kind != ORIGIN_DIRECTIVE ||
+            !check_excuse_plugin_option(check, failure->origin.line, "sbatch", words_of(failure)))
+            submission->failures.items[kept++] = *failure;
+    submission->failures.count = kept;
     list_each(failure, &submission->failures)
         say_failure(check, submission, failure);
     list_each(notice, &submission->notices)

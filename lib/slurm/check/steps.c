@@ -10,15 +10,12 @@
 #include "base/fail.h"
 #include "base/list_search.h"
 #include "site/nodes.h"
+#include "slurm/check/unknown_options.h"
 #include "slurm/dialect.h"
 #include "slurm/srun/step.h"
 #include "slurm/submit/environment.h"
 
 enum { MAX_LINES = 500, MAX_WORDS = 1000, MAX_CHANGES = 5000, MAX_SMALL_COUNT = 8 };
-
-/* Those of plugins that many centres add, for containers and software images. */
-static const char *const plugin_options[] = {"--container-*", "--no-container-*", "--environment*", "--uenv*",
-                                             "--view*"};
 
 static const struct command srun = {.name = "srun",
                                     .synopsis = "",
@@ -241,18 +238,13 @@ static const char *size_of(const struct judge *judge, const struct job *job)
 
 static void say_bad_option(const struct judge *judge, const struct shell_command *command, const char *words)
 {
-    static const char unknown[] = "unrecognized option '";
-    const char *option = text_after(words, unknown);
-    const char *similar = option ? check_similar_option(judge->table, option + strlen("--")) : NULL;
-    bool is_plugin =
-        option && judge->site.grows && table_find(pattern, plugin_options, text_matches(option, *pattern));
-    check_say(judge->check, command->line, is_plugin ? SEVERITY_NOTE : SEVERITY_ERROR, "step-option",
-              "srun refuses this: \"%s\"; %s", text_replace(words, SHELL_UNKNOWN, "..."),
-              is_plugin ? "only a centre with the plugin for it takes it"
-              : similar ? text_format("did you mean --%s?", similar)
-                        : "correct the option (see srun --help)");
-    if (!is_plugin)
-        check_judge(judge->check, VERDICT_FAILS);
+    words = text_replace(words, SHELL_UNKNOWN, "...");
+    if (check_excuse_plugin_option(judge->check, command->line, srun.name, words))
+        return;
+    check_say(judge->check, command->line, SEVERITY_ERROR, "step-option", "srun refuses this: \"%s\"; %s",
+              words,
+              text_or(check_option_guess(judge->table, words), "correct the option (see srun --help)"));
+    check_judge(judge->check, VERDICT_FAILS);
 }
 
 static void say_misfit(const struct judge *judge, const struct shell_command *command, struct result result)

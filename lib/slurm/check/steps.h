@@ -5,11 +5,6 @@
 #include "report/check/body.h"
 #include "slurm/submit/batch.h"
 
-/* ---- script.c ---- */
-
-/* The long option that was probably meant, or NULL. `typed` follows the dashes. */
-const char *check_similar_option(const struct option_row *table, const char *typed);
-
 /* ---- steps.c ---- */
 
 /* After each component of the batch has been taken to the site. */
