@@ -99,6 +99,7 @@ says() { [[ $output == *"$1"* ]] || same "$output" "$1"; }
 @test "a step that is larger than its job fails the check, wherever srun stands" {
     each "error step-size" any -n4 'srun -n 64 ./a' 'time srun -n64 a' 'A=1 B="x y" srun --ntasks=64 a' 'if srun -n 64 a; then :; fi' \
         'cat x | srun -n 64 a | tee y &' 'x="$(srun -n 64 a)"' 'x=`srun -n 64 a`' 'for i in 1 2; do srun -n 64 a $i; done' \
+        'for ((i = 0; i < 2; i++)); do srun -n 64 a; done' 'for i; do srun -n 64 a; done' \
         'f() { srun -n 64 a; }; f' 'cd $D && ! srun -n "64" a 2>&1' 'env A=1 timeout 5 /usr/bin/srun -n 64 a' \
         'srun >log -J $N -o "$O" -n 64 "$HOME/a" b' 'P=./a; srun -n 64 $P b' 'srun -n 64 $Q' 'srun -c $C -n 64 a' 'srun -n $N -c 8 a' \
         'SLURM_NTASKS=64 srun a' '[ -f "$I" ] && srun -n 64 a' 'case a in a) srun -n 64 a ;; esac' 'diff <(srun -n 64 a) b'

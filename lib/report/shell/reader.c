@@ -518,6 +518,8 @@ static bool read_for(struct reader *reader, int line)
     if (sees_word(reader))
         list_add(&name, read_word(reader));
     add_keyword(reader, "for", name);
+    skip_blanks(reader);
+    take(reader, ";");
     return read_loop(reader, line);
 }
 
