@@ -75,6 +75,13 @@ says() { [[ $output == *"$1"* ]] || same "$output" "$1"; }
     finds 0 "" default '#! /bin/bash -ex  ' true
 }
 
+@test "a file whose lines end in carriage returns alone fails the check" {
+    printf '#!/bin/bash\r#SBATCH -t 5\rtrue\r' >job.sh
+    run -1 mocksched check --site any job.sh
+    same "${lines[0]}" "job.sh:1: error: the lines end in carriage returns alone, so the file is read as one line; save it with Unix line ends [dos-line-ends]"
+    same "${lines[1]}" "job.sh: would fail on any"
+}
+
 @test "nothing of the script, its #! line or the user's start-up files is run" {
     mkdir bin
     printf '#!/bin/sh\ntouch "%s/ran"\n' "$PWD" | tee bin/bash "$HOME"/.{bashrc,profile,zshenv} >start
@@ -175,6 +182,9 @@ says() { [[ $output == *"$1"* ]] || same "$output" "$1"; }
     each "warning placeholder" any -n1 'python <program>.py' 'D=/data/<your group>/x' '$ module list' ...
     each "" any -n1 'sort <in >out' 'sort <in 2>errors' 'echo "<b>" # <c>' $'cat <<END\n<html>\nEND' '[[ a<b || c>d ]]' \
         'echo $ ...' '$X a'
+    space=$'\xc2\xa0'
+    each "warning typography" any -n1 "${space}date" "module load${space}gcc" "make -j${space}4"
+    each "" any -n1 "echo 'done${space}!'"
     finds 0 "" any '#!/usr/bin/perl' 'print <STDIN> . "a";'
 }
 

@@ -1,4 +1,5 @@
-/* Random scripts that bash takes. The reader must find each `mark` that is a command, on its line, and no other. */
+/* Random scripts that bash takes. The reader must find each `mark` that is a command, on its line, and no
+ * other. */
 #include <string.h>
 
 #include "base/list_search.h"
@@ -59,7 +60,8 @@ static size_t below(uint64_t *seed, size_t count)
 // NOLINTNEXTLINE(misc-no-recursion): down to MAX_DEPTH
 static void write_commands(struct writer *writer, int depth)
 {
-    static const char *const marks[] = {"mark", "A=1 mark a", "'ma'rk \"a b\" >out", "2>&1 m\\ark", "x=`mark`"};
+    static const char *const marks[] = {"mark", "A=1 mark a", "'ma'rk \"a b\" >out", "2>&1 m\\ark",
+                                        "x=`mark`"};
     if (depth == MAX_DEPTH || below(writer->seed, 4) == 0) {
         buf_add(&writer->text, marks[below(writer->seed, COUNT_OF(marks))]);
         list_add(&writer->marks, text_of_number(writer->line));
@@ -89,12 +91,14 @@ static void check_marks(const char *text, const struct strings *marks)
 /* Whatever becomes of the text, the reader ends, and tells of no place outside it. */
 static void check_mangled(uint64_t *seed, const char *whole, int lines)
 {
-    static const char *const pieces[] = {"'", "\"", "`", "\\", "(", ")", "${", "}", "<<", ";", "&", "|", "; exit;", " fi ", "<a>"};
+    static const char *const pieces[] = {"'",  "\"", "`", "\\", "(",       ")",    "${", "}",
+                                         "<<", ";",  "&", "|",  "; exit;", " fi ", "<a>"};
     size_t cut = below(seed, strlen(whole));
     const char *text = text_format("%s%s%s", text_slice(whole, cut), pieces[below(seed, COUNT_OF(pieces))],
                                    below(seed, 2) ? whole + cut : "");
     struct shell_script script = shell_read(text);
-    CHECK(script.length <= strlen(text) && script.open_line <= lines && script.document_line <= lines, "%s", text);
+    CHECK(script.length <= strlen(text) && script.open_line <= lines && script.document_line <= lines, "%s",
+          text);
     list_each(command, &script.commands) {
         CHECK(command->line >= 1 && command->line <= lines, "%s", text);
         CHECK(shell_call_of(command).words.count <= command->words.count, "%s", text);

@@ -9,7 +9,7 @@
 
 #define BLANKS " \t"
 
-enum { MAX_QUOTED_LENGTH = 120, MAX_PLACEHOLDERS = 20 };
+enum { MAX_QUOTED_LENGTH = 120, MAX_LEFTOVERS = 20 };
 
 static void say_fault(struct script_check *check, bool is_certain, int line, const char *code,
                       const char *text)
@@ -116,20 +116,34 @@ static int check_syntax(struct script_check *check, const struct shell *shell,
 
 /* ---- What was left in from a manual ---- */
 
+/* In its name, in an option or in a module's name. Elsewhere it may be text that was meant. */
+static bool has_no_break_space(const struct shell_command *command)
+{
+    return list_any(
+        word, &command->words,
+        strstr(word->text, NO_BREAK_SPACE) &&
+            (word == command->words.items || *word->text == '-' || shell_runs(command, "module ml")));
+}
+
 static void check_leftovers(struct script_check *check, const struct shell_script *script)
 {
     int said = 0;
     list_each(placeholder, &script->placeholders)
-        if (said++ < MAX_PLACEHOLDERS)
+        if (said++ < MAX_LEFTOVERS)
             check_say(check, placeholder->line, SEVERITY_WARNING, "placeholder",
                       "%.*s looks like a manual's placeholder, and the shell takes it for two redirections; "
                       "put your own value in its place",
                       MAX_QUOTED_LENGTH, placeholder->text);
-    list_each(command, &script->commands)
-        if (shell_runs(command, "$ ... [...]") && said++ < MAX_PLACEHOLDERS)
+    list_each(command, &script->commands) {
+        const char *name = command->words.count ? command->words.items[0].text : "";
+        if (text_is_among(name, "$ ... [...]") && said++ < MAX_LEFTOVERS)
             check_say(check, command->line, SEVERITY_WARNING, "placeholder",
-                      "%s is no command, but looks like a manual's prompt or gap; remove it",
-                      command->words.items[0].text);
+                      "%s is no command, but looks like a manual's prompt or gap; remove it", name);
+        if (has_no_break_space(command) && said++ < MAX_LEFTOVERS)
+            check_say(check, command->line, SEVERITY_WARNING, "typography",
+                      "this command holds a no-break space, which the shell takes for a letter; type an "
+                      "ordinary space in its place");
+    }
 }
 
 struct shell_script check_body(struct script_check *check, struct script_start start)

@@ -6,6 +6,8 @@
 #include "engine/admission/growth.h"
 #include "report/hooks.h"
 
+#define NO_BREAK_SPACE "\xc2\xa0"
+
 /* From best to worst. */
 enum verdict { VERDICT_ACCEPT, VERDICT_FAILS, VERDICT_NEVER_STARTS, VERDICT_REFUSE };
 enum severity { SEVERITY_NOTE, SEVERITY_WARNING, SEVERITY_ERROR };

@@ -7,7 +7,6 @@
 #include "report/shell/script.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
-#define NO_BREAK_SPACE "\xc2\xa0"
 #define BLANKS " \t"
 #define LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 #define NAME_LETTERS LETTERS "0123456789_"
@@ -275,10 +274,12 @@ static void check_encoding(struct script_check *check, const struct report_hooks
     if (dos_end)
         check_say(check, line, severity, "dos-line-ends",
                   "the file has DOS line ends (\\r\\n), which %s; convert it with dos2unix", effect);
-    if (strchr(clean, '\r') && !strchr(clean, '\n'))
-        check_say(check, 1, SEVERITY_WARNING, "dos-line-ends",
+    if (strchr(clean, '\r') && !strchr(clean, '\n')) {
+        check_judge(check, VERDICT_FAILS);
+        check_say(check, 1, SEVERITY_ERROR, "dos-line-ends",
                   "the lines end in carriage returns alone, so the file is read as one line; save it with "
                   "Unix line ends");
+    }
     if (!text_after(clean, "#!") && clean[strspn(clean, BLANKS "\n")])
         check_say(check, 1, hooks->is_strict ? SEVERITY_ERROR : SEVERITY_NOTE, "no-shebang",
                   "the file does not begin with a shebang (#!), %s; make its first line #!/bin/bash",
