@@ -153,10 +153,10 @@ struct numbers growth_add_nodes(struct growth *growth, const struct strings *nam
     return nodes;
 }
 
-void growth_join(struct growth *growth, const char *name, const struct numbers *nodes)
+void growth_join(struct growth *growth, const char *partition_name, const struct numbers *nodes)
 {
     const struct site *site = growth->engine->site;
-    const struct partition *known = site_partition(site, name);
+    const struct partition *known = site_partition(site, partition_name);
     struct numbers joined = {0};
 
     if (!known || !nodes->count)

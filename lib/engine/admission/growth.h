@@ -95,7 +95,7 @@ struct strings growth_new_node_names(const struct site *site, int64_t count);
 /* Gives their indexes; none if there are too many. */
 struct numbers growth_add_nodes(struct growth *growth, const struct strings *names,
                                 const struct hardware *hardware);
-void growth_join(struct growth *growth, const char *partition, const struct numbers *nodes);
+void growth_join(struct growth *growth, const char *partition_name, const struct numbers *nodes);
 /* For a node that is added or enlarged, so a little heavier. NULL if no node can have it. */
 const struct hardware *growth_finish_hardware(struct hardware hardware);
 

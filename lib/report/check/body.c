@@ -135,7 +135,7 @@ static void check_leftovers(struct script_check *check, const struct shell_scrip
                       "put your own value in its place",
                       MAX_QUOTED_LENGTH, placeholder->text);
     list_each(command, &script->commands) {
-        const char *name = command->words.count ? command->words.items[0].text : "";
+        const char *name = shell_name_of(command);
         if (text_is_among(name, "$ ... [...]") && said++ < MAX_LEFTOVERS)
             check_say(check, command->line, SEVERITY_WARNING, "placeholder",
                       "%s is no command, but looks like a manual's prompt or gap; remove it", name);

@@ -7,11 +7,6 @@
 
 enum { MAX_CALL_DEPTH = 4 };
 
-static const char *name_of(const struct shell_command *command)
-{
-    return command->words.count ? command->words.items[0].text : "";
-}
-
 /* ---- Variables ---- */
 
 /* Of NAME=VALUE. Any other word that begins with a name gives it an unknown value. */
@@ -34,7 +29,7 @@ struct shell_changes shell_changes_of(const struct shell_script *script)
 {
     struct shell_changes changes = {0};
     list_each(command, &script->commands) {
-        const char *name = name_of(command);
+        const char *name = shell_name_of(command);
         const struct shell_words *words = &command->words;
         if (words->count == 0 || strings_contain(&script->functions, name))
             list_each(assignment, &command->assignments)
@@ -119,7 +114,7 @@ bool shell_defines(const struct shell_script *script, const char *name)
     const char *assigned = text_format("%s=", name);
     return strings_contain(&script->functions, name) ||
            list_any(command, &script->commands,
-                    text_equal(name_of(command), "alias") &&
+                    text_equal(shell_name_of(command), "alias") &&
                         list_any(word, &command->words,
                                  text_equal(word->text, name) || text_after(word->text, assigned)));
 }
@@ -130,9 +125,10 @@ bool shell_reaches(const struct shell_script *script, const struct shell_command
         const char *function = command->function;
         if (!function)
             return true;
-        command = list_find(caller, &script->commands,
-                            text_equal(name_of(caller), function) && !(caller->context & SHELL_GUARDED) &&
-                                !text_equal(caller->function, function));
+        command =
+            list_find(caller, &script->commands,
+                      text_equal(shell_name_of(caller), function) && !(caller->context & SHELL_GUARDED) &&
+                          !text_equal(caller->function, function));
     }
     return false;
 }

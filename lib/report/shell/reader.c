@@ -40,6 +40,11 @@ bool shell_is_literal(const char *word)
     return !strchr(word, *SHELL_UNKNOWN);
 }
 
+const char *shell_name_of(const struct shell_command *command)
+{
+    return command->words.count ? command->words.items[0].text : "";
+}
+
 bool shell_runs(const struct shell_command *command, const char *names)
 {
     return command->words.count && text_is_among(command->words.items[0].text, names);
@@ -400,7 +405,7 @@ static bool tests_variables(const struct reader *reader, size_t first)
 {
     for (size_t index = first; index < reader->script->commands.count; index++) {
         const struct shell_words *words = &reader->script->commands.items[index].words;
-        const char *name = words->count ? words->items[0].text : "";
+        const char *name = shell_name_of(&reader->script->commands.items[index]);
         if (text_equal(name, SHELL_UNKNOWN) || text_is_among(name, "(( false"))
             return true;
         if (!text_is_among(name, "[ [[ test"))
@@ -439,10 +444,10 @@ static bool is_assignment(const char *text)
     return length && (text[length] == '=' || text_after(text + length, "+="));
 }
 
-static bool leaves(const struct reader *reader, const struct shell_words *words)
+static bool leaves(const struct reader *reader, const struct shell_command *command)
 {
-    const char *name = words->count ? words->items[0].text : "";
-    const char *operand = words->count > 1 ? words->items[1].text : NULL;
+    const char *name = shell_name_of(command);
+    const char *operand = command->words.count > 1 ? command->words.items[1].text : NULL;
     return text_equal(name, "exit") || (text_equal(name, "exec") && operand) ||
            (text_equal(name, "eval") && operand && text_after(operand, "exec ")) ||
            strings_contain(&reader->leavers, name);
@@ -469,7 +474,7 @@ static bool read_simple_command(struct reader *reader)
     }
     if (command.words.count || command.assignments.count)
         add_command(reader, command);
-    return leaves(reader, &command.words);
+    return leaves(reader, &command);
 }
 
 static bool read_if(struct reader *reader, int line)

@@ -54,6 +54,8 @@ struct shell_script {
 
 struct shell_script shell_read(const char *text);
 bool shell_is_literal(const char *word);
+/* Its first word, or "". */
+const char *shell_name_of(const struct shell_command *command);
 /* Whether its first word is one of these, which have blanks between them. */
 bool shell_runs(const struct shell_command *command, const char *names);
 /* Of the variable's name that the text begins with. */

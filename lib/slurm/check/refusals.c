@@ -7,213 +7,16 @@
 
 #include "base/list_search.h"
 #include "engine/admission/site_rules.h"
-#include "engine/scheduler/nodes/demand.h"
 #include "slurm/check/causes.h"
+#include "slurm/check/request_parts.h"
 #include "slurm/text/names.h"
 #include "slurm/text/refusals.h"
 
 enum { MAX_TRIALS = 2000 };
 
-/* ---- The parts of a request ---- */
-
-#define CUT(name) static void name(struct submission *job, const struct site *site __attribute__((unused)))
-
-CUT(cut_partition)
+static uint32_t bit_of(const struct request_part *part)
 {
-    job->request.partitions = (struct strings){0};
-}
-
-CUT(cut_qos)
-{
-    job->request.qos = NULL;
-}
-
-CUT(cut_account)
-{
-    job->request.account = NULL;
-}
-
-CUT(cut_time)
-{
-    job->request.time_limit = MINUTE;
-    job->request.time_min = 0;
-}
-
-CUT(cut_deadline)
-{
-    job->deadline = NULL;
-    job->request.time_min = 0;
-}
-
-CUT(cut_memory)
-{
-    job->request.memory_basis = MEMORY_UNSET;
-    job->request.memory = 0;
-}
-
-CUT(cut_sharing)
-{
-    job->request.sharing = SHARING_DEFAULT;
-}
-
-/* To one node's share. */
-CUT(cut_nodes)
-{
-    struct request *request = &job->request;
-    int64_t nodes = demand_of(request).min_nodes;
-
-    request->min_nodes = request->max_nodes = 1;
-    request->node_counts = (struct numbers){0};
-    request->tasks = divide_up(request->tasks, nodes);
-    list_each(gres, &request->gres)
-        gres->count = gres->basis == GRES_PER_JOB ? divide_up(gres->count, nodes) : gres->count;
-}
-
-CUT(cut_cpus)
-{
-    struct request *request = &job->request;
-
-    request->tasks = request->overruled_tasks = request->tasks_per_node = request->tasks_per_gpu = 0;
-    request->cpus_per_task = request->cpus_per_gpu = request->min_cpus_per_node = 0;
-    request->overcommit = false;
-}
-
-CUT(cut_layout)
-{
-    struct request *request = &job->request;
-
-    request->sockets_per_node = request->cores_per_socket = request->threads_per_core = 0;
-    request->tasks_per_socket = request->tasks_per_core = 0;
-}
-
-/* A job for GPUs stays one, since a site may route it by that. */
-CUT(cut_gres)
-{
-    bool has_gpus = demand_of(&job->request).gpus > 0 && strings_contain(&site->gres_types, "gpu");
-
-    job->request.gres.count = 0;
-    job->request.tasks_per_gpu = 0;
-    if (has_gpus)
-        list_add(&job->request.gres, (struct gres_request){"gpu", NULL, 1, GRES_PER_NODE});
-}
-
-CUT(cut_constraint)
-{
-    job->request.constraint = job->details.batch_features = NULL;
-}
-
-CUT(cut_preference)
-{
-    job->request.preference = job->details.batch_features = NULL;
-}
-
-CUT(cut_required_nodes)
-{
-    job->request.required_nodes = job->details.distribution = NULL;
-}
-
-CUT(cut_excluded_nodes)
-{
-    job->request.excluded_nodes = NULL;
-}
-
-CUT(cut_licenses)
-{
-    job->details.licenses = NULL;
-}
-
-CUT(cut_reservation)
-{
-    job->request.reservation = NULL;
-}
-
-CUT(cut_array)
-{
-    job->array = NULL;
-}
-
-CUT(cut_dependency)
-{
-    job->dependency = NULL;
-}
-
-CUT(cut_nice)
-{
-    job->request.nice = 0;
-}
-
-CUT(cut_tmp_disk)
-{
-    job->request.tmp_disk = 0;
-}
-
-CUT(cut_reboot)
-{
-    job->details.reboot = false;
-}
-
-CUT(cut_signal)
-{
-    job->details.signal_at_reservation = false;
-}
-
-CUT(cut_sampling)
-{
-    job->details.accounting_frequency = NULL;
-}
-
-CUT(cut_batch_features)
-{
-    job->details.batch_features = NULL;
-}
-
-CUT(cut_binding)
-{
-    job->details.tres_bind = job->details.tres_per_task = NULL;
-}
-
-/* Where neither an objection's kind nor its cause names a part, the first is blamed without which it goes. */
-static const struct part {
-    void (*cut)(struct submission *job, const struct site *site);
-    const char *options;
-    enum refusal_kind kind;
-    enum aspect aspect;
-} parts[] = {
-    {cut_reboot, "reboot", .aspect = ASPECT_COUNT},
-    {cut_signal, "signal", .aspect = ASPECT_COUNT},
-    {cut_sampling, "acctg-freq", .aspect = ASPECT_COUNT},
-    {cut_batch_features, "batch", .aspect = ASPECT_COUNT},
-    {cut_memory, "mem mem-per-cpu mem-per-gpu", REFUSAL_MEMORY_LIMIT, ASPECT_MEMORY},
-    {cut_sharing, "exclusive oversubscribe", .aspect = ASPECT_SHARING},
-    {cut_qos, "qos", .aspect = ASPECT_QOS},
-    {cut_account, "account", REFUSAL_PARTITION_ACCESS, ASPECT_ACCOUNT},
-    {cut_deadline, "time-min deadline", REFUSAL_TIME_MIN, ASPECT_COUNT},
-    {cut_time, "time", .aspect = ASPECT_TIME},
-    {cut_required_nodes, "nodelist nodefile", REFUSAL_NODES_OUTSIDE_PARTITION, ASPECT_COUNT},
-    {cut_excluded_nodes, "exclude", .aspect = ASPECT_COUNT},
-    {cut_constraint, "constraint", REFUSAL_FEATURE, ASPECT_COUNT},
-    {cut_preference, "prefer", REFUSAL_PREFERENCE, ASPECT_COUNT},
-    {cut_gres, "gres gpus gpus-per-node gpus-per-task gpus-per-socket tres-per-task", REFUSAL_GRES,
-     ASPECT_GPUS},
-    {cut_layout,
-     "sockets-per-node cores-per-socket threads-per-core extra-node-info ntasks-per-socket ntasks-per-core",
-     REFUSAL_LAYOUT_PER_NODE, ASPECT_COUNT},
-    {cut_cpus, "ntasks ntasks-per-node tasks-per-node ntasks-per-gpu cpus-per-task cpus-per-gpu mincpus",
-     .aspect = ASPECT_CPUS},
-    {cut_nodes, "nodes", .aspect = ASPECT_NODES},
-    {cut_partition, "partition", .aspect = ASPECT_PARTITION},
-    {cut_licenses, "licenses", REFUSAL_LICENSE, ASPECT_COUNT},
-    {cut_reservation, "reservation", REFUSAL_RESERVATION, ASPECT_COUNT},
-    {cut_array, "array", REFUSAL_ARRAY, ASPECT_COUNT},
-    {cut_dependency, "dependency", REFUSAL_DEPENDENCY, ASPECT_COUNT},
-    {cut_nice, "nice", REFUSAL_NICE, ASPECT_COUNT},
-    {cut_tmp_disk, "tmp", REFUSAL_TMP_DISK, ASPECT_COUNT},
-    {cut_binding, "tres-bind gpu-bind tres-per-task", .aspect = ASPECT_COUNT},
-};
-
-static uint32_t bit_of(const struct part *part)
-{
-    return UINT32_C(1) << (part - parts);
+    return UINT32_C(1) << (part - request_parts.items);
 }
 
 const struct given_option *check_option_among(const struct submission *job, const char *options,
@@ -230,7 +33,7 @@ const struct given_option *check_option_among(const struct submission *job, cons
     return naming ? naming : last;
 }
 
-static const struct given_option *option_of(const struct submission *job, const struct part *part,
+static const struct given_option *option_of(const struct submission *job, const struct request_part *part,
                                             const char *name)
 {
     return check_option_among(job, part->options, name ? text_or(text_after(name, "gpu:"), name) : NULL);
@@ -244,9 +47,9 @@ struct objection {
     enum verdict verdict;
     struct refusal why;
     struct cause cause;
-    const struct part *part; /* or NULL */
-    bool follows;            /* from what was cut, and so perhaps not from the script */
-    bool is_anywhere;        /* the partition or QoS was ours to choose */
+    const struct request_part *part; /* or NULL */
+    bool follows;                    /* from what was cut, and so perhaps not from the script */
+    bool is_anywhere;                /* the partition or QoS was ours to choose */
 };
 struct objections {
     LIST_OF(struct objection);
@@ -303,24 +106,28 @@ static struct objection try_job(struct search *search, struct submission *job)
 }
 
 static struct submission *without(const struct search *search, const struct submission *job,
-                                  const struct part *part)
+                                  const struct request_part *part)
 {
     struct submission *rest = copy_of(job);
 
-    part->cut(rest, search->check->engine->site);
+    part->cut(rest);
+    /* The one GPU that is left is too much for a site that has none. */
+    if (part->aspect == ASPECT_GPUS && !strings_contain(&search->check->engine->site->gres_types, "gpu"))
+        rest->request.gres.count = 0;
     return rest;
 }
 
-static const struct part *blame(struct search *search, const struct objection *found, uint32_t cut)
+static const struct request_part *blame(struct search *search, const struct objection *found, uint32_t cut)
 {
     enum aspect aspect = found->cause.aspect;
-    const struct part *part = table_find(each, parts, found->why.kind && each->kind == found->why.kind);
+    const struct request_part *part =
+        list_find(each, &request_parts, found->why.kind && each->kind == found->why.kind);
 
     if (!part && aspect != ASPECT_COUNT)
-        part = table_find(each, parts, each->aspect == aspect);
+        part = list_find(each, &request_parts, each->aspect == aspect);
     if (part)
         return part;
-    for (part = parts; part < parts + COUNT_OF(parts); part++) {
+    for (part = request_parts.items; part < request_parts.items + request_parts.count; part++) {
         if (cut & bit_of(part) || !option_of(found->job, part, NULL))
             continue;
         struct objection next = try_job(search, without(search, found->job, part));
@@ -423,7 +230,7 @@ static struct objections find_all(struct search *search, struct submission *job,
         struct objection found = try_job(search, job);
         if (!found.words)
             return all;
-        const struct part *part = found.part = blame(search, &found, freedom.cut);
+        const struct request_part *part = found.part = blame(search, &found, freedom.cut);
         found.follows = part ? freedom.cut & bit_of(part) : freedom.cut;
         list_add(&all, found);
         if (!part || found.follows || search->trials > MAX_TRIALS)
