@@ -11,6 +11,7 @@
 #include "site/file.h"
 #include "site/resources.h"
 #include "slurm/import/import.h"
+#include "slurm/srun/mpi/pmi.h"
 #include "slurm/submit/values.h"
 #include "slurm/text/ids.h"
 #include "slurm/text/times.h"
@@ -143,6 +144,24 @@ static void try_expression(const char *text)
         REQUIRE(template_fill(text, &(struct facts){0}));
 }
 
+/* ---- What an MPI program sends to srun ---- */
+
+/* Three ranks on two nodes say the same, in pieces of different sizes. */
+static void try_pmi(const struct target *target, const struct buf *input)
+{
+    struct numbers nodes = {0};
+    (void)target;
+    for (int64_t rank = 0; rank < 3; rank++)
+        list_add(&nodes, rank / 2);
+    struct pmi *pmi = pmi_create("1.0", &nodes, pmi_mapping(&nodes, SIZE_MAX));
+    for (size_t at = 0; at < input->length; at++)
+        for (size_t rank = 0, piece = 1; rank < nodes.count; rank++, piece *= 7)
+            if (at % piece == 0)
+                pmi_receive(pmi, rank, input->bytes + at,
+                            (size_t)smaller_of((int64_t)piece, (int64_t)(input->length - at)));
+    REQUIRE(pmi->in_barrier < nodes.count && pmi->in_ring < nodes.count);
+}
+
 /* ---- Values, one to a line ---- */
 
 static void try_duration(const char *text)
@@ -259,6 +278,7 @@ const struct target targets[] = {
     {"reports", try_calls, "slurm", "fault jobs why timeline usage"},
     {"site", try_site},
     {"listings", try_listings},
+    {"pmi", try_pmi},
     {"expression", try_values, .try_value = try_expression},
     {"duration", try_values, .try_value = try_duration},
     {"time", try_values, .try_value = try_time},

@@ -1,11 +1,29 @@
-/* Properties of task distributions, and of --multi-prog files. */
+/* Properties of task distributions, of their map for MPI, and of --multi-prog files. */
 #include "base/pool.h"
 #include "base/random.h"
 #include "slurm/srun/layout.h"
+#include "slurm/srun/mpi/pmi.h"
 #include "slurm/srun/tasks.h"
 #include "unit.h"
 
 enum { ROUNDS = 3000, MOST_NODES = 6, MOST_CPUS = 9, MOST_TASKS = 4, MOST_PIECES = 12 };
+
+/* Read as an MPI library would, the map gives each rank its node. */
+static void check_mapping(const struct numbers *nodes, size_t deepest)
+{
+    const char *mapping = pmi_mapping(nodes, deepest);
+    struct strings words = strings_split(text_after(mapping, "(vector"), "(,)");
+    size_t rank = 0;
+    for (size_t block = 0; block < words.count; block += 3) {
+        int64_t first = 0, width = 0, depth = 0;
+        CHECK(text_to_number(words.items[block], &first) && text_to_number(words.items[block + 1], &width) &&
+                  text_to_number(words.items[block + 2], &depth),
+              "%s", mapping);
+        for (int64_t place = 0; place < width * depth; place++, rank++)
+            CHECK(rank < nodes->count && nodes->items[rank] == first + place / depth, "%s", mapping);
+    }
+    CHECK(rank == nodes->count, "%s", mapping);
+}
 
 static void check_distribution(uint64_t *random)
 {
@@ -25,6 +43,8 @@ static void check_distribution(uint64_t *random)
     int64_t tasks = random_between(random, (int64_t)rooms.count, 2 * room);
     struct numbers nodes = ranks_place(&step, tasks, &rooms);
     CHECK((int64_t)nodes.count == tasks, "%s placed %zu tasks", name, nodes.count);
+    check_mapping(&nodes, 1);
+    check_mapping(&nodes, SIZE_MAX);
     list_each(node, &nodes)
         counts[*node]++;
     for (size_t node = 0; node < rooms.count; node++) {

@@ -7,6 +7,7 @@
 
 #include "base/files.h"
 #include "base/users.h"
+#include "cluster/mpi_variables.h"
 #include "machine/programs.h"
 #include "machine/spool.h"
 #include "sge/details.h"
@@ -236,6 +237,8 @@ static void describe_placement(const struct launch_context *context, const char 
         {"PATH", text_format("%s:%s", scratch, text_or(env_get(&launch->environment, "PATH"), DEFAULT_PATH))},
     };
     set_all(&launch->environment, variables, COUNT_OF(variables));
+    if (host_file)
+        mpi_variables_for_slots(&launch->environment, context->site, slots);
 }
 
 /* ---- The program ---- */

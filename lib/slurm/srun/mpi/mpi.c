@@ -201,6 +201,13 @@ bool mpi_check_default(struct component *component, const struct site *site)
     return component->mpi || !name || mpi_check_type(component, name);
 }
 
+static bool is_cyclic(const struct step_part *part)
+{
+    const char *distribution = part->request.distribution;
+    return distribution ? text_after(distribution, "cyclic") != NULL
+                        : part->layout.task_nodes.count <= part->layout.allocation.shares.count;
+}
+
 struct mpi *mpi_create(const struct step_run *run, struct tasks *tasks)
 {
     const struct site *site = run->session->engine->site;
@@ -233,10 +240,9 @@ struct mpi *mpi_create(const struct step_run *run, struct tasks *tasks)
     }
     if (submission_given(&options->submission, "interactive"))
         mpi->type = types;
-    bool is_cyclic = text_after(text_or(run->parts.items[0].request.distribution, ""), "cyclic");
     if (mpi->type->has_pmi)
         mpi->pmi = pmi_create(mpi->job.id, &mpi->job.nodes,
-                              is_cyclic ? pmi_mapping(&mpi->job.nodes, 1) : mpi->mapping);
+                              is_cyclic(run->parts.items) ? pmi_mapping(&mpi->job.nodes, 1) : mpi->mapping);
     /* A step that did not ask for PMIx alone must run on a machine with no network at all. */
     if (mpi->type->has_pmix && !pmix_listen(&mpi->job) && !mpi->pmi) {
         invocation_fail(run->invocation, "mpi/pmix: cannot listen on 127.0.0.1: %s", strerror(errno));
@@ -358,11 +364,15 @@ static void read_events(struct mpi *mpi)
     while (mpi->events >= 0 && (count = read(mpi->events, &event, sizeof event)) == sizeof event) {
         if (event.rank >= mpi->tasks->count)
             continue;
-        if (event.kind == PMIX_ABORTED)
-            fail(mpi, (struct mpi_failure){ABORT_DELAY, &mpi->tasks->items[event.rank], true, event.status});
-        else
+        if (event.kind != PMIX_ABORTED) {
             mpi->members[event.rank].pmix_phase =
                 event.kind == PMIX_CONNECTED ? PHASE_CONNECTED : PHASE_FINALIZED;
+            continue;
+        }
+        fail(mpi, (struct mpi_failure){ABORT_DELAY, &mpi->tasks->items[event.rank], true});
+        /* Also that of a rank that aborts because another has died. */
+        if (mpi->failure.status == 0)
+            mpi->failure.status = event.status;
     }
     if (count != 0)
         return;
@@ -392,18 +402,26 @@ void mpi_serve(struct mpi *mpi, const struct pollfd *events)
 
 /* ---- Tasks that leave the others waiting ---- */
 
-static void judge_end(struct mpi *mpi, size_t rank, bool is_pmix_in_use)
+static enum phase phase_of(const struct mpi *mpi, size_t rank)
+{
+    const struct pmi_client *client = mpi->pmi ? &mpi->pmi->clients.items[rank] : NULL;
+    if (client && client->version != PMI_UNDECIDED)
+        return PHASE_CONNECTED;
+    enum phase phase = mpi->members[rank].pmix_phase;
+    return phase == PHASE_UNCONNECTED && client && client->has_finalized ? PHASE_FINALIZED : phase;
+}
+
+static void judge_end(struct mpi *mpi, size_t rank, bool is_in_use)
 {
     const struct task *task = &mpi->tasks->items[rank];
-    const struct pmi *pmi = mpi->pmi;
-    const struct pmi_client *client = pmi ? &pmi->clients.items[rank] : NULL;
-    enum phase phase = mpi->members[rank].pmix_phase;
+    enum phase phase = phase_of(mpi, rank);
     const char *omission = NULL;
-    if (phase == PHASE_CONNECTED)
+    if (mpi->members[rank].pmix_phase == PHASE_CONNECTED)
         fail(mpi, (struct mpi_failure){LOSS_DELAY, task});
-    else if (client && client->version != PMI_UNDECIDED)
+    else if (phase == PHASE_CONNECTED)
         omission = "without MPI_Finalize";
-    else if ((client && pmi->in_barrier + pmi->in_ring > 0) || (is_pmix_in_use && phase == PHASE_UNCONNECTED))
+    else if ((is_in_use && phase == PHASE_UNCONNECTED) ||
+             (mpi->pmi && mpi->pmi->in_barrier + mpi->pmi->in_ring > 0))
         omission = "while others wait for it in MPI_Init";
     if (omission && mpi->ends_hangs)
         fail(mpi, (struct mpi_failure){
@@ -415,12 +433,12 @@ static void judge_end(struct mpi *mpi, size_t rank, bool is_pmix_in_use)
 
 const struct mpi_failure *mpi_failure(struct mpi *mpi)
 {
-    bool is_pmix_in_use = false;
+    bool is_in_use = false;
     for (size_t rank = 0; rank < mpi->tasks->count; rank++)
-        is_pmix_in_use |= mpi->members[rank].pmix_phase == PHASE_CONNECTED;
+        is_in_use |= phase_of(mpi, rank) == PHASE_CONNECTED;
     for (size_t rank = 0; rank < mpi->tasks->count && !mpi->has_failed; rank++)
         if (mpi->tasks->items[rank].ended)
-            judge_end(mpi, rank, is_pmix_in_use);
+            judge_end(mpi, rank, is_in_use);
     return mpi->has_failed ? &mpi->failure : NULL;
 }
 

@@ -1,0 +1,11 @@
+# --mpi beats SLURM_MPI_TYPE, which a task has only if it has a service.
+show='echo "type=${SLURM_MPI_TYPE-} pmi=${PMI_RANK-} pmix=${PMIX_RANK-} ${PMIX_NAMESPACE-}"'
+t 'srun -Q sh -c "$show"'
+t 'srun -Q --mpi=none sh -c "$show"'
+t 'srun -Q --mpi=pmi2 sh -c "$show"'
+t 'srun -Q --mpi=pmix sh -c "$show"'
+t 'SLURM_MPI_TYPE=pmi2 srun -Q sh -c "$show"'
+t 'SLURM_MPI_TYPE=pmi2 srun -Q --mpi=none sh -c "$show"'
+t 'SLURM_MPI_TYPE=pmi3 srun -Q sh -c "$show"'
+t 'srun -Q --mpi=PMI2 sh -c "$show"'
+t 'SLURM_MPI_TYPE=pmi2 salloc -Q -n2 srun -l sh -c "$show" | sort'
