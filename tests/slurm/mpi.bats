@@ -62,13 +62,14 @@ PMIX_RANK=(python3 "$ROOT/tests/slurm/pmix_rank.py")
     unshare -rm true 2>/dev/null || skip "mounting is not allowed here"
     without() {
         unshare -rm sh -ec 'for folder in /usr/lib/*/pmix2/lib; do mount -t tmpfs tmpfs "$folder"; done; exec "$@"' sh \
-            env -i PATH="$BUILD/bin:/usr/bin:/bin" HOME="$HOME" mocksched run -- "$@"
+            env -i PATH="$BUILD/bin:/usr/bin:/bin" HOME="$HOME" mocksched run ${SETTING:+--set "$SETTING"} -- "$@"
     }
     fails 1 "srun: error: Couldn't find the specified plugin name for mpi/pmix looking at all files
 srun: error: cannot find mpi plugin for mpi/pmix
 srun: error: MPI: Cannot create context for mpi/pmix
 srun: error: MPI: Unable to load any plugin
 srun: error: Invalid MPI type 'pmix', --mpi=list for acceptable types" without srun --mpi=pmix true
+    SETTING=MpiDefault=pmix prints node01 without srun hostname
     prints $'MPI plugin types are...\n\tnone\n\tcray_shasta\n\tpmi2' without srun --mpi=list
     prints $'cmd=barrier_out rc=0\ncmd=barrier_out rc=0' without srun -n2 bash -c "$GREET; one cmd=barrier_in; one cmd=finalize >/dev/null"
 }

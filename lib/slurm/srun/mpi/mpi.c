@@ -195,10 +195,12 @@ static const char *chosen_type(const struct component *component, const struct s
     return text_or(component->mpi, text_empty(usual) ? NULL : usual);
 }
 
+/* A centre's MpiDefault=pmix must not stop every step on a machine without libpmix. A task that wants PMIx
+ * brings its own. */
 bool mpi_check_default(struct component *component, const struct site *site)
 {
     const char *name = chosen_type(component, site);
-    return component->mpi || !name || mpi_check_type(component, name);
+    return !name || find_type(name) || mpi_check_type(component, name);
 }
 
 static bool is_cyclic(const struct step_part *part)
