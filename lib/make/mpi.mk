@@ -5,9 +5,11 @@ MPI_PROGRAMS := $(MPI_LIBRARIES:%=$(BUILD)/mpi/%/ranks)
 APART := unshare --map-root-user --net --pid --fork --mount-proc \
 	sh -ec 'ip link set lo up; mount -t tmpfs tmpfs /dev/shm; "$$@"' sh
 
-.PHONY: test-mpi bench-mpi
+.PHONY: deps-mpi test-mpi bench-mpi
 
-test-mpi bench-mpi: export CLIENTS_CACHE := $(abspath $(CLIENTS_CACHE))
+deps-mpi:
+	@sh lib/make/install-packages iproute2 procps
+	@CLIENTS_CACHE='$(abspath $(CLIENTS_CACHE))' tests/clients/install $(MPI_LIBRARIES)
 
 test-mpi: all $(MPI_PROGRAMS)
 	@BUILD=$(BUILD) MPI_LIBRARIES='$(MPI_LIBRARIES)' $(APART) tests/mpi/run
@@ -17,7 +19,7 @@ bench-mpi: all $(BUILD)/bench/stopwatch $(MPI_PROGRAMS)
 
 # Beside the program, `prefix` leads to its library's commands. Debian's mpicc needs no run path, and conda-forge's MPICH
 # adds none.
-$(BUILD)/mpi/%/ranks: prefix = $(if $(filter debian-%,$*),/usr,$(CLIENTS_CACHE)/$*)
-$(BUILD)/mpi/%/ranks: tests/mpi/ranks.c FORCE
-	@mkdir -p $(@D) && flock $(BUILD)/mpi tests/clients/install $* && ln -sfn '$(prefix)' $(@D)/prefix
+$(BUILD)/mpi/%/ranks: prefix = $(if $(filter debian-%,$*),/usr,$(abspath $(CLIENTS_CACHE))/$*)
+$(BUILD)/mpi/%/ranks: tests/mpi/ranks.c deps-mpi
+	@mkdir -p $(@D) && ln -sfn '$(prefix)' $(@D)/prefix
 	MPICH_CC='$(CC)' OMPI_CC='$(CC)' '$(prefix)/bin/mpicc' $(WARNINGS) -Werror -Wl,-rpath,'$(prefix)/lib' -o $@ $<

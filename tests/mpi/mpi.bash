@@ -1,12 +1,11 @@
-# What the MPI suites share. MPI_LIBRARY names the library, which `make test-mpi` has installed.
+# What the MPI suites share. MPI_LIBRARY names the library, which `make test-mpi` has put on PATH.
 # shellcheck disable=SC2034,SC2154
 
 load ../support/helpers
 
 setup() {
     common_setup
-    PATH=$BUILD/bin:$BUILD/mpi/${MPI_LIBRARY:?run this through make test-mpi}/prefix/bin:$PATH
-    cp "$BUILD/mpi/$MPI_LIBRARY/ranks" "$BATS_TEST_DIRNAME/ranks.py" .
+    cp "$BUILD/mpi/${MPI_LIBRARY:?run this through make test-mpi}/ranks" "$BATS_TEST_DIRNAME/ranks.py" .
     if is_mpich; then TYPE=pmi2; else TYPE=pmix; fi
 }
 

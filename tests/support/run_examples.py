@@ -2,7 +2,8 @@
 """Runs the examples of a page in one shell, and compares what they print with what the page shows.
 
 In a `console` block a line that starts with "$ " is a command. A block that follows `<!-- file: NAME -->` is
-written to that file first. With --update the page is rewritten instead.
+written to that file first, and one that follows `<!-- needs: NAME -->` is run only if that variable is set.
+With --update the page is rewritten instead.
 """
 
 import difflib
@@ -14,17 +15,26 @@ import sys
 import tempfile
 from pathlib import Path
 
-BLOCK = re.compile(r"(?:<!-- file: (\S+) -->\n)?```(\w*)\n(.*?)```\n", re.DOTALL)
+BLOCK = re.compile(
+    r"(?P<marker><!-- (?:file: (?P<file>\S+)|needs: (?P<needs>\S+)) -->\n)?"
+    r"```(?P<language>\w*)\n(?P<body>.*?)```\n",
+    re.DOTALL,
+)
 END_OF_BLOCK = "\x1e"
+
+
+def is_run(block: re.Match[str]) -> bool:
+    is_possible = not block["needs"] or block["needs"] in os.environ
+    return block["language"] == "console" and not block["file"] and is_possible
 
 
 def script_of(page: str) -> str:
     lines = ["trap 'mocksched destroy >/dev/null 2>&1' EXIT"]
-    for name, language, body in BLOCK.findall(page):
-        if name:
-            lines.append(f"printf %s {shlex.quote(body)} >{shlex.quote(name)}")
-        elif language == "console":
-            for line in body.splitlines():
+    for block in BLOCK.finditer(page):
+        if block["file"]:
+            lines.append(f"printf %s {shlex.quote(block['body'])} >{shlex.quote(block['file'])}")
+        elif is_run(block):
+            for line in block["body"].splitlines():
                 if line.startswith("$ "):
                     lines += [f"printf '%s\\n' {shlex.quote(line)}", line[2:]]
             lines.append(f"printf {shlex.quote(END_OF_BLOCK)}")
@@ -47,8 +57,9 @@ def as_run(page: str) -> str:
     transcripts = iter(re.sub(r" +$", "", printed, flags=re.MULTILINE).split(END_OF_BLOCK))
 
     def replace(block: re.Match[str]) -> str:
-        is_transcript = block[2] == "console" and not block[1]
-        return f"```console\n{next(transcripts, '')}```\n" if is_transcript else block[0]
+        if not is_run(block):
+            return block[0]
+        return f"{block['marker'] or ''}```console\n{next(transcripts, '')}```\n"
 
     return BLOCK.sub(replace, page)
 
