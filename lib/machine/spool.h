@@ -61,6 +61,7 @@ struct report {
     const char *attempt; /* format 1 does not say */
     bool out_of_memory;
     bool was_stopped;       /* by its shepherd; not kept in the file */
+    bool was_interrupted;   /* by a signal to the command that ran it; not kept either */
     enum shortage shortage; /* for which the script could not be started */
     bool is_untouched;      /* its runner was killed before the fork, or its shepherd straight after */
     bool complete;          /* its shepherd lived to write it */

@@ -126,8 +126,14 @@ static void obey(struct shepherd *shepherd, const struct order *order)
 static void take_signals(struct shepherd *shepherd)
 {
     for (int signal; (signal = os_take_signal(shepherd->signals, NULL));) {
-        if (signal != SIGCHLD && signal != SIGUSR1 && signal != SIGUSR2)
+        if (signal == SIGCHLD || signal == SIGUSR1 || signal == SIGUSR2)
+            continue;
+        if (signal == SIGHUP || shepherd->context->step ||
+            shepherd->context->job->request.kind != JOB_ALLOCATION)
             abandon(shepherd);
+        /* The command that holds an allocation is the user's to interrupt. */
+        shepherd->report.was_interrupted = shepherd->stopping = true;
+        kill_job(shepherd);
     }
     int status;
     for (pid_t child; (child = waitpid(-1, &status, WNOHANG)) > 0;) {

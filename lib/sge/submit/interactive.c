@@ -117,7 +117,7 @@ static int run_to_end(struct interactive *interactive)
         session_commit(session);
         folder_remove(interactive->spool);
     }
-    return sge_conclude_interactive(&report.outcome);
+    return report.was_interrupted ? SGE_OK : sge_conclude_interactive(&report.outcome);
 }
 
 static int refuse_unscheduled(const struct session *session)
@@ -133,7 +133,9 @@ static int start_and_run(struct interactive *interactive, const struct sge_draft
         fputs("waiting for interactive job to be scheduled ...", diagnostics());
     }
     if (!start(interactive, !draft->details.immediate))
-        return refuse_unscheduled(interactive->session);
+        return session_is_interrupted(interactive->session)
+                   ? sge_fail("error: error while waiting for builtin IJS connection: \"got select timeout\"")
+                   : refuse_unscheduled(interactive->session);
     if (draft->verbose)
         fprintf(stderr,
                 "\nYour interactive job %lld has been successfully scheduled.\n"
