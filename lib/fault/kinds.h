@@ -46,7 +46,7 @@ enum fault_option {
 };
 
 /* The daemon that the real command talks to, which decides the faults that reach it. */
-enum service { SERVICE_NONE, SERVICE_CONTROLLER, SERVICE_ACCOUNTING };
+enum service { SERVICE_NONE, SERVICE_CONTROLLER, SERVICE_ACCOUNTING, SERVICE_BOTH };
 
 enum fault_reach { REACHES_JOBS, REACHES_CONTROLLER, REACHES_ACCOUNTING, REACHES_ALL };
 

@@ -5,6 +5,8 @@
 bool fault_reaches(const struct fault *fault, enum service service)
 {
     enum fault_reach reach = fault_kinds[fault->kind].reach;
+    if (service == SERVICE_BOTH)
+        return reach != REACHES_JOBS;
     return reach == REACHES_ALL || (reach == REACHES_CONTROLLER && service == SERVICE_CONTROLLER) ||
            (reach == REACHES_ACCOUNTING && service == SERVICE_ACCOUNTING);
 }

@@ -4,6 +4,8 @@
 #include <strings.h>
 
 #include "slurm/dialect.h"
+#include "slurm/sacct/sacct.h"
+#include "slurm/sbcast/sbcast.h"
 
 /* scancel exits with the low byte of the error's number. */
 enum { TIMEOUT_STATUS = 140, NO_CONTACT_STATUS = 8, STATUS_OF_CAUSE = -1 };
@@ -23,6 +25,8 @@ static const struct failure {
     {"sinfo", .error = "slurm_load_partitions: {cause}", 1},
     {"sprio", .error = "Couldn't get priority factors from controller: {cause}", 255},
     {"sshare", .error = "Couldn't get shares from controller: {cause}", 255},
+    {"sbcast", .error = "sbcast: error: Slurm job {job} lookup error: {cause}", 255},
+    {"seff", .error = SEFF_NO_JOB, SEFF_STATUS_NO_JOB},
     {"sstat", .error = "sstat: error: couldn't get steps for job {job}", 0},
     {"scancel", .needs_job = true, "scancel: error: Kill job error on job id {job}: {cause}",
      STATUS_OF_CAUSE},
@@ -85,9 +89,19 @@ static const char *fill(const char *text, const char *cause, const char *job, co
                         text_or(job, "0"));
 }
 
+static const char seff_without_database[] =
+    "perl: error: _open_persist_conn: failed to open persistent connection to host:localhost:6819: "
+    "Connection refused\n"
+    "perl: error: Sending PersistInit msg: Connection refused\n"
+    "perl: error: Sending PersistInit msg: Connection refused\n"
+    "perl: error: DBD_GET_JOBS_COND failure: Unspecified error\n" SEFF_NO_JOB;
+
 static struct outage describe_accounting(enum fault_kind kind, const char *command)
 {
     bool is_sacct = text_equal(command, "sacct");
+    if (text_equal(command, "seff"))
+        return (struct outage){.error = kind == FAULT_DATABASE_DOWN ? seff_without_database : SEFF_NO_JOB,
+                               .exit_code = SEFF_STATUS_NO_JOB};
     if (kind == FAULT_ACCOUNTING_DISABLED)
         return (struct outage){.error = is_sacct
                                             ? "Slurm accounting storage is disabled"
@@ -113,7 +127,7 @@ static struct outage describe(enum fault_kind kind, const char *command, const s
     bool timed_out = kind == FAULT_SOCKET_TIMEOUT;
     const char *cause = timed_out ? "Socket timed out on send/recv operation"
                                   : "Unable to contact slurm controller (connect failure)";
-    const char *job = first_job(words);
+    const char *job = text_equal(command, "sbcast") ? sbcast_job_named(words) : first_job(words);
     const struct failure *row = controller_failures;
     while (row->command && !(text_equal(row->command, command) && abbreviates(operand(words, 0), row->verb) &&
                              abbreviates(operand(words, 1), row->entity) && (job || !row->needs_job)))

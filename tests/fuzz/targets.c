@@ -270,7 +270,7 @@ static void try_values(const struct target *target, const struct buf *input)
 const struct target targets[] = {
     {"slurm-script", try_script, "slurm", "sbatch"},
     {"slurm-submit", try_changes, "slurm", "sbatch"},
-    {"slurm-query", try_calls, "slurm", "squeue sinfo sacct sprio sstat sshare"},
+    {"slurm-query", try_calls, "slurm", "squeue sinfo sacct sprio sstat sshare seff"},
     {"slurm-control", try_changes, "slurm", "scontrol scancel sacctmgr"},
     {"sge-script", try_script, "sge", "qsub"},
     {"sge-submit", try_changes, "sge", "qsub qalter qresub qdel qhold qrls qmod"},

@@ -11,6 +11,7 @@ FORMATS=$ROOT/tests/mocksched/formats
 restore() {
     use_site "$2"
     rm "$MOCKSCHED_HOME"/{cluster.db*,mocksched.tag,host.names}
+    rm -f "$MOCKSCHED_HOME"/bin/{seff,sbcast,qlogin}
     for link in "$MOCKSCHED_HOME"/bin/*; do ln -sf /bin/false "$link"; done
     if [[ -e $FORMATS/$1.db.gz ]]; then
         gzip -dc "$FORMATS/$1.db.gz" >"$MOCKSCHED_HOME/cluster.db"
@@ -28,6 +29,8 @@ summary() { mocksched jobs --json | jq -r '[.jobs[] | "\(.id):\(.state)"] | join
     run -1 mocksched wait --advance
     prints "1:FAILED$(printf ' %s:COMPLETED' 2 3 4_{1..5} 7)" summary
     prints "" "$MOCKSCHED_HOME/bin/squeue" -h
+    fails 2 "Job not found." "$MOCKSCHED_HOME/bin/seff" 99
+    prints "$(sbcast -V)" "$MOCKSCHED_HOME/bin/sbcast" -V
     prints $'NODE_FAIL\nCOMPLETED' sacct -nXPD -j 2 -o State
     prints "127.0.0.1       node2" bash -c 'eval "$(mocksched env)"; RES_OPTIONS=attempts:0 getent hosts node2'
 }

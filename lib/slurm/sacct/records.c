@@ -49,27 +49,28 @@ const char *record_reason(const struct job *job)
     return slurm_reason_name(&(struct job){.reason = job->last_obstacle, .limit = job->limit});
 }
 
-bool record_outcome(const struct record *record, struct outcome *outcome)
+struct outcome record_whole_outcome(const struct record *record)
 {
-    /* Accounting keeps seven bits of an exit code. */
-    enum { EXIT_CODES = 128 };
     const struct job *job = record->job;
     enum job_state state = record->step ? record->step->state : job->state;
 
-    if (record->step && state == JOB_CANCELLED && slurm_script_was_lost(job)) {
-        *outcome = (struct outcome){0};
-        return false;
-    }
     if (state == JOB_DEADLINE || state == JOB_NODE_FAIL || (state == JOB_FAILED && !slurm_job_has_run(job)))
-        *outcome = (struct outcome){.exit_code = 1};
-    else if (state == JOB_OUT_OF_MEMORY)
-        *outcome = slurm_job_outcome(job);
-    else if (record->step)
-        *outcome = record->step->outcome;
-    else
-        *outcome = state == JOB_FAILED && !job->completing ? job->outcome : (struct outcome){0};
+        return (struct outcome){.exit_code = 1};
+    if (state == JOB_OUT_OF_MEMORY)
+        return slurm_job_outcome(job);
+    if (record->step)
+        return record->step->outcome;
+    return state == JOB_FAILED && !job->completing ? job->outcome : (struct outcome){0};
+}
+
+bool record_outcome(const struct record *record, struct outcome *outcome)
+{
+    enum { EXIT_CODES = 128 };
+    bool is_lost = record->step && record->step->state == JOB_CANCELLED && slurm_script_was_lost(record->job);
+
+    *outcome = is_lost ? (struct outcome){0} : record_whole_outcome(record);
     outcome->exit_code %= EXIT_CODES;
-    return true;
+    return !is_lost;
 }
 
 struct outcome record_derived_outcome(const struct record *record)

@@ -37,6 +37,8 @@ const char *record_job_label(const struct job *job);
 const char *record_reason(const struct job *job);
 /* False where accounting has none. */
 bool record_outcome(const struct record *record, struct outcome *outcome);
+/* With all bits of the exit code, of which sacct shows seven. */
+struct outcome record_whole_outcome(const struct record *record);
 struct outcome record_derived_outcome(const struct record *record);
 /* NULL if nobody did. A step that only went with its job has nobody. */
 const char *record_cancelled_by(const struct record *record);
@@ -117,6 +119,8 @@ struct record_selection {
 
 /* False after sacct's complaint about an id that it cannot read. */
 bool record_read_job_ids(const char *list, struct job_refs *refs);
+/* One id, whose job is 0 if it starts with no digit. */
+bool record_read_any_job_id(const char *text, struct job_ref *ref);
 
 /* Checks names against the site, and works out the window of time. False after a complaint. */
 bool record_selection_resolve(struct record_selection *selection, const struct session *session);

@@ -1,4 +1,4 @@
-/* sacct and sstat. */
+/* sacct, sstat and seff. */
 #ifndef SLURM_SACCT_SACCT_H
 #define SLURM_SACCT_SACCT_H
 
@@ -33,6 +33,10 @@ extern const struct option_row sacct_option_table[];
 bool sacct_print(FILE *out, struct session *session, struct sacct_options *options);
 bool sstat_choose_columns(struct sstat_options *options);
 void sstat_print(FILE *out, struct session *session, struct sstat_options *options);
+#define SEFF_NO_JOB "Job not found."
+enum { SEFF_STATUS_NO_JOB = 2 };
+/* Gives the exit status. */
+int seff_print(FILE *out, struct session *session, const struct job_refs *refs, bool shows_data);
 
 /* Adds to a struct job_refs. */
 option_setter table_add_jobs;

@@ -22,13 +22,14 @@ static bool read_number(const char *text, const char *what, const char *shown, i
     return isdigit((unsigned char)*text) || console_fatal("Bad %s specified: %s", what, shown);
 }
 
-static bool read_job_id(const char *text, struct job_ref *ref)
+bool record_read_any_job_id(const char *text, struct job_ref *ref)
 {
     const char *dot = strchr(text, '.');
     const char *job = text_slice(text, strcspn(text, "."));
     const char *id = text_slice(job, strcspn(job, "_+")), *suffix = job + strlen(id);
     int64_t task = NO_TASK;
 
+    *ref = (struct job_ref){.het_offset = NO_HET_OFFSET, .step = NO_STEP};
     for (int64_t named = STEP_INTERACTIVE; dot && named <= STEP_BATCH; named++)
         if (text_equal(dot + 1, step_id_text(named)))
             ref->step = named;
@@ -38,7 +39,7 @@ static bool read_job_id(const char *text, struct job_ref *ref)
         return false;
     if (task != NO_TASK)
         ref->tasks = ranges_span(task, task, 1);
-    return read_number(id, "job/step", id, &ref->id);
+    return !isdigit((unsigned char)*id) || read_number(id, "job/step", id, &ref->id);
 }
 
 bool record_read_job_ids(const char *list, struct job_refs *refs)
@@ -46,9 +47,11 @@ bool record_read_job_ids(const char *list, struct job_refs *refs)
     struct strings items = strings_split(list, ",");
 
     list_each(item, &items) {
-        struct job_ref ref = {.het_offset = NO_HET_OFFSET, .step = NO_STEP};
-        if (!read_job_id(*item, &ref))
+        struct job_ref ref;
+        if (!record_read_any_job_id(*item, &ref))
             return false;
+        if (!isdigit((unsigned char)**item))
+            return console_fatal("Bad job/step specified: %.*s", (int)strcspn(*item, "._+"), *item);
         if (ref.id)
             list_add(refs, ref);
     }

@@ -7,6 +7,7 @@
 #include "slurm/dialect.h"
 #include "slurm/json/documents.h"
 #include "slurm/sacctmgr/tree.h"
+#include "slurm/sbcast/broadcast.h"
 #include "slurm/scontrol/controller.h"
 #include "slurm/text/times.h"
 #include "slurm/text/tres.h"
@@ -34,7 +35,7 @@ static const struct setting defaults[] = {
     {"AuthInfo", "(null)"},
     {"AuthType", "auth/munge"},
     {"BatchStartTimeout", "10 sec"},
-    {"BcastExclude", "/lib,/usr/lib,/lib64,/usr/lib64"},
+    {"BcastExclude", BROADCAST_EXCLUDED},
     {"BcastParameters", "(null)"},
     {"BOOT_TIME", ""},
     {"BurstBufferType", "(null)"},

@@ -256,22 +256,6 @@ static void start_task(struct starter *starter, size_t rank)
         close(spawn.inherited);
 }
 
-/* Nothing is copied, since the nodes share every file, but the copy must have a place. */
-static bool check_broadcast(const struct step_run *run, const struct task *task)
-{
-    const struct submission *submission = &task->part->component->submission;
-    const struct given_option *given = submission_given(submission, "bcast");
-    const char *slash = given && given->value ? strrchr(given->value, '/') : NULL;
-    if (!slash || access(path_join(submission->request.work_dir,
-                                   text_slice(given->value, (size_t)(slash + 1 - given->value))),
-                         W_OK) == 0)
-        return true;
-    invocation_fail(run->invocation, "REQUEST_FILE_BCAST(%s): %s", task->node, strerror(errno));
-    fprintf(diagnostics(), "srun: fatal: Failed to broadcast '%s'. Step launch aborted.\n",
-            program_find(task->command.items[0], getenv("PATH")));
-    return false;
-}
-
 bool tasks_start(struct step_run *run, struct tasks *tasks)
 {
     struct starter starter = {
@@ -291,7 +275,7 @@ bool tasks_start(struct step_run *run, struct tasks *tasks)
     list_each(part, &run->parts)
         if (!describe_part(run, part, &node_id, tasks))
             return false;
-    if (!check_broadcast(run, tasks->items))
+    if (!tasks_broadcast(run, tasks))
         return false;
     inheritance_shed();
     umask(starter.tasks_umask);

@@ -34,6 +34,11 @@ struct tasks {
 /* False after a message, with no task started. A task whose program cannot be run has ended at once. */
 bool tasks_start(struct step_run *run, struct tasks *tasks);
 
+/* ---- broadcast.c ---- */
+
+/* With --bcast, copies the program and has the tasks run the copy. False after a message. */
+bool tasks_broadcast(struct step_run *run, struct tasks *tasks);
+
 /* ---- hooks.c ---- */
 
 /* `program` may be NULL or "none". */
