@@ -10,7 +10,7 @@ static const struct option_row *list_options(void)
 
 static int run(const struct strings *words)
 {
-    return sge_run_interactive(&cmd_qlogin, FORM_QLOGIN, words);
+    return sge_run_interactive(stdout, &cmd_qlogin, FORM_QLOGIN, words);
 }
 
 const struct command cmd_qlogin = {

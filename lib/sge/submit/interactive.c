@@ -125,11 +125,11 @@ static int refuse_unscheduled(const struct session *session)
     return sge_fail("Your \"%s\" request could not be scheduled, try again later.", session->command->name);
 }
 
-static int start_and_run(struct interactive *interactive, const struct sge_draft *draft)
+static int start_and_run(FILE *out, struct interactive *interactive, const struct sge_draft *draft)
 {
     long long id = interactive->job->id;
     if (draft->verbose) {
-        puts(sge_receipt(id, &draft->request, false));
+        fprintf(out, "%s\n", sge_receipt(id, &draft->request, false));
         fputs("waiting for interactive job to be scheduled ...", diagnostics());
     }
     if (!start(interactive, !draft->details.immediate))
@@ -137,7 +137,7 @@ static int start_and_run(struct interactive *interactive, const struct sge_draft
                    ? sge_fail("error: error while waiting for builtin IJS connection: \"got select timeout\"")
                    : refuse_unscheduled(interactive->session);
     if (draft->verbose)
-        fprintf(stderr,
+        fprintf(diagnostics(),
                 "\nYour interactive job %lld has been successfully scheduled.\n"
                 "Establishing builtin session to host %s ...\n",
                 id, sge_master_host(interactive->session->engine->site, interactive->job));
@@ -156,7 +156,8 @@ static int refuse_words(const struct sge_submission *submission)
     return sge_fail("error: Unknown option -%s", sge_option_is(foreign, "cwd") ? "wd" : foreign->row->name);
 }
 
-int sge_run_interactive(const struct command *command, enum sge_form form, const struct strings *words)
+int sge_run_interactive(FILE *out, const struct command *command, enum sge_form form,
+                        const struct strings *words)
 {
     struct sge_submission submission;
     struct session *session = sge_begin_submission(command, words, &submission);
@@ -172,16 +173,16 @@ int sge_run_interactive(const struct command *command, enum sge_form form, const
     if (!sge_read_submission(&submission, words))
         return refuse_words(&submission);
     if (submission.draft.help)
-        return sge_print_usage(stdout, command, SGE_OK);
+        return sge_print_usage(out, command, SGE_OK);
     if (submission.form == FORM_TASK)
         return sge_run_task(session, &submission);
     struct sge_verdict verdict;
     struct job *job = sge_submit(session, &submission, &verdict);
     if (job)
-        return start_and_run(&(struct interactive){session, job}, &submission.draft);
+        return start_and_run(out, &(struct interactive){session, job}, &submission.draft);
     if (!verdict.only_verified)
         return text_equal(verdict.error.text, SGE_NO_ANSWER) ? refuse_unscheduled(session)
                                                              : sge_fail("%s", verdict.error.text);
-    puts(SGE_VERIFIED);
+    fprintf(out, "%s\n", SGE_VERIFIED);
     return SGE_OK;
 }

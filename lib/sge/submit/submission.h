@@ -95,7 +95,8 @@ int sge_await_job(FILE *out, struct session *session, int64_t id, bool terse);
 /* ---- interactive.c, task.c: each gives the exit status ---- */
 
 /* All that qlogin does; or qrsh, for FORM_COMMAND. */
-int sge_run_interactive(const struct command *command, enum sge_form form, const struct strings *words);
+int sge_run_interactive(FILE *out, const struct command *command, enum sge_form form,
+                        const struct strings *words);
 /* What qrsh exits with after that end, of which it tells if nothing could be started. */
 int sge_conclude_interactive(const struct outcome *outcome);
 /* For FORM_TASK, once its options are read: the host is where a job has its command. */

@@ -198,7 +198,7 @@ int sge_run_task(struct session *session, const struct sge_submission *submissio
         return sge_fail(
             "error: usage with \"-inherit\" option: \"qrsh -inherit ... <host> <command> [args]\"");
     if (draft->verbose)
-        fprintf(stderr, "Starting server daemon at host \"%s\"\n", draft->request.command);
+        fprintf(diagnostics(), "Starting server daemon at host \"%s\"\n", draft->request.command);
     if (!read_array_task(&task) || !resolve_host(&task) || !admit(&task))
         return SGE_FAILED;
 
@@ -214,7 +214,7 @@ int sge_run_task(struct session *session, const struct sge_submission *submissio
     session_commit(session);
     context.site = session->engine->site;
     if (draft->verbose)
-        fprintf(stderr, "Server daemon successfully started with task id \"%s\"\n", task.step.name);
+        fprintf(diagnostics(), "Server daemon successfully started with task id \"%s\"\n", task.step.name);
     struct report report = shepherd_attend(&dialect_sge, &context, task.orders);
     if (folder_has_cluster(session->home))
         record_end(&task, &report);
