@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # A cluster stored in each released format opens whole and goes on. The dumps in formats/ are never remade.
+# shellcheck disable=SC2016
 
 load ../support/helpers
 load ../support/processes

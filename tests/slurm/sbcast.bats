@@ -16,8 +16,8 @@ hold_nodes() {
     use_site default
     printf '#!/bin/sh\necho ran\n' >program && chmod +x program
     submit -W -N2 <<'SCRIPT'
-sbcast program "$PWD/copy" && srun "$PWD/copy"
-sbcast program "$PWD/copy"
+sbcast program "$TMPDIR/copy" && srun "$TMPDIR/copy"
+sbcast program "$TMPDIR/copy"
 echo $?
 SCRIPT
     same "$(<out)" "ran
@@ -25,6 +25,18 @@ ran
 sbcast: error: REQUEST_FILE_BCAST(node01): File exists
 sbcast: error: REQUEST_FILE_BCAST(node02): File exists
 17"
+}
+
+@test "in a folder that nodes share, all but the first find the file there" {
+    hold_nodes
+    eval "$(mocksched env)"
+    for folder in "$PWD" "$HOME" "$SCRATCH"; do
+        fails 17 "sbcast: error: REQUEST_FILE_BCAST(node02): File exists" sbcast -j 1 data "$folder/copy"
+        prints one cat "$folder/copy"
+        prints "" sbcast -j 1 --force data "$folder/forced"
+        prints "" sbcast -j 1 -w node02 data "$folder/alone"
+    done
+    prints "" sbcast -j 1 data "$BATS_TEST_TMPDIR/local"
 }
 
 @test "a file that is sent onto itself, by any name, is kept" {
@@ -40,7 +52,7 @@ sbcast: error: REQUEST_FILE_BCAST(node02): File exists
 
 @test "a copy that another job is running can be sent again, and one that differs late is replaced" {
     hold_nodes
-    sbcast /bin/sh copy
+    sbcast -f /bin/sh copy
     ./copy -c 'echo >ready; read line <go' 3>&- &
     meet
     prints "" sbcast -f /bin/sh copy
@@ -71,7 +83,7 @@ sbcast: error: REQUEST_FILE_BCAST(node02): File exists
 @test "the site's BcastParameters and BcastExclude" {
     mkdir local
     hold_nodes --set "BcastParameters=DestDir=$PWD/local,send_libs" --set BcastExclude=none
-    prints "" sbcast /bin/ls copy
+    prints "" sbcast -f /bin/ls copy
     [[ -x local/copy && -e local/copy_libs/libc.so.6 ]]
 }
 

@@ -1,6 +1,7 @@
 #include "slurm/sbcast/sbcast.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -9,6 +10,7 @@
 #include "base/files.h"
 #include "base/hostlist.h"
 #include "base/list_search.h"
+#include "site/environment.h"
 #include "slurm/job/view.h"
 
 /* Otherwise sbcast exits with the errno of a node. */
@@ -193,6 +195,48 @@ static bool find_named_nodes(const struct session *session, const char *list, st
     return !objection || complain("Received error in response to sbcast credential request: %s", objection);
 }
 
+/* ---- Sending ---- */
+
+/* Whether a real cluster's nodes would all see one file there. The innermost of these folders decides. */
+static bool is_shared(const char *path, const struct session *session, const struct job *job)
+{
+    const struct place {
+        const char *folder;
+        bool is_shared;
+    } places[] = {
+        {"/tmp"},
+        {"/var/tmp"},
+        {"/dev/shm"},
+        {getenv("TMPDIR")},
+        {session->home},
+        {path_join(session->home, SITE_STORAGE_FOLDER), true},
+        {getenv("HOME"), true},
+        {job ? job->request.work_dir : NULL, true},
+    };
+    struct place innermost = {"/"};
+
+    for (const struct place *place = places; place < places + COUNT_OF(places); place++)
+        if (place->folder && text_after(path, text_format("%s/", place->folder)) &&
+            strlen(place->folder) > strlen(innermost.folder))
+            innermost = *place;
+    return innermost.is_shared;
+}
+
+static int send_file(const struct session *session, struct broadcast *broadcast,
+                     const struct receivers *receivers)
+{
+    int status = broadcast_send(broadcast, &receivers->nodes);
+
+    if (status || broadcast->force || !is_shared(broadcast->destination, session, receivers->job))
+        return status;
+    /* The other nodes find the first one's copy. */
+    for (size_t index = 1; index < receivers->nodes.count; index++) {
+        status = EEXIST;
+        complain("REQUEST_FILE_BCAST(%s): %s", receivers->nodes.items[index], strerror(status));
+    }
+    return status;
+}
+
 int sbcast_carry_out(struct session *session, struct sbcast *sbcast)
 {
     struct receivers receivers = {0};
@@ -210,7 +254,7 @@ int sbcast_carry_out(struct session *session, struct sbcast *sbcast)
     if (sbcast->verbosity)
         tell("node_list", OPTION_WIDTH, hostlist_fold(&receivers.nodes));
     if (!receivers.job || text_equal(receivers.job->request.user, session->user))
-        return broadcast_send(&sbcast->broadcast, &receivers.nodes);
+        return send_file(session, &sbcast->broadcast, &receivers);
     /* The controller lets an administrator by, but the nodes do not. */
     list_each(node, &receivers.nodes)
         complain("REQUEST_FILE_BCAST(%s): Invalid job credential", *node);
