@@ -77,6 +77,11 @@ a/rest             slots=1/2            users alice
 b/1                slots=1/1            projects p hosts n1' qquota -u '*'
 }
 
+@test "qquota shows a quota on what is not consumed, with no job running" {
+    cell 'Queue=all.q Hosts=n1' 'Quota=long Limit=slots=2,h_rt=1:00:00'
+    prints 'long/1             h_rt=3600            -' sh -c 'qquota | tail -n +3'
+}
+
 @test "a queue keeps to its projects" {
     cell Project=p Project=r 'Queue=only Hosts=n1 Projects=p' 'Queue=but Hosts=n2 XProjects=p,r seq_no=1'
     submit && same "$(placed)" but@n2=1

@@ -76,10 +76,10 @@ static void print_limit(FILE *out, const struct site *site, const struct quota_q
         {"queues", rule->queues, counter->subject.queue, &query->queues},
         {"hosts", rule->hosts, counter->subject.host, &query->hosts},
     };
-    int64_t used = quota_used(counter, limit);
+    bool is_consumed = resource->consumable != CONSUMABLE_NO;
+    int64_t used = is_consumed ? quota_used(counter, limit) : 0;
 
-    if ((resource->consumable != CONSUMABLE_NO && !used) ||
-        !resource_is_named(site, &query->resources, resource))
+    if ((is_consumed && !used) || !resource_is_named(site, &query->resources, resource))
         return;
     for (struct scope *scope = scopes; scope < scopes + SCOPE_COUNT; scope++) {
         if (scope->name)
