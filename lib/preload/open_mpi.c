@@ -10,6 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include "preload/next.h"
 #include "preload/protocol.h"
@@ -19,16 +21,13 @@
 #define ROOMY_NODE "pack:2 l3:1 core:128 pu:1"
 
 static __typeof__(&ioctl) next_ioctl;
-static __typeof__(&sched_setaffinity) next_setaffinity;
 static bool pretends_to_bind;
 
 /* At the start if it can be, since ioctl() may be called from a signal's handler. */
 static void prepare(void)
 {
-    if (next_ioctl)
-        return;
-    next_setaffinity = __extension__(__typeof__(&sched_setaffinity)) find_next("sched_setaffinity");
-    next_ioctl = __extension__(__typeof__(&ioctl)) find_next("ioctl");
+    if (!next_ioctl)
+        next_ioctl = __extension__(__typeof__(&ioctl)) find_next("ioctl");
 }
 
 /* Debian adds ".openmpi". */
@@ -104,10 +103,10 @@ __attribute__((constructor)) static void start(int count, char **words)
         choose_topology();
 }
 
+/* libc has two versions of it, and an older dlsym() may give the one with other arguments. */
 int sched_setaffinity(pid_t pid, size_t cpusetsize, const cpu_set_t *cpuset)
 {
-    prepare();
-    return pretends_to_bind ? 0 : next_setaffinity(pid, cpusetsize, cpuset);
+    return pretends_to_bind ? 0 : (int)syscall(SYS_sched_setaffinity, pid, cpusetsize, cpuset);
 }
 
 /* Open MPI 5's mpirun and its daemons take each other to be on different machines, so they shun loopback and

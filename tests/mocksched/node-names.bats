@@ -61,6 +61,12 @@ END
     prints SrunHost:Pid=node03 batch -w node03 'srun scontrol show step "$SLURM_JOB_ID.0" | grep -o "SrunHost:Pid=[^:]*"'
 }
 
+@test "a job's program still binds itself to a CPU" {
+    use_site default
+    cpu=$(python3 -c 'import os; print(max(os.sched_getaffinity(0)))')
+    prints $'Cpus_allowed_list:\t'"$cpu" srun taskset -c "$cpu" grep Cpus_allowed_list /proc/self/status
+}
+
 @test "a driver keeps this machine's name, and reaches a job by the name that the job reports" {
     mkfifo address
     cat >server.py <<'END'
