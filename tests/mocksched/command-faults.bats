@@ -127,7 +127,7 @@ database-down, accounting-disabled, slow, noise, error, accounting-lag, start-de
 preempt, cancel, exit, launch-failed" mocksched fault add error-state
     fails 2 "mocksched: error: --command does not apply to cancel, which takes: --job, --name, --skip, --times, --for, \
 --rate, --seed, --after" mocksched fault add cancel --command sbatch
-    fails 2 "mocksched: error: database-down does not apply to 'squeue'; the commands are: sacct, sacctmgr" \
+    fails 2 "mocksched: error: database-down does not apply to 'squeue'; the commands are: sacct, sacctmgr, seff" \
         mocksched fault add database-down --command squeue
     fails 2 "mocksched: error: slow needs --delay" mocksched fault add slow
     fails 2 "mocksched: error: --rate takes a number from 0 to 1, not '50'" mocksched fault add error --rate 50

@@ -50,15 +50,9 @@ END
     prints node02 qrsh -l h=node02 'qrsh -l h=node04 printenv SGE_O_HOST'
 }
 
-@test "a job that submits is its jobs' submit host, and they have their own names" {
+@test "a job that a job submits has its own node's name" {
     use_site default
-    cat >inner <<'END'
-echo "$(hostname) $SLURM_SUBMIT_HOST"
-scontrol show job "$SLURM_JOB_ID" | grep -o 'AllocNode:Sid=[^:]*'
-END
-    prints $'node01 login01\nAllocNode:Sid=login01' batch 'sh inner'
-    prints $'node05 node02\nAllocNode:Sid=node02' srun -w node02 sh -c 'sbatch -Q -W -w node05 -o nested --wrap "sh inner" >/dev/null; cat nested'
-    prints SrunHost:Pid=node03 batch -w node03 'srun scontrol show step "$SLURM_JOB_ID.0" | grep -o "SrunHost:Pid=[^:]*"'
+    prints node05 srun -w node02 sh -c 'sbatch -Q -W -w node05 -o nested --wrap hostname >/dev/null; cat nested'
 }
 
 @test "a job's program still binds itself to a CPU" {

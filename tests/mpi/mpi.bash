@@ -26,6 +26,10 @@ ranks_on() {
 }
 
 # in_batch SCRIPT [OPTIONS]: prints what the job did.
-in_batch() { timeout 60 sbatch -Q --wait -o out "${@:2}" --wrap "$1" && cat out || { cat out && false; }; }
+in_batch() {
+    local status=0
+    timeout 60 sbatch -Q --wait -o out "${@:2}" --wrap "$1" || status=$?
+    cat out && return "$status"
+}
 
 step_outcome() { sacct -nP -j 1.0 -o State,ExitCode | sed 's/ by [0-9]*//'; }

@@ -33,8 +33,7 @@ load mpi
 
 @test "mpirun works without node names" {
     use_site default --set MockNodeNames=no
-    run -0 in_batch 'mpirun ./ranks' -N2 --ntasks-per-node=2
-    same "$(sed 's/ on .*:/:/' <<<"$output")" "$(ranks_on a a a a | sed 's/ on .*:/:/')"
+    prints "$(ranks_on a a a a | sed 's/ on .*:/:/')" in_batch "mpirun ./ranks | sed 's/ on .*:/:/'" -N2 --ntasks-per-node=2
 }
 
 @test "MPI_Abort under mpirun fails the job with its code" {

@@ -1,4 +1,4 @@
-"""pmix_rank.py [abort|leave]: a PMIx client that prints its rank after a fence, unless it is rank 1 and fails so."""
+"""pmix_rank.py [abort|leave]: prints its rank after a PMIx fence, unless it is rank 1 and fails so."""
 
 import ctypes
 import os

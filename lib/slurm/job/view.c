@@ -130,9 +130,8 @@ const char *slurm_first_node(const struct site *site, const struct job *job)
 
 const char *slurm_batch_host(const struct site *site, const struct job *job)
 {
-    return job->request.kind != JOB_BATCH && slurm_job_has_run(job)
-               ? text_or(slurm_details_of(&job->request).submit_host, site->login_host)
-               : slurm_first_node(site, job);
+    return job->request.kind != JOB_BATCH && slurm_job_has_run(job) ? site->login_host
+                                                                    : slurm_first_node(site, job);
 }
 
 const char *slurm_failed_node(const struct site *site, const struct job *job)

@@ -394,9 +394,7 @@ static void put_step(struct json *json, const struct engine *engine, const struc
     slurm_json_optional(json, "time/running", slurm_step_run_time(job, step, engine->now));
     slurm_json_optional(json, "time/start", step->start_time);
     put_minutes(json, "time/limit", step->time_limit ? step->time_limit : UNLIMITED);
-    put_text(json, "srun/host",
-             step->number == STEP_BATCH ? NULL
-                                        : text_or(step_details_of(step).srun_host, engine->site->login_host));
+    put_text(json, "srun/host", step->number == STEP_BATCH ? NULL : engine->site->login_host);
     json_number(json, "srun/pid", step_details_of(step).srun_process);
     put_words(json, "state", "RUNNING");
     json_text(json, "id", text_format("%lld.%s", (long long)job->id, slurm_step_id(step)));

@@ -453,8 +453,7 @@ static void print_step(const struct controller *controller, const struct job *jo
     record_line(&record, "CPUFreqReq=Default");
     if (!is_script)
         buf_format(&record.text, " Dist=%s", slurm_step_distribution(step));
-    record_line(&record, "SrunHost:Pid=%s:%" PRId64,
-                is_script ? "(null)" : text_or(details.srun_host, engine->site->login_host),
+    record_line(&record, "SrunHost:Pid=%s:%" PRId64, is_script ? "(null)" : engine->site->login_host,
                 is_script ? 0 : details.srun_process);
     add_step_tres(&record, &details);
     record_print(controller->out, &record);

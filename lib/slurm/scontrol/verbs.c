@@ -2,7 +2,6 @@
 
 #include "base/fail.h"
 #include "base/list_search.h"
-#include "cluster/host_names.h"
 #include "engine/accounting/books.h"
 #include "slurm/cli/console.h"
 #include "slurm/scontrol/controller.h"
@@ -11,7 +10,7 @@
 
 static bool show_alias(struct controller *controller, const char *name)
 {
-    fprintf(controller->out, "%s\n", text_or(name, host_names_current(controller_read(controller)->site)));
+    fprintf(controller->out, "%s\n", text_or(name, controller_read(controller)->site->login_host));
     return true;
 }
 

@@ -3,14 +3,21 @@
 #include "base/record.h"
 
 static const struct member members[] = {
-    TEXT_MEMBER(struct step_details, distribution),    TEXT_MEMBER(struct step_details, cpu_frequency),
-    TEXT_MEMBER(struct step_details, network),         TEXT_MEMBER(struct step_details, cancelled_by),
-    TEXT_MEMBER(struct step_details, srun_host),       NUMBER_MEMBER(struct step_details, srun_process),
-    NUMBER_MEMBER(struct step_details, holds_memory),  TEXT_MEMBER(struct step_details, tres_per_step),
-    TEXT_MEMBER(struct step_details, tres_per_node),   TEXT_MEMBER(struct step_details, tres_per_socket),
-    TEXT_MEMBER(struct step_details, tres_per_task),   TEXT_MEMBER(struct step_details, cpus_per_tres),
-    TEXT_MEMBER(struct step_details, memory_per_tres), TEXT_MEMBER(struct step_details, tres_bind),
-    TEXT_MEMBER(struct step_details, tres_frequency),  {0},
+    TEXT_MEMBER(struct step_details, distribution),
+    TEXT_MEMBER(struct step_details, cpu_frequency),
+    TEXT_MEMBER(struct step_details, network),
+    TEXT_MEMBER(struct step_details, cancelled_by),
+    NUMBER_MEMBER(struct step_details, srun_process),
+    NUMBER_MEMBER(struct step_details, holds_memory),
+    TEXT_MEMBER(struct step_details, tres_per_step),
+    TEXT_MEMBER(struct step_details, tres_per_node),
+    TEXT_MEMBER(struct step_details, tres_per_socket),
+    TEXT_MEMBER(struct step_details, tres_per_task),
+    TEXT_MEMBER(struct step_details, cpus_per_tres),
+    TEXT_MEMBER(struct step_details, memory_per_tres),
+    TEXT_MEMBER(struct step_details, tres_bind),
+    TEXT_MEMBER(struct step_details, tres_frequency),
+    {0},
 };
 
 struct step_details step_details_of(const struct step *step)

@@ -9,7 +9,6 @@ struct step_details {
     const char *distribution; /* as scontrol shows it: "Block", "CBlock,Pack" */
     const char *cpu_frequency, *network;
     const char *cancelled_by; /* a user, if the step alone was killed */
-    const char *srun_host;    /* NULL for the login host */
     int64_t srun_process;     /* only to be shown */
     bool holds_memory;        /* it asked for an amount, which other steps cannot use */
 

@@ -382,7 +382,6 @@ static void describe(struct draft *draft)
     details->memory_per_tres = asked->memory_per_tres;
     details->tres_bind = asked->tres_bind;
     details->tres_frequency = asked->tres_frequency;
-    details->srun_host = asked->submit_host;
     details->srun_process = getpid();
     details->holds_memory = draft->step->memory_basis != MEMORY_UNSET;
 }

@@ -339,7 +339,7 @@ bool submission_check_site(struct submission *submission, const struct site *sit
 {
     static bool (*const site_checks[])(struct submission * submission, const struct site *site) = {
         check_sharing_gres, check_reserved_ports, check_resources, check_clusters};
-    submission->details.submit_host = host_names_current(site);
+    submission->details.submit_host = site->login_host;
     submission->details.submit_session = getsid(0);
     check_specialised_cores(submission, site);
     for (size_t i = 0; i < COUNT_OF(site_checks); i++)

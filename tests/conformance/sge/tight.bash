@@ -1,4 +1,6 @@
 # For the cases on qrsh -inherit, which need other parallel environments than the cell's.
+# The runner sets target and scratch.
+# shellcheck disable=SC2154
 
 # amend_mpi NAME=VALUE...: changes the environment mpi until the case ends. Under the mock it makes a new cell.
 amend_mpi() {
