@@ -31,8 +31,7 @@ bool file_read_descriptor(int descriptor, size_t limit, struct buf *content)
     }
 }
 
-/* Keeps the errno of the earlier failure. */
-static bool close_after(int descriptor, bool succeeded)
+bool file_close_after(int descriptor, bool succeeded)
 {
     int cause = errno;
     if (close(descriptor) < 0 && succeeded)
@@ -44,7 +43,7 @@ static bool close_after(int descriptor, bool succeeded)
 bool file_read(const char *path, size_t limit, struct buf *content)
 {
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    return descriptor >= 0 && close_after(descriptor, file_read_descriptor(descriptor, limit, content));
+    return descriptor >= 0 && file_close_after(descriptor, file_read_descriptor(descriptor, limit, content));
 }
 
 static struct buf read_one_end(const char *path, size_t length, bool is_last)
@@ -85,7 +84,8 @@ bool file_write_descriptor(int descriptor, const void *bytes, size_t length)
 static bool put_text(const char *path, const char *text, int flags, mode_t mode)
 {
     int descriptor = open(path, O_WRONLY | O_CREAT | O_CLOEXEC | flags, mode);
-    return descriptor >= 0 && close_after(descriptor, file_write_descriptor(descriptor, text, strlen(text)));
+    return descriptor >= 0 &&
+           file_close_after(descriptor, file_write_descriptor(descriptor, text, strlen(text)));
 }
 
 bool socket_send(int socket, struct buf *unsent)
@@ -110,7 +110,7 @@ bool file_sync(const char *path)
 {
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     /* Some file systems cannot sync a folder. */
-    return descriptor >= 0 && close_after(descriptor, fsync(descriptor) == 0 || errno == EINVAL);
+    return descriptor >= 0 && file_close_after(descriptor, fsync(descriptor) == 0 || errno == EINVAL);
 }
 
 bool files_are_same(const char *one, const char *other)

@@ -14,6 +14,8 @@ struct buf file_head(const char *path, size_t length);
 /* The same, of its last bytes. */
 struct buf file_tail(const char *path, size_t length);
 bool file_write_descriptor(int descriptor, const void *bytes, size_t length);
+/* Closes it, and gives `succeeded` unless that fails. Keeps the errno of the earlier failure. */
+bool file_close_after(int descriptor, bool succeeded);
 /* Sends what the socket takes without waiting, and drops that from `unsent`. False if its peer has gone. */
 bool socket_send(int socket, struct buf *unsent);
 bool file_write(const char *path, const char *text, mode_t mode);

@@ -152,7 +152,6 @@ bool megabytes_parse(const char *text, int64_t *megabytes)
 
 const char *size_text(double size, enum size_unit unit, const struct size_style *style)
 {
-    enum { KIBI = 1024 };
     static const char *const letters[] = {"", "K", "M", "G", "T", "P"};
 
     if (size < 1)

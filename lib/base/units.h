@@ -10,6 +10,7 @@
 #define UNLIMITED INT64_MAX
 
 enum { MINUTE = 60, HOUR = 3600, DAY = 86400, MILLISECONDS = 1000 };
+enum { KIBI = 1024 };
 
 /* Saturating: UNLIMITED stays UNLIMITED. */
 int64_t sum_of(int64_t one, int64_t other);

@@ -4,7 +4,7 @@
 #include "base/users.h"
 #include "slurm/sacct/sacct.h"
 
-enum { KIBI = 1024, MICROSECONDS = 1000000, STATUS_UNSPLIT_ARRAY = 3 };
+enum { MICROSECONDS = 1000000, STATUS_UNSPLIT_ARRAY = 3 };
 
 struct figures {
     enum slurm_state state;

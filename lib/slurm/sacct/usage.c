@@ -3,7 +3,7 @@
 #include "slurm/sacct/records.h"
 #include "slurm/text/ids.h"
 
-enum { KIBI = 1024, BLOCK_BYTES = 512 };
+enum { BLOCK_BYTES = 512 };
 
 static int64_t measured(const struct usage *usage, enum measure measure)
 {

@@ -21,17 +21,6 @@ struct source {
     bool keeps_times;
 };
 
-/* Keeps errno, unless it is the closing that fails. */
-static bool close_after(int descriptor, bool succeeded)
-{
-    int cause = errno;
-
-    if (close(descriptor) < 0 && succeeded)
-        return false;
-    errno = cause;
-    return succeeded;
-}
-
 static ssize_t read_block(const struct source *source, char *block, off_t offset)
 {
     size_t length = (size_t)smaller_of(BLOCK_SIZE, source->status.st_size - offset);
@@ -81,7 +70,7 @@ static bool fill(const struct source *source, int copy)
             break;
     if (length == 0)
         give_status(source, copy);
-    return close_after(copy, length == 0);
+    return file_close_after(copy, length == 0);
 }
 
 static bool create(const struct source *source, const char *destination)
@@ -108,7 +97,7 @@ static bool overwrite(const struct source *source, const char *destination)
         bool is_writable = access(destination, W_OK) == 0;
         if (is_writable)
             give_status(source, present);
-        return close_after(present, is_writable);
+        return file_close_after(present, is_writable);
     }
     if (present >= 0)
         close(present);
@@ -123,9 +112,9 @@ bool broadcast_copy(const char *source, const char *destination, bool force, boo
     if (opened.descriptor < 0)
         return false;
     if (fstat(opened.descriptor, &opened.status) < 0)
-        return close_after(opened.descriptor, false);
+        return file_close_after(opened.descriptor, false);
     if (!path_exists(destination))
-        return close_after(opened.descriptor, create(&opened, destination));
+        return file_close_after(opened.descriptor, create(&opened, destination));
     errno = EEXIST;
-    return close_after(opened.descriptor, force && overwrite(&opened, destination));
+    return file_close_after(opened.descriptor, force && overwrite(&opened, destination));
 }

@@ -5,7 +5,7 @@
 #include "slurm/sacct/records.h"
 #include "slurm/sbcast/sbcast.h"
 
-enum { KIBI = 1024, USUAL_BLOCK_SIZE = 8 * KIBI * KIBI, TREE_OFF = 65533 };
+enum { USUAL_BLOCK_SIZE = 8 * KIBI * KIBI, TREE_OFF = 65533 };
 
 #define HINT "Try \"sbcast --help\" for more information"
 #define SEND_LIBS_VARIABLE "SBCAST_SEND_LIBS"

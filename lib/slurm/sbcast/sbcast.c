@@ -12,6 +12,7 @@
 #include "base/list_search.h"
 #include "site/environment.h"
 #include "slurm/job/view.h"
+#include "slurm/text/times.h"
 
 /* Otherwise sbcast exits with the errno of a node. */
 enum { STATUS_NOT_SENT = 255, STATUS_BAD_CREDENTIAL = 164 };
@@ -34,14 +35,6 @@ static void tell(const char *name, int width, const char *value)
 static const char *truth(bool value)
 {
     return value ? "true" : "false";
-}
-
-static const char *time_text(time_t time)
-{
-    char text[64];
-    struct tm parts;
-
-    return text_slice(text, strftime(text, sizeof text, "%a %b %d %H:%M:%S %Y", localtime_r(&time, &parts)));
 }
 
 enum { OPTION_WIDTH = 10, TREE_WIDTH_WIDTH = 13, FILE_WIDTH = 8 };
@@ -71,9 +64,9 @@ static void tell_file(const struct stat *status)
     tell("modes", FILE_WIDTH, text_format("%o", (unsigned)status->st_mode));
     tell("uid", FILE_WIDTH, text_of_number(status->st_uid));
     tell("gid", FILE_WIDTH, text_of_number(status->st_gid));
-    tell("atime", FILE_WIDTH, time_text(status->st_atime));
-    tell("mtime", FILE_WIDTH, time_text(status->st_mtime));
-    tell("ctime", FILE_WIDTH, time_text(status->st_ctime));
+    tell("atime", FILE_WIDTH, slurm_time_banner(status->st_atime));
+    tell("mtime", FILE_WIDTH, slurm_time_banner(status->st_mtime));
+    tell("ctime", FILE_WIDTH, slurm_time_banner(status->st_ctime));
     tell("size", FILE_WIDTH, text_of_number(status->st_size));
 }
 

@@ -10,7 +10,7 @@
 #include "base/pool.h"
 #include "slurm/text/names.h"
 
-enum { KIBI = 1024, MAX_WARNING_LEAD = 65535, DEFAULT_WARNING_LEAD = 60, MAX_NODE_COUNTS = 1 << 16 };
+enum { MAX_WARNING_LEAD = 65535, DEFAULT_WARNING_LEAD = 60, MAX_NODE_COUNTS = 1 << 16 };
 /* The first is the most that Slurm lets a site choose. */
 enum { MAX_ARRAY_SIZE = 4000001, MAX_GRES_REQUESTS = 256 };
 
