@@ -23,7 +23,7 @@ static void say_fault(struct script_check *check, bool is_certain, int line, con
 
 static struct strings shebang_of(const struct script_check *check)
 {
-    return programs_interpreter(check_clean_text(check));
+    return programs_interpreter(check->clean_text);
 }
 
 const char *check_interpreter(const struct script_check *check)
@@ -82,7 +82,7 @@ static int count_lines(const char *text)
 static int check_syntax(struct script_check *check, const struct shell *shell,
                         const struct shell_script *script, bool is_assumed)
 {
-    const char *text = text_slice(check_clean_text(check), script->length);
+    const char *text = text_slice(check->clean_text, script->length);
     bool extends =
         strstr(text, "extglob") || list_any(command, &script->commands, shell_runs(command, ". source"));
     struct shell_answer answer = shell_ask(shell, text, extends);
@@ -158,7 +158,7 @@ struct shell_script check_body(struct script_check *check, struct script_start s
         say_fault(check, !start.is_assumed, 1, "bad-shebang",
                   text_format("the script would not start: %s", fault));
 
-    struct shell_script script = shell_read(check_clean_text(check));
+    struct shell_script script = check->script;
     int end = shell->arguments ? check_syntax(check, shell, &script, start.is_assumed) : 0;
     while (end && script.commands.count && script.commands.items[script.commands.count - 1].line >= end)
         script.commands.count--;

@@ -3,7 +3,6 @@
 #define REPORT_CHECK_BODY_H
 
 #include "report/check/check.h"
-#include "report/shell/script.h"
 
 /* What the scheduler does with the script. */
 struct script_start {

@@ -193,6 +193,8 @@ static void judge(struct script_check *check, struct engine *engine, bool is_off
     check->engine = engine;
     check->is_offline = is_offline;
     check->knows_no_limits = engine->site->grows && text_equal(engine->site->name, dialect->any_site);
+    check->clean_text = check_clean_text(buf_text(&check->text));
+    check->script = shell_read(check->clean_text);
     check->hooks = dialect->reports;
     if (!check->hooks->check(check))
         die_usage("after -- give only options for submitting the scripts");

@@ -5,6 +5,7 @@
 #include "cluster/command.h"
 #include "engine/admission/growth.h"
 #include "report/hooks.h"
+#include "report/shell/script.h"
 
 #define NO_BREAK_SPACE "\xc2\xa0"
 
@@ -48,6 +49,8 @@ struct script_check {
     bool knows_no_limits;  /* the site is its dialect's for any centre */
     struct strings submit_options;
 
+    const char *clean_text;     /* see check_clean_text() */
+    struct shell_script script; /* that text, read as if a shell ran it */
     const struct report_hooks *hooks;
     enum verdict verdict;
     struct {
@@ -97,7 +100,7 @@ void check_lint(struct script_check *check);
 /* A typographic one. */
 bool check_begins_with_dash(const char *word);
 /* The text without a byte-order mark and DOS line ends. */
-const char *check_clean_text(const struct script_check *check);
+const char *check_clean_text(const char *text);
 
 /* ---- request.c: what the resolved request shows ---- */
 

@@ -4,7 +4,6 @@
 
 #include "base/list_search.h"
 #include "report/check/check.h"
-#include "report/shell/script.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define BLANKS " \t"
@@ -247,9 +246,8 @@ static void check_line(struct lint *lint)
 
 /* ---- The file as a whole ---- */
 
-const char *check_clean_text(const struct script_check *check)
+const char *check_clean_text(const char *text)
 {
-    const char *text = buf_text(&check->text);
     text = text_or(text_after(text, BYTE_ORDER_MARK), text);
     return strchr(text, '\r') ? text_replace(text, "\r\n", "\n") : text;
 }
@@ -290,7 +288,7 @@ static void check_encoding(struct script_check *check, const struct report_hooks
 void check_lint(struct script_check *check)
 {
     const struct report_hooks *hooks = check->hooks;
-    const char *clean = check_clean_text(check);
+    const char *clean = check->clean_text;
     struct lint lint = {.check = check, .hooks = hooks};
     check_encoding(check, hooks, clean);
     for (const char *rest = clean; *rest;) {

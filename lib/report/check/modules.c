@@ -35,9 +35,8 @@ static bool loads(const struct module_call *call)
 
 const char *check_loaded_modules(const struct script_check *check)
 {
-    struct shell_script script = shell_read(check_clean_text(check));
     struct strings modules = {0};
-    list_each(command, &script.commands) {
+    list_each(command, &check->script.commands) {
         struct module_call call = call_of(command);
         if (text_equal(call.action, "purge"))
             modules.count = 0;

@@ -246,7 +246,7 @@ static bool check_all(struct script_check *check)
         /* A file that is refused for its form is read on as if it were mended, to show all at once. */
         batch.path = check->file;
         list_add(&batch.operands, check->file);
-        buf_add(&batch.script, check_clean_text(check));
+        buf_add(&batch.script, check->clean_text);
         batch.line.is_thorough = true;
         is_read = batch_read_options(&batch);
     }

@@ -217,16 +217,13 @@ static const char *count_text(int64_t count, const char *noun)
 }
 
 /* As far as it is known. */
-static const char *size_of(const struct judge *judge, const struct job *job)
+static const char *size_of(const struct judge *judge, const struct checked_job *job)
 {
-    const struct tres *tres = &job->allocation.tres;
+    const struct tres *tres = &job->granted;
     struct buf text = {0};
-    int64_t cpus = 0;
-    list_each(share, &job->allocation.shares)
-        cpus += slurm_usable_cpus(&judge->site, job, share);
     buf_add(&text, count_text(tres->nodes, "node"));
     if (!(judge->unknowns & UNKNOWN_CPUS))
-        buf_format(&text, ", %s", count_text(cpus, "CPU"));
+        buf_format(&text, ", %s", count_text(job->usable_cpus, "CPU"));
     if (!(judge->unknowns & UNKNOWN_MEMORY) && tres->memory)
         buf_format(&text, ", %s of memory", size_text((double)tres->memory, UNIT_MEGA, NULL));
     if (!(judge->unknowns & UNKNOWN_GPUS))
@@ -254,7 +251,7 @@ static void say_misfit(const struct judge *judge, const struct shell_command *co
               "%ssrun %s (\"%s\"): the job has %s; ask srun for less, or the job for more",
               is_reached ? "" : "if this line is reached, ",
               result.would_wait ? "waits for good" : "refuses this step", result.words,
-              list_join(job, &judge->jobs, " + ", size_of(judge, *job)));
+              list_join(job, &judge->check->jobs, " + ", size_of(judge, job)));
     if (is_reached)
         check_judge(judge->check, VERDICT_FAILS);
 }
