@@ -9,6 +9,7 @@
 #include "base/fail.h"
 #include "base/files.h"
 #include "base/hostlist.h"
+#include "site/companions.h"
 #include "site/items.h"
 #include "site/lines.h"
 #include "site/nodes.h"
@@ -306,8 +307,7 @@ static const char *take_include(struct reader *reader, const char *name)
     if (marker && reader->site->cluster_name)
         name = text_format("%.*s%s%s", (int)(marker - name), name, reader->site->cluster_name, marker + 2);
     reader->include_depth++;
-    const char *path =
-        strchr(reader->place.file, '/') ? path_join(path_folder(reader->place.file), name) : name;
+    const char *path = companion_locate(name, path_folder(reader->place.file));
     const char *error =
         builtin ? take_text(reader, builtin_site_text(builtin), name) : take_file(reader, path);
     reader->include_depth--;
@@ -539,7 +539,12 @@ struct site *site_read(const char *name_or_path, const struct strings *overrides
 
     for (size_t index = 0; !cause && overrides && index < overrides->count; index++)
         cause = take_override(&reader, overrides->items[index]);
-    return conclude(&reader, cause ? cause : finish_site(&reader, name_or_path), error);
+    cause = cause ? cause : finish_site(&reader, name_or_path);
+    if (!cause && !builtin_site_text(name_or_path)) {
+        reader.place = (struct place){0};
+        cause = companions_read(reader.site, path_folder(name_or_path));
+    }
+    return conclude(&reader, cause, error);
 }
 
 const char *site_mistake(const char *text)

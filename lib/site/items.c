@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/pool.h"
+#include "site/companions.h"
 #include "site/modules.h"
 #include "site/nodes.h"
 #include "site/slot_keys.h"
@@ -11,7 +12,7 @@ const struct line_kind *line_kind_at(size_t index)
 {
     static const struct line_kind *const kinds[] = {
         &node_set_line, &partition_line, &reservation_line, &rule_line,
-        &charge_line,   &budget_line,    &module_line,
+        &charge_line,   &budget_line,    &module_line,      &companion_line,
     };
     return index < COUNT_OF(kinds) ? kinds[index] : slot_lines[index - COUNT_OF(kinds)];
 }

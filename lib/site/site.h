@@ -3,164 +3,12 @@
 #ifndef SITE_SITE_H
 #define SITE_SITE_H
 
-#include "base/text.h"
-#include "base/units.h"
 #include "site/accounts.h"
-
-struct amount {
-    const char *name;
-    int64_t count;
-};
-struct amounts {
-    LIST_OF(struct amount);
-};
-
-struct setting {
-    const char *name;
-    const char *value;
-};
-struct settings {
-    LIST_OF(struct setting);
-};
-
-/* ---- Limits: QoS, association and quota limits are all rows of this one shape ---- */
-
-enum tres_kind {
-    TRES_CPU,
-    TRES_MEMORY,
-    TRES_NODE,
-    TRES_BILLING,
-    TRES_GPU,
-    TRES_OTHER, /* by name: "gres/mic", "gres/gpu:v100", "license/matlab", or a consumable such as "h_vmem" */
-};
-
-enum limit_scope { SCOPE_JOB, SCOPE_NODE, SCOPE_USER, SCOPE_ACCOUNT, SCOPE_GROUP };
-
-enum limit_measure {
-    MEASURE_WALL,
-    MEASURE_TRES,
-    MEASURE_TRES_MINIMUM,
-    MEASURE_TRES_MINUTES,     /* past use plus what running jobs may still use */
-    MEASURE_TRES_RUN_MINUTES, /* only what running jobs may still use */
-    MEASURE_RUNNING_JOBS,
-    MEASURE_SUBMITTED_JOBS,
-};
-
-/* An association's MaxJobs and MaxSubmitJobs have SCOPE_USER. */
-struct limit {
-    enum limit_scope scope;
-    enum limit_measure measure;
-    enum tres_kind resource;
-    const char *resource_name; /* "cpu", "mem", "gres/gpu"...; NULL where the measure has no resource */
-    int64_t bound;
-};
-struct limits {
-    LIST_OF(struct limit);
-};
-
-/* ---- Nodes and partitions. A Grid Engine host is a node, and its queue is a partition with slots ---- */
-
-struct gres {
-    const char *name; /* "gpu" */
-    const char *type; /* "v100", or NULL */
-    int64_t count;
-};
-struct gres_list {
-    LIST_OF(struct gres);
-};
-
-/* What the nodes of one NodeName line share. */
-struct hardware {
-    int64_t cpus; /* threads included */
-    int64_t boards, sockets, cores_per_socket, threads_per_core;
-    int64_t memory;
-    int64_t tmp_disk;
-    int64_t weight;
-    struct strings features;
-    struct gres_list gres;
-    int64_t gpus;              /* the sum of the "gpu" entries */
-    struct settings resources; /* values of site resources on this host, such as h_vmem=64G */
-};
-
-struct node {
-    const char *name;
-    const struct hardware *hardware;
-    bool down, drained;
-    bool failing; /* drained in another name */
-    const char *reason, *reason_user;
-    int64_t reason_time;
-    const char *comment;
-};
-
-/* A name for some nodes, and for all that have a feature. */
-struct node_set {
-    const char *name;
-    const char *node_names;
-    const char *feature;
-};
-
-enum partition_state { PARTITION_UP, PARTITION_DOWN, PARTITION_DRAIN, PARTITION_INACTIVE };
-
-/* Zero where not set. */
-struct memory_policy {
-    int64_t default_per_cpu, default_per_node, default_per_gpu;
-    int64_t max_per_cpu, max_per_node;
-};
-
-struct billing_weight {
-    const char *resource_name; /* as in a limit */
-    double weight;             /* memory's is per megabyte */
-};
-
-struct partition {
-    const char *name;
-    const char *node_names; /* folded */
-    struct numbers nodes;   /* ascending indexes into site.nodes */
-    enum partition_state state;
-    bool is_default, hidden, root_only, needs_reservation, least_loaded_first;
-    bool exclusive;       /* OverSubscribe=EXCLUSIVE */
-    int64_t default_time; /* 0 if none */
-    int64_t max_time;     /* a queue's h_rt */
-    int64_t min_nodes, max_nodes, max_cpus_per_node;
-    int64_t default_cpus_per_gpu; /* 0 if none */
-    int64_t priority_factor, priority_tier;
-    struct memory_policy memory;
-    /* An empty allow list allows all. */
-    struct strings allow_accounts, deny_accounts, allow_qos, deny_qos, allow_groups;
-    const char *qos;
-    const char *billing_text;
-    struct {
-        LIST_OF(struct billing_weight);
-    } billing;
-
-    /* Queues only */
-    int64_t slots; /* on each host; 0 for a partition */
-    int64_t sequence;
-    int64_t soft_time; /* s_rt */
-    int64_t notify_time;
-    int64_t nice; /* of its jobs' processes */
-    struct strings parallel_envs;
-    struct settings resources; /* capacities on each host, such as gpu=2 */
-    struct settings bounds;    /* for each slot, such as h_vmem=4G */
-    struct strings disabled_hosts, suspended_hosts;
-
-    struct settings other; /* keys that only show commands print */
-};
+#include "site/node.h"
+#include "site/partition.h"
+#include "site/qos.h"
 
 /* ---- Accounting ---- */
-
-struct qos {
-    const char *name;
-    const char *description;
-    int64_t id;
-    int64_t priority;
-    double usage_factor;
-    struct strings flags; /* as sacctmgr prints them */
-    bool deny_on_limit, overrides_partition_qos, ignores_partition_time, ignores_partition_nodes;
-    bool no_decay;
-    struct limits limits;
-    struct settings other;
-};
 
 enum { SHARES_OF_PARENT = INT32_MAX }; /* Fairshare=parent */
 
@@ -304,6 +152,13 @@ struct modules {
     LIST_OF(struct module);
 };
 
+/* A file that lay beside the site file, such as job_submit.lua. */
+struct companion {
+    const char *name;
+    const char *path; /* for messages */
+    const char *text;
+};
+
 /* ---- The whole ---- */
 
 enum part_limits { PART_LIMITS_NO, PART_LIMITS_ANY, PART_LIMITS_ALL };
@@ -424,6 +279,9 @@ struct site {
     struct {
         LIST_OF(struct budget);
     } budgets;
+    struct {
+        LIST_OF(struct companion);
+    } companions;
     struct modules modules;
     struct strings commands;            /* MockCommands: extras for the cluster's bin/, from bin/site */
     struct settings variables;          /* MockVariable: given to jobs and printed by `mocksched env` */
@@ -444,15 +302,5 @@ int64_t site_next_reservation_change(const struct site *site, int64_t now);
 /* By name or shortcut. */
 const struct resource *site_resource(const struct site *site, const char *name);
 const struct parallel_env *site_parallel_env(const struct site *site, const char *name);
-
-/* Names are compared without case. */
-const char *settings_get(const struct settings *settings, const char *name);
-void settings_set(struct settings *settings, const char *name, const char *value);
-void settings_unset(struct settings *settings, const char *name);
-/* NAME=VALUE for each. */
-const char *settings_join(const struct settings *settings, const char *separator);
-/* 0 if absent. */
-int64_t amounts_get(const struct amounts *amounts, const char *name);
-void amounts_add(struct amounts *amounts, const char *name, int64_t count);
 
 #endif

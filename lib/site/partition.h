@@ -1,0 +1,55 @@
+/* A partition. A Grid Engine queue is one with slots. */
+#ifndef SITE_PARTITION_H
+#define SITE_PARTITION_H
+
+#include "site/values.h"
+
+enum partition_state { PARTITION_UP, PARTITION_DOWN, PARTITION_DRAIN, PARTITION_INACTIVE };
+
+/* Zero where not set. */
+struct memory_policy {
+    int64_t default_per_cpu, default_per_node, default_per_gpu;
+    int64_t max_per_cpu, max_per_node;
+};
+
+struct billing_weight {
+    const char *resource_name; /* as in a limit */
+    double weight;             /* memory's is per megabyte */
+};
+
+struct partition {
+    const char *name;
+    const char *node_names; /* folded */
+    struct numbers nodes;   /* ascending indexes into site.nodes */
+    enum partition_state state;
+    bool is_default, hidden, root_only, needs_reservation, least_loaded_first;
+    bool exclusive;       /* OverSubscribe=EXCLUSIVE */
+    int64_t default_time; /* 0 if none */
+    int64_t max_time;     /* a queue's h_rt */
+    int64_t min_nodes, max_nodes, max_cpus_per_node;
+    int64_t default_cpus_per_gpu; /* 0 if none */
+    int64_t priority_factor, priority_tier;
+    struct memory_policy memory;
+    /* An empty allow list allows all. */
+    struct strings allow_accounts, deny_accounts, allow_qos, deny_qos, allow_groups;
+    const char *qos;
+    const char *billing_text;
+    struct {
+        LIST_OF(struct billing_weight);
+    } billing;
+
+    /* Queues only */
+    int64_t slots; /* on each host; 0 for a partition */
+    int64_t sequence;
+    int64_t soft_time; /* s_rt */
+    int64_t notify_time;
+    int64_t nice; /* of its jobs' processes */
+    struct strings parallel_envs;
+    struct settings resources; /* capacities on each host, such as gpu=2 */
+    struct settings bounds;    /* for each slot, such as h_vmem=4G */
+    struct strings disabled_hosts, suspended_hosts;
+
+    struct settings other; /* keys that only show commands print */
+};
+
+#endif

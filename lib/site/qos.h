@@ -1,0 +1,20 @@
+/* A quality of service. */
+#ifndef SITE_QOS_H
+#define SITE_QOS_H
+
+#include "site/limit.h"
+
+struct qos {
+    const char *name;
+    const char *description;
+    int64_t id;
+    int64_t priority;
+    double usage_factor;
+    struct strings flags; /* as sacctmgr prints them */
+    bool deny_on_limit, overrides_partition_qos, ignores_partition_time, ignores_partition_nodes;
+    bool no_decay;
+    struct limits limits;
+    struct settings other;
+};
+
+#endif
