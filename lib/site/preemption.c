@@ -1,0 +1,151 @@
+#include "site/preemption.h"
+
+#include "base/list_search.h"
+#include "site/keys.h"
+
+static const char *const actions[] = {[PREEMPT_UNSET] = "CLUSTER",
+                                      [PREEMPT_OFF] = "OFF",
+                                      [PREEMPT_CANCEL] = "CANCEL",
+                                      [PREEMPT_REQUEUE] = "REQUEUE",
+                                      [PREEMPT_SUSPEND] = "SUSPEND"};
+
+bool preempt_mode_is_set(struct preempt_mode mode)
+{
+    return mode.action != PREEMPT_UNSET || mode.gang || mode.within;
+}
+
+const char *preempt_mode_text(struct preempt_mode mode)
+{
+    struct strings words = {0};
+
+    if (mode.gang)
+        list_add(&words, "GANG");
+    if (mode.within)
+        list_add(&words, "WITHIN");
+    if (mode.action > PREEMPT_OFF)
+        list_add(&words, actions[mode.action]);
+    return words.count ? strings_join(&words, ",") : "OFF";
+}
+
+/* Any of GANG and WITHIN, and at most one other word. */
+static bool read_mode(const char *value, struct preempt_mode *mode)
+{
+    struct strings words = strings_split(value, ",");
+
+    *mode = (struct preempt_mode){0};
+    list_each(word, &words) {
+        const char *name = text_equal_nocase(*word, "ON")        ? "SUSPEND"
+                           : text_equal_nocase(*word, "CLUSTER") ? "OFF"
+                                                                 : *word;
+        const char *const *action = table_find(each, actions, text_equal_nocase(name, *each));
+        if (text_equal_nocase(name, "GANG"))
+            mode->gang = true;
+        else if (text_equal_nocase(name, "WITHIN"))
+            mode->within = true;
+        else if (action && mode->action == PREEMPT_UNSET)
+            mode->action = (enum preempt_action)(action - actions);
+        else
+            return false;
+    }
+    return true;
+}
+
+static bool parse_mode(const struct key_row *row, const char *value, void *item)
+{
+    struct preempt_mode mode;
+
+    if (!read_mode(value, &mode))
+        return false;
+    *(struct preempt_mode *)key_member(row, item) = mode;
+    return true;
+}
+
+static const char *print_mode(const struct key_row *row, const void *item)
+{
+    const struct preempt_mode *mode = key_member(row, item);
+    return preempt_mode_is_set(*mode) ? preempt_mode_text(*mode) : NULL;
+}
+
+static bool parse_qos_mode(const struct key_row *row, const char *value, void *item)
+{
+    struct preempt_mode *mode = key_member(row, item);
+
+    if (!parse_mode(row, value, item))
+        return false;
+    if (mode->action == PREEMPT_OFF)
+        mode->action = PREEMPT_UNSET;
+    return true;
+}
+
+static const char *print_qos_mode(const struct key_row *row, const void *item)
+{
+    const char *text = print_mode(row, item);
+    return text ? text_lower(text) : NULL;
+}
+
+static bool parse_type(const struct key_row *row, const char *value, void *item)
+{
+    static const char *const plugins[] = {
+        [PREEMPT_NOBODY] = "none", [PREEMPT_BY_PARTITION] = "partition_prio", [PREEMPT_BY_QOS] = "qos"};
+    const char *name = *value ? text_or(text_after_nocase(value, "preempt/"), value) : "none";
+    const char *const *plugin = table_find(each, plugins, text_equal_nocase(name, *each));
+
+    if (plugin)
+        *(enum preempt_type *)key_member(row, item) = (enum preempt_type)(plugin - plugins);
+    return plugin;
+}
+
+static bool parse_qos_exempt_time(const struct key_row *row, const char *value, void *item)
+{
+    int64_t seconds = UNLIMITED;
+
+    if (*value && !key_says_unlimited(value) && !duration_parse_clock(value, &seconds))
+        return false;
+    *(int64_t *)key_member(row, item) = seconds == UNLIMITED ? -1 : seconds;
+    return true;
+}
+
+static const char *print_qos_exempt_time(const struct key_row *row, const void *item)
+{
+    const int64_t *seconds = key_member(row, item);
+    return *seconds < 0 ? NULL : duration_clock(*seconds);
+}
+
+static bool parse_exempt_time(const struct key_row *row, const char *value, void *item)
+{
+    int64_t *seconds = key_member(row, item);
+
+    if (!parse_qos_exempt_time(row, text_equal_nocase(value, "NONE") ? "" : value, item))
+        return false;
+    *seconds = larger_of(*seconds, 0);
+    return true;
+}
+
+/* Slurm passes over words that it does not know. */
+static bool parse_parameters(const struct key_row *row, const char *value, void *item)
+{
+    struct preemption *preemption = key_member(row, item);
+    struct strings words = strings_split(value, ", ");
+    int64_t exempt_priority = 0;
+
+    list_each(word, &words) {
+        const char *number = text_after_nocase(*word, "min_exempt_priority=");
+        if (number && !key_read_count(number, &exempt_priority))
+            return false;
+    }
+    preemption->exempt_priority = exempt_priority;
+    preemption->reclaims_licenses = strings_contain_nocase(&words, "reclaim_licenses");
+    preemption->sends_user_signal = strings_contain_nocase(&words, "send_user_signal");
+    preemption->youngest_first = strings_contain_nocase(&words, "youngest_first");
+    return true;
+}
+
+#define MODES "one of OFF, CANCEL, REQUEUE and SUSPEND, perhaps with GANG or WITHIN"
+#define TIMES "minutes, [DAYS-]HH:MM:SS or -1"
+
+const struct key_type key_preempt_parameters = {"a number after min_exempt_priority", parse_parameters};
+const struct key_type key_preempt_type = {"preempt/partition_prio, preempt/qos or preempt/none", parse_type};
+const struct key_type key_preempt_mode = {MODES, parse_mode, print_mode};
+const struct key_type key_qos_preempt_mode = {MODES, parse_qos_mode, print_qos_mode};
+const struct key_type key_exempt_time = {TIMES, parse_exempt_time};
+const struct key_type key_qos_exempt_time = {TIMES, parse_qos_exempt_time, print_qos_exempt_time};

@@ -1,0 +1,47 @@
+/* The settings of preemption: the cluster's, and the modes that partitions and QoS have too. */
+#ifndef SITE_PREEMPTION_H
+#define SITE_PREEMPTION_H
+
+#include "site/values.h"
+
+struct key_type;
+struct site;
+
+enum preempt_type { PREEMPT_NOBODY, PREEMPT_BY_PARTITION, PREEMPT_BY_QOS };
+
+/* What is done to a job that is preempted. Stored: only append. */
+enum preempt_action { PREEMPT_UNSET, PREEMPT_OFF, PREEMPT_CANCEL, PREEMPT_REQUEUE, PREEMPT_SUSPEND };
+
+/* A PreemptMode. A partition's or a QoS's that is all zeroes stands for the cluster's. */
+struct preempt_mode {
+    enum preempt_action action;
+    bool gang, within;
+};
+
+struct preemption {
+    enum preempt_type type;
+    struct preempt_mode mode;
+    int64_t exempt_time; /* that a job runs before it may be cancelled or requeued */
+
+    /* PreemptParameters */
+    int64_t exempt_priority; /* from which on a job is safe; 0 if none is */
+    bool reclaims_licenses, sends_user_signal, youngest_first;
+};
+
+/* The item of the first is a struct preemption. A QoS's mode is in lower case, and its OFF is no mode. */
+extern const struct key_type key_preempt_parameters, key_preempt_type, key_preempt_mode, key_qos_preempt_mode;
+/* int64_t seconds, from slurm.conf's forms of a time. -1 gives 0 for the cluster, and -1 for a QoS. */
+extern const struct key_type key_exempt_time, key_qos_exempt_time;
+
+bool preempt_mode_is_set(struct preempt_mode mode);
+/* As Slurm shows it: "GANG,SUSPEND". */
+const char *preempt_mode_text(struct preempt_mode mode);
+/* A partition's own, or else the cluster's. */
+struct preempt_mode preempt_mode_or_usual(const struct site *site, struct preempt_mode own);
+
+/* Whether any job can preempt another. */
+bool site_preempts(const struct site *site);
+/* What would keep Slurm's controller from starting, or NULL. */
+const char *preemption_conflict(const struct site *site);
+
+#endif
