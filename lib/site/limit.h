@@ -23,6 +23,7 @@ enum limit_measure {
     MEASURE_TRES_RUN_MINUTES, /* only what running jobs may still use */
     MEASURE_RUNNING_JOBS,
     MEASURE_SUBMITTED_JOBS,
+    MEASURE_ACCRUING_JOBS, /* pending jobs whose priority grows with their age */
 };
 
 /* An association's MaxJobs and MaxSubmitJobs have SCOPE_USER. */
@@ -35,6 +36,12 @@ struct limit {
 };
 struct limits {
     LIST_OF(struct limit);
+};
+
+/* A number that is taken from elsewhere unless it is set. */
+struct optional {
+    bool is_set;
+    int64_t value;
 };
 
 #endif

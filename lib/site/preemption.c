@@ -95,30 +95,31 @@ static bool parse_type(const struct key_row *row, const char *value, void *item)
     return plugin;
 }
 
-static bool parse_qos_exempt_time(const struct key_row *row, const char *value, void *item)
+static bool read_exempt_time(const char *value, struct optional *time)
 {
     int64_t seconds = UNLIMITED;
 
-    if (*value && !key_says_unlimited(value) && !duration_parse_clock(value, &seconds))
+    if (*value && !key_says_unlimited(value) && !text_equal_nocase(value, "NONE") &&
+        !duration_parse_clock(value, &seconds))
         return false;
-    *(int64_t *)key_member(row, item) = seconds == UNLIMITED ? -1 : seconds;
+    *time = seconds == UNLIMITED ? (struct optional){0} : (struct optional){true, seconds};
     return true;
-}
-
-static const char *print_qos_exempt_time(const struct key_row *row, const void *item)
-{
-    const int64_t *seconds = key_member(row, item);
-    return *seconds < 0 ? NULL : duration_clock(*seconds);
 }
 
 static bool parse_exempt_time(const struct key_row *row, const char *value, void *item)
 {
-    int64_t *seconds = key_member(row, item);
+    return read_exempt_time(value, key_member(row, item));
+}
 
-    if (!parse_qos_exempt_time(row, text_equal_nocase(value, "NONE") ? "" : value, item))
-        return false;
-    *seconds = larger_of(*seconds, 0);
-    return true;
+static const char *print_exempt_time(const struct key_row *row, const void *item)
+{
+    const struct optional *time = key_member(row, item);
+    return time->is_set ? duration_clock(time->value) : NULL;
+}
+
+static bool parse_grace_time(const struct key_row *row, const char *value, void *item)
+{
+    return key_seconds.parse(row, !*value || key_says_unlimited(value) ? "0" : value, item);
 }
 
 /* Slurm passes over words that it does not know. */
@@ -141,11 +142,12 @@ static bool parse_parameters(const struct key_row *row, const char *value, void 
 }
 
 #define MODES "one of OFF, CANCEL, REQUEUE and SUSPEND, perhaps with GANG or WITHIN"
-#define TIMES "minutes, [DAYS-]HH:MM:SS or -1"
 
 const struct key_type key_preempt_parameters = {"a number after min_exempt_priority", parse_parameters};
 const struct key_type key_preempt_type = {"preempt/partition_prio, preempt/qos or preempt/none", parse_type};
 const struct key_type key_preempt_mode = {MODES, parse_mode, print_mode};
 const struct key_type key_qos_preempt_mode = {MODES, parse_qos_mode, print_qos_mode};
-const struct key_type key_exempt_time = {TIMES, parse_exempt_time};
-const struct key_type key_qos_exempt_time = {TIMES, parse_qos_exempt_time, print_qos_exempt_time};
+const struct key_type key_exempt_time = {"minutes, [DAYS-]HH:MM:SS or -1", parse_exempt_time,
+                                         print_exempt_time};
+const struct key_type key_grace_time = {"seconds, or a duration such as 2m", parse_grace_time,
+                                        .base = &key_seconds};

@@ -2,7 +2,7 @@
 #ifndef SITE_PREEMPTION_H
 #define SITE_PREEMPTION_H
 
-#include "site/values.h"
+#include "site/limit.h"
 
 struct key_type;
 struct site;
@@ -21,7 +21,7 @@ struct preempt_mode {
 struct preemption {
     enum preempt_type type;
     struct preempt_mode mode;
-    int64_t exempt_time; /* that a job runs before it may be cancelled or requeued */
+    struct optional exempt_time; /* that a job runs before it may be cancelled or requeued */
 
     /* PreemptParameters */
     int64_t exempt_priority; /* from which on a job is safe; 0 if none is */
@@ -30,8 +30,8 @@ struct preemption {
 
 /* The item of the first is a struct preemption. A QoS's mode is in lower case, and its OFF is no mode. */
 extern const struct key_type key_preempt_parameters, key_preempt_type, key_preempt_mode, key_qos_preempt_mode;
-/* int64_t seconds, from slurm.conf's forms of a time. -1 gives 0 for the cluster, and -1 for a QoS. */
-extern const struct key_type key_exempt_time, key_qos_exempt_time;
+extern const struct key_type key_exempt_time; /* struct optional seconds, in slurm.conf's forms of a time */
+extern const struct key_type key_grace_time;  /* int64_t seconds */
 
 bool preempt_mode_is_set(struct preempt_mode mode);
 /* As Slurm shows it: "GANG,SUSPEND". */

@@ -135,6 +135,7 @@ int64_t bound_asked(const struct bound *bound, const struct tres *tres, int64_t 
         return seconds;
     case MEASURE_RUNNING_JOBS:
     case MEASURE_SUBMITTED_JOBS:
+    case MEASURE_ACCRUING_JOBS:
         return 1;
     case MEASURE_TRES_MINUTES:
     case MEASURE_TRES_RUN_MINUTES:
