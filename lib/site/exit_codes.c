@@ -13,7 +13,7 @@ static bool parse_codes(const struct key_row *row, const char *value, void *item
         if (ends.count > 2 || !key_read_count(ends.items[0], &first) ||
             !key_read_count(ends.items[ends.count - 1], &last) || last < first)
             return false;
-        for (int64_t code = first; code <= last && code < EXIT_CODES; code++)
+        for (int64_t code = first; code <= last && code < POSSIBLE_EXIT_CODES; code++)
             codes.has[code] = true;
     }
     *(struct exit_codes *)key_member(row, item) = codes;

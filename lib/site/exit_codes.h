@@ -6,10 +6,10 @@
 
 struct key_type;
 
-enum { EXIT_CODES = 256 };
+enum { POSSIBLE_EXIT_CODES = 256 };
 
 struct exit_codes {
-    bool has[EXIT_CODES];
+    bool has[POSSIBLE_EXIT_CODES];
 };
 
 extern const struct key_type key_exit_codes;
