@@ -2,7 +2,7 @@
 #ifndef SITE_PARTITION_H
 #define SITE_PARTITION_H
 
-#include "site/values.h"
+#include "site/preemption.h"
 
 enum partition_state { PARTITION_UP, PARTITION_DOWN, PARTITION_DRAIN, PARTITION_INACTIVE };
 
@@ -29,6 +29,8 @@ struct partition {
     int64_t min_nodes, max_nodes, max_cpus_per_node;
     int64_t default_cpus_per_gpu; /* 0 if none */
     int64_t priority_factor, priority_tier;
+    struct preempt_mode preempt_mode;
+    int64_t grace_time;
     struct memory_policy memory;
     /* An empty allow list allows all. */
     struct strings allow_accounts, deny_accounts, allow_qos, deny_qos, allow_groups;

@@ -57,7 +57,7 @@ static void print_partition(const struct controller *controller, const struct si
                 "DefaultTime=%s DisableRootJobs=%s ExclusiveUser=%s ExclusiveTopo=%s GraceTime=%s Hidden=%s",
                 partition->default_time ? duration_clock(partition->default_time) : "NONE",
                 other(partition, "DisableRootJobs", "NO"), other(partition, "ExclusiveUser", "NO"),
-                other(partition, "ExclusiveTopo", "NO"), other(partition, "GraceTime", "0"),
+                other(partition, "ExclusiveTopo", "NO"), text_of_number(partition->grace_time),
                 yes_no(partition->hidden));
     record_line(
         &record, "MaxNodes=%s MaxTime=%s MinNodes=%" PRId64 " LLN=%s MaxCPUsPerNode=%s MaxCPUsPerSocket=%s",
@@ -72,7 +72,7 @@ static void print_partition(const struct controller *controller, const struct si
         yes_no(partition->needs_reservation),
         text_upper(text_or(key_get(key_find(partition_line.keys, "OverSubscribe"), partition), "NO")));
     record_line(&record, "OverTimeLimit=%s PreemptMode=%s", other(partition, "OverTimeLimit", "NONE"),
-                other(partition, "PreemptMode", "OFF"));
+                preempt_mode_text(partition->preempt_mode));
     record_line(&record, "State=%s TotalCPUs=%" PRId64 " TotalNodes=%zu SelectTypeParameters=%s",
                 slurm_partition_state_name(partition->state), tres.cpus, partition->nodes.count,
                 other(partition, "SelectTypeParameters", "NONE"));
