@@ -9,7 +9,18 @@
 #include "store/signals.h"
 #include "store/tallies.h"
 
-enum job_event { EVENT_STARTED, EVENT_ENDED, EVENT_REQUEUED, EVENT_SUSPENDED, EVENT_DEPENDENCY_FAILED };
+enum job_event {
+    EVENT_STARTED,
+    EVENT_ENDED,
+    EVENT_REQUEUED,
+    EVENT_SUSPENDED,
+    EVENT_DEPENDENCY_FAILED,
+    /* It has used that much of its time limit, and asked to be told. */
+    EVENT_HALF_OF_TIME,
+    EVENT_80_PERCENT_OF_TIME,
+    EVENT_90_PERCENT_OF_TIME,
+    EVENT_ALL_OF_TIME,
+};
 
 /* Told of each event inside the transaction. For EVENT_REQUEUED, `job` is the finished attempt. */
 typedef void job_observer(void *context, const struct job *job, enum job_event event);
