@@ -22,7 +22,8 @@ bool tres_kind_named(const char *name, enum tres_kind *kind)
 
 static bool counts_resources(enum limit_measure measure)
 {
-    return measure != MEASURE_WALL && measure != MEASURE_RUNNING_JOBS && measure != MEASURE_SUBMITTED_JOBS;
+    return measure != MEASURE_WALL && measure != MEASURE_RUNNING_JOBS && measure != MEASURE_SUBMITTED_JOBS &&
+           measure != MEASURE_ACCRUING_JOBS;
 }
 
 static int compare_limits(const void *left, const void *right)
