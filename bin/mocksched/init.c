@@ -1,6 +1,7 @@
 #include "base/fail.h"
 #include "cluster/creation.h"
 #include "cluster/removal.h"
+#include "report/site_notice.h"
 
 struct init {
     struct cluster_options cluster;
@@ -39,6 +40,7 @@ static int init_run(const struct strings *words)
         die("there is already a cluster at %s; --force replaces it", home);
     }
     printf("Made a %s cluster from the site %s in %s\n", dialect->title, plan.site->name, home);
+    site_notice_print(stdout, plan.site);
     cluster_options_announce(&init.cluster, &plan);
     return 0;
 }

@@ -1,6 +1,7 @@
 #include "base/fail.h"
 #include "cluster/throwaway.h"
 #include "machine/programs.h"
+#include "report/site_notice.h"
 
 static const struct option_row run_options[] = {
     CLUSTER_OPTION_ROWS,
@@ -31,6 +32,7 @@ static int run_run(const struct strings *words)
         die_usage("give either --keep or --remove-storage, not both");
     if (run.command.count == 0)
         list_add(&run.command, program_shell());
+    site_notice_print(stderr, plan.site);
     return throwaway_run(&run, &plan);
 }
 

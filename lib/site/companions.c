@@ -6,6 +6,7 @@
 
 #include "base/files.h"
 #include "base/list_search.h"
+#include "site/source.h"
 
 enum { MAX_COMPANION_SIZE = 1 << 20 };
 
@@ -56,21 +57,55 @@ const struct companion *site_companion(const struct site *site, const char *name
     return companion && script && is_asked_for(site, script) ? companion : NULL;
 }
 
-const char *companions_read(struct site *site, const char *folder)
+const char *companion_path(const struct site *site, const char *name)
 {
-    for (const struct plugin_script *script = plugin_scripts;
-         script < plugin_scripts + COUNT_OF(plugin_scripts); script++) {
-        const char *path = path_join(folder, script->name);
-        struct buf content = {0};
-        if (!is_asked_for(site, script) || site_companion(site, script->name) || access(path, F_OK) != 0)
-            continue;
-        if (!file_read(path, MAX_COMPANION_SIZE, &content))
-            return text_format("cannot read %s: %s", path, strerror(errno));
-        if (strlen(buf_text(&content)) != content.length)
-            return text_format("cannot read %s: it holds NUL bytes; save it as UTF-8 text", path);
-        list_add(&site->companions, (struct companion){script->name, path, buf_text(&content)});
+    list_each(folder, &site->source->folders) {
+        const char *path = companion_locate(name, *folder);
+        if (access(path, F_OK) == 0)
+            return path;
     }
     return NULL;
+}
+
+const char *companion_text(const char *path, const char **error)
+{
+    struct buf content = {0};
+
+    if (!file_read(path, MAX_COMPANION_SIZE, &content))
+        *error = text_format("cannot read %s: %s", path, strerror(errno));
+    else if (strlen(buf_text(&content)) != content.length)
+        *error = text_format("cannot read %s: it holds NUL bytes; save it as UTF-8 text", path);
+    else
+        return buf_text(&content);
+    return NULL;
+}
+
+static bool is_missing(const struct site *site, const struct plugin_script *script)
+{
+    return is_asked_for(site, script) && !site_companion(site, script->name);
+}
+
+const char *companions_read(struct site *site)
+{
+    const char *error = NULL;
+
+    for (size_t index = 0; !error && index < COUNT_OF(plugin_scripts); index++) {
+        const struct plugin_script *script = &plugin_scripts[index];
+        const char *path = is_missing(site, script) ? companion_path(site, script->name) : NULL;
+        if (path)
+            list_add(&site->companions, (struct companion){script->name, path, companion_text(path, &error)});
+    }
+    return error;
+}
+
+struct settings companions_missing(const struct site *site)
+{
+    struct settings missing = {0};
+
+    for (size_t index = 0; index < COUNT_OF(plugin_scripts); index++)
+        if (is_missing(site, &plugin_scripts[index]))
+            list_add(&missing, (struct setting){plugin_scripts[index].key, plugin_scripts[index].name});
+    return missing;
 }
 
 const char *companion_locate(const char *path, const char *folder)

@@ -10,6 +10,7 @@
 #include "base/files.h"
 #include "base/hostlist.h"
 #include "site/companions.h"
+#include "site/implied.h"
 #include "site/items.h"
 #include "site/lines.h"
 #include "site/nodes.h"
@@ -17,11 +18,6 @@
 
 enum { MAX_FILE_SIZE = 16 << 20, MAX_INCLUDE_DEPTH = 16, MAX_FILES = 1000, MAX_MEMBERSHIPS = 1 << 22 };
 enum { MAX_ITEMS = 1000, MAX_ACCOUNTING_ITEMS = 5000, MAX_SETTINGS = 5000, MAX_LINE_ENTRIES = 10000 };
-
-struct place {
-    const char *file;
-    int line; /* 0 if it has none */
-};
 
 /* A line that is looked at again once the whole file is read. */
 struct entry {
@@ -51,9 +47,11 @@ struct reader {
         LIST_OF(struct defaults);
     } defaults;
     int include_depth, files_read;
-    /* A file is tidied, checked and held to the limits on size. A stored site is not, since commands may have
-     * added to it. */
-    bool is_bounded;
+    /* A user's file is tidied, checked and held to the limits on size. A stored site has no source and is
+     * not, since commands may have added to it. */
+    struct site_source *source;
+    bool is_in_builtin;
+    struct findings *mistakes; /* if reading goes on past those that it can leave out */
     size_t bytes_read, settings_read, rows_read[ACCOUNT_TABLES];
 };
 
@@ -63,6 +61,29 @@ const char *builtin_site_text(const char *name)
         if (text_equal_nocase(builtin->name, name))
             return builtin->text;
     return NULL;
+}
+
+static const char *tolerate(struct reader *reader, const char *error)
+{
+    if (!error || !reader->mistakes)
+        return error;
+    list_add(reader->mistakes, (struct finding){FINDING_MISTAKE, reader->place, .message = error});
+    return NULL;
+}
+
+static void note_line(struct reader *reader, const struct line_kind *kind, const struct setting *words,
+                      size_t count)
+{
+    struct written_line line = {reader->place, kind, .is_builtin = reader->is_in_builtin,
+                                .is_override = reader->place.line == 0};
+
+    if (!reader->source)
+        return;
+    for (const struct setting *word = words; word < words + count; word++) {
+        const struct key_row *row = key_find(kind ? kind->keys : setting_keys, word->name);
+        list_add(&line.words, (struct setting){row ? row->name : word->name, word->value});
+    }
+    list_add(reader->source, line);
 }
 
 /* ---- DEFAULT lines ---- */
@@ -94,38 +115,35 @@ static void keep_defaults(struct reader *reader, const struct key_row *keys, con
     }
 }
 
-static struct settings with_defaults(struct reader *reader, const struct key_row *keys,
-                                     const struct settings *words)
+/* Their own line has been blamed for any mistake in them. */
+static void set_defaults(struct reader *reader, const struct line_kind *kind, void *item)
 {
-    const struct settings *defaults = defaults_for(reader, keys);
-    struct settings all = {0};
+    const struct settings *defaults = defaults_for(reader, kind->keys);
 
-    if (defaults->count == 0)
-        return *words;
     list_each(word, defaults)
-        list_add(&all, *word);
-    list_each(word, words)
-        list_add(&all, *word);
-    return all;
+        item_set(kind, item, word->name, word->value);
 }
 
 /* ---- Each kind of line ---- */
 
-static const char *set_all(const struct line_kind *kind, void *item, const struct settings *words)
+static const char *set_all(struct reader *reader, const struct line_kind *kind, void *item,
+                           const struct settings *words)
 {
-    const char *error = NULL;
-
-    for (size_t index = 0; !error && index < words->count; index++)
-        error = item_set(kind, item, words->items[index].name, words->items[index].value);
-    return error;
+    list_each(word, words) {
+        const char *error = item_set(kind, item, word->name, word->value);
+        /* An item can do without any key but its name. */
+        if (error && (key_find(kind->keys, word->name) == kind->keys || tolerate(reader, error)))
+            return error;
+    }
+    return NULL;
 }
 
 static const char *take_nodes(struct reader *reader, const struct settings *words)
 {
-    struct settings all = with_defaults(reader, node_keys, words);
     struct node_draft draft = blank_node;
-    const char *error = set_all(&node_line, &draft, &all);
 
+    set_defaults(reader, &node_line, &draft);
+    const char *error = set_all(reader, &node_line, &draft, words);
     if (error)
         return error;
     if (is_default_line(node_keys, words)) {
@@ -162,20 +180,21 @@ static const char *take_item(struct reader *reader, const struct line_kind *kind
 {
     if (!kind->keyword && is_default_line(kind->keys, words)) {
         keep_defaults(reader, kind->keys, words);
-        return set_all(kind, item_blank(kind), words);
+        return set_all(reader, kind, item_blank(kind), words);
     }
-    struct settings all = with_defaults(reader, kind->keys, words);
     if (table_of(kind) < ACCOUNT_TABLES) {
         void *item = item_blank(kind);
-        const char *error = set_all(kind, item, &all);
+        set_defaults(reader, kind, item);
+        const char *error = set_all(reader, kind, item, words);
         add_row(reader, kind, item);
         return error;
     }
     list_add(&reader->items, (struct entry){reader->place, kind, items_count(reader->site, kind)});
     void *item = site_add(reader->site, kind);
+    set_defaults(reader, kind, item);
     if (kind == &rule_line)
         ((struct rule *)item)->line = reader->place.line;
-    return set_all(kind, item, &all);
+    return set_all(reader, kind, item, words);
 }
 
 /* As with sacctmgr, one line describes a user and that user's association with each account that it lists. */
@@ -191,11 +210,11 @@ static const char *take_user(struct reader *reader, const struct settings *words
         list_add(group, *word);
     }
     user = user ? user : add_row(reader, &user_line, &named);
-    const char *error = set_all(&user_line, user, &own);
+    const char *error = set_all(reader, &user_line, user, &own);
     user->name = named.name;
     for (size_t index = 0; !error && index < accounts.count; index++) {
         struct association *association = item_blank(&association_line);
-        error = set_all(&association_line, association, &shared);
+        error = set_all(reader, &association_line, association, &shared);
         association->account = accounts.items[index];
         association->user = user->name;
         add_row(reader, &association_line, association);
@@ -214,7 +233,9 @@ static const char *take_settings(struct reader *reader, const struct settings *w
             settings_get(&reader->site->settings, word->name))
             continue;
         const char *error = site_set_setting(reader->site, word->name, word->value);
-        if (error)
+        if (!error)
+            note_line(reader, NULL, word, 1);
+        else if (tolerate(reader, error))
             return error;
     }
     return NULL;
@@ -234,24 +255,39 @@ static const struct line_kind *kind_starting_with(const struct setting *word)
     return NULL;
 }
 
+/* In slurm.conf, Key+=Value replaces the value, as Key=Value does. */
+static void drop_operators(struct settings *words)
+{
+    list_each(word, words) {
+        size_t length = strlen(word->name);
+        if (word->value && length > 1 && strchr("+-", word->name[length - 1]))
+            word->name = text_slice(word->name, length - 1);
+    }
+}
+
 static const char *take_words(struct reader *reader, struct settings words)
 {
-    const char *first = words.items[0].name;
     const struct line_kind *kind = kind_starting_with(&words.items[0]);
 
+    if (table_of(kind) == ACCOUNT_TABLES)
+        drop_operators(&words);
+    const char *first = words.items[0].name;
     if (kind && kind->keyword)
         words = (struct settings){words.items + 1, words.count - 1, words.count - 1};
     list_each(word, &words)
         if (!word->value)
-            return text_format("expected Key=Value, not '%s'", word->name);
+            return tolerate(reader, text_format("expected Key=Value, not '%s'", word->name));
+    bool is_node_line = text_equal_nocase(first, "NodeName");
+    if (kind || is_node_line)
+        note_line(reader, kind ? kind : &node_line, words.items, words.count);
     if (kind == &user_line || (kind == &association_line && settings_get(&words, "User")))
         return take_user(reader, &words);
     if (kind)
         return take_item(reader, kind, &words);
-    if (text_equal_nocase(first, "NodeName"))
+    if (is_node_line)
         return take_nodes(reader, &words);
     if (!text_equal_nocase(first, "DownNodes"))
-        return text_equal_nocase(first, "FrontendName") ? NULL : take_settings(reader, &words);
+        return text_is_among(first, "FrontendName PowerAction") ? NULL : take_settings(reader, &words);
     struct entry entry = {.place = reader->place};
     list_each(word, &words)
         list_add(&entry.words, *word);
@@ -295,6 +331,16 @@ static const char *take_bounded_words(struct reader *reader, struct settings wor
 static const char *take_text(struct reader *reader, const char *text, const char *file_name);
 static const char *take_file(struct reader *reader, const char *path);
 
+static const char *take_builtin(struct reader *reader, const char *name, const char *file_name)
+{
+    bool was_in_builtin = reader->is_in_builtin;
+
+    reader->is_in_builtin = true;
+    const char *error = take_text(reader, builtin_site_text(name), file_name);
+    reader->is_in_builtin = was_in_builtin;
+    return error;
+}
+
 static const char *take_include(struct reader *reader, const char *name)
 {
     const char *builtin = text_after(name, "builtin:");
@@ -308,8 +354,7 @@ static const char *take_include(struct reader *reader, const char *name)
         name = text_format("%.*s%s%s", (int)(marker - name), name, reader->site->cluster_name, marker + 2);
     reader->include_depth++;
     const char *path = companion_locate(name, path_folder(reader->place.file));
-    const char *error =
-        builtin ? take_text(reader, builtin_site_text(builtin), name) : take_file(reader, path);
+    const char *error = builtin ? take_builtin(reader, builtin, name) : take_file(reader, path);
     reader->include_depth--;
     return error;
 }
@@ -325,8 +370,10 @@ static const char *take_text(struct reader *reader, const char *text, const char
         reader->place.file = file_name;
         if (included && (*included == ' ' || *included == '\t'))
             error = take_include(reader, text_trim(included));
-        else if (!(error = line_split(line, &words)))
-            error = reader->is_bounded ? take_bounded_words(reader, words) : take_words(reader, words);
+        else if ((error = line_split(line, &words)))
+            error = tolerate(reader, error);
+        else
+            error = reader->source ? take_bounded_words(reader, words) : take_words(reader, words);
     }
     return error;
 }
@@ -341,6 +388,8 @@ static const char *take_file(struct reader *reader, const char *path)
                                  MAX_FILE_SIZE)
                    : text_format("cannot read %s: %s", path, strerror(errno));
     reader->bytes_read += content.length;
+    if (reader->source)
+        strings_add_once(&reader->source->folders, path_folder(path));
     if (strlen(buf_text(&content)) != content.length)
         return text_format("cannot read %s: it holds NUL bytes; save it as UTF-8 text", path);
     return take_text(reader, buf_text(&content), path);
@@ -404,7 +453,7 @@ static const char *check_site(struct reader *reader, const char *file_name)
 {
     list_each(entry, &reader->items) {
         reader->place = entry->place;
-        const char *error = check_item(reader->site, entry->kind, entry->item);
+        const char *error = tolerate(reader, check_item(reader->site, entry->kind, entry->item));
         if (error)
             return error;
     }
@@ -423,23 +472,23 @@ static const char *finish_site(struct reader *reader, const char *file_name)
         site_complete_accounts(site);
     for (size_t index = 0; !error && index < reader->down_lines.count; index++) {
         reader->place = reader->down_lines.items[index].place;
-        error = take_down(site, &reader->down_lines.items[index].words);
+        error = tolerate(reader, take_down(site, &reader->down_lines.items[index].words));
     }
     for (size_t index = 0; !error && index < reader->items.count; index++) {
         struct entry *entry = &reader->items.items[index];
         reader->place = entry->place;
         if (!entry->item)
             entry->item = items_at(site, entry->kind, entry->index);
-        error = item_finish(site, entry->kind, entry->item, reader->is_bounded);
+        error = tolerate(reader, item_finish(site, entry->kind, entry->item, reader->source != NULL));
         if (entry->kind->list_offset == partition_line.list_offset)
             memberships += ((const struct partition *)entry->item)->nodes.count;
         else if (entry->kind == &reservation_line)
             memberships += ((const struct reservation *)entry->item)->nodes.count;
-        if (!error && reader->is_bounded && memberships > MAX_MEMBERSHIPS)
+        if (!error && reader->source && memberships > MAX_MEMBERSHIPS)
             error = text_format("partitions, queues and reservations can list at most %d nodes together",
                                 MAX_MEMBERSHIPS);
     }
-    return error || !reader->is_bounded ? error : check_site(reader, file_name);
+    return error || !reader->source ? error : check_site(reader, file_name);
 }
 
 static struct reader start_reader(const char *file_name)
@@ -461,12 +510,7 @@ static struct site *conclude(const struct reader *reader, const char *cause, con
         settings_set(&reader->site->settings, "MockName", reader->site->name);
         return reader->site;
     }
-    if (!reader->place.file)
-        *error = cause;
-    else if (reader->place.line)
-        *error = text_format("%s:%d: %s", reader->place.file, reader->place.line, cause);
-    else
-        *error = text_format("%s: %s", reader->place.file, cause);
+    *error = text_format("%s%s", place_prefix(reader->place), cause);
     return NULL;
 }
 
@@ -497,6 +541,19 @@ struct site *site_restore(const char *text, struct account_source source)
     return site;
 }
 
+struct site *site_salvage(const char *text)
+{
+    const char *error = NULL;
+    const char *name = "the cluster's site";
+    struct reader reader = start_reader(name);
+
+    reader.mistakes = &(struct findings){0};
+    struct site *site = conclude(&reader, read_text(&reader, text, name), &error);
+    if (!site)
+        die("%s", error);
+    return site;
+}
+
 struct site *site_copy(const struct site *site)
 {
     struct account_source source = site->accounts->source;
@@ -509,7 +566,7 @@ static const char *take_named_site(struct reader *reader, const char *name)
     struct buf names = {0};
 
     if (builtin_site_text(name))
-        return take_text(reader, builtin_site_text(name), name);
+        return take_builtin(reader, name, name);
     if (strchr(name, '/') || access(name, F_OK) == 0)
         return take_file(reader, name);
     for (const struct builtin_site *builtin = builtin_sites; builtin->name; builtin++) {
@@ -526,30 +583,84 @@ static const char *take_override(struct reader *reader, const char *override)
     reader->place = (struct place){text_format("--set %s", override), 0};
     if (!equals)
         return "expected Key=Value";
-    return site_set_setting(reader->site, text_trim(text_slice(override, (size_t)(equals - override))),
-                            text_trim(equals + 1));
+    struct setting word = {text_trim(text_slice(override, (size_t)(equals - override))),
+                           text_trim(equals + 1)};
+    const char *error = site_set_setting(reader->site, word.name, word.value);
+    if (!error)
+        note_line(reader, NULL, &word, 1);
+    return tolerate(reader, error);
+}
+
+static struct reader start_source(const char *file_name)
+{
+    struct reader reader = start_reader(file_name);
+
+    reader.site->source = reader.source = pool_new(struct site_source);
+    reader.source->file = file_name;
+    return reader;
+}
+
+static const char *finish_source(struct reader *reader)
+{
+    struct site_source *source = reader->source;
+    const char *error = NULL;
+
+    imply_settings(reader->site, source);
+    if (reader->models.count == 0)
+        source->supplied_nodes = implied_nodes(reader->site);
+    if (source->supplied_nodes.count)
+        error = take_text(reader, strings_join(&source->supplied_nodes, "\n"), source->file);
+    if (error || (error = finish_site(reader, source->file)))
+        return error;
+    reader->place = (struct place){0};
+    return companions_read(reader->site);
+}
+
+static const char *read_source(struct reader *reader, const char *name_or_path,
+                               const struct strings *overrides)
+{
+    const char *cause = take_named_site(reader, name_or_path);
+
+    for (size_t index = 0; !cause && overrides && index < overrides->count; index++)
+        cause = take_override(reader, overrides->items[index]);
+    return cause ? cause : finish_source(reader);
+}
+
+static struct reader start_named_source(const char *name_or_path)
+{
+    return start_source(builtin_site_text(name_or_path) ? text_lower(name_or_path) : name_or_path);
 }
 
 struct site *site_read(const char *name_or_path, const struct strings *overrides, const char **error)
 {
-    struct reader reader =
-        start_reader(builtin_site_text(name_or_path) ? text_lower(name_or_path) : name_or_path);
-    reader.is_bounded = true;
-    const char *cause = take_named_site(&reader, name_or_path);
+    struct reader reader = start_named_source(name_or_path);
 
-    for (size_t index = 0; !cause && overrides && index < overrides->count; index++)
-        cause = take_override(&reader, overrides->items[index]);
-    cause = cause ? cause : finish_site(&reader, name_or_path);
-    if (!cause && !builtin_site_text(name_or_path)) {
-        reader.place = (struct place){0};
-        cause = companions_read(reader.site, path_folder(name_or_path));
-    }
-    return conclude(&reader, cause, error);
+    return conclude(&reader, read_source(&reader, name_or_path, overrides), error);
+}
+
+struct site *site_read_past_mistakes(const char *name_or_path, const struct strings *overrides,
+                                     struct findings *mistakes)
+{
+    struct reader reader = start_named_source(name_or_path);
+
+    reader.mistakes = mistakes;
+    const char *cause = read_source(&reader, name_or_path, overrides);
+    tolerate(&reader, cause);
+    return cause ? NULL : reader.site;
+}
+
+struct site *site_read_text(const char *text, const char *file_name, const char **error)
+{
+    struct reader reader = start_source(file_name);
+    const char *cause = take_text(&reader, text, file_name);
+
+    return conclude(&reader, cause ? cause : finish_source(&reader), error);
 }
 
 const char *site_mistake(const char *text)
 {
-    struct reader reader = start_reader("site");
-    reader.is_bounded = true;
-    return read_text(&reader, text, "site");
+    const char *error = NULL;
+
+    site_read_text(text, "site", &error);
+    return error;
 }

@@ -69,8 +69,7 @@ const char *key_get(const struct key_row *row, const void *item)
     return type->print ? type->print(row, item) : NULL;
 }
 
-/* Whether one letter was changed, added, dropped or swapped with the next. */
-static bool is_near(const char *one, const char *other)
+bool key_is_near(const char *one, const char *other)
 {
     while (*one && (*one | CASE_BIT) == (*other | CASE_BIT))
         one++, other++;
@@ -91,7 +90,7 @@ const char *key_unknown(const struct key_row *table, const char *noun, const cha
     for (const char *const *kept = table->choices; kept && *kept; kept++)
         list_add(&known, *kept);
     list_each(key, &known)
-        if (is_near(*key, name))
+        if (key_is_near(*key, name))
             return text_format("unknown %s key '%s' (did you mean %s?)", noun, name, *key);
     return text_format("unknown %s key '%s'", noun, name);
 }

@@ -100,6 +100,8 @@ extern const struct line_kind rule_line, charge_line, budget_line;
 const struct key_row *key_find(const struct key_row *table, const char *name);
 /* Returns what is wrong, or NULL. */
 const char *key_set(const struct key_row *row, const char *value, void *item);
+/* Whether one letter was changed, added, dropped or swapped with the next. */
+bool key_is_near(const char *one, const char *other);
 /* Says that `name` is no key of a `noun`, and suggests a row that is spelt nearly so. */
 const char *key_unknown(const struct key_row *table, const char *noun, const char *name);
 /* NULL if it is not set. */

@@ -32,7 +32,7 @@ static bool parse_part_limits(const struct key_row *row, const char *value, void
     bool enforced;
 
     if (key_flag.parse(&(struct key_row){0}, value, &enforced))
-        value = enforced ? "ALL" : "NO";
+        value = enforced ? "ANY" : "NO";
     return key_choice.parse(row, value, item);
 }
 
@@ -50,6 +50,39 @@ static bool parse_enforcement(const struct key_row *row, const char *value, void
     enforce->limits = enforce->safe || list_any(word, &words, text_is_among(*word, "limits 2"));
     enforce->associations = enforce->limits || enforce->qos ||
                             list_any(word, &words, text_is_among(*word, "associations wckeys 1"));
+    return true;
+}
+
+/* Only "none" switches it off, since earlier releases had other ways to store it. */
+static bool parse_accounting(const struct key_row *row, const char *value, void *item)
+{
+    const char *plugin = text_or(text_after_nocase(value, "accounting_storage/"), value);
+
+    if (*plugin && !text_is_among(plugin, "none slurmdbd ctld_relay filetxt mysql pgsql"))
+        return false;
+    *(bool *)key_member(row, item) = *plugin && !text_equal_nocase(plugin, "none");
+    return true;
+}
+
+/* A bit for each of the row's choices. As in Slurm, "job" will do for "jobs". */
+static bool parse_private_data(const struct key_row *row, const char *value, void *item)
+{
+    struct strings words = strings_split(value, ", ");
+    unsigned bits = 0;
+
+    list_each(word, &words) {
+        unsigned index = 0;
+        while (row->choices[index] && !text_equal_nocase(*word, row->choices[index]) &&
+               !text_equal_nocase(text_format("%ss", *word), row->choices[index]))
+            index++;
+        if (row->choices[index])
+            bits |= 1U << index;
+        else if (text_equal_nocase(*word, "all"))
+            bits = (PRIVATE_USERS << 1) - 1;
+        else if (!text_is_among(*word, "none cloud"))
+            return false;
+    }
+    *(unsigned *)key_member(row, item) = bits;
     return true;
 }
 
@@ -74,6 +107,7 @@ static bool parse_scheduler_parameters(const struct key_row *row, const char *va
     static const struct key_row parameters[] = {
         {"bf_window=", &key_minutes, offsetof(struct site, backfill_window)},
         {"bf_max_job_test=", &key_positive, offsetof(struct site, backfill_depth)},
+        {"max_array_tasks=", &key_count, offsetof(struct site, max_array_tasks)},
         {"max_script_size=", &key_count, offsetof(struct site, max_script_size)},
     };
     struct strings words = strings_split(value, ", ");
@@ -135,12 +169,18 @@ static const struct key_type plugin_type = {"a plugin", parse_plugin};
 static const struct key_type part_limits_type = {"a choice", parse_part_limits};
 static const struct key_type enforcement_type = {"a list of associations, limits, qos and safe",
                                                  parse_enforcement};
+static const struct key_type accounting_type = {"accounting_storage/slurmdbd or " NO_ACCOUNTING,
+                                                parse_accounting};
+static const struct key_type private_data_type = {"a list", parse_private_data};
 static const struct key_type licenses_type = {"a list of NAME[:COUNT]", parse_licenses};
 static const struct key_type scheduler_type = {
-    "a number after each of bf_window, bf_max_job_test and max_script_size", parse_scheduler_parameters};
+    "a number after each of bf_window, bf_max_job_test, max_array_tasks and max_script_size",
+    parse_scheduler_parameters};
 const struct key_type key_variable = {"NAME=VALUE", parse_variable};
 const struct key_type key_folder = {"NAME=PATH, with a relative path that has no '..'", parse_folder};
 
+const char *const private_data_names[] = {"accounts",     "events", "jobs",  "nodes", "partitions",
+                                          "reservations", "usage",  "users", NULL};
 static const char *const part_limits[] = {"NO", "ANY", "ALL", NULL};
 static const char *const priority_plugins[] = {"priority/basic", "priority/multifactor", NULL};
 static const char *const usage_resets[] = {"NONE",    "NOW",       "DAILY",  "WEEKLY",
@@ -156,7 +196,6 @@ static const char *const kept_settings[] = {
     "AccountingStorageParameters",
     "AccountingStoragePass",
     "AccountingStoragePort",
-    "AccountingStorageType",
     "AccountingStorageUser",
     "AccountingStoreFlags",
     "AcctGatherEnergyType",
@@ -248,7 +287,6 @@ static const char *const kept_settings[] = {
     "PrioritySiteFactorPlugin",
     "PriorityWeightAssoc",
     "PriorityWeightTRES",
-    "PrivateData",
     "ProctrackType",
     "Prolog",
     "PrologEpilogTimeout",
@@ -361,6 +399,23 @@ static const char *const kept_settings[] = {
     "SchedulerPort",
     "SchedulerRootFilter",
     "SlurmctldPlugstack",
+    "LaunchType",
+    "CertgenParameters",
+    "CertgenType",
+    "CliFilterParameters",
+    "HealthCheckTimeout",
+    "HttpParserType",
+    "JobCompPassScript",
+    "LicenseParameters",
+    "MetricsAuthUsers",
+    "MetricsParameters",
+    "MetricsType",
+    "NamespaceType",
+    "SlurmctldHttpAuthParameters",
+    "SlurmdHttpAuthParameters",
+    "UrlParserType",
+    "ChosLoc",
+    "SlurmdPlugstack",
     NULL,
 };
 
@@ -373,6 +428,7 @@ const struct key_row setting_keys[] = {
     {"MockAdministrators", &key_list, AT(administrators)},
     {"MockSimulate", &key_flag, AT(simulate)},
     {"MockAcceptAny", &key_flag, AT(accepts_any_name)},
+    {"MockAnyUser", &key_flag, AT(takes_any_user)},
     {"MockGrow", &key_flag, AT(grows)},
     {"MockLenient", &key_flag, AT(lenient)},
     {"MockAutoMpi", &key_flag, AT(auto_mpi)},
@@ -392,6 +448,7 @@ const struct key_row setting_keys[] = {
 
     {"AccountingStorageEnforce", &enforcement_type, AT(enforce)},
     {"AccountingStorageTRES", &key_list, AT(tracked_tres)},
+    {"AccountingStorageType", &accounting_type, AT(keeps_accounts)},
     {"ClusterName", &cluster_name_type, AT(cluster_name)},
     {"DefCpuPerGPU", &key_count, AT(default_cpus_per_gpu)},
     {"DefMemPerCPU", &key_memory_policy, AT(memory.default_per_cpu),
@@ -423,6 +480,7 @@ const struct key_row setting_keys[] = {
     {"PriorityWeightJobSize", &key_count, AT(priority.job_size)},
     {"PriorityWeightPartition", &key_count, AT(priority.partition)},
     {"PriorityWeightQOS", &key_count, AT(priority.qos)},
+    {"PrivateData", &private_data_type, AT(private_data), .choices = private_data_names},
     {"SchedulerParameters", &scheduler_type},
     {"SchedulerType", &plugin_type, AT(backfill), .choices = scheduler_plugins},
     {"SelectType", &plugin_type, AT(allocates_nodes), .choices = select_plugins},

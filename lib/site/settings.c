@@ -17,6 +17,8 @@ const struct site blank_site = {
     .min_job_age = 300,
     .kill_wait = 30,
     .max_script_size = INT64_C(4) * 1024 * 1024,
+    .max_array_tasks = UNLIMITED,
+    .keeps_accounts = true,
     .requeue_by_default = true,
     .backfill = true,
     .backfill_window = DAY,
@@ -88,6 +90,9 @@ void settings_complete(struct site *site)
     if (strings_contain(&site->commands, "module"))
         strings_add_once(&site->commands, "ml");
     site->accepts_any_name |= site->grows;
+    if (!site->keeps_accounts)
+        site->enforce = (struct enforcement){0};
+    site->enforce.associations &= !site->takes_any_user;
     if (site->grows && !settings_get(&site->settings, "MaxArraySize"))
         site->max_array_size = MAX_ARRAY_SIZE;
     if (!site->cluster_name)

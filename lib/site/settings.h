@@ -4,8 +4,12 @@
 
 #include "site/keys.h"
 
+#define NO_ACCOUNTING "accounting_storage/none"
+
 /* Its item is the site. */
 extern const struct key_row setting_keys[];
+/* In the order of enum private_data's bits, then NULL. */
+extern const char *const private_data_names[];
 /* Each use adds a NAME=VALUE to a struct settings. */
 extern const struct key_type key_variable, key_folder;
 /* Of NAME in NAME=VALUE; 0 if that is not a variable's name. */

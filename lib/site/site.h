@@ -184,6 +184,18 @@ struct priority_weights {
     int64_t dampening;
 };
 
+/* What only operators see of other users. */
+enum private_data {
+    PRIVATE_ACCOUNTS = 1 << 0,
+    PRIVATE_EVENTS = 1 << 1,
+    PRIVATE_JOBS = 1 << 2,
+    PRIVATE_NODES = 1 << 3,
+    PRIVATE_PARTITIONS = 1 << 4,
+    PRIVATE_RESERVATIONS = 1 << 5,
+    PRIVATE_USAGE = 1 << 6,
+    PRIVATE_USERS = 1 << 7,
+};
+
 struct enforcement {
     bool associations, limits, qos, safe;
 };
@@ -208,12 +220,14 @@ struct site {
     const char *summary; /* MockSummary */
     const char *dialect; /* MockDialect: see site/dialects.h */
     enum scheduler_kind scheduler;
+    const struct site_source *source; /* see site/source.h */
     const char *cluster_name;
     const char *login_host;
     struct strings administrators; /* MockAdministrators, SlurmUser, and the dialect's usual name */
 
     bool simulate;         /* MockSimulate */
     bool accepts_any_name; /* MockAcceptAny: of user, account, project or QoS */
+    bool takes_any_user;   /* MockAnyUser: limits hold, but nobody needs an association */
     bool grows;            /* MockGrow: see engine/admission/growth.h */
     bool lenient;          /* MockLenient: also takes what other makes of the scheduler take */
     struct habits habits;  /* its dialect's */
@@ -224,7 +238,9 @@ struct site {
     int64_t requeue_delay; /* MockRequeueDelay */
 
     int64_t first_job_id, max_array_size, max_job_count, min_job_age, kill_wait, over_time_limit;
-    int64_t max_script_size;
+    int64_t max_script_size, max_array_tasks;
+    bool keeps_accounts;   /* AccountingStorageType. Without it there are no QoS, associations or limits. */
+    unsigned private_data; /* enum private_data */
     bool requeue_by_default, append_by_default, kill_invalid_dependents;
     bool allocates_cores; /* a CPU brings its core's other threads */
     bool allocates_nodes; /* select/linear */

@@ -193,10 +193,15 @@ static void migrate_fault(struct store *store, sqlite3_stmt *row)
     store_save_fault(store, &fault);
 }
 
-/* Its text held the accounts too. */
+/* Its text held the accounts too, and it kept them whatever AccountingStorageType said. */
 static void migrate_site(struct store *store, sqlite3_stmt *row)
 {
-    store_save_site(store, site_restore(db_text(row, 0), (struct account_source){0}));
+    const char *text = db_text(row, 0);
+    struct site *site = site_salvage(text);
+
+    if (!site->keeps_accounts)
+        site = site_salvage(text_format("%s\nAccountingStorageType=accounting_storage/slurmdbd", text));
+    store_save_site(store, site);
 }
 
 /* old_wait(topic, job). A job that waits for others falls due, so that the engine notes anew for what. */

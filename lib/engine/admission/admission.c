@@ -55,7 +55,9 @@ static bool check_array(struct admission *admission)
     if (admission->is_update || tasks->count == 0)
         return true;
     int64_t size = admission->site->habits.bounds_array_indexes ? ranges_last(tasks) + 1 : ranges_size(tasks);
-    return size <= admission->site->max_array_size || refusal_set(admission->why, REFUSAL_ARRAY, NULL);
+    return (size <= admission->site->max_array_size &&
+            ranges_size(tasks) <= admission->site->max_array_tasks) ||
+           refusal_set(admission->why, REFUSAL_ARRAY, NULL);
 }
 
 static bool check_job_count(struct admission *admission)

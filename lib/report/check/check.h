@@ -6,6 +6,7 @@
 #include "engine/admission/growth.h"
 #include "report/hooks.h"
 #include "report/shell/script.h"
+#include "site/source.h"
 
 #define NO_BREAK_SPACE "\xc2\xa0"
 
@@ -76,6 +77,9 @@ struct check_options {
  */
 int check_files(const struct check_options *options, struct strings files, struct strings submit_options);
 
+/* Checks the site that the options name, likewise. */
+int check_site(const struct check_options *options);
+
 /* ---- For the dialects' hooks ---- */
 
 void check_say(struct script_check *check, int line, enum severity severity, const char *code,
@@ -124,5 +128,7 @@ const char *check_amount_text(const struct limit *limit, int64_t amount);
 
 void check_print(const struct script_check *check);
 void check_print_json(const struct script_check *checks, size_t count);
+void check_print_site(const char *name, const struct findings *findings);
+void check_print_site_json(const char *name, const struct findings *findings);
 
 #endif

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/json.h"
+#include "base/list_search.h"
 #include "base/markup.h"
 #include "report/check/check.h"
 
@@ -227,6 +228,59 @@ void check_print_json(const struct script_check *checks, size_t count)
         json_close_array(&json);
         add_assumptions(&json, check);
         json_text(&json, "site_mismatch", check->site_mismatch);
+        json_close_object(&json);
+    }
+    json_close_array(&json);
+    json_close_object(&json);
+    json_print(&json);
+}
+
+/* ---- A site ---- */
+
+static const struct {
+    enum severity severity;
+    const char *code;
+} finding_kinds[] = {
+    [FINDING_ASSUMPTION] = {SEVERITY_NOTE, "assumed"},
+    [FINDING_NO_EFFECT] = {SEVERITY_WARNING, "no-effect"},
+    [FINDING_MISTAKE] = {SEVERITY_ERROR, "mistake"},
+};
+
+static const struct label *site_verdict(const struct findings *findings)
+{
+    static const struct label faulty = {"mistakes", "has mistakes", RED},
+                              partial = {"partly-applied", "is sound, but not all of it is applied", YELLOW},
+                              whole = {"applied", "is sound, and all of it is applied", GREEN};
+
+    if (list_any(finding, findings, finding->kind == FINDING_MISTAKE))
+        return &faulty;
+    return list_any(finding, findings, finding->kind == FINDING_NO_EFFECT) ? &partial : &whole;
+}
+
+void check_print_site(const char *name, const struct findings *findings)
+{
+    list_each(finding, findings)
+        printf("%s%s: %s [%s]\n", printable(place_prefix(finding->place)),
+               painted(&severities[finding_kinds[finding->kind].severity]), printable(finding->message),
+               finding_kinds[finding->kind].code);
+    printf("%s: the site %s\n", printable(name), painted(site_verdict(findings)));
+}
+
+void check_print_site_json(const char *name, const struct findings *findings)
+{
+    struct json json = {0};
+
+    json_open_object(&json, NULL);
+    json_text(&json, "site", name);
+    json_text(&json, "verdict", site_verdict(findings)->key);
+    json_open_array(&json, "diagnostics");
+    list_each(finding, findings) {
+        json_open_object(&json, NULL);
+        json_text(&json, "file", finding->place.file);
+        json_number_or_null(&json, "line", finding->place.line, finding->place.line > 0);
+        json_text(&json, "severity", severities[finding_kinds[finding->kind].severity].key);
+        json_text(&json, "code", finding_kinds[finding->kind].code);
+        json_text(&json, "message", finding->message);
         json_close_object(&json);
     }
     json_close_array(&json);
