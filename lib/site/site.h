@@ -4,8 +4,11 @@
 #define SITE_SITE_H
 
 #include "site/accounts.h"
+#include "site/exit_codes.h"
 #include "site/node.h"
 #include "site/partition.h"
+#include "site/preemption.h"
+#include "site/priority_keys.h"
 #include "site/qos.h"
 
 /* ---- Accounting ---- */
@@ -22,6 +25,7 @@ struct association {
     const char *description, *organization;
     int64_t id;
     int64_t shares;
+    struct optional priority;
     struct strings qos; /* empty: inherited; "+name" and "-name" amend what is inherited */
     const char *default_qos;
     struct limits limits;
@@ -175,7 +179,10 @@ enum usage_reset {
 
 struct priority_weights {
     bool multifactor; /* otherwise first come, first served */
-    int64_t age, fair_share, job_size, partition, qos;
+    int64_t age, association, fair_share, job_size, partition, qos;
+    struct amounts tres;
+    unsigned flags; /* enum priority_flag */
+    bool favors_small;
     int64_t max_age, half_life;
     int64_t period; /* PriorityCalcPeriod */
     double decay;   /* what is left of use after one */
@@ -253,6 +260,8 @@ struct site {
     struct enforcement enforce;
     struct memory_policy memory;
     struct priority_weights priority;
+    struct preemption preemption;
+    struct exit_codes requeue_exits, requeue_hold_exits;
     struct strings gres_types;
     struct strings tracked_tres; /* AccountingStorageTRES */
     struct amounts licenses;

@@ -245,6 +245,8 @@ static struct settings live_settings(const struct engine *engine)
     settings_set(&live, "MaxNodeCount", count_or_unlimited((int64_t)site->nodes.count));
     settings_set(&live, "MinJobAge", count_or_unlimited(site->min_job_age));
     settings_set(&live, "NEXT_JOB_ID", count_or_unlimited(engine->cluster.next_id));
+    settings_set(&live, "PreemptExemptTime", duration_clock(site->preemption.exempt_time.value));
+    settings_set(&live, "PreemptMode", preempt_mode_text(site->preemption.mode));
     settings_set(&live, "PriorityType",
                  site->priority.multifactor ? "priority/multifactor" : "priority/basic");
     settings_set(
