@@ -125,6 +125,7 @@ struct request {
     struct {
         LIST_OF(struct gres_request);
     } gres;
+    enum choice binds_gres; /* its CPUs must be on the sockets of its GPUs */
     struct amounts licenses;
     const char *constraint, *preference;
     const char *required_nodes, *excluded_nodes; /* host lists */
