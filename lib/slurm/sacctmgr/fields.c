@@ -8,18 +8,23 @@ static const char *real_text(const char *text)
     return text ? text_format("%f", strtod(text, NULL)) : NULL;
 }
 
+static const char *qos_value(const struct qos *qos, const char *key)
+{
+    return key_get(key_find(qos_line.keys, key), qos);
+}
+
 static void describe_qos(struct settings *texts, const struct qos *qos)
 {
-    const char *grace_time = text_or(settings_get(&qos->other, "GraceTime"), "0");
+    const char *grace_time = text_or(qos_value(qos, "GraceTime"), "0");
 
     settings_set(texts, "Name", qos->name);
     settings_set(texts, "QOS", ""); /* an association's list */
     settings_set(texts, "Descr", text_or(qos->description, qos->name));
     settings_set(texts, "GraceTime", duration_clock(strtoll(grace_time, NULL, 10)));
-    settings_set(texts, "PreemptMode", text_or(settings_get(&qos->other, "PreemptMode"), "cluster"));
+    settings_set(texts, "PreemptMode", text_or(qos_value(qos, "PreemptMode"), "cluster"));
     settings_set(texts, "UsageFactor", text_format("%f", qos->usage_factor));
     settings_set(texts, "UsageThres", real_text(settings_get(&qos->other, "UsageThreshold")));
-    settings_set(texts, "LimitFactor", real_text(settings_get(&qos->other, "LimitFactor")));
+    settings_set(texts, "LimitFactor", real_text(qos_value(qos, "LimitFactor")));
 }
 
 static void describe_association(struct listing_row *row)

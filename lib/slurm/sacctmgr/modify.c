@@ -17,11 +17,12 @@ static bool report_modified(struct manager *manager, const char *kind, const str
 
 static bool preempts_itself(const struct site *site, const struct qos *qos)
 {
-    struct strings reached = strings_split(settings_get(&qos->other, "Preempt"), ",");
+    const struct key_row *key = key_find(qos_line.keys, "Preempt");
+    struct strings reached = strings_split(key_get(key, qos), ",");
 
     for (size_t i = 0; i < reached.count; i++) {
         const struct qos *victim = site_qos(site, reached.items[i]);
-        struct strings next = strings_split(victim ? settings_get(&victim->other, "Preempt") : NULL, ",");
+        struct strings next = strings_split(victim ? key_get(key, victim) : NULL, ",");
         list_each(name, &next)
             strings_add_once(&reached, *name);
     }

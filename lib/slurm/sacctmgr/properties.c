@@ -356,7 +356,7 @@ static const char *cleared_value(const struct key_row *row)
 {
     if (!row->type)
         return "";
-    if (text_equal(row->name, "Priority"))
+    if (row->type == &key_count)
         return "0";
     return text_equal(row->name, "UsageFactor") ? "1" : "-1";
 }
