@@ -3,6 +3,7 @@
 #define SITE_PARTITION_H
 
 #include "site/preemption.h"
+#include "site/selection.h"
 
 enum partition_state { PARTITION_UP, PARTITION_DOWN, PARTITION_DRAIN, PARTITION_INACTIVE };
 
@@ -24,11 +25,19 @@ struct partition {
     enum partition_state state;
     bool is_default, hidden, root_only, needs_reservation, least_loaded_first;
     bool exclusive;       /* OverSubscribe=EXCLUSIVE */
+    int64_t jobs_per_cpu; /* the N of OverSubscribe=YES:N or FORCE:N; else 0 */
+    bool forces_sharing;  /* FORCE */
+    bool exclusive_user, disables_root_jobs;
+    struct consumables consumables;
+    const char *alternate;    /* takes the jobs that this one cannot; NULL if none */
+    const char *submit_hosts; /* AllocNodes, as a host list; NULL for all */
+    struct optional over_time_limit;
     int64_t default_time; /* 0 if none */
     int64_t max_time;     /* a queue's h_rt */
-    int64_t min_nodes, max_nodes, max_cpus_per_node;
+    int64_t min_nodes, max_nodes, max_cpus_per_node, max_cpus_per_socket;
     int64_t default_cpus_per_gpu; /* 0 if none */
     int64_t priority_factor, priority_tier;
+    int64_t both_priorities; /* Priority=, until the end of its line gives it to those two; else -1 */
     struct preempt_mode preempt_mode;
     int64_t grace_time;
     struct memory_policy memory;
@@ -53,5 +62,8 @@ struct partition {
 
     struct settings other; /* keys that only show commands print */
 };
+
+/* As Slurm shows it: "NO", "EXCLUSIVE", "YES:4", "FORCE:1". */
+const char *partition_oversubscribe_text(const struct partition *partition);
 
 #endif

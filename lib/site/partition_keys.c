@@ -1,28 +1,69 @@
 /* The lines that gather nodes: partitions and reservations. */
+#include <inttypes.h>
 #include <string.h>
 
 #include "site/keys.h"
 
-/* Only EXCLUSIVE has an effect. YES and FORCE are kept to be shown. */
+enum { USUAL_JOBS_PER_CPU = 4 };
+
+/* As in Slurm, YES:1 and FORCE:0 come to NO. */
 static bool parse_sharing(const struct key_row *row, const char *value, void *item)
 {
     struct partition *partition = item;
-    const char *upper = text_upper(value);
-    const char *rest = text_or(text_after(upper, "YES"), text_after(upper, "FORCE"));
-    int64_t count;
+    const char *forced = text_after_nocase(value, "FORCE");
+    const char *rest = text_or(text_after_nocase(value, "YES"), forced);
+    int64_t count = rest ? USUAL_JOBS_PER_CPU : 0;
 
-    partition->exclusive = text_equal(upper, "EXCLUSIVE");
-    settings_unset(&partition->other, row->name);
-    if (!rest)
-        return partition->exclusive || text_equal(upper, "NO");
-    settings_set(&partition->other, row->name, upper);
-    return !*rest || (*rest == ':' && key_read_count(rest + 1, &count));
+    (void)row;
+    if (rest ? *rest && (*rest != ':' || !key_read_count(rest + 1, &count))
+             : !text_is_among(value, "NO EXCLUSIVE"))
+        return false;
+    partition->exclusive = text_equal_nocase(value, "EXCLUSIVE");
+    partition->jobs_per_cpu = forced || count > 1 ? count : 0;
+    partition->forces_sharing = forced && count;
+    return true;
+}
+
+const char *partition_oversubscribe_text(const struct partition *partition)
+{
+    if (!partition->jobs_per_cpu)
+        return partition->exclusive ? "EXCLUSIVE" : "NO";
+    return text_format("%s:%" PRId64, partition->forces_sharing ? "FORCE" : "YES", partition->jobs_per_cpu);
 }
 
 static const char *print_sharing(const struct key_row *row, const void *item)
 {
-    const struct partition *partition = item;
-    return partition->exclusive ? "EXCLUSIVE" : settings_get(&partition->other, row->name);
+    (void)row;
+    return partition_oversubscribe_text(item);
+}
+
+static bool parse_over_time(const struct key_row *row, const char *value, void *item)
+{
+    struct optional limit = {.is_set = !text_equal_nocase(value, "NONE")};
+
+    if (limit.is_set && !key_minutes.parse(&(struct key_row){0}, value, &limit.value))
+        return false;
+    *(struct optional *)key_member(row, item) = limit;
+    return true;
+}
+
+static const char *print_over_time(const struct key_row *row, const void *item)
+{
+    const struct optional *limit = key_member(row, item);
+    return limit->is_set ? key_minutes.print(&(struct key_row){0}, &limit->value) : NULL;
+}
+
+/* Newer releases have one key for what a job keeps to itself. */
+static bool parse_exclusive(const struct key_row *row, const char *value, void *item)
+{
+    struct partition *partition = item;
+
+    (void)row;
+    if (!text_is_among(value, "NO NONE NODE USER TOPO"))
+        return false;
+    partition->exclusive |= text_is_among(value, "NODE TOPO");
+    partition->exclusive_user |= text_equal_nocase(value, "USER");
+    return true;
 }
 
 /* NAME=WEIGHT, where a unit after the weight says how much of the resource it is for. */
@@ -69,6 +110,9 @@ static const struct key_type default_time_type = {"minutes, [DAYS-]HH:MM:SS, UNL
                                                   .synonym = {"NONE", "0"}, .base = &key_minutes};
 static const struct key_type sharing_type = {"NO, EXCLUSIVE, YES[:COUNT] or FORCE[:COUNT]", parse_sharing,
                                              print_sharing};
+static const struct key_type exclusive_type = {"NO, NODE, USER or TOPO", parse_exclusive};
+static const struct key_type hosts_type = {"a list of hosts or ALL", .synonym = {"ALL", ""}, .base = &key_text};
+static const struct key_type over_time_type = {"minutes, UNLIMITED or NONE", parse_over_time, print_over_time};
 static const struct key_type billing_type = {"weights such as CPU=1,Mem=0.25G,GRES/gpu=2", parse_billing,
                                              .base = &key_text};
 
@@ -85,6 +129,7 @@ static const struct key_row partition_keys[] = {
     {"MinNodes", &key_count, AT(min_nodes)},
     {"MaxNodes", &key_bound, AT(max_nodes)},
     {"MaxCPUsPerNode", &key_bound, AT(max_cpus_per_node)},
+    {"MaxCPUsPerSocket", &key_bound, AT(max_cpus_per_socket)},
     {"DefCpuPerGPU", &key_count, AT(default_cpus_per_gpu)},
     {"DefMemPerCPU", &key_memory_policy, AT(memory.default_per_cpu),
      .rival_offset = AT(memory.default_per_node)},
@@ -104,24 +149,26 @@ static const struct key_row partition_keys[] = {
     {"ReqResv", &key_flag, AT(needs_reservation)},
     {"RootOnly", &key_flag, AT(root_only)},
     {"OverSubscribe", &sharing_type, 0, "Shared"},
+    {"ExclusiveUser", &key_flag, AT(exclusive_user)},
+    {"Exclusive", &exclusive_type},
+    {"SelectTypeParameters", &key_consumables, AT(consumables)},
+    {"Alternate", &key_text, AT(alternate)},
+    {"AllocNodes", &hosts_type, AT(submit_hosts)},
+    {"DisableRootJobs", &key_flag, AT(disables_root_jobs)},
+    {"OverTimeLimit", &over_time_type, AT(over_time_limit)},
     {"PreemptMode", &key_preempt_mode, AT(preempt_mode)},
     {"GraceTime", &key_count, AT(grace_time)},
     {"PriorityJobFactor", &key_count, AT(priority_factor)},
-    {"PriorityTier", &key_count, AT(priority_tier), "Priority"},
+    {"PriorityTier", &key_count, AT(priority_tier)},
+    {"Priority", &key_count, AT(both_priorities)},
     {"TRESBillingWeights", &billing_type, AT(billing_text)},
-    {"AllocNodes", NULL, AT(other)},
-    {"Alternate", NULL, AT(other)},
     {"CpuBind", NULL, AT(other)},
-    {"DisableRootJobs", NULL, AT(other)},
     {"ExclusiveTopo", NULL, AT(other)},
-    {"ExclusiveUser", NULL, AT(other)},
-    {"MaxCPUsPerSocket", NULL, AT(other)},
-    {"OverTimeLimit", NULL, AT(other)},
     {"PowerDownOnIdle", NULL, AT(other)},
     {"ResumeTimeout", NULL, AT(other)},
-    {"SelectTypeParameters", NULL, AT(other)},
     {"SuspendTime", NULL, AT(other)},
     {"SuspendTimeout", NULL, AT(other)},
+    {"Topology", NULL, AT(other)},
     {0},
 };
 #undef AT
@@ -131,11 +178,15 @@ static bool is_partition(const void *item)
     return ((const struct partition *)item)->slots == 0;
 }
 
-/* Of several defaults, the last stands. */
+/* Priority= wins over the two keys that it stands for, wherever it is written. Of several defaults, the last
+ * stands. */
 static const char *finish_partition(struct site *site, void *item)
 {
     struct partition *partition = item;
 
+    if (partition->both_priorities >= 0)
+        partition->priority_factor = partition->priority_tier = partition->both_priorities;
+    partition->both_priorities = -1;
     for (struct partition *earlier = site->partitions.items; partition->is_default && earlier < partition;
          earlier++)
         earlier->is_default = false;
@@ -149,7 +200,7 @@ const struct line_kind partition_line = {
     .blank = &(const struct partition){.max_time = UNLIMITED,
                                        .max_nodes = UNLIMITED,
                                        .max_cpus_per_node = UNLIMITED,
-                                       .soft_time = UNLIMITED,
+                                       .max_cpus_per_socket = UNLIMITED, .both_priorities = -1, .soft_time = UNLIMITED,
                                        .priority_factor = 1,
                                        .priority_tier = 1},
     .unique = true,

@@ -2,7 +2,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "site/keys.h"
 #include "slurm/json/documents.h"
 #include "slurm/scontrol/controller.h"
 #include "slurm/text/names.h"
@@ -38,11 +37,28 @@ static const char *job_defaults(const struct partition *partition)
     return list_or(&defaults, "(null)");
 }
 
+static const char *over_time_text(struct optional limit)
+{
+    if (!limit.is_set)
+        return "NONE";
+    return count_or_unlimited(limit.value == UNLIMITED ? UNLIMITED : limit.value / MINUTE);
+}
+
+/* With those that its nodes keep from jobs. */
+static int64_t cpus_of(const struct site *site, const struct partition *partition)
+{
+    int64_t cpus = 0;
+
+    list_each(node, &partition->nodes)
+        cpus += site->nodes.items[*node].hardware->cpus;
+    return cpus;
+}
+
 static void print_partition(const struct controller *controller, const struct site *site,
                             const struct partition *partition)
 {
     const struct memory_policy *memory = &partition->memory;
-    const char *alternate = settings_get(&partition->other, "Alternate");
+    const char *alternate = partition->alternate;
     struct tres tres = slurm_nodes_tres(site, &partition->nodes, partition);
     struct shown_record record = {.one_line = controller->one_line};
 
@@ -51,31 +67,31 @@ static void print_partition(const struct controller *controller, const struct si
                 access_text("Accounts", &partition->allow_accounts, &partition->deny_accounts),
                 access_text("Qos", &partition->allow_qos, &partition->deny_qos));
     record_line(&record, "AllocNodes=%s%s%s Default=%s QoS=%s",
-                text_or(settings_get(&partition->other, "AllocNodes"), "ALL"), alternate ? " Alternate=" : "",
+                text_or(partition->submit_hosts, "ALL"), alternate ? " Alternate=" : "",
                 text_or(alternate, ""), yes_no(partition->is_default), text_or(partition->qos, "N/A"));
     record_line(&record,
                 "DefaultTime=%s DisableRootJobs=%s ExclusiveUser=%s ExclusiveTopo=%s GraceTime=%s Hidden=%s",
                 partition->default_time ? duration_clock(partition->default_time) : "NONE",
-                other(partition, "DisableRootJobs", "NO"), other(partition, "ExclusiveUser", "NO"),
+                yes_no(partition->disables_root_jobs), yes_no(partition->exclusive_user),
                 other(partition, "ExclusiveTopo", "NO"), text_of_number(partition->grace_time),
                 yes_no(partition->hidden));
     record_line(
         &record, "MaxNodes=%s MaxTime=%s MinNodes=%" PRId64 " LLN=%s MaxCPUsPerNode=%s MaxCPUsPerSocket=%s",
         count_or_unlimited(partition->max_nodes), duration_clock(partition->max_time), partition->min_nodes,
         yes_no(partition->least_loaded_first), count_or_unlimited(partition->max_cpus_per_node),
-        other(partition, "MaxCPUsPerSocket", "UNLIMITED"));
+        count_or_unlimited(partition->max_cpus_per_socket));
     record_line(&record, "Nodes=%s", or_null(partition->node_names));
     record_line(
         &record,
         "PriorityJobFactor=%" PRId64 " PriorityTier=%" PRId64 " RootOnly=%s ReqResv=%s OverSubscribe=%s",
         partition->priority_factor, partition->priority_tier, yes_no(partition->root_only),
         yes_no(partition->needs_reservation),
-        text_upper(text_or(key_get(key_find(partition_line.keys, "OverSubscribe"), partition), "NO")));
-    record_line(&record, "OverTimeLimit=%s PreemptMode=%s", other(partition, "OverTimeLimit", "NONE"),
+        partition_oversubscribe_text(partition));
+    record_line(&record, "OverTimeLimit=%s PreemptMode=%s", over_time_text(partition->over_time_limit),
                 preempt_mode_text(partition->preempt_mode));
     record_line(&record, "State=%s TotalCPUs=%" PRId64 " TotalNodes=%zu SelectTypeParameters=%s",
-                slurm_partition_state_name(partition->state), tres.cpus, partition->nodes.count,
-                other(partition, "SelectTypeParameters", "NONE"));
+                slurm_partition_state_name(partition->state), cpus_of(site, partition), partition->nodes.count,
+                consumables_text(partition->consumables));
     record_line(&record, "JobDefaults=%s", job_defaults(partition));
     struct setting usual = memory_setting("Def", memory->default_per_cpu, memory->default_per_node);
     struct setting most = memory_setting("Max", memory->max_per_cpu, memory->max_per_node);

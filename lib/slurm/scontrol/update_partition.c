@@ -15,6 +15,7 @@ static const char no_such_partition[] = "Invalid partition name specified";
 enum value_form {
     FORM_TEXT,
     FORM_COUNT,
+    FORM_MINUTES,
     FORM_NODE_COUNT,
     FORM_DURATION,
     FORM_YES_NO,
@@ -56,7 +57,7 @@ static const struct partition_key {
     {"MinNodes", 2, FORM_NODE_COUNT},
     {"Nodes", 5},
     {"OverSubscribe", 5, FORM_SHARING},
-    {"OverTimeLimit", 5},
+    {"OverTimeLimit", 5, FORM_MINUTES},
     {"PowerDownOnIdle", 1, FORM_YES_NO},
     {"PreemptMode", 3, FORM_PREEMPT_MODE},
     {"Priority", 3, FORM_COUNT},
@@ -99,6 +100,8 @@ static const char *read_sharing(const struct assignment *change)
 
     if (!mode)
         return refuse_choice(change, "OverSubscribe", "NO, EXCLUSIVE, YES:#, and FORCE:#");
+    if (text_equal(count, ":0") && text_is_among(mode, "YES FORCE"))
+        return "EXCLUSIVE";
     return text_is_among(mode, "YES FORCE") ? text_format("%s%s", mode, text_or(count, ":4")) : mode;
 }
 
@@ -123,7 +126,8 @@ static const char *read_value(const struct partition_key *key, const struct assi
     case FORM_TEXT:
         return value;
     case FORM_COUNT:
-        if (text_is_digits(value))
+    case FORM_MINUTES:
+        if (text_is_digits(value) || (key->form == FORM_MINUTES && text_is_among(value, "UNLIMITED INFINITE")))
             return value;
         complain("Invalid %s value: %s", key->name, value);
         return NULL;
@@ -198,8 +202,6 @@ static bool read_change(struct partition_update *update, const struct assignment
             return add_job_defaults(update, change);
         const char *value = read_value(key, change);
         add_change(update, *change, key->name, value);
-        if (text_equal(key->name, "Priority"))
-            add_change(update, *change, "PriorityJobFactor", value);
         return value;
     }
     complain("Update of this parameter is not supported: %s\n", change->word);
