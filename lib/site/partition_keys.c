@@ -111,8 +111,10 @@ static const struct key_type default_time_type = {"minutes, [DAYS-]HH:MM:SS, UNL
 static const struct key_type sharing_type = {"NO, EXCLUSIVE, YES[:COUNT] or FORCE[:COUNT]", parse_sharing,
                                              print_sharing};
 static const struct key_type exclusive_type = {"NO, NODE, USER or TOPO", parse_exclusive};
-static const struct key_type hosts_type = {"a list of hosts or ALL", .synonym = {"ALL", ""}, .base = &key_text};
-static const struct key_type over_time_type = {"minutes, UNLIMITED or NONE", parse_over_time, print_over_time};
+static const struct key_type hosts_type = {"a list of hosts or ALL", .synonym = {"ALL", ""},
+                                           .base = &key_text};
+static const struct key_type over_time_type = {"minutes, UNLIMITED or NONE", parse_over_time,
+                                               print_over_time};
 static const struct key_type billing_type = {"weights such as CPU=1,Mem=0.25G,GRES/gpu=2", parse_billing,
                                              .base = &key_text};
 
@@ -200,7 +202,9 @@ const struct line_kind partition_line = {
     .blank = &(const struct partition){.max_time = UNLIMITED,
                                        .max_nodes = UNLIMITED,
                                        .max_cpus_per_node = UNLIMITED,
-                                       .max_cpus_per_socket = UNLIMITED, .both_priorities = -1, .soft_time = UNLIMITED,
+                                       .max_cpus_per_socket = UNLIMITED,
+                                       .both_priorities = -1,
+                                       .soft_time = UNLIMITED,
                                        .priority_factor = 1,
                                        .priority_tier = 1},
     .unique = true,

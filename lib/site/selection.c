@@ -39,7 +39,12 @@ static const char idle_words[] =
 
 static const char *unknown_word(const char *word)
 {
-    return text_format("there is no word %s", word);
+    const struct consumables_word *kind = table_find(each, consumables_words, key_is_near(each->name, word));
+    const struct flag_word *flag = table_find(each, flag_words, key_is_near(each->name, word));
+
+    if (!kind && !flag)
+        return text_format("unknown word %s (expected one such as CR_Core_Memory)", word);
+    return text_format("unknown word %s (did you mean %s?)", word, kind ? kind->name : flag->name);
 }
 
 /* Returns what is wrong, or NULL. */
@@ -109,9 +114,9 @@ const struct key_type key_selection = {"words such as CR_Core_Memory,CR_LLN", pa
 const struct key_type key_consumables = {"CR_Core, CR_Core_Memory, CR_Socket or CR_Socket_Memory",
                                          parse_consumables, print_consumables};
 
-void selection_complete(struct resource_selection *selection, bool is_given, bool allocates_nodes)
+void selection_complete(struct resource_selection *selection, bool allocates_nodes)
 {
-    if (!is_given && !allocates_nodes)
+    if (!selection->consumables.unit && !selection->consumables.memory && !allocates_nodes)
         selection->consumables = (struct consumables){UNIT_CORE, true};
 }
 

@@ -27,7 +27,7 @@ extern const struct key_type key_selection;   /* struct resource_selection */
 extern const struct key_type key_consumables; /* struct consumables: a partition's SelectTypeParameters */
 
 /* Once all the settings are read: gives the cluster the default of its SelectType. */
-void selection_complete(struct resource_selection *selection, bool is_given, bool allocates_nodes);
+void selection_complete(struct resource_selection *selection, bool allocates_nodes);
 /* Those that hold in the partition, which may be NULL. */
 struct consumables selection_consumables(const struct resource_selection *selection,
                                          const struct partition *partition);

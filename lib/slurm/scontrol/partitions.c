@@ -66,9 +66,9 @@ static void print_partition(const struct controller *controller, const struct si
     record_line(&record, "AllowGroups=%s %s %s", list_or(&partition->allow_groups, "ALL"),
                 access_text("Accounts", &partition->allow_accounts, &partition->deny_accounts),
                 access_text("Qos", &partition->allow_qos, &partition->deny_qos));
-    record_line(&record, "AllocNodes=%s%s%s Default=%s QoS=%s",
-                text_or(partition->submit_hosts, "ALL"), alternate ? " Alternate=" : "",
-                text_or(alternate, ""), yes_no(partition->is_default), text_or(partition->qos, "N/A"));
+    record_line(&record, "AllocNodes=%s%s%s Default=%s QoS=%s", text_or(partition->submit_hosts, "ALL"),
+                alternate ? " Alternate=" : "", text_or(alternate, ""), yes_no(partition->is_default),
+                text_or(partition->qos, "N/A"));
     record_line(&record,
                 "DefaultTime=%s DisableRootJobs=%s ExclusiveUser=%s ExclusiveTopo=%s GraceTime=%s Hidden=%s",
                 partition->default_time ? duration_clock(partition->default_time) : "NONE",
@@ -81,17 +81,16 @@ static void print_partition(const struct controller *controller, const struct si
         yes_no(partition->least_loaded_first), count_or_unlimited(partition->max_cpus_per_node),
         count_or_unlimited(partition->max_cpus_per_socket));
     record_line(&record, "Nodes=%s", or_null(partition->node_names));
-    record_line(
-        &record,
-        "PriorityJobFactor=%" PRId64 " PriorityTier=%" PRId64 " RootOnly=%s ReqResv=%s OverSubscribe=%s",
-        partition->priority_factor, partition->priority_tier, yes_no(partition->root_only),
-        yes_no(partition->needs_reservation),
-        partition_oversubscribe_text(partition));
+    record_line(&record,
+                "PriorityJobFactor=%" PRId64 " PriorityTier=%" PRId64
+                " RootOnly=%s ReqResv=%s OverSubscribe=%s",
+                partition->priority_factor, partition->priority_tier, yes_no(partition->root_only),
+                yes_no(partition->needs_reservation), partition_oversubscribe_text(partition));
     record_line(&record, "OverTimeLimit=%s PreemptMode=%s", over_time_text(partition->over_time_limit),
                 preempt_mode_text(partition->preempt_mode));
     record_line(&record, "State=%s TotalCPUs=%" PRId64 " TotalNodes=%zu SelectTypeParameters=%s",
-                slurm_partition_state_name(partition->state), cpus_of(site, partition), partition->nodes.count,
-                consumables_text(partition->consumables));
+                slurm_partition_state_name(partition->state), cpus_of(site, partition),
+                partition->nodes.count, consumables_text(partition->consumables));
     record_line(&record, "JobDefaults=%s", job_defaults(partition));
     struct setting usual = memory_setting("Def", memory->default_per_cpu, memory->default_per_node);
     struct setting most = memory_setting("Max", memory->max_per_cpu, memory->max_per_node);

@@ -127,7 +127,8 @@ static const char *read_value(const struct partition_key *key, const struct assi
         return value;
     case FORM_COUNT:
     case FORM_MINUTES:
-        if (text_is_digits(value) || (key->form == FORM_MINUTES && text_is_among(value, "UNLIMITED INFINITE")))
+        if (text_is_digits(value) ||
+            (key->form == FORM_MINUTES && text_is_among(value, "UNLIMITED INFINITE")))
             return value;
         complain("Invalid %s value: %s", key->name, value);
         return NULL;

@@ -54,6 +54,7 @@ static void change(struct occupancy *occupancy, const struct job *job, int64_t s
 {
     bool has_cpus = job->state != JOB_SUSPENDED;
 
+    occupancy->owning_jobs += job->request.sharing == SHARING_BY_USER ? sign : 0;
     list_each(share, &job->allocation.shares) {
         struct node_load *load = &occupancy->nodes[share->node];
         load->jobs += has_cpus ? sign : 0;

@@ -363,6 +363,12 @@ bool placement_find(const struct site *site, const struct occupancy *occupancy, 
            find_with(&search, request->constraint);
 }
 
+bool placement_depends_on_user(const struct occupancy *occupancy, const struct job *job,
+                               const struct partition *partition)
+{
+    return occupancy->owning_jobs || job->request.sharing == SHARING_BY_USER || partition->exclusive_user;
+}
+
 int64_t placement_trial(const struct site *site, const struct request *request,
                         const struct partition *partition, const bool *barred)
 {

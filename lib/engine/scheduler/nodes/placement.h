@@ -11,6 +11,10 @@
 bool placement_find(const struct site *site, const struct occupancy *occupancy, const struct job *job,
                     const struct partition *partition, const bool *barred, struct allocation *allocation);
 
+/* Whether a job that is alike but for its user may fit where this one does not. */
+bool placement_depends_on_user(const struct occupancy *occupancy, const struct job *job,
+                               const struct partition *partition);
+
 /* How many nodes the job would take if no other ran and all were up, or 0 if it can never fit. */
 int64_t placement_trial(const struct site *site, const struct request *request,
                         const struct partition *partition, const bool *barred);
