@@ -4,6 +4,7 @@
 #ifndef STORE_JOB_H
 #define STORE_JOB_H
 
+#include "site/gres_devices.h"
 #include "store/request.h"
 
 enum job_state {
@@ -91,6 +92,7 @@ struct share {
     int64_t gpu_mask;     /* bit N: the node's Nth GPU */
     struct amounts other; /* other gres and consumables */
     const char *queue;    /* only for slots */
+    struct device_uses devices;
 };
 
 enum { GPU_BITS = 63 };
@@ -122,7 +124,15 @@ struct usage {
     int64_t minor_faults, major_faults, blocks_in, blocks_out, voluntary_switches, forced_switches;
 };
 
-enum launch_failure { LAUNCH_OK, LAUNCH_NO_FILE, LAUNCH_NO_WORK_DIR, LAUNCH_NO_PROGRAM, LAUNCH_NO_PROCESS };
+enum launch_failure {
+    LAUNCH_OK,
+    LAUNCH_NO_FILE,
+    LAUNCH_NO_WORK_DIR,
+    LAUNCH_NO_PROGRAM,
+    LAUNCH_NO_PROCESS,
+    LAUNCH_PROLOG_FAILED,
+    LAUNCH_CONTROLLER_PROLOG_FAILED
+};
 
 /* What becomes of the job after an attempt. */
 enum requeue_mode {
@@ -168,6 +178,8 @@ struct job {
     enum job_state state;
     /* The state is final but its processes are still being ended. It keeps its resources until they are. */
     bool completing;
+    /* Its own are gone and `outcome` is final. While it is completing, `attempt` names its epilogs' run. */
+    bool has_reached_epilog;
     enum requeue_mode requeue_mode; /* while completing, and on a superseded row */
     enum reason reason;
     enum reason last_obstacle; /* the last reason other than waiting its turn; kept after the start */

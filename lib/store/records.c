@@ -83,6 +83,7 @@ const struct member request_members[] = {
     NUMBER_MEMBER(struct request, memory),
     NUMBER_MEMBER(struct request, tmp_disk),
     RECORDS_MEMBER(struct request, gres, gres_members),
+    NUMBER_MEMBER(struct request, binds_gres),
     RECORDS_MEMBER(struct request, licenses, amount_members),
     TEXT_MEMBER(struct request, constraint),
     TEXT_MEMBER(struct request, preference),
@@ -148,11 +149,23 @@ static const struct member tres_members[] = {
     {0},
 };
 
+static const struct member device_members[] = {
+    TEXT_MEMBER(struct device_use, name),
+    NUMBER_MEMBER(struct device_use, device),
+    NUMBER_MEMBER(struct device_use, count),
+    {0},
+};
+
 static const struct member share_members[] = {
-    NUMBER_MEMBER(struct share, node),     NUMBER_MEMBER(struct share, cpus),
-    NUMBER_MEMBER(struct share, tasks),    NUMBER_MEMBER(struct share, memory),
-    NUMBER_MEMBER(struct share, gpu_mask), RECORDS_MEMBER(struct share, other, amount_members),
-    TEXT_MEMBER(struct share, queue),      {0},
+    NUMBER_MEMBER(struct share, node),
+    NUMBER_MEMBER(struct share, cpus),
+    NUMBER_MEMBER(struct share, tasks),
+    NUMBER_MEMBER(struct share, memory),
+    NUMBER_MEMBER(struct share, gpu_mask),
+    RECORDS_MEMBER(struct share, other, amount_members),
+    TEXT_MEMBER(struct share, queue),
+    RECORDS_MEMBER(struct share, devices, device_members),
+    {0},
 };
 
 const struct member allocation_members[] = {
@@ -196,6 +209,7 @@ const struct member progress_members[] = {
     NUMBER_MEMBER(struct job, trial_nodes),
     NUMBER_MEMBER(struct job, state),
     NUMBER_MEMBER(struct job, completing),
+    NUMBER_MEMBER(struct job, has_reached_epilog),
     NUMBER_MEMBER(struct job, requeue_mode),
     NUMBER_MEMBER(struct job, holds),
     TEXT_MEMBER(struct job, error_text),

@@ -4,6 +4,7 @@
 #include "engine/job/change.h"
 #include "engine/job/faults.h"
 #include "engine/job/lifecycle.h"
+#include "engine/job/time_marks.h"
 #include "engine/memory.h"
 #include "engine/scheduler/pass.h"
 #include "engine/scheduler/running.h"
@@ -69,10 +70,8 @@ static const struct run_event {
     int64_t (*falls_at)(struct engine *engine, const struct job *job);
     void (*happen)(struct engine *engine, struct job *job);
 } run_events[] = {
-    {faults_ending_time, faults_meet_ending},
-    {simulated_end, end_simulated},
-    {warning_time, warn},
-    {time_limit, time_out},
+    {faults_ending_time, faults_meet_ending}, {simulated_end, end_simulated}, {warning_time, warn},
+    {time_marks_next, time_marks_pass},       {time_limit, time_out},
 };
 
 static const struct run_event *next_run_event(struct engine *engine, const struct job *job, int64_t *run_time)

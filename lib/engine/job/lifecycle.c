@@ -262,13 +262,20 @@ static void stop_fellows(struct engine *engine, const struct job *job, enum job_
     }
 }
 
-static void conclude(struct engine *engine, struct job *job, const struct outcome *outcome)
+static void keep_outcome(struct job *job, const struct outcome *outcome)
 {
-    job->completing = false;
+    if (job->has_reached_epilog)
+        return;
     if (job->has_fixed_outcome)
         job->outcome.usage = outcome->usage;
     else
         job->outcome = *outcome;
+}
+
+static void conclude(struct engine *engine, struct job *job, const struct outcome *outcome)
+{
+    job->completing = false;
+    keep_outcome(job, outcome);
     books_charge(engine, job);
     pass_note_release(engine, job);
     if (job->requeue_mode != REQUEUE_NONE) {
@@ -279,17 +286,34 @@ static void conclude(struct engine *engine, struct job *job, const struct outcom
     retire(engine, job);
 }
 
-void lifecycle_finish(struct engine *engine, struct job *job, const struct outcome *outcome,
-                      enum requeue_mode requeue_mode)
+static void mark_own_end(const struct engine *engine, struct job *job, const struct outcome *outcome,
+                         enum requeue_mode requeue_mode)
 {
     bool failed = outcome->exit_code || outcome->signal || outcome->launch_failure;
-    change_begin(engine, job);
     if (!job->completing)
         mark_end(engine, job,
                  requeue_mode != REQUEUE_NONE ? JOB_REQUEUED
                  : failed                     ? JOB_FAILED
                                               : JOB_COMPLETED,
                  requeue_mode);
+}
+
+void lifecycle_begin_epilog(struct engine *engine, struct job *job, const struct outcome *outcome,
+                            enum requeue_mode requeue_mode)
+{
+    change_begin(engine, job);
+    mark_own_end(engine, job, outcome, requeue_mode);
+    keep_outcome(job, outcome);
+    job->completing = job->has_reached_epilog = true;
+    job->attempt = new_uuid();
+    change_end(engine, job);
+}
+
+void lifecycle_finish(struct engine *engine, struct job *job, const struct outcome *outcome,
+                      enum requeue_mode requeue_mode)
+{
+    change_begin(engine, job);
+    mark_own_end(engine, job, outcome, requeue_mode);
     struct job ended = *job;
     conclude(engine, job, outcome);
     if (job_is_simulated(job) && !job->request.het_offset)
