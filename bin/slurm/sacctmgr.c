@@ -43,6 +43,9 @@ const struct command cmd_sacctmgr = {
         "reservation, event and configuration, and format=FIELD[%WIDTH],... Changes are for administrators "
         "(MOCKSCHED_USER=slurm), operators and coordinators. -1 clears a limit. Without a command, commands "
         "are read from stdin.\n\n"
+        "'dump CLUSTER [file=FILE]' writes the associations to a file, and 'load FILE [clean] "
+        "[cluster=NAME]' reads "
+        "one. Both are for an administrator who is a user in accounting.\n\n"
         "Where the site takes any name that fits a pattern, the names that jobs have used and those in the "
         "command itself are listed, and can be modified.",
     .dialect = &dialect_slurm,

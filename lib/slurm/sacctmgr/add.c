@@ -198,13 +198,11 @@ static bool add_coordinators(struct manager *manager, const struct clauses *clau
         if (!account)
             return console_fail(" You specified a non-existent account '%s'.", *name);
         is_allowed &= manager_may_run(manager, *name);
-        struct strings coordinators = site_coordinators(account);
         list_each(user, &clauses->users) {
             if (!site_user(manager->site, *user))
                 return console_fail(" You specified a non-existent user '%s'.", *user);
-            strings_add_once(&coordinators, *user);
+            account_add_coordinator(account, *user);
         }
-        settings_set(&account->other, "Coordinators", strings_join(&coordinators, ","));
     }
     buf_format(&manager->report,
                " Adding Coordinator User(s)\n  %s\n To Account(s) and all sub-accounts\n  %s\n",

@@ -58,7 +58,7 @@ void listing_describe(struct listing_row *row)
     if (row->user) {
         settings_set(&row->texts, "User", row->user->name);
         settings_set(&row->texts, "Def Acct", row->user->default_account);
-        settings_set(&row->texts, "Admin", key_get(key_find(user_line.keys, "AdminLevel"), row->user));
+        settings_set(&row->texts, "Admin", admin_level_name(row->user));
     }
     if (row->account) {
         settings_set(&row->texts, "Account", row->account->account);

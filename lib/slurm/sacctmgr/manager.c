@@ -9,6 +9,14 @@
 
 enum { SECONDS_TO_DECIDE = 30 };
 
+const struct site *manager_site(struct manager *manager)
+{
+    if (!manager->session)
+        manager->session = session_open(manager->command);
+    session_read(manager->session);
+    return manager->session->engine->site;
+}
+
 bool manager_deny(void)
 {
     complain("Your user doesn't have privilege to perform this action");
@@ -34,6 +42,41 @@ struct user manager_user(const struct site *site, const char *name)
 
     user.name = name;
     return user;
+}
+
+const char *admin_level_name(const struct user *user)
+{
+    return key_get(key_find(user_line.keys, "AdminLevel"), user);
+}
+
+int64_t name_hash(const char *name)
+{
+    return (int64_t)text_hash(0, name);
+}
+
+struct map coordinated_accounts(const struct site *site)
+{
+    struct map coordinated = {0};
+
+    site_each_association(row, site) {
+        struct strings users = site_coordinators(row);
+        list_each(user, &users) {
+            struct strings *accounts = map_get(&coordinated, name_hash(*user));
+            if (!accounts)
+                map_set(&coordinated, name_hash(*user), accounts = pool_new(struct strings));
+            list_add(accounts, row->account);
+            strings_sort(accounts);
+        }
+    }
+    return coordinated;
+}
+
+void account_add_coordinator(struct association *account, const char *user)
+{
+    struct strings coordinators = site_coordinators(account);
+
+    strings_add_once(&coordinators, user);
+    settings_set(&account->other, "Coordinators", strings_join(&coordinators, ","));
 }
 
 bool manager_is_operator(const struct manager *manager)
@@ -85,12 +128,14 @@ void manager_report_association(struct manager *manager, const struct associatio
 
 const char *default_qos_line(const struct site *site, const struct association *row)
 {
-    return text_format("  DefQOS = %-10s C = %-10s A = %-20s%s\n", row->default_qos, site->cluster_name,
-                       row->account, row->user ? text_format(" U = %-9s", row->user) : "");
+    return text_format("  DefQOS = %-10s C = %-10s A = %-20s%s%s\n", row->default_qos, site->cluster_name,
+                       row->account, row->user ? text_format(" U = %-9s", row->user) : "",
+                       row->partition ? text_format(" P = %s", row->partition) : "");
 }
 
-static bool confirm(FILE *out, const char *question)
+bool manager_confirm(const struct manager *manager, const char *question)
 {
+    FILE *out = manager->out;
     struct pollfd input = {.fd = STDIN_FILENO, .events = POLLIN};
     char answer = 0;
 
@@ -107,23 +152,30 @@ static bool confirm(FILE *out, const char *question)
     return answer == 'y' || answer == 'Y';
 }
 
-/* Leaves the write transaction open. */
-static bool work_out(struct manager *manager, manager_change *change, const struct clauses *clauses)
+void manager_begin(struct manager *manager)
 {
     session_write(manager->session);
     manager->site = site_copy(manager->session->engine->site);
     manager->report = (struct buf){0};
     manager->warning = NULL;
     manager->changed = manager->needs_no_confirmation = false;
+}
+
+/* Leaves the write transaction open. */
+static bool work_out(struct manager *manager, manager_change *change, const struct clauses *clauses)
+{
+    manager_begin(manager);
     return change(manager, clauses);
 }
 
-static void commit(struct manager *manager)
+void manager_commit(struct manager *manager)
 {
     if (!manager->changed) {
         session_end(manager->session);
         return;
     }
+    /* Only rows of a table that is read whole are saved. */
+    site_first_row(manager->site, USER_ROWS);
     site_complete_accounts(manager->site);
     engine_replace_site(manager->session->engine, manager->site);
     session_commit(manager->session);
@@ -134,23 +186,23 @@ bool manager_apply(struct manager *manager, manager_change *change, const struct
     bool succeeded = work_out(manager, change, clauses);
 
     if (manager->immediate || manager->needs_no_confirmation || !manager->changed) {
-        commit(manager);
+        manager_commit(manager);
         fputs(buf_text(&manager->report), manager->out);
         return succeeded;
     }
     /* Nobody may wait on the lock while a person thinks, so the change is worked out again afterwards. */
     session_end(manager->session);
     if (manager->warning &&
-        !confirm(manager->out, text_format("%s\nAre you sure you want to continue?", manager->warning))) {
+        !manager_confirm(manager, text_format("%s\nAre you sure you want to continue?", manager->warning))) {
         fputs("Aborted\n", manager->out);
         return true;
     }
     fputs(buf_text(&manager->report), manager->out);
-    if (!confirm(manager->out, "Would you like to commit changes?")) {
+    if (!manager_confirm(manager, "Would you like to commit changes?")) {
         fputs(" Changes Discarded\n", manager->out);
         return succeeded;
     }
     succeeded = work_out(manager, change, clauses);
-    commit(manager);
+    manager_commit(manager);
     return succeeded;
 }

@@ -73,12 +73,33 @@ bool clauses_select_account(const struct clauses *clauses, const struct associat
 bool clauses_select_user(const struct clauses *clauses, const struct user *user);
 bool clauses_select_qos(const struct clauses *clauses, const struct qos *qos);
 
+/* ---- file_request.c ---- */
+
+enum file_use { FILE_DUMPED, FILE_LOADED };
+
+struct file_request {
+    const char *file, *cluster; /* may be NULL */
+    bool starts_clean;
+    bool is_valid;
+};
+
+/* Both say what is wrong. */
+struct file_request file_request_read(const struct strings *words, enum file_use use);
+bool manager_may_use_files(struct manager *manager, enum file_use use);
+
 /* ---- manager.c ---- */
+
+/* Opens the cluster if need be, and begins a snapshot. */
+const struct site *manager_site(struct manager *manager);
 
 typedef bool manager_change(struct manager *manager, const struct clauses *clauses);
 
 /* Works the change out, asks unless told not to, and commits. */
 bool manager_apply(struct manager *manager, manager_change *change, const struct clauses *clauses);
+/* Its parts: a write transaction with a fresh manager->site, the question, and the end of the transaction. */
+void manager_begin(struct manager *manager);
+bool manager_confirm(const struct manager *manager, const char *question);
+void manager_commit(struct manager *manager);
 /* Both say so, and give false. */
 bool manager_deny(void);
 bool manager_affect_nothing(void);
@@ -92,6 +113,11 @@ struct tree manager_tree(const struct manager *manager, const struct site *site,
 /* Every user in the tree or the site, by name. */
 struct strings manager_users(const struct site *site, const struct tree *tree);
 struct user manager_user(const struct site *site, const char *name);
+const char *admin_level_name(const struct user *user);
+int64_t name_hash(const char *name);
+/* From the name_hash() of each coordinator to the sorted struct strings of the accounts that name them. */
+struct map coordinated_accounts(const struct site *site);
+void account_add_coordinator(struct association *account, const char *user);
 const char *default_qos_line(const struct site *site, const struct association *row);
 /* "C = ref        A = physics    U = alice" */
 const char *association_label(const struct site *site, const struct association *row, int account_width);
@@ -103,6 +129,10 @@ void manager_report_association(struct manager *manager, const struct associatio
 /* Runs one command, from its verb on. The context is a struct manager. */
 console_verb manager_run;
 manager_change manager_add, manager_modify, manager_delete;
+/* Modifies the associations without a word. Gives the complaint if that takes a default QoS away, or NULL. */
+const char *manager_modify_quietly(struct manager *manager, const struct clauses *clauses);
+bool manager_dump(struct manager *manager, const struct strings *words);
+bool manager_load(struct manager *manager, const struct strings *words);
 bool manager_show(struct manager *manager, const char *entity, const struct strings *words);
 
 #endif

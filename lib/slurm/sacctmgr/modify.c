@@ -298,12 +298,12 @@ static bool lies_under_target(const struct site *site, const struct clauses *cla
 }
 
 /* After a change of QoS, each association that it reached must still be allowed its default one. */
-static bool check_default_qos(struct manager *manager, const struct clauses *clauses)
+static const char *default_qos_complaint(const struct manager *manager, const struct clauses *clauses)
 {
     struct buf lines = {0};
 
     if (!changes_find(clauses, "QOS") && !changes_find(clauses, "DefaultQOS"))
-        return true;
+        return NULL;
     struct tree tree = manager_tree(manager, manager->site, clauses);
     list_each(branch, &tree) {
         const struct association *row = &(*branch)->effective;
@@ -312,11 +312,20 @@ static bool check_default_qos(struct manager *manager, const struct clauses *cla
             buf_add(&lines, default_qos_line(manager->site, row));
     }
     if (!lines.length)
+        return NULL;
+    return text_format("\n These associations don't have access to their default qos.\n"
+                       " Please give them access before they the default can be set to this.\n%s",
+                       buf_text(&lines));
+}
+
+static bool check_default_qos(struct manager *manager, const struct clauses *clauses)
+{
+    const char *complaint = default_qos_complaint(manager, clauses);
+
+    if (!complaint)
         return true;
     buf_clear(&manager->report);
-    complain("\n These associations don't have access to their default qos.\n"
-             " Please give them access before they the default can be set to this.\n%s",
-             buf_text(&lines));
+    complain("%s", complaint);
     return console_fail(" Error with request: This request would make it so some associations would not have "
                         "access to their default qos.");
 }
@@ -348,6 +357,17 @@ static bool modify_associations(struct manager *manager, const struct clauses *c
     if (found)
         return check_default_qos(manager, clauses);
     return manager_is_operator(manager) ? manager_affect_nothing() : manager_deny();
+}
+
+const char *manager_modify_quietly(struct manager *manager, const struct clauses *clauses)
+{
+    struct tree tree = manager_tree(manager, manager->site, clauses);
+
+    list_each(branch, &tree)
+        if (is_target(manager->site, clauses, *branch))
+            modify_association(manager, clauses, &tree, branch);
+    buf_clear(&manager->report);
+    return default_qos_complaint(manager, clauses);
 }
 
 bool manager_modify(struct manager *manager, const struct clauses *clauses)

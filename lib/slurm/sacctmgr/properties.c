@@ -206,7 +206,13 @@ static enum verdict check_tres(const struct site *site, struct change *change)
             complain("slurmdb_format_tres_str: no TRES known by type %s", name);
             return refusal;
         }
-        if (text_equal(name, "mem") && megabytes_parse(equals + 1, &megabytes))
+        const char *amount = equals + 1;
+        /* Slurm prints mem=1.50G, but reads it as one megabyte. */
+        if (text_equal(name, "mem") && amount[strspn(amount, "0123456789")] == '.') {
+            complain("Invalid unit type '.'. Possible options are 'KMGTP'");
+            amount = text_of_number(strtoll(amount, NULL, 10));
+        }
+        if (text_equal(name, "mem") && megabytes_parse(amount, &megabytes))
             *item = text_format("mem=%s", megabytes % 1024 ? text_format("%" PRId64 "M", megabytes)
                                                            : slurm_memory_text(megabytes, NULL));
     }
@@ -290,16 +296,20 @@ static enum verdict check_preempt_mode(struct change *change, const char *word)
     return CHANGE_VALID;
 }
 
-static enum verdict check_admin_level(struct change *change)
+const char *admin_level_meant(const char *typed)
 {
     static const struct setting levels[] = {
         {"n", "None"}, {"o", "Operator"}, {"a", "Administrator"}, {"s", "Administrator"}};
+    const struct setting *level = table_find(row, levels, text_after_nocase(typed, row->name));
 
-    for (const struct setting *level = levels; level < levels + COUNT_OF(levels); level++)
-        if (text_after_nocase(change->value, level->name)) {
-            change->value = level->value;
-            return CHANGE_VALID;
-        }
+    return level ? level->value : NULL;
+}
+
+static enum verdict check_admin_level(struct change *change)
+{
+    change->value = admin_level_meant(change->value);
+    if (change->value)
+        return CHANGE_VALID;
     manager_affect_nothing();
     return CHANGE_INVALID;
 }

@@ -37,6 +37,9 @@ enum verdict { CHANGE_VALID, CHANGE_IGNORED, CHANGE_INVALID, CHANGE_UNKNOWN };
 /* Says what is wrong, and brings the value into the site's form. */
 enum verdict change_check(FILE *out, const struct site *site, struct change *change, const char *word);
 
+/* "None", "Operator" or "Administrator". NULL if it is none of them. */
+const char *admin_level_meant(const char *typed);
+
 /* NULL if the key is not changed. */
 const struct change *changes_find(const struct clauses *clauses, const char *key);
 bool changes_touch(const struct clauses *clauses, enum holder holder);

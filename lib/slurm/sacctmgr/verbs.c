@@ -33,14 +33,6 @@ static const struct {
     {"Federation", 1, ENTITY_OTHER},        {"Resource", 1, ENTITY_OTHER}, {"Job", 1, ENTITY_OTHER},
 };
 
-static const struct site *open_site(struct manager *manager)
-{
-    if (!manager->session)
-        manager->session = session_open(manager->command);
-    session_read(manager->session);
-    return manager->session->engine->site;
-}
-
 static bool run_change(struct manager *manager, const struct verb *verb, const char *entity,
                        const struct strings *words)
 {
@@ -56,13 +48,13 @@ static bool run_change(struct manager *manager, const struct verb *verb, const c
                             verb->entities);
     if (clauses.entity == ENTITY_OTHER)
         return console_fail(" mocksched does not support '%s %s'", verb->name, entity);
-    return clauses_read(manager->out, &clauses, verb->use, open_site(manager), words) &&
+    return clauses_read(manager->out, &clauses, verb->use, manager_site(manager), words) &&
            manager_apply(manager, verb->change, &clauses);
 }
 
 bool manager_run(void *context, const struct strings *words)
 {
-    static const char *const unsupported[] = {"archive", "clear", "dump", "load", "rollup", "shutdown"};
+    static const char *const unsupported[] = {"archive", "clear", "rollup", "shutdown"};
     struct manager *manager = context;
     const char *keyword = words->items[0];
     const char *entity = words->count > 1 ? words->items[1] : "";
@@ -74,13 +66,19 @@ bool manager_run(void *context, const struct strings *words)
     for (size_t i = 0; i < COUNT_OF(unsupported); i++)
         if (keyword_matches(keyword, unsupported[i], 3))
             return console_fail(" mocksched does not support '%s'", unsupported[i]);
+    struct strings arguments = words_after(words, 1);
+    if (keyword_matches(keyword, "dump", 3))
+        return manager_dump(manager, &arguments);
+    if (keyword_matches(keyword, "load", 2))
+        return manager_load(manager, &arguments);
     if (keyword_matches(keyword, "show", 3) || keyword_matches(keyword, "list", 3)) {
-        open_site(manager);
+        manager_site(manager);
         return manager_show(manager, entity, &rest);
     }
     if (keyword_matches(keyword, "ping", 3))
-        fprintf(manager->out, "slurmdbd(primary) at %s is UP\n",
-                text_or(settings_get(&open_site(manager)->settings, "AccountingStorageHost"), "localhost"));
+        fprintf(
+            manager->out, "slurmdbd(primary) at %s is UP\n",
+            text_or(settings_get(&manager_site(manager)->settings, "AccountingStorageHost"), "localhost"));
     else if (keyword_matches(keyword, "associations", 3))
         manager->with_associations = true;
     else if (keyword_matches(keyword, "readonly", 4))
