@@ -55,7 +55,7 @@ static const struct option_row sinfo_option_table[] = {
      .help = "only nodes that do not respond, of which there are none"},
     {"exact", 'e', .set = option_set_flag, AT(exact), .help = "group only nodes with the same hardware"},
     {"federation", .support = OPTION_NO_EFFECT, .help = "also the other clusters of a federation"},
-    {"future", 'F', .support = OPTION_NO_EFFECT, .help = "also nodes in the state FUTURE"},
+    {"future", 'F', .set = option_set_flag, AT(with_future), .help = "also nodes in the state FUTURE"},
     {"help", .set = query_set_info, .tag = INFO_HELP, .help = "print this help"},
     {"helpformat", .set = query_set_info, .tag = INFO_LETTERS, .help = "list the letters for --format"},
     {"helpFormat", .set = query_set_info, .tag = INFO_NAMES, .help = "list the names for --Format"},

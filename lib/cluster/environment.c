@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/list_search.h"
+#include "cluster/host_names.h"
 #include "cluster/installation.h"
 #include "cluster/links.h"
 #include "cluster/modules/functions.h"
@@ -65,6 +66,11 @@ void environment_add_job(const char *home, const struct site *site, const char *
     env_set(environment, USER_VARIABLE, user);
     env_set(environment, MARK_VARIABLE, mark);
     env_set(environment, NODE_VARIABLE, node);
+    const char *host = host_names_of_node(site, node);
+    if (text_equal(host, node))
+        env_unset(environment, HOST_VARIABLE);
+    else
+        env_set(environment, HOST_VARIABLE, host);
     mpi_variables_for_job(environment, site);
 }
 
@@ -155,6 +161,8 @@ static struct strings outer_job_variables(struct session *session)
     }
     if (getenv(NODE_VARIABLE) && !is_in_own_job)
         list_add(&names, NODE_VARIABLE);
+    if (getenv(HOST_VARIABLE) && !is_in_own_job)
+        list_add(&names, HOST_VARIABLE);
     return names;
 }
 

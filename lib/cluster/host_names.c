@@ -6,12 +6,18 @@
 #include "base/files.h"
 #include "base/hostlist.h"
 #include "preload/protocol.h"
+#include "site/node_contacts.h"
 
+/* With the names of their hosts, where those differ. */
 static const char *nodes_from(const struct site *site, size_t first)
 {
     struct strings names = {0};
+    struct contact_book contacts = {site};
     for (size_t index = first; index < site->nodes.count; index++)
         list_add(&names, site->nodes.items[index].name);
+    for (size_t index = first; index < site->nodes.count; index++)
+        if (site->nodes.items[index].hardware->contacts.host_names)
+            list_add(&names, node_contact(&contacts, &site->nodes.items[index]).host_name);
     return hostlist_fold(&names);
 }
 
@@ -37,4 +43,10 @@ const char *host_names_current(const struct site *site)
 {
     const char *node = getenv(NODE_VARIABLE);
     return node && site_node_index(site, node) >= 0 ? node : site->login_host;
+}
+
+const char *host_names_of_node(const struct site *site, const char *node)
+{
+    int64_t index = site_node_index(site, node);
+    return index < 0 ? node : node_contact(&(struct contact_book){site}, &site->nodes.items[index]).host_name;
 }

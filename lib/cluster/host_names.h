@@ -12,5 +12,7 @@ bool host_names_record(const char *home, const struct site *site, enum durabilit
 void host_names_extend(const char *home, const struct site *site, size_t known_nodes);
 /* The host that this command runs on: a node inside a job, and otherwise the login host. */
 const char *host_names_current(const struct site *site);
+/* Its NodeHostname. A name that is no node's stands for itself. */
+const char *host_names_of_node(const struct site *site, const char *node);
 
 #endif

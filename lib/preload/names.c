@@ -71,7 +71,7 @@ __attribute__((constructor)) static void prepare(void)
     first_home = getenv(HOME_VARIABLE);
     const char *name = getenv(NODE_VARIABLE);
     if (name && !(set_node(getenv(RANK_NODE_VARIABLE)) && is_in_cluster(node)))
-        set_node(name);
+        set_node(getenv(HOST_VARIABLE) ? getenv(HOST_VARIABLE) : name);
     FIND_NEXT(uname);
     FIND_NEXT(gethostname);
     FIND_NEXT(getaddrinfo);

@@ -6,6 +6,8 @@
 #define HOME_VARIABLE "MOCKSCHED_HOME"
 /* In a job: the node that the process is on. */
 #define NODE_VARIABLE "MOCKSCHED_NODE"
+/* Beside that, where the node's host has another name. */
+#define HOST_VARIABLE "MOCKSCHED_HOST"
 /* MPICH's mpiexec hands its own variables to the ranks on every node, and says in this one where each is. */
 #define RANK_NODE_VARIABLE "PMI_HOSTNAME"
 

@@ -47,38 +47,57 @@ static const char *print_gres(const struct key_row *row, const void *item)
                    "");
 }
 
+/* A stored site joins several with "+". */
 static const struct node_state {
     const char *name;
-    bool down, drained, failing;
+    bool down, drained, failing, future, cloud;
 } node_states[] = {
-    {"UNKNOWN", false, false},   {"DOWN", true, false},          {"DRAIN", false, true},
-    {"DOWN+DRAIN", true, true},  {"IDLE", false, false},         {"CLOUD", false, false},
-    {"RESUME", false, false},    {"FUTURE", true, false},        {"DRAINED", false, true},
-    {"FAIL", false, true, true}, {"FAILING", false, true, true}, {"DOWN+FAIL", true, true, true},
+    {"UNKNOWN"},
+    {"IDLE"},
+    {"RESUME"},
+    {"DOWN", .down = true},
+    {"DRAIN", .drained = true},
+    {"DRAINED", .drained = true},
+    {"FAIL", .drained = true, .failing = true},
+    {"FAILING", .drained = true, .failing = true},
+    {"FUTURE", .future = true},
+    {"CLOUD", .cloud = true},
 };
 
 static bool parse_state(const struct key_row *row, const char *value, void *item)
 {
-    struct node *node = key_member(row, item);
-    const struct node_state *state = table_find(each, node_states, text_equal_nocase(value, each->name));
+    struct node *node = key_member(row, item), changed = *node;
+    struct strings words = strings_fields(value, '+');
 
-    if (!state)
-        return false;
-    node->down = state->down;
-    node->drained = state->drained;
-    node->failing = state->failing;
+    changed.down = changed.drained = changed.failing = changed.future = changed.cloud = false;
+    list_each(word, &words) {
+        const struct node_state *state = table_find(each, node_states, text_equal_nocase(*word, each->name));
+        if (!state)
+            return false;
+        changed.down |= state->down;
+        changed.drained |= state->drained;
+        changed.failing |= state->failing;
+        changed.future |= state->future;
+        changed.cloud |= state->cloud;
+    }
+    *node = changed;
     return true;
 }
 
 static const char *print_state(const struct key_row *row, const void *item)
 {
     const struct node *node = key_member(row, item);
-    size_t index = 0;
+    struct strings words = {0};
 
-    while (node_states[index].down != node->down || node_states[index].drained != node->drained ||
-           node_states[index].failing != node->failing)
-        index++;
-    return node_states[index].name;
+    if (node->down)
+        list_add(&words, "DOWN");
+    if (node->drained)
+        list_add(&words, node->failing ? "FAIL" : "DRAIN");
+    if (node->future)
+        list_add(&words, "FUTURE");
+    if (node->cloud)
+        list_add(&words, "CLOUD");
+    return words.count ? strings_join(&words, "+") : "UNKNOWN";
 }
 
 static const struct key_type gres_type = {"a list of NAME[:TYPE][:COUNT]", parse_gres, print_gres};
@@ -88,7 +107,8 @@ static const struct key_type state_type = {"UNKNOWN, CLOUD, DOWN, DRAIN, FAIL, F
 #define AT(member) offsetof(struct node_draft, member)
 const struct key_row node_keys[] = {
     {"NodeName", &key_name, AT(node.name)},
-    {"CPUs", &key_positive, AT(hardware.cpus), "Procs"},
+    {"CPUs", &key_positive, AT(hardware.cpus)},
+    {"Procs", &key_positive, AT(processors)},
     {"Boards", &key_positive, AT(hardware.boards)},
     {"Sockets", &key_positive, AT(hardware.sockets)},
     {"SocketsPerBoard", &key_positive, AT(sockets_per_board)},
@@ -105,16 +125,19 @@ const struct key_row node_keys[] = {
     {"ReasonUser", &key_text, AT(node.reason_user)},
     {"ReasonTime", &key_instant, AT(node.reason_time)},
     {"Comment", &key_text, AT(node.comment)},
-    {"BcastAddr", &key_ignored},
-    {"CoreSpecCount", &key_ignored},
-    {"CpuBind", &key_ignored},
-    {"CpuSpecList", &key_ignored},
-    {"MemSpecLimit", &key_ignored},
-    {"NodeAddr", &key_ignored},
-    {"NodeHostname", &key_ignored},
-    {"Port", &key_ignored},
-    {"RestrictedCoresPerGPU", &key_ignored},
-    {"TRESWeights", &key_ignored},
+    {"NodeHostname", &key_text, AT(hardware.contacts.host_names)},
+    {"NodeAddr", &key_text, AT(hardware.contacts.addresses)},
+    {"Port", &key_text, AT(hardware.contacts.ports)},
+    {"BcastAddr", NULL, AT(hardware.other)},
+    {"CoreSpecCount", NULL, AT(hardware.other)},
+    {"CpuBind", NULL, AT(hardware.other)},
+    {"CpuSpecList", NULL, AT(hardware.other)},
+    {"MemSpecLimit", NULL, AT(hardware.other)},
+    {"Parameters", NULL, AT(hardware.other)},
+    {"RestrictedCoresPerGPU", NULL, AT(hardware.other)},
+    {"SuspendTime", NULL, AT(hardware.other)},
+    {"Topology", NULL, AT(hardware.other)},
+    {"TRESWeights", NULL, AT(hardware.other)},
     {0},
 };
 
@@ -148,6 +171,7 @@ const char *node_draft_finish(struct node_draft *draft)
     struct hardware *hardware = pool_new(struct hardware);
 
     *hardware = draft->hardware;
+    hardware->cpus = hardware->cpus ? hardware->cpus : draft->processors;
     settle_layout(hardware, draft->sockets_per_board);
     hardware->gpus = 0;
     list_each(gres, &hardware->gres)

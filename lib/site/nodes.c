@@ -31,6 +31,7 @@ struct addition {
     struct site *site;
     const struct node *model;
     char *next_name;
+    uint32_t next_place;
 };
 
 static bool add_node(const char *name, void *context)
@@ -40,6 +41,7 @@ static bool add_node(const char *name, void *context)
 
     *node = *addition->model;
     node->name = addition->next_name;
+    node->place = addition->next_place++;
     addition->next_name = stpcpy(addition->next_name, name) + 1;
     return true;
 }
@@ -53,6 +55,7 @@ void nodes_make(struct site *site, const struct node_models *models, const struc
     site->nodes.items = pool_array(site->nodes.capacity, sizeof *site->nodes.items);
     list_each(model, models) {
         addition.model = model;
+        addition.next_place = 0;
         hostlist_visit(model->name, add_node, &addition, NULL);
     }
 }

@@ -12,6 +12,7 @@ struct node_draft {
     struct node node;
     struct hardware hardware;
     int64_t sockets_per_board;
+    int64_t processors; /* Procs, which counts only where CPUs is not given */
 };
 
 extern const struct key_row node_keys[];

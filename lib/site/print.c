@@ -3,6 +3,7 @@
 #include "site/file.h"
 #include "site/items.h"
 #include "site/lines.h"
+#include "site/node_contacts.h"
 #include "site/nodes.h"
 #include "site/settings.h"
 
@@ -31,14 +32,15 @@ void item_print(struct buf *out, const struct key_row *keys, const void *item, c
 static bool share_a_line(const struct node *one, const struct node *other)
 {
     return one->hardware == other->hardware && one->down == other->down && one->drained == other->drained &&
-           one->failing == other->failing && one->reason_time == other->reason_time &&
-           text_equal(one->reason, other->reason) && text_equal(one->reason_user, other->reason_user) &&
-           text_equal(one->comment, other->comment);
+           one->failing == other->failing && one->future == other->future && one->cloud == other->cloud &&
+           one->reason_time == other->reason_time && text_equal(one->reason, other->reason) &&
+           text_equal(one->reason_user, other->reason_user) && text_equal(one->comment, other->comment);
 }
 
 static void print_nodes(struct buf *out, const struct site *site)
 {
     const struct node *nodes = site->nodes.items;
+    struct contact_book book = {site};
 
     for (size_t first = 0, next = 0; first < site->nodes.count; first = next) {
         struct node_draft draft = node_draft_of(&nodes[first]);
@@ -46,6 +48,7 @@ static void print_nodes(struct buf *out, const struct site *site)
         while (next < site->nodes.count && share_a_line(&nodes[first], &nodes[next]))
             list_add(&names, nodes[next++].name);
         draft.node.name = hostlist_fold(&names);
+        draft.hardware.contacts = contact_lists_of(&book, &nodes[first], next - first);
         item_print(out, node_keys, &draft, &blank_node);
         buf_add_char(out, '\n');
     }

@@ -193,10 +193,15 @@ static void explain_nodes(struct explanation *why)
 {
     enum { MOST_NODES_NAMED = 5 };
     say(why, "Nodes that it needs are out of service, or go first to jobs that are ahead of it.");
-    list_each(node, &why->engine->site->nodes)
-        if ((node->down || node->drained) && why->causes.count <= MOST_NODES_NAMED)
+    list_each(node, &why->engine->site->nodes) {
+        if (node_takes_jobs(node) || why->causes.count > MOST_NODES_NAMED)
+            continue;
+        if (node->future)
+            say(why, "  %s is yet to be installed: the site gives it State=FUTURE", node->name);
+        else
             say(why, "  %s is %s: %s", node->name, node->down ? "down" : "drained",
                 text_or(node->reason, "no reason was given"));
+    }
 }
 
 static void explain_reservation(struct explanation *why)

@@ -7,8 +7,6 @@
 #include "slurm/sinfo/sinfo.h"
 #include "slurm/text/tres.h"
 
-enum { NODE_PORT = 6818 };
-
 /* ---- Partitions ---- */
 
 static void put_access(struct json *json, const struct partition *partition)
@@ -97,6 +95,7 @@ struct node_document {
     const struct node *node;
     const struct node_load *load;
     const struct node_status *status;
+    struct node_contact contact;
     struct strings partitions;
     struct tres offered; /* with the highest billing of its partitions */
 };
@@ -152,13 +151,13 @@ static void put_condition(struct json *json, const struct node_document *documen
     put_zeros(json, "specialized_memory");
     json_text(json, "name", node->name);
     put_words(json, "next_state_after_reboot", "INVALID");
-    json_text(json, "address", node->name);
-    json_text(json, "hostname", node->name);
+    json_text(json, "address", document->contact.address);
+    json_text(json, "hostname", document->contact.host_name);
     put_state(json, document->status);
     json_text(json, "operating_system", text_format("%s %s %s", host->sysname, host->release, host->version));
     put_blanks(json, "owner");
     json_texts(json, "partitions", &document->partitions);
-    json_number(json, "port", NODE_PORT);
+    json_number(json, "port", document->contact.port);
     json_number(json, "real_memory", node->hardware->memory);
     put_zeros(json, "res_cores_per_gpu");
     put_text(json, "comment", node->comment);
@@ -194,12 +193,14 @@ void slurm_json_print_nodes(struct document *document, const struct numbers *nod
     struct engine *engine = document->session->engine;
     const struct node_status *statuses = slurm_node_statuses(engine);
     struct json *json = document_open(document, "nodes");
+    struct contact_book contacts = {engine->site};
     struct utsname host;
 
     uname(&host);
     list_each(index, nodes) {
         struct node_document subject = {engine, &engine->site->nodes.items[*index],
                                         &engine_occupancy(engine)->nodes[*index], &statuses[*index]};
+        subject.contact = node_contact(&contacts, subject.node);
         subject.offered = slurm_node_offer(engine->site, *index, &subject.partitions);
         json_open_object(json, NULL);
         put_hardware(json, &subject, &host);
@@ -286,7 +287,7 @@ static void put_group(struct json *json, const struct node_group *group)
     const struct node_load *load = index ? &view->occupancy->nodes[*index] : &(struct node_load){0};
     struct strings names = sinfo_node_names(group);
 
-    json_number(json, "port", NODE_PORT);
+    json_number(json, "port", node_contact(view->contacts, first).port);
     json_open_object(json, "node");
     put_state(json, index ? &view->statuses[*index] : NULL);
     json_close_object(json);

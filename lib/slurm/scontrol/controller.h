@@ -14,7 +14,7 @@ struct controller {
     struct session *session;  /* NULL until it is needed */
     const char *clusters;
     const char *acting_user; /* --uid */
-    bool all, one_line, quiet, json, detail;
+    bool all, future, one_line, quiet, json, detail;
     bool finished; /* nothing more is to be read from the prompt */
 };
 
@@ -110,7 +110,7 @@ typedef bool control_show(struct controller *controller, const char *name);
 
 control_show show_jobs, show_steps, show_nodes, show_partitions, show_reservations, show_licenses,
     show_config;
-control_show show_hostnames, show_hostlist, show_sorted_hostlist;
+control_show show_aliases, show_hostnames, show_hostlist, show_sorted_hostlist;
 control_command show_association_manager, control_ping;
 control_command update_job, update_nodes;
 control_command create_partition, update_partition, create_reservation, update_reservation;

@@ -9,8 +9,11 @@
 #include "base/fail.h"
 #include "base/files.h"
 #include "base/hostlist.h"
+#include "base/list_search.h"
+#include "cluster/host_names.h"
 #include "engine/scheduler/nodes/occupancy.h"
 #include "site/file.h"
+#include "site/node_contacts.h"
 #include "site/nodes.h"
 #include "slurm/cli/console.h"
 #include "slurm/dialect.h"
@@ -84,15 +87,28 @@ bool show_sorted_hostlist(struct controller *controller, const char *name)
     return print_folded(controller->out, name, true);
 }
 
+/* The nodes on a host, which is this one unless it is named. */
+bool show_aliases(struct controller *controller, const char *name)
+{
+    const struct site *site = controller_read(controller)->site;
+    struct numbers nodes =
+        nodes_on_host(site, text_or(name, host_names_of_node(site, host_names_current(site))));
+
+    if (nodes.count)
+        fprintf(controller->out, "%s\n", list_join(node, &nodes, " ", site->nodes.items[*node].name));
+    return true;
+}
+
 /* ---- show node ---- */
 
 static void add_hardware(struct shown_record *record, const struct controller *controller,
-                         const struct node *node, const struct node_load *load)
+                         const struct node *node, const struct node_load *load, struct node_contact contact,
+                         bool has_booted)
 {
     const struct hardware *hardware = node->hardware;
 
-    record_line(record, "NodeName=%s Arch=x86_64 CoresPerSocket=%" PRId64 " ", node->name,
-                hardware->cores_per_socket);
+    record_line(record, "NodeName=%s %sCoresPerSocket=%" PRId64 " ", node->name,
+                has_booted ? "Arch=x86_64 " : "", hardware->cores_per_socket);
     record_line(record, "CPUAlloc=%" PRId64 " CPUEfctv=%" PRId64 " CPUTot=%" PRId64 " CPULoad=%" PRId64 ".00",
                 load->cpus, hardware->cpus, hardware->cpus, load->cpus);
     record_line(record, "AvailableFeatures=%s", list_or(&hardware->features, "(null)"));
@@ -102,17 +118,20 @@ static void add_hardware(struct shown_record *record, const struct controller *c
         record_line(record, "GresDrain=N/A");
     if (controller->detail && hardware->gres.count)
         record_line(record, "GresUsed=%s", or_null(slurm_node_gres_used_text(hardware, load)));
-    record_line(record, "NodeAddr=%s NodeHostName=%s Port=6818 Version=%s", node->name, node->name,
-                slurm_release(controller->session->engine->site)->version);
-    record_line(record, "OS=Linux 6.1.0 #1 SMP ");
+    const char *version = slurm_release(controller->session->engine->site)->version;
+    record_line(record, "NodeAddr=%s NodeHostName=%s Port=%" PRId64 " %s", contact.address, contact.host_name,
+                contact.port, has_booted ? text_format("Version=%s", version) : "");
+    if (has_booted)
+        record_line(record, "OS=Linux 6.1.0 #1 SMP ");
     record_line(record,
-                "RealMemory=%" PRId64 " AllocMem=%" PRId64 " FreeMem=%" PRId64 " Sockets=%" PRId64
-                " Boards=%" PRId64,
-                hardware->memory, load->memory, larger_of(0, hardware->memory - load->memory),
+                "RealMemory=%" PRId64 " AllocMem=%" PRId64 " FreeMem=%s Sockets=%" PRId64 " Boards=%" PRId64,
+                hardware->memory, load->memory,
+                has_booted ? text_of_number(larger_of(0, hardware->memory - load->memory)) : "N/A",
                 hardware->sockets, hardware->boards);
 }
 
-static void print_node(const struct controller *controller, int64_t index, const struct node_status *status)
+static void print_node(const struct controller *controller, int64_t index, const struct node_status *status,
+                       struct contact_book *contacts)
 {
     struct engine *engine = controller->session->engine;
     const struct site *site = engine->site;
@@ -122,8 +141,10 @@ static void print_node(const struct controller *controller, int64_t index, const
     struct tres used = {load->cpus, load->memory, 0, 0, load->gpus, load->other};
     struct strings states = slurm_node_state_words(status), partitions = {0};
     struct shown_record record = {.one_line = controller->one_line};
+    bool has_booted = slurm_node_has_booted(status);
+    const char *booted = has_booted ? started : "None";
 
-    add_hardware(&record, controller, node, load);
+    add_hardware(&record, controller, node, load, node_contact(contacts, node), has_booted);
     record_line(&record,
                 "State=%s ThreadsPerCore=%" PRId64 " TmpDisk=%" PRId64 " Weight=%" PRId64
                 " Owner=N/A MCS_label=N/A",
@@ -132,8 +153,8 @@ static void print_node(const struct controller *controller, int64_t index, const
     struct tres configured = slurm_node_offer(site, index, &partitions);
     if (partitions.count)
         record_line(&record, "Partitions=%s ", strings_join(&partitions, ","));
-    record_line(&record, "BootTime=%s SlurmdStartTime=%s", started, started);
-    record_line(&record, "LastBusyTime=%s ResumeAfterTime=None", started);
+    record_line(&record, "BootTime=%s SlurmdStartTime=%s", booted, booted);
+    record_line(&record, "LastBusyTime=%s ResumeAfterTime=None", has_booted ? started : "Unknown");
     record_line(&record, "CfgTRES=%s", slurm_tres_text(site, &configured, NULL));
     record_line(&record, "AllocTRES=%s", text_or(slurm_tres_text(site, &used, NULL), ""));
     record_line(&record, "CurrentWatts=0 AveWatts=0");
@@ -154,17 +175,21 @@ bool show_nodes(struct controller *controller, const char *name)
     const struct node_status *statuses = slurm_node_statuses(engine);
     struct strings names = {0};
     struct numbers found = {0};
+    struct contact_book contacts = {engine->site};
 
     if (name && !expand(name, &names))
         return false;
     for (size_t i = 0; !name && i < engine->site->nodes.count; i++)
-        list_add(&names, engine->site->nodes.items[i].name);
+        if (controller->future || !engine->site->nodes.items[i].future)
+            list_add(&names, engine->site->nodes.items[i].name);
     list_each(host, &names) {
         int64_t index = site_node_index(engine->site, *host);
+        if (index >= 0 && engine->site->nodes.items[index].future && !controller->future)
+            index = -1;
         if (index >= 0)
             list_add(&found, index);
         if (index >= 0 && !controller->json)
-            print_node(controller, index, &statuses[index]);
+            print_node(controller, index, &statuses[index], &contacts);
         else if (!controller->json && !controller->quiet)
             fprintf(controller->out, "Node %s not found\n", *host);
     }
@@ -185,6 +210,7 @@ enum transition {
     TO_RESUMED,
     TO_UNDRAINED,
     TO_IDLE,
+    TO_FUTURE,
     TO_IMPOSSIBLE,
     TO_UNSUPPORTED
 };
@@ -192,7 +218,8 @@ enum transition {
 struct node_update {
     const char *names, *reason, *active_features;
     enum transition transition;
-    struct settings others; /* by the site file's keys */
+    struct settings others;               /* by the site file's keys */
+    struct strings host_names, addresses; /* one for each node, or none */
 };
 
 static bool read_transition(struct node_update *update, const struct assignment *change)
@@ -208,7 +235,7 @@ static bool read_transition(struct node_update *update, const struct assignment 
         {"UNDRAIN", TO_UNDRAINED},
         {"IDLE", TO_IDLE},
         {"NoResp", TO_UNSUPPORTED},
-        {"FUTURE", TO_UNSUPPORTED},
+        {"FUTURE", TO_FUTURE},
         {"POWER_DOWN", TO_UNSUPPORTED},
         {"POWER_UP", TO_UNSUPPORTED},
         {"ALLOCATED", TO_IMPOSSIBLE},
@@ -265,7 +292,11 @@ static bool read_node_change(struct node_update *update, const struct assignment
             settings_set(&update->others, key->value, change->value);
             return true;
         }
-    if (text_is_among(change->key, "CpuBind Extra InstanceId InstanceType NodeAddr NodeHostname ResumeAfter"))
+    if (keyword_matches(change->key, "NodeAddr", 5))
+        return expand(change->value, &update->addresses);
+    if (keyword_matches(change->key, "NodeHostName", 5))
+        return expand(change->value, &update->host_names);
+    if (text_is_among(change->key, "CpuBind Extra InstanceId InstanceType ResumeAfter"))
         return console_fail("mocksched does not support %s", change->word);
     return console_fail(UNKNOWN_KEY, change->word);
 }
@@ -291,8 +322,8 @@ static const char *change_node(struct node *node, bool is_busy, const struct nod
 {
     enum transition transition = update->transition;
 
-    if (transition == TO_IMPOSSIBLE || (transition == TO_RESUMED && !node->down && !node->drained) ||
-        (transition == TO_IDLE && is_busy))
+    if (transition == TO_IMPOSSIBLE || (transition == TO_RESUMED && node_takes_jobs(node)) ||
+        (transition == TO_IDLE && (is_busy || node->future)) || (transition == TO_FUTURE && is_busy))
         return "Invalid node state specified";
     const char *flaw = check_features(node, update);
     if (flaw)
@@ -308,9 +339,12 @@ static const char *change_node(struct node *node, bool is_busy, const struct nod
         node->drained = true;
         node->failing = transition == TO_FAILING;
     }
-    node->down |= transition == TO_DOWN;
+    if (transition == TO_DOWN || transition == TO_FUTURE) {
+        node->down = transition == TO_DOWN;
+        node->future = transition == TO_FUTURE;
+    }
     if (transition == TO_RESUMED || transition == TO_IDLE)
-        node->down = node->drained = node->failing = false;
+        node->down = node->drained = node->failing = node->future = false;
     if (transition == TO_UNDRAINED && !node->failing)
         node->drained = false;
     if (!node->down && !node->drained) {
@@ -322,6 +356,28 @@ static const char *change_node(struct node *node, bool is_busy, const struct nod
         node->reason_time = session->engine->now;
     }
     return NULL;
+}
+
+/* Here alone Slurm also takes the name of a node's host. -1 if there is neither. */
+static int64_t node_or_host_index(const struct site *site, const char *name)
+{
+    int64_t index = site_node_index(site, name);
+    struct numbers hosted = index < 0 ? nodes_on_host(site, name) : (struct numbers){0};
+
+    return hosted.count ? hosted.items[0] : index;
+}
+
+static void change_contact(const struct site *site, struct node *node, const struct node_update *update,
+                           size_t place)
+{
+    if (!update->addresses.count && !update->host_names.count)
+        return;
+    /* A new host name leaves the address as it was. */
+    site_set_node(node, "NodeAddr",
+                  update->addresses.count ? update->addresses.items[place]
+                                          : node_contact(&(struct contact_book){site}, node).address);
+    if (update->host_names.count)
+        site_set_node(node, "NodeHostname", update->host_names.items[place]);
 }
 
 bool update_nodes(struct controller *controller, const struct strings *words)
@@ -338,7 +394,8 @@ bool update_nodes(struct controller *controller, const struct strings *words)
          update.transition == TO_DOWN) &&
         text_empty(update.reason))
         return console_fail("You must specify a reason when DOWNING or DRAINING a node. Request denied");
-    if (!update.transition && !update.reason && !update.others.count && !update.active_features)
+    if (!update.transition && !update.reason && !update.others.count && !update.active_features &&
+        !update.addresses.count && !update.host_names.count)
         return console_fail("No changes specified");
     struct site *site = site_copy(controller_write(controller)->site);
     const struct node_load *loads = engine_occupancy(controller->session->engine)->nodes;
@@ -349,12 +406,18 @@ bool update_nodes(struct controller *controller, const struct strings *words)
         list_add(&names, site->nodes.items[i].name);
     if (!names.count && (!hostlist_expand(text_or(update.names, ""), &names, NULL) || !names.count))
         error = "Invalid node name specified";
+    if ((update.addresses.count && update.addresses.count != names.count) ||
+        (update.host_names.count && update.host_names.count != names.count))
+        return console_fail("slurm_update error: Invalid node name specified");
     list_each(name, &names) {
-        int64_t index = site_node_index(site, *name);
-        error = text_or(index < 0 ? "Invalid node name specified"
-                                  : change_node(&site->nodes.items[index], loads[index].cpus > 0, &update,
-                                                controller->session),
-                        error);
+        int64_t index = node_or_host_index(site, *name);
+        if (index < 0) {
+            error = "Invalid node name specified";
+            continue;
+        }
+        struct node *node = &site->nodes.items[index];
+        change_contact(site, node, &update, (size_t)(name - names.items));
+        error = text_or(change_node(node, loads[index].cpus > 0, &update, controller->session), error);
     }
     controller_save_site(controller, site);
     return !error || console_fail("slurm_update error: %s", error);

@@ -295,7 +295,7 @@ static const char *pick_nodes(struct engine *engine, struct plan *plan, struct s
     plan->reservation.partition = partition->name;
     list_each(index, &partition->nodes) {
         const struct node *node = &site->nodes.items[*index];
-        if ((int64_t)names->count < plan->node_count && !claims[*index] && !node->down && !node->drained)
+        if ((int64_t)names->count < plan->node_count && !claims[*index] && node_takes_jobs(node))
             list_add(names, node->name);
     }
     return (int64_t)names->count < plan->node_count ? nodes_are_busy : NULL;

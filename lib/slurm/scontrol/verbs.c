@@ -8,12 +8,6 @@
 
 /* ---- show ---- */
 
-static bool show_alias(struct controller *controller, const char *name)
-{
-    fprintf(controller->out, "%s\n", text_or(name, controller_read(controller)->site->login_host));
-    return true;
-}
-
 static bool show_daemons(struct controller *controller, const char *name)
 {
     (void)name;
@@ -27,7 +21,7 @@ static const struct entity {
     control_show *show; /* NULL: this cluster has none */
     bool has_json;
 } entities[] = {
-    {"aliases", 2, show_alias},
+    {"aliases", 2, show_aliases},
     {"burstbuffer", 2},
     {"configuration", 1, show_config},
     {"daemons", 1, show_daemons},

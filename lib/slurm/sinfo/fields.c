@@ -206,6 +206,8 @@ static const char *free_memory(FIELD_ARGUMENTS)
     const struct cluster_view *view = group_of(row)->view;
     long long low = is_empty(row) ? 0 : UNLIMITED, high = 0;
 
+    if (!is_empty(row) && !slurm_node_has_booted(status_of(row)))
+        return "N/A";
     list_each(node, &group_of(row)->nodes) {
         int64_t unused = larger_of(0, view->site->nodes.items[*node].hardware->memory -
                                           view->occupancy->nodes[*node].memory);
@@ -260,7 +262,17 @@ static const char *node_text(FIELD_ARGUMENTS)
 
 static const char *host_name(FIELD_ARGUMENTS)
 {
-    return node_of(row)->name;
+    return node_contact(group_of(row)->view->contacts, node_of(row)).host_name;
+}
+
+static const char *address(FIELD_ARGUMENTS)
+{
+    return node_contact(group_of(row)->view->contacts, node_of(row)).address;
+}
+
+static int64_t port(FIELD_ARGUMENTS)
+{
+    return node_contact(group_of(row)->view->contacts, node_of(row)).port;
 }
 
 /* ---- State ---- */
@@ -286,13 +298,15 @@ static const char *state_words(FIELD_ARGUMENTS)
 /* Slurm sorts by its own number for a state, in which each flag outweighs those before it. */
 static int64_t state_order(FIELD_ARGUMENTS)
 {
-    static const int64_t uses[] = {[NODE_DOWN] = 1, [NODE_IDLE] = 2, [NODE_ALLOCATED] = 3, [NODE_MIXED] = 4};
+    static const int64_t uses[] = {
+        [NODE_DOWN] = 1, [NODE_IDLE] = 2, [NODE_ALLOCATED] = 3, [NODE_MIXED] = 4, [NODE_FUTURE] = 5};
     const struct node_status *status = status_of(row);
 
     if (!status)
         return 0;
-    return uses[status->use] + 8 * (int64_t)(status->reserved + 2 * status->drain + 4 * status->completing +
-                                             8 * status->maintenance);
+    return uses[status->use] +
+           8 * (int64_t)(status->reserved + 2 * status->cloud + 4 * status->drain + 8 * status->completing +
+                         16 * status->powered_down + 32 * status->maintenance);
 }
 
 static int64_t reason_time(FIELD_ARGUMENTS)
@@ -323,7 +337,9 @@ static const char *reservation(FIELD_ARGUMENTS)
 
 static const char *version(FIELD_ARGUMENTS)
 {
-    return is_empty(row) ? "N/A" : slurm_release(group_of(row)->view->site)->version;
+    return is_empty(row) || !slurm_node_has_booted(status_of(row))
+               ? "N/A"
+               : slurm_release(group_of(row)->view->site)->version;
 }
 
 /* clang-format off */
@@ -349,7 +365,7 @@ const struct field sinfo_fields[] = {
     {"Groups", 'g', "GROUPS", allowed_groups, .sorts = true},
     {"MaxCPUsPerNode", 'B', "MAX_CPUS_PER_NODE", count_bound, IN_PARTITION(max_cpus_per_node)},
     {"Memory", 'm', "MEMORY", at_least, least, IN_HARDWARE(memory), .sorts = true},
-    {"NodeAddr", 'o', "NODE_ADDR", host_name, .overflows = OVERFLOW_HEADER, .sorts = true},
+    {"NodeAddr", 'o', "NODE_ADDR", address, .overflows = OVERFLOW_HEADER, .sorts = true},
     {"NodeAI", 'A', "NODES(A/I)", allocated_and_idle, allocated_nodes, .sorts = true},
     {"NodeAIOT", 'F', "NODES(A/I/O/T)", nodes_by_state, allocated_nodes, .sorts = true},
     {"NodeHost", 'n', "HOSTNAMES", host_name, .overflows = OVERFLOW_HEADER, .sorts = true},
@@ -358,7 +374,7 @@ const struct field sinfo_fields[] = {
     {"OverSubscribe", 'h', "OVERSUBSCRIBE", oversubscribe, .sorts = true},
     {"Partition", 'P', "PARTITION", marked_partition, .mark = "*"},
     {"PartitionName", 'R', "PARTITION", partition_name, .sorts = true},
-    {"Port", 0, "PORT", .absent = "6818"},
+    {"Port", 0, "PORT", NULL, port},
     {"PreemptMode", 'M', "PREEMPT_MODE", preempt_mode, .sorts = true},
     {"PriorityJobFactor", 'I', "PRIO_JOB_FACTOR", NULL, partition_number, IN_PARTITION(priority_factor)},
     {"PriorityTier", 'p', "PRIO_TIER", NULL, partition_number, IN_PARTITION(priority_tier), .sorts = true},
@@ -410,6 +426,7 @@ bool sinfo_sort_groups(struct rows *rows, char letter, bool descending)
     else if (letter == 'E')
         rows_sort_by(rows, &(struct field){.text = node_text, IN_NODE(reason)}, descending, false);
     else if (field && field->sorts)
-        rows_sort_by(rows, field, descending, field->text == host_name || field->text == node_list);
+        rows_sort_by(rows, field, descending,
+                     field->text == host_name || field->text == address || field->text == node_list);
     return true;
 }

@@ -169,6 +169,9 @@ static bool is_in_state(const struct node_status *status, const char *name)
         {"reserved", status->reserved},
         {"completing", status->completing},
         {"maint", status->maintenance},
+        {"future", status->use == NODE_FUTURE},
+        {"cloud", status->cloud},
+        {"powered_down", status->powered_down},
     };
 
     for (size_t i = 0; i < COUNT_OF(states); i++)

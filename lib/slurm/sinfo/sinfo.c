@@ -68,6 +68,7 @@ static const bool *listed_nodes(const struct sinfo_options *options, const struc
     }
     for (size_t i = 0; i < view->site->nodes.count; i++)
         listed[i] = (listed[i] || !options->node_list) && !options->dead_only &&
+                    (options->with_future || !view->site->nodes.items[i].future) &&
                     (!options->state_list || node_states_match(&options->states, &view->statuses[i]));
     return listed;
 }
@@ -145,7 +146,7 @@ static int list(FILE *out, struct session *session, const void *context)
         return 0;
     }
     struct cluster_view view = {engine->site, engine_occupancy(engine), slurm_node_statuses(engine),
-                                engine->now, options->query.clusters};
+                                engine->now,  options->query.clusters,  &(struct contact_book){engine->site}};
     struct grouping grouping = {&listing->layout,
                                 options->exact,
                                 options->by_node,

@@ -2,6 +2,7 @@
 #ifndef SLURM_SINFO_SINFO_H
 #define SLURM_SINFO_SINFO_H
 
+#include "site/node_contacts.h"
 #include "slurm/cli/query.h"
 #include "slurm/text/names.h"
 
@@ -11,6 +12,7 @@ struct cluster_view {
     const struct node_status *statuses;
     int64_t now;
     const char *clusters; /* as given, or NULL */
+    struct contact_book *contacts;
 };
 
 /* A row for sinfo_fields. What is not summed is read from its first node. */
@@ -69,7 +71,7 @@ struct sinfo_options {
     const char *format, *sort, *partitions, *node_list, *state_list;
     bool by_names;     /* the format is read as -O's, once that was given */
     bool asks_for_all; /* --all was typed, whatever followed */
-    bool with_hidden, dead_only, exact, long_form, by_node, reasons, summary, reservations;
+    bool with_hidden, with_future, dead_only, exact, long_form, by_node, reasons, summary, reservations;
     struct strings nodes;
     struct node_states states;
 };

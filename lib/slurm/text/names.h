@@ -85,17 +85,19 @@ const char *slurm_oversubscribe_text(const struct site *site, const struct job *
 
 /* ---- Nodes and partitions, in node_names.c ---- */
 
-enum node_use { NODE_IDLE, NODE_MIXED, NODE_ALLOCATED, NODE_DOWN };
+enum node_use { NODE_IDLE, NODE_MIXED, NODE_ALLOCATED, NODE_DOWN, NODE_FUTURE };
 
 struct node_status {
     enum node_use use;
-    bool drain, fail, completing, reserved, maintenance;
+    bool drain, fail, completing, reserved, maintenance, cloud, powered_down;
     const char *reservation; /* that holds it now, or NULL */
 };
 
 struct engine;
 /* One for each of the site's nodes. */
 const struct node_status *slurm_node_statuses(struct engine *engine);
+/* Otherwise it has reported nothing of itself. */
+bool slurm_node_has_booted(const struct node_status *status);
 /* sinfo's "allocated" and "alloc". */
 const char *slurm_node_state_name(const struct node_status *status);
 const char *slurm_node_state_code(const struct node_status *status);

@@ -9,6 +9,8 @@ static enum node_use use_of(const struct node *node, const struct node_load *loa
 {
     if (node->down)
         return NODE_DOWN;
+    if (node->future)
+        return NODE_FUTURE;
     if (load->whole_jobs || load->cpus >= node->hardware->cpus)
         return NODE_ALLOCATED;
     return load->cpus || load->memory ? NODE_MIXED : NODE_IDLE;
@@ -25,6 +27,9 @@ const struct node_status *slurm_node_statuses(struct engine *engine)
         statuses[i].use = use_of(&site->nodes.items[i], &occupancy->nodes[i]);
         statuses[i].drain = site->nodes.items[i].drained && !site->nodes.items[i].failing;
         statuses[i].fail = site->nodes.items[i].failing;
+        statuses[i].cloud = site->nodes.items[i].cloud;
+        statuses[i].powered_down =
+            statuses[i].cloud && !occupancy->nodes[i].jobs && !occupancy->nodes[i].suspended_jobs;
     }
     list_each(job, allocated)
         list_each(share, &(*job)->allocation.shares)
@@ -41,6 +46,11 @@ const struct node_status *slurm_node_statuses(struct engine *engine)
     return statuses;
 }
 
+bool slurm_node_has_booted(const struct node_status *status)
+{
+    return status->use != NODE_FUTURE && !status->powered_down;
+}
+
 struct state_words {
     const char *name, *code;
 };
@@ -50,6 +60,7 @@ static const struct state_words uses[] = {
     [NODE_MIXED] = {"mixed", "mix"},
     [NODE_ALLOCATED] = {"allocated", "alloc"},
     [NODE_DOWN] = {"down", "down"},
+    [NODE_FUTURE] = {"future", "futr"},
 };
 
 static struct state_words plain_words(const struct node_status *status)
@@ -72,6 +83,8 @@ static struct state_words words_of(const struct node_status *status)
 {
     struct state_words words = plain_words(status);
 
+    if (!status->maintenance && status->powered_down)
+        return (struct state_words){text_format("%s~", words.name), text_format("%s~", words.code)};
     if (!status->maintenance)
         return words;
     if (status->use == NODE_IDLE && !status->drain)
@@ -94,6 +107,8 @@ struct strings slurm_node_state_words(const struct node_status *status)
     struct strings words = {0};
 
     list_add(&words, text_upper(uses[status->use].name));
+    if (status->cloud)
+        list_add(&words, "CLOUD");
     if (status->completing)
         list_add(&words, "COMPLETING");
     if (status->drain)
@@ -104,6 +119,8 @@ struct strings slurm_node_state_words(const struct node_status *status)
         list_add(&words, "MAINTENANCE");
     if (status->reserved)
         list_add(&words, "RESERVED");
+    if (status->powered_down)
+        list_add(&words, "POWERED_DOWN");
     return words;
 }
 

@@ -150,5 +150,7 @@ struct tres slurm_node_offer(const struct site *site, int64_t index, struct stri
                 list_add(partitions, partition->name);
                 tres.billing = larger_of(tres.billing, slurm_nodes_tres(site, &only, partition).billing);
             }
+    if (!partitions->count)
+        tres.billing = tres.cpus;
     return tres;
 }

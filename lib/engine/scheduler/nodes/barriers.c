@@ -14,7 +14,7 @@ const bool *barriers_out_of_service(const struct site *site)
 {
     bool *barred = NULL;
     for (size_t i = 0; i < site->nodes.count; i++) {
-        if (!site->nodes.items[i].down && !site->nodes.items[i].drained)
+        if (node_takes_jobs(&site->nodes.items[i]))
             continue;
         barred = barred ? barred : barriers_copy(site, NULL);
         barred[i] = true;

@@ -1,0 +1,13 @@
+# NodeHostname and NodeAddr are shown, but only scontrol update takes a host's name for its node's.
+t 'sinfo -N -p batch,gpu -O NodeList,NodeHost,NodeAddr,Port | sed "s/ *$//"'
+t 'scontrol show node node02 | grep -o "NodeAddr.* Port"'
+t 'scontrol --json show node node03 | grep -E "\"(address|hostname|port)\""'
+t 'scontrol show aliases blade8'
+t 'scontrol show aliases node02'
+t 'scontrol show node blade8'
+t 'sbatch -w blade8 --wrap true'
+t 'srun -w node02 printenv SLURMD_NODENAME SLURM_JOB_NODELIST'
+t 'as slurm scontrol update NodeName=blade8 Comment=moved'
+t 'as slurm scontrol update NodeName=node[02-03] NodeHostname=rack[1-2]'
+t 'as slurm scontrol update NodeName=node[02-03] NodeAddr=127.0.0.1'
+t 'sinfo -hN -p batch -O NodeList,NodeHost,NodeAddr,Comment | sed "s/ *$//"'
