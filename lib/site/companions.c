@@ -1,6 +1,7 @@
 #include "site/companions.h"
 
 #include <errno.h>
+#include <glob.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -108,13 +109,23 @@ struct settings companions_missing(const struct site *site)
     return missing;
 }
 
+/* A prolog may be named by a pattern. */
+static bool is_there(const char *path)
+{
+    glob_t found;
+    bool matches = glob(path, GLOB_NOSORT, NULL, &found) == 0;
+
+    globfree(&found);
+    return matches || access(path, F_OK) == 0;
+}
+
 const char *companion_locate(const char *path, const char *folder)
 {
     if (*path != '/')
         return text_equal(folder, ".") ? path : path_join(folder, path);
-    for (const char *rest = access(path, F_OK) == 0 ? NULL : path; rest; rest = strchr(rest + 1, '/')) {
+    for (const char *rest = is_there(path) ? NULL : path; rest; rest = strchr(rest + 1, '/')) {
         const char *copy = path_join(folder, rest + strspn(rest, "/"));
-        if (access(copy, F_OK) == 0)
+        if (is_there(copy))
             return copy;
     }
     return path;

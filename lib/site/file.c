@@ -86,6 +86,14 @@ static void note_line(struct reader *reader, const struct line_kind *kind, const
     list_add(reader->source, line);
 }
 
+static void note_setting(struct reader *reader, const struct setting *word)
+{
+    note_line(reader, NULL, word, 1);
+    if (reader->source)
+        hooks_note_setting(&reader->site->hooks, word->name, word->value,
+                           reader->place.line ? path_folder(reader->place.file) : NULL);
+}
+
 /* ---- DEFAULT lines ---- */
 
 static struct settings *defaults_for(struct reader *reader, const struct key_row *keys)
@@ -234,7 +242,7 @@ static const char *take_settings(struct reader *reader, const struct settings *w
             continue;
         const char *error = site_set_setting(reader->site, word->name, word->value);
         if (!error)
-            note_line(reader, NULL, word, 1);
+            note_setting(reader, word);
         else if (tolerate(reader, error))
             return error;
     }
@@ -587,7 +595,7 @@ static const char *take_override(struct reader *reader, const char *override)
                            text_trim(equals + 1)};
     const char *error = site_set_setting(reader->site, word.name, word.value);
     if (!error)
-        note_line(reader, NULL, &word, 1);
+        note_setting(reader, &word);
     return tolerate(reader, error);
 }
 

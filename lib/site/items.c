@@ -11,8 +11,8 @@
 const struct line_kind *line_kind_at(size_t index)
 {
     static const struct line_kind *const kinds[] = {
-        &node_set_line, &partition_line, &reservation_line, &rule_line,
-        &charge_line,   &budget_line,    &module_line,      &companion_line,
+        &node_set_line, &partition_line, &reservation_line, &rule_line, &charge_line,
+        &budget_line,   &module_line,    &companion_line,   &hook_line,
     };
     return index < COUNT_OF(kinds) ? kinds[index] : slot_lines[index - COUNT_OF(kinds)];
 }

@@ -20,7 +20,7 @@
 
 static bool lacks_hooks(const struct site *site)
 {
-    return !settings_get(&site->settings, "MockRunHooks");
+    return !site->hooks.are_run;
 }
 
 static bool spares_memory(const struct site *site)

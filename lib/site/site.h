@@ -5,6 +5,7 @@
 
 #include "site/accounts.h"
 #include "site/exit_codes.h"
+#include "site/hooks.h"
 #include "site/node.h"
 #include "site/partition.h"
 #include "site/preemption.h"
@@ -248,6 +249,9 @@ struct site {
     int64_t max_script_size, max_array_tasks;
     bool keeps_accounts;   /* AccountingStorageType. Without it there are no QoS, associations or limits. */
     unsigned private_data; /* enum private_data */
+    int64_t max_step_count, max_tasks_per_node, max_batch_requeue;
+    int64_t kill_on_bad_exit, step_wait; /* srun's -K and --wait, unless it is told otherwise */
+    struct hooks hooks;
     bool requeue_by_default, append_by_default, kill_invalid_dependents;
     bool allocates_cores; /* a CPU brings its core's other threads */
     bool allocates_nodes; /* select/linear */

@@ -252,6 +252,8 @@ static struct settings live_settings(const struct engine *engine)
     settings_set(
         &live, "SelectTypeParameters",
         text_upper(text_or(settings_get(&site->settings, "SelectTypeParameters"), "CR_Core_Memory")));
+    if (site->hooks.flags)
+        settings_set(&live, "PrologFlags", hooks_flags_text(&site->hooks));
     settings_set(&live, "SLURM_VERSION", slurm_release(site)->version);
     settings_set(&live, "SlurmctldHost[0]",
                  text_or(settings_get(&site->settings, "SlurmctldHost"), site->login_host));
@@ -287,6 +289,9 @@ bool show_config(struct controller *controller, const char *name)
     fprintf(controller->out, "Configuration data as of %s\n", slurm_time_text(engine->now, engine->now));
     for (const struct setting *row = defaults; row < defaults + COUNT_OF(defaults); row++) {
         struct setting shown = shown_setting(engine->site, &live, row);
+        struct settings hooks = hooks_shown_before(&engine->site->hooks, row->name);
+        list_each(hook, &hooks)
+            fprintf(controller->out, "%-23s = %s\n", hook->name, hook->value);
         fprintf(controller->out, "%-23s = %s\n", shown.name, shown.value);
     }
     fprintf(controller->out, "\nSlurmctld(primary) at %s is UP\n", controller_host(engine->site));
