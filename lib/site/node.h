@@ -3,6 +3,7 @@
 #define SITE_NODE_H
 
 #include "site/gres.h"
+#include "site/specialization.h"
 
 /* Host lists with an entry for each node of a line, or one for all of them. Each may be NULL. */
 struct contact_lists {
@@ -14,6 +15,7 @@ struct hardware {
     int64_t cpus; /* threads included */
     int64_t boards, sockets, cores_per_socket, threads_per_core;
     int64_t memory;
+    struct specialization kept; /* of those CPUs and that memory */
     int64_t tmp_disk;
     int64_t weight;
     struct strings features;

@@ -115,6 +115,9 @@ const struct key_row node_keys[] = {
     {"CoresPerSocket", &key_positive, AT(hardware.cores_per_socket)},
     {"ThreadsPerCore", &key_positive, AT(hardware.threads_per_core)},
     {"RealMemory", &key_memory, AT(hardware.memory)},
+    {"CoreSpecCount", &key_count, AT(hardware.kept.cores)},
+    {"CpuSpecList", &key_cpu_list, AT(hardware.kept.listed_cpus)},
+    {"MemSpecLimit", &key_memory, AT(hardware.kept.memory)},
     {"TmpDisk", &key_memory, AT(hardware.tmp_disk)},
     {"Weight", &key_count, AT(hardware.weight)},
     {"Features", &key_list, AT(hardware.features), "Feature AvailableFeatures"},
@@ -129,10 +132,7 @@ const struct key_row node_keys[] = {
     {"NodeAddr", &key_text, AT(hardware.contacts.addresses)},
     {"Port", &key_text, AT(hardware.contacts.ports)},
     {"BcastAddr", NULL, AT(hardware.other)},
-    {"CoreSpecCount", NULL, AT(hardware.other)},
     {"CpuBind", NULL, AT(hardware.other)},
-    {"CpuSpecList", NULL, AT(hardware.other)},
-    {"MemSpecLimit", NULL, AT(hardware.other)},
     {"Parameters", NULL, AT(hardware.other)},
     {"RestrictedCoresPerGPU", NULL, AT(hardware.other)},
     {"SuspendTime", NULL, AT(hardware.other)},
@@ -182,6 +182,7 @@ const char *node_draft_finish(struct node_draft *draft)
         return text_format("a node can have at most %d CPUs", MAX_NODE_CPUS);
     if (hardware->gpus > MAX_NODE_GPUS)
         return text_format("a node can have at most %d GPUs", MAX_NODE_GPUS);
+    specialization_settle(&hardware->kept, hardware);
     draft->node.hardware = hardware;
     return NULL;
 }

@@ -15,6 +15,8 @@ enum job_kind {
 enum memory_basis { MEMORY_UNSET, MEMORY_PER_NODE, MEMORY_PER_CPU, MEMORY_PER_GPU };
 enum sharing { SHARING_DEFAULT, SHARING_EXCLUSIVE, SHARING_BY_USER, SHARING_OVERSUBSCRIBE };
 enum choice { CHOICE_UNSET, CHOICE_NO, CHOICE_YES };
+/* What a job leaves to the system on each node: as the node has it, or a number of cores or threads. */
+enum spec_basis { SPEC_AS_NODE, SPEC_CORES, SPEC_THREADS };
 enum gres_basis { GRES_PER_NODE, GRES_PER_JOB, GRES_PER_TASK, GRES_PER_SOCKET };
 
 struct gres_request {
@@ -119,6 +121,10 @@ struct request {
     int64_t cpus_per_task, cpus_per_gpu, min_cpus_per_node;
     bool cpus_follow_gpus; /* cpus_per_task comes from a default for each GPU */
     int64_t sockets_per_node, cores_per_socket, threads_per_core;
+    enum choice takes_task_default; /* YES: tasks_per_core is the site's; NO: the job opted out of that */
+    enum choice cores_in_blocks;    /* and not from each socket in turn */
+    enum spec_basis spec_basis;
+    int64_t spec_count;
     enum memory_basis memory_basis;
     int64_t memory; /* megabytes; 0 per node is all of it */
     int64_t tmp_disk;

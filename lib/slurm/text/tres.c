@@ -76,7 +76,7 @@ struct tres slurm_nodes_tres(const struct site *site, const struct numbers *node
 
     list_each(index, nodes) {
         const struct hardware *hardware = site->nodes.items[*index].hardware;
-        tres.cpus += hardware->cpus;
+        tres.cpus += hardware->cpus - hardware->kept.cpus;
         tres.memory += hardware->memory;
         tres.gpus += hardware->gpus;
         list_each(gres, &hardware->gres) {

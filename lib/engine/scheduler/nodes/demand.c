@@ -145,8 +145,10 @@ bool demand_chooses_among(const struct request *request, int64_t listed_nodes)
 static int64_t memory_wanted(const struct site *site, const struct request *request,
                              const struct partition *partition, const struct tres *tres)
 {
-    if (request->memory == 0 && partition->nodes.count > 0)
-        return product_of(site->nodes.items[partition->nodes.items[0]].hardware->memory, tres->nodes);
+    if (request->memory == 0 && partition->nodes.count > 0) {
+        const struct hardware *first = site->nodes.items[partition->nodes.items[0]].hardware;
+        return product_of(first->memory - first->kept.memory, tres->nodes);
+    }
     if (request->memory_basis == MEMORY_PER_CPU)
         return product_of(request->memory, tres->cpus);
     return product_of(request->memory, request->memory_basis == MEMORY_PER_GPU ? tres->gpus : tres->nodes);
