@@ -2,6 +2,7 @@
 #ifndef SITE_PARTITION_H
 #define SITE_PARTITION_H
 
+#include "base/map.h"
 #include "site/preemption.h"
 #include "site/selection.h"
 
@@ -59,6 +60,7 @@ struct partition {
     struct settings resources; /* capacities on each host, such as gpu=2 */
     struct settings bounds;    /* for each slot, such as h_vmem=4G */
     struct strings disabled_hosts, suspended_hosts;
+    struct map overridden; /* for instance_values() */
 
     struct settings other; /* keys that only show commands print */
 };
