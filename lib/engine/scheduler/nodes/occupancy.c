@@ -18,6 +18,7 @@ void occupancy_copy_node(struct occupancy *copy, const struct occupancy *origina
 {
     struct node_load *load = &copy->nodes[node];
     struct amounts other = load->other;
+    struct device_uses devices = {load->devices.items, 0, load->devices.capacity};
 
     other.count = 0;
     list_each(amount, &original->nodes[node].other) {
@@ -27,6 +28,9 @@ void occupancy_copy_node(struct occupancy *copy, const struct occupancy *origina
     }
     *load = original->nodes[node];
     load->other = other;
+    load->devices = devices;
+    if (original->nodes[node].devices.count)
+        device_uses_add(&load->devices, &original->nodes[node].devices, 1, copy->pool);
 }
 
 struct occupancy *occupancy_copy(const struct occupancy *occupancy)
@@ -66,6 +70,8 @@ static void change(struct occupancy *occupancy, const struct job *job, int64_t s
         load->gpus = gpus_count(load->gpu_mask);
         list_each(amount, &share->other)
             add_amount(occupancy, &load->other, amount->name, sign * amount->count);
+        if (share->devices.count)
+            device_uses_add(&load->devices, &share->devices, sign, occupancy->pool);
     }
 }
 

@@ -11,6 +11,7 @@ struct node_load {
     int64_t sharing_jobs; /* those of `jobs` whose CPUs others may have too */
     int64_t whole_jobs;   /* jobs that keep all others out */
     struct amounts other; /* as in a share */
+    struct device_uses devices;
 };
 
 /* No job finds more CPUs there. */
