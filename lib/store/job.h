@@ -85,8 +85,9 @@ struct tres {
 
 /* A job's part of one node, or of one queue on it. */
 struct share {
-    int64_t node; /* index into site.nodes */
-    int64_t cpus; /* or slots */
+    int64_t node;          /* index into site.nodes */
+    int64_t cpus;          /* or slots */
+    struct ranges cpu_ids; /* only where it matters which they are; may be more than `cpus` */
     int64_t tasks;
     int64_t memory;
     int64_t gpu_mask;     /* bit N: the node's Nth GPU */
@@ -110,6 +111,8 @@ struct allocation {
     const char *node_names;   /* folded */
     const char *parallel_env; /* as granted */
     bool whole_nodes;
+    bool is_oversubscribed; /* other jobs may be given the same CPUs */
+    bool is_for_one_user;   /* its partition keeps other users off the nodes */
     struct {
         LIST_OF(struct share);
     } shares; /* the script runs on the first */

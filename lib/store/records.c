@@ -165,6 +165,7 @@ static const struct member share_members[] = {
     RECORDS_MEMBER(struct share, other, amount_members),
     TEXT_MEMBER(struct share, queue),
     RECORDS_MEMBER(struct share, devices, device_members),
+    RECORDS_MEMBER(struct share, cpu_ids, range_members),
     {0},
 };
 
@@ -173,6 +174,8 @@ const struct member allocation_members[] = {
     TEXT_MEMBER(struct allocation, node_names),
     TEXT_MEMBER(struct allocation, parallel_env),
     NUMBER_MEMBER(struct allocation, whole_nodes),
+    NUMBER_MEMBER(struct allocation, is_oversubscribed),
+    NUMBER_MEMBER(struct allocation, is_for_one_user),
     RECORDS_MEMBER(struct allocation, shares, share_members),
     RECORD_MEMBER(struct allocation, tres, tres_members),
     REAL_MEMBER(struct allocation, charge_per_hour),

@@ -36,7 +36,11 @@ static int64_t warning_time(struct engine *engine, const struct job *job)
 
 static int64_t time_limit(struct engine *engine, const struct job *job)
 {
-    return sum_of(job_time_limit(job), engine->site->over_time_limit);
+    const struct partition *partition = site_partition(engine->site, job_partition(job));
+    bool has_own = partition && partition->over_time_limit.is_set;
+
+    return sum_of(job_time_limit(job),
+                  has_own ? partition->over_time_limit.value : engine->site->over_time_limit);
 }
 
 static void end_simulated(struct engine *engine, struct job *job)

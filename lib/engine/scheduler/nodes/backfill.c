@@ -54,8 +54,7 @@ static bool node_meets(const struct site *site, const struct occupancy *occupanc
 {
     const struct node_load *load = &occupancy->nodes[node];
     const struct hardware *hardware = site->nodes.items[node].hardware;
-    return hardware->cpus - load->cpus >= need->cpus && hardware->gpus - load->gpus >= need->gpus &&
-           !load->whole_jobs;
+    return node_load_open_cpus(load, hardware) >= need->cpus && hardware->gpus - load->gpus >= need->gpus;
 }
 
 /* Nodes out of service, and those that reservations keep from the job. */
@@ -285,9 +284,9 @@ static bool place(struct pass *pass, const struct job *job, const struct partiti
 
     if (grant->time_limit > longest_by_sums(pass, job, partition))
         return false;
-    const bool *standing = standing_barriers(engine, job, engine->now, grant->time_limit);
-    const bool *barred = barriers_with_other_users(engine, standing, job);
-    bool is_typical = barred == vacancies_of(engine)->out_of_service && job->request.partitions.count == 1;
+    const bool *barred = standing_barriers(engine, job, engine->now, grant->time_limit);
+    bool is_typical = barred == vacancies_of(engine)->out_of_service && job->request.partitions.count == 1 &&
+                      !placement_depends_on_user(engine_occupancy(engine), job, partition);
     barred = with_claims(pass, barred, job, partition, sum_of(engine->now, grant->time_limit), &latest_claim);
     if (placement_find(engine->site, engine_occupancy(engine), job, partition, barred, &grant->allocation))
         return true;

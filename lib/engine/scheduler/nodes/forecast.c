@@ -126,7 +126,8 @@ static void book(struct plan *plan, const struct job *job, const struct partitio
 {
     struct engine *engine = plan->engine;
     struct job *started = pool_new(struct job);
-    *started = (struct job){.state = JOB_RUNNING,
+    *started = (struct job){.request = {.user = job->request.user, .sharing = job->request.sharing},
+                            .state = JOB_RUNNING,
                             .start_time = forecast->start_time,
                             .time_limit = admission_time_limit(engine->site, job, partition),
                             .allocation = forecast->allocation};

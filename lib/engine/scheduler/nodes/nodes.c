@@ -59,8 +59,12 @@ static uint64_t hash_numbers(uint64_t hash, const int64_t *numbers, size_t count
 /* Not by its name, since many sites offer the same nodes under several. */
 static uint64_t hash_partition(uint64_t hash, const struct partition *p)
 {
-    const int64_t rules[] = {p->exclusive, p->least_loaded_first, p->min_nodes,
-                             p->max_nodes, p->max_cpus_per_node,  p->default_cpus_per_gpu};
+    const int64_t rules[] = {p->exclusive,        p->least_loaded_first, p->min_nodes,
+                             p->max_nodes,        p->max_cpus_per_node,  p->default_cpus_per_gpu,
+                             p->consumables.unit, p->consumables.memory, p->exclusive_user};
+    /* These count what the partition's own jobs hold. */
+    if (p->jobs_per_cpu || p->max_cpus_per_socket != UNLIMITED)
+        hash = text_hash(hash, p->name);
     return hash_numbers(text_hash(text_hash(hash, p->node_names), p->qos), rules, COUNT_OF(rules));
 }
 
