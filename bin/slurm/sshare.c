@@ -51,7 +51,7 @@ static int run(const struct strings *arguments)
             return !console_fail("Invalid user id: %s", *user);
     if (!sshare.users.count)
         list_add(&sshare.users, session->user);
-    return !sshare_print(stdout, session->engine, &sshare);
+    return !sshare_print(stdout, session, &sshare);
 }
 
 const struct command cmd_sshare = {

@@ -15,6 +15,7 @@
 #include "cluster/folder.h"
 #include "engine/job/faults.h"
 #include "fault/kinds.h"
+#include "fault/matching.h"
 
 static struct {
     const struct command *command; /* NULL for mocksched's own, which are not logged */
@@ -180,6 +181,11 @@ static void suffer_all(const struct session *session, const struct faults *struc
             suffer(session, fault);
 }
 
+static bool needs_accounting(const struct command *command)
+{
+    return fault_reaches(&(struct fault){.kind = FAULT_ACCOUNTING_DISABLED}, command->service);
+}
+
 void call_connect(struct session *session)
 {
     if (!call.command || call.home || call.process != getpid())
@@ -190,6 +196,8 @@ void call_connect(struct session *session)
 
     log_start(session->home, clock_now(&session->engine->cluster) / MILLISECONDS);
     suffer_all(session, &struck);
+    if (!session->engine->site->keeps_accounts && needs_accounting(call.command))
+        suffer(session, &(struct fault){.kind = FAULT_ACCOUNTING_DISABLED});
     if (has_faults && session->dialect->outages->is_queue_query(call.command->name, &call.words)) {
         session_read(session);
         call.counts_as_poll = faults_want_poll(session->engine);

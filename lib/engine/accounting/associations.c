@@ -100,7 +100,7 @@ static bool may_use_qos(const struct site *site, const struct lineage *lineage, 
         return true;
     if (!site_qos(site, qos))
         return false;
-    if (!site->enforce.qos)
+    if (!site->enforce.qos || (site->takes_any_user && lineage->count == 0))
         return true;
     struct strings allowed = allowed_qos(lineage);
     return strings_contain_nocase(&allowed, qos);
@@ -111,6 +111,11 @@ bool accounts_resolve(const struct site *site, struct request *request, const ch
 {
     struct lineage lineage;
 
+    if (!site->keeps_accounts) {
+        request->account = request->account ? text_lower(request->account) : NULL;
+        request->qos = NULL;
+        return true;
+    }
     if (text_empty(request->account)) {
         const struct user *user = site_user(site, request->user);
         request->account = user ? text_copy(user->default_account) : NULL;

@@ -172,16 +172,16 @@ static bool list_allows(const struct strings *list, const char *name)
     return list->count > 0 && (list->items[0][0] == '-' || strings_contain(list, name));
 }
 
-static bool reservation_takes(const struct site *site, const struct reservation *reservation,
-                              const struct request *request)
+bool admission_to_reservation(const struct site *site, const struct reservation *reservation,
+                              const char *user, const char *account)
 {
     const struct strings *users = &reservation->users, *accounts = &reservation->accounts;
 
-    if (list_denies(users, request->user) || list_denies(accounts, request->account))
+    if (list_denies(users, user) || list_denies(accounts, account))
         return false;
-    return (users->count == 0 || list_allows(users, request->user)) &&
-           (accounts->count == 0 || list_allows(accounts, request->account) ||
-            account_is_among(site, request->account, accounts));
+    return (users->count == 0 || list_allows(users, user)) &&
+           (accounts->count == 0 || list_allows(accounts, account) ||
+            account_is_among(site, account, accounts));
 }
 
 static bool check_reservation(struct admission *admission)
@@ -193,7 +193,7 @@ static bool check_reservation(struct admission *admission)
     const struct reservation *reservation = site_reservation(admission->site, request->reservation);
     if (!reservation)
         return refusal_set(admission->why, REFUSAL_RESERVATION, request->reservation);
-    if (!reservation_takes(admission->site, reservation, request))
+    if (!admission_to_reservation(admission->site, reservation, request->user, request->account))
         return refusal_set(admission->why, REFUSAL_RESERVATION_ACCESS, request->reservation);
     return reservation->end > admission->engine->now ||
            refusal_set(admission->why, REFUSAL_RESERVATION, request->reservation);
@@ -225,6 +225,30 @@ static const struct partition *default_partition(const struct admission *admissi
     return site_default_partition(admission->site);
 }
 
+static bool is_closed(const struct partition *partition)
+{
+    return partition->state == PARTITION_DRAIN || partition->state == PARTITION_INACTIVE;
+}
+
+/* One that is closed passes the job on to its Alternate. In a circle of those, the job stays where it was. */
+static bool add_partition_or_alternate(struct admission *admission, const char *name)
+{
+    const struct site *site = admission->site;
+    const struct partition *asked = site_partition(site, name), *partition = asked;
+
+    for (size_t steps = 0; partition && partition->alternate && is_closed(partition); steps++) {
+        if (steps == site->partitions.count) {
+            partition = asked;
+            break;
+        }
+        partition = site_partition(site, partition->alternate);
+    }
+    if (!partition)
+        return refusal_set(admission->why, REFUSAL_UNKNOWN_PARTITION, asked ? NULL : name);
+    add_partition(admission, partition);
+    return true;
+}
+
 static bool find_partitions(struct admission *admission)
 {
     struct request *request = admission->request;
@@ -233,14 +257,12 @@ static bool find_partitions(struct admission *admission)
         const struct partition *partition = default_partition(admission);
         if (!partition)
             return refusal_set(admission->why, REFUSAL_NO_DEFAULT_PARTITION, NULL);
-        add_partition(admission, partition);
+        if (!add_partition_or_alternate(admission, partition->name))
+            return false;
     }
-    list_each(name, &request->partitions) {
-        const struct partition *partition = site_partition(admission->site, *name);
-        if (!partition)
-            return refusal_set(admission->why, REFUSAL_UNKNOWN_PARTITION, *name);
-        add_partition(admission, partition);
-    }
+    list_each(name, &request->partitions)
+        if (!add_partition_or_alternate(admission, *name))
+            return false;
     request->partitions = (struct strings){0};
     list_each(partition, &admission->partitions)
         list_add(&request->partitions, text_copy((*partition)->name));
@@ -252,7 +274,7 @@ static bool resolve_accounts(struct admission *admission)
 {
     const struct site *site = admission->site;
     struct request *request = admission->request;
-    bool has_empty_qos = !admission->is_update && text_equal(request->qos, "");
+    bool has_empty_qos = site->keeps_accounts && !admission->is_update && text_equal(request->qos, "");
 
     if (!admission->is_update && text_equal(request->account, "") && site->enforce.associations)
         return refusal_set(admission->why, REFUSAL_ACCOUNT, "");
@@ -269,7 +291,7 @@ static bool size_up(struct admission *admission)
 static enum refusal_kind partition_refusal(const struct admission *admission,
                                            const struct partition *partition)
 {
-    if (partition->state == PARTITION_DRAIN || partition->state == PARTITION_INACTIVE)
+    if (is_closed(partition))
         return REFUSAL_PARTITION_UNAVAILABLE;
     const struct breach *breach = partition_breach(admission->site, admission->job, partition);
     if (!breach || (!breach->is_always_enforced && admission->site->enforce_part_limits == PART_LIMITS_NO))

@@ -13,6 +13,10 @@ bool admission_for_slots(struct engine *engine, struct job *job, bool is_update,
 enum reason admission_obstacle(const struct site *site, const struct job *job,
                                const struct partition *partition, struct limit_hit *hit);
 
+/* Whether the reservation is open to this user under this account, which may be NULL. */
+bool admission_to_reservation(const struct site *site, const struct reservation *reservation,
+                              const char *user, const char *account);
+
 /* Whenever a waiting job is changed, held or released, Slurm makes its tasks, and its least CPUs, the product
  * of its nodes and its count of tasks for each node or GPU. A job for a range of nodes is spared. */
 void admission_recount_tasks(const struct site *site, struct job *job);

@@ -14,19 +14,24 @@ const char *slurm_cluster_asked(const struct site *site, const char *list)
 
 bool slurm_clusters_match(const struct site *site, const char *list, struct strings *errors)
 {
-    if (text_equal_nocase(list, "all"))
+    bool is_all = text_equal_nocase(list, "all"), matches = false;
+    struct strings names = strings_split(site->keeps_accounts ? list : NULL, ",");
+
+    if (is_all && site->keeps_accounts)
         return true;
-    struct strings names = strings_split(list, ",");
-    if (names.count == 0)
+    if (!site->keeps_accounts)
+        list_add(errors, "Problem talking to database");
+    else if (names.count == 0)
         list_add(&names, list);
-    bool matches = false;
     list_each(name, &names) {
         if (text_equal_nocase(*name, site->cluster_name) || (site->grows && growth_is_name(*name)))
             matches = true;
         else
             list_add(errors, text_format("No cluster '%s' known by database.", text_lower(*name)));
     }
-    if (!matches)
+    if (is_all)
+        list_add(errors, "No clusters can be reached now. Contact your admin to resolve the problem.");
+    else if (!matches)
         list_add(errors, text_format("'%s' can't be reached now, or it is an invalid entry for --cluster.  "
                                      "Use 'sacctmgr list clusters' to see available clusters.",
                                      list));

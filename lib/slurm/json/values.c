@@ -104,7 +104,8 @@ static void put_meta(struct json *json, const struct session *session, const str
     json_open_object(json, "meta");
     put_blanks(json, "plugin/type plugin/name");
     json_text(json, "plugin/data_parser", text_format("data_parser/%s", release->parser));
-    json_text(json, "plugin/accounting_storage", "accounting_storage/slurmdbd");
+    json_text(json, "plugin/accounting_storage",
+              session->engine->site->keeps_accounts ? "accounting_storage/slurmdbd" : "");
     put_blanks(json, "client/source");
     json_text(json, "client/user", session->user);
     json_text(json, "client/group", user_group(session->user));

@@ -2,6 +2,7 @@
 
 #include "base/fail.h"
 #include "machine/processes.h"
+#include "slurm/cli/privacy.h"
 #include "slurm/sacct/sacct.h"
 
 static const char usual_fields[] =
@@ -37,7 +38,8 @@ static void print_step(FILE *out, const struct session *session, const struct ta
 static void print_job(FILE *out, struct session *session, const struct sstat_options *options,
                       const struct job_ref *ref, const struct job *job)
 {
-    struct steps steps = slurm_job_steps(session->engine, job);
+    struct steps steps =
+        privacy_shows_job(session, job) ? slurm_job_steps(session->engine, job) : (struct steps){0};
     bool any_running = false, any_printed = false;
 
     list_each(step, &steps) {

@@ -8,6 +8,7 @@
 #include "base/hostlist.h"
 #include "base/list_search.h"
 #include "base/users.h"
+#include "slurm/cli/privacy.h"
 #include "slurm/job/details.h"
 #include "slurm/job/view.h"
 #include "slurm/text/ids.h"
@@ -21,7 +22,7 @@ struct failure {
 static const struct failure no_such_job = {"Invalid job id specified", 0};
 static const struct failure already_done = {"Job/step already completing or completed", 0};
 static const struct failure no_such_step = {"Invalid job id specified", 225};
-static const struct failure denied = {"Access/permission denied", 210};
+static const struct failure denied = {ACCESS_DENIED, 210};
 static const struct failure not_started = {"Job can not be altered now, try again later", 228};
 static const struct failure component = {
     "Operation not permitted on individual component of heterogeneous job", 60};
@@ -91,9 +92,10 @@ static struct numbers passing_keys(const struct cancellation *order, const struc
     list_each(key, keys) {
         struct pool *pool = pool_enter();
         const struct job *job = store_load_job(order->controller.session->store, *key);
-        bool passes = is_live(job) && passes_filters(order, job, nodes);
+        bool is_seen = is_live(job) && privacy_shows_job(order->controller.session, job);
+        bool passes = is_seen && passes_filters(order, job, nodes);
         if (any_live)
-            *any_live |= is_live(job);
+            *any_live |= is_seen;
         pool_leave(pool);
         if (passes)
             list_add(&kept, *key);

@@ -7,12 +7,14 @@
 #include "base/users.h"
 #include "engine/accounting/fairshare.h"
 #include "engine/accounting/loads.h"
+#include "slurm/cli/privacy.h"
 #include "slurm/sacctmgr/manager.h"
 #include "slurm/scontrol/controller.h"
 #include "slurm/text/tres.h"
 
 struct query {
     struct engine *engine;
+    const struct session *session;
     struct strings users, accounts, qos, flags;
     const char *line_break;
     struct map loads;
@@ -164,7 +166,8 @@ static void print_users(FILE *out, const struct query *query, const struct tree 
 
     list_each(name, &names) {
         struct user user = manager_user(query->engine->site, *name);
-        if (condition_allows(&query->users, *name))
+        if (condition_allows(&query->users, *name) &&
+            (!privacy_hides(query->session, PRIVATE_USERS) || text_equal(*name, query->session->user)))
             fprintf(out, "UserName=%s DefAccount=%s DefWckey=(null) AdminLevel=%s\n", user_label(*name),
                     or_null(user.default_account), levels[user.admin_level]);
     }
@@ -174,9 +177,12 @@ static bool begin_section(FILE *out, const struct query *query, const char *flag
 {
     bool wanted = !query->flags.count || list_any(given, &query->flags, keyword_matches(*given, flag, 1));
 
-    if (wanted)
+    if (wanted && !query->engine->site->keeps_accounts)
+        fprintf(out, "\nNo %s currently cached in Slurm.\n\n",
+                text_equal(flag, "qos") ? title : text_format("%ss", text_lower(title)));
+    else if (wanted)
         fprintf(out, "\n%s Records\n\n", title);
-    return wanted;
+    return wanted && query->engine->site->keeps_accounts;
 }
 
 bool show_association_manager(struct controller *controller, const struct strings *words)
@@ -196,13 +202,15 @@ bool show_association_manager(struct controller *controller, const struct string
         *list = strings_split(condition.value, ",");
     }
     struct tree tree = tree_build(query.engine, query.engine->site, &query.accounts, &query.users);
+    query.session = controller->session;
     query.loads = loads_gather(query.engine);
     fputs("Current Association Manager state\n", controller->out);
     if (begin_section(controller->out, &query, "users", "User"))
         print_users(controller->out, &query, &tree);
     if (begin_section(controller->out, &query, "association", "Association"))
         list_each(branch, &tree)
-            if (condition_allows(&query.accounts, (*branch)->own.account) &&
+            if (privacy_shows_association(query.session, &(*branch)->own) &&
+                condition_allows(&query.accounts, (*branch)->own.account) &&
                 (!(*branch)->own.user || condition_allows(&query.users, (*branch)->own.user)))
                 print_association(controller->out, &query, *branch);
     if (begin_section(controller->out, &query, "qos", "QOS"))

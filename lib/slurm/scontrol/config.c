@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/list_search.h"
+#include "site/settings.h"
 #include "slurm/dialect.h"
 #include "slurm/json/documents.h"
 #include "slurm/sacctmgr/tree.h"
@@ -225,6 +226,24 @@ static const char *controller_host(const struct site *site)
     return text_slice(host, strcspn(host, "("));
 }
 
+static const struct setting without_accounting[] = {
+    {"AccountingStorageEnforce", "none"},
+    {"AccountingStoragePort", "0"},
+    {"AccountingStorageType", "(null)"},
+    {"AccountingStorageUser", "root"},
+    {"MaxDBDMsgs", "0"},
+};
+
+static const char *private_data_text(const struct site *site)
+{
+    struct strings names = {0};
+
+    for (unsigned index = 0; private_data_names[index]; index++)
+        if (site->private_data & 1U << index)
+            list_add(&names, private_data_names[index]);
+    return names.count ? strings_join(&names, ",") : "none";
+}
+
 /* Those that the cluster knows better than its file's text does. */
 static struct settings live_settings(const struct engine *engine)
 {
@@ -254,6 +273,9 @@ static struct settings live_settings(const struct engine *engine)
         text_upper(text_or(settings_get(&site->settings, "SelectTypeParameters"), "CR_Core_Memory")));
     if (site->hooks.flags)
         settings_set(&live, "PrologFlags", hooks_flags_text(&site->hooks));
+    settings_set(&live, "PrivateData", private_data_text(site));
+    for (size_t index = 0; !site->keeps_accounts && index < COUNT_OF(without_accounting); index++)
+        settings_set(&live, without_accounting[index].name, without_accounting[index].value);
     settings_set(&live, "SLURM_VERSION", slurm_release(site)->version);
     settings_set(&live, "SlurmctldHost[0]",
                  text_or(settings_get(&site->settings, "SlurmctldHost"), site->login_host));

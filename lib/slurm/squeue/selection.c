@@ -6,6 +6,7 @@
 #include "base/hostlist.h"
 #include "base/list_search.h"
 #include "base/pool.h"
+#include "slurm/cli/privacy.h"
 #include "slurm/cli/query.h"
 #include "slurm/squeue/fields.h"
 
@@ -101,6 +102,8 @@ bool queue_selection_read(struct queue_selection *selection, const struct queue_
 
 bool queue_selection_resolve(struct queue_selection *selection, const struct session *session)
 {
+    if (selection->nodes.count && privacy_refuses(session, PRIVATE_NODES, "slurm_load_node error"))
+        return false;
     list_each(node, &selection->nodes) {
         if (site_node_index(session->engine->site, *node) < 0)
             return complain("Invalid node name %s", *node);
@@ -140,6 +143,7 @@ static bool owner_and_partition_match(const struct session *session, const struc
     const struct queue_filters *filters = &selection->filters;
 
     return (!filters->users || query_user_listed(&selection->users, job->request.user)) &&
+           (filters->states_only || privacy_shows_job(session, job)) &&
            !(filters->others_only && text_equal(job->request.user, session->user)) &&
            shows_any_partition(session, selection, job);
 }
@@ -303,7 +307,7 @@ static bool is_known(struct session *session, int64_t id)
                                 .ended_since = oldest_remembered(session->engine)};
     struct jobs found = store_find_jobs(session->store, &filter);
 
-    return list_any(job, &found, engine_remembers(session->engine, *job));
+    return list_any(job, &found, engine_remembers(session->engine, *job) && privacy_shows_job(session, *job));
 }
 
 bool queue_select_jobs(struct session *session, const struct queue_selection *selection,

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/fail.h"
+#include "slurm/cli/privacy.h"
 #include "slurm/json/documents.h"
 #include "slurm/squeue/squeue.h"
 
@@ -117,6 +118,9 @@ static int list(FILE *out, struct session *session, const void *context)
         fprintf(out, "last_update_time=0 records=%zu\n", rows.count);
     if (!options->query.no_header)
         layout_print_header(out, &listing->layout);
+    /* Slurm's squeue asks for the partitions to sort jobs by them, and does without. */
+    if (!options->by_step && (!options->sort || strchr(options->sort, 'P')))
+        privacy_refuses(session, PRIVATE_PARTITIONS, "slurm_load_partitions");
     char bad_key = sort_rows(options, &rows);
     if (bad_key) {
         complain("Invalid sort specification: %c", bad_key);

@@ -6,6 +6,7 @@
 #include "base/list_search.h"
 #include "engine/accounting/fairshare.h"
 #include "engine/accounting/loads.h"
+#include "slurm/cli/privacy.h"
 
 struct line {
     const struct site *site;
@@ -121,11 +122,12 @@ static const char *format_of(const struct sshare *sshare, bool is_fair_tree)
                        sshare->partitions ? "Partition," : "", rest);
 }
 
-static bool is_shown(const struct sshare *sshare, const struct branch *branch)
+static bool is_shown(const struct session *session, const struct sshare *sshare, const struct branch *branch)
 {
     const char *user = branch->own.user;
 
-    return condition_allows(&sshare->accounts, branch->own.account) &&
+    return privacy_shows_association(session, &branch->own) &&
+           condition_allows(&sshare->accounts, branch->own.account) &&
            (user ? sshare->all || strings_contain(&sshare->users, user) : !sshare->only_users);
 }
 
@@ -135,8 +137,9 @@ void sshare_print_fields(FILE *out)
     columns_print_names(out, columns, NAME_WIDTH);
 }
 
-bool sshare_print(FILE *out, struct engine *engine, const struct sshare *sshare)
+bool sshare_print(FILE *out, const struct session *session, const struct sshare *sshare)
 {
+    struct engine *engine = session->engine;
     const struct site *site = engine->site;
     struct columns chosen = {.style = sshare->style};
     const char *unknown = NULL;
@@ -150,15 +153,17 @@ bool sshare_print(FILE *out, struct engine *engine, const struct sshare *sshare)
         fprintf(out, "CLUSTER: %s\n", slurm_cluster_asked(site, sshare->clusters));
     if (!sshare->no_header)
         columns_print_header(out, &chosen);
+    if (!site->keeps_accounts)
+        return true;
     struct tree tree = tree_build(engine, site, &sshare->accounts, &sshare->users);
     struct map loads = loads_gather(engine);
     list_each(branch, &tree) {
-        if (!is_shown(sshare, *branch))
+        if (!is_shown(session, sshare, *branch))
             continue;
         const struct association *own = &(*branch)->own;
         struct line line = {site, *branch, fairshare_standing(engine, own),
                             loads_of_association(&loads, own)};
-        for (const struct branch *above = (*branch)->parent; above && is_shown(sshare, above);
+        for (const struct branch *above = (*branch)->parent; above && is_shown(session, sshare, above);
              above = above->parent)
             line.indent++;
         columns_print_row(out, &chosen, &line);

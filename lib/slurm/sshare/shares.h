@@ -2,6 +2,7 @@
 #ifndef SLURM_SSHARE_SHARES_H
 #define SLURM_SSHARE_SHARES_H
 
+#include "cluster/session.h"
 #include "slurm/sacctmgr/manager.h"
 
 struct sshare {
@@ -13,6 +14,6 @@ struct sshare {
 
 void sshare_print_fields(FILE *out);
 /* False, with a message, if the format names no column. */
-bool sshare_print(FILE *out, struct engine *engine, const struct sshare *sshare);
+bool sshare_print(FILE *out, const struct session *session, const struct sshare *sshare);
 
 #endif
