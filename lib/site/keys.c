@@ -57,7 +57,8 @@ const char *key_set(const struct key_row *row, const char *value, void *item)
     else if (!(type->parse ? type : type->base)
                   ->parse(row, text_equal_nocase(value, type->synonym.name) ? type->synonym.value : value,
                           item))
-        return text_format("invalid %s '%s': expected %s", row->name, value, expectation(row));
+        return text_format("invalid %s '%s': %s", row->name, value,
+                           type->fault ? type->fault(value) : text_format("expected %s", expectation(row)));
     return NULL;
 }
 

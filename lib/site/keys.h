@@ -13,9 +13,10 @@ struct key_type {
     bool (*parse)(const struct key_row *row, const char *value, void *item);
     /* What parse() reads back. A NULL result, or no function, leaves the key out. */
     const char *(*print)(const struct key_row *row, const void *item);
-    const struct key_type *base;         /* does what this one has no function for */
-    struct setting synonym;              /* a word, and the value that it is read as */
-    const char *const *(*choices)(void); /* in place of `expected`, for a list that is kept elsewhere */
+    const struct key_type *base;             /* does what this one has no function for */
+    struct setting synonym;                  /* a word, and the value that it is read as */
+    const char *const *(*choices)(void);     /* in place of `expected`, for a list that is kept elsewhere */
+    const char *(*fault)(const char *value); /* in place of `expected`: what is wrong with a bad value */
 };
 
 /* A table ends with a row that has no name. Its choices, if it has any, are further keys that have no type.

@@ -39,12 +39,9 @@ static bool mentions(const struct site *site, const char *key, const char *word)
 
 static void complete_selection(struct site *site)
 {
-    static const char key[] = "SelectTypeParameters";
-    bool given = mentions(site, key, "CR_CPU") || mentions(site, key, "CR_Core") ||
-                 mentions(site, key, "CR_Socket") || mentions(site, key, "CR_Memory");
-
-    site->allocates_cores = !mentions(site, key, "CR_CPU");
-    site->memory_is_consumed = given ? mentions(site, key, "_Memory") : !site->allocates_nodes;
+    selection_complete(&site->selection, site->allocates_nodes);
+    site->allocates_cores = site->selection.consumables.unit != UNIT_CPU;
+    site->memory_is_consumed = site->selection.consumables.memory;
 }
 
 static void complete_priority(struct site *site)

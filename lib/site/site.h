@@ -97,6 +97,13 @@ struct parallel_env {
     bool accounting_summary; /* they have no accounting records of their own */
 };
 
+/* Other values for a queue on some of its hosts, as in "slots 1,[@big=16]". */
+struct queue_override {
+    const char *queue;
+    const char *host_names;
+    struct settings values; /* by the queue's keys */
+};
+
 /* Empty `patterns` take everything. With `each`, written {...}, the limit holds for each match alone. */
 struct quota_filter {
     struct strings patterns; /* a leading ! excludes */
@@ -253,6 +260,9 @@ struct site {
     int64_t kill_on_bad_exit, step_wait; /* srun's -K and --wait, unless it is told otherwise */
     struct hooks hooks;
     bool requeue_by_default, append_by_default, kill_invalid_dependents;
+    struct resource_selection selection;
+    bool allows_spec_override; /* AllowSpecResourcesUsage */
+    bool disables_root_jobs;
     bool allocates_cores; /* a CPU brings its core's other threads */
     bool allocates_nodes; /* select/linear */
     bool memory_is_consumed;
@@ -295,6 +305,9 @@ struct site {
     struct {
         LIST_OF(struct quota_rule);
     } quota_rules;
+    struct {
+        LIST_OF(struct queue_override);
+    } queue_overrides;
     struct strings projects, checkpoint_envs;
     struct settings host_groups; /* from "@name" to a host list */
     struct settings global_resources;

@@ -72,17 +72,6 @@ static bool check_job_count(struct admission *admission)
     return jobs <= admission->site->max_job_count || refusal_set(admission->why, REFUSAL_TOO_MANY_JOBS, NULL);
 }
 
-static bool check_nice(struct admission *admission)
-{
-    struct request *request = admission->request;
-
-    if (admission->is_update || (request->nice >= 0 && !request->priority) ||
-        site_is_operator(admission->site, request->user))
-        return true;
-    request->priority = 0;
-    return request->nice >= 0 || refusal_set(admission->why, REFUSAL_NICE, NULL);
-}
-
 static bool check_node_names(struct admission *admission, const char *list, struct strings *names)
 {
     if (text_empty(list))
@@ -241,10 +230,11 @@ static bool add_partition_or_alternate(struct admission *admission, const char *
             partition = asked;
             break;
         }
-        partition = site_partition(site, partition->alternate);
+        name = partition->alternate;
+        partition = site_partition(site, name);
     }
     if (!partition)
-        return refusal_set(admission->why, REFUSAL_UNKNOWN_PARTITION, asked ? NULL : name);
+        return refusal_set(admission->why, REFUSAL_UNKNOWN_PARTITION, name);
     add_partition(admission, partition);
     return true;
 }
@@ -469,27 +459,10 @@ static bool check_budgets(struct admission *admission)
 
 /* In the order in which Slurm finds fault. */
 static admission_step *const task_steps[] = {
-    apply_rules,
-    check_nice,
-    check_features,
-    check_array,
-    check_job_count,
-    check_required_nodes,
-    check_gres,
-    find_partitions,
-    resolve_accounts,
-    size_up,
-    check_partitions,
-    check_time_min,
-    check_deadline,
-    check_licenses,
-    check_limits,
-    check_excluded_nodes,
-    check_dependencies,
-    check_reservation,
-    check_nodes,
-    check_budgets,
-    NULL,
+    apply_rules,        check_features,    check_array,      check_job_count, check_required_nodes,
+    check_gres,         find_partitions,   resolve_accounts, size_up,         check_partitions,
+    check_time_min,     check_deadline,    check_licenses,   check_limits,    check_excluded_nodes,
+    check_dependencies, check_reservation, check_nodes,      check_budgets,   NULL,
 };
 
 static admission_step *const slot_steps[] = {apply_rules,   check_array,        resolve_slots,

@@ -268,14 +268,12 @@ static struct settings live_settings(const struct engine *engine)
     settings_set(&live, "PreemptMode", preempt_mode_text(site->preemption.mode));
     settings_set(&live, "PriorityType",
                  site->priority.multifactor ? "priority/multifactor" : "priority/basic");
-    settings_set(
-        &live, "SelectTypeParameters",
-        text_upper(text_or(settings_get(&site->settings, "SelectTypeParameters"), "CR_Core_Memory")));
     if (site->hooks.flags)
         settings_set(&live, "PrologFlags", hooks_flags_text(&site->hooks));
     settings_set(&live, "PrivateData", private_data_text(site));
     for (size_t index = 0; !site->keeps_accounts && index < COUNT_OF(without_accounting); index++)
         settings_set(&live, without_accounting[index].name, without_accounting[index].value);
+    settings_set(&live, "SelectTypeParameters", selection_text(&site->selection));
     settings_set(&live, "SLURM_VERSION", slurm_release(site)->version);
     settings_set(&live, "SlurmctldHost[0]",
                  text_or(settings_get(&site->settings, "SlurmctldHost"), site->login_host));
