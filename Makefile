@@ -6,8 +6,9 @@ CFLAGS ?= -O2 -g
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla \
 	-Wwrite-strings -Wundef -Wno-missing-field-initializers -Wno-format-nonliteral
 COMPILE_FLAGS := -std=c11 -D_GNU_SOURCE -DMOCKSCHED_VERSION='"$(VERSION)"' -Ilib $(WARNINGS)
-# Static SQLite and libuuid: commands start sooner, and the executable needs only libc.
-LDLIBS := -Wl,-Bstatic -lsqlite3 -luuid -Wl,-Bdynamic -lm
+LUA_CFLAGS := -isystem /usr/include/lua5.4
+# Static SQLite, Lua and libuuid: commands start sooner, and the executable needs only libc.
+LDLIBS := -Wl,-Bstatic -lsqlite3 -llua5.4 -luuid -Wl,-Bdynamic -lm
 
 names_in = $(sort $(basename $(notdir $(wildcard $(1)))))
 SCHEDULER_COMMANDS := $(call names_in,$(patsubst %,bin/%/*.c,$(shell sh lib/make/list-dialects)))
@@ -30,6 +31,8 @@ $(EXECUTABLE): $(BUILD)/obj/bin/main.o $(OBJECTS)
 
 $(LINKS): | $(EXECUTABLE)
 	ln -sf mocksched $@
+
+$(BUILD)/obj/lib/slurm/lua/%.o $(BUILD)/tidy/lib/slurm/lua/%.ok: COMPILE_FLAGS += $(LUA_CFLAGS)
 
 $(BUILD)/obj/%.o: %.c
 	@mkdir -p $(@D)

@@ -5,6 +5,7 @@
 #include "base/hostlist.h"
 #include "cluster/session.h"
 #include "slurm/dialect.h"
+#include "slurm/lua/plugins.h"
 #include "slurm/submit/batch.h"
 #include "slurm/submit/submission.h"
 
@@ -48,6 +49,8 @@ static int deliver(struct batch *batch)
     int64_t id = 0;
     if (!batch_submit(batch, session, &id))
         return batch_report(stdout, batch) == STATUS_BAD_OPTION ? STATUS_BAD_OPTION : failure;
+    for (size_t i = 0; !options->test_only && i < batch->components.count; i++)
+        cli_filter_after(batch->filter, options, (int64_t)i, id, -1);
     batch_report(stdout, batch);
     if (options->test_only)
         return 0;
@@ -62,7 +65,10 @@ static int sbatch_run(const struct strings *words)
     if (!batch_read_command_line(&batch, words))
         return batch.line.info ? !console_print_info(stdout, &cmd_sbatch, batch.line.info)
                                : batch_report(stdout, &batch);
-    if (!batch_load_script(&batch) || !batch_read_options(&batch))
+    if (!batch_load_script(&batch))
+        return batch_report(stdout, &batch);
+    batch.filter = cli_filter_open(session_preview(&cmd_sbatch));
+    if (!batch_read_options(&batch))
         return batch_report(stdout, &batch);
     list_each(component, &batch.components) {
         submission_list_options(*component);

@@ -12,7 +12,7 @@
 #include "site/file.h"
 #include "store/view.h"
 
-static struct session *open_session;
+static struct session *open_session, *previewed_session;
 
 static struct job_words describe_job(void *context, const struct job *job, bool with_paths)
 {
@@ -59,7 +59,7 @@ static void leave(void)
 }
 
 /* `start` has the command, the user and `is_runner`. */
-static struct session *attach(const struct folder *folder, struct session start)
+static struct session *open_store(const struct folder *folder, struct session start)
 {
     static bool closes_at_exit;
     struct store *store = folder_open_store(folder);
@@ -78,6 +78,11 @@ static struct session *attach(const struct folder *folder, struct session start)
     if (!closes_at_exit)
         closes_at_exit = atexit(leave) == 0;
     learn_dialect(session);
+    return session;
+}
+
+static struct session *attach(struct session *session)
+{
     links_mend(session->home, session->engine->site);
     if (!session->is_runner && engine_needs_runner(session->engine))
         runner_continue(session->home);
@@ -88,14 +93,29 @@ static struct session *attach(const struct folder *folder, struct session start)
 struct session *session_open_at(const char *home, enum session_role role)
 {
     struct folder folder = folder_at(home);
-    return attach(&folder, role == SESSION_OF_RUNNER ? (struct session){.is_runner = true, .user = ""}
-                                                     : (struct session){.user = session_user()});
+    return attach(open_store(&folder, role == SESSION_OF_RUNNER
+                                          ? (struct session){.is_runner = true, .user = ""}
+                                          : (struct session){.user = session_user()}));
+}
+
+const struct engine *session_preview(const struct command *command)
+{
+    const char *user = session_user();
+    struct folder folder = folder_find(command->dialect);
+    if (folder.state != FOLDER_READY)
+        return NULL;
+    previewed_session = open_store(&folder, (struct session){.command = command, .user = user});
+    return previewed_session->engine;
 }
 
 struct session *session_open(const struct command *command)
 {
     const struct dialect *dialect = command ? command->dialect : NULL;
     const char *user = session_user(), *error = NULL;
+    struct session *previewed = previewed_session;
+    previewed_session = NULL;
+    if (previewed && previewed == open_session)
+        return attach(previewed);
     struct folder folder = folder_find(dialect);
     if (folder.state != FOLDER_READY && !folder.is_named) {
         const struct site *site = site_read((dialect ? dialect : dialects[0])->default_site, NULL, &error);
@@ -104,7 +124,7 @@ struct session *session_open(const struct command *command)
         creation_make_cluster(folder.home, &(struct cluster_plan){site, .speed = 1});
         folder = folder_at(folder.home);
     }
-    return attach(&folder, (struct session){.command = command, .user = user});
+    return attach(open_store(&folder, (struct session){.command = command, .user = user}));
 }
 
 struct session *session_open_plain(const struct command *command, const struct strings *words)

@@ -34,6 +34,9 @@ const char *session_user(void);
 
 /* Finds the cluster, or makes the default one. Dies if there is none, or it speaks another dialect. */
 struct session *session_open(const struct command *command);
+/* For what a command must know of the site before it checks its arguments. No call is made or logged, and
+ * session_open() goes on from here. NULL if there is no cluster yet. */
+const struct engine *session_preview(const struct command *command);
 /* For a command that takes no arguments: exits if there are any, and otherwise begins a snapshot too. */
 struct session *session_open_plain(const struct command *command, const struct strings *words);
 /* The cluster in that folder. The runner acts as no user, and does not look for another runner. */

@@ -1,5 +1,5 @@
 # A package that provides each thing that building and testing need, on Debian and Ubuntu.
-BUILD_PACKAGES := gcc make libc6-dev libsqlite3-dev uuid-dev
+BUILD_PACKAGES := gcc make libc6-dev libsqlite3-dev liblua5.4-dev uuid-dev
 PACKAGES := $(BUILD_PACKAGES) bats jq perl procps libxml2-utils python3 python3-pytest groff-base libpmix2
 
 .PHONY: deps deps-build demo install install-alone uninstall

@@ -7,11 +7,13 @@
 #include "engine/admission/admission.h"
 #include "engine/admission/site_rules.h"
 #include "engine/scheduler/nodes/placement.h"
+#include "site/companions.h"
 #include "slurm/check/causes.h"
 #include "slurm/check/refusals.h"
 #include "slurm/check/steps.h"
 #include "slurm/check/unknown_options.h"
 #include "slurm/dialect.h"
+#include "slurm/lua/plugins.h"
 #include "slurm/release.h"
 #include "slurm/submit/batch.h"
 #include "slurm/submit/environment.h"
@@ -55,6 +57,12 @@ static void say_failure(struct script_check *check, const struct submission *sub
                         : failure->origin.kind == ORIGIN_ENVIRONMENT ? " in an SBATCH_ variable"
                                                                      : "";
     const char *words = words_of(failure);
+    if (strstr(words, "cli_filter plugin terminated")) {
+        check_judge(check, VERDICT_REFUSE);
+        check_say(check, 1, SEVERITY_ERROR, "site-rule", "the site's cli_filter.lua refuses the job: \"%s\"",
+                  words);
+        return;
+    }
     const char *message = text_format("sbatch refuses this%s: \"%s\"; %s", place, words,
                                       fix_for(submission, failure->row, words));
     int line = check_line_of(failure->origin);
@@ -204,10 +212,40 @@ static struct checked_job place(const struct site *site, const struct job *job)
     return placed;
 }
 
+/* The site's job_submit.lua runs once, and the job is judged as it leaves it. False if it refuses. */
+static bool consult_script(struct script_check *check, struct submission *submission, bool is_misread)
+{
+    struct strings environment = {0};
+    struct script_answer answer;
+
+    if (!site_companion(check->engine->site, JOB_SUBMIT_SCRIPT))
+        return true;
+    if (!submission->export_file)
+        export_environment(submission, &environment);
+    submission_screen(submission, check->engine, &environment, &answer, &(struct refusal){0});
+    if (is_misread)
+        return !answer.refusal;
+    list_each(remark, &answer.remarks)
+        check_say(check, 1, SEVERITY_NOTE, "site-script", "%s", *remark);
+    if (answer.trouble)
+        check_say(check, 1, SEVERITY_WARNING, "site-script", "%s", answer.trouble);
+    if (!answer.refusal) {
+        list_each(message, &answer.messages)
+            check_say(check, 1, SEVERITY_WARNING, "scheduler-warning", "sbatch says: %s", *message);
+        return true;
+    }
+    check_judge(check, VERDICT_REFUSE);
+    check_say(check, 1, SEVERITY_ERROR, "site-rule", "the site's job_submit.lua refuses the job (\"%s\")%s%s",
+              answer.refusal, answer.messages.count ? ": " : "", strings_join(&answer.messages, " "));
+    return false;
+}
+
 static void check_with_site(struct script_check *check, struct submission *submission, bool is_misread)
 {
     struct request scratch = {0};
     struct refusal why;
+    if (!consult_script(check, submission, is_misread))
+        return;
     if (check->is_offline && submission->dependency &&
         slurm_parse_dependencies(submission->dependency, &scratch))
         submission->dependency = NULL;
@@ -248,7 +286,9 @@ static bool check_all(struct script_check *check)
         list_add(&batch.operands, check->file);
         buf_add(&batch.script, check->clean_text);
         batch.line.is_thorough = true;
+        batch.filter = cli_filter_open(check->engine);
         is_read = batch_read_options(&batch);
+        cli_filter_close(batch.filter);
     }
     take_notices(check, &batch.line);
     list_each(component, &batch.components) {

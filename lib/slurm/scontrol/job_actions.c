@@ -11,7 +11,7 @@
 #include "engine/admission/partition_rules.h"
 #include "slurm/cli/console.h"
 #include "slurm/job/view.h"
-#include "slurm/scontrol/controller.h"
+#include "slurm/scontrol/job_modify.h"
 #include "slurm/srun/holder.h"
 #include "slurm/text/ids.h"
 #include "slurm/text/names.h"
@@ -234,6 +234,9 @@ static const char *change_hold(struct controller *controller, struct job *job, c
         return not_yours;
     if (!job_is_active(job) || (job->completing && job->requeue_mode == REQUEUE_NONE))
         return has_finished;
+    const char *error = update_along_with_hold(controller, job, order == ORDER_RELEASE);
+    if (error)
+        return error;
     if (job->holds & HOLD_ADMIN && !is_operator)
         return order == ORDER_RELEASE ? denied : NULL;
     if (order != ORDER_RELEASE)

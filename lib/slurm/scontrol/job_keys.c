@@ -603,6 +603,14 @@ const struct assignment *job_changes_find(const struct job_changes *changes, con
     return NULL;
 }
 
+void job_changes_drop(struct job_changes *changes, const char *name)
+{
+    const struct job_change *change = list_find(each, changes, text_equal(each->key->name, name));
+
+    if (change)
+        list_remove(changes, (size_t)(change - changes->items));
+}
+
 const char *job_change_apply(const struct job_change *change, struct draft *draft)
 {
     const struct job_key *key = change->key;

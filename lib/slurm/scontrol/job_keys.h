@@ -32,6 +32,7 @@ struct job_changes {
 bool job_changes_add(struct job_changes *changes, struct assignment assignment, int64_t now);
 /* By its key's full name, or NULL. */
 const struct assignment *job_changes_find(const struct job_changes *changes, const char *name);
+void job_changes_drop(struct job_changes *changes, const char *name);
 /* Gives NULL, or the controller's error. */
 const char *job_change_apply(const struct job_change *change, struct draft *draft);
 

@@ -4,7 +4,7 @@
 #include "base/fail.h"
 #include "base/users.h"
 #include "slurm/cli/console.h"
-#include "slurm/scontrol/job_keys.h"
+#include "slurm/scontrol/job_modify.h"
 #include "slurm/text/ids.h"
 #include "slurm/text/refusals.h"
 
@@ -97,9 +97,9 @@ static const char *save(struct engine *engine, struct job *job, struct draft *dr
 }
 
 /* As in Slurm, the changes before one that is refused stay. */
-static const char *change_job(struct controller *controller, struct job *job, const void *context)
+static const char *apply_changes(struct controller *controller, struct job *job,
+                                 const struct job_changes *changes, bool names_tasks)
 {
-    const struct job_update *update = context;
     struct engine *engine = controller->session->engine;
     struct draft draft = {
         .request = job->request,
@@ -111,8 +111,32 @@ static const char *change_job(struct controller *controller, struct job *job, co
         .now = engine->now,
         .is_operator = controller_is_operator(controller),
         .is_administrator = session_is_administrator(controller->session),
-        .names_tasks = strchr(update->label, '_'),
+        .names_tasks = names_tasks,
     };
+
+    list_each(change, changes) {
+        struct draft before = draft;
+        const char *error = job_change_apply(change, &draft);
+        if (error)
+            return change == changes->items ? error : text_or(save(engine, job, &before), error);
+    }
+    return save(engine, job, &draft);
+}
+
+const char *update_along_with_hold(struct controller *controller, struct job *job, bool releases)
+{
+    struct job_changes changes = {0};
+
+    job_changes_add(&changes, assignment_parse(releases ? "Priority=4294967295" : "Priority=0"), 0);
+    const char *error = job_modify_screen(controller, job, &changes);
+    job_changes_drop(&changes, "Priority");
+    return error || !changes.count ? error : apply_changes(controller, job, &changes, false);
+}
+
+static const char *change_job(struct controller *controller, struct job *job, const void *context)
+{
+    const struct job_update *update = context;
+    struct job_changes changes = update->changes;
 
     if (!controller_may_change(controller, job))
         return "Invalid user id";
@@ -120,13 +144,8 @@ static const char *change_job(struct controller *controller, struct job *job, co
         return job->array_id && job_changes_find(&update->changes, "ArrayTaskThrottle")
                    ? NULL
                    : "Job has already finished";
-    list_each(change, &update->changes) {
-        struct draft before = draft;
-        const char *error = job_change_apply(change, &draft);
-        if (error)
-            return change == update->changes.items ? error : text_or(save(engine, job, &before), error);
-    }
-    return save(engine, job, &draft);
+    const char *error = job_modify_screen(controller, job, &changes);
+    return error ? error : apply_changes(controller, job, &changes, strchr(update->label, '_'));
 }
 
 /* Without a JobId, the new name also selects the jobs, those that have just ended included. */

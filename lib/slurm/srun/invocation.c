@@ -6,8 +6,10 @@
 #include <string.h>
 
 #include "base/fail.h"
+#include "base/list_search.h"
 #include "base/pool.h"
-#include "slurm/submit/submission.h"
+#include "slurm/lua/plugins.h"
+#include "slurm/submit/setters.h"
 #include "slurm/text/ids.h"
 
 enum { MAX_COMPONENTS = 128 };
@@ -61,6 +63,8 @@ bool invocation_fail(struct invocation *invocation, const char *format, ...)
     va_start(args, format);
     const char *text = text_vformat(format, args);
     va_end(args);
+    list_each(component, &invocation->components)
+        submission_mark_refused(&(*component)->submission);
     invocation_report(invocation);
     complain("%s", text);
     invocation->status = failure_status();
@@ -131,6 +135,10 @@ static bool read_component(struct invocation *invocation, enum submitter submitt
     list_each(other, &invocation->components)
         if (*other != component && (*other)->group == group)
             return submission_fatal(submission, "Duplicate het groups in single srun not supported");
+    /* A step takes its defaults from its job. */
+    if (!(is_srun && getenv("SLURM_JOB_ID")) &&
+        !cli_filter_set_defaults(invocation->filter, submission, false))
+        return false;
     if (earlier && !submission_carry(submission, &earlier->submission,
                                      is_srun ? is_carried_by_srun : is_carried_by_salloc))
         return false;
@@ -156,6 +164,10 @@ bool invocation_read(FILE *out, struct invocation *invocation, const struct comm
     for (int64_t place = 0, goes_on = true; goes_on; place++) {
         struct arguments arguments = options_scan(command_options(command), &rest, OPTIONS_FIRST);
         struct strings own_command = {0};
+        /* `mocksched check` reads srun lines too, with a command that cannot run. */
+        if (place == 0 && command->run &&
+            !list_any(use, &arguments.options, use->row->set == submit_set_info))
+            invocation->filter = cli_filter_open(session_preview(command));
         rest = arguments.operands;
         goes_on = take_command(submitter, &rest, &own_command);
         const struct component *source = earlier;
@@ -163,8 +175,8 @@ bool invocation_read(FILE *out, struct invocation *invocation, const struct comm
              groups = ranges_without_one(&groups, ranges_first(&groups))) {
             bool is_read = read_component(invocation, submitter, &arguments, ranges_first(&groups), source);
             earlier = invocation->components.items[invocation->components.count - 1];
-            earlier->command = own_command;
-            if (!is_read) {
+            earlier->command = earlier->submission.command = own_command;
+            if (!is_read || !cli_filter_before(invocation->filter, &earlier->submission, earlier->group)) {
                 console_print_info(out, command, earlier->submission.info);
                 return invocation_report(invocation);
             }
@@ -179,6 +191,13 @@ bool invocation_read(FILE *out, struct invocation *invocation, const struct comm
     list_sort(&invocation->components, compare_groups);
     invocation->first = invocation->components.items[0];
     return true;
+}
+
+void invocation_announce(struct invocation *invocation, int64_t id, int64_t step)
+{
+    list_each(component, &invocation->components)
+        cli_filter_after(invocation->filter, &(*component)->submission, (*component)->group, id, step);
+    invocation_report(invocation);
 }
 
 bool invocation_check(struct invocation *invocation)

@@ -33,12 +33,15 @@ struct invocation {
     } components;
     struct component *first;
     struct component *last_typed;
-    int status; /* to exit with, once a function has returned false */
+    struct cli_filter *filter; /* the site's, or NULL */
+    int status;                /* to exit with, once a function has returned false */
 };
 
 /* Reads the environment and the options. False when the command must end, after --help too. */
 bool invocation_read(FILE *out, struct invocation *invocation, const struct command *command,
                      enum submitter submitter, const struct strings *words);
+/* Tells the site's cli_filter.lua of the job, and of the step unless that is negative. */
+void invocation_announce(struct invocation *invocation, int64_t id, int64_t step);
 /* Finishes each component's request, as submission_check() does. */
 bool invocation_check(struct invocation *invocation);
 bool invocation_check_site(struct invocation *invocation, const struct site *site);

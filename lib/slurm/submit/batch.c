@@ -6,7 +6,9 @@
 
 #include "base/files.h"
 #include "base/input_limits.h"
+#include "base/list_search.h"
 #include "base/pool.h"
+#include "slurm/lua/plugins.h"
 #include "slurm/submit/preamble.h"
 
 enum { MAX_COMPONENTS = 128 };
@@ -129,6 +131,11 @@ static bool read_component(struct batch *batch, const struct preamble *preamble,
     component->is_thorough = batch->line.is_thorough;
     list_add(&batch->components, component);
 
+    component->script = index == 0 ? buf_text(&batch->script) : NULL;
+    list_each(word, &batch->operands)
+        list_add(&component->command, word == batch->operands.items ? text_or(batch->path, *word) : *word);
+    if (!cli_filter_set_defaults(batch->filter, component, false))
+        return false;
     /* Slurm has read the whole command line once by now, so even the first component inherits from it. */
     if (count > 1 && !submission_carry(component, earlier, is_carried))
         return false;
@@ -144,6 +151,8 @@ static bool read_component(struct batch *batch, const struct preamble *preamble,
     /* The command line's last segment holds for all further components of the script. */
     size_t segment = index < batch->segments.count ? index : batch->segments.count - 1;
     if (!submission_apply_all(component, &batch->segments.items[segment], command_line))
+        return false;
+    if (!cli_filter_before(batch->filter, component, (int64_t)index))
         return false;
     /* What the first component has from later ones yields to its own. */
     const struct given_option *memory = submission_given(component, "mem");
@@ -165,6 +174,8 @@ static bool read_component(struct batch *batch, const struct preamble *preamble,
 bool batch_read_options(struct batch *batch)
 {
     struct preamble preamble = {0};
+    if (!cli_filter_set_defaults(batch->filter, &batch->line, true))
+        return false;
     if (!batch->line.wrap &&
         !preamble_read(&batch->line, script_name(batch), buf_text(&batch->script), "#SBATCH", &preamble))
         return false;
@@ -186,7 +197,10 @@ struct submission *batch_last(struct batch *batch)
 int batch_report(FILE *out, struct batch *batch)
 {
     int status = submission_report(out, &batch->line);
+    bool is_refused = list_any(component, &batch->components, (*component)->status);
     list_each(component, &batch->components) {
+        if (is_refused)
+            submission_mark_refused(*component);
         int own = submission_report(out, *component);
         status = status ? status : own;
     }

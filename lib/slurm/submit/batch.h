@@ -15,6 +15,7 @@ struct batch {
     struct strings operands; /* the script's name and its arguments */
     const char *path;        /* where the script was found; NULL for stdin and --wrap */
     struct buf script;
+    struct cli_filter *filter; /* the site's, or NULL */
     struct {
         LIST_OF(struct submission *);
     } components; /* one, unless the job is heterogeneous */

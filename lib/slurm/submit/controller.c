@@ -3,6 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/pool.h"
+#include "site/companions.h"
+#include "slurm/lua/plugins.h"
+#include "slurm/submit/environment.h"
 #include "slurm/submit/setters.h"
 #include "slurm/submit/values.h"
 #include "slurm/text/refusals.h"
@@ -57,10 +61,6 @@ static const char *objection(struct submission *submission, const struct site *s
     const char *preemption = settings_get(&site->settings, "PreemptType");
     if (has_long_field(submission, site, script))
         return "Pathname of a file, directory or other parameter too long";
-    if (submission->details.reboot && !site_is_administrator(site, submission->request.user)) {
-        submission_note(submission, NOTICE_ERROR, "rebooting of nodes is only allowed for admins");
-        return "Access/permission denied";
-    }
     if (!has_valid_tres(&submission->details))
         return "Invalid Trackable RESource (TRES) specification";
     if (submission->details.signal_at_reservation && (!preemption || text_ends_with(preemption, "none")))
@@ -111,14 +111,77 @@ static bool read_values(struct submission *submission, const struct engine *engi
     return true;
 }
 
+/* ---- Privileges, and the site's script ---- */
+
+static bool check_privileges(struct submission *submission, const struct site *site, struct refusal *why)
+{
+    struct request *request = &submission->request;
+    if (submission->details.reboot && !site_is_administrator(site, request->user)) {
+        submission_note(submission, NOTICE_ERROR, "rebooting of nodes is only allowed for admins");
+        return refusal_set(why, REFUSAL_WORDED, "Access/permission denied");
+    }
+    if ((request->nice >= 0 && !request->priority) || site_is_operator(site, request->user))
+        return true;
+    request->priority = 0;
+    return request->nice >= 0 || refusal_set(why, REFUSAL_NICE, NULL);
+}
+
+bool submission_screen(struct submission *submission, struct engine *engine, struct strings *environment,
+                       struct script_answer *answer, struct refusal *why)
+{
+    struct request *request = &submission->request;
+    *answer = (struct script_answer){0};
+    if (!request->work_dir)
+        request->work_dir = request->submit_dir;
+    if (!check_privileges(submission, engine->site, why))
+        return false;
+    if (site_companion(engine->site, JOB_SUBMIT_SCRIPT)) {
+        if (submission->begin)
+            slurm_time_parse(submission->begin, engine->now, LEAN_FUTURE, &request->begin, NULL);
+        *answer = job_submit_run(engine, submission, environment);
+        submission->is_screened = true;
+    }
+    return !answer->refusal || refusal_set(why, REFUSAL_WORDED, answer->refusal);
+}
+
+/* The script changes what the controller was sent, and not what srun goes on to ask of the job. So this gives
+ * the submission to go on with, or NULL. `payload` may be NULL. */
+static struct submission *screen(struct submission *submission, struct engine *engine,
+                                 struct payload *payload, struct refusal *why)
+{
+    struct script_answer answer;
+    struct strings environment = {0};
+    if (submission->is_screened)
+        return submission;
+    if (!site_companion(engine->site, JOB_SUBMIT_SCRIPT))
+        return submission_screen(submission, engine, NULL, &answer, why) ? submission : NULL;
+    bool is_batch = submission->submitter == SUBMITTER_SBATCH, has_own = payload && payload->script;
+    if (is_batch && !has_own && !submission->export_file)
+        export_environment(submission, &environment);
+    struct submission *sent = pool_new(struct submission);
+    *sent = *submission;
+    bool passes = submission_screen(sent, engine,
+                                    has_own    ? &payload->environment
+                                    : is_batch ? &environment
+                                               : NULL,
+                                    &answer, why);
+    const char *label = sent->request.het_size ? text_format("%" PRId64 ": ", sent->request.het_offset) : "";
+    list_each(message, &answer.messages)
+        submission_note(sent, NOTICE_SITE, "%s%s", label, *message);
+    if (answer.trouble)
+        submission_note(sent, NOTICE_ERROR, "job_submit/lua: %s", answer.trouble);
+    submission->notices = sent->notices;
+    if (has_own)
+        payload->script = sent->script;
+    return passes ? sent : NULL;
+}
+
+/* ---- The whole ---- */
+
 static bool complete_request(struct submission *submission, struct engine *engine, const char *script,
                              struct refusal *why)
 {
     struct request *request = &submission->request;
-    if (!request->work_dir)
-        request->work_dir = request->submit_dir;
-    if (!site_is_operator(engine->site, request->user))
-        request->priority = 0;
     const char *words = objection(submission, engine->site, script);
     if (words)
         return refusal_set(why, REFUSAL_WORDED, words);
@@ -133,27 +196,51 @@ static bool complete_request(struct submission *submission, struct engine *engin
     return true;
 }
 
+/* Takes back the notices of what was sent. */
+static struct job *answer_with(struct submission *submission, const struct submission *sent, struct job *job)
+{
+    if (sent)
+        submission->notices = sent->notices;
+    if (!job)
+        submission_mark_refused(submission);
+    return job;
+}
+
 struct job *submission_submit(struct submission *submission, struct engine *engine,
                               const struct payload *payload, struct refusal *why)
 {
-    if (!complete_request(submission, engine, payload ? payload->script : NULL, why))
-        return NULL;
-    return engine_submit(engine, &submission->request, payload, why);
+    struct payload own = payload ? *payload : (struct payload){0};
+    struct submission *sent = screen(submission, engine, &own, why);
+    struct job *job = sent && complete_request(sent, engine, own.script, why)
+                          ? engine_submit(engine, &sent->request, &own, why)
+                          : NULL;
+    if (job && sent->admin_comment) {
+        job->admin_comment = sent->admin_comment;
+        engine_annotate(engine, job);
+    }
+    return answer_with(submission, sent, job);
+}
+
+static struct job *dry_run(struct submission *submission, struct engine *engine, const char *script,
+                           bool heeds_hold, struct refusal *why)
+{
+    struct submission *sent = screen(submission, engine, NULL, why);
+    if (sent)
+        sent->request.held &= heeds_hold;
+    bool is_complete = sent && complete_request(sent, engine, script, why);
+    return answer_with(submission, sent, is_complete ? engine_dry_run(engine, &sent->request, why) : NULL);
 }
 
 struct job *submission_dry_run(struct submission *submission, struct engine *engine, const char *script,
                                struct refusal *why)
 {
-    return complete_request(submission, engine, script, why)
-               ? engine_dry_run(engine, &submission->request, why)
-               : NULL;
+    return dry_run(submission, engine, script, true, why);
 }
 
 const struct forecast *submission_forecast(struct submission *submission, struct engine *engine)
 {
     struct refusal why;
-    submission->request.held = false;
-    struct job *job = submission_dry_run(submission, engine, NULL, &why);
+    struct job *job = dry_run(submission, engine, NULL, false, &why);
     /* --test-only overlooks the count in a constraint such as "intel*2". */
     const char *constraint = job ? job->request.constraint : NULL;
     if (constraint && !strpbrk(constraint, "&|[("))
@@ -163,6 +250,7 @@ const struct forecast *submission_forecast(struct submission *submission, struct
         return planned;
     if (job)
         refusal_set(&why, REFUSAL_NODE_CONFIGURATION, NULL);
+    submission_mark_refused(submission);
     const char *detail = slurm_refusal_test_detail(&why);
     if (detail)
         submission_note(submission, NOTICE_ERROR, "%s", detail);

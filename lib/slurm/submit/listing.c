@@ -8,7 +8,7 @@
 #define RULE "-------------------- --------------------"
 
 /* Slurm shows what it made of a value, not what was typed. */
-static const char *value_text(struct submission *submission, const struct given_option *given)
+const char *submission_option_text(struct submission *submission, const struct given_option *given)
 {
     const struct option_row *row = given->row;
     const struct request *request = &submission->request;
@@ -52,8 +52,10 @@ static void list_option(struct submission *submission, const char *name)
 {
     const struct given_option *given = submission_given(submission, name);
     /* A count of 0 has given way to a rival. */
-    if (given && !(given->row->set == submit_set_positive && text_equal(value_text(submission, given), "0")))
-        submission_note(submission, NOTICE_INFO, "%-20s: %s", name, value_text(submission, given));
+    if (given && !(given->row->set == submit_set_positive &&
+                   text_equal(submission_option_text(submission, given), "0")))
+        submission_note(submission, NOTICE_INFO, "%-20s: %s", name,
+                        submission_option_text(submission, given));
 }
 
 void submission_list_options(struct submission *submission)

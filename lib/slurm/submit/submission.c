@@ -8,6 +8,11 @@ enum { MAX_FAILURES = 100 };
 
 static const char *const submitter_names[] = {"sbatch", "salloc", "srun"};
 
+const char *submitter_name(enum submitter submitter)
+{
+    return submitter_names[submitter];
+}
+
 void submission_init(struct submission *submission, enum submitter submitter, const struct option_row *table)
 {
     *submission = (struct submission){.submitter = submitter, .table = table};
@@ -63,9 +68,17 @@ bool submission_recover(struct submission *submission)
     return submission->failures.count < MAX_FAILURES;
 }
 
+void submission_mark_refused(struct submission *submission)
+{
+    list_each(notice, &submission->notices)
+        if (notice->level == NOTICE_SITE)
+            notice->level = NOTICE_ERROR;
+}
+
 int submission_report(FILE *out, struct submission *submission)
 {
     static const char *const labels[] = {[NOTICE_INFO] = "",
+                                         [NOTICE_SITE] = "",
                                          [NOTICE_WARNING] = "warning: ",
                                          [NOTICE_ERROR] = "error: ",
                                          [NOTICE_FATAL] = "fatal: "};

@@ -17,6 +17,7 @@ enum notice_level {
     NOTICE_HELP,    /* the text alone, and as output */
     NOTICE_BARE,    /* the text alone */
     NOTICE_INFO,    /* "sbatch: text" */
+    NOTICE_SITE,    /* from job_submit.lua: as NOTICE_INFO, unless the job is then refused */
     NOTICE_WARNING, /* "sbatch: warning: text" */
     NOTICE_ERROR,   /* "sbatch: error: text", which need not end the command */
     NOTICE_FATAL,   /* "sbatch: fatal: text" */
@@ -55,6 +56,12 @@ struct submission {
     bool is_step;                /* srun inside a job */
     const char *variable_suffix; /* "_HET_GROUP_1": a variable with it wins over the plain one */
 
+    /* For the site's Lua scripts */
+    struct strings command; /* the script or program, and its arguments */
+    const char *script;     /* sbatch's */
+    const char *admin_comment;
+    bool is_screened; /* see submission_screen() */
+
     /* As typed; submission_check() or the submission itself puts them into the request. */
     const char *array, *dependency, *begin, *deadline;
     const char *gres, *gpus, *gpus_per_node, *gpus_per_socket, *gpus_per_task, *tres_per_task;
@@ -89,6 +96,7 @@ struct submission {
  * sorted by name. Of several variables, the last one that is set wins. */
 const struct option_row *submit_option_table(enum submitter submitter, const struct option_row *own_rows);
 
+const char *submitter_name(enum submitter submitter);
 void submission_init(struct submission *submission, enum submitter submitter, const struct option_row *table);
 
 /* Each of these gives false when the command must end: call submission_report() then. */
@@ -134,6 +142,8 @@ bool submission_stop(struct submission *submission, enum notice_level level, int
     submission_stop(submission, NOTICE_HELP, status, "--%s: %s", (row)->name, (row)->help)
 /* After a step has failed. False unless the submission is thorough, which keeps the failure and may go on. */
 bool submission_recover(struct submission *submission);
+/* Makes errors of what the site has said. */
+void submission_mark_refused(struct submission *submission);
 /* Prints and forgets the notices. Returns `status`. */
 int submission_report(FILE *out, struct submission *submission);
 
@@ -141,6 +151,13 @@ int submission_report(FILE *out, struct submission *submission);
 
 /* What the real command checks against its configuration: -M, kinds of gres, and so on. */
 bool submission_check_site(struct submission *submission, const struct site *site);
+/* What comes before the controller looks at a job: the user's privileges, and then the site's job_submit.lua,
+ * which may change the submission and `environment` (NULL unless it is sbatch's). The functions below do this
+ * with a copy, unless it has been done. `answer` is the script's, and its messages are not yet among the
+ * notices. */
+struct script_answer;
+bool submission_screen(struct submission *submission, struct engine *engine, struct strings *environment,
+                       struct script_answer *answer, struct refusal *why);
 /* As engine_submit() and engine_dry_run(), after reading times, arrays, dependencies and licences, which
  * may be refused too. `why` is for slurm/text/refusals.h to word. */
 struct job *submission_submit(struct submission *submission, struct engine *engine,
@@ -152,6 +169,8 @@ const struct forecast *submission_forecast(struct submission *submission, struct
 /* --test-only, in a write transaction: notes "Job N to start at..." or the failure. Commit after true. */
 bool submission_test(struct submission *submission, struct engine *engine);
 
+/* What Slurm made of the value, as --verbose shows it. */
+const char *submission_option_text(struct submission *submission, const struct given_option *given);
 /* Adds the list to the notices, if --verbose was given. */
 void submission_list_options(struct submission *submission);
 

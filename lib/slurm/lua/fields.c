@@ -1,0 +1,658 @@
+#include "slurm/lua/fields.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/fail.h"
+#include "base/files.h"
+#include "base/list_search.h"
+#include "base/pool.h"
+#include "base/users.h"
+
+const struct mail_bit mail_bits[] = {
+    {MAIL_BEGIN, 1 << 0, "MAIL_JOB_BEGIN"},
+    {MAIL_END, 1 << 1, "MAIL_JOB_END"},
+    {MAIL_FAIL, 1 << 2, "MAIL_JOB_FAIL"},
+    {MAIL_REQUEUE, 1 << 3, "MAIL_JOB_REQUEUE"},
+    {MAIL_TIME_LIMIT, 1 << 4, "MAIL_JOB_TIME100"},
+    {MAIL_TIME_LIMIT_90, 1 << 5, "MAIL_JOB_TIME890"}, /* as Slurm spells it */
+    {MAIL_TIME_LIMIT_80, 1 << 6, "MAIL_JOB_TIME80"},
+    {MAIL_TIME_LIMIT_50, 1 << 7, "MAIL_JOB_TIME50"},
+    {MAIL_STAGE_OUT, 1 << 8, "MAIL_JOB_STAGE_OUT"},
+    {MAIL_ARRAY_TASKS, 1 << 9},
+    {MAIL_INVALID_DEPEND, 1 << 10, "MAIL_INVALID_DEPEND"},
+    {0},
+};
+
+uint64_t mail_type_of(unsigned events)
+{
+    uint64_t type = 0;
+
+    for (const struct mail_bit *bit = mail_bits; bit->event; bit++)
+        type |= events & bit->event ? bit->value : 0;
+    return type;
+}
+
+unsigned mail_events_of(uint64_t type)
+{
+    unsigned events = 0;
+
+    for (const struct mail_bit *bit = mail_bits; bit->event; bit++)
+        events |= type & bit->value ? bit->event : 0;
+    return events;
+}
+
+/* ---- Plain members ---- */
+
+#define MEMBER(type) (*(type *)((char *)submission + field->offset))
+
+struct value field_unset(const struct field *field)
+{
+    static const uint64_t marks[] = {
+        [TYPE_16] = NO_VAL16, [TYPE_32] = NO_VAL, [TYPE_MEMORY] = NO_VAL64, [TYPE_PLAIN] = 0};
+
+    return (struct value){.number = marks[field->type]};
+}
+
+/* A submission has 0 for what was not given. */
+static struct value count_value(const struct field *field, int64_t count)
+{
+    return count ? (struct value){.number = (uint64_t)count} : field_unset(field);
+}
+
+static int64_t count_in(const struct field *field, struct value value)
+{
+    return value.number == field_unset(field).number ? 0 : (int64_t)value.number;
+}
+
+static struct value get_text(const struct field *field, const struct submission *submission)
+{
+    return (struct value){MEMBER(const char *)};
+}
+
+static void set_text(const struct field *field, struct submission *submission, struct value value)
+{
+    MEMBER(const char *) = value.text;
+}
+
+static struct value get_count(const struct field *field, const struct submission *submission)
+{
+    return count_value(field, MEMBER(int64_t));
+}
+
+static void set_count(const struct field *field, struct submission *submission, struct value value)
+{
+    MEMBER(int64_t) = value.number == field_unset(field).number + 1 && field->type != TYPE_PLAIN
+                          ? 0
+                          : count_in(field, value);
+}
+
+static struct value get_flag(const struct field *field, const struct submission *submission)
+{
+    return count_value(field, MEMBER(bool));
+}
+
+static void set_flag(const struct field *field, struct submission *submission, struct value value)
+{
+    MEMBER(bool) = count_in(field, value);
+}
+
+static struct value get_minutes(const struct field *field, const struct submission *submission)
+{
+    return count_value(field, MEMBER(int64_t) == UNLIMITED ? INFINITE : MEMBER(int64_t) / MINUTE);
+}
+
+static void set_minutes(const struct field *field, struct submission *submission, struct value value)
+{
+    MEMBER(int64_t) = value.number == INFINITE ? UNLIMITED : count_in(field, value) * MINUTE;
+    submission->details.time_limit_given = submission->request.time_limit != 0;
+}
+
+/* ---- Names and files ---- */
+
+static struct value get_partition(const struct field *field, const struct submission *submission)
+{
+    const struct strings *names = &MEMBER(struct strings);
+
+    return (struct value){names->count ? strings_join(names, ",") : NULL};
+}
+
+static void set_partition(const struct field *field, struct submission *submission, struct value value)
+{
+    MEMBER(struct strings) = strings_split(value.text, ",");
+}
+
+static struct value get_user_id(const struct field *field, const struct submission *submission)
+{
+    return (struct value){.number = (uint64_t)user_id(MEMBER(const char *))};
+}
+
+static struct value get_group_id(const struct field *field, const struct submission *submission)
+{
+    return (struct value){.number = (uint64_t)user_group_id(MEMBER(const char *))};
+}
+
+/* Only a batch job's files are the controller's business. */
+static struct value get_stream(const struct field *field, const struct submission *submission)
+{
+    const char *path = MEMBER(const char *);
+
+    if (submission->submitter != SUBMITTER_SBATCH)
+        return (struct value){0};
+    if (!path)
+        return (struct value){&MEMBER(const char *) == &submission->request.input ? "/dev/null" : NULL};
+    return (struct value){*path == '/' ? path : path_join(submission->request.work_dir, path)};
+}
+
+static void set_stream(const struct field *field, struct submission *submission, struct value value)
+{
+    if (submission->submitter == SUBMITTER_SBATCH)
+        set_text(field, submission, value);
+}
+
+static void set_required_text(const struct field *field, struct submission *submission, struct value value)
+{
+    MEMBER(const char *) = text_or(value.text, MEMBER(const char *));
+}
+
+/* ---- Sizes ---- */
+
+static int64_t gpus_asked(const struct request *request)
+{
+    int64_t gpus = 0;
+
+    list_each(gres, &request->gres) {
+        int64_t times = gres->basis == GRES_PER_NODE   ? request->min_nodes
+                        : gres->basis == GRES_PER_TASK ? request->tasks
+                                                       : 1;
+        if (text_equal(gres->name, "gpu"))
+            gpus = larger_of(gpus, product_of(gres->count, larger_of(times, 1)));
+    }
+    return gpus;
+}
+
+static struct value get_tasks(const struct field *field, const struct submission *submission)
+{
+    const struct request *request = &submission->request;
+
+    return count_value(field, request->tasks ? request->tasks
+                                             : product_of(request->tasks_per_gpu, gpus_asked(request)));
+}
+
+static void set_tasks(const struct field *field, struct submission *submission, struct value value)
+{
+    set_count(field, submission, value);
+    submission->request.overruled_tasks = 0;
+    submission->details.tasks_given = submission->request.tasks != 0;
+}
+
+static void set_cpus_per_task(const struct field *field, struct submission *submission, struct value value)
+{
+    set_count(field, submission, value);
+    submission->details.cpus_per_task_given = submission->request.cpus_per_task != 0;
+}
+
+static struct value get_min_nodes(const struct field *field, const struct submission *submission)
+{
+    const struct request *request = &submission->request;
+
+    return count_value(field, request->min_nodes || !request->tasks_per_node
+                                  ? request->min_nodes
+                                  : divide_up(request->tasks, request->tasks_per_node));
+}
+
+static void set_nodes(const struct field *field, struct submission *submission, struct value value)
+{
+    set_count(field, submission, value);
+    submission->request.node_counts = (struct numbers){0};
+    submission->details.nodes_given = submission->request.min_nodes != 0;
+}
+
+static void set_max_nodes(const struct field *field, struct submission *submission, struct value value)
+{
+    if (count_in(field, value) && value.number != INFINITE && !submission->request.min_nodes)
+        submission->request.min_nodes = 1;
+    set_nodes(field, submission, value);
+}
+
+static int64_t least_cpus(const struct request *request)
+{
+    int64_t nodes = larger_of(request->min_nodes, 1);
+    int64_t tasks = request->tasks ? request->tasks : product_of(nodes, request->tasks_per_node);
+
+    if (request->overcommit)
+        return nodes;
+    if (request->cpus_per_gpu)
+        return larger_of(larger_of(tasks, nodes), product_of(request->cpus_per_gpu, gpus_asked(request)));
+    return larger_of(nodes, product_of(larger_of(tasks, 1), larger_of(request->cpus_per_task, 1)));
+}
+
+static struct value get_min_cpus(const struct field *field, const struct submission *submission)
+{
+    return count_value(field, least_cpus(&submission->request));
+}
+
+/* A request has no total of CPUs, so the nodes or the tasks make up what the other counts leave short. */
+static void set_min_cpus(const struct field *field, struct submission *submission, struct value value)
+{
+    struct request *request = &submission->request;
+    int64_t cpus = count_in(field, value);
+
+    if (cpus <= least_cpus(request))
+        return;
+    if (request->tasks || request->max_nodes)
+        request->min_cpus_per_node =
+            larger_of(request->min_cpus_per_node, divide_up(cpus, larger_of(request->min_nodes, 1)));
+    else
+        request->tasks = divide_up(cpus, larger_of(request->cpus_per_task, 1));
+}
+
+static struct value get_node_cpus(const struct field *field, const struct submission *submission)
+{
+    return count_value(field, MEMBER(int64_t) ? MEMBER(int64_t) : submission->request.cpus_per_task);
+}
+
+static struct value get_tasks_per_core(const struct field *field, const struct submission *submission)
+{
+    struct strings hints = strings_split(submission->hint, ",");
+
+    return strings_contain_nocase(&hints, "multithread") ? count_value(field, UINT16_MAX)
+                                                         : get_count(field, submission);
+}
+
+static struct value get_memory(const struct field *field, const struct submission *submission)
+{
+    const struct request *request = &submission->request;
+
+    if (request->memory_basis != MEMORY_PER_NODE && request->memory_basis != MEMORY_PER_CPU)
+        return field_unset(field);
+    return (struct value){.number = (uint64_t)request->memory |
+                                    (request->memory_basis == MEMORY_PER_CPU ? MEM_PER_CPU : 0)};
+}
+
+/* What is asked for each GPU wins. */
+static void set_memory(const struct field *field, struct submission *submission, struct value value)
+{
+    struct request *request = &submission->request;
+
+    (void)field;
+    if (request->memory_basis == MEMORY_PER_GPU)
+        return;
+    request->memory = value.number == NO_VAL64 ? 0 : (int64_t)(value.number & ~MEM_PER_CPU);
+    request->memory_basis = value.number == NO_VAL64                        ? MEMORY_UNSET
+                            : value.number & MEM_PER_CPU && request->memory ? MEMORY_PER_CPU
+                                                                            : MEMORY_PER_NODE;
+}
+
+/* The count that ends "gres/gpu:4". */
+static int64_t count_after_colon(const char *text)
+{
+    const char *colon = text ? strrchr(text, ':') : NULL;
+
+    return colon ? larger_of(0, smaller_of(strtoll(colon + 1, NULL, 10), INT32_MAX)) : 0;
+}
+
+static void set_cpus_per_gpu(const struct field *field, struct submission *submission, struct value value)
+{
+    set_text(field, submission, value);
+    submission->request.cpus_per_gpu = count_after_colon(value.text);
+}
+
+static void set_memory_per_gpu(const struct field *field, struct submission *submission, struct value value)
+{
+    struct request *request = &submission->request;
+
+    set_text(field, submission, value);
+    if (!value.text && request->memory_basis != MEMORY_PER_GPU)
+        return;
+    request->memory = count_after_colon(value.text);
+    request->memory_basis = value.text ? MEMORY_PER_GPU : MEMORY_UNSET;
+}
+
+/* ---- Choices ---- */
+
+static const struct sharing_row {
+    enum sharing sharing;
+    const char *exclusive_to;
+} sharings[] = {
+    [SHARED_NONE] = {SHARING_EXCLUSIVE},         [SHARED_OK] = {SHARING_OVERSUBSCRIBE},
+    [SHARED_USER] = {SHARING_BY_USER, "user"},   [SHARED_MCS] = {SHARING_DEFAULT, "mcs"},
+    [SHARED_TOPO] = {SHARING_EXCLUSIVE, "topo"},
+};
+
+static struct value get_sharing(const struct field *field, const struct submission *submission)
+{
+    const struct sharing_row *row =
+        table_find(each, sharings,
+                   each->sharing == submission->request.sharing &&
+                       text_equal(each->exclusive_to, submission->details.exclusive_to));
+
+    return row ? (struct value){.number = (uint64_t)(row - sharings)} : field_unset(field);
+}
+
+static void set_sharing(const struct field *field, struct submission *submission, struct value value)
+{
+    struct sharing_row row =
+        value.number < COUNT_OF(sharings) ? sharings[value.number] : (struct sharing_row){0};
+
+    (void)field;
+    submission->request.sharing = row.sharing;
+    submission->details.exclusive_to = row.exclusive_to;
+}
+
+static struct value get_requeue(const struct field *field, const struct submission *submission)
+{
+    return MEMBER(enum choice) ? (struct value){.number = MEMBER(enum choice) == CHOICE_YES}
+                               : field_unset(field);
+}
+
+static void set_requeue(const struct field *field, struct submission *submission, struct value value)
+{
+    MEMBER(enum choice) = value.number == NO_VAL16 ? CHOICE_UNSET : value.number ? CHOICE_YES : CHOICE_NO;
+}
+
+static struct value get_nice(const struct field *field, const struct submission *submission)
+{
+    return count_value(field, submission_given(submission, "nice") ? NICE_OFFSET + MEMBER(int64_t) : 0);
+}
+
+static void set_nice(const struct field *field, struct submission *submission, struct value value)
+{
+    MEMBER(int64_t) = value.number == NO_VAL ? 0 : (int64_t)value.number - NICE_OFFSET;
+}
+
+static struct value get_priority(const struct field *field, const struct submission *submission)
+{
+    return submission->request.held ? (struct value){0} : get_count(field, submission);
+}
+
+static void set_priority(const struct field *field, struct submission *submission, struct value value)
+{
+    set_count(field, submission, value);
+    submission->request.held = value.number == 0;
+}
+
+static struct value get_mail_type(const struct field *field, const struct submission *submission)
+{
+    return (struct value){.number = mail_type_of(MEMBER(unsigned))};
+}
+
+static void set_mail_type(const struct field *field, struct submission *submission, struct value value)
+{
+    MEMBER(unsigned) = mail_events_of(value.number);
+}
+
+static void set_begin(const struct field *field, struct submission *submission, struct value value)
+{
+    set_count(field, submission, value);
+    submission->begin = NULL;
+}
+
+static struct value get_immediate(const struct field *field, const struct submission *submission)
+{
+    const struct given_option *given = submission_given(submission, "immediate");
+
+    return count_value(field, given && text_equal(text_or(given->value, "1"), "1"));
+}
+
+static struct value get_het_offset(const struct field *field, const struct submission *submission)
+{
+    return submission->request.het_size ? (struct value){.number = (uint64_t)MEMBER(int64_t)}
+                                        : field_unset(field);
+}
+
+static struct value get_switch_wait(const struct field *field, const struct submission *submission)
+{
+    const struct given_option *given = submission_given(submission, "switches");
+
+    return given && strchr(given->value, '@') ? get_count(field, submission) : field_unset(field);
+}
+
+/* From "2000", "OnDemand" or "Low-High:OnDemand". */
+static struct value get_frequency(const struct field *field, const struct submission *submission)
+{
+    static const struct level {
+        const char *name;
+        uint32_t value;
+    } levels[] = {{"Low", 0x80000001},     {"Medium", 0x80000002},    {"High", 0x80000003},
+                  {"Highm1", 0x80000004},  {"UserSpace", 0x80800000}, {"Performance", 0x82000000},
+                  {"OnDemand", 0x84000000}};
+    struct strings parts = strings_split(submission->details.cpu_frequency, "-:");
+
+    if (parts.count == 1) {
+        bool is_governor = text_is_among(parts.items[0], "UserSpace Performance OnDemand");
+        const char *only = parts.items[0];
+        parts =
+            strings_fields(is_governor ? text_format("::%s", only) : text_format(":%s:UserSpace", only), ':');
+    }
+    const char *part = field->offset < parts.count ? parts.items[field->offset] : "";
+    const struct level *level = table_find(each, levels, text_equal_nocase(each->name, part));
+    return count_value(field, level ? level->value : strtoll(part, NULL, 10));
+}
+
+static const struct gres_flag {
+    const char *name;
+    uint64_t bit;
+} gres_flags[] = {
+    {"allow-task-sharing", FLAG_ALLOW_TASK_SHARING},
+    {"disable-binding", FLAG_DISABLE_BINDING},
+    {"enforce-binding", FLAG_ENFORCE_BINDING},
+    {"multiple-tasks-per-sharing", FLAG_MULTIPLE_TASKS_PER_SHARING},
+    {"one-task-per-sharing", FLAG_ONE_TASK_PER_SHARING},
+};
+
+static struct value get_bits(const struct field *field, const struct submission *submission)
+{
+    const struct request *request = &submission->request;
+    bool counts_tasks = submission_given(submission, "ntasks") || submission->submitter == SUBMITTER_SRUN ||
+                        !request->tasks_per_node;
+    const struct {
+        bool holds;
+        uint64_t bit;
+    } flags[] = {
+        {request->kill_on_invalid_dependency == CHOICE_YES, FLAG_KILL_INVALID},
+        {request->kill_on_invalid_dependency == CHOICE_NO, FLAG_KEEP_INVALID},
+        {request->spread, FLAG_SPREAD},
+        {request->fewest_nodes, FLAG_FEWEST_NODES},
+        {request->tasks && counts_tasks, FLAG_TASKS_SET},
+        {request->cpus_per_task, FLAG_CPUS_SET},
+        {!request->account, FLAG_DEFAULT_ACCOUNT},
+        {!request->partitions.count, FLAG_DEFAULT_PARTITION},
+        {!request->qos, FLAG_DEFAULT_QOS},
+        {!submission->details.wckey, FLAG_DEFAULT_WCKEY},
+        {submission_given(submission, "stepmgr"), FLAG_STEP_MANAGER},
+    };
+    uint64_t bits = 0;
+
+    (void)field;
+    for (size_t i = 0; i < COUNT_OF(flags); i++)
+        bits |= flags[i].holds ? flags[i].bit : 0;
+    for (size_t i = 0; i < COUNT_OF(gres_flags); i++)
+        bits |= strings_contain(&submission->details.gres_flags, gres_flags[i].name) ? gres_flags[i].bit : 0;
+    return (struct value){.number = bits};
+}
+
+static void set_bits(const struct field *field, struct submission *submission, struct value value)
+{
+    struct request *request = &submission->request;
+
+    (void)field;
+    request->kill_on_invalid_dependency = value.number & FLAG_KILL_INVALID   ? CHOICE_YES
+                                          : value.number & FLAG_KEEP_INVALID ? CHOICE_NO
+                                                                             : CHOICE_UNSET;
+    request->spread = value.number & FLAG_SPREAD;
+    request->fewest_nodes = value.number & FLAG_FEWEST_NODES;
+    submission->details.gres_flags = (struct strings){0};
+    for (size_t i = 0; i < COUNT_OF(gres_flags); i++)
+        if (value.number & gres_flags[i].bit)
+            list_add(&submission->details.gres_flags, gres_flags[i].name);
+}
+
+/* ---- The table ---- */
+
+#define AT(member) offsetof(struct submission, member)
+#define TEXT(member) TYPE_TEXT, get_text, set_text, AT(member)
+#define COUNT(type, member) type, get_count, set_count, AT(member)
+#define OF(aspect) .aspects = 1 << ASPECT_##aspect
+#define READ_ONLY .is_read_only = true
+
+/* Changes are applied in this order, in which the total of CPUs follows the counts that make it up. */
+const struct field script_fields[] = {
+    {"account", TEXT(request.account), "Account", OF(ACCOUNT)},
+    {"acctg_freq", TEXT(details.accounting_frequency)},
+    {"admin_comment", TEXT(admin_comment), "AdminComment"},
+    {"alloc_node", TEXT(details.submit_host), READ_ONLY},
+    {"array_inx", TEXT(array)},
+    {"batch_features", TEXT(details.batch_features)},
+    {"begin_time", TYPE_PLAIN, get_count, set_begin, AT(request.begin), "StartTime"},
+    {"bitflags", TYPE_PLAIN, get_bits, set_bits},
+    {"boards_per_node", TYPE_PLAIN, READ_ONLY},
+    {"burst_buffer", TEXT(details.burst_buffer), "BurstBuffer"},
+    {"clusters", TYPE_TEXT, get_text, NULL, AT(clusters), "Clusters"},
+    {"comment", TEXT(request.comment), "Comment"},
+    {"container", TEXT(details.container)},
+    {"contiguous", TYPE_PLAIN, get_flag, set_flag, AT(request.contiguous), "Contiguous"},
+    {"cores_per_socket", COUNT(TYPE_16, request.cores_per_socket), "ReqCores"},
+    {"cpu_freq_min", TYPE_32, get_frequency, NULL, 0},
+    {"cpu_freq_max", TYPE_32, get_frequency, NULL, 1},
+    {"cpu_freq_gov", TYPE_32, get_frequency, NULL, 2},
+    {"cpus_per_task", TYPE_16, get_count, set_cpus_per_task, AT(request.cpus_per_task), "CPUsPerTask",
+     OF(CPUS)},
+    {"cpus_per_tres", TYPE_TEXT, get_text, set_cpus_per_gpu, AT(details.cpus_per_tres), "CpusPerTres",
+     OF(CPUS)},
+    {"delay_boot", COUNT(TYPE_32, details.delay_boot)},
+    {"dependency", TEXT(dependency), "Dependency"},
+    {"end_time", TYPE_PLAIN, .key = "EndTime"},
+    {"exc_nodes", TEXT(request.excluded_nodes), "ExcNodeList"},
+    {"extra", TEXT(details.extra), "Extra"},
+    {"features", TEXT(request.constraint), "Features"},
+    {"group_id", TYPE_32, get_group_id, NULL, AT(request.user), READ_ONLY},
+    {"het_job_offset", TYPE_32, get_het_offset, NULL, AT(request.het_offset), READ_ONLY},
+    {"immediate", TYPE_PLAIN, get_immediate},
+    {"licenses", TEXT(details.licenses), "Licenses"},
+    {"mail_type", TYPE_16, get_mail_type, set_mail_type, AT(request.mail_events), "MailType"},
+    {"mail_user", TEXT(request.mail_user), "MailUser"},
+    {"max_cpus", TYPE_32},
+    {"mcs_label", TEXT(details.mcs_label)},
+    {"mem_per_tres", TYPE_TEXT, get_text, set_memory_per_gpu, AT(details.memory_per_tres), "MemPerTres",
+     OF(MEMORY)},
+    {"min_nodes", TYPE_32, get_min_nodes, set_nodes, AT(request.min_nodes), "NumNodes", OF(NODES)},
+    {"max_nodes", TYPE_32, get_count, set_max_nodes, AT(request.max_nodes), "NumNodes", OF(NODES)},
+    {"name", TYPE_TEXT, get_text, set_required_text, AT(request.name), "JobName"},
+    {"network", TEXT(details.network), READ_ONLY},
+    {"nice", TYPE_32, get_nice, set_nice, AT(request.nice), "Nice"},
+    {"ntasks_per_board", TYPE_PLAIN, READ_ONLY},
+    {"ntasks_per_core", TYPE_16, get_tasks_per_core, NULL, AT(request.tasks_per_core), READ_ONLY},
+    {"ntasks_per_node", COUNT(TYPE_16, request.tasks_per_node), "TasksPerNode", OF(CPUS)},
+    {"ntasks_per_socket", COUNT(TYPE_16, request.tasks_per_socket)},
+    {"ntasks_per_tres", COUNT(TYPE_16, request.tasks_per_gpu), OF(CPUS)},
+    {"num_tasks", TYPE_32, get_tasks, set_tasks, AT(request.tasks), "NumTasks", OF(CPUS)},
+    {"partition", TYPE_TEXT, get_partition, set_partition, AT(request.partitions), "Partition",
+     OF(PARTITION)},
+    {"pn_min_cpus", TYPE_16, get_node_cpus, set_count, AT(request.min_cpus_per_node), "MinCPUsNode",
+     OF(CPUS)},
+    {"min_cpus", TYPE_32, get_min_cpus, set_min_cpus, 0, "NumCPUs", OF(CPUS)},
+    {"pn_min_memory", TYPE_MEMORY, get_memory, set_memory, 0, "MinMemoryNode", OF(MEMORY)},
+    {"pn_min_tmp_disk", COUNT(TYPE_32, request.tmp_disk), "MinTmpDiskNode"},
+    {"prefer", TEXT(request.preference), "Prefer"},
+    {"priority", TYPE_32, get_priority, set_priority, AT(request.priority), "Priority"},
+    {"qos", TEXT(request.qos), "QOS", OF(QOS)},
+    {"reboot", TYPE_16, get_flag, set_flag, AT(details.reboot), "Reboot"},
+    {"req_nodes", TEXT(request.required_nodes), "ReqNodeList"},
+    {"req_switch", COUNT(TYPE_32, details.switches), "Switches"},
+    {"requeue", TYPE_16, get_requeue, set_requeue, AT(request.requeue), "Requeue"},
+    {"reservation", TEXT(request.reservation), "ReservationName"},
+    {"script", TYPE_TEXT, get_text, set_required_text, AT(script)},
+    {"selinux_context", TYPE_TEXT},
+    {"shared", TYPE_16, get_sharing, set_sharing, 0, "OverSubscribe", OF(SHARING)},
+    {"site_factor", TYPE_32},
+    {"sockets_per_board", TYPE_PLAIN, READ_ONLY},
+    {"sockets_per_node", COUNT(TYPE_16, request.sockets_per_node), "ReqSockets"},
+    {"spank_job_env_size", TYPE_PLAIN, READ_ONLY},
+    {"std_err", TYPE_TEXT, get_stream, set_stream, AT(request.error), "StdErr"},
+    {"std_in", TYPE_TEXT, get_stream, set_stream, AT(request.input), "StdIn"},
+    {"std_out", TYPE_TEXT, get_stream, set_stream, AT(request.output), "StdOut"},
+    {"threads_per_core", COUNT(TYPE_16, request.threads_per_core), "ReqThreads"},
+    {"time_limit", TYPE_32, get_minutes, set_minutes, AT(request.time_limit), "TimeLimit", OF(TIME)},
+    {"time_min", TYPE_32, get_minutes, set_minutes, AT(request.time_min), "TimeMin"},
+    {"tres_bind", TEXT(details.tres_bind), "TresBind"},
+    {"tres_freq", TEXT(details.tres_frequency), "TresFreq"},
+    {"tres_per_job", TEXT(details.tres_per_job), "TresPerJob", OF(GPUS)},
+    {"tres_per_node", TEXT(details.tres_per_node), "TresPerNode", OF(GPUS)},
+    {"tres_per_socket", TEXT(details.tres_per_socket), "TresPerSocket", OF(GPUS)},
+    {"tres_per_task", TEXT(details.tres_per_task), "TresPerTask", OF(GPUS)},
+    {"user_id", TYPE_32, get_user_id, NULL, AT(request.user), READ_ONLY},
+    {"user_name", TEXT(request.user), READ_ONLY},
+    {"wait4switch", TYPE_32, get_switch_wait, set_count, AT(details.switch_wait), "wait-for-switch"},
+    {"wckey", TEXT(details.wckey), "WCKey"},
+    {"work_dir", TYPE_TEXT, get_text, set_required_text, AT(request.work_dir), "WorkDir"},
+    {0},
+};
+
+static const struct setting second_names[] = {
+    {"gres", "tres_per_node"},
+    {"min_mem_per_cpu", "pn_min_memory"},
+    {"min_mem_per_node", "pn_min_memory"},
+    {"ntasks_per_gpu", "ntasks_per_tres"},
+    {"oversubscribe", "shared"},
+    {"pack_job_offset", "het_job_offset"},
+};
+
+const struct field *field_named(const char *name)
+{
+    const struct setting *second = table_find(each, second_names, text_equal(each->name, name));
+
+    for (const struct field *field = script_fields; field->name; field++)
+        if (text_equal(field->name, second ? second->value : name))
+            return field;
+    return NULL;
+}
+
+const char *field_text(const struct field *field, struct value value)
+{
+    if (field->type == TYPE_TEXT)
+        return text_or(value.text, "nothing");
+    if (value.number == field_unset(field).number && field->type != TYPE_PLAIN)
+        return "nothing";
+    if (field->type == TYPE_MEMORY)
+        return text_format("%" PRIu64 "M for each %s", value.number & ~MEM_PER_CPU,
+                           value.number & MEM_PER_CPU ? "CPU" : "node");
+    return text_format("%" PRIu64, value.number);
+}
+
+struct description description_of(const struct submission *submission)
+{
+    struct description description = {pool_array(COUNT_OF(script_fields), sizeof(struct value)),
+                                      pool_array(COUNT_OF(script_fields), sizeof(int))};
+
+    for (const struct field *field = script_fields; field->name; field++)
+        description.values[field - script_fields] =
+            submission && field->get ? field->get(field, submission) : field_unset(field);
+    return description;
+}
+
+struct description description_copy(const struct description *description)
+{
+    struct description copy = description_of(NULL);
+
+    memcpy(copy.values, description->values, COUNT_OF(script_fields) * sizeof(struct value));
+    return copy;
+}
+
+struct value *description_at(const struct description *description, const char *name)
+{
+    const struct field *field = field_named(name);
+
+    if (!field)
+        bug("no field %s", name);
+    return &description->values[field - script_fields];
+}
+
+bool description_differs(const struct description *one, const struct description *other,
+                         const struct field *field)
+{
+    struct value first = one->values[field - script_fields], second = other->values[field - script_fields];
+
+    return first.number != second.number || !text_equal(first.text, second.text);
+}
