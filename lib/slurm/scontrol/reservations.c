@@ -10,6 +10,7 @@
 #include "site/file.h"
 #include "site/items.h"
 #include "slurm/cli/console.h"
+#include "slurm/cli/privacy.h"
 #include "slurm/json/documents.h"
 #include "slurm/scontrol/controller.h"
 #include "slurm/text/times.h"
@@ -87,7 +88,8 @@ bool show_reservations(struct controller *controller, const char *name)
     bool found = false;
 
     list_each(reservation, &engine->site->reservations) {
-        if (reservation->end <= engine->now || (name && !text_equal(name, reservation->name)))
+        if (reservation->end <= engine->now || !privacy_shows_reservation(controller->session, reservation) ||
+            (name && !text_equal(name, reservation->name)))
             continue;
         found = true;
         if (controller->json)

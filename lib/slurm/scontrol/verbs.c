@@ -4,6 +4,7 @@
 #include "base/list_search.h"
 #include "engine/accounting/books.h"
 #include "slurm/cli/console.h"
+#include "slurm/cli/privacy.h"
 #include "slurm/scontrol/controller.h"
 
 /* ---- show ---- */
@@ -20,6 +21,8 @@ static const struct entity {
     size_t shortest;
     control_show *show; /* NULL: this cluster has none */
     bool has_json;
+    enum private_data privacy; /* that keeps all of them from a user, who is then told which call failed */
+    const char *call;
 } entities[] = {
     {"aliases", 2, show_aliases},
     {"burstbuffer", 2},
@@ -32,10 +35,10 @@ static const struct entity {
     {"jobs", 1, show_jobs, true},
     {"jobid", 1, show_jobs, true},
     {"licenses", 1, show_licenses, true},
-    {"nodes", 1, show_nodes, true},
-    {"nodename", 5, show_nodes, true},
-    {"partitions", 2, show_partitions, true},
-    {"partitionname", 2, show_partitions, true},
+    {"nodes", 1, show_nodes, true, PRIVATE_NODES, "slurm_load_node error"},
+    {"nodename", 5, show_nodes, true, PRIVATE_NODES, "slurm_load_node error"},
+    {"partitions", 2, show_partitions, true, PRIVATE_PARTITIONS, "slurm_load_partitions error"},
+    {"partitionname", 2, show_partitions, true, PRIVATE_PARTITIONS, "slurm_load_partitions error"},
     {"reservations", 1, show_reservations, true},
     {"reservationname", 1, show_reservations, true},
     {"steps", 1, show_steps},
@@ -58,6 +61,9 @@ static bool show(struct controller *controller, const struct strings *words)
         return console_fail("invalid entity:%s for keyword:show ", first.key);
     if (controller->json && !entity->has_json)
         return console_fail("mocksched does not support --json for 'show %s'", entity->name);
+    if (entity->privacy && controller_read(controller) &&
+        privacy_refuses(controller->session, entity->privacy, entity->call))
+        return false;
     return !entity->show ||
            entity->show(controller, rest.count && !first.value ? rest.items[0] : first.value);
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/fail.h"
+#include "slurm/cli/privacy.h"
 #include "slurm/json/documents.h"
 #include "slurm/sinfo/sinfo.h"
 #include "slurm/text/times.h"
@@ -110,21 +111,28 @@ static const char *sort_keys(const struct sinfo_options *options)
     return buf_text(&keys);
 }
 
-static void print_reservations(FILE *out, const struct engine *engine, bool with_header)
+static void print_reservations(FILE *out, const struct session *session, bool with_header)
 {
     static const char line[] = "%-*s  %8s  %19s  %19s  %11s  %s\n";
     int width = (int)strlen("RESV_NAME");
+    const struct engine *engine = session->engine;
+    struct {
+        LIST_OF(struct reservation);
+    } shown = {0};
 
-    if (engine->site->reservations.count == 0) {
+    list_each(reservation, &engine->site->reservations)
+        if (privacy_shows_reservation(session, reservation))
+            list_add(&shown, *reservation);
+    if (shown.count == 0) {
         fputs("No reservations in the system\n", out);
         return;
     }
     if (with_header) {
-        list_each(reservation, &engine->site->reservations)
+        list_each(reservation, &shown)
             width = (int)larger_of(width, (int64_t)strlen(reservation->name));
         fprintf(out, line, width, "RESV_NAME", "STATE", "START_TIME", "END_TIME", "DURATION", "NODELIST");
     }
-    list_each(reservation, &engine->site->reservations) {
+    list_each(reservation, &shown) {
         bool active = reservation->start <= engine->now && engine->now < reservation->end;
         fprintf(
             out, line, width, reservation->name, active ? "ACTIVE" : "INACTIVE",
@@ -142,9 +150,12 @@ static int list(FILE *out, struct session *session, const void *context)
     struct rows rows = {0};
 
     if (options->reservations) {
-        print_reservations(out, engine, !options->query.no_header);
+        print_reservations(out, session, !options->query.no_header);
         return 0;
     }
+    if (privacy_refuses(session, PRIVATE_PARTITIONS, "slurm_load_partitions") ||
+        privacy_refuses(session, PRIVATE_NODES, "slurm_load_node"))
+        return 1;
     struct cluster_view view = {engine->site, engine_occupancy(engine), slurm_node_statuses(engine),
                                 engine->now,  options->query.clusters,  &(struct contact_book){engine->site}};
     struct grouping grouping = {&listing->layout,

@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "engine/scheduler/nodes/vacancies.h"
-
 bool *barriers_copy(const struct site *site, const bool *barred)
 {
     bool *copy = pool_array(site->nodes.count, sizeof *copy);
@@ -48,22 +46,4 @@ const bool *barriers_with_reservations(const struct site *site, const bool *barr
         barred = more;
     }
     return barred;
-}
-
-const bool *barriers_with_other_users(struct engine *engine, const bool *barred, const struct job *job)
-{
-    const struct jobs *running = engine_allocated(engine);
-    bool wants_privacy = job->request.sharing == SHARING_BY_USER;
-    if (!wants_privacy && !vacancies_of(engine)->user_exclusive_jobs)
-        return barred;
-
-    bool *more = barriers_copy(engine->site, barred);
-    list_each(other, running) {
-        if ((!wants_privacy && (*other)->request.sharing != SHARING_BY_USER) ||
-            text_equal((*other)->request.user, job->request.user))
-            continue;
-        list_each(share, &(*other)->allocation.shares)
-            more[share->node] = true;
-    }
-    return more;
 }
