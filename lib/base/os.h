@@ -77,6 +77,7 @@ void os_reset_scheduling(void);
 struct spawn {
     const char *program;
     struct strings argv, environment;
+    const char *work_dir;         /* NULL leaves it as this process's */
     const char *pid_variable;     /* set to the new process's id, or NULL */
     int streams[3];               /* its standard descriptors, each above 2 or already in its place */
     int inherited;                /* one more that it keeps, under the same number; 0 for none */

@@ -269,7 +269,8 @@ _Noreturn static void become(const struct spawn *spawn, char **argv, char **envi
     signal(SIGPIPE, SIG_DFL);
     signal(SIGXFSZ, SIG_DFL);
     unblock_signals();
-    execve(spawn->program, argv, environment);
+    if (!spawn->work_dir || chdir(spawn->work_dir) == 0)
+        execve(spawn->program, argv, environment);
     *error = errno;
     _exit(CANNOT_EXECUTE);
 }

@@ -12,6 +12,11 @@ bool job_has_shepherd(const struct job *job)
     return job_holds_resources(job) && !job_is_simulated(job) && job->request.het_offset == 0;
 }
 
+bool job_has_runners_shepherd(const struct job *job)
+{
+    return job->request.kind == JOB_BATCH || job->has_reached_epilog;
+}
+
 struct jobs collect_components(struct session *session, struct job *job)
 {
     struct jobs components = {0};
@@ -68,9 +73,19 @@ static void end_steps(struct session *session, const struct job *job, struct usa
     }
 }
 
+enum afterwards { NOTHING_MORE, ANY_EPILOGS };
+
+static bool has_epilogs(const struct session *session)
+{
+    const struct hooks *hooks = &session->engine->site->hooks;
+    return session->dialect->hooks &&
+           (hooks_have(hooks, HOOK_EPILOG) || hooks_have(hooks, HOOK_CONTROLLER_EPILOG));
+}
+
 /* Ending one component may change the others, so each is read when its turn comes. With no outcome they are
  * lost. */
-static void end_components(struct session *session, struct job *job, struct outcome *outcome)
+static void end_components(struct session *session, struct job *job, struct outcome *outcome,
+                           enum afterwards afterwards)
 {
     struct engine *engine = session->engine;
     struct jobs components = collect_components(session, job);
@@ -80,19 +95,42 @@ static void end_components(struct session *session, struct job *job, struct outc
         struct job *component = *listed == job ? job : store_load_job(session->store, (*listed)->key);
         if (!job_holds_resources(component) || (!component->claimed && !engine_claim(engine, component)))
             continue;
+        const struct outcome *own = component == job ? outcome : &(struct outcome){0};
         if (!outcome)
             engine_lose(engine, component);
+        else if (afterwards == ANY_EPILOGS && has_epilogs(session))
+            engine_begin_epilog(engine, component, own, requeue_mode);
         else
-            engine_finish(engine, component, component == job ? outcome : &(struct outcome){0}, requeue_mode);
+            engine_finish(engine, component, own, requeue_mode);
     }
 }
 
-void collect_outcome(struct session *session, struct job *job, struct outcome *outcome)
+static void end_attempt(struct session *session, struct job *job, struct outcome *outcome,
+                        enum afterwards afterwards)
 {
     struct jobs components = collect_components(session, job);
     list_each(component, &components)
         end_steps(session, *component, &outcome->usage);
-    end_components(session, job, outcome);
+    end_components(session, job, outcome, afterwards);
+}
+
+void collect_outcome(struct session *session, struct job *job, struct outcome *outcome)
+{
+    end_attempt(session, job, outcome, job->has_reached_epilog ? NOTHING_MORE : ANY_EPILOGS);
+}
+
+/* Those of a shepherd that was killed are not run again, and count as having succeeded. */
+static bool collect_epilogs(struct session *session, struct job *job)
+{
+    struct report report;
+    if (!report_read(spool_of(session->home, job), &report))
+        return false;
+    if (report.complete)
+        session->dialect->hooks->settle(session->engine, job, &report);
+    else
+        processes_kill_marked(session->home, job->attempt);
+    end_components(session, job, &report.outcome, NOTHING_MORE);
+    return true;
 }
 
 void collect_put_back(struct session *session, struct job *job, enum shortage shortage)
@@ -106,6 +144,8 @@ void collect_put_back(struct session *session, struct job *job, enum shortage sh
 bool collect_attempt(struct session *session, struct job *job)
 {
     struct report report = {0};
+    if (job->has_reached_epilog)
+        return collect_epilogs(session, job);
     if (job->request.kind == JOB_ALLOCATION) {
         /* Its holder records the end itself, unless it is killed. */
         if (job->claimed)
@@ -125,9 +165,11 @@ bool collect_attempt(struct session *session, struct job *job)
     if (!report.complete) {
         processes_kill_marked(session->home, job->attempt);
         end_steps(session, job, &report.outcome.usage);
-        end_components(session, job, NULL);
+        end_components(session, job, NULL, NOTHING_MORE);
         return true;
     }
+    if (session->dialect->hooks)
+        session->dialect->hooks->settle(session->engine, job, &report);
     if (report.out_of_memory && !job->completing)
         engine_stop(session->engine, job, JOB_OUT_OF_MEMORY, REQUEUE_NONE);
     collect_outcome(session, job, &report.outcome);
@@ -159,10 +201,11 @@ void collect_disown(struct session *session)
         if (job->claimed && report_read(spool_of(session->home, job), &report) && report.complete &&
             !report.shortage && !job->completing) {
             collect_attempt(session, job);
-            continue;
+        } else {
+            engine_stop(session->engine, job, JOB_NODE_FAIL, REQUEUE_NONE);
         }
-        engine_stop(session->engine, job, JOB_NODE_FAIL, REQUEUE_NONE);
+        /* A copy of a cluster runs nothing for the original's jobs, epilogs included. */
         if (job_holds_resources(job))
-            collect_outcome(session, job, &(struct outcome){0});
+            end_attempt(session, job, &(struct outcome){0}, NOTHING_MORE);
     }
 }

@@ -6,6 +6,9 @@
 
 /* Whether the job has, or is about to get, processes of its own. A heterogeneous job's are its leader's. */
 bool job_has_shepherd(const struct job *job);
+/* Whether that is for the runner to start. An allocation's is the command that holds it, until its epilogs.
+ */
+bool job_has_runners_shepherd(const struct job *job);
 /* The rest of a heterogeneous job that this one leads, after the job itself. */
 struct jobs collect_components(struct session *session, struct job *job);
 

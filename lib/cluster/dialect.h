@@ -14,6 +14,7 @@ struct launch_context {
     const struct job *job;
     const struct payload *payload;
     struct jobs components; /* all of a heterogeneous job's, in order; else empty */
+    struct steps steps;     /* for the epilogs: those that it ran */
     const struct step
         *step; /* if that is launched in place of the script, as `job` describes it; else NULL */
     int64_t now;
@@ -87,15 +88,42 @@ struct mail {
     const char *to, *subject, *body;
 };
 
+/* The shepherd that runs a prolog or an epilog. */
+struct hook_context {
+    const struct site *site;
+    const char *home, *spool;
+    const char *mark; /* of the processes that it looks after */
+    int orders;
+};
+
+struct report;
+
+/* For a site with MockRunHooks. The first four are asked in a shepherd. */
+struct hook_operations {
+    /* False if the script must not start; `report` says so if one failed. */
+    bool (*run_prologs)(const struct hook_context *context, const struct launch_context *launch,
+                        struct report *report);
+    /* May change the script's environment. Gives 0, or the exit code that stands in for the script's. */
+    int (*run_script_prolog)(const struct hook_context *context, const struct launch_context *launch,
+                             struct spawn *script);
+    void (*run_script_epilog)(const struct hook_context *context, const struct launch_context *launch,
+                              struct spawn *script, bool is_stopping);
+    void (*run_epilogs)(const struct hook_context *context, const struct launch_context *launch,
+                        struct report *report);
+    /* Acts on the failures that a report tells of, before the attempt is ended. */
+    void (*settle)(struct engine *engine, struct job *job, const struct report *report);
+};
+
 struct dialect {
     const char *name;  /* as in site/dialects.c */
     const char *title; /* "Slurm" */
     const char *default_site;
-    const char *any_site;               /* which takes whatever a job names */
-    const char *submit_commands;        /* with blanks between them */
-    const char *step_command;           /* that starts a job's steps, or NULL */
-    const struct outage_words *outages; /* see fault/kinds.h */
-    const struct report_hooks *reports; /* see report/hooks.h */
+    const char *any_site;                /* which takes whatever a job names */
+    const char *submit_commands;         /* with blanks between them */
+    const char *step_command;            /* that starts a job's steps, or NULL */
+    const struct outage_words *outages;  /* see fault/kinds.h */
+    const struct report_hooks *reports;  /* see report/hooks.h */
+    const struct hook_operations *hooks; /* NULL if its sites have no prologs */
     bool single_dash_options;
     /* Patterns for the variables that a job is given, of which the first is its id; and for those that
      * nothing but a job would have. */
@@ -117,11 +145,11 @@ struct dialect {
     /* The error text of an attempt that ends in REQUEUE_ERROR_STATE. May be NULL. */
     const char *(*describe_error)(const struct job *job, int64_t now);
     /* False if this event sends no mail. */
-    bool (*compose_mail)(const struct site *site, const struct job *job, enum job_event event,
+    bool (*compose_mail)(const struct engine *engine, const struct job *job, enum job_event event,
                          struct mail *mail);
 
     /* Asked in its place for an array's row, if set. */
-    bool (*compose_array_mail)(struct store *store, const struct job *job, enum job_event event,
+    bool (*compose_array_mail)(const struct engine *engine, const struct job *job, enum job_event event,
                                struct mail *mail);
 
     /* The absolute paths of a batch job's files. Until it starts, the name of its node stays a pattern. */

@@ -51,8 +51,8 @@ void mailbox_compose(void *context, const struct job *job, enum job_event event)
     struct pool *outer = pool_use(session->mail_pool);
     const struct dialect *dialect = session->dialect;
     if (job->array_id && dialect->compose_array_mail
-            ? dialect->compose_array_mail(session->store, job, event, &mail)
-            : dialect->compose_mail(session->engine->site, job, event, &mail))
+            ? dialect->compose_array_mail(session->engine, job, event, &mail)
+            : dialect->compose_mail(session->engine, job, event, &mail))
         add_letter(&session->mail, &mail, site_dialect(session->dialect->name)->administrator,
                    session->engine->now);
     pool_use(outer);

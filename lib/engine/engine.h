@@ -118,6 +118,12 @@ bool engine_claim(struct engine *engine, struct job *job);
 /* The attempt's processes are all gone. `requeue_mode` counts only if the job ended by itself. */
 void engine_finish(struct engine *engine, struct job *job, const struct outcome *outcome,
                    enum requeue_mode requeue_mode);
+/* In its place at a site with epilogs: the job has its state and outcome, but stays completing until a second
+ * engine_finish(). */
+void engine_begin_epilog(struct engine *engine, struct job *job, const struct outcome *outcome,
+                         enum requeue_mode requeue_mode);
+/* In the scheduler's own name. A node keeps an earlier reason. engine->site changes. */
+void engine_drain(struct engine *engine, const struct numbers *nodes, const char *reason);
 /* The attempt could not be started, and the job waits again as if it never had been. */
 void engine_put_back(struct engine *engine, struct job *job);
 /* At most `cap` real jobs run while the machine is short of something. SHORT_OF_NOTHING lifts that. */

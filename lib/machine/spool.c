@@ -37,12 +37,13 @@ static const struct member report_members[] = {
     NUMBER_MEMBER(struct report, out_of_memory),
     NUMBER_MEMBER(struct report, shortage),
     TEXT_MEMBER(struct report, attempt),
+    NUMBERS_MEMBER(struct report, failed_nodes),
     {0},
 };
 
 const char *spool_of(const char *home, const struct job *job)
 {
-    if (job->request.kind == JOB_ALLOCATION)
+    if (job->request.kind == JOB_ALLOCATION && !job->has_reached_epilog)
         return text_format("%s/%s/" ALLOCATION_PREFIX "%" PRId64, home, FOLDER_SPOOL,
                            job->request.het_leader ? job->request.het_leader : job->id);
     return text_format("%s/%s/%s", home, FOLDER_SPOOL, job->attempt);

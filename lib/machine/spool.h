@@ -9,7 +9,8 @@
 
 #define FOLDER_SPOOL "spool" /* in the cluster's folder: it holds them all */
 
-/* An allocation's is named after the job, because its holder listens there from submission on. */
+/* An allocation's is named after the job, because its holder listens there from submission on. Any job's
+ * epilogs have one of their own. */
 const char *spool_of(const char *home, const struct job *job);
 /* Whether it is named as one. */
 bool spool_is_attempts(const char *spool);
@@ -58,7 +59,8 @@ bool spool_await_steps(const char *spool, int interrupt, int64_t deadline);
 
 struct report {
     struct outcome outcome;
-    const char *attempt; /* format 1 does not say */
+    const char *attempt;         /* format 1 does not say */
+    struct numbers failed_nodes; /* where a prolog or an epilog failed */
     bool out_of_memory;
     bool was_stopped;       /* by its shepherd; not kept in the file */
     bool was_interrupted;   /* by a signal to the command that ran it; not kept either */

@@ -117,11 +117,11 @@ static void collect_gone(struct runner *runner, const struct job *listed, struct
         collect_put_back(session, job, shortage);
     } else if (shortage || !collect_attempt(session, job)) {
         /* An earlier runner was killed between its claim and its fork. */
-        if (!was_launched && !job->completing)
+        if (!was_launched && (!job->completing || job->has_reached_epilog))
             return;
         collect_outcome(session, job, &(struct outcome){.exit_code = 1, .launch_failure = LAUNCH_NO_PROCESS});
     }
-    pass->lost_a_shepherd |= job->state == JOB_NODE_FAIL || job_is_active(job);
+    pass->lost_a_shepherd |= job->state == JOB_NODE_FAIL || (job_is_active(job) && !job->has_reached_epilog);
     if (job->state == JOB_PENDING)
         runner->retry_at = os_steady_time() + RETRY_PAUSE;
     list_add(was_launched ? &pass->reusable_spools : &pass->finished_spools, spool);
@@ -160,6 +160,8 @@ static void claim(struct runner *runner, struct job *listed, struct pass *pass)
                     .components = job->request.het_size ? components : (struct jobs){0},
                     .now = session->engine->now},
     };
+    if (job->has_reached_epilog)
+        start.context.steps = store_find_steps(session->store, job);
     const struct start *last = pass->starts.count ? &pass->starts.items[pass->starts.count - 1] : NULL;
     start.payload = last && job_family(last->context.job) == job_family(job)
                         ? last->payload
@@ -179,7 +181,7 @@ static void claim_all(struct runner *runner, struct pass *pass)
     struct session *session = runner->session;
     struct jobs jobs = tended_jobs(runner), waiting = {0};
     list_each(job, &jobs) {
-        if ((*job)->request.kind == JOB_BATCH && is_untended(runner, *job))
+        if (job_has_runners_shepherd(*job) && is_untended(runner, *job))
             list_add(&waiting, *job);
     }
     if (waiting.count == 0)
@@ -262,7 +264,7 @@ static void fork_shepherd(struct runner *runner, struct start *start)
 
 static struct order order_for_state(const struct session *session, const struct job *job)
 {
-    if (!job->completing && job->state != JOB_SUSPENDED)
+    if (job->has_reached_epilog || (!job->completing && job->state != JOB_SUSPENDED))
         return (struct order){.kind = ORDER_RESUME};
     if (!job->completing) {
         struct stop_plan warning = session->dialect->plan_suspension

@@ -129,8 +129,7 @@ static bool enter_work_dir(const struct launch *launch, struct launch_error *det
     return chdir(launch->fallback_dir) == 0 || failed(error, LAUNCH_NO_WORK_DIR, launch->fallback_dir);
 }
 
-static bool start(const struct launch_context *context, const struct launch *launch, struct spawn *spawn,
-                  struct script *script, struct launch_error *error)
+static void describe_process(const struct launch *launch, struct spawn *spawn)
 {
     spawn->program = launch->program;
     spawn->argv = launch->argv;
@@ -138,6 +137,12 @@ static bool start(const struct launch_context *context, const struct launch *lau
     spawn->pid_variable = launch->pid_variable;
     spawn->limits = inheritance_limits(&launch->limits);
     spawn->nice = launch->nice;
+}
+
+static bool start(const struct launch_context *context, const struct launch *launch, struct script *script,
+                  struct launch_error *error)
+{
+    const struct spawn *spawn = &script->spawn;
     script->process = programs_start(spawn, context->spool);
     if (script->process < 0 && errno == ENOEXEC && launch->fallback_shell)
         script->process = programs_start_through(strings_split(launch->fallback_shell, ""), *spawn);
@@ -146,14 +151,15 @@ static bool start(const struct launch_context *context, const struct launch *lau
     return failed(error, shortage_of_error(errno) ? LAUNCH_NO_PROCESS : LAUNCH_NO_PROGRAM, launch->program);
 }
 
-bool launch_script(const struct dialect *dialect, const struct launch_context *context, struct script *script,
-                   struct report *report)
+bool launch_script(const struct dialect *dialect, const struct launch_context *context,
+                   const struct hook_context *hooks, struct script *script, struct report *report)
 {
     struct launch launch = {0};
     struct launch_error error = {0}, detour = {0};
-    struct spawn spawn = {.streams = {-1, -1, -1}};
+    struct spawn *spawn = &script->spawn;
+    *spawn = (struct spawn){.streams = {-1, -1, -1}};
     dialect->prepare_launch(context, &launch);
-    spawn.own_session = launch.output || context->step;
+    spawn->own_session = launch.output || context->step;
     module_functions_pass_on(&context->payload->environment, &launch.environment);
     environment_add_job(
         context->home, context->site, context->job->request.user, context->spool,
@@ -169,11 +175,17 @@ bool launch_script(const struct dialect *dialect, const struct launch_context *c
     if (ready)
         storage_offer_temporary(context->site, launch.scratch, &launch.environment);
     umask((mode_t)launch.umask);
-    ready = ready && enter_work_dir(&launch, &detour, &error) && open_streams(&launch, spawn.streams, &error);
-    script->errors = spawn.streams[STDERR_FILENO];
+    ready =
+        ready && enter_work_dir(&launch, &detour, &error) && open_streams(&launch, spawn->streams, &error);
+    script->errors = spawn->streams[STDERR_FILENO];
     if (ready && detour.failure)
         script_note(script, dialect->describe_launch_error(context, &detour, &(struct outcome){0}));
-    if (ready && start(context, &launch, &spawn, script, &error))
+    if (ready)
+        describe_process(&launch, spawn);
+    if (ready && hooks &&
+        (report->outcome.exit_code = dialect->hooks->run_script_prolog(hooks, context, spawn)))
+        return false;
+    if (ready && start(context, &launch, script, &error))
         return true;
     report->outcome.launch_failure = error.failure;
     report->shortage = error.failure == LAUNCH_NO_PROCESS ? shortage_in_spool(error.error_number)

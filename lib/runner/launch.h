@@ -11,11 +11,13 @@ struct script {
     pid_t process;
     const char *scratch; /* once it has been made */
     int errors;          /* the job's error file, or -1 */
+    struct spawn spawn;  /* without a program until its files are open */
 };
 
-/* Changes this process's folder and umask. On failure it fills `report` and gives false. */
-bool launch_script(const struct dialect *dialect, const struct launch_context *context, struct script *script,
-                   struct report *report);
+/* Changes this process's folder and umask. On failure it fills `report` and gives false. `hooks` is NULL if
+ * none are run. */
+bool launch_script(const struct dialect *dialect, const struct launch_context *context,
+                   const struct hook_context *hooks, struct script *script, struct report *report);
 /* Adds a line to the job's error file. NULL or "" adds nothing. */
 void script_note(const struct script *script, const char *line);
 

@@ -26,8 +26,9 @@ struct shepherd {
     const struct dialect *dialect;
     const struct launch_context *context;
     int orders, signals;
-    enum kin own; /* those of its descendants that no other shepherd signals */
-    int runner;   /* -1 while there is none */
+    enum kin own;                     /* those of its descendants that no other shepherd signals */
+    int runner;                       /* -1 while there is none */
+    const struct hook_context *hooks; /* NULL if none are run */
     struct script script;
     struct report report;
     bool script_ended, suspended, stopping;
@@ -240,6 +241,13 @@ static void await_steps(struct shepherd *shepherd)
     }
 }
 
+static void run_script_epilog(struct shepherd *shepherd)
+{
+    if (shepherd->hooks && shepherd->script.spawn.program)
+        shepherd->dialect->hooks->run_script_epilog(shepherd->hooks, shepherd->context,
+                                                    &shepherd->script.spawn, shepherd->stopping);
+}
+
 static void tend(struct shepherd *shepherd)
 {
     const struct launch_context *context = shepherd->context;
@@ -252,6 +260,7 @@ static void tend(struct shepherd *shepherd)
         take_turn(shepherd);
         pool_leave(turn);
     }
+    run_script_epilog(shepherd);
     if (!context->step)
         await_steps(shepherd);
     processes_kill_descendants();
@@ -259,6 +268,34 @@ static void tend(struct shepherd *shepherd)
     getrusage(RUSAGE_CHILDREN, &ended);
     usage_add_ended(&shepherd->report.outcome.usage, &ended);
     judge_memory(shepherd, shepherd->report.outcome.usage.max_rss_kb);
+}
+
+/* After hooks, with no script to tend: heeds what came meanwhile, and ends what they have left. */
+static void wind_up(struct shepherd *shepherd)
+{
+    take_signals(shepherd);
+    for (struct order order; order_receive(shepherd->orders, &order);)
+        if (order.kind == ORDER_STOP)
+            stop(shepherd, &order);
+    run_script_epilog(shepherd);
+    processes_kill_descendants();
+}
+
+/* False if no script was started. */
+static bool begin_work(struct shepherd *shepherd)
+{
+    const struct hook_operations *operations = shepherd->dialect->hooks;
+    const struct launch_context *context = shepherd->context;
+    struct report *report = &shepherd->report;
+    if (context->job->has_reached_epilog) {
+        operations->run_epilogs(shepherd->hooks, context, report);
+        return false;
+    }
+    if (!shepherd->hooks || operations->run_prologs(shepherd->hooks, context, report))
+        return launch_script(shepherd->dialect, context, shepherd->hooks, &shepherd->script, report);
+    if (!report->outcome.launch_failure)
+        report->outcome.signal = SIGTERM;
+    return false;
 }
 
 /* A runner that is killed just now still looks alive, so the shepherd stays until its report is recorded. */
@@ -289,6 +326,7 @@ static struct shepherd look_after(const struct dialect *dialect, const struct la
         .signals = os_catch_signals(caught),
         .runner = runner_connect(context->home),
         .report = {.attempt = context->job->attempt},
+        .script = {.errors = -1},
         .memory_limit_kb = UNLIMITED,
         .restart_pause = RUNNER_RESTART_PAUSE,
         .kill_at = UNLIMITED,
@@ -296,8 +334,16 @@ static struct shepherd look_after(const struct dialect *dialect, const struct la
         .check_memory_at = UNLIMITED,
     };
     shepherd.call_runner_at = shepherd.runner < 0 ? 0 : UNLIMITED;
-    if (launch_script(dialect, context, &shepherd.script, &shepherd.report))
+    if (dialect->hooks && context->site->hooks.are_run) {
+        struct hook_context *hooks = pool_new(struct hook_context);
+        *hooks = (struct hook_context){context->site, context->home, context->spool, context->job->attempt,
+                                       orders};
+        shepherd.hooks = hooks;
+    }
+    if (begin_work(&shepherd))
         tend(&shepherd);
+    else if (shepherd.hooks)
+        wind_up(&shepherd);
     remove_scratch(&shepherd);
     return shepherd;
 }

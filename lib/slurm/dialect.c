@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/files.h"
+#include "slurm/hooks/hooks.h"
 #include "slurm/job/paths.h"
 #include "slurm/job/view.h"
 #include "slurm/submit/environment.h"
@@ -154,6 +155,7 @@ const struct dialect dialect_slurm = {
     .preferences = "SLURM_TIME_FORMAT SLURM_EXIT_ERROR SLURM_EXIT_IMMEDIATE SLURM_JSON SLURM_YAML",
     .submit_commands = "salloc sbatch srun",
     .reports = &slurm_reports,
+    .hooks = &slurm_hooks,
     .outages = &slurm_outages,
     .prepare_launch = prepare_launch,
     .describe_launch_error = describe_launch_error,

@@ -17,10 +17,10 @@ const char *slurm_stop_cause(const struct job *job);
 extern const struct outage_words slurm_outages;
 
 /* False if this event sends none. As in Slurm, the subject says it all. */
-bool slurm_compose_mail(const struct site *site, const struct job *job, enum job_event event,
+bool slurm_compose_mail(const struct engine *engine, const struct job *job, enum job_event event,
                         struct mail *mail);
 /* One summary for the whole array, unless ARRAY_TASKS was asked for. */
-bool slurm_compose_array_mail(struct store *store, const struct job *job, enum job_event event,
+bool slurm_compose_array_mail(const struct engine *engine, const struct job *job, enum job_event event,
                               struct mail *mail);
 
 #endif

@@ -36,6 +36,16 @@ void store_save_step(struct store *store, const struct step *step)
     db_save(store, &step_table, step);
 }
 
+bool store_has_step(struct store *store, const struct job *job, int64_t number)
+{
+    sqlite3_stmt *rows =
+        db_query(store, "SELECT 1 FROM step WHERE job_id=:id AND restarts=:restarts AND number=:number",
+                 DB_INT(":id", job->id), DB_INT(":restarts", job->restarts), DB_INT(":number", number));
+    bool found = db_next(store, rows);
+    sqlite3_reset(rows);
+    return found;
+}
+
 struct steps store_find_steps(struct store *store, const struct job *job)
 {
     struct steps steps = {0};

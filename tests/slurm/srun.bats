@@ -91,6 +91,6 @@ srun: error: node01: task 0: Terminated"
 }
 
 @test "a step of more tasks than a machine can run is refused" {
-    use_site default
+    use_site default --set MaxTasksPerNode=5000
     fails 1 "srun: error: mocksched really runs at most 4096 tasks in a step, not 5000" srun -O -N 1 -n 5000 true
 }

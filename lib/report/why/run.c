@@ -15,6 +15,8 @@ static void explain_failure(struct explanation *why)
         [LAUNCH_NO_WORK_DIR] = "its working folder could not be entered",
         [LAUNCH_NO_PROGRAM] = "its program, or the interpreter on its #! line, could not be run",
         [LAUNCH_NO_PROCESS] = "no process could be made for it",
+        [LAUNCH_PROLOG_FAILED] = "the site's Prolog failed on a node, which is now drained",
+        [LAUNCH_CONTROLLER_PROLOG_FAILED] = "the site's PrologSlurmctld failed",
     };
     const struct outcome *outcome = &why->job->outcome;
 
@@ -22,7 +24,9 @@ static void explain_failure(struct explanation *why)
         why->advice = "read its error file";
     if (outcome->launch_failure) {
         say(why, "The script never ran: %s.", launch_failures[outcome->launch_failure]);
-        why->advice = "check those paths and their permissions";
+        why->advice = outcome->launch_failure >= LAUNCH_PROLOG_FAILED
+                          ? "mend the prolog, and submit it again"
+                          : "check those paths and their permissions";
     } else if (outcome->signal) {
         say(why, "It was killed by signal %d (%s).", outcome->signal, strsignal(outcome->signal));
         if (why->job->warned && outcome->signal == why->job->warning.signal)
@@ -39,7 +43,9 @@ static void explain_failure(struct explanation *why)
 static void explain_cancellation(struct explanation *why)
 {
     const struct job *job = why->job;
-    if (job->reason == REASON_DEPENDENCY_NEVER && !job->cancelled_by)
+    if (job->outcome.launch_failure >= LAUNCH_PROLOG_FAILED)
+        explain_failure(why);
+    else if (job->reason == REASON_DEPENDENCY_NEVER && !job->cancelled_by)
         say(why, "It was cancelled because a dependency could no longer be met.");
     else
         say(why, "It was cancelled by %s%s.", text_or(job->cancelled_by, "the scheduler"),
@@ -101,7 +107,8 @@ void why_explain_run(struct explanation *why)
     explain_state(why);
     explain_fault(why);
     if (job->completing)
-        say(why, "Its processes are still being ended.");
+        say(why, job->has_reached_epilog ? "The site's epilogs are still running."
+                                         : "Its processes are still being ended.");
     if (job->start_time)
         say(why, "It waited %s%s, and %s %s on %s.",
             duration_brief(job->start_time - larger_of(job->submit_time, job->requeue_time)),

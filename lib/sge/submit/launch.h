@@ -23,7 +23,7 @@ const char *sge_describe_launch_error(const struct launch_context *context, cons
 const char *sge_error_reason(const struct job *job, int64_t time);
 
 /* The mail that -m asks for. */
-bool sge_compose_mail(const struct site *site, const struct job *job, enum job_event event,
+bool sge_compose_mail(const struct engine *engine, const struct job *job, enum job_event event,
                       struct mail *mail);
 
 /* ---- process_limits.c ---- */

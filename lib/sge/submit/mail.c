@@ -60,8 +60,10 @@ static void add_fact(struct buf *body, const char *name, const char *value)
     buf_format(body, " %-16s = %s\n", name, value);
 }
 
-bool sge_compose_mail(const struct site *site, const struct job *job, enum job_event event, struct mail *mail)
+bool sge_compose_mail(const struct engine *engine, const struct job *job, enum job_event event,
+                      struct mail *mail)
 {
+    const struct site *site = engine->site;
     bool has_advice = event == EVENT_ENDED && unused_memory_mail(site, job, mail);
     struct occasion occasion = occasion_of(site, job, event);
     if (!(job->request.mail_events & occasion.asked_by))

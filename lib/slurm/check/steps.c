@@ -247,11 +247,15 @@ static void say_bad_option(const struct judge *judge, const struct shell_command
 static void say_misfit(const struct judge *judge, const struct shell_command *command, struct result result)
 {
     bool is_reached = shell_reaches(judge->script, command);
+    const char *remedy =
+        text_equal(result.words, TOO_MANY_TASKS)
+            ? text_format("the site's MaxTasksPerNode is %s; ask for fewer tasks, or more nodes",
+                          text_of_number(judge->site.max_tasks_per_node))
+            : text_format("the job has %s; ask srun for less, or the job for more",
+                          list_join(job, &judge->check->jobs, " + ", size_of(judge, job)));
     check_say(judge->check, command->line, is_reached ? SEVERITY_ERROR : SEVERITY_WARNING, "step-size",
-              "%ssrun %s (\"%s\"): the job has %s; ask srun for less, or the job for more",
-              is_reached ? "" : "if this line is reached, ",
-              result.would_wait ? "waits for good" : "refuses this step", result.words,
-              list_join(job, &judge->check->jobs, " + ", size_of(judge, job)));
+              "%ssrun %s (\"%s\"): %s", is_reached ? "" : "if this line is reached, ",
+              result.would_wait ? "waits for good" : "refuses this step", result.words, remedy);
     if (is_reached)
         check_judge(judge->check, VERDICT_FAILS);
 }

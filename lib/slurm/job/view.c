@@ -146,7 +146,8 @@ const char *slurm_failed_node(const struct site *site, const struct job *job)
 
 bool slurm_script_was_lost(const struct job *job)
 {
-    return job->state == JOB_NODE_FAIL || job->outcome.launch_failure == LAUNCH_NO_PROCESS;
+    return job->state == JOB_NODE_FAIL || job->outcome.launch_failure == LAUNCH_NO_PROCESS ||
+           job->outcome.launch_failure == LAUNCH_PROLOG_FAILED;
 }
 
 const char *slurm_het_id_set(const struct job *job)
@@ -185,9 +186,14 @@ const char *slurm_stream_path(const struct site *site, const struct job *job, en
                      view == PATH_AS_GIVEN ? path : slurm_expand_pattern(path, &owner));
 }
 
+bool slurm_job_has_processes(const struct job *job)
+{
+    return job_holds_resources(job) && !job->has_reached_epilog;
+}
+
 static enum job_state script_state(const struct job *job)
 {
-    if (job_holds_resources(job))
+    if (slurm_job_has_processes(job))
         return job->completing ? JOB_CANCELLED : job->state;
     if (job->state == JOB_OUT_OF_MEMORY)
         return JOB_OUT_OF_MEMORY;
@@ -196,51 +202,111 @@ static enum job_state script_state(const struct job *job)
     return job->outcome.exit_code ? JOB_FAILED : JOB_COMPLETED;
 }
 
-static struct step script_step(const struct site *site, const struct job *job)
+struct allocation slurm_first_share(const struct site *site, const struct job *job)
 {
     const struct share *share = &job->allocation.shares.items[0];
-    struct step step = {
+    struct allocation first = {.partition = job->allocation.partition,
+                               .node_names = text_copy(slurm_first_node(site, job)),
+                               .tres = {.cpus = share->cpus,
+                                        .memory = share->memory,
+                                        .nodes = 1,
+                                        .gpus = gpus_count(share->gpu_mask),
+                                        .other = share->other}};
+
+    list_add(&first.shares, *share);
+    return first;
+}
+
+static struct step script_step(const struct site *site, const struct job *job)
+{
+    return (struct step){
         .job_id = job->id,
         .restarts = job->restarts,
         .number = STEP_BATCH,
         .name = "batch",
         .state = script_state(job),
         .start_time = job->start_time,
-        .end_time = job_holds_resources(job) ? 0 : job->end_time,
+        .end_time = slurm_job_has_processes(job) ? 0 : job->end_time,
         .time_limit = UNLIMITED,
         .tasks = 1,
-        .allocation = {.partition = job->allocation.partition, .node_names = slurm_batch_host(site, job)},
+        .allocation = slurm_first_share(site, job),
         .outcome = job->outcome,
     };
+}
 
-    list_add(&step.allocation.shares, *share);
-    step.allocation.tres = (struct tres){.cpus = share->cpus,
-                                         .memory = share->memory,
-                                         .nodes = 1,
-                                         .gpus = gpus_count(share->gpu_mask),
-                                         .other = share->other};
-    return step;
+/* It only holds a place on each node, and so completes however the job ends, unless the nodes lose it. */
+static struct step extern_step(const struct job *job)
+{
+    bool is_active = slurm_job_has_processes(job);
+
+    return (struct step){
+        .job_id = job->id,
+        .restarts = job->restarts,
+        .number = STEP_EXTERN,
+        .name = "extern",
+        .state = is_active                    ? job->state == JOB_SUSPENDED ? JOB_SUSPENDED : JOB_RUNNING
+                 : slurm_script_was_lost(job) ? JOB_CANCELLED
+                                              : JOB_COMPLETED,
+        .start_time = job->start_time,
+        .end_time = is_active ? 0 : job->end_time,
+        .time_limit = UNLIMITED,
+        .tasks = (int64_t)job->allocation.shares.count,
+        .allocation = job->allocation,
+    };
 }
 
 struct steps slurm_job_steps(struct engine *engine, const struct job *job)
 {
     struct steps steps = {0};
 
-    if (!slurm_job_has_run(job))
+    if (!slurm_job_has_run(job) || job->outcome.launch_failure == LAUNCH_CONTROLLER_PROLOG_FAILED)
         return steps;
     if (job->request.kind == JOB_BATCH && job->request.het_offset == 0)
         list_add(&steps, script_step(engine->site, job));
-    struct steps numbered = job->steps_started ? store_find_steps(engine->store, job) : (struct steps){0};
-    list_each(step, &numbered) {
+    if (engine->site->hooks.flags & PROLOG_CONTAIN)
+        list_add(&steps, extern_step(job));
+    struct steps stored = job->steps_started ? store_find_steps(engine->store, job) : (struct steps){0};
+    list_each(step, &stored) {
         if (slurm_step_is_active(step) && job->state == JOB_SUSPENDED)
             step->state = JOB_SUSPENDED;
         if (slurm_step_is_active(step) && !job_holds_resources(job)) {
             step->state = JOB_CANCELLED;
             step->end_time = job->end_time;
         }
-        list_add(&steps, *step);
+        if (step->number == INTERACTIVE_STEP_NUMBER)
+            step->number = STEP_INTERACTIVE;
+        size_t place = step->number == STEP_INTERACTIVE ? 0 : steps.count;
+        list_insert(&steps, place, *step);
     }
     return steps;
+}
+
+void slurm_steps_as_controller_lists(struct steps *steps)
+{
+    struct step *found = list_find(step, steps, step->number == STEP_EXTERN);
+
+    for (; found && found > steps->items; found--) {
+        struct step before = found[-1];
+        found[-1] = *found;
+        *found = before;
+    }
+}
+
+bool slurm_step_spans_job(const struct step *step)
+{
+    return step->number == STEP_BATCH || step->number == STEP_EXTERN;
+}
+
+bool slurm_step_is_named(const struct step *step)
+{
+    return step->number < 0;
+}
+
+const char *slurm_mail_user(const struct site *site, const struct job *job)
+{
+    const char *domain = settings_get(&site->settings, "MailDomain"), *user = job->request.user;
+
+    return text_or(job->request.mail_user, domain ? text_format("%s@%s", user, domain) : user);
 }
 
 bool slurm_step_is_active(const struct step *step)
@@ -250,7 +316,7 @@ bool slurm_step_is_active(const struct step *step)
 
 int64_t slurm_step_run_time(const struct job *job, const struct step *step, int64_t now)
 {
-    if (step->number == STEP_BATCH)
+    if (slurm_step_spans_job(step))
         return job_run_time(job, now);
     int64_t until = step->state == JOB_SUSPENDED ? job->suspend_time : now;
     return larger_of(0, (slurm_step_is_active(step) ? until : step->end_time) - step->start_time);
@@ -258,7 +324,8 @@ int64_t slurm_step_run_time(const struct job *job, const struct step *step, int6
 
 const char *slurm_step_id(const struct step *step)
 {
-    const char *number = step_id_text(step->number);
+    const char *number =
+        step_id_text(step->number == INTERACTIVE_STEP_NUMBER ? STEP_INTERACTIVE : step->number);
     return step->component ? text_format("%s+%lld", number, (long long)step->component - 1) : number;
 }
 
@@ -269,5 +336,5 @@ const char *slurm_step_label(const struct job *job, const struct step *step)
 
 const char *slurm_step_distribution(const struct step *step)
 {
-    return step->number < 0 ? "Unknown" : text_or(step_details_of(step).distribution, "Block");
+    return slurm_step_is_named(step) ? "Unknown" : text_or(step_details_of(step).distribution, "Block");
 }

@@ -53,8 +53,24 @@ enum path_view { PATH_AS_GIVEN, PATH_WITH_STEPS, PATH_WITHOUT_STEPS, PATH_WITHOU
 const char *slurm_stream_path(const struct site *site, const struct job *job, enum stream stream,
                               enum path_view view);
 
-/* The attempt's steps, led by one that stands for a batch job's script and has the number STEP_BATCH. */
+/* Where its mail goes. */
+const char *slurm_mail_user(const struct site *site, const struct job *job);
+/* It holds resources, and not only for its epilogs. */
+bool slurm_job_has_processes(const struct job *job);
+/* All that it has on its first node, which is what its script or its interactive step is put down for. */
+struct allocation slurm_first_share(const struct site *site, const struct job *job);
+
+/* What STEP_INTERACTIVE is to the store, the spool and its own processes. */
+#define INTERACTIVE_STEP_NUMBER INT64_C(4294967290)
+
+/* The attempt's steps, led by STEP_INTERACTIVE, STEP_BATCH and STEP_EXTERN where it has them. */
 struct steps slurm_job_steps(struct engine *engine, const struct job *job);
+/* Puts the extern step first. */
+void slurm_steps_as_controller_lists(struct steps *steps);
+/* One of those three, for which the controller keeps no resources. */
+bool slurm_step_is_named(const struct step *step);
+/* The batch or the extern step, which no srun starts and which lasts as long as its job. */
+bool slurm_step_spans_job(const struct step *step);
 bool slurm_step_is_active(const struct step *step);
 int64_t slurm_step_run_time(const struct job *job, const struct step *step, int64_t now);
 /* "0", "batch", or "0+1" for a component of a heterogeneous step. */

@@ -215,7 +215,7 @@ static void put_placement(const struct job_document *document)
     slurm_json_optional(json, "last_sched_evaluation", larger_of(slurm_submit_time(job), job->start_time));
     put_text(json, "licenses", document->details.licenses);
     json_texts(json, "mail_type", &mail);
-    put_text(json, "mail_user", text_or(job->request.mail_user, job->request.user));
+    put_text(json, "mail_user", slurm_mail_user(site, job));
     put_set_zeros(json, "max_cpus");
     slurm_json_optional(json, "max_nodes", slurm_job_has_run(job) ? 0 : demand_expected_nodes(site, job).max);
     put_text(json, "mcs_label", document->details.mcs_label);
@@ -357,7 +357,7 @@ void slurm_json_print_job_states(struct document *document, const struct jobs *j
 static void put_step_resources(struct json *json, const struct site *site, const struct step *step)
 {
     struct step_details details = step_details_of(step);
-    int64_t frequency = step->number == STEP_BATCH ? 0 : UNSET;
+    int64_t frequency = slurm_step_is_named(step) ? 0 : UNSET;
 
     slurm_json_optional(json, "cpu/frequency/min", frequency);
     slurm_json_optional(json, "cpu/frequency/max", frequency);
@@ -370,7 +370,7 @@ static void put_step_resources(struct json *json, const struct site *site, const
     put_text(json, "per/socket", details.tres_per_socket);
     put_text(json, "per/task", details.tres_per_task);
     put_text(json, "allocation",
-             step->number == STEP_BATCH ? NULL : slurm_tres_sorted_text(site, &step->allocation.tres, NULL));
+             slurm_step_is_named(step) ? NULL : slurm_tres_sorted_text(site, &step->allocation.tres, NULL));
     put_text(json, "binding", details.tres_bind);
     put_text(json, "frequency", details.tres_frequency);
     json_close_object(json);
@@ -387,14 +387,14 @@ static void put_step(struct json *json, const struct engine *engine, const struc
     put_text(json, "name", step->name);
     put_text(json, "network", step_details_of(step).network);
     put_text(json, "nodes", step->allocation.node_names);
-    json_number(json, "number_cpus", step->number == STEP_BATCH ? 0 : step->allocation.tres.cpus);
+    json_number(json, "number_cpus", slurm_step_is_named(step) ? 0 : step->allocation.tres.cpus);
     json_number(json, "number_tasks", step->tasks);
     put_text(json, "partition", job_partition(job));
     put_blanks(json, "reserved_ports");
     slurm_json_optional(json, "time/running", slurm_step_run_time(job, step, engine->now));
     slurm_json_optional(json, "time/start", step->start_time);
     put_minutes(json, "time/limit", step->time_limit ? step->time_limit : UNLIMITED);
-    put_text(json, "srun/host", step->number == STEP_BATCH ? NULL : engine->site->login_host);
+    put_text(json, "srun/host", slurm_step_spans_job(step) ? NULL : engine->site->login_host);
     json_number(json, "srun/pid", step_details_of(step).srun_process);
     put_words(json, "state", "RUNNING");
     json_text(json, "id", text_format("%lld.%s", (long long)job->id, slurm_step_id(step)));

@@ -72,7 +72,7 @@ static void put_step_times(struct json *json, const struct record *record)
 static void put_step_place(struct json *json, const struct step *step)
 {
     struct strings nodes = {0};
-    int64_t frequency = step->number == STEP_BATCH ? 0 : UNSET;
+    int64_t frequency = slurm_step_is_named(step) ? 0 : UNSET;
 
     hostlist_expand(text_or(step->allocation.node_names, ""), &nodes, NULL);
     json_number(json, "nodes/count", (int64_t)nodes.count);

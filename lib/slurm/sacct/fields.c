@@ -383,11 +383,7 @@ static const char *process_ids(COLUMN_ARGUMENTS)
 {
     struct buf list = {0};
 
-    if (!job_of(row)->attempt)
-        return NULL;
-    int64_t step = step_of(row)->number == STEP_BATCH ? SCRIPT_STEP : step_of(row)->number;
-    struct processes processes = processes_marked(processes_mark(job_of(row)->attempt, step),
-                                                  step == SCRIPT_STEP ? KIN_OUTSIDE_STEPS : KIN_ALL);
+    struct processes processes = usage_processes(job_of(row), step_of(row));
     list_each(process, &processes) {
         buf_separate(&list, ",");
         buf_add_number(&list, process->id);

@@ -1,5 +1,6 @@
 #include "slurm/sacct/records.h"
 
+#include "base/list_search.h"
 #include "engine/accounting/priority.h"
 #include "slurm/job/details.h"
 #include "slurm/srun/details.h"
@@ -20,12 +21,13 @@ struct steps record_steps(const struct record_view *view, const struct job *job)
         }
         list_add(&known, *step);
     }
-    if (known.count == 0 || known.items[0].number != STEP_BATCH)
+    struct step *batch = list_find(step, &known, step->number == STEP_BATCH);
+    if (!batch)
         return known;
     /* The tasks were the script's descendants, so its figures hold theirs. */
-    struct usage *script = &known.items[0].outcome.usage;
-    for (size_t i = 1; i < known.count; i++) {
-        const struct usage *tasks = &known.items[i].outcome.usage;
+    struct usage *script = &batch->outcome.usage;
+    for (const struct step *step = batch + 1; step < known.items + known.count; step++) {
+        const struct usage *tasks = &step->outcome.usage;
         script->user_microseconds = larger_of(0, script->user_microseconds - tasks->user_microseconds);
         script->system_microseconds = larger_of(0, script->system_microseconds - tasks->system_microseconds);
     }
@@ -60,7 +62,8 @@ struct outcome record_whole_outcome(const struct record *record)
         return slurm_job_outcome(job);
     if (record->step)
         return record->step->outcome;
-    return state == JOB_FAILED && !job->completing ? job->outcome : (struct outcome){0};
+    bool is_own = state == JOB_FAILED || job->outcome.launch_failure == LAUNCH_PROLOG_FAILED;
+    return is_own && !slurm_job_has_processes(job) ? job->outcome : (struct outcome){0};
 }
 
 bool record_outcome(const struct record *record, struct outcome *outcome)
@@ -110,7 +113,7 @@ struct tres record_allocated(const struct record *record)
 {
     struct tres tres = record->step ? record->step->allocation.tres : record->job->allocation.tres;
 
-    if (record->step)
+    if (record->step && record->step->number != STEP_EXTERN)
         tres.billing = 0;
     return tres;
 }
@@ -179,7 +182,7 @@ int64_t record_suspended(const struct record *record)
 {
     const struct job *job = record->job;
 
-    if (record->step && record->step->number != STEP_BATCH && record->step->state != JOB_SUSPENDED)
+    if (record->step && !slurm_step_spans_job(record->step) && record->step->state != JOB_SUSPENDED)
         return 0;
     return job->suspended_seconds + (job->state == JOB_SUSPENDED ? record->view->now - job->suspend_time : 0);
 }

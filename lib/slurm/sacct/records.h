@@ -14,6 +14,7 @@ struct record_view {
     int64_t now; /* as far as accounting has got */
     struct size_style sizes;
     bool expands_patterns, omits_steps;
+    bool is_live;        /* sstat's */
     int64_t from, until; /* the window that --truncate cuts times to; 0 without it */
 };
 
@@ -47,7 +48,7 @@ int64_t record_priority(const struct record *record);
 bool record_awaits_partition_limit(const struct record *record);
 /* 0 for none. */
 int64_t record_reservation_id(const struct record *record);
-/* A step's has no billing. */
+/* No step has billing but the extern one. */
 struct tres record_allocated(const struct record *record);
 /* Stored when the job ends, and only if the site stores comments. */
 const char *record_comment(const struct record *record);
@@ -82,6 +83,8 @@ enum measure {
 
 /* What that many of its tasks used: CPU time in milliseconds, pages as a count, and the rest in bytes. */
 int64_t usage_of_tasks(const struct step *step, enum measure measure, int64_t tasks);
+/* Those of a running step, at this moment. */
+struct processes usage_processes(const struct job *job, const struct step *step);
 /* Nothing is measured of a simulated job, nor of a running one but by sstat. */
 bool usage_was_measured(const struct record *record);
 

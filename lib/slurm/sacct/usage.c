@@ -1,5 +1,6 @@
 /* What steps used. Only a step's total and its largest task are measured, so the tasks all look alike. */
 #include "base/list_search.h"
+#include "machine/processes.h"
 #include "slurm/sacct/records.h"
 #include "slurm/text/ids.h"
 
@@ -32,9 +33,24 @@ int64_t usage_of_tasks(const struct step *step, enum measure measure, int64_t ta
     return measured(&step->outcome.usage, measure) * tasks / (is_peak ? 1 : larger_of(step->tasks, 1));
 }
 
+struct processes usage_processes(const struct job *job, const struct step *step)
+{
+    int64_t number = step->number == STEP_INTERACTIVE ? INTERACTIVE_STEP_NUMBER : step->number;
+
+    if (text_empty(job->attempt) || number == STEP_EXTERN)
+        return (struct processes){0};
+    return processes_marked(processes_mark(job->attempt, number == STEP_BATCH ? SCRIPT_STEP : number),
+                            KIN_OUTSIDE_STEPS);
+}
+
 bool usage_was_measured(const struct record *record)
 {
-    return record->step && record->step->outcome.usage.max_rss_kb > 0;
+    const struct step *step = record->step;
+
+    /* Nothing runs in it, so all of its figures are zero. */
+    if (step && step->number == STEP_EXTERN)
+        return !job_is_simulated(record->job) && (record->view->is_live || step->state == JOB_COMPLETED);
+    return step && step->outcome.usage.max_rss_kb > 0;
 }
 
 typedef const char *measure_text(const struct record *record, enum measure measure);
@@ -131,5 +147,5 @@ const char *usage_asked_frequency(const void *row, int tag)
     const struct step *step = ((const struct record *)row)->step;
 
     (void)tag;
-    return step && step->number == STEP_BATCH ? "0" : "Unknown";
+    return step && slurm_step_is_named(step) ? "0" : "Unknown";
 }

@@ -33,13 +33,13 @@ static const char *label(FIELD_ARGUMENTS)
     return slurm_step_label(queue_row(row)->job, queue_row(row)->step);
 }
 
-/* Numbered steps come before the script. */
+/* Numbered steps come first, and then the interactive, batch and extern ones. */
 static int64_t label_order(FIELD_ARGUMENTS)
 {
     enum { STEP_ROOM = 1 << 24, COMPONENT_ROOM = 1 << 8 };
     const struct step *step = queue_row(row)->step;
-    int64_t place =
-        queue_row(row)->job->id * STEP_ROOM + (step->number < 0 ? STEP_ROOM + step->number : step->number);
+    int64_t number = step->number == STEP_EXTERN ? STEP_BATCH + 1 : step->number;
+    int64_t place = queue_row(row)->job->id * STEP_ROOM + (number < 0 ? STEP_ROOM + number : number);
 
     return place * COMPONENT_ROOM + larger_of(0, step->component);
 }
@@ -51,13 +51,13 @@ static const char *task_index(FIELD_ARGUMENTS)
 
 static const char *cpu_frequency(FIELD_ARGUMENTS)
 {
-    return queue_row(row)->step->number == STEP_BATCH ? "0-0:0" : "Unknown-Unknown:Unknown";
+    return slurm_step_is_named(queue_row(row)->step) ? "0-0:0" : "Unknown-Unknown:Unknown";
 }
 
 static int64_t cpu_count(FIELD_ARGUMENTS)
 {
     const struct step *step = queue_row(row)->step;
-    return step->number == STEP_BATCH ? 0 : step->allocation.tres.cpus;
+    return slurm_step_is_named(step) ? 0 : step->allocation.tres.cpus;
 }
 
 static int64_t time_limit(FIELD_ARGUMENTS)

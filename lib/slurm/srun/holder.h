@@ -2,17 +2,22 @@
 #ifndef SLURM_SRUN_HOLDER_H
 #define SLURM_SRUN_HOLDER_H
 
+#include "machine/spool.h"
 #include "slurm/srun/invocation.h"
 
 struct holder {
     struct session *session;
     struct jobs jobs; /* the leader first */
-    const char *spool;
+    const char *spool, *attempt;
     int orders; /* -1 for a simulated job */
 };
 
 /* Submits the request and waits until the job runs. session->interrupt must come from os_catch_signals(). */
 bool holder_acquire(struct holder *holder, struct session *session, struct invocation *invocation);
+/* The controller's, and with PrologFlags=Alloc the nodes'. False, after messages, if the job is lost. */
+bool holder_run_prologs(struct holder *holder, struct invocation *invocation);
+/* What the job's srun or salloc says of a prolog that has failed. */
+const char *holder_prolog_notice(const struct site *site, const struct report *report);
 /* Ends the job's steps, and then the job with that outcome. Does nothing the second time. */
 void holder_release(struct holder *holder, struct outcome outcome, bool out_of_memory);
 /* For `scontrol notify`: has the job's srun or salloc print the text. */

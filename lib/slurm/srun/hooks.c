@@ -1,108 +1,106 @@
-/* The user's own programs round a step and its tasks: --prolog, --epilog, --task-prolog and --task-epilog. */
+/* The programs round a step: srun's own prolog and epilog, and the prologs of nodes that are new to its job.
+ */
 #include <errno.h>
-#include <fcntl.h>
+#include <poll.h>
 #include <string.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/fail.h"
 #include "base/files.h"
+#include "cluster/folder.h"
+#include "machine/processes.h"
 #include "machine/programs.h"
+#include "slurm/srun/holder.h"
 #include "slurm/srun/tasks.h"
 
-enum { MAX_PROLOG_OUTPUT = 32768 };
+enum { STOP_PATIENCE = 3000 }; /* milliseconds */
 
-static bool is_given(const char *program)
+struct hook_context step_hook_context(const struct step_run *run)
 {
-    return !text_empty(program) && !text_equal_nocase(program, "none");
+    return (struct hook_context){.site = run->session->engine->site,
+                                 .home = run->session->home,
+                                 .spool = run->spool,
+                                 .mark = processes_mark(run->jobs.items[0]->attempt, run->number),
+                                 .orders = run->orders};
 }
 
-void hooks_run_for_step(const struct invocation *invocation, const char *program)
+/* The option stands in for the site's. NULL if there is none. */
+static const char *own_program(const struct step_run *run, enum hook_kind kind)
 {
-    struct strings argv = {0}, environment = strings_from(environ);
-    if (!is_given(program))
-        return;
-    if (access(program, R_OK | X_OK) < 0) {
-        invocation_inform(invocation, "Access denied for %s: %s", program, strerror(errno));
-        return;
-    }
-    list_add(&argv, strchr(program, '/') ? program : path_join(".", program));
-    list_each(word, &invocation->first->command)
-        list_add(&argv, *word);
-    pid_t child = foreground_start(&argv, &environment, OUTLIVES_STARTER);
-    if (child > 0)
-        waitpid(child, NULL, 0);
+    const char *chosen =
+        kind == HOOK_STEP_PROLOG ? run->invocation->first->prolog : run->invocation->first->epilog;
+    struct strings programs = hooks_programs(&run->session->engine->site->hooks, kind);
+
+    if (!chosen)
+        return programs.count ? programs.items[0] : NULL;
+    return *chosen && !text_equal_nocase(chosen, "none") ? chosen : NULL;
 }
 
-/* Gives what wait() gave, or -1 with the cause in errno. */
-static int run_for_task(const char *program, const struct task *task, struct buf *output)
+bool step_run_own_hook(const struct step_run *run, enum hook_kind kind)
 {
-    int ends[2], status = -1, nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
-    if (pipe2(ends, O_CLOEXEC) < 0)
-        return -1;
-    struct spawn spawn = {
-        .program = program, .environment = task->environment, .streams = {nothing, ends[1], nothing}};
-    list_add(&spawn.argv, program);
-    pid_t child = os_spawn(&spawn);
-    int cause = errno;
-    close(ends[1]);
-    close(nothing);
-    file_read_descriptor(ends[0], MAX_PROLOG_OUTPUT, output);
-    close(ends[0]);
-    if (child > 0)
-        waitpid(child, &status, 0);
-    errno = cause;
-    return status;
-}
+    const char *program = own_program(run, kind);
+    bool is_prolog = kind == HOOK_STEP_PROLOG;
 
-static void obey_prolog(struct task *task, const char *line, int output)
-{
-    const char *setting = text_after(line, "export "), *unset = text_after(line, "unset "),
-               *text = text_after(line, "print ");
-    if (setting && strchr(setting, '=')) {
-        size_t length = strcspn(setting, "=");
-        env_set(&task->environment, text_trim(text_slice(setting, length)), setting + length + 1);
-    } else if (unset) {
-        env_unset(&task->environment, text_trim(unset));
-    } else if (text) {
-        file_write_descriptor(output, text_format("%s\n", text), strlen(text) + 1);
-    }
-}
-
-bool hooks_run_task_prolog(struct task *task, const int *streams, struct strings *errors)
-{
-    const char *program = task->part->component->task_prolog;
-    struct buf output = {0};
-    if (text_empty(program))
+    if (!program)
         return true;
-    int status = program[0] == '/' ? run_for_task(program, task, &output) : -1;
-    if (status < 0) {
-        list_add(errors,
-                 program[0] == '/'
-                     ? text_format("run_command: user task_prolog can not be executed (%s) %s", program,
-                                   strerror(errno))
-                     : text_format("run_command: user task_prolog is not a fully qualified pathname (%s)",
-                                   program));
-        list_add(errors,
-                 "user task_prolog did not exit normally. reason: Run command failed - configuration error");
+    if (access(program, R_OK | X_OK) < 0) {
+        invocation_inform(run->invocation, "Access denied for %s: %s", program, strerror(errno));
+        return true;
     }
-    if (status != 0) {
-        list_add(errors, text_format("--task-prolog failed status=%d",
-                                     status < 0 ? 1 : foreground_exit_status(status)));
-        return false;
-    }
-    struct strings lines = strings_split(buf_text(&output), "\n");
-    list_each(line, &lines)
-        obey_prolog(task, *line, streams[STDOUT_FILENO]);
-    return true;
+    struct hook_context context = step_hook_context(run);
+    struct hook_run hook = {.arguments = run->invocation->first->command,
+                            .environment = variables_for_hook(run, is_prolog ? "prolog_srun" : "epilog_srun"),
+                            .streams = HOOK_IN_FOREGROUND};
+    list_add(&hook.programs, strchr(program, '/') ? program : path_join(".", program));
+    os_adopt_orphans();
+    hooks_run(&context, &(struct hook_runs){&hook, 1, 1},
+              (struct hook_patience){UNLIMITED, is_prolog ? 0 : context.site->kill_wait});
+    if (!is_prolog)
+        processes_kill_descendants();
+    int status = hook.error_number ? EXIT_NOT_FOUND : hook.outcome.exit_code;
+    if (status && is_prolog)
+        complain("srun prolog failed rc = %d. Aborting step.", status);
+    else if (status)
+        complain("srun epilog failed status=%d", status);
+    return !hook_has_failed(&hook);
 }
 
-void hooks_run_task_epilog(const struct task *task, struct strings *errors)
+bool step_run_node_prologs(const struct step_run *run, struct report *report)
 {
-    const char *program = task->part->component->task_epilog;
-    int status = is_given(program) ? run_for_task(program, task, &(struct buf){0}) : 0;
-    if (status < 0)
-        list_add(errors, text_format("execve(%s): %s", program, strerror(errno)));
-    if (status != 0)
-        list_add(errors, text_format("TaskEpilog failed status=%d",
-                                     status < 0 ? EXIT_NOT_FOUND : foreground_exit_status(status)));
+    struct hook_context context = step_hook_context(run);
+    struct numbers nodes = {0};
+
+    if (!hooks_have(&context.site->hooks, HOOK_PROLOG))
+        return true;
+    list_each(part, &run->parts)
+        list_each(share, &part->layout.allocation.shares)
+            list_add(&nodes, share->node);
+    os_adopt_orphans();
+    return job_hooks_run_prologs(&context, &run->jobs, &nodes, report);
+}
+
+void step_fail_for_prolog(const struct step_run *run, const struct report *report)
+{
+    struct session *session = run->session;
+    const struct job *leader = run->jobs.items[0];
+    const char *notice = holder_prolog_notice(session->engine->site, report);
+
+    list_each(node, &report->failed_nodes)
+        complain("Task launch for StepId=%s failed on node %s: Job prolog failed",
+                 step_label(run->parts.items), session->engine->site->nodes.items[*node].name);
+    complain("Application launch failed: Job prolog failed");
+    invocation_inform(run->invocation, "Job step aborted");
+    if (run->scope == SCOPE_OWN_JOB)
+        invocation_inform(run->invocation, "%s", notice);
+    else if (leader->request.kind == JOB_ALLOCATION)
+        holder_notify(session->home, leader, notice);
+    if (!folder_has_cluster(session->home))
+        return;
+    session_write(session);
+    struct job *job = store_load_job(session->store, leader->key);
+    if (job->restarts == leader->restarts)
+        job_hooks_settle(session->engine, job, report);
+    session_commit(session);
+    /* So that the script or shell that started it does not go on as if its job did. */
+    poll(&(struct pollfd){run->orders, POLLIN}, 1, STOP_PATIENCE);
 }

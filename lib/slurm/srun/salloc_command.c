@@ -15,6 +15,8 @@
 #include "slurm/srun/holder.h"
 #include "slurm/srun/step.h"
 
+#define INTERACTIVE_STEP_OPTIONS "--interactive --preserve-env --pty $SHELL"
+
 static void announce_revocation(const struct holder *holder, const struct invocation *invocation)
 {
     struct session *session = holder->session;
@@ -61,6 +63,25 @@ static bool await_command(struct holder *holder, const struct invocation *invoca
     return revoked;
 }
 
+/* For a salloc with no command: the user's shell, here or in a step on the job's first node. */
+static const struct strings *shell_command(const struct holder *holder, struct strings *environment)
+{
+    const struct settings *settings = &holder->session->engine->site->settings;
+    struct strings parameters = strings_split(settings_get(settings, "LaunchParameters"), ", ");
+    struct strings *command = pool_new(struct strings);
+    if (job_is_simulated(holder->jobs.items[0]) ||
+        !strings_contain_nocase(&parameters, "use_interactive_step")) {
+        list_add(command, program_shell());
+        return command;
+    }
+    const char *srun = text_format("%s/%s/srun", holder->session->home, FOLDER_BIN);
+    const char *options = text_or(settings_get(settings, "InteractiveStepOptions"), INTERACTIVE_STEP_OPTIONS);
+    env_set_default(environment, "SHELL", program_shell());
+    *command = strings_split("/bin/sh -c", " ");
+    list_add(command, text_format("%s %s", text_shell_quote(srun), options));
+    return command;
+}
+
 /* This and salloc_detach() release the allocation, and give salloc's exit status. */
 static int salloc_run_command(struct holder *holder, struct invocation *invocation,
                               const struct strings *command)
@@ -68,6 +89,8 @@ static int salloc_run_command(struct holder *holder, struct invocation *invocati
     struct strings environment = variables_for_salloc(holder->session, invocation, &holder->jobs);
     struct outcome outcome = {.exit_code = STATUS_FAILURE};
     bool revoked = false;
+    if (command->count == 0)
+        command = shell_command(holder, &environment);
     pid_t child = foreground_start(command, &environment, OUTLIVES_STARTER);
     if (child < 0 && errno == ENOENT) {
         complain("_fork_command: Unable to find command \"%s\"", command->items[0]);
@@ -128,7 +151,6 @@ static int salloc_detach(struct holder *holder)
 
 static void announce(const struct invocation *invocation, const struct holder *holder, bool rings)
 {
-    invocation_inform(invocation, "Granted job allocation %" PRId64, holder->jobs.items[0]->id);
     list_each(job, &holder->jobs)
         invocation_inform(invocation, "Nodes %s are ready for job", (*job)->allocation.node_names);
     if (rings && isatty(STDOUT_FILENO))
@@ -149,12 +171,13 @@ int salloc_carry_out(struct session *session, struct invocation *invocation)
     session->interrupt = os_catch_signals(caught);
     if (!holder_acquire(&holder, session, invocation))
         return invocation->status;
+    invocation_inform(invocation, "Granted job allocation %" PRId64, holder.jobs.items[0]->id);
+    if (!holder_run_prologs(&holder, invocation))
+        return invocation->status;
     announce(invocation, &holder, last->bell);
     if (last->no_shell)
         return salloc_detach(&holder);
     if (last->command.count > 0 && job_is_simulated(holder.jobs.items[0]))
         return holder_simulate(&holder, invocation);
-    if (last->command.count == 0)
-        list_add(&last->command, program_shell());
     return salloc_run_command(&holder, invocation, &last->command);
 }

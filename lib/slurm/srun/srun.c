@@ -40,6 +40,8 @@ static int run_in_new_job(struct step_run *run)
         return run->invocation->status;
     if (job_is_simulated(holder.jobs.items[0]))
         return holder_simulate(&holder, run->invocation);
+    if (!holder_run_prologs(&holder, run->invocation))
+        return run->invocation->status;
     run->job_orders = holder.orders;
     int status = parts_adopt_jobs(run, &holder.jobs) && step_create(run) ? step_supervise(run, &outcome)
                                                                          : run->invocation->status;

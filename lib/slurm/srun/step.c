@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/hostlist.h"
+#include "base/list_search.h"
 #include "base/pool.h"
 #include "cluster/folder.h"
 #include "machine/spool.h"
@@ -19,7 +20,32 @@ struct obstacle {
     enum layout_verdict verdict;
     const struct step_part *part;
     struct strings errors; /* srun's own, in place of the controller's verdict */
+    const char *rule;      /* the controller's words, where a rule and not the layout refuses it */
 };
+
+static const char *obstacle_text(const struct obstacle *obstacle)
+{
+    return text_or(obstacle->rule, layout_verdict_text(obstacle->verdict));
+}
+
+bool step_is_interactive(const struct step_run *run)
+{
+    return submission_given(&run->invocation->first->submission, "interactive");
+}
+
+/* Takes a job's interactive step out of its steps. Gives NULL if it has had none. */
+static const struct step *take_interactive(struct steps *steps)
+{
+    bool has_one = steps->count && steps->items[steps->count - 1].number == INTERACTIVE_STEP_NUMBER;
+    return has_one ? &steps->items[--steps->count] : NULL;
+}
+
+/* The interactive step counts among those started, but takes no number. */
+static int64_t next_number(struct store *store, const struct job *leader)
+{
+    return leader->steps_started -
+           (leader->steps_started && store_has_step(store, leader, INTERACTIVE_STEP_NUMBER));
+}
 
 const char *step_label(const struct step_part *part)
 {
@@ -56,6 +82,15 @@ static bool has_nodes_left(const struct site *site, const struct step_part *part
 
 enum company { BESIDE_OTHER_STEPS, ALONE };
 
+/* Slurm judges the tasks by the average over the step's nodes. */
+static bool has_too_many_tasks(const struct site *site, const struct layout *layout)
+{
+    if (site->grows && !settings_get(&site->settings, "MaxTasksPerNode"))
+        return false;
+    return (int64_t)layout->task_nodes.count >
+           product_of(site->max_tasks_per_node, (int64_t)layout->allocation.shares.count);
+}
+
 /* Lays out the parts, up to the first that does not fit. */
 static struct obstacle fit_parts(const struct step_run *run, enum company company)
 {
@@ -68,6 +103,12 @@ static struct obstacle fit_parts(const struct step_run *run, enum company compan
         part->layout = (struct layout){0};
         const struct job *job = company == ALONE ? part->job : store_load_job(session->store, part->job->key);
         neighbours.steps = job->steps_started ? store_find_steps(session->store, job) : (struct steps){0};
+        const struct step *interactive = take_interactive(&neighbours.steps);
+        if (step_is_interactive(run) && interactive && !interactive->end_time)
+            return (struct obstacle){LAYOUT_UNSPECIFIED, part, .rule = "Duplicate job step id"};
+        if (company != ALONE && !step_is_interactive(run) &&
+            job->steps_started - (interactive != NULL) >= session->engine->site->max_step_count)
+            return (struct obstacle){LAYOUT_UNSPECIFIED, part, .rule = "Step limit reached for this job"};
         if (!has_nodes_left(session->engine->site, part, &neighbours.taken, &obstacle.errors))
             obstacle.verdict = LAYOUT_NO_NODES;
         else if (job->state == JOB_SUSPENDED)
@@ -75,6 +116,8 @@ static struct obstacle fit_parts(const struct step_run *run, enum company compan
         else
             obstacle.verdict =
                 layout_find(session->engine->site, part->job, &neighbours, &part->request, &part->layout);
+        if (obstacle.verdict == LAYOUT_FITS && has_too_many_tasks(session->engine->site, &part->layout))
+            return (struct obstacle){LAYOUT_UNSPECIFIED, part, .rule = TOO_MANY_TASKS};
         if (run->scope == SCOPE_SHARED)
             list_each(share, &part->layout.allocation.shares)
                 list_add(&neighbours.taken, share->node);
@@ -85,7 +128,7 @@ static struct obstacle fit_parts(const struct step_run *run, enum company compan
 enum layout_verdict step_try_alone(const struct step_run *run, const char **cause)
 {
     struct obstacle obstacle = fit_parts(run, ALONE);
-    *cause = obstacle.errors.count ? obstacle.errors.items[0] : layout_verdict_text(obstacle.verdict);
+    *cause = obstacle.errors.count ? obstacle.errors.items[0] : obstacle_text(&obstacle);
     return obstacle.verdict;
 }
 
@@ -101,10 +144,13 @@ static bool is_worth_a_try(struct session *session, void *context)
 static void record(struct step_run *run, size_t count, enum job_state state)
 {
     struct session *session = run->session;
-    run->number = store_load_job(session->store, run->jobs.items[0]->key)->steps_started;
+    const struct job *leader = store_load_job(session->store, run->jobs.items[0]->key);
+    bool is_interactive = step_is_interactive(run);
+    int64_t next = next_number(session->store, leader);
+    run->number = is_interactive ? INTERACTIVE_STEP_NUMBER : next;
     list_each(job, &run->jobs) {
         **job = *store_load_job(session->store, (*job)->key);
-        (*job)->steps_started = run->number + 1;
+        (*job)->steps_started = is_interactive ? next + 1 : leader->steps_started + 1;
         engine_annotate(session->engine, *job);
     }
     for (struct step_part *part = run->parts.items; part < run->parts.items + count; part++) {
@@ -114,7 +160,7 @@ static void record(struct step_run *run, size_t count, enum job_state state)
             .restarts = part->job->restarts,
             .number = run->number,
             .component = run->scope == SCOPE_SHARED ? part - run->parts.items + 1 : 0,
-            .name = part->component->step_name,
+            .name = is_interactive ? "interactive" : part->component->step_name,
             .state = state,
             .start_time = session->engine->now,
             .end_time = state == JOB_RUNNING ? 0 : session->engine->now,
@@ -122,7 +168,8 @@ static void record(struct step_run *run, size_t count, enum job_state state)
                 options->time_limit && run->scope != SCOPE_OWN_JOB ? options->time_limit : UNLIMITED,
             .tasks = (int64_t)part->layout.task_nodes.count,
             .overlaps = part->component->overlap,
-            .allocation = part->layout.allocation,
+            .allocation = is_interactive ? slurm_first_share(session->engine->site, part->job)
+                                         : part->layout.allocation,
             .submit_argv = options->submit_argv,
         };
         step_details_store(&part->record, &part->request.details);
@@ -151,7 +198,7 @@ static const char *try_to_create(struct step_run *run, struct obstacle *obstacle
         session_commit(session);
     }
     session_end(session);
-    return is_gone ? "Job/step already completing or completed" : layout_verdict_text(obstacle->verdict);
+    return is_gone ? "Job/step already completing or completed" : obstacle_text(obstacle);
 }
 
 /* As wait_patiently(). */

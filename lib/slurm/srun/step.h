@@ -27,6 +27,11 @@ struct step_run {
     int job_orders; /* the holder's, when srun made the job; else -1 */
 };
 
+/* The controller's words for a step that is over MaxTasksPerNode. */
+#define TOO_MANY_TASKS "Task count specification invalid"
+
+/* A shell's step, from --interactive, which has no number and takes nothing from the others. */
+bool step_is_interactive(const struct step_run *run);
 /* Waits until the job has room, and records the step as running. */
 bool step_create(struct step_run *run);
 /* Whether it would start in jobs that have no other step, and need not be in the store. `cause` gets srun's
@@ -59,6 +64,8 @@ int step_supervise(struct step_run *run, struct outcome *outcome);
 struct strings variables_for_salloc(const struct session *session, const struct invocation *invocation,
                                     const struct jobs *jobs);
 
+/* For srun's own prolog or epilog, which runs where srun does. `context` is SLURM_SCRIPT_CONTEXT. */
+struct strings variables_for_hook(const struct step_run *run, const char *context);
 /* SLURM_UMASK, or else srun's own. */
 int64_t variables_umask(const struct step_part *part);
 /* What the tasks on one node share. Nodes and tasks are numbered through all the step's parts. */

@@ -6,6 +6,7 @@
 
 #include "base/fail.h"
 #include "base/fifo.h"
+#include "base/files.h"
 #include "base/hostlist.h"
 #include "base/list_search.h"
 #include "base/pool.h"
@@ -13,6 +14,7 @@
 #include "cluster/folder.h"
 #include "cluster/waiters.h"
 #include "machine/processes.h"
+#include "machine/programs.h"
 #include "machine/spool.h"
 #include "slurm/dialect.h"
 #include "slurm/job/view.h"
@@ -41,7 +43,7 @@ struct supervisor {
     int changes; /* readable after each commit, for a step with a time limit; else -1 */
     int64_t timers[TIMER_COUNT];
     int64_t interrupted_at;
-    bool stopping, suspended, killed_by_user, has_failed;
+    bool stopping, suspended, killed_by_user, has_failed, has_heeded_failure;
     bool lost_node;                        /* srun then hears no more of the step */
     enum job_state ending;                 /* JOB_RUNNING unless it was ended for time or memory */
     const struct mpi_failure *mpi_failure; /* NULL unless that came before any other reason to stop */
@@ -210,26 +212,48 @@ static void report_ends(struct supervisor *supervisor)
     const struct site *site = supervisor->run->session->engine->site;
     bool kills_on_bad_exit = submission_given(&supervisor->options->submission, "kill-on-bad-exit")
                                  ? supervisor->options->kill_on_bad_exit
-                                 : text_equal(settings_get(&site->settings, "KillOnBadExit"), "1");
-    if (!supervisor->has_failed || supervisor->stopping || supervisor->running == 0 || !kills_on_bad_exit)
+                                 : site->kill_on_bad_exit;
+    if (!supervisor->has_failed || supervisor->has_heeded_failure || !kills_on_bad_exit)
         return;
+    supervisor->has_heeded_failure = true;
     announce(supervisor, "Terminating");
+    if (supervisor->stopping || supervisor->running == 0)
+        return;
     note_cancellation(supervisor, "");
     stop(supervisor, SIGTERM, site->kill_wait);
 }
 
+/* Seconds after the first task's end at which the others are killed, or 0. */
+static int64_t straggler_time(const struct supervisor *supervisor)
+{
+    return submission_given(&supervisor->options->submission, "wait")
+               ? supervisor->options->wait
+               : supervisor->run->session->engine->site->step_wait;
+}
+
+static void run_epilogs(const struct supervisor *supervisor, struct task *task)
+{
+    struct hook_context context = step_hook_context(supervisor->run);
+    struct hooked_task hooked = task_as_hooked(task);
+    task_hooks_run_epilogs(&context, &hooked, supervisor->stopping);
+    if (hooked.error_output.length && supervisor->tasks.errors >= 0) {
+        relay_catch_up(supervisor->tasks.relay);
+        file_write_descriptor(supervisor->tasks.errors, hooked.error_output.bytes,
+                              hooked.error_output.length);
+    }
+    list_each(error, &hooked.errors)
+        note_from(supervisor, task->node, *error);
+}
+
 static void end_task(struct supervisor *supervisor, struct task *task)
 {
-    struct strings errors = {0};
     int64_t now = os_steady_time(), *timers = supervisor->timers;
     task->ended = true;
     supervisor->has_failed |= task_exit_status(task) != 0;
-    if (supervisor->running-- == supervisor->tasks.count && supervisor->options->wait)
-        timers[TIMER_STRAGGLERS] = now + supervisor->options->wait * MILLISECONDS;
+    if (supervisor->running-- == supervisor->tasks.count && straggler_time(supervisor))
+        timers[TIMER_STRAGGLERS] = sum_of(now, product_of(straggler_time(supervisor), MILLISECONDS));
     timers[TIMER_REPORT] = smaller_of(timers[TIMER_REPORT], now + REPORT_DELAY);
-    hooks_run_task_epilog(task, &errors);
-    list_each(error, &errors)
-        note(supervisor, *error);
+    run_epilogs(supervisor, task);
 }
 
 static void reap(struct supervisor *supervisor)
@@ -258,7 +282,7 @@ static void kill_tasks(struct supervisor *supervisor)
 static void end_stragglers(struct supervisor *supervisor)
 {
     const struct step_run *run = supervisor->run;
-    invocation_inform(run->invocation, "First task exited %" PRId64 "s ago", supervisor->options->wait);
+    invocation_inform(run->invocation, "First task exited %" PRId64 "s ago", straggler_time(supervisor));
     progress_report_states(run, &supervisor->tasks);
     announce(supervisor, "Terminating");
     kill_step(supervisor);
@@ -432,12 +456,38 @@ static void conclude_parts(const struct supervisor *supervisor)
     run->parts.items[0].record.outcome.usage = supervisor->usage;
 }
 
+static void abort_launch(struct supervisor *supervisor)
+{
+    invocation_inform(supervisor->run->invocation, "StepId=%s aborted before step completely launched.",
+                      step_label(supervisor->run->parts.items));
+    kill_step(supervisor);
+    list_each(task, &supervisor->tasks) {
+        task->ended = true;
+        task->outcome.signal = SIGKILL;
+    }
+}
+
+static int end_for_prolog(struct step_run *run, const struct report *report)
+{
+    step_fail_for_prolog(run, report);
+    processes_kill_descendants();
+    step_set_outcome(run, JOB_CANCELLED, &(struct outcome){.signal = PROLOG_FAILURE_SIGNAL});
+    step_finish(run, NULL);
+    step_run_own_hook(run, HOOK_STEP_EPILOG);
+    return EXIT_SIGNAL_BASE + PROLOG_FAILURE_SIGNAL;
+}
+
 int step_supervise(struct step_run *run, struct outcome *outcome)
 {
     struct supervisor supervisor = {
         .run = run, .options = run->invocation->first, .changes = -1, .ending = JOB_RUNNING};
-    hooks_run_for_step(run->invocation, supervisor.options->prolog);
-    if (!tasks_start(run, &supervisor.tasks)) {
+    struct report prologs = {0};
+    bool is_aborted = !step_run_own_hook(run, HOOK_STEP_PROLOG);
+    is_aborted |= !step_run_node_prologs(run, &prologs);
+    if (prologs.failed_nodes.count)
+        return end_for_prolog(run, &prologs);
+    if (!tasks_start(run, &supervisor.tasks, is_aborted)) {
+        processes_kill_descendants();
         *outcome = (struct outcome){.exit_code = STATUS_FAILURE};
         step_set_outcome(run, JOB_FAILED, outcome);
         step_finish(run, NULL);
@@ -446,6 +496,8 @@ int step_supervise(struct step_run *run, struct outcome *outcome)
     /* So that reading a terminal from the background fails rather than stops srun. */
     signal(SIGTTIN, SIG_IGN);
     progress_report_launch(run, &supervisor.tasks);
+    if (is_aborted)
+        abort_launch(&supervisor);
     tend(&supervisor);
 
     const struct task *worst = worst_task(&supervisor.tasks, NULL);
@@ -460,7 +512,7 @@ int step_supervise(struct step_run *run, struct outcome *outcome)
     report_ends(&supervisor);
     conclude_parts(&supervisor);
     step_finish(run, supervisor.killed_by_user ? run->session->user : NULL);
-    hooks_run_for_step(run->invocation, supervisor.options->epilog);
+    step_run_own_hook(run, HOOK_STEP_EPILOG);
     if (supervisor.mpi_failure && supervisor.mpi_failure->status)
         return supervisor.mpi_failure->status;
     return supervisor.ending == JOB_OUT_OF_MEMORY ? STATUS_FAILURE : task_exit_status(worst);

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -44,6 +45,7 @@ struct starter {
     struct route (*routes)[STREAM_COUNT];
     int nothing; /* /dev/null */
     mode_t tasks_umask;
+    struct hooked_task *hooked; /* by rank */
 };
 
 /* ---- What each task is ---- */
@@ -98,9 +100,9 @@ static bool describe_part(struct step_run *run, const struct step_part *part, in
             task->is_first_on_node = local_rank == 0;
             task->limits = limits;
             task->has_search_path = env_get(&exported, "PATH") != NULL;
-            task->environment = variables_for_task(
-                &variables, *rank, local_rank,
-                gpus_of_task(part->request.details.tres_bind, share, local_rank, &task->errors));
+            int64_t gpus = gpus_of_task(part->request.details.tres_bind, share, local_rank, &task->errors);
+            task->environment =
+                variables_for_task(&variables, *rank, local_rank, step_is_interactive(run) ? 0 : gpus);
         }
     }
     return !part->component->multi_prog ||
@@ -220,12 +222,46 @@ static void print_node_errors(const struct task *task, struct strings *errors, i
     errors->count = 0;
 }
 
+/* Nobody else reads the task's pipe yet, so it must not fill up. */
+static void print_for_task(const struct starter *starter, const struct buf *text, int descriptor)
+{
+    for (size_t at = 0; at < text->length; at += PIPE_BUF) {
+        file_write_descriptor(descriptor, text->bytes + at,
+                              (size_t)smaller_of(PIPE_BUF, (int64_t)(text->length - at)));
+        relay_catch_up(starter->tasks->relay);
+    }
+}
+
+struct hooked_task task_as_hooked(struct task *task)
+{
+    return (struct hooked_task){.environment = &task->environment,
+                                .work_dir = task->work_dir,
+                                .own_prolog = task->part->component->task_prolog,
+                                .own_epilog = task->part->component->task_epilog};
+}
+
+static void run_prologs(struct starter *starter)
+{
+    struct hook_context context = step_hook_context(starter->run);
+    starter->hooked = pool_array(starter->tasks->count, sizeof *starter->hooked);
+    list_each(task, starter->tasks) {
+        /* Slurm tries the folder once for the node, and again for each task. */
+        if (task->is_first_on_node)
+            enter_work_dir(task, &task->errors);
+        enter_work_dir(task, &task->errors);
+        starter->hooked[task - starter->tasks->items] = task_as_hooked(task);
+    }
+    task_hooks_run_prologs(&context, starter->hooked, starter->tasks->count);
+}
+
 static void start_task(struct starter *starter, size_t rank)
 {
     struct task *task = &starter->tasks->items[rank];
+    const struct hooked_task *hooked = &starter->hooked[rank];
     struct strings errors = task->errors;
     task->errors = (struct strings){0};
     struct spawn spawn = {.argv = task->command,
+                          .work_dir = task->work_dir,
                           .pid_variable = "SLURM_TASK_PID",
                           .limits = inheritance_limits(&task->limits),
                           .nice = propagation_nice(&task->environment, starter->run->session->engine->site),
@@ -233,12 +269,10 @@ static void start_task(struct starter *starter, size_t rank)
     for (enum stream stream = STREAM_INPUT; stream <= STREAM_ERROR; stream++)
         spawn.streams[stream] = connect_stream(starter, rank, stream);
     spawn.inherited = mpi_connect_task(starter->tasks->mpi, rank);
-    /* Slurm tries the folder once for the node, and again for each task. */
-    if (task->is_first_on_node)
-        enter_work_dir(task, &errors);
-    enter_work_dir(task, &errors);
     print_node_errors(task, &errors, spawn.streams[STREAM_ERROR]);
-    task->outcome.exit_code = hooks_run_task_prolog(task, spawn.streams, &errors) ? 0 : 1;
+    print_for_task(starter, &hooked->output, spawn.streams[STREAM_OUTPUT]);
+    errors = hooked->errors;
+    task->outcome.exit_code = hooked->exit_code;
     if (task->outcome.exit_code == 0) {
         spawn.program = program_of(task);
         spawn.environment = task->environment;
@@ -256,7 +290,7 @@ static void start_task(struct starter *starter, size_t rank)
         close(spawn.inherited);
 }
 
-bool tasks_start(struct step_run *run, struct tasks *tasks)
+bool tasks_start(struct step_run *run, struct tasks *tasks, bool is_aborted)
 {
     struct starter starter = {
         .run = run, .tasks = tasks, .tasks_umask = (mode_t)variables_umask(run->parts.items)};
@@ -291,8 +325,11 @@ bool tasks_start(struct step_run *run, struct tasks *tasks)
         return false;
     tasks->relay = relay_create(input);
     tasks->errors = starter.routes[0][STREAM_ERROR].descriptor;
+    if (is_aborted)
+        return true;
     starter.nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
     os_adopt_orphans();
+    run_prologs(&starter);
     for (size_t rank = 0; rank < tasks->count; rank++)
         start_task(&starter, rank);
     close(starter.nothing);

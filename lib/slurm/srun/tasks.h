@@ -2,6 +2,7 @@
 #ifndef SLURM_SRUN_TASKS_H
 #define SLURM_SRUN_TASKS_H
 
+#include "slurm/hooks/hooks.h"
 #include "slurm/srun/relay.h"
 #include "slurm/srun/step.h"
 
@@ -31,8 +32,11 @@ struct tasks {
     int last_reported_status;
 };
 
-/* False after a message, with no task started. A task whose program cannot be run has ended at once. */
-bool tasks_start(struct step_run *run, struct tasks *tasks);
+/* False after a message, with no task started. A task whose program cannot be run has ended at once. With
+ * `is_aborted` they get no process, and it is for the caller to end them. */
+bool tasks_start(struct step_run *run, struct tasks *tasks, bool is_aborted);
+/* For its prologs and epilogs. */
+struct hooked_task task_as_hooked(struct task *task);
 
 /* ---- broadcast.c ---- */
 
@@ -41,12 +45,13 @@ bool tasks_broadcast(struct step_run *run, struct tasks *tasks);
 
 /* ---- hooks.c ---- */
 
-/* `program` may be NULL or "none". */
-void hooks_run_for_step(const struct invocation *invocation, const char *program);
-/* May change the task's environment and write to `streams`. False, with its messages in `errors`, if it
- * fails. */
-bool hooks_run_task_prolog(struct task *task, const int *streams, struct strings *errors);
-void hooks_run_task_epilog(const struct task *task, struct strings *errors);
+struct hook_context step_hook_context(const struct step_run *run);
+/* HOOK_STEP_PROLOG or HOOK_STEP_EPILOG, or the option that replaces it. False if it fails. */
+bool step_run_own_hook(const struct step_run *run, enum hook_kind kind);
+/* As job_hooks_run_prologs(), on the step's nodes. */
+bool step_run_node_prologs(const struct step_run *run, struct report *report);
+/* Says that they have failed, and has the job ended. */
+void step_fail_for_prolog(const struct step_run *run, const struct report *report);
 
 /* ---- progress.c ---- */
 

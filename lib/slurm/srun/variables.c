@@ -8,6 +8,7 @@
 #include "cluster/environment.h"
 #include "cluster/mpi_variables.h"
 #include "cluster/storage.h"
+#include "machine/contact.h"
 #include "machine/processes.h"
 #include "machine/spool.h"
 #include "slurm/srun/step.h"
@@ -346,6 +347,15 @@ static struct share visible_share(const struct site *site, const struct step_par
     return share;
 }
 
+/* It is told of the job's GPUs as a batch script is, and hands no distribution on to its own steps. */
+static void export_interactive(struct strings *environment, const struct share *share)
+{
+    if (share->gpu_mask)
+        env_set(environment, "SLURM_JOB_GPUS", slurm_gpu_indexes(share->gpu_mask));
+    if (!getenv("SLURM_DISTRIBUTION"))
+        env_unset(environment, "SLURM_DISTRIBUTION");
+}
+
 struct strings variables_for_node(const struct step_run *run, const struct step_part *part,
                                   size_t share_index, int64_t node_id, const struct numbers *ranks)
 {
@@ -377,7 +387,9 @@ struct strings variables_for_node(const struct step_run *run, const struct step_
     }
     env_set(&environment, "SLURM_GTIDS", buf_text(&numbers));
     env_set_number(&environment, "SLURM_NODEID", node_id);
-    if (part->job->allocation.tres.gpus > 0) {
+    if (step_is_interactive(run)) {
+        export_interactive(&environment, &share);
+    } else if (part->job->allocation.tres.gpus > 0) {
         env_unset(&environment, "CUDA_VISIBLE_DEVICES");
         env_unset(&environment, "SLURM_STEP_GPUS");
     }
@@ -386,6 +398,29 @@ struct strings variables_for_node(const struct step_run *run, const struct step_
                         &environment);
     if (site->temporary_variables.count)
         storage_offer_temporary(site, spool_share_scratch(run->spool, leader), &environment);
+    return environment;
+}
+
+struct strings variables_for_hook(const struct step_run *run, const char *context)
+{
+    const struct step_part *part = run->parts.items;
+    const char *user = part->job->request.user;
+    struct strings environment = strings_from(environ), all = {0};
+    if (run->scope == SCOPE_OWN_JOB)
+        export_own_job(&environment, run, part);
+    else
+        export_found_job(&environment, run, part);
+    export_options(&environment, run);
+    export_shape(&all, run);
+    list_each(variable, &all)
+        if (!text_after(*variable, "SLURM_STEP_") || text_after(*variable, "SLURM_STEP_ID="))
+            env_set(&environment, text_slice(*variable, strcspn(*variable, "=")), strchr(*variable, '=') + 1);
+    env_set(&environment, "SLURM_JOB_USER", user);
+    env_set_number(&environment, "SLURM_JOB_UID", user_id(user));
+    env_set_number(&environment, "SLURM_JOB_GID", user_group_id(user));
+    env_set(&environment, "SLURM_SCRIPT_CONTEXT", context);
+    env_set(&environment, HOME_VARIABLE, run->session->home);
+    env_set(&environment, MARK_VARIABLE, processes_mark(run->jobs.items[0]->attempt, run->number));
     return environment;
 }
 

@@ -3,6 +3,7 @@
 #include <signal.h>
 
 #include "slurm/dialect.h"
+#include "slurm/job/view.h"
 #include "slurm/text/names.h"
 #include "store/arrays.h"
 
@@ -25,46 +26,57 @@ static const char *event_word(const struct job *job, enum job_event event)
     case EVENT_ENDED:
         if (has_failed(job) && wanted & MAIL_FAIL)
             return "Failed";
-        if (wanted & MAIL_END)
-            return "Ended";
-        return job->state == JOB_TIMEOUT && wanted & MAIL_TIME_LIMIT ? "Reached time limit" : NULL;
+        return wanted & MAIL_END ? "Ended" : NULL;
+    case EVENT_HALF_OF_TIME:
+        return "Reached 50% of time limit";
+    case EVENT_80_PERCENT_OF_TIME:
+        return "Reached 80% of time limit";
+    case EVENT_90_PERCENT_OF_TIME:
+        return "Reached 90% of time limit";
+    case EVENT_ALL_OF_TIME:
+        return "Reached time limit";
     default:
         return NULL;
     }
 }
 
-static const char *event_figures(const struct job *job, enum job_event event)
+static bool is_time_mark(enum job_event event)
+{
+    return event >= EVENT_HALF_OF_TIME && event <= EVENT_ALL_OF_TIME;
+}
+
+static const char *event_figures(const struct job *job, enum job_event event, int64_t now)
 {
     if (event == EVENT_DEPENDENCY_FAILED)
         return "";
     if (event == EVENT_STARTED)
         return text_format(", Queued time %s", duration_clock(job->start_time - job->submit_time));
-    const char *run_time = text_format(", Run time %s", duration_clock(job_run_time(job, job->end_time)));
-    if (event == EVENT_REQUEUED)
+    const char *run_time = text_format(", Run time %s", duration_clock(job_run_time(job, now)));
+    if (event != EVENT_ENDED)
         return run_time;
     return text_format("%s, %s, ExitCode %d", run_time, slurm_state_name(slurm_state_of(job->state)),
                        job->outcome.exit_code);
 }
 
-static bool address(const struct job *job, const char *subject, struct mail *mail)
+static bool address(const struct site *site, const struct job *job, const char *subject, struct mail *mail)
 {
-    *mail = (struct mail){text_or(job->request.mail_user, job->request.user), subject, ""};
+    *mail = (struct mail){slurm_mail_user(site, job), subject, ""};
     return true;
 }
 
-bool slurm_compose_mail(const struct site *site, const struct job *job, enum job_event event,
+bool slurm_compose_mail(const struct engine *engine, const struct job *job, enum job_event event,
                         struct mail *mail)
 {
-    (void)site;
     const char *word = job->request.het_offset == 0 ? event_word(job, event) : NULL;
     if (!word)
         return false;
     const char *who = job->array_id
                           ? text_format("Array Task Job_id=%s (%" PRId64 ")", slurm_job_label(job), job->id)
                           : text_format("Job_id=%" PRId64, job->id);
-    return address(
-        job, text_format("Slurm %s Name=%s %s%s", who, job->request.name, word, event_figures(job, event)),
-        mail);
+    return address(engine->site, job,
+                   text_format("Slurm %s Name=%s %s%s", who, job->request.name, word,
+                               event_figures(job, event, engine->now)),
+                   mail);
 }
 
 /* How all of an array's tasks ended, or NULL if the job did not ask to hear of that. */
@@ -77,7 +89,8 @@ static const char *array_ending(struct store *store, const struct job *job)
         const struct outcome *outcome = &(*task)->outcome;
         lowest = smaller_of(lowest, outcome->exit_code);
         highest = larger_of(highest, outcome->exit_code);
-        signal = larger_of(signal, (*task)->allocation.shares.count ? outcome->signal : SIGKILL);
+        signal = larger_of(signal, slurm_job_has_run(*task) && (*task)->state != JOB_TIMEOUT ? outcome->signal
+                                                                                             : SIGKILL);
         telling = has_failed(*task) ? *task : telling;
     }
     const char *word = event_word(telling, EVENT_ENDED);
@@ -96,19 +109,21 @@ static const char *array_news(struct store *store, const struct job *job, enum j
 {
     if (event == EVENT_ENDED)
         return store_array_is_active(store, job->array_id) ? NULL : array_ending(store, job);
+    if (is_time_mark(event))
+        return event_word(job, event);
     /* One row speaks for all: the first task of starting, and the one with the array's id of the rest. */
     bool speaks = event == EVENT_STARTED ? job->task == ranges_first(&job->request.array) && !job->restarts
                                          : job->id == job->array_id;
     return speaks ? event_word(job, event) : NULL;
 }
 
-bool slurm_compose_array_mail(struct store *store, const struct job *job, enum job_event event,
+bool slurm_compose_array_mail(const struct engine *engine, const struct job *job, enum job_event event,
                               struct mail *mail)
 {
     if (job->request.mail_events & MAIL_ARRAY_TASKS && job->task != NO_TASK)
-        return slurm_compose_mail(NULL, job, event, mail);
-    const char *news = job->request.mail_events ? array_news(store, job, event) : NULL;
-    return news && address(job,
+        return slurm_compose_mail(engine, job, event, mail);
+    const char *news = job->request.mail_events ? array_news(engine->store, job, event) : NULL;
+    return news && address(engine->site, job,
                            text_format("Slurm Array Summary Job_id=%" PRId64 "_* (%" PRId64 ") Name=%s %s",
                                        job->array_id, job->array_id, job->request.name, news),
                            mail);

@@ -6,6 +6,7 @@
 #include "base/hostlist.h"
 #include "base/list_search.h"
 #include "slurm/job/details.h"
+#include "slurm/text/ids.h"
 
 static const struct {
     const char *name, *code;
@@ -361,7 +362,7 @@ struct outcome slurm_job_outcome(const struct job *job)
     if (job->state == JOB_NODE_FAIL || job->state == JOB_DEADLINE ||
         (job->state == JOB_FAILED && !job->start_time))
         return (struct outcome){.signal = 1};
-    return job_is_active(job) ? (struct outcome){0} : job->outcome;
+    return job_is_active(job) && !job->has_reached_epilog ? (struct outcome){0} : job->outcome;
 }
 
 struct outcome slurm_derived_outcome(const struct steps *steps)
@@ -370,7 +371,7 @@ struct outcome slurm_derived_outcome(const struct steps *steps)
 
     list_each(step, steps) {
         const struct outcome *outcome = &step->outcome;
-        if (step->number < 0)
+        if (step->number == STEP_BATCH)
             continue;
         int code = outcome->signal ? 0 : outcome->exit_code;
         if (code > worst.exit_code || (!worst.exit_code && outcome->signal > worst.signal))
