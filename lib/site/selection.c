@@ -110,9 +110,19 @@ static const char *print_consumables(const struct key_row *row, const void *item
     return consumables_text(*(const struct consumables *)key_member(row, item));
 }
 
-const struct key_type key_selection = {"words such as CR_Core_Memory,CR_LLN", parse_selection};
-const struct key_type key_consumables = {"CR_Core, CR_Core_Memory, CR_Socket or CR_Socket_Memory",
-                                         parse_consumables, print_consumables};
+static const char *selection_fault(const char *value)
+{
+    return read_selection(value, &(struct resource_selection){0});
+}
+
+static const char *consumables_fault(const char *value)
+{
+    return read_consumables(value, &(struct consumables){0});
+}
+
+const struct key_type key_selection = {.parse = parse_selection, .fault = selection_fault};
+const struct key_type key_consumables = {
+    .parse = parse_consumables, .print = print_consumables, .fault = consumables_fault};
 
 void selection_complete(struct resource_selection *selection, bool allocates_nodes)
 {

@@ -1,5 +1,8 @@
 #include "engine/admission/partition_rules.h"
 
+#include <string.h>
+
+#include "base/hostlist.h"
 #include "base/list_search.h"
 #include "base/users.h"
 #include "engine/accounting/associations.h"
@@ -24,7 +27,8 @@ static int64_t memory_per_node(const struct site *site, const struct request *re
 {
     if (request->memory || partition->nodes.count == 0)
         return request->memory;
-    return site->nodes.items[partition->nodes.items[0]].hardware->memory;
+    const struct hardware *first = site->nodes.items[partition->nodes.items[0]].hardware;
+    return first->memory - first->kept.memory;
 }
 
 static const struct qos *qos_of(const struct site *site, const struct request *request)
@@ -43,6 +47,16 @@ int64_t partition_max_time(const struct site *site, const struct request *reques
 static bool is_for_administrators(const struct subject *subject)
 {
     return subject->partition->root_only && !site_is_scheduler_user(subject->site, subject->request->user);
+}
+
+/* Every command runs on the login host, as far as jobs show. */
+static bool is_for_other_hosts(const struct subject *subject)
+{
+    struct strings hosts = {0};
+
+    return subject->partition->submit_hosts &&
+           !(hostlist_expand(subject->partition->submit_hosts, &hosts, NULL) &&
+             strings_contain(&hosts, subject->site->login_host));
 }
 
 static bool is_for_other_groups(const struct subject *subject)
@@ -128,15 +142,28 @@ static bool lacks_reservation(const struct subject *subject)
     return subject->partition->needs_reservation && !subject->request->reservation;
 }
 
+/* Slurm's accounts are in lower case, however a partition spells them. */
+static bool lists_account(const struct subject *subject, const struct strings *names)
+{
+    struct strings spellings = {0};
+
+    list_each(name, names) {
+        list_add(&spellings, *name);
+        if (strpbrk(*name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ"))
+            list_add(&spellings, text_lower(*name));
+    }
+    return account_is_among(subject->site, subject->request->account, &spellings);
+}
+
 static bool bars_account(const struct subject *subject)
 {
     const struct partition *partition = subject->partition;
-    const char *account = subject->request->account;
 
+    if (!subject->site->keeps_accounts)
+        return false;
     if (partition->allow_accounts.count > 0 && !strings_contain_nocase(&partition->allow_accounts, "ALL"))
-        return !account_is_among(subject->site, account, &partition->allow_accounts);
-    return partition->deny_accounts.count > 0 &&
-           account_is_among(subject->site, account, &partition->deny_accounts);
+        return !lists_account(subject, &partition->allow_accounts);
+    return partition->deny_accounts.count > 0 && lists_account(subject, &partition->deny_accounts);
 }
 
 static bool bars_qos(const struct subject *subject)
@@ -150,7 +177,7 @@ static bool bars_qos(const struct subject *subject)
         if (strings_contain_nocase(lists_allowed ? &partition->allow_qos : &partition->deny_qos, *name) ==
             lists_allowed)
             return false;
-    return lists_allowed || names.count > 0;
+    return subject->site->keeps_accounts && (lists_allowed || names.count > 0);
 }
 
 static bool wants_too_much_memory(const struct subject *subject)
@@ -173,6 +200,7 @@ struct partition_rule {
 
 static const struct partition_rule rules[] = {
     {is_for_administrators, {REFUSAL_ACCESS, REASON_PARTITION_CONFIG, true}},
+    {is_for_other_hosts, {REFUSAL_ACCESS, REASON_PARTITION_CONFIG, true}},
     {is_for_other_groups, {REFUSAL_PARTITION_GROUP, REASON_PARTITION_CONFIG, false}},
     {has_too_few_cpus, {REFUSAL_TOO_MANY_CPUS, REASON_PARTITION_CONFIG, false}},
     {has_too_few_nodes, {REFUSAL_NODE_COUNT, REASON_PARTITION_NODES, false}},
@@ -283,6 +311,10 @@ bool partition_size_up(const struct site *site, struct job *job, const struct pa
         return refusal_set(why, REFUSAL_GRES, NULL);
     if (!request->time_limit)
         request->time_limit = partition->default_time;
+    if (site->selection.one_task_per_core && !request->tasks_per_core && !request->takes_task_default) {
+        request->tasks_per_core = 1;
+        request->takes_task_default = CHOICE_YES;
+    }
     if (memory_is_given)
         set_memory(request, request->memory_basis, request->memory);
     else

@@ -72,9 +72,9 @@ static void print_partition(const struct controller *controller, const struct si
     record_line(&record,
                 "DefaultTime=%s DisableRootJobs=%s ExclusiveUser=%s ExclusiveTopo=%s GraceTime=%s Hidden=%s",
                 partition->default_time ? duration_clock(partition->default_time) : "NONE",
-                yes_no(partition->disables_root_jobs), yes_no(partition->exclusive_user),
-                other(partition, "ExclusiveTopo", "NO"), text_of_number(partition->grace_time),
-                yes_no(partition->hidden));
+                yes_no(partition->disables_root_jobs || site->disables_root_jobs),
+                yes_no(partition->exclusive_user), other(partition, "ExclusiveTopo", "NO"),
+                text_of_number(partition->grace_time), yes_no(partition->hidden));
     record_line(
         &record, "MaxNodes=%s MaxTime=%s MinNodes=%" PRId64 " LLN=%s MaxCPUsPerNode=%s MaxCPUsPerSocket=%s",
         count_or_unlimited(partition->max_nodes), duration_clock(partition->max_time), partition->min_nodes,

@@ -1,6 +1,7 @@
 /* What a submitting command checks and works out before it turns to the controller. */
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -90,6 +91,8 @@ static bool apply_hint(struct submission *submission)
         if (text_equal_nocase(*hint, "memory_bound"))
             request->cores_per_socket = 1;
     }
+    if (wants_all_threads)
+        request->takes_task_default = CHOICE_NO;
     return !wants_all_threads || !request->threads_per_core ||
            submission_fail(submission, STATUS_FAILURE,
                            "--ntasks-per-core (65535) can not be bigger than --threads-per-core (1)");
@@ -282,9 +285,15 @@ static void check_specialised_cores(struct submission *submission, const struct 
     const char *option = in_threads                                  ? "--thread-spec"
                          : submission_given(submission, "core-spec") ? "-S"
                                                                      : NULL;
-    if (!option || setting_has(site, "AllowSpecResourcesUsage", "yes") ||
-        setting_has(site, "AllowSpecResourcesUsage", "1"))
+    if (!option)
         return;
+    if (site->allows_spec_override) {
+        submission->request.spec_basis = in_threads ? SPEC_THREADS : SPEC_CORES;
+        submission->request.spec_count =
+            in_threads ? submission->details.thread_spec : submission->details.core_spec;
+        submission->request.sharing = SHARING_EXCLUSIVE;
+        return;
+    }
     submission_blame(submission, in_threads ? "thread-spec" : "core-spec");
     submission_note(submission, NOTICE_ERROR,
                     "Ignoring %s since it's not allowed by configuration (AllowSpecResourcesUsage = No)",
@@ -292,11 +301,33 @@ static void check_specialised_cores(struct submission *submission, const struct 
     submission->details.core_spec = submission->details.thread_spec = 0;
 }
 
+static void default_gres_flag(struct slurm_details *details, const char *flag, const char *opposite)
+{
+    if (!strings_contain(&details->gres_flags, opposite))
+        strings_add_once(&details->gres_flags, flag);
+}
+
+/* The second level of --distribution deals tasks to sockets. */
+static bool choose_cores(struct submission *submission, const struct site *site)
+{
+    const char *distribution = text_or(submission->details.distribution, "");
+    struct strings levels = strings_fields(text_slice(distribution, strcspn(distribution, ",")), ':');
+
+    if (levels.count > 1 && text_is_among(levels.items[1], "block cyclic fcyclic"))
+        submission->request.cores_in_blocks =
+            text_equal_nocase(levels.items[1], "block") ? CHOICE_YES : CHOICE_NO;
+    if (site->selection.enforces_gres_binding)
+        default_gres_flag(&submission->details, "enforce-binding", "disable-binding");
+    if (site->selection.one_task_per_sharing_gres)
+        default_gres_flag(&submission->details, "one-task-per-sharing", "multiple-tasks-per-sharing");
+    return true;
+}
+
 static bool check_sharing_gres(struct submission *submission, const struct site *site)
 {
     submission_blame(submission, "gres-flags");
     return !strings_contain(&submission->details.gres_flags, "one-task-per-sharing") ||
-           setting_has(site, "SelectTypeParameters", "MULTIPLE_SHARING_GRES_PJ") ||
+           site->selection.multiple_sharing_gres ||
            submission_fail(submission, STATUS_BAD_OPTION,
                            "In order to use --gres-flags=one-task-per-sharing you must also have "
                            "SelectTypeParameters=MULTIPLE_SHARING_GRES_PJ in your slurm.conf");
@@ -338,7 +369,7 @@ static bool check_clusters(struct submission *submission, const struct site *sit
 bool submission_check_site(struct submission *submission, const struct site *site)
 {
     static bool (*const site_checks[])(struct submission * submission, const struct site *site) = {
-        check_sharing_gres, check_reserved_ports, check_resources, check_clusters};
+        check_sharing_gres, choose_cores, check_reserved_ports, check_resources, check_clusters};
     submission->details.submit_host = site->login_host;
     submission->details.submit_session = getsid(0);
     check_specialised_cores(submission, site);

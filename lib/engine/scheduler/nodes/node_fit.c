@@ -22,6 +22,14 @@ static int64_t tasks_for_least_cpus(const struct fitting *fitting)
     return larger_of(tasks, 1);
 }
 
+/* With select/linear, FORCE:1 is there only for preemption. */
+static bool is_oversubscribed(const struct site *site, const struct request *request,
+                              const struct partition *partition)
+{
+    return partition->jobs_per_cpu > site->allocates_nodes &&
+           (partition->forces_sharing || request->sharing == SHARING_OVERSUBSCRIBE);
+}
+
 void fitting_start(struct fitting *fitting, const struct site *site, const struct request *request,
                    const struct partition *partition)
 {
@@ -31,6 +39,11 @@ void fitting_start(struct fitting *fitting, const struct site *site, const struc
         .request = request,
         .demand = demand_of(request),
         .whole_nodes = request->sharing == SHARING_EXCLUSIVE || partition->exclusive || site->allocates_nodes,
+        .consumables = selection_consumables(&site->selection, partition),
+        .least_loaded_first = partition->least_loaded_first || site->selection.least_loaded_first,
+        .owns_nodes = request->sharing == SHARING_BY_USER || partition->exclusive_user,
+        .is_oversubscribed = is_oversubscribed(site, request, partition),
+        .layer = IDLE_CPUS,
         .cpus_per_gpu = request->cpus_per_gpu,
     };
     struct demand *demand = &fitting->demand;
@@ -54,27 +67,21 @@ void fitting_start(struct fitting *fitting, const struct site *site, const struc
 
 /* ---- Cores and threads ---- */
 
-/* A node may be set up to count its cores as CPUs although they have threads. */
-static int64_t cpus_per_core(const struct hardware *hardware)
-{
-    return hardware->cpus > hardware->sockets * hardware->cores_per_socket ? hardware->threads_per_core : 1;
-}
-
 static int64_t threads_used(const struct fitting *fitting, const struct hardware *hardware)
 {
     int64_t asked = fitting->request->threads_per_core;
 
-    return asked ? smaller_of(asked, cpus_per_core(hardware)) : cpus_per_core(hardware);
+    return asked ? smaller_of(asked, hardware_cpus_per_core(hardware)) : hardware_cpus_per_core(hardware);
 }
 
 bool node_fit_idles_threads(const struct fitting *fitting, const struct hardware *hardware)
 {
-    return threads_used(fitting, hardware) < cpus_per_core(hardware);
+    return threads_used(fitting, hardware) < hardware_cpus_per_core(hardware);
 }
 
 static bool takes_whole_cores(const struct fitting *fitting, const struct hardware *hardware)
 {
-    return fitting->site->allocates_cores || node_fit_idles_threads(fitting, hardware);
+    return fitting->consumables.unit != UNIT_CPU || node_fit_idles_threads(fitting, hardware);
 }
 
 /* The usable CPUs that are given out together. */
@@ -86,9 +93,9 @@ static int64_t cpu_step(const struct fitting *fitting, const struct hardware *ha
 /* How many of that many CPUs the job may run on. */
 static int64_t usable_cpus(const struct fitting *fitting, const struct hardware *hardware, int64_t cpus)
 {
-    if (cpus_per_core(hardware) == 1 || !takes_whole_cores(fitting, hardware))
+    if (hardware_cpus_per_core(hardware) == 1 || !takes_whole_cores(fitting, hardware))
         return cpus;
-    return cpus / cpus_per_core(hardware) * threads_used(fitting, hardware);
+    return cpus / hardware_cpus_per_core(hardware) * threads_used(fitting, hardware);
 }
 
 /* What a task takes up, counting the threads that a bound on tasks per core leaves idle. */
@@ -110,7 +117,7 @@ enum refusal_kind node_fit_shortfall(const struct fitting *fitting, const struct
 
     /* Slurm takes a count of tasks for each core at its word here, and finds out later. */
     if (request->tasks_per_core)
-        cpus = product_of(cpus / cpus_per_core(hardware) * request->tasks_per_core,
+        cpus = product_of(cpus / hardware_cpus_per_core(hardware) * request->tasks_per_core,
                           fitting->demand.cpus_per_task);
     if (fitting->demand.cpus_per_node > cpus)
         return REFUSAL_CPUS_PER_NODE;
@@ -179,10 +186,16 @@ static int64_t gres_taken(const struct fitting *fitting, const struct gres_need 
 
 /* ---- Offers ---- */
 
+/* MemSpecLimit counts only where memory does. */
+static int64_t memory_for_jobs(const struct fitting *fitting, const struct hardware *hardware)
+{
+    return hardware->memory - (fitting->consumables.memory ? hardware->kept.memory : 0);
+}
+
 static int64_t memory_free(const struct fitting *fitting, const struct hardware *hardware,
                            const struct node_load *load)
 {
-    return fitting->site->memory_is_consumed ? hardware->memory - load->memory : hardware->memory;
+    return memory_for_jobs(fitting, hardware) - (fitting->consumables.memory ? load->memory : 0);
 }
 
 /* How many of those CPUs there is memory for. */
@@ -192,15 +205,18 @@ static int64_t cpus_with_memory(const struct fitting *fitting, const struct hard
     const struct request *request = fitting->request;
 
     if (request->memory == 0)
-        return memory == hardware->memory ? cpus : 0;
+        return memory == memory_for_jobs(fitting, hardware) ? cpus : 0;
     if (request->memory_basis == MEMORY_PER_NODE)
         return request->memory <= memory ? cpus : 0;
-    if (request->memory_basis == MEMORY_PER_GPU || !fitting->site->memory_is_consumed ||
+    if (request->memory_basis == MEMORY_PER_GPU || !fitting->consumables.memory ||
         product_of(cpus, request->memory) <= memory)
         return cpus;
     if (fitting->whole_nodes)
         return 0;
     int64_t step = cpu_step(fitting, hardware);
+    if (fitting->consumables.unit == UNIT_SOCKET)
+        step = larger_of(
+            usable_cpus(fitting, hardware, node_cpus_for_jobs(fitting, hardware) / hardware->sockets), step);
     return memory / request->memory / step * step;
 }
 
@@ -288,7 +304,7 @@ static bool offer_with_gres(const struct fitting *fitting, const struct hardware
     if (request->tasks_per_socket && !request->overcommit &&
         demand->tasks_per_node > request->tasks_per_socket * room.sockets)
         return false;
-    room.threads = room.cpus / threads_used(fitting, hardware) * cpus_per_core(hardware);
+    room.threads = room.cpus / threads_used(fitting, hardware) * hardware_cpus_per_core(hardware);
     int64_t backed = cpus_with_memory(fitting, hardware, room.memory, room.cpus);
     /* It must have the CPUs for these before its gres are looked at. */
     bool takes_all = demand->max_nodes == 1 && !request->overcommit;
@@ -306,18 +322,42 @@ static bool offer_with_gres(const struct fitting *fitting, const struct hardware
     return gres_fit_offer(fitting, &room, offer);
 }
 
+/* A least number of cores in each socket must be there for jobs. */
+static bool lacks_cores_in_sockets(const struct fitting *fitting, const struct hardware *hardware)
+{
+    const struct request *request = fitting->request;
+    int64_t cores = node_cpus_for_jobs(fitting, hardware) / hardware_cpus_per_core(hardware);
+
+    return hardware->kept.cpus && !hardware->kept.listed_cpus.count &&
+           request->cores_per_socket > divide_up(cores, hardware->sockets);
+}
+
+/* Whether the jobs that are there let this one in, and it them. */
+static bool may_join(const struct fitting *fitting, const struct node_load *load)
+{
+    if (load->whole_jobs > 0 || (fitting->is_oversubscribed ? load->jobs > load->sharing_jobs
+                                 : fitting->whole_nodes     ? load->jobs > 0
+                                                            : load->sharing_jobs > 0))
+        return false;
+    return !(fitting->owns_nodes || load->owning_jobs) || node_load_is_of_user(load, fitting->request->user);
+}
+
 bool node_fit_offer(const struct fitting *fitting, const struct node_load *load, int64_t most_tasks,
                     struct node_offer *offer)
 {
     const struct hardware *hardware = offer->hardware;
-    int64_t allowed = smaller_of(hardware->cpus, fitting->partition->max_cpus_per_node);
 
-    if (load->whole_jobs > 0 || (fitting->whole_nodes && (load->jobs > 0 || allowed < hardware->cpus)))
+    if (!may_join(fitting, load))
+        return false;
+    int64_t free = node_cpus_free(fitting, hardware, load);
+    if (lacks_cores_in_sockets(fitting, hardware))
+        return false;
+    if (fitting->whole_nodes && free < node_cpus_for_jobs(fitting, hardware))
         return false;
     /* A whole node comes with all its gres, and a suspended job keeps what it has of those. */
     if (fitting->whole_nodes && (load->gpus || list_any(amount, &load->other, amount->count)))
         return false;
-    offer->free_cpus = usable_cpus(fitting, hardware, allowed - load->cpus);
+    offer->free_cpus = usable_cpus(fitting, hardware, free);
     offer->pooled = offer->floor_cpus = 0;
     int64_t in_one_core = cpu_step(fitting, hardware) / task_width(fitting, hardware);
     offer->least_tasks = fitting->demand.has_gres_per_task ? 1 : larger_of(fitting->floor_tasks, in_one_core);
@@ -354,14 +394,23 @@ static int64_t cpus_taken(const struct fitting *fitting, const struct hardware *
                           const struct node_offer *offer)
 {
     if (fitting->whole_nodes)
-        return hardware->cpus;
+        return node_cpus_for_jobs(fitting, hardware);
     int64_t width = task_width(fitting, hardware),
             floor = smaller_of(fitting->floor_tasks, offer->room / width);
     int64_t tasks = fitting->shares_cpus ? floor : larger_of(offer->tasks, floor);
     int64_t cpus = smaller_of(larger_of(tasks * width, offer->floor_cpus), offer->room);
     if (!takes_whole_cores(fitting, hardware))
         return cpus;
-    return divide_up(cpus, threads_used(fitting, hardware)) * cpus_per_core(hardware);
+    return divide_up(cpus, threads_used(fitting, hardware)) * hardware_cpus_per_core(hardware);
+}
+
+/* The most that the job could hold there, idle threads included. */
+static int64_t cpus_backed(const struct fitting *fitting, const struct hardware *hardware,
+                           const struct node_load *load, const struct node_offer *offer)
+{
+    int64_t cpus =
+        cpus_with_memory(fitting, hardware, memory_free(fitting, hardware, load), offer->free_cpus);
+    return cpus / threads_used(fitting, hardware) * hardware_cpus_per_core(hardware);
 }
 
 static int64_t memory_taken(const struct fitting *fitting, const struct hardware *hardware,
@@ -369,12 +418,15 @@ static int64_t memory_taken(const struct fitting *fitting, const struct hardware
 {
     const struct request *request = fitting->request;
 
+    if (!fitting->consumables.memory)
+        return 0;
     if (request->memory == 0)
-        return hardware->memory;
+        return memory_for_jobs(fitting, hardware);
     if (request->memory_basis == MEMORY_PER_CPU)
         return request->memory * usable_cpus(fitting, hardware, share->cpus);
     if (request->memory_basis == MEMORY_PER_GPU)
-        return smaller_of(product_of(request->memory, gpus_count(share->gpu_mask)), hardware->memory);
+        return smaller_of(product_of(request->memory, gpus_count(share->gpu_mask)),
+                          memory_for_jobs(fitting, hardware));
     return request->memory;
 }
 
@@ -395,9 +447,11 @@ struct share node_fit_share(const struct fitting *fitting, const struct node_loa
         untold &= ~held;
     }
     share.cpus = cpus_taken(fitting, hardware, offer);
+    node_cpus_assign(fitting, hardware, load, cpus_backed(fitting, hardware, load, offer), &share);
     share.memory = memory_taken(fitting, hardware, &share);
-    int64_t width =
-        fitting->demand.tasks_are_fixed ? fitting->demand.cpus_per_task : task_width(fitting, hardware);
+    bool counts_all_cpus =
+        fitting->demand.tasks_are_fixed || fitting->request->takes_task_default == CHOICE_YES;
+    int64_t width = counts_all_cpus ? fitting->demand.cpus_per_task : task_width(fitting, hardware);
     share.tasks = larger_of(usable_cpus(fitting, hardware, share.cpus) / width, 1);
     return share;
 }

@@ -6,14 +6,20 @@
 #include "engine/scheduler/nodes/demand.h"
 #include "engine/scheduler/nodes/occupancy.h"
 
+enum { IDLE_CPUS = -1 };
+
 /* A job in one partition. */
 struct fitting {
     const struct site *site;
     const struct partition *partition;
     const struct request *request;
     struct demand demand;
-    bool whole_nodes;
-    bool shares_cpus; /* it is overcommitted, and Slurm heeds that */
+    struct consumables consumables;
+    bool whole_nodes, least_loaded_first;
+    bool owns_nodes;        /* it meets no other user's job */
+    bool is_oversubscribed; /* it may have CPUs that other such jobs have */
+    int64_t layer;          /* in which it looks for those, or IDLE_CPUS: see node_cpus.c */
+    bool shares_cpus;       /* it is overcommitted, and Slurm heeds that */
     /* At submission Slurm overlooks some lack of a node's least CPUs; such a job never starts. */
     bool is_trial;
     bool is_first_try; /* Slurm makes two for a job with gres, and is stricter in the first */
@@ -65,6 +71,18 @@ bool node_fit_offer(const struct fitting *fitting, const struct node_load *load,
 /* What the job holds of the node. Its `tasks` is how many it has room for. Adds its GPUs to `by_type`. */
 struct share node_fit_share(const struct fitting *fitting, const struct node_load *load,
                             const struct node_offer *offer, struct amounts *by_type);
+
+/* ---- node_cpus.c ---- */
+
+/* All but those that are kept for the system. */
+int64_t node_cpus_for_jobs(const struct fitting *fitting, const struct hardware *hardware);
+/* How many the job may have now, within its partition's bounds. */
+int64_t node_cpus_free(const struct fitting *fitting, const struct hardware *hardware,
+                       const struct node_load *load);
+/* Picks the share's CPUs, where it matters which they are. Whole sockets may raise its count, up to `most`.
+ */
+void node_cpus_assign(const struct fitting *fitting, const struct hardware *hardware,
+                      const struct node_load *load, int64_t most, struct share *share);
 
 /* ---- gres_fit.c ---- */
 

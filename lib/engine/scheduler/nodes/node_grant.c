@@ -93,11 +93,11 @@ static bool whole_node_lacks_memory(const struct fitting *fitting, const struct 
 {
     const struct request *request = fitting->request;
 
-    if (!fitting->whole_nodes || request->memory_basis != MEMORY_PER_CPU ||
-        !fitting->site->memory_is_consumed)
+    if (!fitting->whole_nodes || request->memory_basis != MEMORY_PER_CPU || !fitting->consumables.memory)
         return false;
     list_each(offer, chosen)
-        if (product_of(offer->free_cpus, request->memory) > offer->hardware->memory)
+        if (product_of(offer->free_cpus, request->memory) >
+            offer->hardware->memory - offer->hardware->kept.memory)
             return true;
     return false;
 }
@@ -149,6 +149,17 @@ static void deal_tasks(struct node_offers *offers, int64_t tasks)
     }
 }
 
+/* CR_Pack_Nodes: each node has one task, and the rest fill the nodes in order. */
+static void pack_tasks(struct node_offers *offers, int64_t tasks)
+{
+    int64_t spare = tasks - (int64_t)offers->count;
+
+    list_each(offer, offers) {
+        offer->tasks = smaller_of(offer->tasks, 1 + spare);
+        spare -= offer->tasks - 1;
+    }
+}
+
 /* Tasks are laid out afresh over the CPUs that were granted, which may be more than they need. */
 static void lay_out_tasks(const struct fitting *fitting, struct node_offers *offers,
                           struct allocation *allocation)
@@ -160,7 +171,8 @@ static void lay_out_tasks(const struct fitting *fitting, struct node_offers *off
         for (size_t i = 0; i < offers->count; i++)
             offers->items[i].tasks = allocation->shares.items[i].tasks;
         if (demand->tasks_are_fixed)
-            deal_tasks(offers, larger_of(demand->tasks, (int64_t)offers->count));
+            (fitting->site->selection.packs_nodes ? pack_tasks : deal_tasks)(
+                offers, larger_of(demand->tasks, (int64_t)offers->count));
     }
     for (size_t i = 0; i < offers->count; i++)
         allocation->shares.items[i].tasks = offers->items[i].tasks;
@@ -187,7 +199,9 @@ void node_grant(const struct fitting *fitting, const struct occupancy *occupancy
     struct strings names = {0};
 
     *allocation = (struct allocation){.partition = text_copy(fitting->partition->name),
-                                      .whole_nodes = fitting->whole_nodes};
+                                      .whole_nodes = fitting->whole_nodes,
+                                      .is_oversubscribed = fitting->is_oversubscribed,
+                                      .is_for_one_user = fitting->partition->exclusive_user};
     even_out_tasks(fitting, offers);
     list_each(offer, offers) {
         struct share share =
@@ -195,7 +209,8 @@ void node_grant(const struct fitting *fitting, const struct occupancy *occupancy
         list_add(&allocation->shares, share);
         list_add(&names, fitting->site->nodes.items[offer->node].name);
         tres->nodes++;
-        tres->cpus += share.cpus;
+        /* A job that has its own count of specialised cores is charged for the node's. */
+        tres->cpus += fitting->whole_nodes ? offer->hardware->cpus - offer->hardware->kept.cpus : share.cpus;
         tres->memory += share.memory;
         tres->gpus += gpus_count(share.gpu_mask);
         list_each(gres, &share.other)

@@ -1,7 +1,7 @@
 /* Placement tries the job's preference and then its constraint; with each, every size from the largest and
- * every alternative. A try goes through the partition's nodes, each of which offers some tasks (node_fit.c,
- * gres_fit.c). Sums of those settle most tries. Otherwise nodes are chosen (node_choice.c) and made an
- * allocation (node_grant.c). */
+ * every alternative, on idle CPUs and then on shared ones (node_cpus.c). A try goes through the partition's
+ * nodes, each of which offers some tasks (node_fit.c, gres_fit.c). Sums of those settle most tries. Otherwise
+ * nodes are chosen (node_choice.c) and made an allocation (node_grant.c). */
 #include "engine/scheduler/nodes/placement.h"
 
 #include "base/pool.h"
@@ -60,7 +60,7 @@ static bool is_kept_to_one_node(const struct fitting *fitting)
     int64_t group = request->tasks_per_socket ? request->tasks_per_socket : request->tasks_per_core;
     int64_t on_first = demand->tasks - (larger_of(demand->min_nodes, 2) - 1);
 
-    return fitting->partition->least_loaded_first && !demand->tasks_per_node && !request->overcommit &&
+    return fitting->least_loaded_first && !demand->tasks_per_node && !request->overcommit &&
            !fitting->pooled && larger_of(on_first, demand->cpus_per_node / demand->cpus_per_task) < group;
 }
 
@@ -80,7 +80,7 @@ static struct node_goal goal_of(const struct search *search)
         .with_gres = demand->gres_count ? fitting : NULL,
         .floor_tasks = fitting->floor_tasks,
         .contiguous = fitting->request->contiguous,
-        .least_loaded_first = fitting->partition->least_loaded_first,
+        .least_loaded_first = fitting->least_loaded_first,
     };
 
     if (is_kept_to_one_node(fitting))
@@ -155,9 +155,9 @@ static bool next_offer(const struct search *search, struct walk *walk, struct no
         int64_t node = *next++;
         const struct node_load *load = node_fit_load(search->occupancy, node);
         const struct hardware *hardware = nodes[node].hardware;
-        if (hardware->cpus - load->cpus < walk->least_cpus || load->whole_jobs > 0 ||
-            (fitting->whole_nodes && load->jobs > 0) || (search->barred && search->barred[node]) ||
-            hardware->gpus - load->gpus < walk->least_gpus)
+        if (node_load_open_cpus(load, hardware) < walk->least_cpus ||
+            (fitting->whole_nodes && load->jobs > load->sharing_jobs) ||
+            (search->barred && search->barred[node]) || hardware->gpus - load->gpus < walk->least_gpus)
             continue;
         if (hardware != walk->idle_offer.hardware) {
             walk->idle_offer.hardware = hardware;
@@ -320,10 +320,34 @@ static bool find_alternative(struct search *search)
     return found;
 }
 
+/* A layer beyond the first that is empty on every node has nothing more to offer. */
+static int64_t layers_to_try(const struct search *search)
+{
+    const struct fitting *fitting = &search->fitting;
+    int64_t most = 0;
+
+    if (!fitting->is_oversubscribed || !search->occupancy)
+        return 0;
+    list_each(node, &fitting->partition->nodes)
+        most = larger_of(most, (int64_t)search->occupancy->nodes[*node].holdings.count);
+    return most ? smaller_of(most + 1, fitting->partition->jobs_per_cpu) : 0;
+}
+
+static bool find_in_any_layer(struct search *search)
+{
+    search->fitting.layer = IDLE_CPUS;
+    if (find_alternative(search))
+        return true;
+    for (int64_t layers = layers_to_try(search); ++search->fitting.layer < layers;)
+        if (find_alternative(search))
+            return true;
+    return false;
+}
+
 static bool find_any_alternative(struct search *search)
 {
     search->alternative = 0;
-    while (!find_alternative(search))
+    while (!find_in_any_layer(search))
         if (++search->alternative >= search->features.alternatives)
             return false;
     return true;

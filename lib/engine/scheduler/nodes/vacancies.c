@@ -7,12 +7,13 @@ static void count_node(const struct vacancies *vacancies, struct room *room, int
 {
     const struct node_load *load = &vacancies->occupancy->nodes[node];
     const struct hardware *hardware = vacancies->site->nodes.items[node].hardware;
-    if (load->whole_jobs || load->cpus >= hardware->cpus ||
-        (vacancies->out_of_service && vacancies->out_of_service[node]))
+    int64_t cpus = node_load_open_cpus(load, hardware) -
+                   (vacancies->site->allows_spec_override ? 0 : hardware->kept.cpus);
+    if (cpus <= 0 || (vacancies->out_of_service && vacancies->out_of_service[node]))
         return;
-    room->cpus += sign * (hardware->cpus - load->cpus);
+    room->cpus += sign * cpus;
     room->gpus += sign * (hardware->gpus - load->gpus);
-    room->idle_nodes += sign * (load->jobs == 0);
+    room->idle_nodes += sign * (load->jobs == load->sharing_jobs);
 }
 
 static void count_nodes(struct vacancies *vacancies, const struct allocation *allocation, int64_t sign)
@@ -33,7 +34,6 @@ void vacancies_count(struct engine *engine, const struct job *job, int sign)
     count_nodes(vacancies, &job->allocation, -1);
     (sign > 0 ? occupancy_add : occupancy_remove)(vacancies->occupancy, job);
     count_nodes(vacancies, &job->allocation, 1);
-    vacancies->user_exclusive_jobs += job->request.sharing == SHARING_BY_USER ? sign : 0;
 }
 
 struct vacancies *vacancies_of(struct engine *engine)
@@ -72,7 +72,7 @@ const struct vacancy *vacancies_in(struct engine *engine, const struct partition
     vacancy->least_cpus = vacancy->least_gpus = partition->nodes.count ? UNLIMITED : 0;
     list_each(node, &partition->nodes) {
         const struct hardware *hardware = engine->site->nodes.items[*node].hardware;
-        vacancy->least_cpus = smaller_of(vacancy->least_cpus, hardware->cpus);
+        vacancy->least_cpus = smaller_of(vacancy->least_cpus, hardware->cpus - hardware->kept.cpus);
         vacancy->least_gpus = smaller_of(vacancy->least_gpus, hardware->gpus);
         is_inside[*node] = true;
         count_node(vacancies, &vacancy->room, *node, 1);
