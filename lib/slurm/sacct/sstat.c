@@ -29,7 +29,8 @@ static void print_step(FILE *out, const struct session *session, const struct ta
                  step_id_text(step->number));
         return;
     }
-    *usage = job_live_usage(job, step->number == STEP_BATCH ? SCRIPT_STEP : step->number);
+    struct processes processes = usage_processes(job, step);
+    *usage = processes_usage(&processes);
     usage->max_rss_kb /= larger_of(step->tasks, 1);
     usage->max_vmem_kb /= larger_of(step->tasks, 1);
     columns_print_row(out, &table->columns, &(struct record){&table->view, job, &(struct steps){0}, step});
@@ -42,6 +43,7 @@ static void print_job(FILE *out, struct session *session, const struct sstat_opt
         privacy_shows_job(session, job) ? slurm_job_steps(session->engine, job) : (struct steps){0};
     bool any_running = false, any_printed = false;
 
+    slurm_steps_as_controller_lists(&steps);
     list_each(step, &steps) {
         bool wanted = ref->step == NO_STEP ? options->all_steps || (step->number >= 0 && !any_printed)
                                            : ref->step == step->number;
@@ -71,6 +73,7 @@ void sstat_print(FILE *out, struct session *session, struct sstat_options *optio
     struct table_options *table = &options->table;
 
     table->view.engine = session->engine;
+    table->view.is_live = true;
     table->view.now = session->engine->now;
     if (!table->query.no_header)
         columns_print_header(out, &table->columns);

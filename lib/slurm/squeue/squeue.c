@@ -118,8 +118,8 @@ static int list(FILE *out, struct session *session, const void *context)
         fprintf(out, "last_update_time=0 records=%zu\n", rows.count);
     if (!options->query.no_header)
         layout_print_header(out, &listing->layout);
-    /* Slurm's squeue asks for the partitions to sort jobs by them, and does without. */
-    if (!options->by_step && (!options->sort || strchr(options->sort, 'P')))
+    /* Slurm's squeue asks for the partitions before it sorts jobs, and does without them. */
+    if (!options->by_step && !options->filters.states_only)
         privacy_refuses(session, PRIVATE_PARTITIONS, "slurm_load_partitions");
     char bad_key = sort_rows(options, &rows);
     if (bad_key) {
