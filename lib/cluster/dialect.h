@@ -131,6 +131,8 @@ struct dialect {
     const char *preferences; /* variables that fit those patterns, but are the user's taste */
 
     struct installation (*describe_installation)(const char *home); /* may be NULL */
+    /* What the site's own submit script makes of a generated request; false if it refuses. May be NULL. */
+    bool (*screen_request)(struct engine *engine, struct request *request);
     void (*prepare_launch)(const struct launch_context *context, struct launch *launch);
     /* Sets the outcome's status and message as the scheduler would. Returns a line for the job's error
      * file, or NULL. Also asked when the job goes on in `fallback_dir`; the outcome is then dropped. */

@@ -12,7 +12,7 @@ enum { LONGEST_NOTE = 1 << 16 };
 /* In a job, libc gives the node's. */
 static const char *machine_name(void)
 {
-    const char *name = os_host_name(), *node = getenv(NODE_VARIABLE);
+    const char *name = os_host_name(), *node = text_or(getenv(HOST_VARIABLE), getenv(NODE_VARIABLE));
     return node && text_after(node, name) ? os_kernel_host_name() : name;
 }
 

@@ -251,8 +251,11 @@ static void run_script_epilog(struct shepherd *shepherd)
 static void tend(struct shepherd *shepherd)
 {
     const struct launch_context *context = shepherd->context;
-    if (context->site->enforce_memory && !context->step && context->job->allocation.tres.memory > 0) {
-        shepherd->memory_limit_kb = product_of(context->job->allocation.tres.memory, 1024);
+    /* A site that does not count memory allocates none. */
+    int64_t granted = context->job->allocation.tres.memory,
+            memory = granted ? granted : context->job->wanted.memory;
+    if (context->site->enforce_memory && !context->step && memory > 0) {
+        shepherd->memory_limit_kb = product_of(memory, 1024);
         shepherd->check_memory_at = os_steady_time() + MEMORY_CHECK_INTERVAL;
     }
     while (!shepherd->script_ended) {

@@ -9,6 +9,7 @@
 #include "slurm/hooks/hooks.h"
 #include "slurm/job/paths.h"
 #include "slurm/job/view.h"
+#include "slurm/lua/plugins.h"
 #include "slurm/submit/environment.h"
 #include "slurm/text/ids.h"
 #include "slurm/text/names.h"
@@ -157,6 +158,7 @@ const struct dialect dialect_slurm = {
     .reports = &slurm_reports,
     .hooks = &slurm_hooks,
     .outages = &slurm_outages,
+    .screen_request = job_submit_screen_request,
     .prepare_launch = prepare_launch,
     .describe_launch_error = describe_launch_error,
     .plan_stop = plan_stop,

@@ -41,6 +41,13 @@ static bool packs(const struct submission *submission)
     return strings_contain_nocase(&layouts, "pack");
 }
 
+static bool leaves_packing_open(const struct submission *submission)
+{
+    struct strings layouts = strings_split(submission->details.distribution, ",");
+    return !strings_contain_nocase(&layouts, "nopack") &&
+           (!layouts.count || text_after_nocase(layouts.items[0], "block"));
+}
+
 void step_request_sift_variables(struct submission *submission, enum step_scope scope)
 {
     struct request *options = &submission->request;
@@ -397,11 +404,11 @@ bool step_request_make(struct step_request *step, struct component *component, c
         .cpus_per_task = larger_of(options->cpus_per_task, 1),
         .cpus_per_gpu = options->cpus_per_gpu,
         .threads_per_core = options->threads_per_core,
-        .memory_basis = options->memory && site->memory_is_consumed ? options->memory_basis : MEMORY_UNSET,
+        .memory_basis = options->memory && job->allocation.tres.memory ? options->memory_basis : MEMORY_UNSET,
         .memory = options->memory,
         .overlap = component->overlap,
         .overcommit = options->overcommit,
-        .packs = packs(submission),
+        .packs = packs(submission) || (site->selection.packs_nodes && leaves_packing_open(submission)),
         .wants_ports = ports && !text_equal(ports->value, "0"),
         .relative = submission_given(submission, "relative") ? component->relative : -1,
         .constraint = scope == SCOPE_OWN_JOB ? NULL : options->constraint,

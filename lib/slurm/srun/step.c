@@ -248,6 +248,7 @@ bool step_create(struct step_run *run)
     }
     if (has_waited)
         invocation_inform(invocation, "Step created for StepId=%s", step_label(run->parts.items));
+    invocation_announce(invocation, run->jobs.items[0]->id, run->parts.items[0].record.number);
     return true;
 }
 

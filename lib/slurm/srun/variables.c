@@ -337,7 +337,9 @@ static void export_srun(struct strings *environment, const struct step_run *run,
 static struct share visible_share(const struct site *site, const struct step_part *part, size_t share_index)
 {
     struct share share = part->layout.allocation.shares.items[share_index];
-    int64_t threads = site->allocates_cores ? site->nodes.items[share.node].hardware->threads_per_core : 1;
+    int64_t threads = site->selection.consumables.unit != UNIT_CPU
+                          ? site->nodes.items[share.node].hardware->threads_per_core
+                          : 1;
     share.cpus = product_of(divide_up(share.cpus, larger_of(threads, 1)), larger_of(threads, 1));
     if (part->layout.allocation.shares.count == 1)
         share.cpus = larger_of(share.cpus, part->request.cpus_for_gpus);

@@ -93,7 +93,8 @@ void slurm_export_options(struct strings *environment, const struct submission *
     put_task_count(&to, details->tasks_given && is_told ? request->tasks : 0);
     put_count(&to, "SLURM_CPUS_PER_TASK", request->cpus_per_task);
     put_count(&to, "SLURM_NTASKS_PER_NODE", request->tasks_per_node);
-    put_count(&to, "SLURM_NTASKS_PER_CORE", request->tasks_per_core);
+    put_count(&to, "SLURM_NTASKS_PER_CORE",
+              request->takes_task_default == CHOICE_YES ? 0 : request->tasks_per_core);
     put_count(&to, "SLURM_NTASKS_PER_SOCKET", request->tasks_per_socket);
     put_count(&to, "SLURM_NTASKS_PER_GPU", request->tasks_per_gpu);
     put_count(&to, "SLURM_THREADS_PER_CORE", request->threads_per_core);
