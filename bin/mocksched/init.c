@@ -30,6 +30,7 @@ static int init_run(const struct strings *words)
         die_usage("--remove-storage needs --force");
 
     struct cluster_plan plan = cluster_options_plan(&init.cluster);
+    site_require_scripts(plan.site);
     const struct dialect *dialect = dialect_named(plan.site->dialect);
     const char *home = folder_find(dialect).home;
     if (init.force)

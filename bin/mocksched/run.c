@@ -28,6 +28,7 @@ static int run_run(const struct strings *words)
     if (!options_parse(run_options, words, OPTIONS_FIRST, &run, &run.command))
         return EXIT_USAGE;
     struct cluster_plan plan = cluster_options_plan(&run.cluster);
+    site_require_scripts(plan.site);
     if (run.keep && run.remove_storage)
         die_usage("give either --keep or --remove-storage, not both");
     if (run.command.count == 0)

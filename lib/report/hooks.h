@@ -28,7 +28,9 @@ struct report_hooks {
     const char *own_site;        /* how to come by a site file of one's cluster */
     const struct advice *advice; /* for reasons that one of its commands lifts; ends with a zeroed row */
 
-    /* Each may be NULL. What the scheduler itself says about a waiting job, a line each. */
+    /* Each may be NULL. What is wrong with a script of the site, with its file and line. */
+    const char *(*site_problem)(const struct site *site);
+    /* What the scheduler itself says about a waiting job, a line each. */
     struct strings (*own_reasons)(struct engine *engine, const struct job *job);
     /* Why a job would not start even on an idle cluster, with the numbers. */
     const char *(*lasting_cause)(const struct site *site, const struct job *job);

@@ -1,13 +1,25 @@
 #include "report/site_notice.h"
 
+#include "base/fail.h"
+#include "cluster/command.h"
+#include "report/hooks.h"
 #include "report/table.h"
 #include "site/review.h"
 
 enum { MOST_SUBJECTS = 8 };
 
-struct findings site_findings(const struct site *site)
+const char *site_script_problem(const struct site *site)
 {
-    return site_review(site);
+    const struct report_hooks *hooks = dialect_named(site->dialect)->reports;
+    return hooks->site_problem ? hooks->site_problem(site) : NULL;
+}
+
+void site_require_scripts(const struct site *site)
+{
+    const char *problem = site_script_problem(site);
+
+    if (problem)
+        die_usage("%s", problem);
 }
 
 static const char *subjects_of(const struct findings *findings, enum finding_kind kind, const char *separator)
@@ -34,7 +46,7 @@ void site_notice_print(FILE *out, const struct site *site)
         {FINDING_NO_EFFECT, "no effect here: ", ", "},
         {FINDING_ASSUMPTION, "", "; "},
     };
-    struct findings findings = site_findings(site);
+    struct findings findings = site_review(site);
     struct buf lines = {0};
 
     for (size_t index = 0; index < COUNT_OF(parts); index++) {

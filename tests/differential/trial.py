@@ -8,6 +8,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from random import Random
 
+SiteFiles = dict[str, str]  # by name, as in the folder NAME.site of a conformance case
+
 
 @dataclass(frozen=True)
 class Generator:
@@ -16,6 +18,8 @@ class Generator:
     prelude: str = ""  # run once before each batch of trials
     cost: int = 1  # a run makes COUNT / cost of its trials
     site: str | None = None  # a folder of sites/, if the reference is set up from that instead
+    amend_site: Callable[[Random], SiteFiles] | None = None  # the reference is booted anew for each batch
+    batch_size: int = 250
 
 
 def sometimes(random: Random, chance: float, *choices: str) -> list[str]:

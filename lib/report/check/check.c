@@ -10,6 +10,7 @@
 #include "base/list_search.h"
 #include "cluster/clock.h"
 #include "cluster/folder.h"
+#include "report/site_notice.h"
 #include "site/file.h"
 
 #define DIGITS "0123456789"
@@ -124,6 +125,7 @@ static struct engine *empty_cluster(const char *name, const struct strings *sett
     const struct site *site = site_read(name, settings, &error);
     if (!site)
         die_usage("%s", error);
+    site_require_scripts(site);
     int64_t now = os_real_time();
     struct cluster cluster = {.clock = {now, now, 0}, .simulate = true, .next_id = site->first_job_id};
     return look_at(store_open_scratch(&cluster, site));
