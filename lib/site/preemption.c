@@ -151,3 +151,31 @@ const struct key_type key_exempt_time = {"minutes, [DAYS-]HH:MM:SS or -1", parse
                                          print_exempt_time};
 const struct key_type key_grace_time = {"seconds, or a duration such as 2m", parse_grace_time,
                                         .base = &key_seconds};
+
+struct preempt_mode preempt_mode_or_usual(const struct site *site, struct preempt_mode own)
+{
+    return preempt_mode_is_set(own) ? own : site->preemption.mode;
+}
+
+bool site_preempts(const struct site *site)
+{
+    return site->preemption.type != PREEMPT_NOBODY && site->preemption.mode.action > PREEMPT_OFF;
+}
+
+const char *preemption_conflict(const struct site *site)
+{
+    const struct preemption *preemption = &site->preemption;
+    const struct settings *written = &site->settings;
+    bool has_type = preemption->type != PREEMPT_NOBODY, has_action = preemption->mode.action > PREEMPT_OFF;
+    /* A file that is not a controller's may give one alone: the type allows --signal=R:, and the mode says
+     * what the fault `preempt` does. */
+    bool must_agree = (settings_get(written, "PreemptType") && settings_get(written, "PreemptMode")) ||
+                      settings_get(written, "SlurmctldHost") || settings_get(written, "ControlMachine");
+
+    if (preemption->mode.action == PREEMPT_SUSPEND && !preemption->mode.gang)
+        return "PreemptMode=SUSPEND needs GANG, which resumes the jobs: write PreemptMode=SUSPEND,GANG";
+    if (!must_agree || has_type == has_action)
+        return NULL;
+    return has_type ? "PreemptType needs a PreemptMode of CANCEL, REQUEUE or SUSPEND,GANG"
+                    : "PreemptMode needs a PreemptType of preempt/partition_prio or preempt/qos";
+}

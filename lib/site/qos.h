@@ -2,7 +2,7 @@
 #ifndef SITE_QOS_H
 #define SITE_QOS_H
 
-#include "site/limit.h"
+#include "site/preemption.h"
 
 struct qos {
     const char *name;
@@ -13,6 +13,10 @@ struct qos {
     struct strings flags; /* as sacctmgr prints them */
     bool deny_on_limit, overrides_partition_qos, ignores_partition_time, ignores_partition_nodes;
     bool no_decay;
+    struct strings preempts; /* the QoS whose jobs its own may preempt */
+    struct preempt_mode preempt_mode;
+    int64_t grace_time;
+    struct optional exempt_time;
     struct limits limits;
     struct settings other;
 };

@@ -39,6 +39,16 @@ bool job_is_active(const struct job *job)
     return job->state == JOB_PENDING || job_holds_resources(job);
 }
 
+bool job_is_displaced(const struct job *job)
+{
+    return job->state == JOB_SUSPENDED && job->preempted.action == PREEMPT_SUSPEND;
+}
+
+bool job_holds_cpus(const struct job *job)
+{
+    return job->state != JOB_SUSPENDED || job_is_displaced(job);
+}
+
 bool job_is_simulated(const struct job *job)
 {
     return job->request.simulation.enabled;
@@ -79,12 +89,17 @@ int64_t job_time_limit(const struct job *job)
     return limit ? limit : UNLIMITED;
 }
 
+int64_t job_allowed_time(const struct job *job)
+{
+    return smaller_of(job_time_limit(job), job->preempted.time ? job->preempted.run_time : UNLIMITED);
+}
+
 int64_t job_limit_time(const struct job *job, int64_t now)
 {
     if (!job->start_time)
         return UNLIMITED;
     int64_t paused = job->suspended_seconds + (job->state == JOB_SUSPENDED ? now - job->suspend_time : 0);
-    return sum_of(job->start_time + paused, job_time_limit(job));
+    return sum_of(job->start_time + paused, job_allowed_time(job));
 }
 
 const char *job_partition(const struct job *job)
@@ -112,6 +127,8 @@ bool job_rewind(struct job *job, int64_t time)
         job->cancelled_by = NULL;
         job->outcome = (struct outcome){0};
     }
+    if (job->preempted.time > time)
+        job->preempted = (struct preempted){0};
     if (job->start_time > time) {
         job->state = JOB_PENDING;
         job->start_time = 0;

@@ -156,6 +156,14 @@ struct outcome {
     struct usage usage;
 };
 
+/* What another job has done to this attempt, to make room for itself. */
+struct preempted {
+    enum preempt_action action; /* PREEMPT_UNSET if nothing, and once it is resumed */
+    int64_t by;                 /* that job's family */
+    int64_t time;               /* 0 for a suspension */
+    int64_t run_time;           /* at which its grace time is over */
+};
+
 enum { ATTEMPT_ID_SIZE = 37 };
 
 /* Every other subqueue is a queue of pending jobs that only wait their turn. */
@@ -200,6 +208,7 @@ struct job {
     int64_t priority;     /* when it started; see engine_priority() */
     int64_t time_limit;   /* as granted; see job_time_limit() */
     bool backfilled;
+    struct preempted preempted;
 
     struct allocation allocation; /* empty until it starts; kept afterwards */
     const char *attempt;          /* a UUID, for an attempt with real processes */
@@ -234,6 +243,10 @@ const char *dependency_kind_name(enum dependency_kind kind);
 bool job_is_active(const struct job *job);
 /* Running, suspended or completing. */
 bool job_holds_resources(const struct job *job);
+/* Suspended by preemption. */
+bool job_is_displaced(const struct job *job);
+/* Of a job that holds resources: false while it is suspended for any other cause. */
+bool job_holds_cpus(const struct job *job);
 bool job_is_simulated(const struct job *job);
 /* The array's id for its tasks, else the job's: what users know it by. */
 int64_t job_family(const struct job *job);
@@ -243,7 +256,9 @@ int64_t job_count(const struct job *job);
 int64_t job_run_time(const struct job *job, int64_t now);
 /* As granted once it has started, else as asked; UNLIMITED if there is none. */
 int64_t job_time_limit(const struct job *job);
-/* When its time limit falls, or UNLIMITED. */
+/* How long it may run: its time limit, or up to the end of its grace time. */
+int64_t job_allowed_time(const struct job *job);
+/* When that is over, or UNLIMITED. */
 int64_t job_limit_time(const struct job *job, int64_t now);
 /* The granted partition, else those asked for, joined with commas. */
 const char *job_partition(const struct job *job);

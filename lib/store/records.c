@@ -205,6 +205,14 @@ const struct member outcome_members[] = {
     {0},
 };
 
+static const struct member preempted_members[] = {
+    NUMBER_MEMBER(struct preempted, action),
+    NUMBER_MEMBER(struct preempted, by),
+    NUMBER_MEMBER(struct preempted, time),
+    NUMBER_MEMBER(struct preempted, run_time),
+    {0},
+};
+
 const struct member progress_members[] = {
     RECORDS_MEMBER(struct job, tasks, range_members),
     RECORD_MEMBER(struct job, wanted, tres_members),
@@ -229,6 +237,7 @@ const struct member progress_members[] = {
     NUMBER_MEMBER(struct job, priority),
     NUMBER_MEMBER(struct job, time_limit),
     NUMBER_MEMBER(struct job, backfilled),
+    RECORD_MEMBER(struct job, preempted, preempted_members),
     RECORD_MEMBER(struct job, allocation, allocation_members),
     TEXT_MEMBER(struct job, attempt),
     NUMBER_MEMBER(struct job, claimed),

@@ -313,13 +313,15 @@ static bool breaks_any(struct ledger *ledger, const struct job *job, const struc
     return false;
 }
 
-static bool lacks_licenses(const struct ledger *ledger, const struct request *request)
+bool limits_lack_licenses(const struct ledger *ledger, const struct request *request,
+                          const struct amounts *freed)
 {
     const struct amounts *licenses = &ledger->engine->site->licenses;
 
     for (size_t i = 0; request->licenses.count > 0 && i < licenses->count; i++) {
         int64_t asked = amounts_get(&request->licenses, licenses->items[i].name);
-        if (asked > 0 && ledger->licenses[i] + asked > licenses->items[i].count)
+        int64_t used = ledger->licenses[i] - (freed ? amounts_get(freed, licenses->items[i].name) : 0);
+        if (asked > 0 && used + asked > licenses->items[i].count)
             return true;
     }
     return false;
@@ -332,7 +334,7 @@ enum reason limits_obstacle(struct ledger *ledger, const struct job *job, const 
 
     if (breaks_any(ledger, job, partition, trial, hit))
         return REASON_LIMIT;
-    return lacks_licenses(ledger, &job->request) ? REASON_LICENSES : REASON_NONE;
+    return limits_lack_licenses(ledger, &job->request, NULL) ? REASON_LICENSES : REASON_NONE;
 }
 
 struct limit_watch limits_watch(struct ledger *ledger, const struct job *job,

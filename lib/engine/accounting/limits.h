@@ -19,6 +19,10 @@ void ledger_count(struct ledger *ledger, const struct job *job, int sign);
 enum reason limits_obstacle(struct ledger *ledger, const struct job *job, const struct partition *partition,
                             const struct allocation *allocation, struct limit_hit *hit);
 
+/* Whether too few are free, even with those in `freed`, which may be NULL. */
+bool limits_lack_licenses(const struct ledger *ledger, const struct request *request,
+                          const struct amounts *freed);
+
 /* A limit on what running jobs hold, which can be read off without asking again. It lasts as the ledger does.
  */
 struct limit_watch {

@@ -4,6 +4,7 @@
 #include "engine/job/change.h"
 #include "engine/job/faults.h"
 #include "engine/job/lifecycle.h"
+#include "engine/job/preemption.h"
 #include "engine/job/time_marks.h"
 #include "engine/memory.h"
 #include "engine/scheduler/pass.h"
@@ -31,7 +32,17 @@ static int64_t warning_time(struct engine *engine, const struct job *job)
     int64_t limit = job_time_limit(job);
     if (!job->warning.signal || job->warned || job_is_simulated(job))
         return UNLIMITED;
+    if (job->preempted.time) {
+        int64_t struck = job->preempted.time - job->start_time - job->suspended_seconds;
+        return larger_of(job_allowed_time(job) - job->warning.lead, struck + EARLIEST_WARNING);
+    }
     return job->warning.lead < limit ? limit - job->warning.lead : smaller_of(EARLIEST_WARNING, limit / 2);
+}
+
+static int64_t grace_end(struct engine *engine, const struct job *job)
+{
+    (void)engine;
+    return job->preempted.time ? job_allowed_time(job) : UNLIMITED;
 }
 
 static int64_t time_limit(struct engine *engine, const struct job *job)
@@ -75,7 +86,7 @@ static const struct run_event {
     void (*happen)(struct engine *engine, struct job *job);
 } run_events[] = {
     {faults_ending_time, faults_meet_ending}, {simulated_end, end_simulated}, {warning_time, warn},
-    {time_marks_next, time_marks_pass},       {time_limit, time_out},
+    {time_marks_next, time_marks_pass},       {grace_end, preemption_end},    {time_limit, time_out},
 };
 
 static const struct run_event *next_run_event(struct engine *engine, const struct job *job, int64_t *run_time)

@@ -1,10 +1,9 @@
 #include "engine/job/faults.h"
 
-#include <string.h>
-
 #include "base/list_search.h"
 #include "engine/job/change.h"
 #include "engine/job/lifecycle.h"
+#include "engine/job/preemption.h"
 #include "engine/memory.h"
 #include "store/queue.h"
 #include "store/waits.h"
@@ -126,12 +125,11 @@ static enum requeue_mode requeue_mode_of(const struct engine *engine, const stru
                                          const struct job *job)
 {
     const struct fault_ending *ending = &fault_kinds[fault->kind].ending;
-    const char *preempt_mode = settings_get(&engine->site->settings, "PreemptMode");
 
     if (fault->kind == FAULT_EXIT)
         return engine->judge ? engine->judge(engine->site, job, &job->outcome) : REQUEUE_NONE;
-    if (fault->kind == FAULT_PREEMPT && preempt_mode && strcasestr(preempt_mode, "CANCEL"))
-        return REQUEUE_NONE;
+    if (fault->kind == FAULT_PREEMPT)
+        return preemption_requeue_mode(engine, job, preemption_action(engine->site, job));
     if (ending->requeue_mode != REQUEUE_NONE && !ending->always_requeues &&
         lifecycle_requeue_after_failure(engine, job) == REQUEUE_NONE)
         return REQUEUE_NONE;

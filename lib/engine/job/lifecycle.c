@@ -10,6 +10,7 @@
 #include "engine/job/change.h"
 #include "engine/job/dependencies.h"
 #include "engine/job/faults.h"
+#include "engine/job/preemption.h"
 #include "engine/job/waiting.h"
 #include "engine/memory.h"
 #include "engine/scheduler/pass.h"
@@ -178,6 +179,7 @@ void lifecycle_unstart(struct engine *engine, struct job *job)
     job->state = JOB_PENDING;
     job->start_time = job->suspend_time = job->suspended_seconds = 0;
     job->allocation = (struct allocation){0};
+    job->preempted = (struct preempted){0};
     job->attempt = NULL;
     job->claimed = job->warned = false;
     lifecycle_queue(engine, job);
@@ -290,7 +292,12 @@ static void mark_own_end(const struct engine *engine, struct job *job, const str
                          enum requeue_mode requeue_mode)
 {
     bool failed = outcome->exit_code || outcome->signal || outcome->launch_failure;
-    if (!job->completing)
+    if (job->completing)
+        return;
+    /* However a job ends in its grace time, it was preempted. */
+    if (job->preempted.time)
+        mark_end(engine, job, JOB_PREEMPTED, preemption_requeue_mode(engine, job, job->preempted.action));
+    else
         mark_end(engine, job,
                  requeue_mode != REQUEUE_NONE ? JOB_REQUEUED
                  : failed                     ? JOB_FAILED
@@ -373,6 +380,8 @@ void lifecycle_set_suspended(struct engine *engine, struct job *job, bool suspen
     change_begin(engine, job);
     if (!suspended)
         job->suspended_seconds += engine->now - job->suspend_time;
+    if (!suspended && job_is_displaced(job))
+        job->preempted = (struct preempted){0};
     job->state = suspended ? JOB_SUSPENDED : JOB_RUNNING;
     job->suspend_time = engine->now;
     change_end(engine, job);

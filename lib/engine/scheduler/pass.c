@@ -10,6 +10,7 @@
 
 #include "engine/job/change.h"
 #include "engine/job/lifecycle.h"
+#include "engine/job/preemption.h"
 #include "engine/memory.h"
 #include "engine/scheduler/queue.h"
 #include "engine/scheduler/running.h"
@@ -134,6 +135,26 @@ static void try_components(struct pass *pass, const struct subqueue *subqueue, c
                                   .is_first_in_line = decision->is_first_in_line, .longest_alike = UNLIMITED};
 }
 
+/* False if that has ended the job too, as a budget that runs out may. */
+static bool preempt(struct pass *pass, const struct job *job, const struct jobs *victims)
+{
+    list_each(victim, victims)
+        preemption_strike(pass->engine, (*victim)->key, job);
+    pass->has_preempted = true;
+    pass->epoch++;
+    return store_load_job(pass->engine->store, job->key)->state == JOB_PENDING;
+}
+
+/* Whether it can start, once those in its way have been preempted. */
+static bool make_way(struct pass *pass, const struct subqueue *subqueue, const struct job *job,
+                     struct decision *decision)
+{
+    while (!judge(pass, subqueue, job, decision))
+        if (!decision->victims.count || !preempt(pass, job, &decision->victims))
+            return false;
+    return true;
+}
+
 /* Starts the job, or as many of its tasks as can, unless the pass only explains. */
 static void try_job(struct pass *pass, const struct subqueue *subqueue, struct job *job,
                     struct decision *decision)
@@ -141,7 +162,7 @@ static void try_job(struct pass *pass, const struct subqueue *subqueue, struct j
     if (job->request.het_size > 1)
         try_components(pass, subqueue, job, decision);
     else
-        while (judge(pass, subqueue, job, decision) && !pass->is_explaining) {
+        while (make_way(pass, subqueue, job, decision) && !pass->is_explaining) {
             start(pass, subqueue, job, &decision->grant);
             if (job->state != JOB_PENDING)
                 return;
@@ -202,6 +223,8 @@ static bool take_turn(struct pass *pass, struct subqueue *subqueue, struct candi
     struct decision decision;
 
     try_job(pass, subqueue, candidate->job, &decision);
+    if (pass->has_preempted)
+        return false;
     if (!decision.reason)
         return subqueue->id != SUBQUEUE_NONE;
     if (decision.retry_time)
@@ -222,8 +245,8 @@ static void start_in_order(struct pass *pass, const struct subqueues *subqueues)
     list_each(subqueue, subqueues)
         if (next_hopeful(pass, *subqueue))
             turns_add(engine, &turns, *subqueue);
-    while (turns.count) {
-        struct subqueue *subqueue = turns_take(&turns).subqueue;
+    while (turns.count && !pass->has_preempted) {
+        struct subqueue *subqueue = turns_take(pass->engine->site, &turns).subqueue;
         size_t claims = pass->first_in_line.count;
         struct candidate *candidate = next_hopeful(pass, subqueue);
         if (candidate && (candidate->key != subqueue->due_key ||
@@ -244,10 +267,15 @@ static void start_in_order(struct pass *pass, const struct subqueues *subqueues)
     }
 }
 
-/* The regions where jobs that have started have put the first in line over a limit, so that it gives way. */
+/* The regions where jobs that have started have put the first in line over a limit, so that it gives way.
+ * After preemption, all. */
 static uint64_t void_claims(struct pass *pass)
 {
     uint64_t regions = 0;
+    if (pass->has_preempted) {
+        pass->engine->memory->agenda.has_unexplained_arrivals = true;
+        return EVERY_REGION;
+    }
     for (size_t i = 0; pass->started_in && i < pass->claimants.count; i++)
         if (pass->engine->scheduler->is_held_back(pass->engine, pass->claimants.items[i],
                                                   &(struct limit_hit){0}))
@@ -360,7 +388,7 @@ static void pass_through_regions(struct engine *engine)
     start_in_order(&pass, &subqueues);
     /* On an idle cluster no further event may come, so jobs that can never start must not hide one that can.
      */
-    if (subqueues.count && !engine_allocated(engine)->count) {
+    if (subqueues.count && !pass.has_preempted && !engine_allocated(engine)->count) {
         subqueues = queue_select(engine, &regions);
         pass = pass_over(engine, &subqueues);
         pass.depth = UNLIMITED;
@@ -390,6 +418,8 @@ void pass_start_jobs(struct engine *engine, enum pass_cause cause)
             fit_in_arrivals(engine);
         else
             pass_through_regions(engine);
+        if (!agenda->regions && engine->scheduler->resume)
+            engine->scheduler->resume(engine);
         agenda->arrivals.count = 0;
         agenda->arrival_regions = 0;
         pool_leave(pool);
@@ -415,7 +445,7 @@ static void explain_in_order(struct pass *pass, const struct subqueues *subqueue
     list_each(subqueue, subqueues)
         turns_add(pass->engine, &turns, *subqueue);
     while (turns.count) {
-        struct subqueue *subqueue = turns_take(&turns).subqueue;
+        struct subqueue *subqueue = turns_take(pass->engine->site, &turns).subqueue;
         struct candidate *candidate = &subqueue->front.items[subqueue->cursor++];
         /* Arrivals far back are left for later, so that a long queue is never all in memory. */
         bool is_far_back = !candidate->job->reason && (int64_t)subqueue->cursor > pass->depth;

@@ -14,6 +14,7 @@ struct pass {
     struct first_in_line_list first_in_line;
     struct jobs claimants; /* those same jobs */
     uint64_t started_in;   /* regions */
+    bool has_preempted;    /* which makes room, so it stops there, and another pass follows */
 
     /* Made at need by the scheduler for nodes */
     struct backfill *backfill;

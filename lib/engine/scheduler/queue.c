@@ -2,6 +2,7 @@
 
 #include "engine/accounting/books.h"
 #include "engine/accounting/fairshare.h"
+#include "engine/job/preemption.h"
 #include "engine/memory.h"
 #include "store/queue.h"
 
@@ -52,6 +53,7 @@ static void describe(struct engine *engine, struct subqueue *subqueue, const str
     subqueue->regions = job->request.het_size > 1 ? EVERY_REGION : queue_regions_of(engine, job);
     if ((subqueue->has_reservation = job->request.reservation))
         subqueue->tier = UNLIMITED;
+    subqueue->qos = text_copy(job->request.qos);
     subqueue->fair_share_edition = -1;
 }
 
@@ -293,8 +295,37 @@ void turns_put(struct turns *turns, const struct turn *turn)
     turns->items[at] = *turn;
 }
 
-struct turn turns_take(struct turns *turns)
+/* The first turn's place in the heap, or that of the first one that may preempt it, and so on. */
+static size_t first_preemptor(const struct site *site, const struct turns *turns)
 {
+    size_t chosen = 0;
+
+    for (size_t steps = 0; steps < turns->count; steps++) {
+        const char *qos = turns->items[chosen].subqueue->qos;
+        size_t best = chosen;
+        for (size_t at = 0; at < turns->count; at++)
+            if ((best == chosen || comes_first(&turns->items[at], &turns->items[best])) &&
+                preemption_goes_before(site, turns->items[at].subqueue->qos, qos))
+                best = at;
+        if (best == chosen)
+            break;
+        chosen = best;
+    }
+    return chosen;
+}
+
+static void lift_to_top(struct turns *turns, size_t at)
+{
+    struct turn lifted = turns->items[at];
+    for (; at; at = (at - 1) / 2)
+        turns->items[at] = turns->items[(at - 1) / 2];
+    turns->items[0] = lifted;
+}
+
+struct turn turns_take(const struct site *site, struct turns *turns)
+{
+    if (site->preemption.type == PREEMPT_BY_QOS && site_preempts(site))
+        lift_to_top(turns, first_preemptor(site, turns));
     struct turn *heap = turns->items;
     struct turn first = heap[0], last = heap[--turns->count];
     size_t at = 0;
@@ -317,7 +348,7 @@ void queue_visit(struct engine *engine, queue_visitor *visit, void *context)
     list_each(subqueue, &all)
         turns_add(engine, &turns, *subqueue);
     while (turns.count) {
-        struct subqueue *subqueue = turns_take(&turns).subqueue;
+        struct subqueue *subqueue = turns_take(engine->site, &turns).subqueue;
         enum visit wish = visit(context, subqueue, subqueue->front.items[subqueue->cursor++].job);
         if (wish == VISIT_NO_MORE)
             return;

@@ -47,6 +47,7 @@ struct subqueue {
     int64_t tier;              /* the highest, or UNLIMITED within a reservation */
     bool has_other_partitions; /* that the site does not know by name, such as patterns */
     bool has_reservation;
+    const char *qos;
     double fair_share;
     int64_t fair_share_edition;
 
@@ -100,7 +101,7 @@ struct turns turns_for(const struct subqueues *subqueues);
 /* Unless it has no further job. */
 void turns_add(struct engine *engine, struct turns *turns, struct subqueue *subqueue);
 void turns_put(struct turns *turns, const struct turn *turn);
-struct turn turns_take(struct turns *turns);
+struct turn turns_take(const struct site *site, struct turns *turns);
 
 /* Shows the jobs of the whole queue in their order, for as long as the visitor wants. */
 enum visit { VISIT_NEXT, VISIT_OTHER_SUBQUEUES, VISIT_NO_MORE };

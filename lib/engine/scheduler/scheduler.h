@@ -29,12 +29,20 @@ struct decision {
     bool is_first_in_line; /* what becomes of later arrivals depends on it */
     bool stops_subqueue;   /* every job behind it would fare the same */
     int64_t longest_alike; /* jobs of its shape that are longer than this would too */
+    struct jobs victims;   /* to preempt, after which it is judged again */
 };
+
+static inline void decision_retry_at(struct decision *decision, int64_t time)
+{
+    decision->retry_time = decision->retry_time ? smaller_of(decision->retry_time, time) : time;
+}
 
 /* When a pending job is expected to start, if every job runs to its time limit. */
 struct forecast {
     int64_t start_time;
     struct allocation allocation;
+    struct numbers
+        preempts; /* for a job from engine_dry_run(): the ids of those that it may cancel or requeue */
 };
 
 struct scheduler {
@@ -64,6 +72,9 @@ struct scheduler {
                          struct decision *decision);
     void (*explain)(struct pass *pass, const struct subqueue *subqueue, const struct job *job,
                     struct decision *decision);
+
+    /* After the passes of an instant: lets suspended jobs go on. May be NULL. */
+    void (*resume)(struct engine *engine);
 
     /* Whether running jobs hold it back by what they use, whatever else is pending. */
     bool (*is_held_back)(struct engine *engine, const struct job *job, struct limit_hit *hit);

@@ -16,6 +16,7 @@ static struct explanation why_explain(struct session *session, const struct job 
         why_read_files(session, &explanation);
         why_explain_run(&explanation);
     }
+    why_explain_preemption(&explanation);
     return explanation;
 }
 

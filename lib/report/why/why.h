@@ -30,6 +30,7 @@ void why_print_json(struct session *session, const struct jobs *jobs);
 
 void why_explain_wait(struct explanation *why);
 void why_explain_run(struct explanation *why);
+void why_explain_preemption(struct explanation *why);
 
 /* ---- For one that failed: its error file, and if that says nothing, its output ---- */
 

@@ -6,8 +6,10 @@
 #include "base/fail.h"
 #include "base/hostlist.h"
 #include "base/users.h"
+#include "engine/job/preemption.h"
 #include "engine/scheduler/nodes/demand.h"
 #include "slurm/cli/console.h"
+#include "slurm/cli/privacy.h"
 #include "slurm/job/view.h"
 #include "slurm/json/documents.h"
 #include "slurm/scontrol/controller.h"
@@ -107,9 +109,10 @@ static void add_times(struct view *view)
                 slurm_time_text(slurm_start_time(view->engine, job), now),
                 slurm_time_text(slurm_end_time(view->engine, job), now),
                 time_or(view, view->request->deadline, "N/A"));
-    if (job->state == JOB_PREEMPTED)
+    if (preemption_eligible_time(view->site, job))
         record_line(&view->record, "PreemptEligibleTime=%s PreemptTime=%s",
-                    slurm_time_text(job->start_time, now), slurm_time_text(job->end_time, now));
+                    slurm_time_text(preemption_eligible_time(view->site, job), now),
+                    time_or(view, preemption_time(job), "None"));
     record_line(&view->record, "SuspendTime=%s SecsPreSuspend=%" PRId64 " LastSchedEval=%s Scheduler=%s",
                 time_or(view, job->suspend_time, "None"), before_suspension,
                 slurm_time_text(slurm_job_has_run(job) ? job->start_time : job->submit_time, now),
@@ -389,7 +392,7 @@ bool show_jobs(struct controller *controller, const char *name)
     if (name && (!job_ref_parse(name, &ref) || strchr(name, '[')))
         return console_fail("scontrol_print_job error: Invalid job id specified");
     struct engine *engine = controller_read(controller);
-    struct jobs jobs = remembered_jobs(engine, name ? &ref : NULL);
+    struct jobs jobs = privacy_shown_jobs(controller->session, remembered_jobs(engine, name ? &ref : NULL));
     if (controller->json) {
         slurm_json_print_jobs(controller_document(controller), &jobs);
         return jobs.count || !name;
@@ -471,6 +474,7 @@ bool show_steps(struct controller *controller, const char *name)
     if (name && !jobs.count)
         return complain("scontrol_print_step: slurm_get_job_steps(%s) failed: Invalid job id specified",
                         name);
+    jobs = privacy_shown_jobs(controller->session, jobs);
     list_each(job, &jobs) {
         struct steps steps = slurm_job_steps(engine, *job);
         list_each(step, &steps)

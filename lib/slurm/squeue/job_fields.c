@@ -3,6 +3,7 @@
 
 #include "base/list_search.h"
 #include "base/users.h"
+#include "engine/job/preemption.h"
 #include "engine/scheduler/nodes/demand.h"
 #include "slurm/job/details.h"
 #include "slurm/squeue/fields.h"
@@ -234,6 +235,11 @@ static int64_t eligible_time(FIELD_ARGUMENTS)
     return slurm_eligible_time(job_of(row), engine_of(row)->now);
 }
 
+static int64_t preempt_time(FIELD_ARGUMENTS)
+{
+    return preemption_time(job_of(row));
+}
+
 static int64_t accrue_time(FIELD_ARGUMENTS)
 {
     return slurm_accrue_time(job_of(row), engine_of(row)->now);
@@ -460,7 +466,7 @@ const struct field squeue_job_fields[] = {
     {"OverSubscribe", 'h', "OVER_SUBSCRIBE", oversubscribe},
     {"Partition", 'P', "PARTITION", squeue_partition, .sorts = true},
     {"PendingTime", 0, "PENDING_TIME", NULL, pending_time},
-    {"PreemptTime", 0, "PREEMPT_TIME", .absent = "N/A"},
+    {"PreemptTime", 0, "PREEMPT_TIME", squeue_as_time, preempt_time},
     {"Prefer", 0, "PREFER", squeue_job_text, IN_JOB(request.preference)},
     {"Priority", 'p', "PRIORITY", as_fraction, priority, .sorts = true},
     {"PriorityLong", 'Q', "PRIORITY", NULL, priority, .sorts = true},

@@ -10,6 +10,7 @@
 #include "engine/scheduler/nodes/overlaps.h"
 #include "engine/scheduler/nodes/placement.h"
 #include "engine/scheduler/nodes/vacancies.h"
+#include "engine/scheduler/nodes/victims.h"
 #include "engine/scheduler/queue.h"
 #include "engine/scheduler/running.h"
 
@@ -122,11 +123,21 @@ static int64_t find_claim(struct engine *engine, const struct job *job, const st
     struct future future = future_of(engine, partition);
     struct demand demand = demand_of(&job->request);
     struct node_need need = demand_on_each_node(&demand, &job->request);
+    struct jobs victims = victims_at(engine, job, partition, engine->now);
+    struct map released = {0};
     size_t next_trial = 0;
 
+    /* It need not wait for those that it may preempt. */
+    list_each(victim, &victims) {
+        if (preemption_action(engine->site, *victim) == PREEMPT_SUSPEND)
+            continue;
+        let_go(&future, &(struct running_entry){.highest_node = UNLIMITED}, *victim);
+        map_set(&released, (*victim)->key, *victim);
+    }
     for (size_t i = 0; i < running->jobs.count && entries[i].release_time <= horizon; i++) {
         int64_t time = larger_of(engine->now, entries[i].release_time);
-        let_go(&future, &entries[i], running->jobs.items[i]);
+        if (!map_get(&released, entries[i].key))
+            let_go(&future, &entries[i], running->jobs.items[i]);
 
         bool is_last = i + 1 == running->jobs.count || entries[i + 1].release_time > horizon;
         bool more_at_once = !is_last && entries[i + 1].release_time <= time;
@@ -145,19 +156,26 @@ static int64_t find_claim(struct engine *engine, const struct job *job, const st
     return UNLIMITED;
 }
 
+static void note_claim(struct pass *pass, struct backfill *line)
+{
+    struct pool *earlier = pool_use(pass->pool);
+    line->is_claim_known = true;
+    if (!pass->claim_times)
+        pass->claim_times = pool_array(pass->engine->site->nodes.count, sizeof *pass->claim_times);
+    list_each(share, &line->claim.shares)
+        if (!pass->claim_times[share->node] || line->claim_time < pass->claim_times[share->node])
+            pass->claim_times[share->node] = line->claim_time;
+    pool_use(earlier);
+}
+
 static const struct backfill *with_claim(struct pass *pass, const struct partition *partition)
 {
     struct backfill *line = line_of(pass, partition);
     if (!line->is_claim_known) {
         struct pool *earlier = pool_use(pass->pool);
         line->claim_time = find_claim(pass->engine, line->first_in_line, line->partition, &line->claim);
-        line->is_claim_known = true;
-        if (!pass->claim_times)
-            pass->claim_times = pool_array(pass->engine->site->nodes.count, sizeof *pass->claim_times);
-        list_each(share, &line->claim.shares)
-            if (!pass->claim_times[share->node] || line->claim_time < pass->claim_times[share->node])
-                pass->claim_times[share->node] = line->claim_time;
         pool_use(earlier);
+        note_claim(pass, line);
     }
     return line;
 }
@@ -206,7 +224,9 @@ static bool is_closed(struct pass *pass, const struct partition *partition)
 bool backfill_is_closed(struct pass *pass, const struct subqueue *subqueue)
 {
     list_each(partition, &subqueue->partitions)
-        if (!is_closed(pass, *partition))
+        if (!is_closed(pass, *partition) ||
+            (pass->engine->site->backfill &&
+             preemption_is_open_to(pass->engine->site, subqueue->qos, *partition)))
             return false;
     return !subqueue->has_reservation;
 }
@@ -258,7 +278,7 @@ int64_t backfill_screen(struct pass *pass, const struct subqueue *subqueue, cons
 {
     int64_t longest = -1;
     list_each(partition, &subqueue->partitions) {
-        if (!is_behind(line_of(pass, *partition), job))
+        if (!is_behind(line_of(pass, *partition), job) || victims_exist(pass->engine, job, *partition))
             return UNLIMITED;
         longest = larger_of(longest, longest_by_sums(pass, job, *partition));
     }
@@ -372,6 +392,43 @@ static void turn_down(struct pass *pass, const struct job *job, const struct par
     pool_use(earlier);
 }
 
+/* For a job that has no room, or no licences. False if preemption would not give it them. One whose victims
+ * are on their way out claims their nodes. */
+static bool try_preempting(struct pass *pass, const struct job *job, const struct partition *partition,
+                           int64_t time_limit, struct decision *decision)
+{
+    struct engine *engine = pass->engine;
+    struct backfill *line = line_of(pass, partition);
+    int64_t free_time, latest_claim = 0;
+
+    if (pass->is_explaining || !victims_exist(engine, job, partition))
+        return false;
+    decision->longest_alike = UNLIMITED;
+    /* Without a delay, QoS that preempt each other in a circle would never be done. */
+    if (job->requeue_time == engine->now)
+        return false;
+    const bool *barred = with_claims(pass, standing_barriers(engine, job, engine->now, time_limit), job,
+                                     partition, sum_of(engine->now, time_limit), &latest_claim);
+    decision->grant.time_limit = time_limit;
+    if (!victims_choose(engine, job, partition, barred, decision, &free_time))
+        return false;
+    decision->reason = limits_obstacle(running_of(engine)->ledger, job, partition,
+                                       &decision->grant.allocation, &decision->hit);
+    if (decision->reason == REASON_LIMIT) {
+        decision->victims.count = 0;
+    } else if (decision->victims.count) {
+        decision->reason = REASON_RESOURCES;
+    } else if (free_time) {
+        turn_down(pass, job, partition, time_limit, decision);
+        if (line->first_in_line == job) {
+            line->claim = decision->grant.allocation;
+            line->claim_time = free_time;
+            note_claim(pass, line);
+        }
+    }
+    return true;
+}
+
 static enum reason keep_to_reservation(const struct engine *engine, const struct job *job,
                                        struct grant *grant)
 {
@@ -414,14 +471,16 @@ void backfill_try(struct pass *pass, const struct job *job, const struct partiti
         decision->watch.full = UNLIMITED; /* the jobs behind it may take no GPU */
 
     int64_t time_limit = decision->grant.time_limit;
+    bool reclaims = decision->reason == REASON_LICENSES && engine->site->preemption.reclaims_licenses;
     if (!decision->reason && place_in_time(pass, job, partition, decision))
         decision->reason =
             limits_obstacle(ledger, job, partition, &decision->grant.allocation, &decision->hit);
-    else if (!decision->reason)
+    else if (!decision->reason && !try_preempting(pass, job, partition, time_limit, decision))
         turn_down(pass, job, partition, time_limit, decision);
+    else if (reclaims)
+        try_preempting(pass, job, partition, time_limit, decision);
     if (decision->reason == REASON_LIMIT && !decision->watch.held && !pass->is_explaining)
-        decision->retry_time = smaller_of(limits_next_look(ledger, job, partition, &decision->hit),
-                                          decision->retry_time ? decision->retry_time : UNLIMITED);
+        decision_retry_at(decision, limits_next_look(ledger, job, partition, &decision->hit));
 }
 
 void backfill_try_to_start(struct pass *pass, const struct subqueue *subqueue, const struct job *job,
@@ -429,10 +488,10 @@ void backfill_try_to_start(struct pass *pass, const struct subqueue *subqueue, c
 {
     decision->reason = REASON_PARTITION_CONFIG;
     list_each(partition, &subqueue->partitions)
-        if (decision->reason)
+        if (decision->reason && !decision->victims.count)
             backfill_try(pass, job, *partition, decision);
     /* A job that starts in one of its partitions claims nothing in the others. */
     list_each(partition, &subqueue->partitions)
-        if (!decision->reason && line_of(pass, *partition)->first_in_line == job)
+        if ((!decision->reason || decision->victims.count) && line_of(pass, *partition)->first_in_line == job)
             *line_of(pass, *partition) = (struct backfill){0};
 }

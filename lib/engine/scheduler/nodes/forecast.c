@@ -4,11 +4,13 @@
  * this. */
 #include "engine/scheduler/nodes/forecast.h"
 
+#include "base/list_search.h"
 #include "engine/admission/admission.h"
 #include "engine/memory.h"
 #include "engine/scheduler/nodes/barriers.h"
 #include "engine/scheduler/nodes/placement.h"
 #include "engine/scheduler/nodes/vacancies.h"
+#include "engine/scheduler/nodes/victims.h"
 #include "engine/scheduler/queue.h"
 
 /* What a scheduler assumes of a job without a time limit. */
@@ -40,7 +42,7 @@ struct plan {
 
 static struct booking booking_of(const struct job *job)
 {
-    int64_t run = job->suspended_seconds + smaller_of(job_time_limit(job), unlimited_run);
+    int64_t run = job->suspended_seconds + smaller_of(job_allowed_time(job), unlimited_run);
     return (struct booking){job->start_time, job->start_time + run, job};
 }
 
@@ -186,10 +188,56 @@ static const struct forecast *plan_newcomer(struct plan *plan, const struct job 
     return soonest;
 }
 
+static bool shares_node(const struct allocation *one, const struct allocation *other)
+{
+    list_each(share, &one->shares)
+        if (list_any(each, &other->shares, each->node == share->node))
+            return true;
+    return false;
+}
+
+/* Beside the running jobs alone, and without those that it may preempt. */
+static const struct forecast *plan_preemptor(struct engine *engine, const struct job *job,
+                                             const struct partition *partition)
+{
+    struct jobs victims = victims_at(engine, job, partition, engine->now);
+    struct plan plan = {engine, 1, pool_array(engine->site->partitions.count, sizeof *plan.outlooks)};
+
+    if (!victims.count)
+        return NULL;
+    struct outlook *outlook = outlook_of(&plan, partition);
+    list_each(victim, &victims) {
+        const struct booking *booking = list_find(each, &outlook->held, each->job == *victim);
+        list_remove(&outlook->held, (size_t)(booking - outlook->held.items));
+        victim_release(engine->site, outlook->occupancy, *victim);
+    }
+    struct forecast *forecast = plan_job(&plan, job, partition);
+    list_each(victim, &victims)
+        if (forecast && preemption_action(engine->site, *victim) != PREEMPT_SUSPEND &&
+            shares_node(&(*victim)->allocation, &forecast->allocation))
+            list_add(&forecast->preempts, (*victim)->id);
+    return forecast;
+}
+
+static const struct forecast *forecast_newcomer(struct engine *engine, const struct job *job)
+{
+    const struct forecast *soonest = plan_newcomer(make_plan(engine), job);
+
+    list_each(name, &job->request.partitions) {
+        const struct partition *partition = site_partition(engine->site, *name);
+        if (!partition || !soonest || soonest->start_time <= larger_of(engine->now, job->request.begin))
+            continue;
+        const struct forecast *there = plan_preemptor(engine, job, partition);
+        if (there && there->start_time <= soonest->start_time)
+            soonest = there;
+    }
+    return soonest;
+}
+
 const struct forecast *forecast_on_nodes(struct engine *engine, const struct job *job)
 {
     if (!job->key)
-        return plan_newcomer(make_plan(engine), job);
+        return forecast_newcomer(engine, job);
     if (!waits_its_turn(job))
         return NULL;
     if (!engine->memory->plan) {

@@ -7,6 +7,7 @@
 #include "engine/scheduler/nodes/placement.h"
 #include "engine/scheduler/nodes/reasons.h"
 #include "engine/scheduler/nodes/vacancies.h"
+#include "engine/scheduler/nodes/victims.h"
 #include "engine/scheduler/running.h"
 
 /* REASON_NONE if some partition of the job's would take it. */
@@ -94,6 +95,12 @@ static uint64_t shape_of(struct engine *engine, const struct job *job)
     list_each(gres, &r->gres)
         hash = number_hash(number_hash(text_hash(text_hash(hash, gres->name), gres->type), gres->count),
                            gres->basis);
+    /* Whom it may preempt. */
+    if (site_preempts(engine->site)) {
+        hash = text_hash(hash, r->qos);
+        list_each(name, &r->partitions)
+            hash = text_hash(hash, *name);
+    }
     /* A limit on nodes narrows the choice of a job that has one. */
     if (r->min_nodes != r->max_nodes || (!r->min_nodes && (r->tasks > 1 || r->gres.count)))
         hash = text_hash(text_hash(text_hash(hash, r->user), r->account), r->qos);
@@ -119,6 +126,7 @@ const struct scheduler node_scheduler = {
     .screen = backfill_screen,
     .try_to_start = backfill_try_to_start,
     .explain = reasons_explain,
+    .resume = victims_resume,
     .is_held_back = is_held_back,
     .forecast = forecast_on_nodes,
 };
