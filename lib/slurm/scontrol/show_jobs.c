@@ -161,10 +161,12 @@ static void add_sizes(struct view *view)
     record_line(&view->record, "ReqTRES=%s", slurm_tres_text(view->site, &job->wanted, NULL));
     record_line(&view->record, "AllocTRES=%s",
                 or_null(has_run ? slurm_tres_text(view->site, &job->allocation.tres, NULL) : NULL));
-    record_line(&view->record, "Socks/Node=%s NtasksPerN:B:S:C=%" PRId64 ":0:%s:%s CoreSpec=%s",
+    record_line(&view->record, "Socks/Node=%s NtasksPerN:B:S:C=%" PRId64 ":0:%s:%s %s=%s",
                 count_or(request->sockets_per_node, "*"), view->demand.tasks_per_node,
                 count_or(request->tasks_per_socket, "*"), count_or(request->tasks_per_core, "*"),
-                count_or(view->details.core_spec, "*"));
+                view->details.thread_spec ? "ThreadSpec" : "CoreSpec",
+                count_or(larger_of(view->details.core_spec, view->details.thread_spec),
+                         request->spec_basis ? "0" : "*"));
 }
 
 /* ---- What it holds on each node, for --details ---- */
@@ -177,7 +179,7 @@ static const char *gpu_text(const struct hardware *hardware, int64_t count)
     return text_format("gpu:%" PRId64, count);
 }
 
-/* CPUs have no identity here, so a job's are numbered after those of the older jobs on the node. */
+/* Where CPUs have no identity, a job's are numbered after those of the older jobs on the node. */
 static int64_t first_cpu(const struct view *view, int64_t node)
 {
     const struct jobs *others = engine_allocated(view->engine);
@@ -195,7 +197,7 @@ static const char *share_text(const struct view *view, const struct share *share
     const struct hardware *hardware = view->site->nodes.items[share->node].hardware;
     int64_t first = first_cpu(view, share->node);
     struct ranges cpu_span = ranges_span(first, first + larger_of(1, share->cpus) - 1, 1);
-    struct numbers cpus = ranges_expand(&cpu_span);
+    struct numbers cpus = ranges_expand(share->cpu_ids.count ? &share->cpu_ids : &cpu_span);
     struct numbers gpus = gpu_indexes(share->gpu_mask, 0, hardware->gpus);
 
     return text_format(
@@ -318,7 +320,7 @@ static void add_extras(struct view *view)
     for (size_t i = 0; i < COUNT_OF(resources); i++)
         add_if_set(view, resources[i].name, resources[i].value, "");
     if (request->mail_events)
-        record_line(&view->record, "MailUser=%s MailType=%s", text_or(request->mail_user, request->user),
+        record_line(&view->record, "MailUser=%s MailType=%s", slurm_mail_user(view->site, view->job),
                     slurm_mail_types_text(request->mail_events));
     add_if_set(view, "NtasksPerTRES", count_or(request->tasks_per_gpu, NULL), "");
     add_if_set(view, "Container", details->container, "");
@@ -439,25 +441,25 @@ static void print_step(const struct controller *controller, const struct job *jo
     const struct engine *engine = controller->session->engine;
     struct shown_record record = {.one_line = controller->one_line};
     struct step_details details = step_details_of(step);
-    bool is_script = step->number == STEP_BATCH;
-    struct tres tres = is_script ? (struct tres){.nodes = 1} : step->allocation.tres;
+    bool is_named = slurm_step_is_named(step), has_srun = !slurm_step_spans_job(step);
+    struct tres tres = is_named ? (struct tres){.nodes = step->allocation.tres.nodes} : step->allocation.tres;
 
     tres.billing = 0;
     record_line(&record, "StepId=%s UserId=%" PRId64 " StartTime=%s TimeLimit=%s",
                 slurm_step_label(job, step), user_id(job->request.user),
                 slurm_time_text(step->start_time, engine->now),
-                duration_clock(step->time_limit && !is_script ? step->time_limit : UNLIMITED));
+                duration_clock(step->time_limit && !is_named ? step->time_limit : UNLIMITED));
     record_line(&record, "State=%s Partition=%s NodeList=%s", slurm_state_name(slurm_state_of(step->state)),
                 job_partition(job), or_null(step->allocation.node_names));
     record_line(&record, "Nodes=%" PRId64 " CPUs=%" PRId64 " Tasks=%" PRId64 " Name=%s Network=%s",
                 tres.nodes, tres.cpus, step->tasks, step->name, or_null(details.network));
-    record_line(&record, "TRES=%s", is_script ? "(null)" : slurm_tres_sorted_text(engine->site, &tres, NULL));
+    record_line(&record, "TRES=%s", is_named ? "(null)" : slurm_tres_sorted_text(engine->site, &tres, NULL));
     record_line(&record, "ResvPorts=(null)");
     record_line(&record, "CPUFreqReq=Default");
-    if (!is_script)
+    if (!is_named)
         buf_format(&record.text, " Dist=%s", slurm_step_distribution(step));
-    record_line(&record, "SrunHost:Pid=%s:%" PRId64, is_script ? "(null)" : engine->site->login_host,
-                is_script ? 0 : details.srun_process);
+    record_line(&record, "SrunHost:Pid=%s:%" PRId64, has_srun ? engine->site->login_host : "(null)",
+                details.srun_process);
     add_step_tres(&record, &details);
     record_print(controller->out, &record);
 }
@@ -477,6 +479,7 @@ bool show_steps(struct controller *controller, const char *name)
     jobs = privacy_shown_jobs(controller->session, jobs);
     list_each(job, &jobs) {
         struct steps steps = slurm_job_steps(engine, *job);
+        slurm_steps_as_controller_lists(&steps);
         list_each(step, &steps)
             if (slurm_step_is_active(step) && (ref.step == NO_STEP || ref.step == step->number)) {
                 print_step(controller, *job, step);

@@ -78,7 +78,7 @@ static uint64_t shape_of(struct engine *engine, const struct job *job)
         r->tasks_per_gpu, r->overruled_tasks, r->cpus_per_task, r->cpus_per_gpu, r->min_cpus_per_node,
         r->cpus_follow_gpus, r->sockets_per_node, r->cores_per_socket, r->threads_per_core, r->memory_basis,
         r->memory, r->tmp_disk, r->sharing, r->overcommit, r->contiguous, r->spread, r->fewest_nodes,
-        r->binds_gres,
+        r->binds_gres, r->spec_basis, r->spec_count,
         r->het_size, job->wanted.cpus, (int64_t)r->partitions.count};
     /* clang-format on */
     const char *names[] = {r->reservation, r->constraint, r->preference, r->required_nodes,
