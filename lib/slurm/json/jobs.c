@@ -2,6 +2,7 @@
 
 #include "base/pool.h"
 #include "base/users.h"
+#include "engine/job/preemption.h"
 #include "engine/scheduler/nodes/demand.h"
 #include "engine/scheduler/nodes/occupancy.h"
 #include "slurm/job/details.h"
@@ -172,7 +173,10 @@ static void put_resources(struct json *json, const struct site *site, const stru
         return;
     }
     json_open_object(json, "job_resources");
-    put_words(json, "select_type", site->allocates_cores ? "CORE" : "CPU");
+    put_words(json, "select_type",
+              site->selection.consumables.unit == UNIT_CPU      ? "CPU"
+              : site->selection.consumables.unit == UNIT_SOCKET ? "SOCKET"
+                                                                : "CORE");
     json_open_object(json, "nodes");
     json_number(json, "count", allocation->tres.nodes);
     put_words(json, "select_type", allocation->whole_nodes ? "RESERVED" : "ONE_ROW");
@@ -261,7 +265,8 @@ static void put_scheduling(const struct job_document *document)
     const struct job *job = document->job;
     struct strings kinds = slurm_profile_kinds(job);
 
-    put_set_zeros(json, "preempt_time preemptable_time");
+    slurm_json_optional(json, "preempt_time", preemption_time(job));
+    slurm_json_optional(json, "preemptable_time", preemption_eligible_time(document->engine->site, job));
     slurm_json_optional(json, "pre_sus_time", job->suspend_time ? job_run_time(job, job->suspend_time) : 0);
     json_bool(json, "hold", slurm_priority(engine, job) == 0);
     slurm_json_optional(json, "priority", slurm_priority(engine, job));

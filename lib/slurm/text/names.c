@@ -380,16 +380,26 @@ struct outcome slurm_derived_outcome(const struct steps *steps)
     return worst;
 }
 
+/* What the job was given, once that differs from what it asked for; else its own wish, or its partition's. */
 const char *slurm_oversubscribe_text(const struct site *site, const struct job *job)
 {
-    const struct partition *partition = site_partition(site, job_partition(job));
+    const struct strings *asked = &job->request.partitions;
+    const struct partition *partition =
+        site_partition(site, text_or(job->allocation.partition, asked->count ? asked->items[0] : ""));
     const char *exclusive_to = slurm_details_of(&job->request).exclusive_to;
+    enum sharing sharing = job->request.sharing;
 
+    if (job->allocation.is_oversubscribed && partition && partition->jobs_per_cpu > 1)
+        return "YES";
     if (exclusive_to)
         return text_upper(exclusive_to);
-    if (job->request.sharing == SHARING_EXCLUSIVE || (partition && partition->exclusive))
+    if (sharing == SHARING_EXCLUSIVE || (job->allocation.whole_nodes && site->allocates_nodes))
         return "NO";
-    if (job->request.sharing == SHARING_BY_USER)
+    if (sharing == SHARING_OVERSUBSCRIBE && !job->allocation.whole_nodes)
+        return "YES";
+    if (sharing == SHARING_BY_USER || (partition && partition->exclusive_user))
         return "USER";
-    return job->request.sharing == SHARING_OVERSUBSCRIBE && !job->start_time ? "YES" : "OK";
+    if (partition && partition->forces_sharing && partition->jobs_per_cpu > 1)
+        return "YES";
+    return partition && partition->exclusive ? "NO" : "OK";
 }
