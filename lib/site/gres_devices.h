@@ -14,6 +14,10 @@ struct device_uses {
 };
 
 int64_t device_uses_get(const struct device_uses *uses, const char *name, int64_t device);
+/* The devices of that name of which something is held, as a mask. */
+int64_t device_uses_mask(const struct device_uses *uses, const char *name);
+/* The GPUs of which parts are held. */
+int64_t device_uses_shared_gpus(const struct device_uses *uses);
 /* Adds `sign` times each of `more`. What is new goes into `pool`. */
 void device_uses_add(struct device_uses *uses, const struct device_uses *more, int64_t sign,
                      struct pool *pool);

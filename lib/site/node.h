@@ -20,6 +20,7 @@ struct hardware {
     int64_t weight;
     struct strings features;
     struct gres_list gres;
+    struct gres_setups gres_setups;
     int64_t gpus;                  /* the sum of the "gpu" entries */
     struct settings resources;     /* values of site resources on this host, such as h_vmem=64G */
     struct contact_lists contacts; /* see site/node_contacts.h */

@@ -1,51 +1,7 @@
-#include <inttypes.h>
-
 #include "base/list_search.h"
+#include "site/gres_keys.h"
 #include "site/items.h"
 #include "site/nodes.h"
-
-/* NAME[:TYPE][:no_consume][:COUNT] */
-static bool read_gres(const char *text, struct gres *gres)
-{
-    struct strings fields = strings_fields(text, ':');
-
-    *gres = (struct gres){.name = fields.items[0], .count = 1};
-    int64_t count;
-    if (fields.count > 1 && key_read_scaled(fields.items[fields.count - 1], &count)) {
-        gres->count = count;
-        fields.count--;
-    }
-    if (fields.count > 1 && text_equal_nocase(fields.items[fields.count - 1], "no_consume"))
-        fields.count--;
-    if (fields.count > 1)
-        gres->type = fields.items[1];
-    return fields.count <= 2 && *gres->name && (!gres->type || (*gres->type && *gres->type != '-'));
-}
-
-static bool parse_gres(const struct key_row *row, const char *value, void *item)
-{
-    struct strings pieces = strings_split(value, ", ");
-    struct gres_list *list = key_member(row, item);
-
-    *list = (struct gres_list){0};
-    list_each(piece, &pieces) {
-        struct gres gres;
-        if (!read_gres(*piece, &gres))
-            return false;
-        list_add(list, gres);
-    }
-    return true;
-}
-
-static const char *print_gres(const struct key_row *row, const void *item)
-{
-    const struct gres_list *list = key_member(row, item);
-
-    return text_or(list_join(gres, list, ",",
-                             text_format("%s%s%s:%" PRId64, gres->name, gres->type ? ":" : "",
-                                         text_or(gres->type, ""), gres->count)),
-                   "");
-}
 
 /* A stored site joins several with "+". */
 static const struct node_state {
@@ -100,7 +56,6 @@ static const char *print_state(const struct key_row *row, const void *item)
     return words.count ? strings_join(&words, "+") : "UNKNOWN";
 }
 
-static const struct key_type gres_type = {"a list of NAME[:TYPE][:COUNT]", parse_gres, print_gres};
 static const struct key_type state_type = {"UNKNOWN, CLOUD, DOWN, DRAIN, FAIL, FAILING or FUTURE",
                                            parse_state, print_state};
 
@@ -121,7 +76,8 @@ const struct key_row node_keys[] = {
     {"TmpDisk", &key_memory, AT(hardware.tmp_disk)},
     {"Weight", &key_count, AT(hardware.weight)},
     {"Features", &key_list, AT(hardware.features), "Feature AvailableFeatures"},
-    {"Gres", &gres_type, AT(hardware.gres)},
+    {"Gres", &key_gres, AT(hardware.gres)},
+    {"MockGresConf", &key_gres_setups, AT(hardware.gres_setups)},
     {"Resources", &key_pairs, AT(hardware.resources)},
     {"State", &state_type, AT(node)},
     {"Reason", &key_text, AT(node.reason)},
@@ -173,10 +129,7 @@ const char *node_draft_finish(struct node_draft *draft)
     *hardware = draft->hardware;
     hardware->cpus = hardware->cpus ? hardware->cpus : draft->processors;
     settle_layout(hardware, draft->sockets_per_board);
-    hardware->gpus = 0;
-    list_each(gres, &hardware->gres)
-        if (text_equal(gres->name, "gpu"))
-            hardware->gpus = sum_of(hardware->gpus, gres->count);
+    hardware->gpus = gres_total(hardware, "gpu", NULL);
     if (product_of(hardware->sockets, product_of(hardware->cores_per_socket, hardware->threads_per_core)) >
         MAX_NODE_CPUS)
         return text_format("a node can have at most %d CPUs", MAX_NODE_CPUS);

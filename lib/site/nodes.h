@@ -5,7 +5,7 @@
 
 #include "site/keys.h"
 
-enum { MAX_NODES = 1 << 17, MAX_NODE_CPUS = 65533, MAX_NODE_GPUS = 63 };
+enum { MAX_NODES = 1 << 17, MAX_NODE_CPUS = 65533, MAX_NODE_GPUS = MAX_DEVICES };
 
 /* What node_keys describe. `node.name` is a host list. */
 struct node_draft {

@@ -87,6 +87,7 @@ struct hardware growth_usual_hardware(const struct site *site)
 
     hardware.features = (struct strings){0};
     hardware.gres = (struct gres_list){0};
+    hardware.gres_setups = (struct gres_setups){0};
     hardware.gpus = 0;
     hardware.contacts = (struct contact_lists){0};
     return hardware;

@@ -127,22 +127,12 @@ static struct strings asked_gres(const struct growth *growth)
     return names;
 }
 
-static int64_t gres_count(const struct hardware *hardware, const char *name, const char *type)
-{
-    int64_t count = 0;
-
-    list_each(gres, &hardware->gres)
-        if (text_equal(gres->name, name) && (!type || text_equal_nocase(gres->type, type)))
-            count = sum_of(count, gres->count);
-    return count;
-}
-
 static bool has_gres(const struct site *site, const char *name)
 {
     struct strings parts = strings_fields(name, ':');
 
     return list_any(node, &site->nodes,
-                    gres_count(node->hardware, parts.items[0], parts.count > 1 ? parts.items[1] : NULL));
+                    gres_total(node->hardware, parts.items[0], parts.count > 1 ? parts.items[1] : NULL));
 }
 
 static void add_gres(struct growth *growth, const struct strings *names)
@@ -290,7 +280,7 @@ static int64_t suit_gres(const struct need *need, struct hardware *hardware)
         int64_t count = larger_of(larger_of(gres->per_node, divide_up(gres->per_job, need->nodes)),
                                   larger_of(product_of(gres->per_task, need->tasks),
                                             product_of(gres->per_socket, hardware->sockets)));
-        int64_t missing = smaller_of(count, MAX_COUNT) - gres_count(hardware, gres->name, gres->type);
+        int64_t missing = smaller_of(count, MAX_COUNT) - gres_total(hardware, gres->name, gres->type);
         struct gres *last = hardware->gres.count ? &hardware->gres.items[hardware->gres.count - 1] : NULL;
         gpus = sum_of(gpus, gres->is_gpu ? count : 0);
         if (missing <= 0 || (gres->type && !growth_is_name(gres->type)))
@@ -300,7 +290,7 @@ static int64_t suit_gres(const struct need *need, struct hardware *hardware)
         else
             list_add(&hardware->gres, (struct gres){text_copy(gres->name), text_copy(gres->type), missing});
     }
-    return need->whole_nodes ? gres_count(hardware, "gpu", NULL) : gpus;
+    return need->whole_nodes ? gres_total(hardware, "gpu", NULL) : gpus;
 }
 
 static void suit_features(const struct need *need, struct hardware *hardware)
@@ -377,7 +367,7 @@ static const struct hardware *enlarge(const struct need *need, struct hardware h
 
     larger.weight +=
         (bulk_of(&larger) > bulk_of(&hardware)) + (int64_t)(larger.features.count - hardware.features.count) +
-        GPU_WEIGHT * smaller_of(gres_count(&larger, "gpu", NULL) - hardware.gpus, GPU_BITS) +
+        GPU_WEIGHT * smaller_of(gres_total(&larger, "gpu", NULL) - hardware.gpus, GPU_BITS) +
         THREAD_WEIGHT * smaller_of(larger.threads_per_core - hardware.threads_per_core, MOST_THREADS);
     return growth_finish_hardware(larger);
 }
@@ -404,7 +394,7 @@ static void enlarge_nodes(struct growth *growth, const struct need *need, const 
 static bool is_excessive(const struct need *need, const struct hardware *hardware)
 {
     return hardware->threads_per_core > need->least.threads_per_core ||
-           (need->whole_nodes && hardware->gpus > gres_count(&need->least, "gpu", NULL));
+           (need->whole_nodes && hardware->gpus > gres_total(&need->least, "gpu", NULL));
 }
 
 static void provide_nodes(struct growth *growth, const struct need *need, const bool *barred)

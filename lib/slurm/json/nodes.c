@@ -5,6 +5,7 @@
 #include "slurm/dialect.h"
 #include "slurm/json/documents.h"
 #include "slurm/sinfo/sinfo.h"
+#include "slurm/text/gres.h"
 #include "slurm/text/tres.h"
 
 /* ---- Partitions ---- */
@@ -135,9 +136,9 @@ static void put_hardware(struct json *json, const struct node_document *document
     json_texts(json, "features", &hardware->features);
     json_texts(json, "active_features", &hardware->features);
     put_blanks(json, "gpu_spec");
-    put_text(json, "gres", slurm_node_gres_text(hardware));
+    put_text(json, "gres", slurm_gres_text(document->engine->site, hardware));
     json_text(json, "gres_drained", "N/A");
-    put_text(json, "gres_used", slurm_node_gres_used_text(hardware, document->load));
+    put_text(json, "gres_used", slurm_gres_used_text(document->engine->site, hardware, document->load));
 }
 
 static void put_condition(struct json *json, const struct node_document *document, const struct utsname *host)
@@ -172,7 +173,7 @@ static void put_use(struct json *json, const struct node_document *document)
 {
     const struct hardware *hardware = document->node->hardware;
     const struct node_load *load = document->load;
-    struct tres used = {load->cpus, load->memory, .gpus = load->gpus, load->other};
+    struct tres used = slurm_node_use(hardware, load);
 
     json_number(json, "alloc_memory", load->memory);
     json_number(json, "alloc_cpus", load->cpus);
@@ -263,12 +264,13 @@ static void put_group_hardware(struct json *json, const struct node_group *group
     json_close_object(json);
 }
 
-static void put_group_traits(struct json *json, const struct node *first, const struct node_load *load)
+static void put_group_traits(struct json *json, const struct site *site, const struct node *first,
+                             const struct node_load *load)
 {
     json_text(json, "features/total", strings_join(&first->hardware->features, ","));
     json_text(json, "features/active", strings_join(&first->hardware->features, ","));
-    put_text(json, "gres/total", slurm_node_gres_text(first->hardware));
-    put_text(json, "gres/used", slurm_node_gres_used_text(first->hardware, load));
+    put_text(json, "gres/total", slurm_gres_text(site, first->hardware));
+    put_text(json, "gres/used", slurm_gres_used_text(site, first->hardware, load));
     put_blanks(json, "cluster");
     put_text(json, "comment", first->comment);
     put_blanks(json, "extra");
@@ -298,7 +300,7 @@ static void put_group(struct json *json, const struct node_group *group)
     json_texts(json, "nodes", &names);
     json_close_object(json);
     put_group_hardware(json, group, first, load);
-    put_group_traits(json, first, load);
+    put_group_traits(json, view->site, first, load);
     put_text(json, "reservation", index ? view->statuses[*index].reservation : NULL);
     put_blanks(json, "resource_spec/cpus");
     put_zeros(json, "resource_spec/memory");

@@ -19,6 +19,7 @@
 #include "slurm/dialect.h"
 #include "slurm/json/documents.h"
 #include "slurm/scontrol/controller.h"
+#include "slurm/text/gres.h"
 #include "slurm/text/names.h"
 #include "slurm/text/times.h"
 #include "slurm/text/tres.h"
@@ -113,11 +114,12 @@ static void add_hardware(struct shown_record *record, const struct controller *c
                 load->cpus, hardware->cpus, hardware->cpus, load->cpus);
     record_line(record, "AvailableFeatures=%s", list_or(&hardware->features, "(null)"));
     record_line(record, "ActiveFeatures=%s", list_or(&hardware->features, "(null)"));
-    record_line(record, "Gres=%s", or_null(slurm_node_gres_text(hardware)));
+    record_line(record, "Gres=%s", or_null(slurm_gres_text(controller->session->engine->site, hardware)));
     if (controller->detail)
         record_line(record, "GresDrain=N/A");
     if (controller->detail && hardware->gres.count)
-        record_line(record, "GresUsed=%s", or_null(slurm_node_gres_used_text(hardware, load)));
+        record_line(record, "GresUsed=%s",
+                    or_null(slurm_gres_used_text(controller->session->engine->site, hardware, load)));
     const char *version = slurm_release(controller->session->engine->site)->version;
     record_line(record, "NodeAddr=%s NodeHostName=%s Port=%" PRId64 " %s", contact.address, contact.host_name,
                 contact.port, has_booted ? text_format("Version=%s", version) : "");
@@ -138,7 +140,7 @@ static void print_node(const struct controller *controller, int64_t index, const
     const struct node *node = &site->nodes.items[index];
     const struct node_load *load = &engine_occupancy(engine)->nodes[index];
     const char *started = slurm_time_text(engine->cluster.clock.origin / MILLISECONDS, engine->now);
-    struct tres used = {load->cpus, load->memory, 0, 0, load->gpus, load->other};
+    struct tres used = slurm_node_use(node->hardware, load);
     struct strings states = slurm_node_state_words(status), partitions = {0};
     struct shown_record record = {.one_line = controller->one_line};
     bool has_booted = slurm_node_has_booted(status);

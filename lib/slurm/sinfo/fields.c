@@ -6,8 +6,8 @@
 #include "engine/scheduler/nodes/occupancy.h"
 #include "slurm/dialect.h"
 #include "slurm/sinfo/sinfo.h"
+#include "slurm/text/gres.h"
 #include "slurm/text/times.h"
-#include "slurm/text/tres.h"
 
 #define IN_HARDWARE(member) .offset = offsetof(struct hardware, member)
 #define IN_NODE(member) .offset = offsetof(struct node, member)
@@ -185,14 +185,14 @@ static const char *features(FIELD_ARGUMENTS)
 
 static const char *gres(FIELD_ARGUMENTS)
 {
-    return slurm_node_gres_text(node_of(row)->hardware);
+    return slurm_gres_text(group_of(row)->view->site, node_of(row)->hardware);
 }
 
 /* ---- Use ---- */
 
 static const char *gres_used(FIELD_ARGUMENTS)
 {
-    return slurm_node_gres_used_text(node_of(row)->hardware, load_of(row));
+    return slurm_gres_used_text(group_of(row)->view->site, node_of(row)->hardware, load_of(row));
 }
 
 static int64_t allocated_memory(FIELD_ARGUMENTS)

@@ -2,6 +2,7 @@
  * tasks. */
 #include <inttypes.h>
 
+#include "base/list_search.h"
 #include "slurm/submit/setters.h"
 #include "slurm/submit/values.h"
 
@@ -148,6 +149,23 @@ static const char *first_conflict(struct submission *submission)
     return conflict;
 }
 
+/* A job has GPUs either whole or in parts, and mps at whatever frequency the GPU runs. */
+static bool mixes_whole_and_shared(const struct submission *submission)
+{
+    const struct request *request = &submission->request;
+
+    return (list_any(gres, &request->gres, gres_name_is_shared(gres->name)) &&
+            list_any(gres, &request->gres, text_equal(gres->name, "gpu"))) ||
+           (submission->gpu_frequency && list_any(gres, &request->gres, text_equal(gres->name, "mps")));
+}
+
+static enum choice binding_asked(const struct strings *flags)
+{
+    if (strings_contain(flags, "enforce-binding"))
+        return CHOICE_YES;
+    return strings_contain(flags, "disable-binding") ? CHOICE_NO : CHOICE_UNSET;
+}
+
 bool resources_check(struct submission *submission, const struct site *site)
 {
     struct request *request = &submission->request;
@@ -165,6 +183,9 @@ bool resources_check(struct submission *submission, const struct site *site)
         submission_note(submission, NOTICE_ERROR, "%s", conflict);
         return submission_fail(submission, STATUS_FAILURE, INVALID_GRES);
     }
+    if (!submission->is_step && mixes_whole_and_shared(submission))
+        return submission_fail(submission, STATUS_FAILURE, INVALID_GRES);
+    request->binds_gres = binding_asked(&submission->details.gres_flags);
     list_each(gres, &request->gres) {
         list_each(other, &request->gres)
             if (gres->type && !other->type && text_equal(gres->name, other->name))

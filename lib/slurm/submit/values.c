@@ -379,25 +379,6 @@ const char *slurm_gres_as_tres(const char *text)
     return strings_join(&pieces, ",");
 }
 
-/* Digits, then perhaps a binary multiplier. Anything else in a count's place is a type's name. */
-static bool parse_gres_count(const char *at, int64_t *count)
-{
-    static const char multipliers[] = "kmgtp";
-    if (!isdigit((unsigned char)*at))
-        return false;
-    int64_t number = take_number(&at);
-    const char *multiplier = *at ? strchr(multipliers, tolower((unsigned char)*at)) : NULL;
-    if (multiplier) {
-        at++;
-        if (!take(&at, "ib"))
-            take(&at, "b");
-        number = product_of(number, INT64_C(1) << 10 * (multiplier - multipliers + 1));
-    }
-    if (!*at)
-        *count = number;
-    return !*at;
-}
-
 /* Each piece is "gres/" and then "gpu", "gpu:2", "gpu:v100" or "gpu:v100=2". */
 static bool read_tres(const char *text, enum gres_basis basis, struct request *request)
 {
@@ -409,7 +390,7 @@ static bool read_tres(const char *text, enum gres_basis basis, struct request *r
         struct strings parts = strings_fields(text_replace(spec, "=", ":"), ':');
         struct gres_request gres = {.name = parts.items[0], .count = 1, .basis = basis};
         list_remove(&parts, 0);
-        if (parts.count && parse_gres_count(parts.items[parts.count - 1], &gres.count))
+        if (parts.count && gres_count_parse(parts.items[parts.count - 1], &gres.count))
             parts.count--;
         else if (parts.count > 1 || (parts.count && !*parts.items[0]))
             return false;

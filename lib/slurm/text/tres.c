@@ -2,38 +2,71 @@
 
 #include <string.h>
 
+#include "base/list_search.h"
 #include "engine/scheduler/nodes/demand.h"
 #include "engine/scheduler/nodes/occupancy.h"
-#include "slurm/text/names.h"
 
 const char *slurm_memory_text(int64_t megabytes, const struct size_style *style)
 {
     return size_text((double)megabytes, UNIT_MEGA, style);
 }
 
-struct tres_entries slurm_tres_entries(const struct site *site, const struct tres *tres)
+static const char *const gpu_measures[] = {"gres/gpumem", "gres/gpuutil"};
+
+/* What the site adds, in lower case and by name. */
+static struct strings site_tres_names(const struct site *site)
+{
+    struct strings names = {0};
+
+    list_each(name, &site->tracked_tres)
+        if (strchr(*name, '/') && !text_equal_nocase(*name, "fs/disk"))
+            list_add(&names, text_lower(*name));
+    if (strings_contain(&names, "gres/gpu"))
+        for (size_t i = 0; i < COUNT_OF(gpu_measures); i++)
+            list_add(&names, gpu_measures[i]);
+    strings_sort_unique(&names);
+    return names;
+}
+
+struct tres_entries slurm_accounted_tres(const struct site *site, const struct tres *tres)
 {
     static const char *const built_in[] = {"cpu",     "mem",     "energy", "node",
                                            "billing", "fs/disk", "vmem",   "pages"};
     const int64_t counts[COUNT_OF(built_in)] = {tres->cpus, tres->memory, 0, tres->nodes, tres->billing};
     enum { FIRST_SITE_ID = 1001 };
     struct tres_entries entries = {0};
-    int64_t id = FIRST_SITE_ID;
+    struct strings names = site_tres_names(site);
 
     for (size_t i = 0; i < COUNT_OF(built_in); i++)
         list_add(&entries, (struct tres_entry){built_in[i], (int64_t)i + 1, counts[i]});
-    list_each(name, &site->tracked_tres) {
-        if (!strchr(*name, '/') || text_equal_nocase(*name, "fs/disk"))
-            continue;
-        int64_t count = text_equal_nocase(*name, "gres/gpu") ? tres->gpus : amounts_get(&tres->other, *name);
-        list_add(&entries, (struct tres_entry){*name, id++, count});
+    list_each(name, &names) {
+        const struct amount *held = list_find(each, &tres->other, text_equal(each->name, *name));
+        int64_t count = tres->gpus && text_equal(*name, "gres/gpu") ? tres->gpus : held ? held->count : 0;
+        list_add(&entries, (struct tres_entry){*name, FIRST_SITE_ID + (name - names.items), count,
+                                               held && !count && text_after(*name, "gres/")});
     }
     return entries;
 }
 
-static int compare_names(const void *one, const void *other)
+struct tres_entries slurm_tres_entries(const struct site *site, const struct tres *tres)
 {
-    return strcmp(((const struct tres_entry *)one)->name, ((const struct tres_entry *)other)->name);
+    struct tres_entries entries = slurm_accounted_tres(site, tres);
+
+    for (size_t i = entries.count; i-- > 0;)
+        if (table_find(measure, gpu_measures, *measure == entries.items[i].name))
+            list_remove(&entries, i);
+    return entries;
+}
+
+/* As whole texts, so "gres/gpu:t4=1" comes before "gres/gpu=1". */
+static int compare_names(const void *left, const void *right)
+{
+    const char *one = ((const struct tres_entry *)left)->name,
+               *other = ((const struct tres_entry *)right)->name;
+
+    while (*one && *one == *other)
+        one++, other++;
+    return order_of(*one ? *one : '=', *other ? *other : '=');
 }
 
 static const char *entries_text(const struct tres_entries *entries, const struct size_style *style)
@@ -41,7 +74,7 @@ static const char *entries_text(const struct tres_entries *entries, const struct
     struct buf text = {0};
 
     list_each(entry, entries) {
-        if (!entry->count)
+        if (!entry->count && !entry->is_unconsumed)
             continue;
         buf_separate(&text, ",");
         buf_format(&text, "%s=", entry->name);
@@ -81,61 +114,42 @@ struct tres slurm_nodes_tres(const struct site *site, const struct numbers *node
         tres.gpus += hardware->gpus;
         list_each(gres, &hardware->gres) {
             if (!text_equal(gres->name, "gpu"))
-                amounts_add(&tres.other, text_format("gres/%s", gres->name), gres->count);
+                amounts_add(&tres.other, gres_tres_name(gres->name, NULL), gres->count);
+            /* Here Slurm does not lower a type, so it overlooks one with a capital. */
             if (gres->type)
-                amounts_add(&tres.other, text_format("gres/%s:%s", gres->name, gres->type), gres->count);
+                amounts_add(&tres.other, text_format("%s:%s", gres_tres_name(gres->name, NULL), gres->type),
+                            gres->count);
         }
     }
     tres.billing = partition ? tres_billing(site, partition, &tres) : tres.cpus;
     return tres;
 }
 
-static void add_gres(struct buf *text, const struct gres *gres, const char *type, int64_t count)
-{
-    buf_separate(text, ",");
-    buf_add(text, gres->name);
-    if (type)
-        buf_format(text, ":%s", type);
-    buf_format(text, ":%lld", (long long)count);
-}
-
 const char *slurm_node_gres_text(const struct hardware *hardware)
 {
-    struct buf text = {0};
-
-    list_each(gres, &hardware->gres)
-        add_gres(&text, gres, gres->type, gres->count);
-    return text.length ? buf_text(&text) : NULL;
+    return list_join(gres, &hardware->gres, ",",
+                     text_format("%s:%s", gres_label(gres->name, gres->type), gres_count_text(gres->count)));
 }
 
 struct numbers gpu_indexes(int64_t mask, int64_t first, int64_t count)
 {
-    enum { MASK_BITS = 64 };
     struct numbers indexes = {0};
 
-    for (int64_t index = first; index < first + count && index < MASK_BITS; index++)
-        if ((uint64_t)mask >> index & 1)
+    for (int64_t index = first; index < first + count && index < MAX_DEVICES; index++)
+        if (mask >> index & 1)
             list_add(&indexes, index);
     return indexes;
 }
 
-const char *slurm_node_gres_used_text(const struct hardware *hardware, const struct node_load *load)
+struct tres slurm_node_use(const struct hardware *hardware, const struct node_load *load)
 {
-    struct buf text = {0};
-    int64_t first_gpu = 0;
+    struct tres used = {.cpus = load->cpus, .memory = load->memory, .gpus = load->gpus};
 
-    list_each(gres, &hardware->gres) {
-        if (!text_equal(gres->name, "gpu")) {
-            add_gres(&text, gres, gres->type, amounts_get(&load->other, text_format("gres/%s", gres->name)));
-            continue;
-        }
-        struct numbers used = gpu_indexes(load->gpu_mask, first_gpu, gres->count);
-        struct ranges indexes = ranges_from(&used);
-        add_gres(&text, gres, text_or(gres->type, "(null)"), (int64_t)used.count);
-        buf_format(&text, "(IDX:%s)", used.count ? slurm_ranges_text(&indexes) : "N/A");
-        first_gpu += gres->count;
-    }
-    return text.length ? buf_text(&text) : NULL;
+    list_each(amount, &load->other)
+        if (amount->count)
+            list_add(&used.other, *amount);
+    gres_count_gpu_types(hardware, load->gpu_mask, &used.other);
+    return used;
 }
 
 struct tres slurm_node_offer(const struct site *site, int64_t index, struct strings *partitions)

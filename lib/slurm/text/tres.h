@@ -11,6 +11,7 @@ const char *slurm_memory_text(int64_t megabytes, const struct size_style *style)
 struct tres_entry {
     const char *name; /* "cpu", "mem", "gres/gpu" */
     int64_t id, count;
+    bool is_unconsumed; /* a no_consume gres that is held, and shown as zero */
 };
 struct tres_entries {
     LIST_OF(struct tres_entry);
@@ -18,6 +19,8 @@ struct tres_entries {
 
 /* All that the site tracks, by id, zero counts too. */
 struct tres_entries slurm_tres_entries(const struct site *site, const struct tres *tres);
+/* The same, with the two measures that accounting adds wherever it tracks GPUs. */
+struct tres_entries slurm_accounted_tres(const struct site *site, const struct tres *tres);
 /* The controller's order: "cpu=2,mem=2G,node=1,billing=2,gres/gpu=1". Zero and untracked ones are left out.
  */
 const char *slurm_tres_text(const struct site *site, const struct tres *tres, const struct size_style *style);
@@ -31,12 +34,10 @@ struct tres slurm_nodes_tres(const struct site *site, const struct numbers *node
                              const struct partition *partition);
 /* One node's, with the highest billing that any of its partitions gives it. Adds their names. */
 struct tres slurm_node_offer(const struct site *site, int64_t index, struct strings *partitions);
-
-/* The bits that are set, among `count` from `first`. */
-struct numbers gpu_indexes(int64_t mask, int64_t first, int64_t count);
-/* A node's "gpu:v100:4" and "gpu:v100:3(IDX:0-2)". NULL if it has none. */
 const char *slurm_node_gres_text(const struct hardware *hardware);
+struct numbers gpu_indexes(int64_t mask, int64_t first, int64_t count);
 struct node_load;
-const char *slurm_node_gres_used_text(const struct hardware *hardware, const struct node_load *load);
+/* Its AllocTRES. */
+struct tres slurm_node_use(const struct hardware *hardware, const struct node_load *load);
 
 #endif

@@ -11,7 +11,5 @@ bool *barriers_copy(const struct site *site, const bool *barred);
 /* With those added that reservations keep from a job that runs from `start` to `end`. */
 const bool *barriers_with_reservations(const struct site *site, const bool *barred, const struct job *job,
                                        int64_t start, int64_t end);
-/* With those added that another user keeps to themselves, or is on if this job wants that. */
-const bool *barriers_with_other_users(struct engine *engine, const bool *barred, const struct job *job);
 
 #endif

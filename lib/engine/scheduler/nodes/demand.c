@@ -163,9 +163,9 @@ struct tres demand_tres(const struct site *site, const struct request *request,
     for (const struct gres_need *need = demand.gres; need < demand.gres + demand.gres_count; need++) {
         int64_t count = gres_in_all(need, &demand, request);
         if (!need->is_gpu)
-            amounts_add(&tres.other, text_format("gres/%s", need->name), count);
+            amounts_add(&tres.other, gres_tres_name(need->name, NULL), count);
         if (need->type)
-            amounts_add(&tres.other, text_format("gres/%s:%s", need->name, need->type), count);
+            amounts_add(&tres.other, gres_tres_name(need->name, need->type), count);
     }
     list_each(license, &request->licenses)
         amounts_add(&tres.other, text_format("license/%s", license->name), license->count);
