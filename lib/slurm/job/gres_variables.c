@@ -20,7 +20,7 @@ static const struct vendor {
     {GRES_OPENCL_ENV, "GPU_DEVICE_ORDINAL"},
 };
 
-static const char *indexes_text(int64_t mask)
+const char *gres_indexes_text(int64_t mask)
 {
     struct buf text = {0};
 
@@ -58,7 +58,7 @@ static void export_gpus(struct strings *environment, const struct site *site, co
         flags &= ~(unsigned)GRES_NVIDIA_ENV;
     for (const struct vendor *vendor = vendors; vendor < vendors + COUNT_OF(vendors); vendor++)
         if (flags & vendor->flag)
-            env_set(environment, vendor->variable, indexes_text(gpus));
+            env_set(environment, vendor->variable, gres_indexes_text(gpus));
 }
 
 /* They are named by the numbers of their files. */
@@ -96,7 +96,7 @@ void gres_variables_for_script(struct strings *environment, const struct site *s
                                const struct share *share)
 {
     if (visible_gpus(share) && !is_undone_by_mps(site, share))
-        env_set(environment, "SLURM_JOB_GPUS", indexes_text(visible_gpus(share)));
+        env_set(environment, "SLURM_JOB_GPUS", gres_indexes_text(visible_gpus(share)));
 }
 
 void gres_variables_for_task(struct strings *environment, const struct site *site, const struct share *share,
@@ -107,7 +107,7 @@ void gres_variables_for_task(struct strings *environment, const struct site *sit
     if (!gpus || is_undone_by_mps(site, share))
         return;
     export_gpus(environment, site, share, gpus);
-    env_set(environment, STEP_GPUS, indexes_text(gpus));
+    env_set(environment, STEP_GPUS, gres_indexes_text(gpus));
 }
 
 void gres_variables_clear(struct strings *environment, const struct site *site, const struct job *job,

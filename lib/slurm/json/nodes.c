@@ -10,9 +10,11 @@
 
 /* ---- Partitions ---- */
 
+enum { FORCED_SHARING = 0x8000 };
+
 static void put_access(struct json *json, const struct partition *partition)
 {
-    put_blanks(json, "nodes/allowed_allocation");
+    put_text(json, "nodes/allowed_allocation", partition->submit_hosts);
     put_text(json, "nodes/configured", partition->node_names);
     json_number(json, "nodes/total", (int64_t)partition->nodes.count);
     json_text(json, "accounts/allowed", strings_join(&partition->allow_accounts, ","));
@@ -21,7 +23,7 @@ static void put_access(struct json *json, const struct partition *partition)
     json_text(json, "qos/allowed", strings_join(&partition->allow_qos, ","));
     json_text(json, "qos/deny", strings_join(&partition->deny_qos, ","));
     put_text(json, "qos/assigned", partition->qos);
-    put_text(json, "alternate", settings_get(&partition->other, "Alternate"));
+    put_text(json, "alternate", partition->alternate);
 }
 
 static void put_memory_policy(struct json *json, int64_t per_cpu, int64_t per_node)
@@ -42,14 +44,16 @@ static void put_bounds(struct json *json, const struct partition *partition)
     put_zeros(json, "grace_time");
     json_open_object(json, "maximums");
     slurm_json_optional(json, "cpus_per_node", partition->max_cpus_per_node);
-    slurm_json_optional(json, "cpus_per_socket", UNLIMITED);
+    slurm_json_optional(json, "cpus_per_socket", partition->max_cpus_per_socket);
     put_memory_policy(json, partition->memory.max_per_cpu, partition->memory.max_per_node);
     slurm_json_optional(json, "nodes", partition->max_nodes);
-    json_number(json, "shares", !partition->exclusive);
-    json_number(json, "oversubscribe/jobs", !partition->exclusive);
-    put_words(json, "oversubscribe/flags", "");
+    int64_t jobs = partition->jobs_per_cpu ? partition->jobs_per_cpu : !partition->exclusive;
+    json_number(json, "shares", jobs + (partition->forces_sharing ? FORCED_SHARING : 0));
+    json_number(json, "oversubscribe/jobs", jobs);
+    put_words(json, "oversubscribe/flags", partition->forces_sharing ? "force" : "");
     put_minutes(json, "time", partition->max_time);
-    slurm_json_optional(json, "over_time_limit", UNSET);
+    put_minutes(json, "over_time_limit",
+                partition->over_time_limit.is_set ? partition->over_time_limit.value : UNSET);
     json_close_object(json);
     json_number(json, "minimums/nodes", partition->min_nodes);
 }
@@ -64,7 +68,10 @@ static void put_partition(struct json *json, const char *key, const struct site 
     put_text(json, "tres/billing_weights", partition->billing_text);
     json_text(json, "tres/configured", slurm_tres_text(site, &tres, NULL));
     put_blanks(json, "cluster");
-    put_words(json, "select_type", "");
+    put_words(json, "select_type",
+              partition->consumables.unit == UNIT_SOCKET ? "SOCKET"
+              : partition->consumables.unit              ? "CORE"
+                                                         : "");
     put_zeros(json, "cpus/task_binding");
     json_number(json, "cpus/total", tres.cpus);
     put_bounds(json, partition);
@@ -118,11 +125,13 @@ static void put_hardware(struct json *json, const struct node_document *document
     slurm_json_optional(json, "boot_time", document->engine->cluster.created);
     put_blanks(json, "cluster_name");
     json_number(json, "cores", hardware->cores_per_socket);
-    put_zeros(json, "specialized_cores cpu_binding cpu_load");
+    json_number(json, "specialized_cores", hardware->kept.cpus / hardware_cpus_per_core(hardware));
+    put_zeros(json, "cpu_binding cpu_load");
     slurm_json_optional(json, "free_mem", hardware->memory - document->load->memory);
     json_number(json, "cpus", hardware->cpus);
-    json_number(json, "effective_cpus", hardware->cpus);
-    put_blanks(json, "specialized_cpus");
+    json_number(json, "effective_cpus", hardware->cpus - hardware->kept.cpus);
+    struct numbers kept = specialization_cpus(&hardware->kept, hardware);
+    put_text(json, "specialized_cpus", numbers_fold(&kept));
     json_open_object(json, "energy");
     put_zeros(json, "average_watts base_consumed_energy consumed_energy");
     put_set_zeros(json, "current_watts");
@@ -149,14 +158,14 @@ static void put_condition(struct json *json, const struct node_document *documen
     slurm_json_optional(json, "last_busy",
                         document->load->jobs ? document->engine->now : document->engine->cluster.created);
     put_blanks(json, "mcs_label");
-    put_zeros(json, "specialized_memory");
+    json_number(json, "specialized_memory", node->hardware->kept.memory);
     json_text(json, "name", node->name);
     put_words(json, "next_state_after_reboot", "INVALID");
     json_text(json, "address", document->contact.address);
     json_text(json, "hostname", document->contact.host_name);
     put_state(json, document->status);
     json_text(json, "operating_system", text_format("%s %s %s", host->sysname, host->release, host->version));
-    put_blanks(json, "owner");
+    put_text(json, "owner", document->status->owner);
     json_texts(json, "partitions", &document->partitions);
     json_number(json, "port", document->contact.port);
     json_number(json, "real_memory", node->hardware->memory);

@@ -10,6 +10,7 @@
 #include "base/files.h"
 #include "base/hostlist.h"
 #include "base/list_search.h"
+#include "base/users.h"
 #include "cluster/host_names.h"
 #include "engine/scheduler/nodes/occupancy.h"
 #include "site/file.h"
@@ -102,6 +103,19 @@ bool show_aliases(struct controller *controller, const char *name)
 
 /* ---- show node ---- */
 
+static const char *specialization_text(const struct hardware *hardware)
+{
+    struct numbers cpus = specialization_cpus(&hardware->kept, hardware);
+    struct buf text = {0};
+
+    if (cpus.count)
+        buf_format(&text, "CoreSpecCount=%" PRId64 " CPUSpecList=%s ",
+                   hardware->kept.cpus / hardware_cpus_per_core(hardware), numbers_fold(&cpus));
+    if (hardware->kept.memory)
+        buf_format(&text, "MemSpecLimit=%" PRId64, hardware->kept.memory);
+    return buf_text(&text);
+}
+
 static void add_hardware(struct shown_record *record, const struct controller *controller,
                          const struct node *node, const struct node_load *load, struct node_contact contact,
                          bool has_booted)
@@ -111,7 +125,7 @@ static void add_hardware(struct shown_record *record, const struct controller *c
     record_line(record, "NodeName=%s %sCoresPerSocket=%" PRId64 " ", node->name,
                 has_booted ? "Arch=x86_64 " : "", hardware->cores_per_socket);
     record_line(record, "CPUAlloc=%" PRId64 " CPUEfctv=%" PRId64 " CPUTot=%" PRId64 " CPULoad=%" PRId64 ".00",
-                load->cpus, hardware->cpus, hardware->cpus, load->cpus);
+                load->cpus, hardware->cpus - hardware->kept.cpus, hardware->cpus, load->cpus);
     record_line(record, "AvailableFeatures=%s", list_or(&hardware->features, "(null)"));
     record_line(record, "ActiveFeatures=%s", list_or(&hardware->features, "(null)"));
     record_line(record, "Gres=%s", or_null(slurm_gres_text(controller->session->engine->site, hardware)));
@@ -130,6 +144,8 @@ static void add_hardware(struct shown_record *record, const struct controller *c
                 hardware->memory, load->memory,
                 has_booted ? text_of_number(larger_of(0, hardware->memory - load->memory)) : "N/A",
                 hardware->sockets, hardware->boards);
+    if (hardware->kept.cpus || hardware->kept.memory)
+        record_line(record, "%s", specialization_text(hardware));
 }
 
 static void print_node(const struct controller *controller, int64_t index, const struct node_status *status,
@@ -147,11 +163,12 @@ static void print_node(const struct controller *controller, int64_t index, const
     const char *booted = has_booted ? started : "None";
 
     add_hardware(&record, controller, node, load, node_contact(contacts, node), has_booted);
-    record_line(&record,
-                "State=%s ThreadsPerCore=%" PRId64 " TmpDisk=%" PRId64 " Weight=%" PRId64
-                " Owner=N/A MCS_label=N/A",
-                strings_join(&states, "+"), node->hardware->threads_per_core, node->hardware->tmp_disk,
-                node->hardware->weight);
+    record_line(
+        &record,
+        "State=%s ThreadsPerCore=%" PRId64 " TmpDisk=%" PRId64 " Weight=%" PRId64 " Owner=%s MCS_label=N/A",
+        strings_join(&states, "+"), node->hardware->threads_per_core, node->hardware->tmp_disk,
+        node->hardware->weight,
+        status->owner ? text_format("%s(%" PRId64 ")", status->owner, user_id(status->owner)) : "N/A");
     struct tres configured = slurm_node_offer(site, index, &partitions);
     if (partitions.count)
         record_line(&record, "Partitions=%s ", strings_join(&partitions, ","));

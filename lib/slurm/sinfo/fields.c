@@ -116,12 +116,7 @@ static const char *root_only(FIELD_ARGUMENTS)
 
 static const char *oversubscribe(FIELD_ARGUMENTS)
 {
-    const char *setting = text_upper(text_or(settings_get(&partition_of(row)->other, "OverSubscribe"), "NO"));
-
-    if (partition_of(row)->exclusive)
-        return "EXCLUSIVE";
-    return text_equal(setting, "YES") || text_equal(setting, "FORCE") ? text_format("%s:4", setting)
-                                                                      : setting;
+    return partition_oversubscribe_text(partition_of(row));
 }
 
 static const char *preempt_mode(FIELD_ARGUMENTS)
@@ -132,8 +127,7 @@ static const char *preempt_mode(FIELD_ARGUMENTS)
 
 static const char *submit_hosts(FIELD_ARGUMENTS)
 {
-    const char *hosts = settings_get(&partition_of(row)->other, "AllocNodes");
-    return text_equal_nocase(hosts, "all") ? NULL : hosts;
+    return partition_of(row)->submit_hosts;
 }
 
 static const char *cluster(FIELD_ARGUMENTS)

@@ -90,6 +90,7 @@ enum node_use { NODE_IDLE, NODE_MIXED, NODE_ALLOCATED, NODE_DOWN, NODE_FUTURE };
 struct node_status {
     enum node_use use;
     bool drain, fail, completing, reserved, maintenance, cloud, powered_down;
+    const char *owner;       /* the user who has it alone, or NULL */
     const char *reservation; /* that holds it now, or NULL */
 };
 

@@ -11,7 +11,7 @@ static enum node_use use_of(const struct node *node, const struct node_load *loa
         return NODE_DOWN;
     if (node->future)
         return NODE_FUTURE;
-    if (load->whole_jobs || load->cpus >= node->hardware->cpus)
+    if (load->whole_jobs || load->cpus >= node->hardware->cpus - node->hardware->kept.cpus)
         return NODE_ALLOCATED;
     return load->cpus || load->memory ? NODE_MIXED : NODE_IDLE;
 }
@@ -34,6 +34,10 @@ const struct node_status *slurm_node_statuses(struct engine *engine)
     list_each(job, allocated)
         list_each(share, &(*job)->allocation.shares)
             statuses[share->node].completing |= (*job)->completing && !site->nodes.items[share->node].down;
+    list_each(job, allocated)
+        list_each(share, &(*job)->allocation.shares)
+            if (job_owns_nodes(*job))
+                statuses[share->node].owner = (*job)->request.user;
     list_each(reservation, &site->reservations) {
         if (reservation->start > engine->now || reservation->end <= engine->now)
             continue;

@@ -5,6 +5,7 @@
 #include "base/list_search.h"
 #include "engine/scheduler/nodes/demand.h"
 #include "engine/scheduler/nodes/occupancy.h"
+#include "slurm/text/gres.h"
 
 const char *slurm_memory_text(int64_t megabytes, const struct size_style *style)
 {
@@ -129,6 +130,11 @@ const char *slurm_node_gres_text(const struct hardware *hardware)
 {
     return list_join(gres, &hardware->gres, ",",
                      text_format("%s:%s", gres_label(gres->name, gres->type), gres_count_text(gres->count)));
+}
+
+const char *slurm_node_gres_used_text(const struct hardware *hardware, const struct node_load *load)
+{
+    return slurm_gres_used_text(&(struct site){0}, hardware, load);
 }
 
 struct numbers gpu_indexes(int64_t mask, int64_t first, int64_t count)
