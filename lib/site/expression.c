@@ -19,13 +19,17 @@ struct variable {
 #define TEXT_VARIABLE(name) #name, offsetof(struct facts, name), true
 #define REAL_VARIABLE(name) #name, offsetof(struct facts, name), false
 static const struct variable variables[] = {
-    {TEXT_VARIABLE(user)},        {TEXT_VARIABLE(account)},    {TEXT_VARIABLE(qos)},
-    {TEXT_VARIABLE(partition)},   {TEXT_VARIABLE(name)},       {TEXT_VARIABLE(features)},
-    {TEXT_VARIABLE(modules)},     {REAL_VARIABLE(nodes)},      {REAL_VARIABLE(max_nodes)},
-    {REAL_VARIABLE(tasks)},       {REAL_VARIABLE(cpus)},       {REAL_VARIABLE(gpus)},
-    {REAL_VARIABLE(memory)},      {REAL_VARIABLE(billing)},    {REAL_VARIABLE(minutes)},
-    {REAL_VARIABLE(array_tasks)}, {REAL_VARIABLE(has_memory)}, {REAL_VARIABLE(exclusive)},
-    {REAL_VARIABLE(interactive)}, {REAL_VARIABLE(has_nodes)},  {REAL_VARIABLE(has_cpus)},
+    {TEXT_VARIABLE(user)},        {TEXT_VARIABLE(account)},
+    {TEXT_VARIABLE(qos)},         {TEXT_VARIABLE(partition)},
+    {TEXT_VARIABLE(name)},        {TEXT_VARIABLE(features)},
+    {TEXT_VARIABLE(modules)},     {REAL_VARIABLE(nodes)},
+    {REAL_VARIABLE(max_nodes)},   {REAL_VARIABLE(tasks)},
+    {REAL_VARIABLE(cpus)},        {REAL_VARIABLE(gpus)},
+    {REAL_VARIABLE(memory)},      {REAL_VARIABLE(billing)},
+    {REAL_VARIABLE(minutes)},     {REAL_VARIABLE(array_tasks)},
+    {REAL_VARIABLE(has_memory)},  {REAL_VARIABLE(exclusive)},
+    {REAL_VARIABLE(interactive)}, {REAL_VARIABLE(has_nodes)},
+    {REAL_VARIABLE(has_cpus)},    {REAL_VARIABLE(threads_per_core)},
 };
 
 /* None of them reads a clock, a file or chance. */
@@ -217,6 +221,30 @@ static const char *expression_text(const char *expression, const struct facts *f
     return text_copy(text_or((const char *)sqlite3_column_text(statement, 0), ""));
 }
 
+static bool differs(const struct variable *variable, const struct facts *one, const struct facts *other)
+{
+    const void *first = (const char *)one + variable->offset,
+               *second = (const char *)other + variable->offset;
+
+    if (!variable->is_text)
+        return *(const double *)first != *(const double *)second;
+    return !text_equal(text_or(*(const char *const *)first, ""), text_or(*(const char *const *)second, ""));
+}
+
+bool expression_sees_change(const char *expression, const struct facts *one, const struct facts *other)
+{
+    struct strings pieces = strings_fields(text_or(expression, ""), '\'');
+
+    /* Every second piece is a text in quotes. */
+    for (size_t index = 0; index < pieces.count; index += 2) {
+        struct strings words = strings_split(pieces.items[index], " \t\r\n()[]`\",+-*/%<>=!|&~");
+        if (table_find(variable, variables,
+                       strings_contain_nocase(&words, variable->name) && differs(variable, one, other)))
+            return true;
+    }
+    return false;
+}
+
 /* Text and expressions by turns, starting with text. An even count means that a brace is not closed. */
 static struct strings template_pieces(const char *template)
 {
@@ -239,6 +267,16 @@ const char *template_check(const char *template)
     for (size_t index = 1; !error && index < pieces.count; index += 2)
         error = expression_check(pieces.items[index]);
     return error;
+}
+
+bool template_sees_change(const char *template, const struct facts *one, const struct facts *other)
+{
+    struct strings pieces = template_pieces(template);
+
+    for (size_t index = 1; index < pieces.count; index += 2)
+        if (expression_sees_change(pieces.items[index], one, other))
+            return true;
+    return false;
 }
 
 const char *template_fill(const char *template, const struct facts *facts)

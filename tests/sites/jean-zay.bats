@@ -158,3 +158,49 @@ has_limits() {
     prints $'work/alice\nscratch/alice\nstore/alice\ndataset\nshared/work\nshared/scratch\nabc' cat out
     [[ -s own && ! -e $(<own) ]]
 }
+
+@test "no change to a job gets round the rules, in one step or in several" {
+    local change
+    submit -H -C a100 -N 52 --gres=gpu:8
+    for change in 'qos=qos_cpu-t3 account=abc@cpu' qos=qos_cpu-t3 account=abc@cpu qos=qos_gpu_a100-t3,qos_gpu_h100-t3 \
+        features= partition=gpu_p5,prepost MinMemoryNode=1000; do
+        # shellcheck disable=SC2086
+        run -1 scontrol update job "$job" $change
+    done
+    scontrol update job "$job" name=renamed
+    scontrol release "$job"
+    prints "renamed gpu_p5 qos_gpu_a100-t3 abc@a100 a100 QOSMaxGRESPerJob" squeue -h -o '%j %P %q %a %f %r'
+    scontrol update job "$job" partition=cpu_p1 qos=qos_cpu-t3 account=abc@cpu
+    run -1 scontrol update job "$job" partition=gpu_p5
+}
+
+@test "memory follows the cores, whether a job uses one thread of each or both" {
+    local options expected
+    while read -r expected options; do
+        # shellcheck disable=SC2086
+        submit $options
+        same "$options: $(sacct -XnP -j "$job" -o AllocTRES | grep -o 'mem=[0-9.]*G')" "$options: mem=$expected"
+    done <<'END'
+160G --gres=gpu:4 -n4 -c10 --hint=nomultithread
+160G --gres=gpu:4 -n4 -c20
+40G --gres=gpu:1 -c10 --threads-per-core=1
+160G -n40 --hint=nomultithread
+160G -n40 --ntasks-per-core=1
+468G -C a100 --gres=gpu:8 -n8 -c8 --hint=nomultithread
+468G -C h100 --gres=gpu:4 -n4 -c24 --hint=nomultithread
+360G -p gpu_p2s --gres=gpu:8 -n8 -c3 --hint=nomultithread
+720G -p gpu_p2l --gres=gpu:8 -n8 -c3 --hint=nomultithread
+60G -p prepost --hint=nomultithread
+END
+}
+
+@test "the A100 and H100 partitions need their constraint, and a list of partitions has the rules of each" {
+    refused "partition gpu_p5 needs -C a100" -p gpu_p5 --gres=gpu:1
+    refused "partition gpu_p6 needs -C h100" -p gpu_p6 --gres=gpu:1
+    refused "partition gpu_p5 needs -C a100" -p prepost,gpu_p5 --gres=gpu:1
+    starts -p gpu_p5 -C a100 --gres=gpu:1
+    refused "Batch job submission failed: Invalid qos specification" -p cpu_p1,prepost
+    refused "Batch job submission failed: Invalid account or account/partition combination specified" \
+        -p gpu_p5,gpu_p5 -C a100 -A abc@cpu --gres=gpu:1
+    shows "qos_gpu-t3 abc@v100" "%q %a" -p gpu_p2l,gpu_p2s --gres=gpu:1
+}

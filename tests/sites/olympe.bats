@@ -71,3 +71,25 @@ p7       charge          10.00        11.00         0.00         0.00" mocksched
     quota p7 cpu=660
     starts -A p7
 }
+
+@test "a list of partitions is routed as one partition is" {
+    costs 72.00 1h -t 61 -p shared,exclusive -n 40
+    shows "shared mono" "%P %q" -p exclusive,mesca -n 2
+    shows "volta volta" "%P %q" -p shared,volta --gres=gpu:3
+    refused "invalid partition specified: nope" -p shared,nope
+}
+
+@test "a job that is changed is routed again" {
+    submit -H -n 40
+    scontrol update job "$job" partition=shared qos=mono
+    prints "exclusive normal" squeue -h -j "$job" -o "%P %q"
+    submit -H -n 2
+    scontrol update job "$job" numtasks=40
+    prints "exclusive normal" squeue -h -j "$job" -o "%P %q"
+    submit -H --gres=gpu:3
+    scontrol update job "$job" qos=voltam
+    prints "volta volta" squeue -h -j "$job" -o "%P %q"
+    submit -H --gres=gpu:1
+    scontrol update job "$job" gres=gpu:4
+    prints "volta volta NO" squeue -h -j "$job" -o "%P %q %h"
+}

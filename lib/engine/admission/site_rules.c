@@ -4,10 +4,17 @@
 
 #include "engine/admission/site_rules.h"
 #include "engine/scheduler/nodes/demand.h"
+#include "engine/scheduler/slots/slots.h"
 #include "site/expression.h"
 #include "site/rule_keys.h"
 
 /* ---- Facts ---- */
+
+/* In a request for slots the time is one of the resources, which admission has not yet read. */
+static int64_t time_asked(const struct request *request)
+{
+    return request->min_slots ? slots_asked_time(request) : request->time_limit;
+}
 
 static struct facts common_facts(const struct site *site, const struct request *request)
 {
@@ -18,7 +25,8 @@ static struct facts common_facts(const struct site *site, const struct request *
         .qos = request->qos ? text_lower(request->qos) : NULL,
         .name = request->name,
         .features = request->constraint,
-        .minutes = (double)request->time_limit / MINUTE,
+        .minutes = (double)time_asked(request) / MINUTE,
+        .threads_per_core = (double)request->threads_per_core,
         .array_tasks = (double)ranges_size(&request->array),
         .has_memory = request->memory_basis != MEMORY_UNSET,
         .exclusive = request->sharing == SHARING_EXCLUSIVE,
@@ -106,7 +114,15 @@ static struct facts request_facts(const struct site *site, const struct request 
 
 /* ---- Changes ---- */
 
-enum field_kind { FIELD_TEXT, FIELD_NUMBER, FIELD_PARTITIONS, FIELD_NODES, FIELD_MEMORY, FIELD_SHARING };
+enum field_kind {
+    FIELD_TEXT,
+    FIELD_NUMBER,
+    FIELD_TIME,
+    FIELD_PARTITIONS,
+    FIELD_NODES,
+    FIELD_MEMORY,
+    FIELD_SHARING
+};
 
 #define AT(member) offsetof(struct request, member)
 static const struct field {
@@ -120,7 +136,7 @@ static const struct field {
     [RULE_ACCOUNT] = {FIELD_TEXT, ASPECT_ACCOUNT, AT(account)},
     [RULE_CONSTRAINT] = {FIELD_TEXT, ASPECT_COUNT, AT(constraint)},
     [RULE_COMMENT] = {FIELD_TEXT, ASPECT_COUNT, AT(comment)},
-    [RULE_TIME] = {FIELD_NUMBER, ASPECT_TIME, AT(time_limit)},
+    [RULE_TIME] = {FIELD_TIME, ASPECT_TIME},
     [RULE_NODES] = {FIELD_NODES, ASPECT_NODES, AT(min_nodes)},
     [RULE_CPUS_PER_TASK] = {FIELD_NUMBER, ASPECT_CPUS, AT(cpus_per_task)},
     [RULE_MEMORY_PER_CPU] = {FIELD_MEMORY, ASPECT_MEMORY, .basis = MEMORY_PER_CPU},
@@ -137,6 +153,8 @@ static bool is_given(const struct request *request, const struct field *field)
         return !text_empty(*(const char *const *)member);
     case FIELD_PARTITIONS:
         return request->partitions.count > 0;
+    case FIELD_TIME:
+        return time_asked(request) != 0;
     case FIELD_MEMORY:
         return request->memory_basis != MEMORY_UNSET;
     case FIELD_SHARING:
@@ -156,6 +174,11 @@ static void store_change(struct request *request, const struct field *field, con
         break;
     case FIELD_NUMBER:
         *(int64_t *)member = change->number;
+        break;
+    case FIELD_TIME:
+        request->time_limit = change->number;
+        if (request->min_slots)
+            slots_ask_for_time(request, change->number);
         break;
     case FIELD_PARTITIONS:
         request->partitions = strings_split(change->text, ",");
@@ -236,31 +259,99 @@ bool policy_apply_rules(const struct site *site, struct request *request, struct
     return refusal.kind == REFUSAL_NONE;
 }
 
-/* A rule that held before has had its say, or holds only of the scheduler's defaults. Memory that the change
- * replaces may have been such a default, so it does not count. */
+/* ---- Rules, after a change ----
+ *
+ * A job's request by now holds what the rules and the scheduler's defaults put there, which a rule must not
+ * mistake for the user's wish. So a rule has its say again only if the change touches what it reads or sets.
+ */
+
+static bool field_differs(const struct field *field, const struct request *one, const struct request *other)
+{
+    const void *first = (const char *)one + field->offset, *second = (const char *)other + field->offset;
+
+    switch (field->kind) {
+    case FIELD_TEXT:
+        return !text_equal(*(const char *const *)first, *(const char *const *)second);
+    case FIELD_TIME:
+        return time_asked(one) != time_asked(other);
+    case FIELD_PARTITIONS:
+        return !text_equal(strings_join(&one->partitions, ","), strings_join(&other->partitions, ","));
+    case FIELD_NODES:
+        return one->min_nodes != other->min_nodes || one->max_nodes != other->max_nodes;
+    case FIELD_MEMORY:
+        return one->memory != other->memory || one->memory_basis != other->memory_basis;
+    case FIELD_SHARING:
+        return one->sharing != other->sharing;
+    default:
+        return *(const int64_t *)first != *(const int64_t *)second;
+    }
+}
+
+struct revision {
+    const struct site *site;
+    const struct request *before;
+    struct request *request;
+    struct facts old, facts;
+};
+
+static bool touches(const struct revision *revision, const struct settings *changes)
+{
+    list_each(setting, changes) {
+        struct rule_change change;
+        if (template_sees_change(setting->value, &revision->old, &revision->facts) ||
+            rule_change_read(setting->name, template_fill(setting->value, &revision->facts), &change) ||
+            field_differs(&fields[change.field], revision->before, revision->request))
+            return true;
+    }
+    return false;
+}
+
+/* A rejection that held before the change did so for a default, or for what a later rule set. It is judged
+ * without those. */
+static bool rejects(const struct revision *revision, const struct rule *rule)
+{
+    const struct request *before = revision->before;
+    struct request bare = *revision->request;
+
+    if (!expression_holds(rule->condition, &revision->old))
+        return true;
+    if (!field_differs(&fields[RULE_MEMORY_PER_NODE], before, &bare)) {
+        bare.memory_basis = MEMORY_UNSET;
+        bare.memory = 0;
+    }
+    if (bare.sharing == before->sharing)
+        bare.sharing = SHARING_DEFAULT;
+    if (bare.time_limit == before->time_limit)
+        bare.time_limit = 0;
+    struct facts facts = request_facts(revision->site, &bare, NULL);
+    return expression_holds(rule->condition, &facts);
+}
+
 bool policy_apply_to_change(const struct site *site, const struct request *before, struct request *request,
                             struct refusal *why)
 {
-    struct request earlier = *before;
-
     if (site->rules.count == 0)
         return true;
-    if (earlier.memory != request->memory || earlier.memory_basis != request->memory_basis) {
-        earlier.memory_basis = MEMORY_UNSET;
-        earlier.memory = 0;
-    }
-    struct facts old = request_facts(site, &earlier, NULL);
+    struct revision revision = {site, before, request, request_facts(site, before, NULL),
+                                request_facts(site, request, NULL)};
+    /* The memory that a change replaces may have been a default. */
+    if (field_differs(&fields[RULE_MEMORY_PER_NODE], before, request))
+        revision.old.has_memory = false;
     list_each(rule, &site->rules) {
-        if (!rule->condition || (!rule->rejection && !rule->overrides.count))
+        const struct facts *facts = &revision.facts;
+        if (rule->condition && !expression_holds(rule->condition, facts))
             continue;
-        struct facts facts = request_facts(site, request, NULL);
-        if (!expression_holds(rule->condition, &facts) || expression_holds(rule->condition, &old))
-            continue;
-        if (rule->rejection)
-            return refusal_set(why, refusals[rule->error], template_fill(rule->rejection, &facts));
-        const char *error = apply_changes(rule, &rule->overrides, &facts, request);
+        bool is_concerned = expression_sees_change(rule->condition, &revision.old, facts);
+        if (rule->rejection && is_concerned && rejects(&revision, rule))
+            return refusal_set(why, refusals[rule->error], template_fill(rule->rejection, facts));
+        const char *error = is_concerned || touches(&revision, &rule->defaults)
+                                ? apply_changes(rule, &rule->defaults, facts, request)
+                                : NULL;
+        if (!error && (is_concerned || touches(&revision, &rule->overrides)))
+            error = apply_changes(rule, &rule->overrides, facts, request);
         if (error)
             return refusal_set(why, REFUSAL_RULE, error);
+        revision.facts = request_facts(site, request, NULL);
     }
     return true;
 }

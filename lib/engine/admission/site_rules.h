@@ -6,7 +6,7 @@
 
 /* Runs the rules over the request, in order, before admission fills in any default. */
 bool policy_apply_rules(const struct site *site, struct request *request, struct refusal *why);
-/* For a waiting job that is changed: runs the rules that refuse or override, if the change makes them hold.
+/* For a job that is changed: runs the rules that read or set what the change touches.
  */
 bool policy_apply_to_change(const struct site *site, const struct request *before, struct request *request,
                             struct refusal *why);

@@ -99,6 +99,8 @@ bool engine_update(struct engine *engine, struct job *job, const struct request 
 
     change_reload(engine, job);
     job->admin_comment = admin_comment;
+    if (!policy_apply_to_change(engine->site, &job->request, &wanted, why))
+        return false;
     if (!text_equal(job->request.name, wanted.name))
         dependencies_note_departure(engine, job);
     growth_try(engine, &wanted);
@@ -109,8 +111,6 @@ bool engine_update(struct engine *engine, struct job *job, const struct request 
     }
     struct job changed = *job;
     changed.request = wanted;
-    if (!policy_apply_to_change(engine->site, &job->request, &changed.request, why))
-        return false;
     changed.has_partition_time = false;
     if (job->has_partition_time && changed.request.time_limit == job->request.time_limit)
         changed.request.time_limit = 0;

@@ -85,6 +85,21 @@ static int64_t asked_time(const struct request *request, const char *name)
     return larger_of(resource_whole(seconds), 1);
 }
 
+int64_t slots_asked_time(const struct request *request)
+{
+    int64_t seconds = asked_time(request, RESOURCE_HARD_TIME);
+    return seconds == UNLIMITED ? 0 : seconds;
+}
+
+void slots_ask_for_time(struct request *request, int64_t seconds)
+{
+    struct settings resources = {0};
+    list_each(resource, &request->resources)
+        list_add(&resources, *resource);
+    settings_set(&resources, RESOURCE_HARD_TIME, seconds == UNLIMITED ? "INFINITY" : text_of_number(seconds));
+    request->resources = resources;
+}
+
 static int64_t asked_megabytes(const struct site *site, const struct request *request, int64_t slots)
 {
     return divide_up(
@@ -121,8 +136,7 @@ bool slots_resolve(struct engine *engine, struct job *job, struct refusal *why)
         *why = (struct refusal){REFUSAL_ACCOUNT, request->account};
         return false;
     }
-    int64_t time_limit = asked_time(request, RESOURCE_HARD_TIME);
-    request->time_limit = time_limit == UNLIMITED ? 0 : time_limit;
+    request->time_limit = slots_asked_time(request);
     request->max_slots = larger_of(request->max_slots, request->min_slots);
     job->wanted = tres_of(site, request, request->min_slots, 1);
     return true;

@@ -5,6 +5,9 @@
 #include "engine/scheduler/scheduler.h"
 #include "engine/scheduler/slots/quotas.h"
 
+/* The hard time resource, or 0; and how a site's rule sets it. */
+int64_t slots_asked_time(const struct request *request);
+void slots_ask_for_time(struct request *request, int64_t seconds);
 /* Fills job->wanted, and request.time_limit from the hard time resource. Refuses an unknown queue
  * (REFUSAL_UNKNOWN_PARTITION) or project (REFUSAL_ACCOUNT); resources and parallel environments are the
  * dialect's to check. */
