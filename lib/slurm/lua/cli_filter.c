@@ -40,14 +40,21 @@ static struct cli_filter *filter_of(lua_State *state)
 static void log_to_user(struct sandbox *sandbox, int level, const char *text)
 {
     static const char *const labels[] = {"", "", "debug:  ", "debug2: ", "debug3: ", "debug4: "};
-    struct submission *submission = ((struct cli_filter *)sandbox->plugin)->submission;
+    const struct cli_filter *filter = sandbox->plugin;
+    struct submission *submission = filter->submission;
 
-    if (!submission || level > submission->verbosity || level >= (int)COUNT_OF(labels))
+    if (!submission)
+        return;
+    /* Only sbatch has heeded --quiet and --verbose by now. */
+    bool is_plain = submission->submitter != SUBMITTER_SBATCH && filter->stage != STAGE_AFTER;
+    if (level > (is_plain ? 0 : submission->verbosity) || level >= (int)COUNT_OF(labels))
         return;
     if (level < LOG_ERROR)
         submission_note(submission, level == LOG_PRINT ? NOTICE_HELP : NOTICE_BARE, "%s", text);
     else if (level == LOG_ERROR)
         submission_note(submission, NOTICE_ERROR, "lua: %s", text);
+    else if (is_plain)
+        submission_note(submission, NOTICE_BARE, "%s: lua: %s", submitter_name(submission->submitter), text);
     else
         submission_note(submission, NOTICE_INFO, "%slua: %s", labels[level], text);
 }

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/list_search.h"
+#include "slurm/text/names.h"
 #include "slurm/text/times.h"
 
 /* What an option reads as when it was not given. All the others are nil. */
@@ -50,9 +51,13 @@ static const char *const foreign_options[SUBMITTER_COUNT] = {
     [SUBMITTER_SRUN] = SBATCH_ONLY SALLOC_ONLY "wait-all-nodes",
 };
 
+/* Flags that do not read as "set". */
+static const struct setting given_values[] = {
+    {"bell", "bell-always"}, {"no-bell", "bell-never"}, {"pty", ""}, {"quiet", "1"}};
+
 /* Names for one setting: each reads as the one that was given last. */
-static const char *const twins[] = {"cluster clusters", "exclusive oversubscribe", "no-requeue requeue",
-                                    "ntasks-per-node tasks-per-node"};
+static const char *const twins[] = {"bell no-bell", "cluster clusters", "exclusive oversubscribe",
+                                    "no-requeue requeue", "ntasks-per-node tasks-per-node"};
 
 const struct option_row *cli_option_row(const struct submission *submission, const char *name)
 {
@@ -74,6 +79,16 @@ static const char *unset_text(const struct submission *submission, const char *n
     return row->value;
 }
 
+static const char *signal_text(const struct submission *submission)
+{
+    const struct warning *warning = &submission->request.warning;
+    const char *flags = text_format("%s%s", submission->details.signal_at_reservation ? "R" : "",
+                                    warning->target == TARGET_SCRIPT ? "B" : "");
+
+    return text_format("%s%s%s%s", flags, *flags ? ":" : "", slurm_signal_name(warning->signal),
+                       warning->lead == MINUTE ? "" : text_format("@%s", text_of_number(warning->lead)));
+}
+
 const char *cli_option_text(struct submission *submission, const char *name, int64_t now)
 {
     const char *const *twin = table_find(each, twins, text_is_among(name, *each));
@@ -92,7 +107,12 @@ const char *cli_option_text(struct submission *submission, const char *name, int
     if (text_is_among(name, "begin deadline") &&
         slurm_time_parse(given->value, now, LEAN_FUTURE, &time, NULL))
         return slurm_time_standard(time);
-    if (text_equal(name, "quiet"))
-        return "1";
+    const struct setting *fixed = table_find(each, given_values, text_equal(each->name, given->row->name));
+    if (fixed)
+        return fixed->value;
+    if (text_equal(name, "signal"))
+        return signal_text(submission);
+    if (text_is_among(name, "mem mem-per-cpu mem-per-gpu tmp") && text_equal(given->value, "0"))
+        return "0?";
     return text_equal(name, "tres-per-task") ? given->value : submission_option_text(submission, given);
 }

@@ -123,6 +123,12 @@ static void set_partition(const struct field *field, struct submission *submissi
     MEMBER(struct strings) = strings_split(value.text, ",");
 }
 
+static struct value get_features(const struct field *field, const struct submission *submission)
+{
+    return (struct value){
+        text_or(MEMBER(const char *), submission_given(submission, "constraint") ? "" : NULL)};
+}
+
 static struct value get_user_id(const struct field *field, const struct submission *submission)
 {
     return (struct value){.number = (uint64_t)user_id(MEMBER(const char *))};
@@ -184,13 +190,14 @@ static void set_tasks(const struct field *field, struct submission *submission, 
 {
     set_count(field, submission, value);
     submission->request.overruled_tasks = 0;
-    submission->details.tasks_given = submission->request.tasks != 0;
+    if (submission->submitter == SUBMITTER_SBATCH)
+        submission->details.tasks_given = submission->request.tasks != 0;
 }
 
 static void set_cpus_per_task(const struct field *field, struct submission *submission, struct value value)
 {
     set_count(field, submission, value);
-    submission->details.cpus_per_task_given = submission->request.cpus_per_task != 0;
+    submission->details.cpus_per_task_given &= submission->request.cpus_per_task != 0;
 }
 
 static struct value get_min_nodes(const struct field *field, const struct submission *submission)
@@ -225,6 +232,8 @@ static int64_t least_cpus(const struct request *request)
         return nodes;
     if (request->cpus_per_gpu)
         return larger_of(larger_of(tasks, nodes), product_of(request->cpus_per_gpu, gpus_asked(request)));
+    if (!tasks && request->max_nodes == request->min_nodes)
+        tasks = nodes;
     return larger_of(nodes, product_of(larger_of(tasks, 1), larger_of(request->cpus_per_task, 1)));
 }
 
@@ -267,6 +276,9 @@ static struct value get_memory(const struct field *field, const struct submissio
 
     if (request->memory_basis != MEMORY_PER_NODE && request->memory_basis != MEMORY_PER_CPU)
         return field_unset(field);
+    if (!request->memory && submission_given(submission, "mem-per-cpu") &&
+        !submission_typed(submission, "mem"))
+        return (struct value){.number = MEM_PER_CPU};
     return (struct value){.number = (uint64_t)request->memory |
                                     (request->memory_basis == MEMORY_PER_CPU ? MEM_PER_CPU : 0)};
 }
@@ -526,7 +538,7 @@ const struct field script_fields[] = {
     {"end_time", TYPE_PLAIN, .key = "EndTime"},
     {"exc_nodes", TEXT(request.excluded_nodes), "ExcNodeList"},
     {"extra", TEXT(details.extra), "Extra"},
-    {"features", TEXT(request.constraint), "Features"},
+    {"features", TYPE_TEXT, get_features, set_text, AT(request.constraint), "Features"},
     {"group_id", TYPE_32, get_group_id, NULL, AT(request.user), READ_ONLY},
     {"het_job_offset", TYPE_32, get_het_offset, NULL, AT(request.het_offset), READ_ONLY},
     {"immediate", TYPE_PLAIN, get_immediate},

@@ -313,6 +313,20 @@ static const char *change_text(const struct field *field, struct value old, stru
                        field_text(field, new), field->set ? "" : ", which has no effect here");
 }
 
+/* "gpu:2" will not do for "gres/gpu:2". */
+static bool names_kinds(const struct slurm_details *details)
+{
+    const char *const lists[] = {details->tres_per_job, details->tres_per_node, details->tres_per_socket,
+                                 details->tres_per_task};
+
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        struct strings pieces = strings_split(lists[i], ",");
+        if (list_any(piece, &pieces, !text_after(*piece, "gres/") && !text_after(*piece, "cpu")))
+            return false;
+    }
+    return true;
+}
+
 /* Gives Slurm's words if the resources that the script leaves make no sense. */
 static const char *carry_over(struct plugin *plugin, const struct description *before,
                               struct submission *submission)
@@ -335,7 +349,8 @@ static const char *carry_over(struct plugin *plugin, const struct description *b
                  text_format("%s:%d %s", path, after->lines[place],
                              change_text(field, before->values[place], after->values[place])));
     }
-    if (changes_gres && !slurm_read_gres(&submission->details, &submission->request))
+    if (changes_gres &&
+        (!names_kinds(&submission->details) || !slurm_read_gres(&submission->details, &submission->request)))
         return "Invalid Trackable RESource (TRES) specification";
     const struct request *request = &submission->request;
     return request->max_nodes && request->max_nodes < request->min_nodes ? "Node count specification invalid"

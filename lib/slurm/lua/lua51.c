@@ -22,47 +22,37 @@ void lua51_spell_number(lua_State *state, int index)
 
 /* ---- The source ----
  *
- * Lua has no hook for how `..` writes a number. So `a .. b` is loaded as `a ..true.. b`, and the metamethod
- * of booleans does the joining: first it wraps b, and then it is asked to join a with the wrapper. */
-
-static int join(lua_State *state)
-{
-    for (int index = 1; index <= 2; index++) {
-        if (luaL_testudata(state, index, OPERAND)) {
-            lua_getiuservalue(state, index, 1);
-            lua_replace(state, index);
-        }
-        lua51_spell_number(state, index);
-        if (!lua_isstring(state, index))
-            return luaL_error(state, "attempt to concatenate a %s value", luaL_typename(state, index));
-    }
-    lua_concat(state, 2);
-    return 1;
-}
+ * Lua has no hook for how `..` writes a number. So `a .. b` is loaded as `a <<true<< b`, whose operator is
+ * the next in precedence: the metamethod of booleans wraps a, and the wrapper's joins it with b. No __concat
+ * is left to the interpreter, which in Debian's 5.4.4 uses freed memory if one makes the stack grow. */
 
 static int wrap_operand(lua_State *state)
 {
-    if (lua_isboolean(state, 1) && lua_isstring(state, 2)) {
-        lua51_spell_number(state, 2);
-        lua_newuserdatauv(state, 0, 1);
-        luaL_setmetatable(state, OPERAND);
-        lua_pushvalue(state, 2);
-        lua_setiuservalue(state, -2, 1);
-        return 1;
-    }
-    if (lua_isboolean(state, 2) || luaL_getmetafield(state, 2, "__concat") == LUA_TNIL)
-        return luaL_error(state, "attempt to concatenate a %s value", luaL_typename(state, 2));
-    if (luaL_testudata(state, 2, OPERAND))
-        return luaL_error(state, "attempt to concatenate a boolean value");
-    lua_settop(state, 2);
+    lua_newuserdatauv(state, 0, 1);
+    luaL_setmetatable(state, OPERAND);
+    lua_pushvalue(state, 1);
+    lua_setiuservalue(state, -2, 1);
     return 1;
 }
 
-/* For a script's own __concat, which is handed the wrapper. */
-static int unwrap_operand(lua_State *state)
+static int join(lua_State *state)
 {
     luaL_checkudata(state, 1, OPERAND);
+    lua_settop(state, 2);
     lua_getiuservalue(state, 1, 1);
+    lua_replace(state, 1);
+    if (lua_isstring(state, 1) && lua_isstring(state, 2)) {
+        lua51_spell_number(state, 1);
+        lua51_spell_number(state, 2);
+        lua_concat(state, 2);
+        return 1;
+    }
+    if (luaL_getmetafield(state, 1, "__concat") == LUA_TNIL &&
+        luaL_getmetafield(state, 2, "__concat") == LUA_TNIL)
+        return luaL_error(state, "attempt to concatenate a %s value",
+                          luaL_typename(state, lua_isstring(state, 1) ? 2 : 1));
+    lua_insert(state, 1);
+    lua_call(state, 2, 1);
     return 1;
 }
 
@@ -126,9 +116,10 @@ int lua51_load(lua_State *state, const char *text, size_t length, const char *na
             continue;
         }
         past = skip_token(at, end);
-        luaL_addlstring(&source, at, (size_t)(past - at));
         if (past == at + 2 && text_after(at, ".."))
-            luaL_addstring(&source, "true.. ");
+            luaL_addstring(&source, " <<true<< ");
+        else
+            luaL_addlstring(&source, at, (size_t)(past - at));
     }
     luaL_pushresult(&source);
     int status = luaL_loadbufferx(state, lua_tostring(state, -1), lua_rawlen(state, -1), name, "t");
@@ -205,7 +196,7 @@ static const char older_functions[] =
     "    texts[i] = type(list[i]) == 'number' and tostring(list[i]) or list[i]\n"
     "    if texts[i] == nil then break end\n"
     "  end\n"
-    "  return concat(texts, separator, first, last)\n"
+    "  return concat(texts, separator and tostring(separator), first, last)\n"
     "end\n"
     "function _G.tonumber(value, base)\n"
     "  if base and base ~= 10 then return tonumber(tostring(value), base) end\n"
@@ -237,11 +228,10 @@ static void set_function(lua_State *state, const char *name, lua_CFunction funct
 void lua51_open(lua_State *state)
 {
     luaL_newmetatable(state, OPERAND);
-    set_function(state, "__concat", join);
-    set_function(state, "__tostring", unwrap_operand);
+    set_function(state, "__shl", join);
     lua_pushboolean(state, true);
     lua_newtable(state);
-    set_function(state, "__concat", wrap_operand);
+    set_function(state, "__shl", wrap_operand);
     lua_setmetatable(state, -2);
 
     lua_getglobal(state, "string");

@@ -12,7 +12,7 @@
 
 #include "base/pool.h"
 
-enum { MAX_STEPS = 50000000, STEPS_PER_COUNT = 100, MAX_MEGABYTES = 128, MAX_SECONDS = 3 };
+enum { MAX_STEPS = 20000000, STEPS_PER_COUNT = 100, MAX_MEGABYTES = 128, MAX_SECONDS = 3 };
 enum { GRACE_MICROSECONDS = 100000 };
 enum limit_passed { PASSED_STEPS = 1, PASSED_MEMORY, PASSED_TIME };
 
@@ -53,12 +53,16 @@ struct sandbox *sandbox_of(lua_State *state)
     return running;
 }
 
+/* The line is noted as it goes, since the interpreter cannot be asked after a jump out of it. */
 static void count_steps(lua_State *state, lua_Debug *event)
 {
     struct sandbox *sandbox = sandbox_of(state);
 
-    (void)event;
-    sandbox->line = sandbox_line(state);
+    if (event->event == LUA_HOOKLINE) {
+        if (lua_getinfo(state, "S", event) && text_equal(event->short_src, sandbox->script->name))
+            sandbox->line = event->currentline;
+        return;
+    }
     sandbox->steps += STEPS_PER_COUNT;
     if (sandbox->steps > MAX_STEPS)
         siglongjmp(sandbox->exit, PASSED_STEPS);
@@ -199,7 +203,7 @@ static enum script_end call(struct sandbox *sandbox, lua_CFunction function)
         sandbox->state = lua_newstate(allocate, sandbox);
         library_open(sandbox->state);
         lua51_open(sandbox->state);
-        lua_sethook(sandbox->state, count_steps, LUA_MASKCOUNT, STEPS_PER_COUNT);
+        lua_sethook(sandbox->state, count_steps, LUA_MASKCOUNT | LUA_MASKLINE, STEPS_PER_COUNT);
     }
     lua_State *state = sandbox->state;
     lua_settop(state, 0);

@@ -32,7 +32,7 @@ struct sandbox {
     struct block *blocks;
     size_t memory;
     int64_t steps;
-    int line; /* at the last count of steps */
+    int line; /* the last that it reached */
     uint64_t random;
     sigjmp_buf exit;
 };

@@ -128,20 +128,23 @@ static bool carry_over(const struct description *before, const struct descriptio
 }
 
 /* An array's messages come with its label, and after the error. */
-static const char *tell(const struct job *job, const struct script_answer *answer)
+static const char *tell(FILE *out, const struct job *job, const struct script_answer *answer)
 {
-    const char *words = strings_join(&answer->messages, "\n");
-
     if (answer->trouble)
         complain("job_submit/lua: %s", answer->trouble);
-    if (!job->array_id || !answer->messages.count) {
+    if (!job->array_id) {
         list_each(message, &answer->messages)
             complain("%s", *message);
         return answer->refusal;
     }
-    console_fail("%" PRId64 "_%s: %s", job->array_id,
-                 job->task == NO_TASK ? slurm_ranges_text(&job->tasks) : text_of_number(job->task),
-                 answer->refusal ? text_format("%s (%s)", answer->refusal, words) : words);
+    const char *words = answer->messages.count ? strings_join(&answer->messages, "\n") : NULL;
+    const char *label =
+        text_format("%" PRId64 "_%s", job->array_id,
+                    job->task == NO_TASK ? slurm_ranges_text(&job->tasks) : text_of_number(job->task));
+    if (answer->refusal)
+        console_fail("%s: %s%s", label, answer->refusal, words ? text_format(" (%s)", words) : "");
+    else if (words)
+        fprintf(out, "%s: %s\n", label, words);
     return answer->refusal ? "" : NULL;
 }
 
@@ -155,7 +158,7 @@ const char *job_modify_screen(struct controller *controller, const struct job *j
         return NULL;
     struct description before = describe(controller, job, changes), after = description_copy(&before);
     struct script_answer answer = job_modify_run(engine, &after, job, controller->session->user);
-    const char *error = tell(job, &answer);
+    const char *error = tell(controller->out, job, &answer);
     list_each(change, changes)
         list_add(&own, *change);
     *changes = own;
