@@ -12,6 +12,7 @@ static const char *const job_names[] = {"align", "assemble", "climate", "dock", 
 
 struct generator {
     struct engine *engine;
+    const struct dialect *dialect;
     uint64_t random;
     struct strings users, qos;
     struct associations associations;
@@ -143,6 +144,9 @@ static bool submit_one(struct generator *generator, int64_t begin)
         struct refusal why;
         struct request request = pick_request(generator, partition);
         request.begin = begin;
+        if (generator->dialect->screen_request &&
+            !generator->dialect->screen_request(generator->engine, &request))
+            continue;
         const struct job *trial = engine_dry_run(generator->engine, &request, &why);
         if (trial && trial->reason == REASON_NONE && engine_submit(generator->engine, &request, NULL, &why))
             return true;
@@ -152,7 +156,8 @@ static bool submit_one(struct generator *generator, int64_t begin)
 
 int64_t load_submit(struct session *session, const struct load_plan *plan, int64_t *users)
 {
-    struct generator generator = {.engine = session->engine, .random = (uint64_t)plan->seed};
+    struct generator generator = {
+        .engine = session->engine, .dialect = session->dialect, .random = (uint64_t)plan->seed};
     int64_t taken = 0;
 
     find_names(&generator, session, plan->users);
