@@ -343,6 +343,7 @@ const struct report_hooks slurm_reports = {
     .translated_markers = "#PBS #BSUB",
     .check = check_all,
     .count_options = count_options,
+    .site_problem = slurm_lua_site_problem,
     .partition = "partition",
     .account = "account",
     .cpus = "CPUs",

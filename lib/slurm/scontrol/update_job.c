@@ -5,6 +5,7 @@
 #include "base/users.h"
 #include "slurm/cli/console.h"
 #include "slurm/scontrol/job_modify.h"
+#include "slurm/submit/plain_plugins.h"
 #include "slurm/text/ids.h"
 #include "slurm/text/refusals.h"
 
@@ -84,7 +85,10 @@ static const char *save(struct engine *engine, struct job *job, struct draft *dr
     struct refusal why = {0};
 
     slurm_details_store(&draft->request, &draft->details);
-    if (!engine_update(engine, job, &draft->request, &why)) {
+    if (!engine->site->keeps_accounts)
+        draft->request.account = job->request.account;
+    if (!plain_plugins_admit_change(engine->site, &job->request, &draft->request, &why) ||
+        !engine_update(engine, job, &draft->request, &why)) {
         if (why.kind == REFUSAL_RULE)
             complain("%s", slurm_refusal_detail(&why));
         return slurm_refusal_text(&why);

@@ -7,6 +7,7 @@
 #include "site/companions.h"
 #include "slurm/lua/plugins.h"
 #include "slurm/submit/environment.h"
+#include "slurm/submit/plain_plugins.h"
 #include "slurm/submit/setters.h"
 #include "slurm/submit/values.h"
 #include "slurm/text/refusals.h"
@@ -133,7 +134,8 @@ bool submission_screen(struct submission *submission, struct engine *engine, str
     *answer = (struct script_answer){0};
     if (!request->work_dir)
         request->work_dir = request->submit_dir;
-    if (!check_privileges(submission, engine->site, why))
+    if (!check_privileges(submission, engine->site, why) ||
+        !plain_plugins_admit(engine->site, BEFORE_LUA, request, why))
         return false;
     if (site_companion(engine->site, JOB_SUBMIT_SCRIPT)) {
         if (submission->begin)
@@ -141,7 +143,8 @@ bool submission_screen(struct submission *submission, struct engine *engine, str
         *answer = job_submit_run(engine, submission, environment);
         submission->is_screened = true;
     }
-    return !answer->refusal || refusal_set(why, REFUSAL_WORDED, answer->refusal);
+    return answer->refusal ? refusal_set(why, REFUSAL_WORDED, answer->refusal)
+                           : plain_plugins_admit(engine->site, AFTER_LUA, request, why);
 }
 
 /* The script changes what the controller was sent, and not what srun goes on to ask of the job. So this gives
