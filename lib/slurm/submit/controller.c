@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/list_search.h"
 #include "base/pool.h"
 #include "site/companions.h"
 #include "slurm/lua/plugins.h"
@@ -59,12 +60,11 @@ static bool has_valid_tres(const struct slurm_details *details)
 /* Slurm's words for what is wrong, or NULL. */
 static const char *objection(struct submission *submission, const struct site *site, const char *script)
 {
-    const char *preemption = settings_get(&site->settings, "PreemptType");
     if (has_long_field(submission, site, script))
         return "Pathname of a file, directory or other parameter too long";
     if (!has_valid_tres(&submission->details))
         return "Invalid Trackable RESource (TRES) specification";
-    if (submission->details.signal_at_reservation && (!preemption || text_ends_with(preemption, "none")))
+    if (submission->details.signal_at_reservation && site->preemption.type == PREEMPT_NOBODY)
         return "Preemption is required but is disabled on this system";
     /* Memory limits rest on sampling, so a job may not be sampled less often than the site's jobs are. */
     int64_t usual = slurm_task_sampling_interval(settings_get(&site->settings, "JobAcctGatherFrequency"),
@@ -272,5 +272,8 @@ bool submission_test(struct submission *submission, struct engine *engine)
                     engine_take_id(engine), slurm_time_text(forecast->start_time, engine->now),
                     forecast->allocation.tres.cpus, forecast->allocation.node_names,
                     forecast->allocation.partition);
+    if (forecast->preempts.count)
+        submission_note(submission, NOTICE_INFO, "  Preempts: %s",
+                        list_join(id, &forecast->preempts, ",", text_of_number(*id)));
     return true;
 }
