@@ -151,8 +151,7 @@ static void print_qos(FILE *out, const struct query *query, const struct qos *qo
     print_line(out, query, "MinPrioThresh",
                text_format("%s ", text_or(settings_get(&qos->other, "MinPrioThreshold"), "")));
     print_line(out, query, "MinTRESPJ", limits_text(&qos->limits, SCOPE_JOB, MEASURE_TRES_MINIMUM, NULL));
-    print_line(out, query, "PreemptMode",
-               text_upper(text_or(settings_get(&qos->other, "PreemptMode"), "OFF")));
+    print_line(out, query, "PreemptMode", preempt_mode_text(qos->preempt_mode));
     fprintf(out, "%sPriority=%" PRId64, query->line_break, qos->priority);
     print_members(out, query, qos, SCOPE_ACCOUNT, load.accounts);
     print_members(out, query, qos, SCOPE_USER, load.users);
