@@ -121,8 +121,8 @@ static const char *oversubscribe(FIELD_ARGUMENTS)
 
 static const char *preempt_mode(FIELD_ARGUMENTS)
 {
-    const char *usual = settings_get(&group_of(row)->view->site->settings, "PreemptMode");
-    return text_upper(text_or(settings_get(&partition_of(row)->other, "PreemptMode"), text_or(usual, "OFF")));
+    return preempt_mode_text(
+        preempt_mode_or_usual(group_of(row)->view->site, partition_of(row)->preempt_mode));
 }
 
 static const char *submit_hosts(FIELD_ARGUMENTS)
