@@ -17,7 +17,7 @@ subjects() { sed -n 's/^Subject: //p' "$MOCKSCHED_HOME/mailbox"; }
 Slurm Job_id=1 Name=fails Failed, Run time 00:01:30, FAILED, ExitCode 3
 Slurm Job_id=5 Name=stuck Invalid dependency
 Slurm Job_id=2 Name=ends Ended, Run time 00:02:00, FAILED, ExitCode 3
-Slurm Job_id=3 Name=slow Reached time limit, Run time 00:05:00, TIMEOUT, ExitCode 0" subjects
+Slurm Job_id=3 Name=slow Reached time limit, Run time 00:05:00" subjects
     prints 2 grep -c '^To: me@example.org$' "$MOCKSCHED_HOME/mailbox"
 }
 

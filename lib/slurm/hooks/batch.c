@@ -10,9 +10,9 @@ static bool run_prologs(const struct hook_context *context, const struct launch_
                         struct report *report)
 {
     struct jobs jobs = job_hooks_components(launch);
-    struct numbers first = {0};
+    struct wanted_nodes first = {0};
 
-    list_add(&first, launch->job->allocation.shares.items[0].node);
+    list_add(&first.indexes, launch->job->allocation.shares.items[0].node);
     return job_hooks_run_controller_prologs(context, &jobs, report) &&
            job_hooks_run_prologs(context, &jobs, context->site->hooks.flags & PROLOG_ALLOC ? NULL : &first,
                                  report);

@@ -12,14 +12,19 @@ extern const struct hook_operations slurm_hooks;
 
 /* ---- jobs.c ---- */
 
+struct wanted_nodes {
+    struct numbers indexes;
+    const char *names; /* a step's, which its prologs are told in place of the job's; or NULL */
+};
+
 /* The `jobs` of the others: its components, or the job alone. */
 struct jobs job_hooks_components(const struct launch_context *launch);
 /* This and the next are false if the job or step must not go on; `report` says so if a hook failed. */
 bool job_hooks_run_controller_prologs(const struct hook_context *context, const struct jobs *jobs,
                                       struct report *report);
-/* On those of `nodes` that have not had them. With NULL, on all the jobs' nodes. */
+/* On those of the nodes that have not had them. With NULL, on all the jobs' nodes. */
 bool job_hooks_run_prologs(const struct hook_context *context, const struct jobs *jobs,
-                           const struct numbers *nodes, struct report *report);
+                           const struct wanted_nodes *nodes, struct report *report);
 /* Inside a write transaction: drains the nodes, and requeues or cancels a job whose prolog has failed. */
 void job_hooks_settle(struct engine *engine, struct job *job, const struct report *report);
 void job_hooks_run_epilogs(const struct hook_context *context, const struct launch_context *launch,

@@ -79,7 +79,7 @@ bool job_hooks_run_controller_prologs(const struct hook_context *context, const 
 }
 
 static struct plan plan_prologs(const struct hook_context *context, const struct jobs *jobs,
-                                const struct numbers *nodes)
+                                const struct wanted_nodes *nodes)
 {
     struct strings programs = hooks_programs(&context->site->hooks, HOOK_PROLOG);
     struct plan plan = {0};
@@ -90,15 +90,21 @@ static struct plan plan_prologs(const struct hook_context *context, const struct
     strings_sort(&prepared);
     list_each(job, jobs)
         list_each(share, &(*job)->allocation.shares)
-            if ((!nodes || list_any(node, nodes, *node == share->node)) &&
+            if ((!nodes || list_any(node, &nodes->indexes, *node == share->node)) &&
                 !strings_sorted_contain(&prepared, context->site->nodes.items[share->node].name))
                 add_run(&plan, context, programs, hook_variables(context, jobs, *job, share, NULL),
                         share->node);
+    list_each(run, &plan.runs) {
+        if (!nodes || !nodes->names)
+            break;
+        env_set(&run->environment, "SLURM_JOB_NODELIST", nodes->names);
+        env_set(&run->environment, "SLURM_NODELIST", nodes->names);
+    }
     return plan;
 }
 
 bool job_hooks_run_prologs(const struct hook_context *context, const struct jobs *jobs,
-                           const struct numbers *nodes, struct report *report)
+                           const struct wanted_nodes *nodes, struct report *report)
 {
     const char *path = path_join(context->spool, PREPARED_NODES);
 

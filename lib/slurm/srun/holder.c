@@ -314,13 +314,9 @@ bool holder_run_prologs(struct holder *holder, struct invocation *invocation)
     if (is_salloc(invocation)) {
         invocation_inform(invocation, "Job allocation %" PRId64 " has been revoked.", leader->id);
         invocation_fail(invocation, "Job allocation %" PRId64 " has been revoked", leader->id);
-    } else if (report.outcome.launch_failure == LAUNCH_CONTROLLER_PROLOG_FAILED) {
+    } else {
         invocation_fail(invocation, "Nodes %s are still not ready", leader->allocation.node_names);
         invocation_fail(invocation, "Something is wrong with the boot of the nodes.");
-    } else {
-        invocation_fail(invocation,
-                        "Unable to create step for job %" PRId64 ": Job/step already completing or completed",
-                        leader->id);
     }
     give_up_after_prologs(holder, &report);
     return false;

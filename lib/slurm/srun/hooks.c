@@ -68,13 +68,14 @@ bool step_run_own_hook(const struct step_run *run, enum hook_kind kind)
 bool step_run_node_prologs(const struct step_run *run, struct report *report)
 {
     struct hook_context context = step_hook_context(run);
-    struct numbers nodes = {0};
+    struct wanted_nodes nodes = {
+        .names = run->parts.count == 1 ? run->parts.items[0].layout.allocation.node_names : NULL};
 
     if (!hooks_have(&context.site->hooks, HOOK_PROLOG))
         return true;
     list_each(part, &run->parts)
         list_each(share, &part->layout.allocation.shares)
-            list_add(&nodes, share->node);
+            list_add(&nodes.indexes, share->node);
     os_adopt_orphans();
     return job_hooks_run_prologs(&context, &run->jobs, &nodes, report);
 }
