@@ -94,3 +94,18 @@ srun: error: node01: task 0: Terminated"
     use_site default --set MaxTasksPerNode=5000
     fails 1 "srun: error: mocksched really runs at most 4096 tasks in a step, not 5000" srun -O -N 1 -n 5000 true
 }
+
+@test "a site chooses the interactive step's options, and WaitTime stands in for --wait" {
+    use_site default --set LaunchParameters=use_interactive_step --set WaitTime=1 \
+        --set 'InteractiveStepOptions=--interactive -l printenv SLURM_STEP_ID'
+    prints "0: 4294967290" salloc -Q
+    run -137 srun -n 2 sh -c '[ $SLURM_PROCID = 0 ] || read x <never'
+    same "${lines[0]}" "srun: First task exited 1s ago"
+}
+
+@test "check finds a step that is over MaxTasksPerNode" {
+    use_site default --set MaxTasksPerNode=2
+    printf '#!/bin/sh\n#SBATCH -N 1 -n 3\nsrun true\n' >job.sh
+    run ! mocksched check job.sh
+    [[ $output == *"the site's MaxTasksPerNode is 2; ask for fewer tasks, or more nodes"* ]]
+}

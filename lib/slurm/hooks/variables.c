@@ -8,6 +8,7 @@
 #include "machine/programs.h"
 #include "slurm/hooks/hooks.h"
 #include "slurm/job/details.h"
+#include "slurm/job/gres_variables.h"
 #include "slurm/job/view.h"
 #include "slurm/submit/environment.h"
 #include "slurm/text/names.h"
@@ -70,7 +71,7 @@ static void export_for_node(struct strings *environment, const struct job *job, 
     env_set(environment, "SLURM_JOB_CORE_SPEC_COUNT", "0");
     env_set(environment, "SLURM_JOB_CORE_SPEC_TYPE", "cores");
     set_given(environment, "SLURM_JOB_GPUS",
-              env_get(environment, "CUDA_VISIBLE_DEVICES") ? slurm_gpu_indexes(share->gpu_mask) : NULL);
+              env_get(environment, "CUDA_VISIBLE_DEVICES") ? gres_indexes_text(share->gpu_mask) : NULL);
     if (slurm_details_of(&job->request).tasks_given)
         env_set_number(environment, "SLURM_JOB_NTASKS", job->request.tasks);
     env_set_number(environment, "SLURM_UID", user_id(job->request.user));

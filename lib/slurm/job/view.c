@@ -6,6 +6,7 @@
 #include "engine/scheduler/nodes/demand.h"
 #include "engine/scheduler/scheduler.h"
 #include "slurm/job/details.h"
+#include "slurm/job/step_gres.h"
 #include "slurm/srun/details.h"
 #include "slurm/text/ids.h"
 #include "slurm/text/names.h"
@@ -207,12 +208,9 @@ struct allocation slurm_first_share(const struct site *site, const struct job *j
     const struct share *share = &job->allocation.shares.items[0];
     struct allocation first = {.partition = job->allocation.partition,
                                .node_names = text_copy(slurm_first_node(site, job)),
-                               .tres = {.cpus = share->cpus,
-                                        .memory = share->memory,
-                                        .nodes = 1,
-                                        .gpus = gpus_count(share->gpu_mask),
-                                        .other = share->other}};
+                               .tres = {.cpus = share->cpus, .memory = share->memory, .nodes = 1}};
 
+    step_gres_count(site->nodes.items[share->node].hardware, share, &first.tres);
     list_add(&first.shares, *share);
     return first;
 }

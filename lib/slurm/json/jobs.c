@@ -10,6 +10,7 @@
 #include "slurm/squeue/fields.h"
 #include "slurm/srun/details.h"
 #include "slurm/submit/values.h"
+#include "slurm/text/gres.h"
 #include "slurm/text/ids.h"
 #include "slurm/text/names.h"
 
@@ -202,10 +203,8 @@ static void put_placement(const struct job_document *document)
 
     json_open_array(json, "gres_detail");
     list_each(share, &job->allocation.shares)
-        if (share->gpu_mask && job_holds_resources(job))
-            put_text(json, NULL,
-                     slurm_node_gres_used_text(site->nodes.items[share->node].hardware,
-                                               &(struct node_load){.gpu_mask = share->gpu_mask}));
+        if ((share->gpu_mask || share->other.count) && job_holds_resources(job))
+            put_text(json, NULL, slurm_share_gres_text(site, job, share));
     json_close_array(json);
     json_number(json, "group_id", user_group_id(job->request.user));
     json_text(json, "group_name", user_group(job->request.user));

@@ -25,7 +25,7 @@ static void put_tres(struct json *json, const char *key, const struct site *site
 
     json_open_array(json, key);
     list_each(entry, &entries)
-        if (entry->count)
+        if (entry->count || entry->is_unconsumed)
             put_tres_entry(json, entry, entry->count);
     json_close_array(json);
 }

@@ -7,6 +7,7 @@
 
 #include "base/hostlist.h"
 #include "base/pool.h"
+#include "slurm/job/step_gres.h"
 #include "slurm/srun/layout.h"
 #include "slurm/submit/values.h"
 
@@ -352,7 +353,7 @@ static bool choose_gres(struct draft *draft)
     choose_gres_source(draft, wants_none);
     step->wants_gpus = step->cpus_per_gpu || step->memory_basis == MEMORY_PER_GPU || per_gpu;
     list_each(gres, &step->gres_source->gres)
-        step->wants_gpus |= text_equal(gres->name, "gpu");
+        step->wants_gpus |= text_equal(gres->name, "gpu") && !step_gres_gpus_are_unconsumed(draft->job);
     if (step->tasks)
         step->tasks = larger_of(step->tasks, product_of(per_gpu, own_gpus));
     draft->counts_own_gpus = own_gpus > 0;

@@ -176,6 +176,7 @@ int salloc_carry_out(struct session *session, struct invocation *invocation)
     if (!holder_run_prologs(&holder, invocation))
         return invocation->status;
     announce(invocation, &holder, last->bell);
+    invocation_announce(invocation, holder.jobs.items[0]->id, -1);
     if (last->no_shell)
         return salloc_detach(&holder);
     if (last->command.count > 0 && job_is_simulated(holder.jobs.items[0]))

@@ -72,7 +72,6 @@ int64_t variables_umask(const struct step_part *part);
 struct strings variables_for_node(const struct step_run *run, const struct step_part *part,
                                   size_t share_index, int64_t node_id, const struct numbers *ranks);
 /* A copy of the node's, with the task's own. */
-struct strings variables_for_task(const struct strings *node_variables, int64_t rank, int64_t local_rank,
-                                  int64_t gpu_mask);
+struct strings variables_for_task(const struct strings *node_variables, int64_t rank, int64_t local_rank);
 
 #endif

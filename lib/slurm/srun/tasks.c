@@ -1,4 +1,5 @@
 #include "slurm/srun/tasks.h"
+#include "slurm/job/gres_variables.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -101,8 +102,9 @@ static bool describe_part(struct step_run *run, const struct step_part *part, in
             task->limits = limits;
             task->has_search_path = env_get(&exported, "PATH") != NULL;
             int64_t gpus = gpus_of_task(part->request.details.tres_bind, share, local_rank, &task->errors);
-            task->environment =
-                variables_for_task(&variables, *rank, local_rank, step_is_interactive(run) ? 0 : gpus);
+            task->environment = variables_for_task(&variables, *rank, local_rank);
+            if (!step_is_interactive(run))
+                gres_variables_for_task(&task->environment, run->session->engine->site, share, gpus);
         }
     }
     return !part->component->multi_prog ||

@@ -11,6 +11,7 @@
 #include "machine/contact.h"
 #include "machine/processes.h"
 #include "machine/spool.h"
+#include "slurm/job/gres_variables.h"
 #include "slurm/srun/step.h"
 #include "slurm/submit/environment.h"
 #include "slurm/submit/setters.h"
@@ -350,10 +351,10 @@ static struct share visible_share(const struct site *site, const struct step_par
 }
 
 /* It is told of the job's GPUs as a batch script is, and hands no distribution on to its own steps. */
-static void export_interactive(struct strings *environment, const struct share *share)
+static void export_interactive(struct strings *environment, const struct site *site,
+                               const struct share *share)
 {
-    if (share->gpu_mask)
-        env_set(environment, "SLURM_JOB_GPUS", slurm_gpu_indexes(share->gpu_mask));
+    gres_variables_for_script(environment, site, share);
     if (!getenv("SLURM_DISTRIBUTION"))
         env_unset(environment, "SLURM_DISTRIBUTION");
 }
@@ -375,7 +376,7 @@ struct strings variables_for_node(const struct step_run *run, const struct step_
     if (run->jobs.count > 1)
         export_het_groups(&environment, run);
     struct share share = visible_share(site, part, share_index);
-    env_unset(&environment, "SLURM_GPUS_ON_NODE");
+    gres_variables_clear(&environment, site, part->job, share.node);
     slurm_export_node(&environment, site, part->job, &share);
     env_set_number(&environment, "SLURM_CPUS_ON_NODE", share.cpus);
     export_options(&environment, run);
@@ -389,12 +390,8 @@ struct strings variables_for_node(const struct step_run *run, const struct step_
     }
     env_set(&environment, "SLURM_GTIDS", buf_text(&numbers));
     env_set_number(&environment, "SLURM_NODEID", node_id);
-    if (step_is_interactive(run)) {
-        export_interactive(&environment, &share);
-    } else if (part->job->allocation.tres.gpus > 0) {
-        env_unset(&environment, "CUDA_VISIBLE_DEVICES");
-        env_unset(&environment, "SLURM_STEP_GPUS");
-    }
+    if (step_is_interactive(run))
+        export_interactive(&environment, site, &share);
     environment_add_job(run->session->home, site, leader->request.user, run->spool,
                         processes_mark(leader->attempt, run->number), site->nodes.items[share.node].name,
                         &environment);
@@ -426,17 +423,12 @@ struct strings variables_for_hook(const struct step_run *run, const char *contex
     return environment;
 }
 
-struct strings variables_for_task(const struct strings *node_variables, int64_t rank, int64_t local_rank,
-                                  int64_t gpu_mask)
+struct strings variables_for_task(const struct strings *node_variables, int64_t rank, int64_t local_rank)
 {
     struct strings environment = {0};
     list_each(entry, node_variables)
         list_add(&environment, *entry);
     env_set_number(&environment, "SLURM_PROCID", rank);
     env_set_number(&environment, "SLURM_LOCALID", local_rank);
-    if (gpu_mask) {
-        env_set(&environment, "CUDA_VISIBLE_DEVICES", slurm_gpu_indexes(gpu_mask));
-        env_set(&environment, "SLURM_STEP_GPUS", slurm_gpu_indexes(gpu_mask));
-    }
     return environment;
 }

@@ -2,8 +2,7 @@
 
 #include "base/users.h"
 #include "cluster/mpi_variables.h"
-
-enum { GPU_MASK_BITS = 63 };
+#include "slurm/job/gres_variables.h"
 
 /* Where variables go, and what is appended to their names. */
 struct exporter {
@@ -41,18 +40,6 @@ const char *slurm_counts_text(const struct numbers *counts)
         buf_add_number(&text, counts->items[first]);
         if (next - first > 1)
             buf_format(&text, "(x%zu)", next - first);
-    }
-    return buf_text(&text);
-}
-
-const char *slurm_gpu_indexes(int64_t gpu_mask)
-{
-    struct buf text = {0};
-    for (int index = 0; index < GPU_MASK_BITS; index++) {
-        if (gpu_mask >> index & 1) {
-            buf_separate(&text, ",");
-            buf_add_number(&text, index);
-        }
     }
     return buf_text(&text);
 }
@@ -204,10 +191,7 @@ void slurm_export_node(struct strings *environment, const struct site *site, con
         env_set_number(environment, "SLURM_ARRAY_TASK_MAX", ranges_last(tasks));
         env_set_number(environment, "SLURM_ARRAY_TASK_STEP", larger_of(details.array_step, 1));
     }
-    if (share->gpu_mask) {
-        put(&to, "CUDA_VISIBLE_DEVICES", slurm_gpu_indexes(share->gpu_mask));
-        put_count(&to, "SLURM_GPUS_ON_NODE", gpus_count(share->gpu_mask));
-    }
+    gres_variables_for_node(environment, site, share);
 }
 
 /* ---- Batch scripts ---- */
@@ -238,8 +222,7 @@ void slurm_export_batch(struct strings *environment, const struct site *site, co
     /* Most variables inherited from an outer job stay as they are, but this one is corrected. */
     if (has_wide_tasks || env_get(environment, "SLURM_CPUS_PER_TASK"))
         put_count(&to, "SLURM_CPUS_PER_TASK", larger_of(job->request.cpus_per_task, 1));
-    if (share->gpu_mask)
-        put(&to, "SLURM_JOB_GPUS", slurm_gpu_indexes(share->gpu_mask));
+    gres_variables_for_script(environment, site, share);
     put(&to, "ENVIRONMENT", "BATCH");
     put(&to, "SLURM_GTIDS", "0");
     put(&to, "SLURM_LOCALID", "0");

@@ -34,8 +34,6 @@ void slurm_export_batch(struct strings *environment, const struct site *site, co
 int64_t slurm_usable_cpus(const struct site *site, const struct job *job, const struct share *share);
 /* 8, 8, 4 as "8(x2),4". */
 const char *slurm_counts_text(const struct numbers *counts);
-/* A share's gpu_mask as "0,1". */
-const char *slurm_gpu_indexes(int64_t gpu_mask);
 
 /* ---- export.c: what a job has from its submitter ---- */
 
