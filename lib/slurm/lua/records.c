@@ -7,6 +7,7 @@
 #include "base/users.h"
 #include "slurm/job/view.h"
 #include "slurm/lua/fields.h"
+#include "slurm/text/gres.h"
 #include "slurm/text/names.h"
 #include "slurm/text/tres.h"
 
@@ -214,21 +215,6 @@ static const char *tres_by_id(const struct site *site, const struct tres *tres, 
     return strings_join(&pieces, ",");
 }
 
-static const char *gres_held(const struct job *job, const struct site *site)
-{
-    const struct allocation *allocation = &job->allocation;
-
-    if (!allocation->tres.gpus || !allocation->shares.count)
-        return NULL;
-    const char *text = slurm_node_gres_text(site->nodes.items[allocation->shares.items[0].node].hardware);
-    struct strings kinds = strings_split(text, ",");
-    const char **kind = list_find(each, &kinds, text_after(*each, "gpu:"));
-    struct strings parts = strings_split(kind ? *kind : "gpu:1", ":");
-    parts.items[parts.count > 2 ? 2 : 1] = text_of_number(allocation->tres.gpus);
-    parts.count = (size_t)smaller_of((int64_t)parts.count, 3);
-    return strings_join(&parts, ":");
-}
-
 static struct entries job_fields(struct engine *engine, const struct job *job)
 {
     enum { COMPLETING = 0x8000, STATUS_SHIFT = 8 };
@@ -264,7 +250,7 @@ static struct entries job_fields(struct engine *engine, const struct job *job)
         TEXT("features", request->constraint),
         TEXT("gres", details.tres_per_node),
         TEXT("gres_req", slurm_tres_text(site, &job->wanted, NULL)),
-        TEXT("gres_used", gres_held(job, site)),
+        TEXT("gres_used", slurm_job_gres_text(site, job)),
         NUMBER("group_id", user_group_id(request->user)),
         NUMBER("het_job_id", request->het_leader),
         TEXT("het_job_id_set", slurm_het_id_set(job)),
