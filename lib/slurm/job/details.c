@@ -38,6 +38,7 @@ static const struct member details_members[] = {
     NUMBER(nodes_given),
     NUMBER(time_limit_given),
     NUMBER(tasks_given),
+    NUMBER(has_site_tasks),
     NUMBER(cpus_per_task_given),
     NUMBER(open_mode),
     NUMBER(array_step),

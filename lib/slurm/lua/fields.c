@@ -190,14 +190,13 @@ static void set_tasks(const struct field *field, struct submission *submission, 
 {
     set_count(field, submission, value);
     submission->request.overruled_tasks = 0;
-    if (submission->submitter == SUBMITTER_SBATCH)
-        submission->details.tasks_given = submission->request.tasks != 0;
+    submission->details.has_site_tasks = !submission->details.tasks_given;
 }
 
 static void set_cpus_per_task(const struct field *field, struct submission *submission, struct value value)
 {
     set_count(field, submission, value);
-    submission->details.cpus_per_task_given &= submission->request.cpus_per_task != 0;
+    submission->details.cpus_per_task_given = submission->request.cpus_per_task != 0;
 }
 
 static struct value get_min_nodes(const struct field *field, const struct submission *submission)
