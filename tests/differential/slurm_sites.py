@@ -84,7 +84,7 @@ def job_submit(random: Random) -> str:
 def site(random: Random) -> SiteFiles:
     gres, types, devices = random.choice(GRES_LAYOUTS)
     set_aside = [*count(random, 0.25, "CoreSpecCount", 1, 2), *count(random, 0.25, "MemSpecLimit", 4000)]
-    enforced = ("associations", "associations,limits", "associations,qos", "none")
+    enforced = ("associations", "associations,limits", "associations,qos", "")
     plugins = [*sometimes(random, 0.3, "lua"), *sometimes(random, 0.1, "require_timelimit", "all_partitions")]
     tier = f"PriorityTier={random.choice('15')}"
     lines = [

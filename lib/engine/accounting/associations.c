@@ -96,7 +96,7 @@ static const char *default_qos(const struct lineage *lineage)
 
 static bool may_use_qos(const struct site *site, const struct lineage *lineage, const char *qos)
 {
-    if (site->accepts_any_name)
+    if (site->accepts_any_name || !site->keeps_accounts)
         return true;
     if (!site_qos(site, qos))
         return false;
@@ -113,7 +113,6 @@ bool accounts_resolve(const struct site *site, struct request *request, const ch
 
     if (!site->keeps_accounts) {
         request->account = request->account ? text_lower(request->account) : NULL;
-        request->qos = NULL;
         return true;
     }
     if (text_empty(request->account)) {

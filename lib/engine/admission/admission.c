@@ -219,40 +219,51 @@ static bool is_closed(const struct partition *partition)
     return partition->state == PARTITION_DRAIN || partition->state == PARTITION_INACTIVE;
 }
 
-/* One that is closed passes the job on to its Alternate. In a circle of those, the job stays where it was. */
-static bool add_partition_or_alternate(struct admission *admission, const char *name)
+/* A job may stay in a partition that was closed after it came. */
+static bool keeps_its_partitions(const struct admission *admission)
+{
+    const struct job *stored =
+        admission->is_update ? store_load_job(admission->engine->store, admission->job->key) : NULL;
+
+    return stored && text_equal(strings_join(&stored->request.partitions, ","),
+                                strings_join(&admission->request->partitions, ","));
+}
+
+/* One that is closed passes the job on to its Alternate, and without one is left out. */
+static bool add_open_partition(struct admission *admission, const char *name)
 {
     const struct site *site = admission->site;
-    const struct partition *asked = site_partition(site, name), *partition = asked;
 
-    for (size_t steps = 0; partition && partition->alternate && is_closed(partition); steps++) {
-        if (steps == site->partitions.count) {
-            partition = asked;
+    for (size_t steps = 0; name && steps <= site->partitions.count; steps++) {
+        const struct partition *partition = site_partition(site, name);
+        if (!partition)
+            return refusal_set(admission->why, REFUSAL_UNKNOWN_PARTITION, name);
+        if (!is_closed(partition) || keeps_its_partitions(admission)) {
+            add_partition(admission, partition);
             break;
         }
         name = partition->alternate;
-        partition = site_partition(site, name);
     }
-    if (!partition)
-        return refusal_set(admission->why, REFUSAL_UNKNOWN_PARTITION, name);
-    add_partition(admission, partition);
     return true;
 }
 
 static bool find_partitions(struct admission *admission)
 {
     struct request *request = admission->request;
+    struct strings asked = request->partitions;
 
-    if (request->partitions.count == 0) {
+    if (asked.count == 0) {
         const struct partition *partition = default_partition(admission);
         if (!partition)
             return refusal_set(admission->why, REFUSAL_NO_DEFAULT_PARTITION, NULL);
-        if (!add_partition_or_alternate(admission, partition->name))
-            return false;
+        asked = (struct strings){0};
+        list_add(&asked, partition->name);
     }
-    list_each(name, &request->partitions)
-        if (!add_partition_or_alternate(admission, *name))
+    list_each(name, &asked)
+        if (!add_open_partition(admission, *name))
             return false;
+    if (admission->partitions.count == 0)
+        return refusal_set(admission->why, REFUSAL_PARTITION_UNAVAILABLE, asked.items[0]);
     request->partitions = (struct strings){0};
     list_each(partition, &admission->partitions)
         list_add(&request->partitions, text_copy((*partition)->name));
@@ -281,8 +292,6 @@ static bool size_up(struct admission *admission)
 static enum refusal_kind partition_refusal(const struct admission *admission,
                                            const struct partition *partition)
 {
-    if (is_closed(partition))
-        return REFUSAL_PARTITION_UNAVAILABLE;
     const struct breach *breach = partition_breach(admission->site, admission->job, partition);
     if (!breach || (!breach->is_always_enforced && admission->site->enforce_part_limits == PART_LIMITS_NO))
         return REFUSAL_NONE;
@@ -296,8 +305,7 @@ static bool check_partitions(struct admission *admission)
 
     list_each(partition, &admission->partitions) {
         kind = partition_refusal(admission, *partition);
-        if (kind != REFUSAL_NONE && kind != REFUSAL_PARTITION_UNAVAILABLE &&
-            admission->site->enforce_part_limits == PART_LIMITS_ALL)
+        if (kind != REFUSAL_NONE && admission->site->enforce_part_limits == PART_LIMITS_ALL)
             return refusal_set(admission->why, kind, (*partition)->name);
         one_takes_it = one_takes_it || kind == REFUSAL_NONE;
     }
