@@ -38,7 +38,7 @@ struct instances site_instances(const struct site *site)
 bool host_matches(const struct site *site, const char *pattern, const char *host)
 {
     if (pattern[0] != '@')
-        return text_equal_nocase(pattern, host) || resource_pattern_matches(pattern, host);
+        return host_is_called(host, pattern) || resource_pattern_matches(pattern, host);
     if (resource_pattern_matches(pattern, ALL_HOSTS))
         return true;
     list_each(group, &site->host_groups) {
@@ -66,9 +66,26 @@ bool instance_matches_any(const struct site *site, const struct strings *pattern
     return list_any(pattern, patterns, instance_matches(site, *pattern, instance));
 }
 
+const struct partition *instance_values(struct instance instance)
+{
+    const struct map *overridden = &instance.queue->overridden;
+    const struct partition *values = overridden->count && instance.host
+                                         ? map_get(overridden, (int64_t)text_hash(0, instance.host->name))
+                                         : NULL;
+
+    return values ? values : instance.queue;
+}
+
+void queue_set_values(struct partition *queue, const struct node *host, const struct partition *values)
+{
+    map_set(&queue->overridden, (int64_t)text_hash(0, host->name), (void *)values);
+}
+
 int64_t instance_slots(struct instance instance)
 {
-    return instance.queue->slots == UNLIMITED ? instance.host->hardware->cpus : instance.queue->slots;
+    int64_t slots = instance_values(instance)->slots;
+
+    return slots == UNLIMITED ? instance.host->hardware->cpus : slots;
 }
 
 bool instance_is_disabled(struct instance instance)

@@ -25,6 +25,10 @@ bool host_matches(const struct site *site, const char *pattern, const char *host
 bool instance_matches(const struct site *site, const char *pattern, struct instance instance);
 bool instance_matches_any(const struct site *site, const struct strings *patterns, struct instance instance);
 
+/* The queue with the values that QueueOverride lines give it on this host, which may be NULL. Its name, hosts
+ * and states are to be read from the queue itself. */
+const struct partition *instance_values(struct instance instance);
+void queue_set_values(struct partition *queue, const struct node *host, const struct partition *values);
 /* A queue whose slots are UNLIMITED has one for each CPU of the host. */
 int64_t instance_slots(struct instance instance);
 bool instance_is_disabled(struct instance instance);

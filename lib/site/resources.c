@@ -217,6 +217,13 @@ bool resource_number_satisfies(const struct resource *resource, double asked, do
     return relation_holds(resource->relation, asked, offered);
 }
 
+bool host_is_called(const char *host, const char *name)
+{
+    const char *rest = text_after_nocase(host, name);
+
+    return rest && (!*rest || (*rest == '.' && !strchr(name, '.')));
+}
+
 bool resource_satisfies(const struct resource *resource, const char *asked, const char *offered)
 {
     double asked_number, offered_number;
@@ -229,7 +236,8 @@ bool resource_satisfies(const struct resource *resource, const char *asked, cons
         asked = text_lower(asked);
         offered = text_lower(offered);
     }
-    int order = resource_pattern_matches(asked, offered) ? 0 : strcmp(asked, offered);
+    bool is_host = resource->type == RESOURCE_HOST && host_is_called(offered, asked);
+    int order = is_host || resource_pattern_matches(asked, offered) ? 0 : strcmp(asked, offered);
     return relation_holds(resource->relation, (double)order, 0);
 }
 

@@ -13,6 +13,9 @@
 #define RESOURCE_HOST_NAME "hostname"
 #define RESOURCE_QUEUE_NAME "qname"
 
+/* What a host reports as its arch, unless its NodeName line has another. */
+#define HOST_ARCHITECTURE "lx-amd64"
+
 /* As the cell's own value of a resource, this meets every request for it. */
 #define RESOURCE_ANY_VALUE "*"
 
@@ -41,6 +44,8 @@ const char *resource_print_memory(double bytes, int decimals);
 /* Whether what is `offered` meets what is `asked`, by the resource's relation. */
 bool resource_satisfies(const struct resource *resource, const char *asked, const char *offered);
 bool resource_number_satisfies(const struct resource *resource, double asked, double offered);
+/* Its name, in any case, with or without its domain. */
+bool host_is_called(const char *host, const char *name);
 /* Wildcards, combined with | & ! and brackets, as in "lx-*&!*arm*". */
 bool resource_pattern_matches(const char *pattern, const char *text);
 

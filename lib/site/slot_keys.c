@@ -4,6 +4,7 @@
 
 #include "base/hostlist.h"
 #include "base/pool.h"
+#include "site/nodes.h"
 #include "site/queues.h"
 #include "site/resources.h"
 
@@ -91,7 +92,7 @@ static const char *check_resource(const struct site *site, const void *item)
                         &(struct settings){&(struct setting){resource->name, resource->default_value}, 1});
 }
 
-static const struct line_kind resource_line = {
+const struct line_kind resource_line = {
     .noun = "resource",
     .keys = resource_keys,
     KEPT_IN(resources),
@@ -213,7 +214,7 @@ static const struct key_row parallel_env_keys[] = {
     {0},
 };
 
-static const struct line_kind parallel_env_line = {
+const struct line_kind parallel_env_line = {
     .noun = "parallel environment",
     .keys = parallel_env_keys,
     KEPT_IN(parallel_envs),
@@ -278,18 +279,11 @@ static bool is_queue(const void *item)
     return ((const struct partition *)item)->slots > 0;
 }
 
-static const char *check_queue(const struct site *site, const void *item)
+/* Those that may differ from host to host. */
+static const char *check_queue_values(const struct site *site, const struct partition *queue)
 {
-    const struct partition *queue = item;
-    const char *mistake = text_or(check_values(site, &queue->resources), check_values(site, &queue->bounds));
     struct strings bound_names = strings_from((char *const *)queue_bound_names);
 
-    if (!queue->nodes.count)
-        return "it needs Hosts";
-    if (queue->nice < -20 || queue->nice > 20)
-        return "its priority is a nice value, from -20 to 20";
-    if (strpbrk(queue->name, "@,*?[|&!( "))
-        return "its name would be read as a pattern";
     list_each(name, &queue->parallel_envs)
         if (!site_parallel_env(site, *name))
             return text_format("no ParallelEnv line defines '%s'", *name);
@@ -297,16 +291,29 @@ static const char *check_queue(const struct site *site, const void *item)
         if (!strings_contain(&bound_names, bound->name))
             return text_format("'%s' is not a limit on processes, such as h_vmem: give it in Resources",
                                bound->name);
+    return text_or(check_values(site, &queue->resources), check_values(site, &queue->bounds));
+}
+
+static const char *check_queue(const struct site *site, const void *item)
+{
+    const struct partition *queue = item;
+
+    if (!queue->nodes.count)
+        return "it needs Hosts";
+    if (queue->nice < -20 || queue->nice > 20)
+        return "its priority is a nice value, from -20 to 20";
+    if (strpbrk(queue->name, "@,*?[|&!( "))
+        return "its name would be read as a pattern";
     list_each(index, &queue->nodes) {
         const struct node *host = &site->nodes.items[*index];
         const char *hosts_mistake = check_values(site, &host->hardware->resources);
         if (hosts_mistake)
             return text_format("on host %s, %s", host->name, hosts_mistake);
     }
-    return mistake;
+    return check_queue_values(site, queue);
 }
 
-static const struct line_kind queue_line = {
+const struct line_kind queue_line = {
     .noun = "queue",
     .keys = queue_keys,
     KEPT_IN(partitions),
@@ -319,6 +326,82 @@ static const struct line_kind queue_line = {
     .unique = true,
     .owns = is_queue,
     .check = check_queue,
+};
+
+/* ---- QueueOverride= ---- */
+
+#define OVERRIDDEN offsetof(struct queue_override, values)
+
+static const struct key_row override_keys[] = {
+    {"QueueOverride", &key_name, offsetof(struct queue_override, queue)},
+    {"Hosts", &key_name, offsetof(struct queue_override, host_names), "hostlist"},
+    {"Slots", NULL, OVERRIDDEN},
+    {"seq_no", NULL, OVERRIDDEN, "Sequence"},
+    {"h_rt", NULL, OVERRIDDEN},
+    {"s_rt", NULL, OVERRIDDEN},
+    {"ParallelEnvs", NULL, OVERRIDDEN, "pe_list"},
+    {"Resources", NULL, OVERRIDDEN, "complex_values"},
+    {"SlotLimits", NULL, OVERRIDDEN},
+    {"Projects", NULL, OVERRIDDEN},
+    {"XProjects", NULL, OVERRIDDEN},
+    {0},
+};
+
+/* A list is replaced as a whole, and NONE empties it. */
+static const char *override_values(struct partition *queue, const struct queue_override *override)
+{
+    list_each(value, &override->values) {
+        const struct key_row *row = key_find(queue_keys, value->name);
+        bool is_list = row->type == &key_list || row->type == &key_pairs;
+        const char *error =
+            key_set(row, is_list && text_equal(value->value, "NONE") ? "" : value->value, queue);
+        if (error)
+            return error;
+    }
+    return NULL;
+}
+
+static const char *finish_override(struct site *site, void *item)
+{
+    const struct queue_override *override = item;
+    struct partition *queue = (struct partition *)site_partition(site, override->queue);
+    struct map changed = {0}; /* from the values that hosts had to those that they get */
+    struct numbers hosts = {0};
+
+    if (!queue || !is_queue(queue))
+        return text_format("no Queue line defines '%s'", override->queue);
+    const char *error =
+        override->host_names ? nodes_select(site, override->host_names, &hosts) : "it needs Hosts";
+    for (size_t index = 0; !error && index < hosts.count; index++) {
+        const struct node *host = &site->nodes.items[hosts.items[index]];
+        const struct partition *before = instance_values((struct instance){queue, host});
+        struct partition *after = map_get(&changed, (intptr_t)before);
+        if (!after) {
+            map_set(&changed, (intptr_t)before, after = pool_new(struct partition));
+            *after = *before;
+            error = override_values(after, override);
+        }
+        queue_set_values(queue, host, after);
+    }
+    return error;
+}
+
+static const char *check_override(const struct site *site, const void *item)
+{
+    struct partition values = *(const struct partition *)queue_line.blank;
+
+    if (site->grows)
+        return "a site with MockGrow has no values for single hosts";
+    override_values(&values, item);
+    return check_queue_values(site, &values);
+}
+
+const struct line_kind queue_override_line = {
+    .noun = "queue override",
+    .keys = override_keys,
+    KEPT_IN(queue_overrides),
+    .finish = finish_override,
+    .check = check_override,
 };
 
 /* ---- Quota= ---- */
@@ -408,6 +491,6 @@ static const struct line_kind quota_line = {
     .check = check_quota,
 };
 
-const struct line_kind *const slot_lines[] = {&resource_line, &global_line,     &host_group_line,
-                                              &project_line,  &checkpoint_line, &parallel_env_line,
-                                              &queue_line,    &quota_line,      NULL};
+const struct line_kind *const slot_lines[] = {
+    &resource_line,     &global_line, &host_group_line,     &project_line, &checkpoint_line,
+    &parallel_env_line, &queue_line,  &queue_override_line, &quota_line,   NULL};

@@ -6,6 +6,7 @@
 
 /* In the order in which they are printed. Ends with NULL. */
 extern const struct line_kind *const slot_lines[];
+extern const struct line_kind resource_line, parallel_env_line, queue_line, queue_override_line;
 
 /* In the order of their enums. Each ends with NULL. */
 extern const char *const requestable_names[], *const consumable_names[];

@@ -1,4 +1,5 @@
 #include "report/timeline/timeline.h"
+#include "site/queues.h"
 
 static size_t index_of(struct strings *names, const char *name)
 {
@@ -31,7 +32,8 @@ static int64_t capacity_of(const struct site *site, size_t node)
     int64_t slots = 0;
     list_each(queue, &site->partitions)
         for (size_t i = 0; queue->slots && i < queue->nodes.count; i++)
-            slots += queue->nodes.items[i] == (int64_t)node ? queue->slots : 0;
+            if (queue->nodes.items[i] == (int64_t)node)
+                slots += instance_slots((struct instance){queue, &site->nodes.items[node]});
     return slots ? slots : site->nodes.items[node].hardware->cpus;
 }
 

@@ -95,9 +95,10 @@ static const char *slots_text(const struct site *site, struct instance instance)
     return buf_text(&text);
 }
 
-struct settings queue_attributes(const struct site *site, const struct partition *queue,
-                                 const struct node *host)
+static struct settings plain_attributes(const struct site *site, struct instance instance)
 {
+    const struct partition *queue = instance_values(instance);
+    const struct node *host = instance.host;
     struct settings attributes = template_attributes();
     struct settings own = config_defaults((const struct setting[]){
         {"qname", queue->name},
@@ -107,7 +108,7 @@ struct settings queue_attributes(const struct site *site, const struct partition
         {"qtype", host ? "BATCH INTERACTIVE " : "BATCH INTERACTIVE"},
         {"ckpt_list", config_list(&site->checkpoint_envs, " ")},
         {"pe_list", config_list(&queue->parallel_envs, " ")},
-        {"slots", slots_text(site, (struct instance){queue, host})},
+        {"slots", slots_text(site, instance)},
         {"shell", "/bin/bash"},
         {"shell_start_mode", "unix_behavior"},
         {"priority", text_of_number(queue->nice)},
@@ -125,6 +126,36 @@ struct settings queue_attributes(const struct site *site, const struct partition
     config_override(&attributes, &queue->other);
     if (host)
         attributes.items[1].name = "hostname";
+    return attributes;
+}
+
+/* "[node1=2:00:00]" for each host that has another value. The slots have theirs already. */
+static void add_overrides(const struct site *site, const struct partition *queue, struct settings *attributes)
+{
+    struct buf *additions = pool_array(attributes->count, sizeof *additions);
+
+    list_each(index, &queue->nodes) {
+        struct instance instance = {queue, &site->nodes.items[*index]};
+        if (instance_values(instance) == queue)
+            continue;
+        struct settings own = plain_attributes(site, instance);
+        for (size_t at = 0; at < own.count; at++)
+            if (!text_is_among(own.items[at].name, "hostname qtype slots") &&
+                !text_equal(own.items[at].value, attributes->items[at].value))
+                buf_format(&additions[at], ",[%s=%s]", instance.host->name, own.items[at].value);
+    }
+    for (size_t at = 0; at < attributes->count; at++)
+        attributes->items[at].value =
+            text_format("%s%s", attributes->items[at].value, buf_text(&additions[at]));
+}
+
+struct settings queue_attributes(const struct site *site, const struct partition *queue,
+                                 const struct node *host)
+{
+    struct settings attributes = plain_attributes(site, (struct instance){queue, host});
+
+    if (!host && queue->overridden.count)
+        add_overrides(site, queue, &attributes);
     return attributes;
 }
 

@@ -39,7 +39,8 @@ bool queues_select(const struct site *site, const struct queue_filter *filter, s
         return false;
     list_each(instance, &all) {
         if ((filter->queues.count && !instance_matches_any(site, &filter->queues, *instance)) ||
-            (envs->count && !list_any(env, &instance->queue->parallel_envs, sge_matches_any(envs, *env))))
+            (envs->count &&
+             !list_any(env, &instance_values(*instance)->parallel_envs, sge_matches_any(envs, *env))))
             continue;
         any = true;
         if (demands_met(&demands, idle, LEVEL_QUEUE, *instance) &&
@@ -56,7 +57,7 @@ const char *instance_name(struct instance instance)
 
 const char *instance_type(struct instance instance)
 {
-    return instance.queue->parallel_envs.count ? "BIP" : "BI";
+    return instance_values(instance)->parallel_envs.count ? "BIP" : "BI";
 }
 
 const char *instance_state(struct instance instance)

@@ -4,9 +4,11 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "base/list_search.h"
 #include "engine/admission/growth.h"
 #include "sge/names.h"
 #include "sge/obstacles.h"
+#include "site/resources.h"
 
 enum { MAX_NAME_LENGTH = 512 };
 
@@ -124,6 +126,7 @@ bool sge_check_host(struct sge_inspection *inspection, const char *host)
     const struct site *site = inspection->engine->site;
     return site_node_index(site, text_lower(host)) >= 0 || text_equal_nocase(host, site->login_host) ||
            text_equal_nocase(host, "localhost") || (site->grows && growth_is_node_name(host)) ||
+           list_any(node, &site->nodes, host_is_called(node->name, host)) ||
            REFUSE(inspection, "can't resolve hostname \"%s\"", host);
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/list_search.h"
 #include "sge/submit/launch.h"
+#include "site/queues.h"
 #include "site/resources.h"
 
 enum { MEGABYTE = 1 << 20, LEAST_MEMORY = 10 * MEGABYTE };
@@ -45,11 +46,15 @@ static int64_t bound_of(const struct site *site, const struct job *job, const st
                         const char *name)
 {
     const struct partition *queue = site_partition(site, job->allocation.partition);
+    const struct share *first = job->allocation.shares.items;
+    const struct node *host = job->allocation.shares.count ? &site->nodes.items[first->node] : NULL;
     const struct resource *resource = site_resource(site, name);
     const char *asked = settings_get(&job->request.resources, name);
     const char *fallback = resource->consumable == CONSUMABLE_NO ? NULL : resource->default_value;
-    int64_t bound = smaller_of(read_bound(row, text_or(asked, fallback)),
-                               read_bound(row, queue ? settings_get(&queue->bounds, name) : NULL));
+    int64_t bound = smaller_of(
+        read_bound(row, text_or(asked, fallback)),
+        read_bound(row, queue ? settings_get(&instance_values((struct instance){queue, host})->bounds, name)
+                              : NULL));
     bool is_per_slot = row->is_per_slot && !(asked && resource->consumable == CONSUMABLE_PER_JOB);
     return is_per_slot ? product_of(bound, slots_beside_script(job)) : bound;
 }

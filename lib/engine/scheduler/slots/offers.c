@@ -156,7 +156,7 @@ static void take_reading(const struct slot_load *load, const struct node *host, 
     offer->source = SOURCE_LOAD;
     offer->number = numbers[reading];
     if (reading == READ_ARCH)
-        offer->text = "lx-amd64";
+        offer->text = HOST_ARCHITECTURE;
     if (reading == READ_TOPOLOGY)
         offer->text = topology(hardware);
 }
@@ -174,7 +174,7 @@ static bool host_reports(const struct slot_load *load, const struct node *host, 
 /* The value that a queue instance has by being what it is, as text; NULL if there is none. */
 static const char *queue_attribute(struct instance place, const char *name)
 {
-    const struct partition *queue = place.queue;
+    const struct partition *queue = instance_values(place);
 
     if (text_equal(name, RESOURCE_HARD_TIME))
         return resource_print(RESOURCE_INT, (double)queue->max_time);
@@ -209,7 +209,7 @@ const struct settings *offers_configured(const struct site *site, enum offer_lev
 {
     if (level == LEVEL_CLUSTER)
         return &site->global_resources;
-    return level == LEVEL_HOST ? &place.host->hardware->resources : &place.queue->resources;
+    return level == LEVEL_HOST ? &place.host->hardware->resources : &instance_values(place)->resources;
 }
 
 static bool configured_offer(const struct slot_load *load, struct instance place, struct offer *offer)
@@ -291,7 +291,7 @@ struct offers offers_down_to(const struct slot_load *load, enum offer_level deep
         for (const char *const *bound = queue_bound_names; *bound; bound++)
             strings_add_once(&names, *bound);
         strings_add_once(&names, "min_cpu_interval");
-        add_configured(&names, &place.queue->resources);
+        add_configured(&names, &instance_values(place)->resources);
     }
     list_each(name, &names) {
         const struct resource *resource = site_resource(load->site, *name);

@@ -6,6 +6,7 @@ struct candidate {
     struct instance instance;
     bool leads;
     int64_t missed_wishes;
+    int64_t sequence;
     double load;
     size_t position;
 };
@@ -18,7 +19,9 @@ static int compare_candidates(const void *one, const void *other)
         return b->leads - a->leads;
     if (a->missed_wishes != b->missed_wishes)
         return a->missed_wishes < b->missed_wishes ? -1 : 1;
-    if (a->instance.queue->sequence == b->instance.queue->sequence && a->load != b->load)
+    if (a->sequence != b->sequence)
+        return order_of(a->sequence, b->sequence);
+    if (a->load != b->load)
         return a->load < b->load ? -1 : 1;
     return (a->position > b->position) - (a->position < b->position);
 }
@@ -69,6 +72,7 @@ void slots_sort(const struct slot_load *load, const struct request *request, str
             .instance = instance,
             .leads = slots_may_lead(load->site, request, instance),
             .missed_wishes = missed_wishes(load, &request->preferred_partitions, &wishes, instance),
+            .sequence = instance_values(instance)->sequence,
             .load = slot_load_average(load, instance.host) / (double)instance.host->hardware->cpus,
             .position = i,
         };

@@ -68,7 +68,7 @@ static bool within_queue_bounds(struct search *search, struct instance instance)
     return true;
 }
 
-/* What holds for all of a queue's instances. */
+/* What holds for all of a queue's instances that have the same values. */
 static bool queue_suits(struct search *search, struct instance instance)
 {
     const struct partition *queue = instance.queue;
@@ -78,9 +78,9 @@ static bool queue_suits(struct search *search, struct instance instance)
         return note(search, (struct slot_obstacle){OBSTACLE_QUEUE_NOT_ASKED, queue});
     if (!within_queue_bounds(search, instance))
         return false;
-    if (!queue_takes_project(queue, search->request->account))
+    if (!queue_takes_project(instance_values(instance), search->request->account))
         return note(search, (struct slot_obstacle){OBSTACLE_QUEUE_PROJECT, queue});
-    if (!env || strings_contain(&queue->parallel_envs, env->name))
+    if (!env || strings_contain(&instance_values(instance)->parallel_envs, env->name))
         return true;
     bool is_told =
         search->terms.view == VIEW_SCHEDULER || !text_equal(env->name, search->request->parallel_env);
@@ -92,11 +92,16 @@ static struct instances suitable_instances(struct search *search)
 {
     struct instances suitable = {0};
     enum choice *verdicts = pool_array(search->site->partitions.count, sizeof *verdicts);
+    struct map overridden = {0}; /* the verdicts on other values than a queue's own */
 
     list_each(instance, &search->order) {
-        enum choice *verdict = &verdicts[instance->queue - search->site->partitions.items];
         if (is_passed_over(search, *instance))
             continue;
+        const struct partition *values = instance_values(*instance);
+        enum choice *verdict = values == instance->queue ? &verdicts[values - search->site->partitions.items]
+                                                         : map_get(&overridden, (intptr_t)values);
+        if (!verdict)
+            map_set(&overridden, (intptr_t)values, verdict = pool_new(enum choice));
         if (*verdict == CHOICE_UNSET)
             *verdict = queue_suits(search, *instance) ? CHOICE_YES : CHOICE_NO;
         if (*verdict == CHOICE_YES)
