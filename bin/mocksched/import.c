@@ -7,10 +7,17 @@
 #include "base/fail.h"
 #include "base/files.h"
 #include "cluster/command.h"
+#include "sge/import/import.h"
 
 enum { MAX_LISTING_SIZE = 128 << 20 };
 
-static const char *read_listings(struct listings *listings, const char *file)
+static const struct option_row options[] = {
+    {"user", 'u', "NAME", .set = option_set_text, offsetof(struct import, user),
+     .help = "keep only what this user has, and give it to whoever uses the site"},
+    {0},
+};
+
+static const char *read_listings(struct import *import, const char *file)
 {
     struct buf text = {0};
     bool is_input = text_equal(file, "-");
@@ -23,20 +30,23 @@ static const char *read_listings(struct listings *listings, const char *file)
                                           : strerror(errno));
     if (strlen(buf_text(&text)) != text.length)
         return text_format("cannot read %s: it holds NUL bytes; save it as UTF-8 text", name);
-    return listings_read(listings, buf_text(&text), name);
+    import_add_file(import, name, buf_text(&text));
+    return NULL;
 }
 
 static int import_run(const struct strings *words)
 {
     struct strings files = {0}, losses = {0};
-    struct listings listings = {0};
+    struct import import = {0};
 
-    options_read(NULL, words, NULL, &files);
+    options_read(options, words, &import, &files);
     const char *error =
         files.count ? NULL : "name the files that hold the saved output, or - for standard input";
     for (size_t index = 0; !error && index < files.count; index++)
-        error = read_listings(&listings, files.items[index]);
-    const char *site = error ? NULL : import_site(&listings, &losses, &error);
+        error = read_listings(&import, files.items[index]);
+    if (!error)
+        error = sge_import_recognises(&import) ? sge_import(&import) : slurm_import(&import);
+    const char *site = error ? NULL : import_finish(&import, &losses, &error);
     if (!site)
         die_usage("%s", error);
     fputs(site, stdout);
@@ -46,11 +56,15 @@ static int import_run(const struct strings *words)
 
 const struct command cmd_mocksched_import = {
     .name = "import",
-    .synopsis = "FILE... >SITE",
-    .summary = "make a site file from a real Slurm cluster's listings",
-    .notes = "The files hold, in any order, the output of 'scontrol show config', 'scontrol show nodes', "
-             "'scontrol show partitions' and 'sacctmgr -P show qos'. With that of 'sacctmgr -P show assoc "
-             "user=$USER', your accounts are carried over too. A file named - is standard input.\n\n"
+    .synopsis = "[--user NAME] FILE... >SITE",
+    .summary = "make a site file from a real cluster's listings",
+    .notes = "For Slurm the files hold, in any order, the output of 'scontrol show config', 'scontrol -a "
+             "show nodes', "
+             "'scontrol -a show partitions' and 'sacctmgr -P show qos'. With 'sacctmgr -P show assoc' or a "
+             "'sacctmgr dump', accounts are carried over too. For Grid Engine they hold that of 'qconf' with "
+             "-sc, -sq, -se, -shgrp, -sp, -srqs, "
+             "-sprj, -su, -sckpt, -sconf and -ssconf, and that of 'id'. A file named - is standard input.\n\n"
              "The site file goes to standard output, and a list of what it leaves out to standard error.",
+    .options = options,
     .run = import_run,
 };

@@ -1,10 +1,13 @@
 #!/usr/bin/env bats
-# tests/mocksched/listings/reference was saved on the reference cluster. tests/mocksched/listings/centre is made up, with what that lacks.
+# In listings/, reference was saved on the reference cluster, and tree on one with preemption, a hidden partition and nested
+# accounts, by the commands of docs/import.md. centre is made up, with what those lack.
 # shellcheck disable=SC2154
 load ../support/helpers
+load ../support/damage
 
 SAVED=$ROOT/tests/mocksched/listings/reference
 CENTRE=$ROOT/tests/mocksched/listings/centre
+TREE=$ROOT/tests/mocksched/listings/tree
 CASES=$ROOT/tests/conformance/slurm
 
 import_reference() { mocksched import "$SAVED"/{config,nodes,partitions,qos} "$@" >site.conf 2>losses; }
@@ -42,8 +45,8 @@ END
     import_reference
     same "$(<losses)" "Not carried over:
 - accounts and their limits: anyone may use any account and QoS, and the default QoS is normal; \
-import 'sacctmgr -P show assoc user=\$USER' too
-- reservations, and the jobs and usage of the day"
+import your associations too
+- reservations, and the jobs and usage of the day, so that every budget is unspent"
     printf '#!/bin/sh\ntrue\n' >job.sh
     same "$(verdict -q strict -t 30) $(verdict -q strict -t 31) $(verdict -q short -t 31)" "accept refuse never-starts"
     same "$(verdict -p private -A chem) $(verdict -p private) $(verdict -q absent)" "accept never-starts refuse"
@@ -71,10 +74,14 @@ User=carol Account=chem"
 @test "a pasted terminal session from an older cluster is imported, with all that is lost" {
     cp "$CENTRE/all.txt" .
     run --separate-stderr mocksched import all.txt
-    same "$output" "$(<"$CENTRE/site.conf")"
-    same "$stderr" "Not carried over:
-$(sed -n 's/^# - /- /p' "$CENTRE/site.conf")"
     echo "$output" >site.conf
+    same "$stderr" "Not carried over:
+$(sed -n 's/^# - /- /p' site.conf)"
+    # After the import's own losses come the findings of check --site.
+    same "$(sed '/^# - reservations/,/^Mock/ { /^# - [^r]/d }' site.conf)" "$(<"$CENTRE/site.conf")"
+    mocksched check --site site.conf | sed -En 's/^site.conf:[0-9]+: [a-z ]+: (.*) \[.*/\1/p' >findings
+    grep 'job_submit.lua, which is not beside the site file' findings
+    while read -r finding; do grep -F "# - $finding" site.conf; done <findings
     printf '#!/bin/sh\ntrue\n' >job.sh
     same "$(verdict -p gpu -G 1 -c 32) $(verdict -p gpu -G 1 -c 33)" "accept refuse"
     same "$(verdict --mem 192000) $(verdict --mem 192001)" "accept refuse"
@@ -88,7 +95,7 @@ $(sed -n 's/^# - /- /p' "$CENTRE/site.conf")"
 
 @test "without the QoS table it says so, and takes any QoS" {
     run --separate-stderr mocksched import "$SAVED"/{config,nodes,partitions}
-    [[ $stderr == *"- QoS and their limits: import 'sacctmgr -P show qos' too"* ]]
+    [[ $stderr == *"- the limits of QoS: import 'sacctmgr -P show qos' too (normal)"* ]]
     echo "$output" >site.conf
     printf '#!/bin/sh\ntrue\n' >job.sh
     same "$(verdict -q anything)" accept
@@ -101,16 +108,99 @@ $(sed -n 's/^# - /- /p' "$CENTRE/site.conf")"
     prints 8 mocksched run --site site.conf --execute -- sinfo -h -p batch -o %c
 }
 
+# The second block of commands on the page is Slurm's.
+list_as_documented() { awk '/^```sh/ { blocks++; next } /^```/ && blocks == 2 { exit } blocks == 2' "$ROOT/docs/import.md" | USER=alice bash; }
+
+covers_children() {
+    printf '#!/bin/sh\ntrue\n' >job.sh
+    same "$(verdict -p secret -A lasers -t 5) $(verdict -p secret -A physics -t 5)" "accept never-starts"
+    same "$(verdict -p shared -A lasers -t 5) $(verdict -p shared -A physics -t 5)" "never-starts accept"
+}
+
+@test "the documented commands carry over hidden partitions, the account tree and preemption, and give the same again" {
+    mocksched import "$TREE/listings.txt" >site.conf 2>losses
+    covers_children
+    same "$(verdict -A lasers -q urgent -t 5) $(verdict -q urgent) $(verdict -A chem)" "accept refuse refuse"
+    same "$(grep -E '^(NodeName=gpu|PartitionName=(secret|shared|old)|QOS=urgent|Account=optics|User=\* Def|Pre[a-z]+(Type|Mode))' site.conf)" \
+        "$(<"$TREE/expected")"
+    use_site site.conf
+    list_as_documented
+    described() { sed '/^# Settings/q' | grep -v '^#'; }
+    same "$(mocksched import listings.txt 2>/dev/null | described)" "$(described <site.conf)"
+}
+
+@test "the lineage gives the parents where the accounts' own rows are private" {
+    grep -vE '^ref\|[a-z]+\|\|' "$TREE/listings.txt" >private.txt
+    mocksched import private.txt >site.conf 2>losses
+    covers_children
+    grep -Fx -- '- the limits that a whole account shares are not listed (budget,lasers,physics,small)' losses
+    grep -v /0-alice/ private.txt | mocksched import - 2>losses >/dev/null
+    grep -F -- "- accounts' parents are not listed, so AllowAccounts and DenyAccounts cover no account below them" losses
+}
+
+@test "a dump gives every user, with ranks, and the site dumps it again" {
+    grep -vE '^(Cluster|User|ref|alice)\|' "$TREE/listings.txt" >listings.txt
+    mocksched import listings.txt "$TREE/dump.cfg" >site.conf 2>losses
+    covers_children
+    same "$(mocksched import "$TREE/dump.cfg" "$TREE/listings.txt" 2>/dev/null)" "$(<site.conf)"
+    use_site site.conf --set MockAdministrators=root
+    as root sacctmgr dump ref 2>/dev/null
+    same "$(grep -v '^#' ref.cfg)" "$(<"$TREE/dump.cfg")"
+}
+
+@test "--user keeps one user's part of a dump, for anyone" {
+    mocksched import --user carol "$TREE"/{listings.txt,dump.cfg} >site.conf 2>losses
+    same "$(grep -E '^(Account|User)=' site.conf | cut -d ' ' -f 1-3 | grep -v '^Account' )" "User=* Account=optics Partition=debug"
+    same "$(grep -o '^Account=[a-z]*' site.conf | xargs)" "Account=chem Account=optics Account=root Account=science"
+}
+
+@test "a dump alone names the QoS whose limits it lacks, and a later release's defines them" {
+    printf '%s\n' "Cluster - 'ref':QOS='normal'" "Account - 'lab':QOS='+fast'" "Parent - 'lab'" "User - 'ada':Partition='gone'" \
+        "User - 'ada':MaxJobs=2" >dump.cfg
+    mocksched import "$SAVED"/{config,nodes,partitions} dump.cfg >site.conf 2>losses
+    same "$(head -n -1 losses)" "Not carried over:
+- associations with a partition that is not listed are left out (gone)
+- the limits of QoS: import 'sacctmgr -P show qos' too (fast,normal)"
+    echo "QOS - 'fast':Flags='DenyOnLimit':MaxWallDurationPerJob=90:MaxTRESPerJob=gres/gpu:v100=1,cpu=2:GraceTime=30" >>dump.cfg
+    mocksched import "$SAVED"/{config,nodes,partitions} dump.cfg >site.conf 2>losses
+    same "$(grep ^QOS= site.conf)" "QOS=fast Flags=DenyOnLimit MaxWall=90 MaxTRESPerJob=gres/gpu:v100=1,cpu=2 GraceTime=30"
+}
+
+@test "a cluster that enforces nothing, or keeps no accounts, gives a site that does not either" {
+    printf '#!/bin/sh\ntrue\n' >job.sh
+    sed 's/^\(AccountingStorageEnforce *=\).*/\1 none/' "$SAVED/config" >config
+    mocksched import config "$SAVED"/{nodes,partitions,qos} >site.conf 2>losses
+    same "$(verdict -q strict -t 31)" accept
+    sed -i 's/^\(AccountingStorageType *=\).*/\1 (null)/' config
+    : >qos
+    mocksched import config "$SAVED"/{nodes,partitions} qos >site.conf 2>losses
+    same "$(grep -E '^(AccountingStorage(Type|Enforce)|Account=|QOS=)' site.conf)" "AccountingStorageEnforce=none
+AccountingStorageType=accounting_storage/none"
+    use_site site.conf
+    run -1 sacct
+}
+
+@test "nodes keep their host names and addresses" {
+    sed 's/NodeAddr=node0\(.\) NodeHostName=node0./NodeAddr=10.0.0.\1 NodeHostName=rack\1/' "$SAVED/nodes" >nodes
+    mocksched import "$SAVED"/{config,partitions} nodes >site.conf 2>losses
+    use_site site.conf
+    prints $'node01 rack1 10.0.0.1\nnode02 rack2 10.0.0.2' sinfo -hN -p debug -o '%N %n %o'
+}
+
+@test "damaged listings give a valid site or a clear refusal" {
+    survives_damage "$TREE"/{listings.txt,dump.cfg}
+}
+
 @test "bad input is refused with its cause, and no site is written" {
     cp "$SAVED"/* .
     refuses "name the files that hold the saved output, or - for standard input"
     refuses "cannot read absent: No such file or directory" absent
     refuses "the output of 'scontrol show config' is missing" nodes partitions
-    refuses "the output of 'scontrol show nodes' is missing" config partitions
-    refuses "the output of 'scontrol show partitions' is missing" config nodes
+    refuses "the output of 'scontrol -a show nodes' is missing" config partitions
+    refuses "the output of 'scontrol -a show partitions' is missing" config nodes
     refuses "these listings make no valid site: partition 'batch' is defined twice" config nodes partitions partitions
     echo 'bash: sacctmgr: command not found' >other
-    refuses "other holds no output of scontrol show or sacctmgr -P show" config nodes partitions other
+    refuses "other holds no output of scontrol show, sacctmgr -P show, sacctmgr dump or qconf" config nodes partitions other
     printf '      Name   Priority\n---------- ----------\n' >other
     refuses "other:2: without -P, sacctmgr cuts its values short; save the output of 'sacctmgr -P show qos'" other
     head -c -9 qos >other
@@ -119,6 +209,11 @@ $(sed -n 's/^# - /- /p' "$CENTRE/site.conf")"
     refuses "other:1: a node needs its NodeName, CPUTot and RealMemory" config other partitions
     head -n 3 partitions >other
     refuses "other:1: a partition needs its PartitionName, Nodes and MaxTime" config nodes other
+    echo "Cluster - 'atlas'" >other
+    refuses "the dump is of the cluster atlas, and the other listings are of ref" config nodes partitions other
+    refuses "the listings have no association of the user ada" --user ada config nodes partitions assoc
+    { echo "Cluster - 'ref'" && seq -f "User - 'u%g'" 5000; } >other
+    refuses "a site can have at most 5000 associations; keep one user's, with --user NAME" config nodes partitions other
     iconv -t UTF-16 nodes >other
     refuses "cannot read other: it holds NUL bytes; save it as UTF-8 text" other
 }

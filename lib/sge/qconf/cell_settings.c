@@ -3,7 +3,7 @@
 enum { CELL_COLUMN = 29, SCHEDULER_COLUMN = 34 };
 
 /* The settings of a cell that behaves as this one does. A site's MockSetting lines change what is shown. */
-static const struct setting cell_defaults[] = {
+const struct setting cell_defaults[] = {
     {"execd_spool_dir", "/var/spool/gridengine/execd"},
     {"mailer", "/bin/true"},
     {"xterm", "/usr/bin/xterm"},
@@ -56,7 +56,7 @@ static const struct setting cell_defaults[] = {
     {0},
 };
 
-static const struct setting scheduler_defaults[] = {
+const struct setting scheduler_defaults[] = {
     {"algorithm", "default"},
     {"schedule_interval", "0:0:1"},
     {"maxujobs", "0"},

@@ -40,6 +40,8 @@ config_lister list_managers, list_operators, list_projects, list_users, list_acc
 
 /* cell_settings.c */
 config_printer show_cell_settings, show_scheduler_settings;
+/* What they show unless the site says otherwise. Each ends with a zeroed row. */
+extern const struct setting cell_defaults[], scheduler_defaults[];
 
 /* ---- layout.c ---- */
 

@@ -1,7 +1,10 @@
-/* Reads saved listings into fields. */
+#include "slurm/import/listings.h"
+
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
-#include "slurm/import/import.h"
+#include "base/list_search.h"
 
 static const char blanks[] = " \t";
 static const char key_letters[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_[]";
@@ -17,6 +20,7 @@ struct parser {
     struct settings *record; /* the fields of the node or partition in hand */
     struct listing *table;   /* that the rows in hand add to */
     struct strings columns;
+    const char *parent; /* in a dump */
     size_t taken, strays;
     const char *first_stray;
 };
@@ -78,6 +82,40 @@ static bool take_config_line(struct parser *parser, const char *line)
     return true;
 }
 
+/* Column heads that are no name of a key. */
+static const struct setting heads[] = {
+    {"Descr", "Description"}, {"Def QOS", "DefaultQOS"},      {"Par Name", "Parent"},
+    {"ParentName", "Parent"}, {"Def Acct", "DefaultAccount"}, {"Admin", "AdminLevel"},
+};
+
+/* The table that these heads start, or NULL. */
+static struct listing *table_headed(struct listings *listings, const struct strings *cells)
+{
+    if (cells->count < 2 || cells->count > MAX_FIELDS)
+        return NULL;
+    if (strings_contain(cells, "User") && strings_contain(cells, "Account"))
+        return &listings->associations;
+    if (strings_contain(cells, "User") && strings_contain(cells, "Def Acct"))
+        return &listings->users;
+    return strings_contain(cells, "Name") ? &listings->qos : NULL;
+}
+
+static void start_table(struct parser *parser, struct listing *table, struct strings cells)
+{
+    list_each(cell, &cells) {
+        const struct setting *head = table_find(each, heads, text_equal(each->name, *cell));
+        if (head)
+            *cell = head->value;
+        /* An association's limit is shown under the name of a QoS's. */
+        if (table == &parser->listings->associations && text_equal(*cell, "MaxTRESRunMinsPU"))
+            *cell = "MaxTRESRunMins";
+    }
+    parser->section = SECTION_TABLE;
+    parser->table = table;
+    parser->columns = cells;
+    parser->taken++;
+}
+
 static const char *take_table_row(struct parser *parser, const struct strings *cells)
 {
     if (cells->count != parser->columns.count)
@@ -95,21 +133,24 @@ static const char *take_line(struct parser *parser, const char *line)
 {
     struct strings cells = strings_fields(line, '|');
     bool is_in_table = parser->section == SECTION_TABLE;
+    struct listing *table = table_headed(parser->listings, &cells);
 
-    if (is_in_table && cells.count == parser->columns.count &&
-        !text_equal_nocase(cells.items[0], parser->columns.items[0]))
-        return take_table_row(parser, &cells);
-    if (!*line || take_config_line(parser, line) || take_record_line(parser, line))
+    if (!*line || *line == '#')
         return NULL;
-    bool heads_qos = strings_contain_nocase(&cells, "Name");
-    bool heads_associations =
-        strings_contain_nocase(&cells, "Account") && strings_contain_nocase(&cells, "User");
-    if (cells.count >= 2 && cells.count <= MAX_FIELDS && (heads_qos || heads_associations)) {
-        parser->section = SECTION_TABLE;
-        parser->table = heads_qos ? &parser->listings->qos : &parser->listings->associations;
-        parser->columns = cells;
+    if (table) {
+        start_table(parser, table, cells);
         return NULL;
     }
+    if (is_in_table && cells.count == parser->columns.count)
+        return take_table_row(parser, &cells);
+    /* Those that dump echoes count too. */
+    if (listings_take_dump_line(parser->listings, text_or(text_after(line, "sacctmgr: "), line),
+                                parser->place, &parser->parent)) {
+        parser->taken++;
+        return NULL;
+    }
+    if (take_config_line(parser, line) || take_record_line(parser, line))
+        return NULL;
     if (is_in_table && cells.count > 2)
         return take_table_row(parser, &cells);
     if (text_after(line, "---------- ") && !line[strspn(line, "- ")])
@@ -119,23 +160,65 @@ static const char *take_line(struct parser *parser, const char *line)
     return NULL;
 }
 
-const char *listings_read(struct listings *listings, const char *text, const char *file_name)
+const char *listings_read(struct listings *listings, struct import *import, const struct import_file *file)
 {
     struct parser parser = {.listings = listings};
-    /* Editors and web pages leave byte-order marks, other line ends and no-break spaces. */
-    text = text_or(text_after(text, "\xEF\xBB\xBF"), text);
-    text = text_replace(text_replace(text_replace(text, "\r\n", "\n"), "\r", "\n"), "\xC2\xA0", " ");
-    struct strings lines = strings_fields(text, '\n');
+    struct strings lines = strings_fields(file->text, '\n');
 
     for (size_t index = 0; index < lines.count; index++) {
-        parser.place = text_format("%s:%zu", file_name, index + 1);
+        parser.place = text_format("%s:%zu", file->name, index + 1);
         const char *error = take_line(&parser, text_trim(lines.items[index]));
         if (error)
             return text_format("%s: %s", parser.place, error);
     }
-    if (!parser.taken)
-        return text_format("%s holds no output of scontrol show or sacctmgr -P show", file_name);
-    if (parser.strays)
-        list_add(&listings->strays, text_format("%s (%zu in that file)", parser.first_stray, parser.strays));
+    import_lose_strays(import, parser.first_stray, parser.strays);
+    /* Without accounting, the documented commands of sacctmgr leave empty files. */
+    if (!parser.taken && parser.strays)
+        return text_format("%s holds no output of scontrol show, sacctmgr -P show, sacctmgr dump or qconf",
+                           file->name);
     return NULL;
+}
+
+/* ---- Values ---- */
+
+const char *listed_value(const struct settings *fields, const char *name)
+{
+    const char *value = settings_get(fields, name);
+    bool says_nothing = text_empty(value) || text_is_among(value, "(null) N/A Unknown") ||
+                        text_equal_nocase(value, "(null type)");
+
+    return says_nothing ? NULL : value;
+}
+
+/* Slurm prints memory as in mem=187.50G, and reads only whole numbers. */
+static const char *without_fraction(const char *piece)
+{
+    static const char units[] = "MGTP";
+    const char *amount = text_after(piece, "mem=");
+    char *end;
+
+    if (!amount || !strchr(amount, '.'))
+        return piece;
+    double number = strtod(amount, &end);
+    const char *unit = *end && !end[1] ? strchr(units, *text_upper(end)) : NULL;
+    return unit ? text_format("mem=%.0fM", ldexp(number, 10 * (int)(unit - units))) : piece;
+}
+
+void listed_add_all(struct import_line *line, const struct settings *fields, const char *skipped)
+{
+    list_each(field, fields) {
+        const char *value = listed_value(fields, field->name);
+        struct strings pieces = strings_split(value, ",");
+        if (text_is_among(field->name, skipped))
+            continue;
+        if (strstr(field->name, "TRES") && !strstr(field->name, "Weight"))
+            value = list_join(piece, &pieces, ",", without_fraction(*piece));
+        if (!text_equal_nocase(field->name, "JobDefaults")) {
+            import_line_add(line, field->name, value);
+            continue;
+        }
+        list_each(pair, &pieces)
+            if (strchr(*pair, '='))
+                import_line_add(line, text_slice(*pair, strcspn(*pair, "=")), strchr(*pair, '=') + 1);
+    }
 }

@@ -46,6 +46,8 @@ static void describe_association(struct listing_row *row)
     settings_set(texts, "QOS", strings_join(&names, ","));
     settings_set(texts, "QOS_RAW", strings_join(&ids, ","));
     settings_set(texts, "Def QOS", association->default_qos);
+    settings_set(texts, "MaxTRESRunMinsPU",
+                 text_or(key_get(key_find(association_line.keys, "MaxTRESRunMins"), association), ""));
     settings_set(texts, "ParentName", association->user ? "" : association->parent);
     settings_set(texts, "ParentID", text_of_number(row->branch->parent ? row->branch->parent->own.id : 0));
     settings_set(texts, "Lineage", branch_lineage(row->branch));
