@@ -171,7 +171,6 @@ int salloc_carry_out(struct session *session, struct invocation *invocation)
     session->interrupt = os_catch_signals(caught);
     if (!holder_acquire(&holder, session, invocation))
         return invocation->status;
-    invocation_announce(invocation, holder.jobs.items[0]->id, -1);
     invocation_inform(invocation, "Granted job allocation %" PRId64, holder.jobs.items[0]->id);
     if (!holder_run_prologs(&holder, invocation))
         return invocation->status;
