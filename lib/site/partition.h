@@ -38,7 +38,7 @@ struct partition {
     int64_t min_nodes, max_nodes, max_cpus_per_node, max_cpus_per_socket;
     int64_t default_cpus_per_gpu; /* 0 if none */
     int64_t priority_factor, priority_tier;
-    int64_t both_priorities; /* Priority=, until the end of its line gives it to those two; else -1 */
+    bool has_one_priority; /* while a line is read: its Priority= has set both, and wins */
     struct preempt_mode preempt_mode;
     int64_t grace_time;
     struct memory_policy memory;
@@ -65,6 +65,10 @@ struct partition {
     struct settings other; /* keys that only show commands print */
 };
 
+struct site;
+
+/* Whether AllocNodes has the login host, from which every job is taken to come. */
+bool partition_takes_host(const struct site *site, const struct partition *partition);
 /* As Slurm shows it: "NO", "EXCLUSIVE", "YES:4", "FORCE:1". */
 const char *partition_oversubscribe_text(const struct partition *partition);
 

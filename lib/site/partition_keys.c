@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/hostlist.h"
 #include "site/keys.h"
 
 enum { USUAL_JOBS_PER_CPU = 4 };
@@ -37,6 +38,14 @@ static const char *print_sharing(const struct key_row *row, const void *item)
     return partition_oversubscribe_text(item);
 }
 
+bool partition_takes_host(const struct site *site, const struct partition *partition)
+{
+    struct strings hosts = {0};
+
+    return !partition->submit_hosts || (hostlist_expand(partition->submit_hosts, &hosts, NULL) &&
+                                        strings_contain(&hosts, site->login_host));
+}
+
 static bool parse_over_time(const struct key_row *row, const char *value, void *item)
 {
     struct optional limit = {.is_set = !text_equal_nocase(value, "NONE")};
@@ -64,6 +73,25 @@ static bool parse_exclusive(const struct key_row *row, const char *value, void *
     partition->exclusive |= text_is_among(value, "NODE TOPO");
     partition->exclusive_user |= text_equal_nocase(value, "USER");
     return true;
+}
+
+static bool parse_both_priorities(const struct key_row *row, const char *value, void *item)
+{
+    struct partition *partition = item;
+    int64_t priority;
+
+    (void)row;
+    if (!key_read_count(value, &priority))
+        return false;
+    partition->priority_factor = partition->priority_tier = priority;
+    partition->has_one_priority = true;
+    return true;
+}
+
+static bool parse_priority(const struct key_row *row, const char *value, void *item)
+{
+    bool is_overruled = ((const struct partition *)item)->has_one_priority;
+    return is_overruled ? key_read_count(value, &(int64_t){0}) : key_count.parse(row, value, item);
 }
 
 /* NAME=WEIGHT, where a unit after the weight says how much of the resource it is for. */
@@ -115,6 +143,8 @@ static const struct key_type hosts_type = {"a list of hosts or ALL", .synonym = 
                                            .base = &key_text};
 static const struct key_type over_time_type = {"minutes, UNLIMITED or NONE", parse_over_time,
                                                print_over_time};
+static const struct key_type both_priorities_type = {"a whole number", parse_both_priorities};
+static const struct key_type priority_type = {"a whole number", parse_priority, .base = &key_count};
 static const struct key_type billing_type = {"weights such as CPU=1,Mem=0.25G,GRES/gpu=2", parse_billing,
                                              .base = &key_text};
 
@@ -160,9 +190,9 @@ static const struct key_row partition_keys[] = {
     {"OverTimeLimit", &over_time_type, AT(over_time_limit)},
     {"PreemptMode", &key_preempt_mode, AT(preempt_mode)},
     {"GraceTime", &key_count, AT(grace_time)},
-    {"PriorityJobFactor", &key_count, AT(priority_factor)},
-    {"PriorityTier", &key_count, AT(priority_tier)},
-    {"Priority", &key_count, AT(both_priorities)},
+    {"PriorityJobFactor", &priority_type, AT(priority_factor)},
+    {"PriorityTier", &priority_type, AT(priority_tier)},
+    {"Priority", &both_priorities_type},
     {"TRESBillingWeights", &billing_type, AT(billing_text)},
     {"CpuBind", NULL, AT(other)},
     {"ExclusiveTopo", NULL, AT(other)},
@@ -180,15 +210,12 @@ static bool is_partition(const void *item)
     return ((const struct partition *)item)->slots == 0;
 }
 
-/* Priority= wins over the two keys that it stands for, wherever it is written. Of several defaults, the last
- * stands. */
+/* Of several defaults, the last stands. */
 static const char *finish_partition(struct site *site, void *item)
 {
     struct partition *partition = item;
 
-    if (partition->both_priorities >= 0)
-        partition->priority_factor = partition->priority_tier = partition->both_priorities;
-    partition->both_priorities = -1;
+    partition->has_one_priority = false;
     for (struct partition *earlier = site->partitions.items; partition->is_default && earlier < partition;
          earlier++)
         earlier->is_default = false;
@@ -203,7 +230,6 @@ const struct line_kind partition_line = {
                                        .max_nodes = UNLIMITED,
                                        .max_cpus_per_node = UNLIMITED,
                                        .max_cpus_per_socket = UNLIMITED,
-                                       .both_priorities = -1,
                                        .soft_time = UNLIMITED,
                                        .priority_factor = 1,
                                        .priority_tier = 1},

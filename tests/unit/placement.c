@@ -124,7 +124,7 @@ static void take(const struct site *site, struct occupancy *occupancy, const str
 static void fill_a_site(void)
 {
     const struct site *site = random_site();
-    struct occupancy occupancy = {pool_array(site->nodes.count, sizeof(struct node_load)), site->nodes.count};
+    struct occupancy occupancy = *occupancy_create(site);
 
     for (int i = 0; i < JOBS_PER_SITE; i++) {
         struct job job = random_job();

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "base/hostlist.h"
 #include "base/list_search.h"
 #include "base/users.h"
 #include "engine/accounting/associations.h"
@@ -49,14 +48,9 @@ static bool is_for_administrators(const struct subject *subject)
     return subject->partition->root_only && !site_is_scheduler_user(subject->site, subject->request->user);
 }
 
-/* Every command runs on the login host, as far as jobs show. */
 static bool is_for_other_hosts(const struct subject *subject)
 {
-    struct strings hosts = {0};
-
-    return subject->partition->submit_hosts &&
-           !(hostlist_expand(subject->partition->submit_hosts, &hosts, NULL) &&
-             strings_contain(&hosts, subject->site->login_host));
+    return !partition_takes_host(subject->site, subject->partition);
 }
 
 static bool is_for_other_groups(const struct subject *subject)

@@ -173,14 +173,19 @@ static struct cause size_cause(const struct site *site, const struct request *re
 {
     /* What the best of the nodes has of each resource, and the CPUs of them all. */
     struct tres best = {0};
-    int64_t all_cpus = 0;
+    int64_t all_cpus = 0, cores = 0, sockets = 0;
+    bool keeps_some = false;
     list_each(index, &partition->nodes) {
         const struct hardware *node = site->nodes.items[*index].hardware;
-        best.cpus = larger_of(best.cpus, node->cpus);
-        best.memory = larger_of(best.memory, node->memory);
+        best.cpus = larger_of(best.cpus, node->cpus - node->kept.cpus);
+        best.memory = larger_of(best.memory, node->memory - node->kept.memory);
         best.gpus = larger_of(best.gpus, node->gpus);
-        all_cpus += node->cpus;
+        all_cpus += node->cpus - node->kept.cpus;
+        cores = larger_of(cores, (node->cpus - node->kept.cpus) / hardware_cpus_per_core(node));
+        sockets = larger_of(sockets, node->sockets);
+        keeps_some |= node->kept.cpus || node->kept.memory;
     }
+    const char *rest = keeps_some ? " (the system keeps the rest)" : "";
     struct demand demand = demand_of(request);
     struct tres tres = demand_tres(site, request, partition);
     int64_t most_nodes = smaller_of(partition->max_nodes, (int64_t)partition->nodes.count);
@@ -211,17 +216,28 @@ static struct cause size_cause(const struct site *site, const struct request *re
         return excess(ASPECT_NODES, partition, counted(most_nodes, "nodes"),
                       counted(demand.min_nodes, "nodes"));
     if (tres.cpus > all_cpus)
-        return excess(ASPECT_CPUS, partition, counted(all_cpus, "CPUs"), counted(tres.cpus, "CPUs"));
+        return excess(ASPECT_CPUS, partition, counted(all_cpus, text_format("CPUs%s", rest)),
+                      counted(tres.cpus, "CPUs"));
     if (node_gpus > best.gpus)
         return excess(ASPECT_GPUS, partition, counted(best.gpus, "GPUs on a node"),
                       counted(node_gpus, "on each"));
     if (node_cpus > best.cpus)
-        return excess(ASPECT_CPUS, partition, counted(best.cpus, "CPUs on a node"),
+        return excess(ASPECT_CPUS, partition, counted(best.cpus, text_format("CPUs on a node%s", rest)),
                       counted(node_cpus, "on each"));
     if (node_memory > best.memory)
         return excess(ASPECT_MEMORY, partition,
-                      text_format("%s of memory on a node", slurm_memory_text(best.memory, NULL)),
+                      text_format("%s of memory on a node%s", slurm_memory_text(best.memory, NULL), rest),
                       slurm_memory_text(node_memory, NULL));
+    if (node_cpus > product_of(partition->max_cpus_per_socket, sockets))
+        return excess(ASPECT_CPUS, partition, counted(partition->max_cpus_per_socket, "CPUs on a socket"),
+                      counted(node_cpus, text_format("on %s", counted(sockets, "sockets"))));
+    if (site->selection.one_task_per_core &&
+        (!request->tasks_per_core || request->takes_task_default == CHOICE_YES) &&
+        demand.tasks > product_of(cores, nodes))
+        return (struct cause){ASPECT_CPUS, "limit",
+                              text_format("the site gives each task a core, and a node has at most %s; ask "
+                                          "for fewer tasks, or add --hint=multithread",
+                                          counted(cores, "cores"))};
     struct cause lacking = gres_cause(site, request);
     if (lacking.name)
         return lacking;
@@ -282,6 +298,12 @@ struct cause check_refusal_cause(const struct site *site, const struct request *
             if (!other->hidden)
                 list_add(&known, other->name);
         return unknown_name(ASPECT_PARTITION, "partition", "partitions", why->subject, known);
+    case REFUSAL_ACCESS:
+        if (partition && !partition_takes_host(site, partition))
+            plain.text =
+                text_format("partition %s takes jobs only from %s; set MockLoginHost to one of those",
+                            partition->name, partition->submit_hosts);
+        return plain;
     case REFUSAL_TIME_LIMIT:
         return partition ? time_cause(request, partition) : plain;
     case REFUSAL_NODE_COUNT:

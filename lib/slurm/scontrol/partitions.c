@@ -87,7 +87,7 @@ static void print_partition(const struct controller *controller, const struct si
                 partition->priority_factor, partition->priority_tier, yes_no(partition->root_only),
                 yes_no(partition->needs_reservation), partition_oversubscribe_text(partition));
     record_line(&record, "OverTimeLimit=%s PreemptMode=%s", over_time_text(partition->over_time_limit),
-                preempt_mode_text(partition->preempt_mode));
+                preempt_mode_text(preempt_mode_or_usual(site, partition->preempt_mode)));
     record_line(&record, "State=%s TotalCPUs=%" PRId64 " TotalNodes=%zu SelectTypeParameters=%s",
                 slurm_partition_state_name(partition->state), cpus_of(site, partition),
                 partition->nodes.count, consumables_text(partition->consumables));

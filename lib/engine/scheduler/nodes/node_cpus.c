@@ -251,3 +251,20 @@ void node_cpus_assign(const struct fitting *fitting, const struct hardware *hard
     }
     share->cpu_ids = cpu_mask_ranges(&taken);
 }
+
+/* A whole node counts as the site has it, whatever the job leaves to the system. A socket counts in full,
+ * even if others have part of it. */
+int64_t node_cpus_charged(const struct fitting *fitting, const struct hardware *hardware,
+                          const struct share *share)
+{
+    int64_t size = socket_size(hardware), charged = 0;
+
+    if (fitting->whole_nodes)
+        return hardware->cpus - hardware->kept.cpus;
+    if (fitting->consumables.unit != UNIT_SOCKET || !share->cpu_ids.count)
+        return share->cpus;
+    struct cpu_mask held = cpu_mask_of(&share->cpu_ids);
+    for (int64_t first = 0; first < hardware->cpus; first += size)
+        charged += cpu_mask_count_among(&held, first, size) ? size : 0;
+    return charged;
+}

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "base/list_search.h"
+#include "engine/scheduler/nodes/placement.h"
 
 /* A least number of CPUs picks the nodes, but adds none to a given number of tasks. */
 static int64_t tasks_for_least_cpus(const struct fitting *fitting)
@@ -22,14 +23,6 @@ static int64_t tasks_for_least_cpus(const struct fitting *fitting)
     return larger_of(tasks, 1);
 }
 
-/* With select/linear, FORCE:1 is there only for preemption. */
-static bool is_oversubscribed(const struct site *site, const struct request *request,
-                              const struct partition *partition)
-{
-    return partition->jobs_per_cpu > site->allocates_nodes &&
-           (partition->forces_sharing || request->sharing == SHARING_OVERSUBSCRIBE);
-}
-
 void fitting_start(struct fitting *fitting, const struct site *site, const struct request *request,
                    const struct partition *partition)
 {
@@ -42,7 +35,7 @@ void fitting_start(struct fitting *fitting, const struct site *site, const struc
         .consumables = selection_consumables(&site->selection, partition),
         .least_loaded_first = partition->least_loaded_first || site->selection.least_loaded_first,
         .owns_nodes = request->sharing == SHARING_BY_USER || partition->exclusive_user,
-        .is_oversubscribed = is_oversubscribed(site, request, partition),
+        .is_oversubscribed = placement_oversubscribes(site, request, partition),
         .layer = IDLE_CPUS,
         .cpus_per_gpu = request->cpus_per_gpu,
     };
@@ -116,7 +109,7 @@ enum refusal_kind node_fit_shortfall(const struct fitting *fitting, const struct
     int64_t cpus = hardware->cpus;
 
     /* Slurm takes a count of tasks for each core at its word here, and finds out later. */
-    if (request->tasks_per_core)
+    if (request->tasks_per_core && request->takes_task_default != CHOICE_YES)
         cpus = product_of(cpus / hardware_cpus_per_core(hardware) * request->tasks_per_core,
                           fitting->demand.cpus_per_task);
     if (fitting->demand.cpus_per_node > cpus)

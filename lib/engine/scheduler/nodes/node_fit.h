@@ -83,6 +83,9 @@ int64_t node_cpus_free(const struct fitting *fitting, const struct hardware *har
  */
 void node_cpus_assign(const struct fitting *fitting, const struct hardware *hardware,
                       const struct node_load *load, int64_t most, struct share *share);
+/* What accounting and limits count for the share. */
+int64_t node_cpus_charged(const struct fitting *fitting, const struct hardware *hardware,
+                          const struct share *share);
 
 /* ---- gres_fit.c ---- */
 

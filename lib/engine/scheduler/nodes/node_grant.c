@@ -209,8 +209,7 @@ void node_grant(const struct fitting *fitting, const struct occupancy *occupancy
         list_add(&allocation->shares, share);
         list_add(&names, fitting->site->nodes.items[offer->node].name);
         tres->nodes++;
-        /* A job that has its own count of specialised cores is charged for the node's. */
-        tres->cpus += fitting->whole_nodes ? offer->hardware->cpus - offer->hardware->kept.cpus : share.cpus;
+        tres->cpus += node_cpus_charged(fitting, offer->hardware, &share);
         tres->memory += share.memory;
         tres->gpus += gpus_count(share.gpu_mask);
         list_each(gres, &share.other)

@@ -145,7 +145,7 @@ static void change(struct occupancy *occupancy, const struct job *job, int64_t s
     occupancy->owning_jobs += owning;
     list_each(share, &job->allocation.shares) {
         struct node_load *load = &occupancy->nodes[share->node];
-        if (job->state == JOB_SUSPENDED)
+        if (!job_holds_cpus(job))
             load->suspended_jobs += sign;
         else
             change_cpus(occupancy, job, share, sign);

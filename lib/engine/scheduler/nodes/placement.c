@@ -387,6 +387,14 @@ bool placement_find(const struct site *site, const struct occupancy *occupancy, 
            find_with(&search, request->constraint);
 }
 
+/* With select/linear, FORCE:1 is there only for preemption. */
+bool placement_oversubscribes(const struct site *site, const struct request *request,
+                              const struct partition *partition)
+{
+    return partition->jobs_per_cpu > site->allocates_nodes &&
+           (partition->forces_sharing || request->sharing == SHARING_OVERSUBSCRIBE);
+}
+
 bool placement_depends_on_user(const struct occupancy *occupancy, const struct job *job,
                                const struct partition *partition)
 {

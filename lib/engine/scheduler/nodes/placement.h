@@ -11,6 +11,9 @@
 bool placement_find(const struct site *site, const struct occupancy *occupancy, const struct job *job,
                     const struct partition *partition, const bool *barred, struct allocation *allocation);
 
+/* Whether the job may be given CPUs that other such jobs have. */
+bool placement_oversubscribes(const struct site *site, const struct request *request,
+                              const struct partition *partition);
 /* Whether a job that is alike but for its user may fit where this one does not. */
 bool placement_depends_on_user(const struct occupancy *occupancy, const struct job *job,
                                const struct partition *partition);
