@@ -10,6 +10,7 @@
 #include "base/list_search.h"
 #include "base/pool.h"
 #include "engine/scheduler/nodes/features.h"
+#include "slurm/job/step_gres.h"
 
 /* One of the job's nodes. */
 struct offer {
@@ -52,6 +53,11 @@ static const struct hardware *hardware_of(const struct search *search, const str
     return search->site->nodes.items[share->node].hardware;
 }
 
+static struct step_gres gres_on(const struct search *search, const struct share *share)
+{
+    return (struct step_gres){search->step->gres_source, search->job, hardware_of(search, share)};
+}
+
 static struct offer *offer_on(const struct search *search, int64_t node)
 {
     return list_find(offer, search, offer->share->node == node);
@@ -61,16 +67,8 @@ static struct offer *offer_on(const struct search *search, int64_t node)
 
 static bool job_has_gres(const struct search *search, const struct gres_request *wanted)
 {
-    bool is_gpu = text_equal(wanted->name, "gpu");
-    list_each(share, &search->job->allocation.shares) {
-        if (is_gpu ? share->gpu_mask == 0 : share->other.count == 0)
-            continue;
-        if (list_any(gres, &hardware_of(search, share)->gres,
-                     text_equal(gres->name, wanted->name) &&
-                         (!wanted->type || text_equal(gres->type, wanted->type))))
-            return true;
-    }
-    return false;
+    return list_any(share, &search->job->allocation.shares,
+                    step_gres_is_held(hardware_of(search, share), share, wanted));
 }
 
 static bool gres_suit(const struct search *search)
@@ -176,7 +174,8 @@ static void limit_cpus(struct offer *offer, int64_t most, enum layout_verdict ca
 static void limit_by_gpus(const struct search *search, struct offer *offer, enum layout_verdict *obstacle)
 {
     const struct step_request *step = search->step;
-    int64_t idle = gpus_count(offer->left.gpu_mask), least = least_gpus(search, offer);
+    const struct step_gres gres = gres_on(search, offer->share);
+    int64_t idle = gpus_count(step_gres_gpus(&gres, offer->left.gpu_mask)), least = least_gpus(search, offer);
     int64_t per_task = step_request_gpus(step, GRES_PER_TASK);
     if (idle < least)
         limit_cpus(offer, 0, LAYOUT_NO_GRES, obstacle);
@@ -189,6 +188,12 @@ static void limit_by_gpus(const struct search *search, struct offer *offer, enum
         limit_cpus(offer, product_of(divide_up(idle, per_task), step->cpus_per_task), LAYOUT_NO_GRES,
                    obstacle);
     }
+}
+
+static int64_t tasks_with_gres(const struct search *search, const struct share *left)
+{
+    const struct step_gres gres = gres_on(search, left);
+    return step_gres_most_tasks(&gres, left);
 }
 
 /* Gives why the node is no candidate. Slurm looks at single tasks only for a step with memory or GPUs, and
@@ -209,6 +214,9 @@ static enum layout_verdict assess(const struct search *search, struct offer *off
         limit_cpus(offer, 0, LAYOUT_NO_MEMORY, &obstacle);
     if (step->wants_gpus)
         limit_by_gpus(search, offer, &obstacle);
+    int64_t tasks = tasks_with_gres(search, &offer->left);
+    offer->room = smaller_of(offer->room, tasks);
+    limit_cpus(offer, product_of(tasks, step->cpus_per_task), LAYOUT_NO_GRES, &obstacle);
     bool is_examined = step->wants_gpus || step->memory_basis != MEMORY_UNSET;
     offer->is_candidate = !offer->barred && offer->cpus >= (is_examined ? step->cpus_per_task : 1);
     return obstacle;
@@ -277,7 +285,8 @@ static enum layout_verdict choose_nodes(struct search *search)
             return LAYOUT_BUSY;
         required_cpus += offer->required ? offer->cpus : 0;
         candidates += offer->is_candidate;
-        with_gpus += !step->wants_gpus || gpus_count(offer->share->gpu_mask) >= least_gpus(search, offer);
+        with_gpus += (!step->wants_gpus || gpus_count(offer->share->gpu_mask) >= least_gpus(search, offer)) &&
+                     tasks_with_gres(search, offer->share);
         required += offer->required;
     }
     if (with_gpus < step->min_nodes)
@@ -356,7 +365,8 @@ static bool take_gpus(const struct search *search, struct share *share, int64_t 
                       int64_t nodes_to_come)
 {
     const struct step_request *step = search->step;
-    int64_t idle = offer_on(search, share->node)->left.gpu_mask;
+    const struct step_gres gres = gres_on(search, share);
+    int64_t idle = step_gres_gpus(&gres, offer_on(search, share->node)->left.gpu_mask);
     int64_t wanted = step_request_gpus(step, GRES_PER_NODE);
     if (!wanted)
         wanted = product_of(step_request_gpus(step, GRES_PER_TASK), share->tasks);
@@ -366,7 +376,7 @@ static bool take_gpus(const struct search *search, struct share *share, int64_t 
                      : *to_find;
     else if (!wanted)
         wanted = gpus_count(idle);
-    share->gpu_mask = gpus_take(idle, 0, wanted);
+    share->gpu_mask = step_gres_pick_gpus(&gres, idle, wanted, share->tasks);
     *to_find = larger_of(*to_find - wanted, 0);
     return gpus_count(share->gpu_mask) >= wanted;
 }
@@ -411,12 +421,14 @@ static enum layout_verdict fit(struct search *search, struct layout *layout)
         allocation->shares.items[*node].tasks++;
     list_each(share, &allocation->shares) {
         int64_t nodes_to_come = (int64_t)allocation->shares.count - ++allocation->tres.nodes;
-        if (search->step->wants_gpus && !take_gpus(search, share, &gpus_to_find, nodes_to_come))
+        const struct step_gres gres = gres_on(search, share);
+        if ((search->step->wants_gpus && !take_gpus(search, share, &gpus_to_find, nodes_to_come)) ||
+            !step_gres_take(&gres, &offer_on(search, share->node)->left, share))
             return LAYOUT_SHORT_OF_GRES;
         take_cpus_and_memory(search, share);
         allocation->tres.cpus += share->cpus;
         allocation->tres.memory += share->memory;
-        allocation->tres.gpus += gpus_count(share->gpu_mask);
+        step_gres_count(gres.hardware, share, &allocation->tres);
     }
     return LAYOUT_FITS;
 }
@@ -444,7 +456,7 @@ static void subtract_step(struct search *search, const struct step *step)
         if (!offer)
             continue;
         offer->left.cpus = larger_of(offer->left.cpus - share->cpus, 0);
-        offer->left.gpu_mask &= ~share->gpu_mask;
+        step_gres_subtract(&offer->left, share);
         offer->left.memory -= holds_memory ? share->memory : 0;
     }
 }

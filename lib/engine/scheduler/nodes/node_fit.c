@@ -4,9 +4,8 @@
  * are free. */
 #include "engine/scheduler/nodes/node_fit.h"
 
-#include <string.h>
-
 #include "base/list_search.h"
+#include "engine/scheduler/nodes/gres_supply.h"
 #include "engine/scheduler/nodes/placement.h"
 
 /* A least number of CPUs picks the nodes, but adds none to a given number of tasks. */
@@ -125,58 +124,6 @@ enum refusal_kind node_fit_shortfall(const struct fitting *fitting, const struct
     return REFUSAL_NONE;
 }
 
-/* ---- Gres ---- */
-
-static bool is_of_kind(const struct gres *gres, const char *name, const char *type)
-{
-    return strcmp(gres->name, name) == 0 && (!type || text_equal_nocase(gres->type, type));
-}
-
-static int64_t gpus_of_type(const struct hardware *hardware, const char *type)
-{
-    int64_t mask = 0, first = 0;
-
-    if (!type)
-        return hardware->gpus < GPU_BITS ? (INT64_C(1) << hardware->gpus) - 1 : INT64_MAX;
-    list_each(gres, &hardware->gres) {
-        if (is_of_kind(gres, "gpu", type))
-            mask |= gpus_take(INT64_MAX, first, gres->count);
-        first += is_of_kind(gres, "gpu", NULL) ? gres->count : 0;
-    }
-    return mask;
-}
-
-static int64_t gres_free(const struct gres_need *need, const struct hardware *hardware,
-                         const struct node_load *load)
-{
-    int64_t of_type = 0, of_name = 0;
-
-    if (need->is_gpu)
-        return gpus_count(gpus_of_type(hardware, need->type) & ~load->gpu_mask);
-    list_each(gres, &hardware->gres) {
-        of_name += is_of_kind(gres, need->name, NULL) ? gres->count : 0;
-        of_type += is_of_kind(gres, need->name, need->type) ? gres->count : 0;
-    }
-    list_each(held, &load->other)
-        if (text_equal(text_after(held->name, "gres/"), need->name))
-            of_name -= held->count;
-    return smaller_of(of_type, of_name);
-}
-
-/* For a node with that many tasks and that much of the pooled gres. */
-static int64_t gres_taken(const struct fitting *fitting, const struct gres_need *need,
-                          const struct node_offer *offer)
-{
-    if (need->per_node)
-        return need->per_node;
-    if (need->per_task)
-        return product_of(need->per_task, offer->tasks);
-    if (need == fitting->pooled)
-        return offer->pooled;
-    return need->per_socket ? product_of(need->per_socket, larger_of(fitting->request->sockets_per_node, 1))
-                            : divide_up(need->per_job, fitting->demand.min_nodes);
-}
-
 /* ---- Offers ---- */
 
 /* MemSpecLimit counts only where memory does. */
@@ -285,12 +232,14 @@ static bool offer_with_gres(const struct fitting *fitting, const struct hardware
 {
     const struct request *request = fitting->request;
     const struct demand *demand = &fitting->demand;
-    struct gres_room room = {.sockets = hardware->sockets,
-                             .memory = memory_free(fitting, hardware, load),
-                             .width = task_width(fitting, hardware),
-                             .step = cpu_step(fitting, hardware),
-                             .cpus = cpus_in_sockets(fitting, hardware, offer->free_cpus),
-                             .all_gpus = hardware->gpus};
+    struct gres_room room = {
+        .sockets = hardware->sockets,
+        .memory = memory_free(fitting, hardware, load),
+        .width = task_width(fitting, hardware),
+        .step = cpu_step(fitting, hardware),
+        .cpus = smaller_of(cpus_in_sockets(fitting, hardware, offer->free_cpus),
+                           usable_cpus(fitting, hardware, gres_supply_near_cpus(fitting, hardware))),
+        .all_gpus = hardware->gpus};
 
     if (request->tasks_per_socket > usable_cpus(fitting, hardware, hardware->cpus) / room.sockets)
         return false;
@@ -310,7 +259,7 @@ static bool offer_with_gres(const struct fitting *fitting, const struct hardware
         backed -= backed % room.width;
     room.backed_cpus = smaller_of(backed, product_of(most_tasks, room.width));
     for (size_t i = 0; i < demand->gres_count; i++)
-        room.available[i] = gres_free(&demand->gres[i], hardware, load);
+        room.available[i] = gres_supply_free(fitting, &demand->gres[i], hardware, load);
     offer->room = backed;
     return gres_fit_offer(fitting, &room, offer);
 }
@@ -361,28 +310,6 @@ bool node_fit_offer(const struct fitting *fitting, const struct node_load *load,
 
 /* ---- Shares ---- */
 
-static void take_gres(const struct fitting *fitting, const struct hardware *hardware,
-                      const struct node_load *load, const struct node_offer *offer, struct share *share)
-{
-    const struct demand *demand = &fitting->demand;
-
-    if (fitting->whole_nodes) {
-        share->gpu_mask = gpus_of_type(hardware, NULL);
-        list_each(gres, &hardware->gres)
-            if (!is_of_kind(gres, "gpu", NULL))
-                amounts_add(&share->other, text_format("gres/%s", gres->name), gres->count);
-        return;
-    }
-    for (const struct gres_need *need = demand->gres; need < demand->gres + demand->gres_count; need++) {
-        int64_t count = gres_taken(fitting, need, offer);
-        if (need->is_gpu)
-            share->gpu_mask |=
-                gpus_take(gpus_of_type(hardware, need->type) & ~(load->gpu_mask | share->gpu_mask), 0, count);
-        else
-            amounts_add(&share->other, text_format("gres/%s", need->name), count);
-    }
-}
-
 static int64_t cpus_taken(const struct fitting *fitting, const struct hardware *hardware,
                           const struct node_offer *offer)
 {
@@ -429,16 +356,8 @@ struct share node_fit_share(const struct fitting *fitting, const struct node_loa
     const struct hardware *hardware = offer->hardware;
     struct share share = {.node = offer->node};
 
-    take_gres(fitting, hardware, load, offer, &share);
-    int64_t untold = share.gpu_mask; /* a type may be listed twice */
-    list_each(gres, &hardware->gres) {
-        int64_t held = untold && gres->type && is_of_kind(gres, "gpu", NULL)
-                           ? untold & gpus_of_type(hardware, gres->type)
-                           : 0;
-        if (held)
-            amounts_add(by_type, text_format("gres/gpu:%s", gres->type), gpus_count(held));
-        untold &= ~held;
-    }
+    gres_supply_take(fitting, load, offer, &share);
+    gres_count_gpu_types(hardware, share.gpu_mask, by_type);
     share.cpus = cpus_taken(fitting, hardware, offer);
     node_cpus_assign(fitting, hardware, load, cpus_backed(fitting, hardware, load, offer), &share);
     share.memory = memory_taken(fitting, hardware, &share);
