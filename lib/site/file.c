@@ -10,6 +10,7 @@
 #include "base/files.h"
 #include "base/hostlist.h"
 #include "site/companions.h"
+#include "site/gres_conf.h"
 #include "site/implied.h"
 #include "site/items.h"
 #include "site/lines.h"
@@ -626,7 +627,8 @@ static const char *finish_source(struct reader *reader)
     if (error || (error = finish_site(reader, source->file)))
         return error;
     reader->place = (struct place){0};
-    return companions_read(reader->site);
+    error = gres_conf_read(reader->site, &source->gres_findings);
+    return error ? error : companions_read(reader->site);
 }
 
 static const char *read_source(struct reader *reader, const char *name_or_path,

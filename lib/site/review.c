@@ -68,6 +68,8 @@ struct findings site_review(const struct site *site)
         review_unapplied(site, line, &findings);
         review_line(site, line, &findings);
     }
+    list_each(finding, &source->gres_findings)
+        list_add(&findings, *finding);
     review_neighbours(site, &findings);
     review_whole(site, &findings);
     add_assumptions(site, &findings);

@@ -17,15 +17,6 @@ struct written_line {
     bool is_builtin, is_override;
 };
 
-struct site_source {
-    const char *file;
-    LIST_OF(struct written_line);
-    struct strings folders; /* of its files */
-    /* What was made up where the file is silent */
-    struct strings supplied_nodes; /* as lines of a site file */
-    bool implies_enforcement, implies_no_accounting;
-};
-
 /* From least to most serious. */
 enum finding_kind { FINDING_ASSUMPTION, FINDING_NO_EFFECT, FINDING_MISTAKE };
 
@@ -37,6 +28,16 @@ struct finding {
 };
 struct findings {
     LIST_OF(struct finding);
+};
+
+struct site_source {
+    const char *file;
+    LIST_OF(struct written_line);
+    struct strings folders; /* of its files */
+    /* What was made up where the file is silent */
+    struct strings supplied_nodes; /* as lines of a site file */
+    bool implies_enforcement, implies_no_accounting;
+    struct findings gres_findings; /* in its gres.conf */
 };
 
 /* The line whose setting stands, or NULL. */
