@@ -147,7 +147,8 @@ void slurm_export_allocation(struct strings *environment, const struct site *sit
     if (!*suffix || text_equal(suffix, "_HET_GROUP_0"))
         mpi_variables_for_slots(environment, site, all_tasks);
     /* SLURM_NTASKS is set only if some option speaks of tasks. */
-    if ((request->tasks || request->tasks_per_node || request->tasks_per_gpu || has_gres_per_task(request)) &&
+    bool has_count = request->tasks && !slurm_details_of(request).has_site_tasks;
+    if ((has_count || request->tasks_per_node || request->tasks_per_gpu || has_gres_per_task(request)) &&
         !(request->het_size && request->kind == JOB_BATCH))
         put_task_count(&to, all_tasks);
     if (*suffix)
