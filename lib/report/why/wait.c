@@ -4,7 +4,7 @@
 #include "engine/scheduler/scheduler.h"
 #include "report/check/check.h"
 #include "report/table.h"
-#include "report/why/why.h"
+#include "report/why/sharing.h"
 
 enum { MEGABYTE = 1 << 20 };
 
@@ -55,6 +55,7 @@ static void explain_resources(struct explanation *why)
         job_partition(job), counted(wanted->cpus, "CPU"),
         wanted->gpus ? text_format(", %s", counted(wanted->gpus, "GPU")) : "", (long long)wanted->memory,
         counted(wanted->nodes, "node"), job->request.sharing == SHARING_EXCLUSIVE ? " of its own" : "");
+    why_explain_sharing(why);
 }
 
 static void explain_priority(struct explanation *why)
