@@ -29,11 +29,13 @@ static bool is_carried_out(struct session *session, void *context)
            !store_has_signals(session->store);
 }
 
-/* The runner sees to that in the end, whereas a start may be waiting for an srun that has been stopped. */
+/* The runner sees to that in the end, whereas a start may be waiting for an srun that has been stopped.
+ * Nothing ends an epilog that hangs. */
 static bool has_ended_all(struct session *session, void *context)
 {
     (void)context;
-    return !list_any(job, engine_allocated(session->engine), job_has_shepherd(*job) && (*job)->completing);
+    return !list_any(job, engine_allocated(session->engine),
+                     job_has_shepherd(*job) && (*job)->completing && !(*job)->has_reached_epilog);
 }
 
 static bool is_busy(const struct job *job)

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "base/fail.h"
+#include "base/list_search.h"
 #include "cluster/environment.h"
 #include "cluster/faults.h"
 #include "cluster/removal.h"
@@ -17,6 +18,7 @@
 #include "machine/processes.h"
 #include "machine/programs.h"
 
+enum { EPILOG_PATIENCE = 10000 }; /* milliseconds */
 enum { MOST_JOBS_NAMED = 5 };
 
 static struct {
@@ -147,6 +149,12 @@ static int wait_for_jobs(struct session *session, int signals)
     }
 }
 
+static bool runs_no_epilog(struct session *session, void *context)
+{
+    (void)context;
+    return !list_any(job, engine_allocated(session->engine), (*job)->has_reached_epilog);
+}
+
 static void warn_of_unfinished_jobs(struct session *session, bool has_waited)
 {
     session_read(session);
@@ -192,6 +200,9 @@ int throwaway_run(const struct run *run, struct cluster_plan *plan)
         throwaway.home = NULL;
         fprintf(stderr, "mocksched: kept the cluster: %s=%s\n", HOME_VARIABLE, home);
     } else {
+        /* srun and salloc return before their jobs' epilogs have run. */
+        if (plan->site->hooks.are_run && status < EXIT_SIGNAL_BASE)
+            session_wait(session, runs_no_epilog, NULL, EPILOG_PATIENCE);
         warn_of_unfinished_jobs(session, run->wait);
     }
     return status;

@@ -2,6 +2,7 @@
 #include "base/hostlist.h"
 #include "base/users.h"
 #include "cluster/folder.h"
+#include "cluster/host_names.h"
 #include "cluster/session.h"
 #include "machine/preload.h"
 #include "machine/processes.h"
@@ -20,7 +21,9 @@ enum { EXIT_CODE_SHIFT = 8 };
     "SLURM_CLUSTER_NAME SLURM_JOBID SLURM_JOB_ACCOUNT SLURM_JOB_CPUS_PER_NODE SLURM_JOB_END_TIME " \
     "SLURM_JOB_GID SLURM_JOB_ID SLURM_JOB_LICENSES SLURM_JOB_NODELIST SLURM_JOB_NUM_NODES "        \
     "SLURM_JOB_PARTITION SLURM_JOB_RESERVATION SLURM_JOB_START_TIME SLURM_JOB_UID SLURM_JOB_USER"
-#define OF_NODES "CUDA_VISIBLE_DEVICES SLURMD_NODENAME SLURM_NODELIST"
+#define OF_NODES                                                                                   \
+    "CUDA_VISIBLE_DEVICES GPU_DEVICE_ORDINAL ROCR_VISIBLE_DEVICES SLURMD_NODENAME SLURM_NODELIST " \
+    "ZE_AFFINITY_MASK"
 #define OF_CONTROLLER                                                                     \
     "SLURM_ARRAY_JOB_ID SLURM_ARRAY_TASK_COUNT SLURM_ARRAY_TASK_ID SLURM_ARRAY_TASK_MAX " \
     "SLURM_ARRAY_TASK_MIN SLURM_ARRAY_TASK_STEP SLURM_JOB_NAME"
@@ -51,6 +54,7 @@ static void export_request(struct strings *environment, const struct site *site,
 
     set_given(environment, "SLURM_JOB_COMMENT", request->comment);
     set_given(environment, "SLURM_JOB_CONSTRAINTS", request->constraint);
+    set_given(environment, "SLURM_JOB_EXTRA", slurm_details_of(request).extra);
     env_set(environment, "SLURM_JOB_OVERSUBSCRIBE", slurm_oversubscribe_text(site, job));
     env_set_number(environment, "SLURM_JOB_RESTART_COUNT", job->restarts);
     set_given(environment, "SLURM_JOB_STDIN", slurm_stream_path(site, job, STREAM_INPUT, PATH_AS_GIVEN));
@@ -65,14 +69,17 @@ static void export_request(struct strings *environment, const struct site *site,
     env_set_number(environment, "SLURM_PACK_JOB_ID", request->het_leader);
 }
 
-static void export_for_node(struct strings *environment, const struct job *job, const struct share *share)
+static void export_for_node(struct strings *environment, const struct site *site, const struct job *job,
+                            const struct share *share)
 {
+    struct slurm_details details = slurm_details_of(&job->request);
+
     env_set(environment, "SLURM_CONF", "/etc/slurm/slurm.conf");
-    env_set(environment, "SLURM_JOB_CORE_SPEC_COUNT", "0");
-    env_set(environment, "SLURM_JOB_CORE_SPEC_TYPE", "cores");
-    set_given(environment, "SLURM_JOB_GPUS",
-              env_get(environment, "CUDA_VISIBLE_DEVICES") ? gres_indexes_text(share->gpu_mask) : NULL);
-    if (slurm_details_of(&job->request).tasks_given)
+    env_set_number(environment, "SLURM_JOB_CORE_SPEC_COUNT",
+                   larger_of(larger_of(details.core_spec, details.thread_spec), 0));
+    env_set(environment, "SLURM_JOB_CORE_SPEC_TYPE", details.thread_spec > 0 ? "threads" : "cores");
+    gres_variables_for_script(environment, site, share);
+    if (details.tasks_given)
         env_set_number(environment, "SLURM_JOB_NTASKS", job->request.tasks);
     env_set_number(environment, "SLURM_UID", user_id(job->request.user));
 }
@@ -119,6 +126,7 @@ static void export_cluster(struct strings *environment, const struct hook_contex
     env_set(environment, USER_VARIABLE, context->site->administrators.items[0]);
     env_set(environment, MARK_VARIABLE, context->mark);
     env_set(environment, NODE_VARIABLE, host);
+    env_set(environment, HOST_VARIABLE, host_names_of_node(context->site, host));
     if (context->site->names_nodes)
         preload_add(environment);
 }
@@ -131,7 +139,7 @@ struct strings hook_variables(const struct hook_context *context, const struct j
 
     export_request(&environment, site, job);
     if (share)
-        export_for_node(&environment, job, share);
+        export_for_node(&environment, site, job, share);
     else
         export_for_controller(&environment, site, components, job);
     if (steps)

@@ -169,6 +169,14 @@ void relay_catch_up(struct relay *relay)
     }
 }
 
+void relay_make_room(struct relay *relay)
+{
+    list_each(outlet, &relay->outlets) {
+        read_outlet(relay, outlet);
+        flush_sink(&relay->sinks.items[outlet->sink], true);
+    }
+}
+
 void relay_finish(struct relay *relay)
 {
     list_each(outlet, &relay->outlets) {

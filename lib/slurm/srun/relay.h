@@ -24,6 +24,8 @@ void relay_prepare(struct relay *relay, struct poll_set *set);
 void relay_serve(struct relay *relay, const struct pollfd *events);
 /* Passes on what the tasks have written so far. */
 void relay_catch_up(struct relay *relay);
+/* The same, but it waits for slow readers, and so makes room in every pipe. */
+void relay_make_room(struct relay *relay);
 /* The same when they have all ended. It waits for slow readers. */
 void relay_finish(struct relay *relay);
 

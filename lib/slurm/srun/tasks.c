@@ -230,7 +230,8 @@ static void print_for_task(const struct starter *starter, const struct buf *text
     for (size_t at = 0; at < text->length; at += PIPE_BUF) {
         file_write_descriptor(descriptor, text->bytes + at,
                               (size_t)smaller_of(PIPE_BUF, (int64_t)(text->length - at)));
-        relay_catch_up(starter->tasks->relay);
+        if (text->length > PIPE_BUF)
+            relay_make_room(starter->tasks->relay);
     }
 }
 
