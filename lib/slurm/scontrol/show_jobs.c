@@ -15,6 +15,7 @@
 #include "slurm/scontrol/controller.h"
 #include "slurm/srun/details.h"
 #include "slurm/submit/values.h"
+#include "slurm/text/gres.h"
 #include "slurm/text/ids.h"
 #include "slurm/text/names.h"
 #include "slurm/text/times.h"
@@ -171,14 +172,6 @@ static void add_sizes(struct view *view)
 
 /* ---- What it holds on each node, for --details ---- */
 
-static const char *gpu_text(const struct hardware *hardware, int64_t count)
-{
-    list_each(gres, &hardware->gres)
-        if (text_equal(gres->name, "gpu") && gres->type)
-            return text_format("gpu:%s:%" PRId64, gres->type, count);
-    return text_format("gpu:%" PRId64, count);
-}
-
 /* Where CPUs have no identity, a job's are numbered after those of the older jobs on the node. */
 static int64_t first_cpu(const struct view *view, int64_t node)
 {
@@ -194,16 +187,12 @@ static int64_t first_cpu(const struct view *view, int64_t node)
 
 static const char *share_text(const struct view *view, const struct share *share)
 {
-    const struct hardware *hardware = view->site->nodes.items[share->node].hardware;
     int64_t first = first_cpu(view, share->node);
     struct ranges cpu_span = ranges_span(first, first + larger_of(1, share->cpus) - 1, 1);
     struct numbers cpus = ranges_expand(share->cpu_ids.count ? &share->cpu_ids : &cpu_span);
-    struct numbers gpus = gpu_indexes(share->gpu_mask, 0, hardware->gpus);
 
-    return text_format(
-        "CPU_IDs=%s Mem=%" PRId64 " GRES=%s", numbers_fold(&cpus), share->memory,
-        gpus.count ? text_format("%s(IDX:%s)", gpu_text(hardware, (int64_t)gpus.count), numbers_fold(&gpus))
-                   : "");
+    return text_format("CPU_IDs=%s Mem=%" PRId64 " GRES=%s", numbers_fold(&cpus), share->memory,
+                       text_or(slurm_share_gres_text(view->site, view->job, share), ""));
 }
 
 static void add_shares(struct view *view)
@@ -214,10 +203,7 @@ static void add_shares(struct view *view)
 
     if (!view->detailed || !allocation->shares.count)
         return;
-    record_line(&view->record, "JOB_GRES=%s",
-                allocation->tres.gpus
-                    ? gpu_text(nodes[allocation->shares.items->node].hardware, allocation->tres.gpus)
-                    : "(null)");
+    record_line(&view->record, "JOB_GRES=%s", or_null(slurm_job_gres_text(view->site, view->job)));
     list_each(share, &allocation->shares) {
         const char *text = share_text(view, share);
         list_add(&alike, nodes[share->node].name);
