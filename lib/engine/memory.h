@@ -43,8 +43,9 @@ struct engine_memory {
     struct assumptions assumptions;
 
     struct agenda agenda;
-    struct numbers woken; /* keys of pending jobs to review */
-    bool is_disturbed;    /* real processes must start, end or get a signal */
+    struct numbers woken;          /* keys of pending jobs to review */
+    struct owners accrual_changes; /* of jobs that may have left places under limits on accrual */
+    bool is_disturbed;             /* real processes must start, end or get a signal */
     int64_t passes;
 };
 

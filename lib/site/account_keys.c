@@ -15,6 +15,7 @@
     LIMIT("GrpTRESRunMins", GROUP, TRES_RUN_MINUTES, NULL),               \
     LIMIT("GrpJobs", GROUP, RUNNING_JOBS, NULL),                          \
     LIMIT("GrpSubmitJobs", GROUP, SUBMITTED_JOBS, "GrpSubmit"),           \
+    LIMIT("GrpJobsAccrue", GROUP, ACCRUING_JOBS, NULL),                   \
     LIMIT("GrpWall", GROUP, WALL, NULL),                                  \
     LIMIT("MaxWall", JOB, WALL, "MaxWallDurationPerJob"),                 \
     LIMIT("MaxTRESPerJob", JOB, TRES, "MaxTRES"),                         \
@@ -53,10 +54,25 @@ static bool parse_qos_flags(const struct key_row *row, const char *value, void *
     qos->overrides_partition_qos = strings_contain(&qos->flags, "OverPartQOS");
     qos->ignores_partition_time = strings_contain(&qos->flags, "PartitionTimeLimit");
     qos->ignores_partition_nodes = strings_contain(&qos->flags, "PartitionMaxNodes");
+    qos->ignores_partition_minimum = strings_contain(&qos->flags, "PartitionMinNodes");
+    qos->needs_reservation = strings_contain(&qos->flags, "RequiresReservation");
+    qos->claims_no_nodes = strings_contain(&qos->flags, "NoReserve");
+    qos->is_relative = strings_contain(&qos->flags, "Relative");
     qos->no_decay = strings_contain(&qos->flags, "NoDecay");
     return true;
 }
 
+static bool parse_factor(const struct key_row *row, const char *value, void *item)
+{
+    return key_real.parse(row, !*value || key_says_unlimited(value) ? "0" : value, item);
+}
+
+static const char *print_factor(const struct key_row *row, const void *item)
+{
+    return *(const double *)key_member(row, item) > 0 ? key_real.print(row, item) : NULL;
+}
+
+static const struct key_type factor_type = {"a number or -1", parse_factor, print_factor};
 static const struct key_type qos_flags_type = {"flags", parse_qos_flags, .base = &key_list};
 
 #define AT(member) offsetof(struct qos, member)
@@ -78,17 +94,16 @@ static const struct key_row qos_keys[] = {
     LIMIT("MaxSubmitJobsPerUser", USER, SUBMITTED_JOBS,
           "MaxSubmitJobsPU MaxSubmitPU MaxSubmitJobs MaxSubmit"),
     LIMIT("MaxSubmitJobsPerAccount", ACCOUNT, SUBMITTED_JOBS, "MaxSubmitJobsPA MaxSubmitPA"),
+    LIMIT("MaxJobsAccruePerUser", USER, ACCRUING_JOBS, "MaxJobsAccruePU"),
+    LIMIT("MaxJobsAccruePerAccount", ACCOUNT, ACCRUING_JOBS, "MaxJobsAccruePA"),
     LIMIT_OF_ONE("MinCPUsPerJob", JOB, TRES_MINIMUM, "cpu", "MinCPUs"),
     LIMIT_OF_ONE("MaxCPUsPerUser", USER, TRES, "cpu", "MaxCPUsPU"),
     LIMIT_OF_ONE("MaxNodesPerUser", USER, TRES, "node", "MaxNodesPU"),
+    {"LimitFactor", &factor_type, AT(limit_factor)},
     {"GraceTime", &key_grace_time, AT(grace_time)},
     {"Preempt", &key_list, AT(preempts)},
     {"PreemptExemptTime", &key_exempt_time, AT(exempt_time)},
     {"PreemptMode", &key_qos_preempt_mode, AT(preempt_mode)},
-    {"GrpJobsAccrue", NULL, AT(other)},
-    {"LimitFactor", NULL, AT(other)},
-    {"MaxJobsAccruePerAccount", NULL, AT(other), "MaxJobsAccruePA"},
-    {"MaxJobsAccruePerUser", NULL, AT(other), "MaxJobsAccruePU"},
     {"MinPrioThreshold", NULL, AT(other), "MinPrioThres"},
     {"UsageThreshold", NULL, AT(other), "UsageThres"},
     {0},
@@ -125,6 +140,24 @@ static bool parse_shares(const struct key_row *row, const char *value, void *ite
     return true;
 }
 
+static bool parse_optional_count(const struct key_row *row, const char *value, void *item)
+{
+    struct optional count = {.is_set = *value && !key_says_unlimited(value)};
+
+    if (count.is_set && !key_read_count(value, &count.value))
+        return false;
+    *(struct optional *)key_member(row, item) = count;
+    return true;
+}
+
+static const char *print_optional_count(const struct key_row *row, const void *item)
+{
+    const struct optional *count = key_member(row, item);
+    return count->is_set ? text_of_number(count->value) : NULL;
+}
+
+static const struct key_type optional_count_type = {"a whole number or -1", parse_optional_count,
+                                                    print_optional_count};
 static const struct key_type shares_type = {"a whole number or parent", parse_shares, .base = &key_count};
 
 #define AT(member) offsetof(struct association, member)
@@ -142,13 +175,12 @@ static const struct key_row association_keys[] = {
     SHARED_LIMITS,
     LIMIT("MaxJobs", USER, RUNNING_JOBS, NULL),
     LIMIT("MaxSubmitJobs", USER, SUBMITTED_JOBS, "MaxSubmit"),
+    LIMIT("MaxJobsAccrue", USER, ACCRUING_JOBS, NULL),
     {"Comment", NULL, AT(other)},
     {"Coordinators", NULL, AT(other)},
     {"MaxTRESRunMins", NULL, AT(other)},
-    {"GrpJobsAccrue", NULL, AT(other)},
-    {"MaxJobsAccrue", NULL, AT(other)},
     {"MinPrioThreshold", NULL, AT(other), "MinPrioThres"},
-    {"Priority", NULL, AT(other)},
+    {"Priority", &optional_count_type, AT(priority)},
     {0},
 };
 #undef AT

@@ -12,6 +12,11 @@ struct exit_codes {
     bool has[POSSIBLE_EXIT_CODES];
 };
 
+static inline bool exit_codes_contain(const struct exit_codes *codes, int code)
+{
+    return code >= 0 && code < POSSIBLE_EXIT_CODES && codes->has[code];
+}
+
 extern const struct key_type key_exit_codes;
 
 #endif

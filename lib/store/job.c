@@ -75,6 +75,32 @@ int64_t job_count(const struct job *job)
     return job->tasks.count ? ranges_size(&job->tasks) : 1;
 }
 
+static int64_t tasks_with_places(const struct job *job)
+{
+    int64_t last = job->accrual.last_task, count = 0;
+
+    if (!job->accrual.is_limited || !job->accrual.time)
+        return 0;
+    if (!job->tasks.count)
+        return job->task <= last;
+    list_each(run, &job->tasks)
+        if (run->first <= last)
+            count += (smaller_of(run->last, last) - run->first) / run->step + 1;
+    return count;
+}
+
+int64_t job_accruing_count(const struct job *job)
+{
+    return job->state == JOB_PENDING ? tasks_with_places(job) : 0;
+}
+
+int64_t job_accrue_time(const struct job *job)
+{
+    if (job->accrual.is_limited)
+        return tasks_with_places(job) ? job->accrual.time : 0;
+    return job->accrual.time ? job->accrual.time : job->eligible_time;
+}
+
 int64_t job_run_time(const struct job *job, int64_t now)
 {
     if (!job->start_time)

@@ -164,6 +164,14 @@ struct preempted {
     int64_t run_time;           /* at which its grace time is over */
 };
 
+/* From when a pending job's priority grows with its age. All zeroes: from its eligible time. */
+struct accrual {
+    bool is_limited;
+    int64_t time;                   /* 0 while it has no place under the limits */
+    int64_t last_task;              /* that has one */
+    int64_t last_of_age, next_time; /* see engine/accounting/accrual.c */
+};
+
 enum { ATTEMPT_ID_SIZE = 37 };
 
 /* Every other subqueue is a queue of pending jobs that only wait their turn. */
@@ -189,6 +197,7 @@ struct job {
     enum job_state state;
     /* The state is final but its processes are still being ended. It keeps its resources until they are. */
     bool completing;
+    bool has_ended_itself; /* and was not stopped */
     /* Its own are gone and `outcome` is final. While it is completing, `attempt` names its epilogs' run. */
     bool has_reached_epilog;
     enum requeue_mode requeue_mode; /* while completing, and on a superseded row */
@@ -203,6 +212,7 @@ struct job {
     int64_t submit_time, eligible_time, start_time, end_time;
     int64_t suspend_time;      /* of the last suspension or resumption */
     int64_t suspended_seconds; /* in suspensions that are over */
+    struct accrual accrual;
     int64_t restarts;
     int64_t requeue_time; /* when this attempt joined the queue, if it is not the first */
     int64_t priority;     /* when it started; see engine_priority() */
@@ -252,6 +262,10 @@ bool job_is_simulated(const struct job *job);
 int64_t job_family(const struct job *job);
 /* How many jobs this row stands for. */
 int64_t job_count(const struct job *job);
+/* How many places it has under limits on accrual. */
+int64_t job_accruing_count(const struct job *job);
+/* 0 if it has gained no age. */
+int64_t job_accrue_time(const struct job *job);
 /* Without suspensions. */
 int64_t job_run_time(const struct job *job, int64_t now);
 /* As granted once it has started, else as asked; UNLIMITED if there is none. */

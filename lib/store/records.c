@@ -217,6 +217,12 @@ static const struct member preempted_members[] = {
     {0},
 };
 
+static const struct member accrual_members[] = {
+    NUMBER_MEMBER(struct accrual, is_limited), NUMBER_MEMBER(struct accrual, time),
+    NUMBER_MEMBER(struct accrual, last_task),  NUMBER_MEMBER(struct accrual, last_of_age),
+    NUMBER_MEMBER(struct accrual, next_time),  {0},
+};
+
 const struct member progress_members[] = {
     RECORDS_MEMBER(struct job, tasks, range_members),
     RECORD_MEMBER(struct job, wanted, tres_members),
@@ -224,6 +230,7 @@ const struct member progress_members[] = {
     NUMBER_MEMBER(struct job, trial_nodes),
     NUMBER_MEMBER(struct job, state),
     NUMBER_MEMBER(struct job, completing),
+    NUMBER_MEMBER(struct job, has_ended_itself),
     NUMBER_MEMBER(struct job, has_reached_epilog),
     NUMBER_MEMBER(struct job, requeue_mode),
     NUMBER_MEMBER(struct job, holds),
@@ -236,6 +243,7 @@ const struct member progress_members[] = {
     NUMBER_MEMBER(struct job, end_time),
     NUMBER_MEMBER(struct job, suspend_time),
     NUMBER_MEMBER(struct job, suspended_seconds),
+    RECORD_MEMBER(struct job, accrual, accrual_members),
     NUMBER_MEMBER(struct job, restarts),
     NUMBER_MEMBER(struct job, requeue_time),
     NUMBER_MEMBER(struct job, priority),

@@ -21,6 +21,7 @@ static const struct member named_members[] = {
 static const struct member tally_members[] = {
     OWNER_COLUMNS(struct tally),
     NUMBER_MEMBER(struct tally, active_jobs),
+    NUMBER_MEMBER(struct tally, accruing_jobs),
     NUMBER_MEMBER(struct tally, ended_jobs),
     SUM_COLUMNS(struct tally, queued),
     SUM(struct tally, queued, "_charge", CONSUMED_CHARGE),

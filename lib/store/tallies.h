@@ -31,6 +31,9 @@ double consumption_get(const struct consumption *total, int kind, const char *na
 struct owner {
     const char *account, *user, *qos, *partition;
 };
+struct owners {
+    LIST_OF(struct owner);
+};
 int64_t owner_key(const struct owner *owner);
 
 /* The decaying use of a user's association, of an account's former users, or of a QoS, times UsageFactor. */
@@ -56,7 +59,8 @@ struct tally {
             const char *account, *user, *qos, *partition;
         };
     };
-    int64_t active_jobs; /* array tasks included */
+    int64_t active_jobs;   /* array tasks included */
+    int64_t accruing_jobs; /* those of them that have places under limits on accrual */
     int64_t ended_jobs;
     struct consumption queued; /* what pending jobs may use, by their time limits */
     struct consumption used;   /* by attempts that are over, times their UsageFactor; it never decays */

@@ -34,6 +34,20 @@ bool store_is_awaited(struct store *store, int64_t topic)
                      0);
 }
 
+int64_t store_first_waiting(struct store *store, int64_t topic)
+{
+    return db_number(store,
+                     db_query(store, "SELECT job FROM wait WHERE topic=:topic AND task=:task ORDER BY job",
+                              DB_INT(":topic", topic), DB_INT(":task", NO_TASK)),
+                     0);
+}
+
+void store_remove_wait(struct store *store, int64_t job_key, int64_t topic)
+{
+    db_run(store, db_query(store, "DELETE FROM wait WHERE job=:job AND topic=:topic", DB_INT(":job", job_key),
+                           DB_INT(":topic", topic)));
+}
+
 #define TASKS_OF_TOPIC "FROM wait WHERE topic=:topic AND task BETWEEN :first AND :last"
 #define TOPIC_VALUES DB_INT(":topic", topic), DB_INT(":first", first), DB_INT(":last", last)
 

@@ -11,6 +11,7 @@ enum topic_kind {
     TOPIC_TASK_END, /* of any task */
     TOPIC_NAMESAKE, /* the job with that key no longer holds back a singleton */
     TOPIC_FAULT,    /* a start delay's */
+    TOPIC_ACCRUAL,  /* a place under a limit on accrual */
     TOPIC_KINDS = 8,
 };
 
@@ -32,6 +33,9 @@ struct waits {
 int64_t topic_of(enum topic_kind kind, int64_t subject);
 void store_add_wait(struct store *store, const struct wait *wait);
 bool store_is_awaited(struct store *store, int64_t topic);
+/* The lowest key of a job that waits for it with NO_TASK, or 0. */
+int64_t store_first_waiting(struct store *store, int64_t topic);
+void store_remove_wait(struct store *store, int64_t job_key, int64_t topic);
 /* Those for the tasks from `first` to `last`, by job. */
 struct waits store_find_waits(struct store *store, int64_t topic, int64_t first, int64_t last);
 /* The same, and forgets them. */

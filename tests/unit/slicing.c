@@ -12,7 +12,7 @@ struct world {
     uint64_t slicing; /* 0: in one jump */
     bool has_slots;
     struct strings schedules;
-    int64_t waited, backfilled;
+    int64_t waited, backfilled, preempted;
 };
 
 static int pick(struct world *world, int low, int high)
@@ -25,12 +25,27 @@ static bool one_in(struct world *world, int count)
     return pick(world, 1, count) == 1;
 }
 
+static void add_preemption(struct world *world, struct buf *text)
+{
+    static const char *const modes[] = {"REQUEUE", "CANCEL", "SUSPEND,GANG", "REQUEUE,GANG,WITHIN"};
+
+    buf_format(text, "PreemptType=preempt/%s\n", one_in(world, 2) ? "qos" : "partition_prio");
+    buf_format(text, "PreemptMode=%s\n", modes[pick(world, 0, 3)]);
+    buf_format(text, "PreemptExemptTime=%d\n", one_in(world, 2) ? 0 : pick(world, 1, 20));
+    buf_format(text, "MockRequeueDelay=%d\n", one_in(world, 2) ? 0 : 120);
+    buf_format(text, "PreemptParameters=reclaim_licenses%s\n", one_in(world, 2) ? ",youngest_first" : "");
+    int grace = one_in(world, 2) ? 0 : pick(world, 1, 600);
+    buf_format(text, "PartitionName=DEFAULT GraceTime=%d\nQOS=normal GraceTime=%d\n", grace, grace);
+}
+
 static void add_nodes(struct world *world, struct buf *text)
 {
     buf_format(text,
                "AccountingStorageType=accounting_storage/slurmdbd\nGresTypes=gpu\nLicenses=tool:2\n"
                "AccountingStorageEnforce=associations,limits,qos%s\nAccountingStorageTRES=gres/gpu\n",
                one_in(world, 2) ? ",safe" : "");
+    if (!one_in(world, 3))
+        add_preemption(world, text);
     buf_format(text, "SchedulerType=sched/%s\n", one_in(world, 6) ? "builtin" : "backfill");
     buf_add(text,
             "NodeName=n[1-4] CPUs=8 RealMemory=8000\nNodeName=g[1-2] CPUs=8 RealMemory=8000 Gres=gpu:2\n"
@@ -38,10 +53,12 @@ static void add_nodes(struct world *world, struct buf *text)
             "PartitionName=a Nodes=n[1-4] Default=YES\nPartitionName=b Nodes=n[1-4] QOS=tight\n"
             "PartitionName=c Nodes=n[3-4] PriorityTier=2\nPartitionName=d Nodes=g[1-2]\n"
             "PartitionName=e Nodes=t[1-2]\n");
-    buf_format(text, "QOS=tight UsageFactor=1.5 MaxJobsPerUser=%d", pick(world, 1, 3));
+    buf_format(text, "QOS=tight Preempt=normal UsageFactor=1.5 MaxJobsPerUser=%d", pick(world, 1, 3));
+    buf_format(text, " MaxJobsAccruePerUser=%d", pick(world, 1, 3));
     buf_format(text, " MaxTRESPerUser=cpu=%d", pick(world, 8, 20));
     buf_format(text, " GrpTRESRunMins=cpu=%d\n", pick(world, 1000, 4000));
-    buf_format(text, "Account=top GrpTRES=cpu=%d\n", pick(world, 16, 60));
+    buf_format(text, "Account=top GrpTRES=cpu=%d", pick(world, 16, 60));
+    buf_format(text, " GrpJobsAccrue=%d\n", pick(world, 2, 20));
     buf_format(text, "Account=x Parent=top QOS=normal,tight GrpTRESMins=cpu=%d\n", pick(world, 3000, 20000));
     buf_add(text, "Account=y Parent=top Fairshare=3 QOS=normal,tight\nAccount=z QOS=normal,tight\n"
                   "User=* Account=x,y,z DefaultAccount=z\n");
@@ -166,6 +183,7 @@ static const char *schedule_of(struct world *world, struct engine *engine)
                    job_state_name(job->state), (long long)job->start_time, (long long)job->end_time,
                    text_or(job->allocation.node_names, "nothing"), (long long)job->priority);
         world->waited += job->start_time > job->eligible_time;
+        world->preempted += job->state == JOB_PREEMPTED;
         world->backfilled += job->backfilled;
     }
     return buf_text(&text);
@@ -206,7 +224,7 @@ int main(void)
         for (size_t i = 0; i < one.count; i++)
             CHECK_TEXT(i < other.count ? other.items[i] : NULL, one.items[i]);
     }
-    CHECK(whole.waited > SITES * STEPS && whole.backfilled > SITES,
+    CHECK(whole.waited > SITES * STEPS && whole.backfilled > SITES && whole.preempted > 0,
           "the sites were too idle to show anything");
     return 0;
 }

@@ -233,6 +233,7 @@ void books_count(struct engine *engine, const struct job *job, int64_t sign)
     int64_t count = sign * job_count(job);
 
     tally->active_jobs += count;
+    tally->accruing_jobs += sign * job_accruing_count(job);
     if (job->state == JOB_PENDING && job_time_limit(job) != UNLIMITED)
         consumption_add(&tally->queued, &job->wanted, job->wanted_charge,
                         (double)count * (double)job_time_limit(job));

@@ -38,9 +38,6 @@ struct use *books_qos_use(struct engine *engine, const char *qos);
 struct owner books_association(const struct site *site, const char *account, const char *user,
                                const char *partition);
 /* Whose use the jobs with these names add to: their association first. */
-struct owners {
-    LIST_OF(struct owner);
-};
 struct owners books_owners(const struct site *site, const struct owner *names);
 struct owner books_names(const struct job *job);
 double books_usage_factor(const struct site *site, const char *qos);

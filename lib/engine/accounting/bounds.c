@@ -1,7 +1,10 @@
 #include "engine/accounting/bounds.h"
 
+#include <math.h>
+
 #include "base/pool.h"
 #include "engine/accounting/associations.h"
+#include "engine/accounting/capacity.h"
 
 static const struct limit_kind test_order[] = {
     {SCOPE_GROUP, MEASURE_RUNNING_JOBS},
@@ -60,9 +63,28 @@ static bool hides(const struct bound *earlier, const struct bound *later)
     return earlier->owner == OWNER_QOS || one->scope != SCOPE_GROUP;
 }
 
-static void add_bound(struct bounds *bounds, struct bound bound, int owners_before)
+struct gathering {
+    const struct site *site;
+    const struct request *request;
+    bool is_for_accrual;
+    struct bounds bounds;
+};
+
+static const struct limit *with_bound(const struct limit *limit, double bound)
 {
-    if (bound.limit->bound == UNLIMITED)
+    struct limit *copy = pool_new(struct limit);
+
+    *copy = *limit;
+    copy->bound = (int64_t)fmin(bound, 0x1p62);
+    return copy;
+}
+
+static void add_bound(struct gathering *gathering, struct bound bound, int owners_before)
+{
+    struct bounds *bounds = &gathering->bounds;
+
+    if (bound.source->bound == UNLIMITED ||
+        (bound.source->measure == MEASURE_ACCRUING_JOBS) != gathering->is_for_accrual)
         return;
     list_each(earlier, bounds)
         bound.is_hidden = bound.is_hidden || hides(earlier, &bound);
@@ -70,39 +92,52 @@ static void add_bound(struct bounds *bounds, struct bound bound, int owners_befo
     list_add(bounds, bound);
 }
 
-static void add_qos(struct bounds *bounds, const struct qos *qos, const struct request *request,
+/* `partition` is the one whose QoS it is, or NULL. */
+static void add_qos(struct gathering *gathering, const struct qos *qos, const struct partition *partition,
                     int owners_before)
 {
+    const struct request *request = gathering->request;
+    struct bounds *bounds = &gathering->bounds;
+
     bounds->deny_on_limit = bounds->deny_on_limit || qos->deny_on_limit;
     list_each(limit, &qos->limits) {
-        struct bound bound = {.limit = limit, .owner = OWNER_QOS, .owner_name = qos->name};
+        struct bound bound = {.limit = limit, .source = limit, .owner = OWNER_QOS, .owner_name = qos->name};
+        if (qos->is_relative && (limit->measure == MEASURE_TRES || limit->measure == MEASURE_TRES_MINIMUM)) {
+            int64_t whole = capacity_of(gathering->site, partition, limit->resource, limit->resource_name);
+            bound.limit = with_bound(limit, (double)whole * (double)limit->bound / 100);
+        }
         if (limit->scope == SCOPE_USER)
             bound.user = request->user;
         if (limit->scope == SCOPE_ACCOUNT)
             bound.account = text_or(request->account, "");
-        add_bound(bounds, bound, owners_before);
+        add_bound(gathering, bound, owners_before);
     }
 }
 
 /* Only group limits stay with the account that sets them; the others pass down to each user. */
-static void add_association(struct bounds *bounds, const struct ancestor *ancestor,
-                            const struct request *request, int owners_before)
+static void add_association(struct gathering *gathering, const struct ancestor *ancestor, double limit_factor,
+                            int owners_before)
 {
+    const struct request *request = gathering->request;
+
     list_each(limit, &ancestor->association->limits) {
         struct bound bound = {.limit = limit,
+                              .source = limit,
                               .owner = OWNER_ASSOCIATION,
                               .owner_name = ancestor->account,
                               .partition = ancestor->association->partition};
+        if (limit_factor > 0 && limit->measure == MEASURE_TRES && limit->scope != SCOPE_NODE)
+            bound.limit = with_bound(limit, (double)limit->bound * limit_factor);
         bool is_inherited = limit->scope != SCOPE_GROUP;
         bound.account = is_inherited ? request->account : ancestor->account;
         if (is_inherited || ancestor->association->user)
             bound.user = request->user;
-        add_bound(bounds, bound, is_inherited ? 2 : owners_before);
+        add_bound(gathering, bound, is_inherited ? 2 : owners_before);
     }
 }
 
-struct bounds bounds_find(const struct site *site, const struct request *request,
-                          const struct partition *partition)
+static struct bounds gather(const struct site *site, const struct request *request,
+                            const struct partition *partition, bool is_for_accrual)
 {
     const struct qos *own = request->qos ? site_qos(site, request->qos) : NULL;
     const struct qos *partitions = partition && partition->qos ? site_qos(site, partition->qos) : NULL;
@@ -111,19 +146,31 @@ struct bounds bounds_find(const struct site *site, const struct request *request
     struct bounds bounds = {.usage_factor = own ? own->usage_factor : 1,
                             .weighs_time_limit =
                                 own && site->enforce.safe && strings_contain(&own->flags, "UsageFactorSafe")};
+    struct gathering gathering = {site, request, is_for_accrual, bounds};
     struct lineage lineage;
 
     if (!site->enforce.limits)
         return bounds;
     if (first)
-        add_qos(&bounds, first, request, 0);
+        add_qos(&gathering, first, first == partitions ? partition : NULL, 0);
     if (second && second != first)
-        add_qos(&bounds, second, request, 1);
+        add_qos(&gathering, second, second == partitions ? partition : NULL, 1);
     lineage_find(site, request->user, request->account, partition ? partition->name : NULL, &lineage);
     for (size_t i = 0; i < lineage.count; i++)
-        add_association(&bounds, &lineage.items[i], request, 2 + (int)i);
-    list_sort(&bounds, compare_ranks);
-    return bounds;
+        add_association(&gathering, &lineage.items[i], own ? own->limit_factor : 0, 2 + (int)i);
+    list_sort(&gathering.bounds, compare_ranks);
+    return gathering.bounds;
+}
+
+struct bounds bounds_find(const struct site *site, const struct request *request,
+                          const struct partition *partition)
+{
+    return gather(site, request, partition, false);
+}
+
+struct bounds bounds_on_accrual(const struct site *site, const struct request *request)
+{
+    return gather(site, request, NULL, true);
 }
 
 int64_t bound_asked(const struct bound *bound, const struct tres *tres, int64_t seconds)

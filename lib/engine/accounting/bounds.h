@@ -13,6 +13,7 @@ struct limit_kind {
 
 struct bound {
     const struct limit *limit;
+    const struct limit *source; /* the site's own, which LimitFactor or Relative may have scaled */
     enum limit_owner owner;
     const char *owner_name;
     const char *account, *user; /* whose jobs count towards it; NULL for anyone's */
@@ -31,6 +32,9 @@ struct bounds {
 /* Empty if the site does not enforce limits. */
 struct bounds bounds_find(const struct site *site, const struct request *request,
                           const struct partition *partition);
+
+/* Those on accrual, which the above leaves out. */
+struct bounds bounds_on_accrual(const struct site *site, const struct request *request);
 
 /* Whether Slurm tests it before it looks for nodes. */
 bool bound_precedes_placement(const struct bound *bound);

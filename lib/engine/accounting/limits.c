@@ -60,8 +60,8 @@ static struct counter *counter_for(struct ledger *ledger, const struct bound *bo
 
     if (limit->scope == SCOPE_JOB || limit->scope == SCOPE_NODE || limit->measure == MEASURE_SUBMITTED_JOBS)
         return NULL;
-    int64_t key =
-        (int64_t)text_hash(text_hash(text_hash((uintptr_t)limit, "limit"), bound->user), bound->account);
+    int64_t key = (int64_t)text_hash(text_hash(text_hash((uintptr_t)bound->source, "limit"), bound->user),
+                                     bound->account);
     struct counter *counter = map_get(&ledger->counters, key);
     if (counter)
         return counter;

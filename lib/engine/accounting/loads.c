@@ -17,6 +17,7 @@ static bool add(struct map *loads, const struct owner *owner, const struct load 
         map_set(loads, owner_key(owner), load = pool_new(struct load));
     load->running_jobs += more->running_jobs;
     load->active_jobs += more->active_jobs;
+    load->accruing_jobs += more->accruing_jobs;
     consumption_merge(&load->held, &more->held, 1);
     consumption_merge(&load->used, &more->used, 1);
     consumption_merge(&load->remaining, &more->remaining, 1);
@@ -68,7 +69,9 @@ struct map loads_gather(struct engine *engine)
         add_upwards(&loads, site, &(*entry)->owner, &(struct load){.used = use.posted});
     }
     list_each(tally, engine_tallies(engine))
-        add_jobs(&loads, site, (*tally)->owner, &(struct load){.active_jobs = (*tally)->active_jobs});
+        add_jobs(
+            &loads, site, (*tally)->owner,
+            &(struct load){.active_jobs = (*tally)->active_jobs, .accruing_jobs = (*tally)->accruing_jobs});
     list_each(entry, engine_allocated(engine)) {
         const struct job *job = *entry;
         const struct tres *tres = &job->allocation.tres;

@@ -7,7 +7,7 @@
 #include "engine/engine.h"
 
 struct load {
-    int64_t running_jobs, active_jobs;
+    int64_t running_jobs, active_jobs, accruing_jobs;
     struct consumption held;        /* for one second */
     struct consumption used;        /* decayed */
     struct consumption remaining;   /* of the running jobs' time limits */

@@ -4,9 +4,10 @@
 
 #include "engine/engine.h"
 
-/* Each between 0 and 1, before the site's weights. */
+/* Before the site's weights. Each is between 0 and 1, unless PriorityFlags says not to normalise it. */
 struct priority_factors {
-    double age, fair_share, job_size, partition, qos;
+    double age, association, fair_share, job_size, partition, qos;
+    double *tres; /* as site.priority.tres */
 };
 
 struct priority_factors priority_factors(struct engine *engine, const struct job *job);
@@ -18,7 +19,7 @@ int64_t priority_rank(const struct site *site, const struct job *job);
 
 /* All that a waiting job's priority takes from the job, small enough to keep beside it in a queue. */
 struct priority_basis {
-    int64_t rank, eligible_time;
+    int64_t rank, accrue_time;
     bool is_fixed;
 };
 

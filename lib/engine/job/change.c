@@ -1,5 +1,6 @@
 #include "engine/job/change.h"
 
+#include "engine/accounting/accrual.h"
 #include "engine/accounting/books.h"
 #include "engine/job/events.h"
 #include "engine/memory.h"
@@ -12,6 +13,7 @@ void change_begin(struct engine *engine, const struct job *job)
 {
     if (job_is_active(job))
         books_count(engine, job, -1);
+    accrual_note_change(engine, job);
     if (job->subqueue == SUBQUEUE_ALLOCATED) {
         running_remove(engine, job->key);
     } else if (job->subqueue != SUBQUEUE_NONE) {

@@ -2,6 +2,7 @@
 
 #include <signal.h>
 
+#include "engine/accounting/accrual.h"
 #include "engine/accounting/books.h"
 #include "engine/accounting/budgets.h"
 #include "engine/accounting/priority.h"
@@ -100,6 +101,7 @@ void lifecycle_queue(struct engine *engine, struct job *job)
 {
     bool was_hopeless = job->reason == REASON_DEPENDENCY_NEVER;
     enum reason reason = waiting_assess(engine, job);
+    int64_t accrual_topic = accrual_assess(engine, job);
 
     job->rank = priority_rank(engine->site, job);
     job->subqueue = reason == REASON_NONE ? subqueue_id_of(job) : SUBQUEUE_NONE;
@@ -120,6 +122,7 @@ void lifecycle_queue(struct engine *engine, struct job *job)
     struct numbers decided = dependencies_decided_tasks(engine, job);
     dependencies_await(engine, job);
     faults_await(engine, job);
+    accrual_await(engine, job, accrual_topic);
     split_decided_tasks(engine, job, decided);
 }
 
@@ -132,11 +135,14 @@ void lifecycle_review(struct engine *engine, struct job *job)
 void lifecycle_review_woken(struct engine *engine)
 {
     struct numbers *woken = &engine->memory->woken;
+    size_t reviewed = 0;
+
     /* Reviewing one may wake more. */
-    for (size_t i = 0; i < woken->count; i++) {
+    while (reviewed < woken->count || engine->memory->accrual_changes.count) {
         struct pool *pool = pool_enter();
-        struct job *job = store_load_job(engine->store, woken->items[i]);
-        if (job->state == JOB_PENDING)
+        int64_t key = reviewed < woken->count ? woken->items[reviewed++] : accrual_next_heir(engine);
+        struct job *job = key ? store_load_job(engine->store, key) : NULL;
+        if (job && job->state == JOB_PENDING)
             lifecycle_review(engine, job);
         pool_leave(pool);
     }
@@ -167,7 +173,12 @@ void lifecycle_start(struct engine *engine, struct job *job, const struct grant 
         engine->memory->is_disturbed = true;
     }
     faults_choose_ending(engine, job);
-    change_end_progress(engine, job);
+    if (job->request.qos && !engine->site->keeps_accounts) {
+        job->request.qos = NULL; /* it was asked for, and there is none to give */
+        change_end(engine, job);
+    } else {
+        change_end_progress(engine, job);
+    }
     dependencies_note_start(engine, job);
     change_announce(engine, job, EVENT_STARTED);
 }
@@ -189,6 +200,14 @@ static const unsigned requeue_mode_holds[] = {[REQUEUE_HELD] = HOLD_REQUEUED,
                                               [REQUEUE_SPECIAL_EXIT] = HOLD_REQUEUED | HOLD_SPECIAL_EXIT,
                                               [REQUEUE_LAUNCH_HELD] = HOLD_LAUNCH_FAILED,
                                               [REQUEUE_ERROR_STATE] = HOLD_ERROR};
+
+static unsigned holds_after(const struct job *attempt)
+{
+    /* An exit code's hold counts as its owner's. */
+    if (attempt->requeue_mode == REQUEUE_SPECIAL_EXIT && attempt->has_ended_itself)
+        return HOLD_USER | HOLD_SPECIAL_EXIT;
+    return requeue_mode_holds[attempt->requeue_mode];
+}
 
 static const char *error_text_of(const struct engine *engine, const struct job *attempt)
 {
@@ -217,7 +236,7 @@ static void start_over(struct engine *engine, struct job *job)
         .wanted_charge = attempt.wanted_charge,
         .has_dropped_tasks = attempt.has_dropped_tasks,
         .trial_nodes = attempt.trial_nodes,
-        .holds = attempt.holds | requeue_mode_holds[attempt.requeue_mode],
+        .holds = attempt.holds | holds_after(&attempt),
         .error_text = attempt.requeue_mode == REQUEUE_ERROR_STATE ? error_text_of(engine, &attempt) : NULL,
         .admin_comment = attempt.admin_comment,
         .faults = attempt.faults,
@@ -294,6 +313,7 @@ static void mark_own_end(const struct engine *engine, struct job *job, const str
     bool failed = outcome->exit_code || outcome->signal || outcome->launch_failure;
     if (job->completing)
         return;
+    job->has_ended_itself = true;
     /* However a job ends in its grace time, it was preempted. */
     if (job->preempted.time)
         mark_end(engine, job, JOB_PREEMPTED, preemption_requeue_mode(engine, job, job->preempted.action));

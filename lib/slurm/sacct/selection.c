@@ -286,6 +286,8 @@ static int compare_jobs(const void *one, const void *other)
     const struct job *first = *(struct job *const *)one, *second = *(struct job *const *)other;
     int order = order_of(slurm_submit_time(first), slurm_submit_time(second));
 
+    /* Within one second, a requeue comes after the submissions. */
+    order = order ? order : order_of(first->restarts > 0, second->restarts > 0);
     order = order ? order : order_of(first->array_id, second->array_id);
     order = order ? order : order_of(first->task & UINT32_MAX, second->task & UINT32_MAX);
     order = order ? order : order_of(first->id, second->id);

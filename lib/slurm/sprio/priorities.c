@@ -6,9 +6,10 @@
 #include "base/fail.h"
 #include "base/list_search.h"
 #include "engine/accounting/priority.h"
+#include "slurm/text/tres.h"
 
 struct priority_row {
-    const struct priority_weights *weights;
+    const struct site *site;
     const struct job *job; /* NULL for the line of weights */
     int64_t priority;
     struct priority_factors factors;
@@ -26,20 +27,22 @@ static const struct job *job_of(const void *row)
     return ((const struct priority_row *)row)->job;
 }
 
-/* By its letter, in either case. That of the association is always 0 here. */
+/* By its letter, in either case. */
 static struct factor factor_of(const struct priority_row *row, char letter)
 {
     switch (tolower((unsigned char)letter)) {
     case 'a':
-        return (struct factor){row->weights->age, row->factors.age};
+        return (struct factor){row->site->priority.age, row->factors.age};
+    case 'b':
+        return (struct factor){row->site->priority.association, row->factors.association};
     case 'f':
-        return (struct factor){row->weights->fair_share, row->factors.fair_share};
+        return (struct factor){row->site->priority.fair_share, row->factors.fair_share};
     case 'j':
-        return (struct factor){row->weights->job_size, row->factors.job_size};
+        return (struct factor){row->site->priority.job_size, row->factors.job_size};
     case 'p':
-        return (struct factor){row->weights->partition, row->factors.partition};
+        return (struct factor){row->site->priority.partition, row->factors.partition};
     case 'q':
-        return (struct factor){row->weights->qos, row->factors.qos};
+        return (struct factor){row->site->priority.qos, row->factors.qos};
     default:
         return (struct factor){0};
     }
@@ -107,7 +110,22 @@ static const char *cluster(FIELD_ARGUMENTS)
 
 static const char *tres_factors(FIELD_ARGUMENTS)
 {
-    return job_of(row) ? "" : NULL;
+    const struct priority_row *line = row;
+    const struct amounts *weights = &line->site->priority.tres;
+    struct strings parts = {0};
+
+    if (!line->job)
+        return field->letter == 'T' ? settings_get(&line->site->settings, "PriorityWeightTRES") : NULL;
+    struct tres_entries entries = slurm_tres_entries(line->site, &line->job->wanted);
+    list_each(entry, &entries) {
+        const struct amount *weight = list_find(each, weights, text_equal_nocase(each->name, entry->name));
+        double factor = weight && weight->count ? line->factors.tres[weight - weights->items] : 0;
+        if (factor > 0)
+            list_add(&parts, field->letter == 'T'
+                                 ? text_format("%s=%.0f", entry->name, factor * (double)weight->count)
+                                 : text_format("%s=%.2f", entry->name, factor));
+    }
+    return strings_join(&parts, ",");
 }
 
 const struct field sprio_fields[] = {
@@ -148,8 +166,7 @@ static bool sort_rows(struct rows *rows, char letter, bool descending)
 }
 
 /* Unless it is the long form, it has only the factors that have a weight. */
-static const char *usual_format(const struct priority_weights *weights, bool long_form, bool normalized,
-                                bool with_user)
+static const char *usual_format(const struct site *site, bool long_form, bool normalized, bool with_user)
 {
     struct buf format = {0};
 
@@ -160,33 +177,38 @@ static const char *usual_format(const struct priority_weights *weights, bool lon
     for (const char *letter = "abfjpq"; *letter; letter++) {
         if (long_form && *letter == 'q')
             buf_add(&format, normalized ? " %10n" : " %.10n");
-        if (long_form || factor_of(&(struct priority_row){weights}, *letter).weight)
+        if (long_form || factor_of(&(struct priority_row){site}, *letter).weight)
             buf_format(&format, normalized ? " %%10%c" : " %%.10%c", normalized ? *letter : toupper(*letter));
     }
-    if (long_form)
-        buf_add(&format, normalized ? " %20t" : " %.11N %.20T");
+    if (long_form && !normalized)
+        buf_add(&format, " %.11N");
+    if (long_form || site->priority.tres.count)
+        buf_add(&format, normalized ? " %20t" : " %.20T");
     return buf_text(&format);
 }
 
-static bool has_priority(const struct job *job, int64_t now)
+static bool has_priority(const struct engine *engine, const struct job *job)
 {
-    return slurm_accrue_time(job, now) && !job->request.priority;
+    int64_t eligible = slurm_eligible_time(job, engine->now);
+
+    return !job->holds && !job->request.priority &&
+           ((eligible && eligible <= engine->now) || engine->site->priority.flags & PRIORITY_ACCRUE_ALWAYS);
 }
 
 static bool any_has_priority(struct session *session)
 {
     struct jobs jobs = store_find_jobs(session->store, &(struct job_filter){.active_only = true});
 
-    return list_any(job, &jobs, (*job)->state == JOB_PENDING && has_priority(*job, session->engine->now));
+    return list_any(job, &jobs, (*job)->state == JOB_PENDING && has_priority(session->engine, *job));
 }
 
 bool sprio_print(FILE *out, struct session *session, const struct sprio_options *options,
                  const struct queue_selection *selection)
 {
-    const struct priority_weights *weights = &session->engine->site->priority;
-    const char *format = options->format ? options->format
-                                         : usual_format(weights, options->long_form, options->normalized,
-                                                        options->users != NULL);
+    const struct site *site = session->engine->site;
+    const char *format =
+        options->format ? options->format
+                        : usual_format(site, options->long_form, options->normalized, options->users != NULL);
     struct layout layout = layout_from_letters(sprio_fields, format, UNKNOWN_LETTERS_DROPPED);
     struct queue_view view = {.engine = session->engine};
     struct rows queued = {0}, rows = {0};
@@ -202,16 +224,16 @@ bool sprio_print(FILE *out, struct session *session, const struct sprio_options 
     if (!options->query.no_header)
         layout_print_header(out, &layout);
     if (options->weights) {
-        layout_print_row(out, &layout, &(struct priority_row){.weights = weights});
+        layout_print_row(out, &layout, &(struct priority_row){site});
         return true;
     }
     queue_select_jobs(session, selection, &view, &queued);
     list_each(each, &queued) {
         const struct job *job = ((const struct queue_row *)*each)->job;
-        if (!has_priority(job, session->engine->now))
+        if (!has_priority(session->engine, job))
             continue;
         struct priority_row *row = pool_new(struct priority_row);
-        *row = (struct priority_row){weights, job, engine_priority(session->engine, job),
+        *row = (struct priority_row){site, job, engine_priority(session->engine, job),
                                      priority_factors(session->engine, job)};
         list_add(&rows, row);
     }

@@ -382,7 +382,11 @@ static void turn_down(struct pass *pass, const struct job *job, const struct par
     if (decision->reason)
         return;
     decision->reason = REASON_RESOURCES;
-    if (job->request.reservation)
+    const struct qos *qos = job->request.qos ? site_qos(pass->engine->site, job->request.qos) : NULL;
+    bool claims_nothing = qos && qos->claims_no_nodes && pass->engine->site->backfill;
+    if (claims_nothing)
+        decision->longest_alike = UNLIMITED;
+    if (job->request.reservation || claims_nothing)
         return;
     decision->is_first_in_line = true;
     line->partition = partition;
