@@ -525,9 +525,8 @@ enum reason admission_obstacle(const struct site *site, const struct job *job,
     bool is_ruled_out = limits_rule_out(site, job, partition, hit);
     if (is_ruled_out && hit->limit.measure == MEASURE_WALL)
         return REASON_LIMIT;
-    if (!is_ruled_out &&
-        (placement_find(site, NULL, job, partition, NULL, NULL) ||
-         (job->request.min_cpus_per_node && placement_trial(site, &job->request, partition, NULL))))
+    if (!is_ruled_out && (placement_find(site, NULL, job, partition, NULL, NULL) ||
+                          placement_trial(site, &job->request, partition, NULL)))
         return REASON_NONE;
     if (placement_shortfall(site, &job->request, partition) != REFUSAL_NODE_CONFIGURATION)
         return REASON_BAD_CONSTRAINTS;

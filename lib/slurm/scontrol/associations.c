@@ -33,7 +33,7 @@ static void print_tres(FILE *out, const struct query *query, const char *key, co
                        enum limit_scope scope, enum limit_measure measure, const struct consumption *sum)
 {
     struct tres used = loads_in_units(sum, measure == MEASURE_TRES ? 1 : MINUTE);
-    struct tres_entries entries = accounted_tres(query->engine->site, &used);
+    struct tres_entries entries = slurm_accounted_tres(query->engine->site, &used);
 
     fprintf(out, "%s%s", query->line_break, key);
     list_each(entry, &entries)

@@ -249,7 +249,7 @@ static struct settings live_settings(const struct engine *engine)
 {
     static const char *const part_limits[] = {"NO", "ANY", "ALL"};
     const struct site *site = engine->site;
-    struct tres_entries entries = accounted_tres(site, &(struct tres){0});
+    struct tres_entries entries = slurm_accounted_tres(site, &(struct tres){0});
     struct settings live = {0};
 
     settings_set(&live, "AccountingStorageTRES", list_join(entry, &entries, ",", entry->name));

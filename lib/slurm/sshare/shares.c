@@ -87,7 +87,7 @@ static const char *minutes(const void *row, int tag)
     const struct line *line = row;
     struct tres tres =
         loads_in_units(tag == MINUTES_USED ? &line->load->used : &line->load->remaining, MINUTE);
-    struct tres_entries entries = accounted_tres(line->site, &tres);
+    struct tres_entries entries = slurm_accounted_tres(line->site, &tres);
 
     return list_join(entry, &entries, ",", text_format("%s=%" PRId64, entry->name, entry->count));
 }
