@@ -23,6 +23,11 @@ static bool lacks_hooks(const struct site *site)
     return !site->hooks.are_run;
 }
 
+static bool runs_hooks(const struct site *site)
+{
+    return site->hooks.are_run;
+}
+
 static bool spares_memory(const struct site *site)
 {
     return !site->enforce_memory;
@@ -69,7 +74,6 @@ static const struct unapplied {
      "lua */lua require_timelimit */require_timelimit all_partitions */all_partitions logging */logging"},
     {NULL, "LaunchParameters", "srun starts a step without first looking for its program", "test_exec"},
     {NULL, "LaunchParameters", "ulimits are propagated as usual", "ulimit_pam_adopt"},
-    {NULL, "MaxBatchRequeue", NOT_ENFORCED, .except = "5"},
     {NULL, "MaxJobId", "job ids do not start over", .except = "67043328 0x03ff0000"},
     {NULL, "MaxNodeCount", "no further node registers itself; add NodeName lines for them",
      .holds = has_room_for_nodes},
@@ -116,7 +120,7 @@ static const struct unapplied {
     {NULL, "TrackWCKey", "a job has no default wckey"},
     {NULL, "UsePAM", "jobs get no ulimits from PAM"},
     {NULL, "VSizeFactor", NOT_ENFORCED},
-    {NULL, "WaitTime", "srun waits for all its tasks, unless it is given --wait"},
+    {NULL, "PrologFlags", "different jobs' prologs run side by side", "serial", .holds = runs_hooks},
     HOOK("Epilog"),
     HOOK("EpilogSlurmctld"),
     HOOK("Prolog"),
