@@ -311,16 +311,19 @@ const char *gres_conf_read(struct site *site, struct findings *findings)
     const char *error = gres_lines_read(site, path, &lines, findings);
     if (error || (error = find_groups(site, &lines, groups)))
         return error;
+    struct findings of_nodes = {0};
     list_each(node, &site->nodes) {
         struct group *group = groups[node - site->nodes.items];
         struct findings found = {0};
         struct settling settling = {&lines, .node = node->name, group->hardware, .findings = &found};
         if (!group->is_settled && group->hardware->gres.count && (error = settle_group(&settling, group)))
             return error;
-        keep_new_findings(findings, &found);
+        keep_new_findings(&of_nodes, &found);
         group->is_settled = true;
         node->hardware = group->hardware;
     }
+    list_each(finding, &of_nodes)
+        list_add(findings, *finding);
     list_each(line, &lines)
         if (line->name && !strings_contain(&site->gres_types, line->name))
             review_add(findings, FINDING_MISTAKE, line->place, text_format("no GRES '%s'", line->name),

@@ -265,6 +265,17 @@ static struct need need_of(const struct growth *growth, const struct job *job,
     return need;
 }
 
+/* A job's shards are parts of one GPU, and every GPU of the node has as many. */
+static void suit_shared_gres(struct hardware *hardware, const struct gres_need *need, int64_t count)
+{
+    if (!gres_total(hardware, "gpu", need->type) && (!need->type || growth_is_name(need->type)))
+        list_add(&hardware->gres, (struct gres){"gpu", text_copy(need->type), 1});
+    int64_t missing = smaller_of(product_of(count, gres_total(hardware, "gpu", NULL)), MAX_COUNT) -
+                      gres_total(hardware, need->name, NULL);
+    if (missing > 0)
+        list_add(&hardware->gres, (struct gres){text_copy(need->name), NULL, missing});
+}
+
 /* Those that are there keep their places, by which running jobs hold them. Gives the GPUs that the job takes.
  */
 static int64_t suit_gres(const struct need *need, struct hardware *hardware)
@@ -280,6 +291,10 @@ static int64_t suit_gres(const struct need *need, struct hardware *hardware)
         int64_t count = larger_of(larger_of(gres->per_node, divide_up(gres->per_job, need->nodes)),
                                   larger_of(product_of(gres->per_task, need->tasks),
                                             product_of(gres->per_socket, hardware->sockets)));
+        if (gres_name_is_shared(gres->name)) {
+            suit_shared_gres(hardware, gres, count);
+            continue;
+        }
         int64_t missing = smaller_of(count, MAX_COUNT) - gres_total(hardware, gres->name, gres->type);
         struct gres *last = hardware->gres.count ? &hardware->gres.items[hardware->gres.count - 1] : NULL;
         gpus = sum_of(gpus, gres->is_gpu ? count : 0);

@@ -5,6 +5,7 @@
 #include "report/check/check.h"
 #include "report/table.h"
 #include "report/why/sharing.h"
+#include "site/nodes.h"
 
 enum { MEGABYTE = 1 << 20 };
 
@@ -33,6 +34,26 @@ static bool fits_when_idle(const struct site *site, const struct job *job)
     return false;
 }
 
+static void explain_gres(struct explanation *why)
+{
+    const struct request *request = &why->job->request;
+    const struct partition *partition = site_partition(why->engine->site, job_partition(why->job));
+    struct numbers with_shared_gpus = {0};
+
+    list_each(gres, &request->gres)
+        if (gres->type || !text_equal(gres->name, "gpu"))
+            say(why, "It needs %s of %s%s.", gres_count_text(gres->count), gres_label(gres->name, gres->type),
+                gres_name_is_shared(gres->name) ? ", on a GPU that no job holds whole" : "");
+    if (!why->job->wanted.gpus || !partition)
+        return;
+    list_each(node, &partition->nodes)
+        if (device_uses_shared_gpus(&engine_occupancy(why->engine)->nodes[*node].devices))
+            list_add(&with_shared_gpus, *node);
+    if (with_shared_gpus.count)
+        say(why, "Jobs share GPUs on %s, and those cannot be had whole until the last such job ends.",
+            nodes_fold(why->engine->site, &with_shared_gpus));
+}
+
 static void explain_resources(struct explanation *why)
 {
     const struct job *job = why->job;
@@ -55,6 +76,7 @@ static void explain_resources(struct explanation *why)
         job_partition(job), counted(wanted->cpus, "CPU"),
         wanted->gpus ? text_format(", %s", counted(wanted->gpus, "GPU")) : "", (long long)wanted->memory,
         counted(wanted->nodes, "node"), job->request.sharing == SHARING_EXCLUSIVE ? " of its own" : "");
+    explain_gres(why);
     why_explain_sharing(why);
 }
 

@@ -77,6 +77,7 @@ static void export_network_cards(struct strings *environment, const struct hardw
 
 void gres_variables_for_node(struct strings *environment, const struct site *site, const struct share *share)
 {
+    const struct hardware *hardware = site->nodes.items[share->node].hardware;
     int64_t gpus = visible_gpus(share), cards = device_uses_mask(&share->devices, "nic");
 
     if (gpus)
@@ -85,11 +86,14 @@ void gres_variables_for_node(struct strings *environment, const struct site *sit
         env_set_number(environment, GPU_COUNT, gpus_count(gpus));
     if (device_uses_mask(&share->devices, "shard"))
         env_set_number(environment, SHARD_COUNT, amounts_get(&share->other, "gres/shard"));
-    /* Slurm 24.11 says 0, whatever the job's part of the GPU. */
-    if (device_uses_mask(&share->devices, "mps"))
-        env_set(environment, MPS_PERCENTAGE, "0");
+    list_each(use, &share->devices)
+        if (text_equal(use->name, "mps"))
+            env_set_number(environment, MPS_PERCENTAGE,
+                           larger_of(product_of(use->count, 100) /
+                                         larger_of(gres_on_gpu(hardware, "mps", use->device), 1),
+                                     1));
     if (cards)
-        export_network_cards(environment, site->nodes.items[share->node].hardware, cards);
+        export_network_cards(environment, hardware, cards);
 }
 
 void gres_variables_for_script(struct strings *environment, const struct site *site,

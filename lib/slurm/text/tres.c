@@ -5,7 +5,6 @@
 #include "base/list_search.h"
 #include "engine/scheduler/nodes/demand.h"
 #include "engine/scheduler/nodes/occupancy.h"
-#include "slurm/text/gres.h"
 
 const char *slurm_memory_text(int64_t megabytes, const struct size_style *style)
 {
@@ -124,17 +123,6 @@ struct tres slurm_nodes_tres(const struct site *site, const struct numbers *node
     }
     tres.billing = partition ? tres_billing(site, partition, &tres) : tres.cpus;
     return tres;
-}
-
-const char *slurm_node_gres_text(const struct hardware *hardware)
-{
-    return list_join(gres, &hardware->gres, ",",
-                     text_format("%s:%s", gres_label(gres->name, gres->type), gres_count_text(gres->count)));
-}
-
-const char *slurm_node_gres_used_text(const struct hardware *hardware, const struct node_load *load)
-{
-    return slurm_gres_used_text(&(struct site){0}, hardware, load);
 }
 
 struct numbers gpu_indexes(int64_t mask, int64_t first, int64_t count)
