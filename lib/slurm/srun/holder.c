@@ -12,7 +12,6 @@
 #include "cluster/folder.h"
 #include "machine/processes.h"
 #include "machine/spool.h"
-#include "slurm/hooks/hooks.h"
 #include "slurm/job/view.h"
 #include "slurm/text/refusals.h"
 
@@ -267,59 +266,6 @@ void holder_release(struct holder *holder, struct outcome outcome, bool out_of_m
         session_commit(session);
     }
     stop_listening(holder);
-}
-
-const char *holder_prolog_notice(const struct site *site, const struct report *report)
-{
-    return report->failed_nodes.count ? text_format("Prolog failure on node %s",
-                                                    site->nodes.items[report->failed_nodes.items[0]].name)
-                                      : "PrologSlurmctld failed, job killed";
-}
-
-/* `report` tells of no failure if the prologs were cut short. */
-static void give_up_after_prologs(struct holder *holder, const struct report *report)
-{
-    struct session *session = holder->session;
-    if (folder_has_cluster(session->home)) {
-        session_write(session);
-        reload(holder);
-        if (report->outcome.launch_failure)
-            job_hooks_settle(session->engine, holder->jobs.items[0], report);
-        else
-            engine_cancel(session->engine, holder->jobs.items[0], session->user);
-        session_commit(session);
-    }
-    holder_release(holder, report->outcome, false);
-}
-
-bool holder_run_prologs(struct holder *holder, struct invocation *invocation)
-{
-    const struct site *site = holder->session->engine->site;
-    struct hook_context context = {site, holder->session->home, holder->spool, holder->attempt,
-                                   holder->orders};
-    const struct job *leader = holder->jobs.items[0];
-    struct report report = {0};
-    if (!site->hooks.are_run || job_is_simulated(leader))
-        return true;
-    bool goes_on = job_hooks_run_controller_prologs(&context, &holder->jobs, &report);
-    if (goes_on && site->hooks.flags & PROLOG_ALLOC && hooks_have(&site->hooks, HOOK_PROLOG)) {
-        if (is_salloc(invocation) && !(site->hooks.flags & PROLOG_NO_HOLD))
-            invocation_inform(invocation, "Waiting for resource configuration");
-        goes_on = job_hooks_run_prologs(&context, &holder->jobs, NULL, &report);
-    }
-    if (goes_on)
-        return true;
-    if (report.outcome.launch_failure)
-        invocation_inform(invocation, "%s", holder_prolog_notice(site, &report));
-    if (is_salloc(invocation)) {
-        invocation_inform(invocation, "Job allocation %" PRId64 " has been revoked.", leader->id);
-        invocation_fail(invocation, "Job allocation %" PRId64 " has been revoked", leader->id);
-    } else {
-        invocation_fail(invocation, "Nodes %s are still not ready", leader->allocation.node_names);
-        invocation_fail(invocation, "Something is wrong with the boot of the nodes.");
-    }
-    give_up_after_prologs(holder, &report);
-    return false;
 }
 
 /* A notice travels as signal 0, which harms nobody who does not know it. */

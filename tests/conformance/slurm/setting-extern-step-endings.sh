@@ -18,9 +18,10 @@ eventually "squeue -s -h -j $job | grep extern"
 as slurm scontrol update NodeName=node03 State=DOWN Reason=broken
 await_record $job
 t 'sacct -nP -j $job -o $fields'
-submit -a 1-2 -p gpu --gres gpu:2 --wrap 'kill -9 $$'
+# A job that ends before its extern step has settled in leaves that step with its own state.
+submit -a 1-2 -p gpu --gres gpu:2 --wrap 'sleep 0.4; kill -9 $$'
 await_record $job
 t 'sacct -nP -j $job -o $fields'
-t 'srun -n 2 sh -c "echo \$SLURM_JOB_ID >id; exit 2"'
+t 'srun -n 2 sh -c "echo \$SLURM_JOB_ID >id; sleep 0.2; exit 2"'
 await_record $(<id)
 t 'sacct -nP -j $(<id) -o $fields'
