@@ -3,6 +3,7 @@
 #include "report/jobs.h"
 #include "report/results.h"
 #include "report/table.h"
+#include "report/why/prologs.h"
 
 enum { MOST_JOBS_SHOWN = 5, MOST_TASKS_EXPLAINED = 10 };
 
@@ -17,6 +18,7 @@ static struct explanation why_explain(struct session *session, const struct job 
         why_explain_run(&explanation);
     }
     why_explain_preemption(&explanation);
+    why_explain_prologs(&explanation);
     return explanation;
 }
 
