@@ -86,7 +86,7 @@ static void tres_bounds(struct json *json, const struct listing_row *row, const 
 {
     const struct key_row *limit = key_find(qos_line.keys, member->source);
     const struct limits *limits = row->qos ? &row->qos->limits : &row->association->limits;
-    struct tres_entries entries = accounted_tres(row->site, &(struct tres){0});
+    struct tres_entries entries = slurm_accounted_tres(row->site, &(struct tres){0});
 
     json_open_array(json, member->path);
     list_each(entry, &entries) {
@@ -100,7 +100,7 @@ static void tres_bounds(struct json *json, const struct listing_row *row, const 
 static void cluster_tres(struct json *json, const struct listing_row *row, const struct json_member *member)
 {
     struct tres tres = cluster_resources(row->site);
-    struct tres_entries entries = accounted_tres(row->site, &tres);
+    struct tres_entries entries = slurm_accounted_tres(row->site, &tres);
 
     json_open_array(json, member->path);
     list_each(entry, &entries)

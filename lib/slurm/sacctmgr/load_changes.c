@@ -121,7 +121,7 @@ static void change_user(struct load *load, const struct load_entry *entry, const
 /* "1=4,2=2048" for cpu=4,mem=2G. */
 static const char *tres_by_id(const struct site *site, const char *text)
 {
-    struct tres_entries tracked = accounted_tres(site, &(struct tres){0});
+    struct tres_entries tracked = slurm_accounted_tres(site, &(struct tres){0});
     struct strings given = strings_split(text, ",");
     struct buf ids = {0};
 

@@ -191,7 +191,7 @@ static enum verdict check_time(struct change *change, const char *word)
 static enum verdict check_tres(const struct site *site, struct change *change)
 {
     struct strings items = strings_split(text_lower(change->value), ",");
-    struct tres_entries tracked = accounted_tres(site, &(struct tres){0});
+    struct tres_entries tracked = slurm_accounted_tres(site, &(struct tres){0});
     enum verdict refusal = change->property->holder == HELD_BY_QOS ? CHANGE_INVALID : CHANGE_UNKNOWN;
 
     list_each(item, &items) {

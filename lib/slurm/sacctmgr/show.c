@@ -187,7 +187,7 @@ static void list_clusters(const struct listing *listing)
 
 static void list_tres(const struct listing *listing)
 {
-    struct tres_entries entries = accounted_tres(listing->site, &(struct tres){0});
+    struct tres_entries entries = slurm_accounted_tres(listing->site, &(struct tres){0});
 
     list_each(entry, &entries) {
         struct listing_row row = {0};

@@ -204,23 +204,6 @@ const char *branch_lineage(const struct branch *branch)
     return text_format("%s%s%s/", above, own->user ? "0-" : "", text_or(own->user, own->account));
 }
 
-struct tres_entries accounted_tres(const struct site *site, const struct tres *tres)
-{
-    struct tres_entries entries = slurm_tres_entries(site, tres);
-    int64_t last_id = entries.items[entries.count - 1].id;
-
-    if (strings_contain_nocase(&site->tracked_tres, "gres/gpu") &&
-        !strings_contain_nocase(&site->tracked_tres, "gres/gpumem")) {
-        struct tres_entry memory = {"gres/gpumem", last_id + 1}, busy = {"gres/gpuutil", last_id + 2};
-        size_t at = entries.count;
-        while (!text_after_nocase(entries.items[at - 1].name, "gres/"))
-            at--;
-        list_insert(&entries, at, busy);
-        list_insert(&entries, at, memory);
-    }
-    return entries;
-}
-
 struct tres cluster_resources(const struct site *site)
 {
     int64_t *billing = pool_array(site->nodes.count, sizeof *billing);

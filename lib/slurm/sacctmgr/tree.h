@@ -26,9 +26,6 @@ bool branch_is_within(const struct branch *branch, const char *account);
 /* "/physics/0-alice/" */
 const char *branch_lineage(const struct branch *branch);
 
-/* As slurm_tres_entries(), with the two measures that accounting adds wherever it tracks GPUs. */
-struct tres_entries accounted_tres(const struct site *site, const struct tres *tres);
-
 /* Of all nodes, each billed as by the dearest of its partitions. */
 struct tres cluster_resources(const struct site *site);
 
