@@ -125,24 +125,16 @@ static struct stop_plan plan_stop(const struct site *site, const struct job *job
     return (struct stop_plan){SIGTERM, site->kill_wait, node_error(site, job, text)};
 }
 
-static bool setting_lists_code(const struct site *site, const char *name, int exit_code)
-{
-    const char *list = settings_get(&site->settings, name);
-    struct ranges codes = {0};
-    return list && task_ranges_parse(list, &codes) && ranges_contain(&codes, exit_code);
-}
-
 static enum requeue_mode judge(const struct site *site, const struct job *job, const struct outcome *outcome)
 {
-    (void)job;
     if (outcome->launch_failure == LAUNCH_NO_PROCESS)
         return REQUEUE_LAUNCH_HELD;
-    if (outcome->signal)
+    if (outcome->signal || !slurm_job_may_requeue(site, job))
         return REQUEUE_NONE;
-    if (setting_lists_code(site, "RequeueExit", outcome->exit_code))
+    if (exit_codes_contain(&site->requeue_exits, outcome->exit_code))
         return REQUEUE_PENDING;
-    return setting_lists_code(site, "RequeueExitHold", outcome->exit_code) ? REQUEUE_SPECIAL_EXIT
-                                                                           : REQUEUE_NONE;
+    return exit_codes_contain(&site->requeue_hold_exits, outcome->exit_code) ? REQUEUE_SPECIAL_EXIT
+                                                                             : REQUEUE_NONE;
 }
 
 const struct dialect dialect_slurm = {

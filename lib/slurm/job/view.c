@@ -38,6 +38,8 @@ int64_t slurm_accrue_time(const struct job *job, int64_t now)
     int64_t eligible = slurm_eligible_time(job, now);
     bool never_queued = job->request.kind == JOB_ALLOCATION && job->start_time == job->submit_time;
 
+    if (job->accrual.is_limited || job->accrual.time)
+        return job_accrue_time(job);
     return job->holds || eligible > now || never_queued ? 0 : eligible;
 }
 

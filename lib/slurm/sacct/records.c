@@ -62,7 +62,8 @@ struct outcome record_whole_outcome(const struct record *record)
         return slurm_job_outcome(job);
     if (record->step)
         return record->step->outcome;
-    bool is_own = state == JOB_FAILED || job->outcome.launch_failure == LAUNCH_PROLOG_FAILED;
+    bool is_own = state == JOB_FAILED || (state == JOB_REQUEUED && job->has_ended_itself) ||
+                  job->outcome.launch_failure == LAUNCH_PROLOG_FAILED;
     return is_own && !slurm_job_has_processes(job) ? job->outcome : (struct outcome){0};
 }
 

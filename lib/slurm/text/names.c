@@ -362,6 +362,8 @@ struct outcome slurm_job_outcome(const struct job *job)
     if (job->state == JOB_NODE_FAIL || job->state == JOB_DEADLINE ||
         (job->state == JOB_FAILED && !job->start_time))
         return (struct outcome){.signal = 1};
+    if (job->state == JOB_PREEMPTED && job->has_ended_itself)
+        return (struct outcome){0};
     return job_is_active(job) && !job->has_reached_epilog ? (struct outcome){0} : job->outcome;
 }
 
