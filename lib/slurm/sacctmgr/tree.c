@@ -107,8 +107,7 @@ static struct rows real_rows(struct engine *engine, const struct site *site,
 
 static struct association inherit(const struct association *own, const struct association *parent)
 {
-    static const char *const inherited[] = {"Priority", "MaxJobsAccrue", "MinPrioThreshold",
-                                            "MaxTRESRunMins"};
+    static const char *const inherited[] = {"MinPrioThreshold", "MaxTRESRunMins"};
     struct association result = *own;
 
     result.limits = (struct limits){0};
@@ -127,6 +126,7 @@ static struct association inherit(const struct association *own, const struct as
     list_each(setting, &own->other)
         settings_set(&result.other, setting->name, setting->value);
     result.qos = site_effective_qos(&own->qos, &parent->qos);
+    result.priority = own->priority.is_set ? own->priority : parent->priority;
     result.default_qos = text_or(result.default_qos, parent->default_qos);
     return result;
 }
