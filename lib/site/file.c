@@ -443,6 +443,7 @@ static const char *take_down(struct site *site, const struct settings *words)
         node->down = draft.node.down;
         node->drained = draft.node.drained;
         node->failing = draft.node.failing;
+        node->future = draft.node.future;
         node->reason = text_or(draft.node.reason, "Set in slurm.conf");
     }
     return error;

@@ -83,15 +83,9 @@ static const struct unapplied {
     {NULL, "NamespaceType", "jobs share this machine's /tmp; MockJobTemp=TMPDIR gives each a folder"},
     {NULL, "NodeFeaturesPlugins", "a node's features never change, and it is never rebooted"},
     {NULL, "PlugStackConfig", "no SPANK plugin is loaded, so the options that they add are refused"},
-    {NULL, "PriorityFavorSmall", NOT_IN_PRIORITY},
-    {NULL, "PriorityFlags", NOT_IN_PRIORITY,
-     "accrue_always calculate_running incr_only no_normal_* small_relative_to_time"},
+    {NULL, "PriorityFlags", NOT_IN_PRIORITY, "calculate_running incr_only"},
     {NULL, "PriorityFlags", "the classic formula stands in for it", "depth_oblivious"},
     {NULL, "PrioritySiteFactorPlugin", NOT_IN_PRIORITY},
-    {NULL, "PriorityWeightAssoc", NOT_IN_PRIORITY},
-    {NULL, "PriorityWeightTRES", NOT_IN_PRIORITY},
-    {NULL, "RequeueExit", "no exit code requeues a job"},
-    {NULL, "RequeueExitHold", "no exit code requeues a job"},
     {NULL, "ResumeProgram", ALWAYS_ON},
     {NULL, "ResvEpilog", NEVER_RUN},
     {NULL, "ResvOverRun", "a job may not outlast its reservation"},
@@ -146,16 +140,11 @@ static const struct unapplied {
     {&partition_line, "PowerDownOnIdle", ALWAYS_ON},
     {&partition_line, "Topology", NO_TOPOLOGY},
 
-    {&qos_line, "Flags", NOT_ENFORCED,
-     "enforceusagethreshold noreserve partitionminnodes requiresreservation"},
-    {&qos_line, "Flags", "its percentages are read as counts; rewrite them", "relative"},
-    {&qos_line, "LimitFactor", NOT_ENFORCED},
+    {&qos_line, "Flags", NOT_ENFORCED, "enforceusagethreshold"},
     {&qos_line, "MinPrioThreshold", OWN_BACKFILL},
     {&qos_line, "UsageThreshold", NOT_ENFORCED},
 
-    {&association_line, "MaxTRESRunMins", NOT_ENFORCED},
     {&association_line, "MinPrioThreshold", OWN_BACKFILL},
-    {&association_line, "Priority", NOT_IN_PRIORITY},
 };
 
 static bool fits(const char *value, const char *patterns)

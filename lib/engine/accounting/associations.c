@@ -106,6 +106,12 @@ static bool may_use_qos(const struct site *site, const struct lineage *lineage, 
     return strings_contain_nocase(&allowed, qos);
 }
 
+static bool lacks_reservation(const struct site *site, const struct request *request, const char *name)
+{
+    const struct qos *qos = site_qos(site, name);
+    return qos && qos->needs_reservation && !request->reservation;
+}
+
 bool accounts_resolve(const struct site *site, struct request *request, const char *partition,
                       struct refusal *why)
 {
@@ -128,7 +134,7 @@ bool accounts_resolve(const struct site *site, struct request *request, const ch
     request->qos = text_lower(text_empty(request->qos) ? default_qos(&lineage) : request->qos);
     struct strings names = strings_fields(request->qos, ',');
     list_each(name, &names)
-        if (!may_use_qos(site, &lineage, *name))
+        if (!may_use_qos(site, &lineage, *name) || lacks_reservation(site, request, *name))
             return refusal_set(why, REFUSAL_QOS, *name);
     return true;
 }

@@ -45,11 +45,14 @@ static void print_tres(FILE *out, const struct query *query, const char *key, co
 static void print_group_limits(FILE *out, const struct query *query, const struct limits *limits,
                                const struct load *load, const char *pause)
 {
-    fprintf(
-        out, "%sGrpJobs=%s(%" PRId64 ") GrpJobsAccrue=N(0)%sGrpSubmitJobs=%s(%" PRId64 ") GrpWall=%s(%.2f)",
-        query->line_break, bound_or(limits, SCOPE_GROUP, MEASURE_RUNNING_JOBS, NULL, "N"), load->running_jobs,
-        pause, bound_or(limits, SCOPE_GROUP, MEASURE_SUBMITTED_JOBS, NULL, "N"), load->active_jobs,
-        bound_or(limits, SCOPE_GROUP, MEASURE_WALL, NULL, "N"), load->used.of[CONSUMED_WALL] / MINUTE);
+    fprintf(out,
+            "%sGrpJobs=%s(%" PRId64 ") GrpJobsAccrue=%s(%" PRId64 ")%sGrpSubmitJobs=%s(%" PRId64
+            ") GrpWall=%s(%.2f)",
+            query->line_break, bound_or(limits, SCOPE_GROUP, MEASURE_RUNNING_JOBS, NULL, "N"),
+            load->running_jobs, bound_or(limits, SCOPE_GROUP, MEASURE_ACCRUING_JOBS, NULL, "N"),
+            load->accruing_jobs, pause, bound_or(limits, SCOPE_GROUP, MEASURE_SUBMITTED_JOBS, NULL, "N"),
+            load->active_jobs, bound_or(limits, SCOPE_GROUP, MEASURE_WALL, NULL, "N"),
+            load->used.of[CONSUMED_WALL] / MINUTE);
     print_tres(out, query, "GrpTRES", limits, SCOPE_GROUP, MEASURE_TRES, &load->held);
     print_tres(out, query, "GrpTRESMins", limits, SCOPE_GROUP, MEASURE_TRES_MINUTES, &load->used);
     print_tres(out, query, "GrpTRESRunMins", limits, SCOPE_GROUP, MEASURE_TRES_RUN_MINUTES, &load->remaining);
@@ -90,7 +93,7 @@ static void print_association(FILE *out, const struct query *query, const struct
 
     fprintf(out, "ClusterName=%s Account=%s UserName=%s Partition=%s Priority=%s ID=%" PRId64,
             site->cluster_name, row->account, user_label(row->user), text_or(row->partition, ""),
-            text_or(settings_get(&row->other, "Priority"), "0"), row->id);
+            text_of_number(row->priority.value), row->id);
     fprintf(out, "%sSharesRaw/Norm/Level/Factor=%" PRId64 "/%.2f/%" PRId64 "/%.2f", query->line_break,
             row->shares, standing.shares, standing.level_shares,
             row->user && site->priority.fair_tree ? standing.factor : 0);
@@ -100,8 +103,9 @@ static void print_association(FILE *out, const struct query *query, const struct
             parent ? text_format("%s(%" PRId64 ")", parent->account, parent->id) : "", branch_lineage(branch),
             is_default ? "Yes" : "No");
     print_group_limits(out, query, &row->limits, &load, query->line_break);
-    fprintf(out, "%sMaxJobs=%s MaxJobsAccrue= MaxSubmitJobs=%s MaxWallPJ=%s", query->line_break,
+    fprintf(out, "%sMaxJobs=%s MaxJobsAccrue=%s MaxSubmitJobs=%s MaxWallPJ=%s", query->line_break,
             count_limit(&row->limits, MEASURE_RUNNING_JOBS, load.running_jobs),
+            count_limit(&row->limits, MEASURE_ACCRUING_JOBS, load.accruing_jobs),
             count_limit(&row->limits, MEASURE_SUBMITTED_JOBS, load.active_jobs),
             bound_or(&row->limits, SCOPE_JOB, MEASURE_WALL, NULL, ""));
     print_job_limits(out, query, &row->limits);
@@ -128,10 +132,12 @@ static void print_members(FILE *out, const struct query *query, const struct qos
             &query->loads, (struct owner){are_users ? NULL : *name, are_users ? *name : NULL, qos->name});
         fprintf(out, "%s%s%s", query->line_break, is_indented ? "  " : "",
                 are_users ? user_label(*name) : *name);
-        fprintf(out, "%sMaxJobs%s=%s(%" PRId64 ") MaxJobsAccrue%s=N(0) MaxSubmitJobs%s=%s(%" PRId64 ")",
+        fprintf(out,
+                "%sMaxJobs%s=%s(%" PRId64 ") MaxJobsAccrue%s=%s(%" PRId64 ") MaxSubmitJobs%s=%s(%" PRId64 ")",
                 inner.line_break, per, bound_or(&qos->limits, scope, MEASURE_RUNNING_JOBS, NULL, "N"),
-                load->running_jobs, per, per,
-                bound_or(&qos->limits, scope, MEASURE_SUBMITTED_JOBS, NULL, "N"), load->active_jobs);
+                load->running_jobs, per, bound_or(&qos->limits, scope, MEASURE_ACCRUING_JOBS, NULL, "N"),
+                load->accruing_jobs, per, bound_or(&qos->limits, scope, MEASURE_SUBMITTED_JOBS, NULL, "N"),
+                load->active_jobs);
         print_tres(out, &inner, text_format("MaxTRES%s", per), &qos->limits, scope, MEASURE_TRES,
                    &load->held);
         print_tres(out, &inner, text_format("MaxTRESRunMins%s", per), &qos->limits, scope,

@@ -266,6 +266,7 @@ static struct settings live_settings(const struct engine *engine)
     settings_set(&live, "NEXT_JOB_ID", count_or_unlimited(engine->cluster.next_id));
     settings_set(&live, "PreemptExemptTime", duration_clock(site->preemption.exempt_time.value));
     settings_set(&live, "PreemptMode", preempt_mode_text(site->preemption.mode));
+    settings_set(&live, "PriorityFavorSmall", site->priority.favors_small ? "yes" : "no");
     settings_set(&live, "PriorityType",
                  site->priority.multifactor ? "priority/multifactor" : "priority/basic");
     if (site->hooks.flags)
