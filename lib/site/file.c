@@ -467,11 +467,6 @@ static const char *check_site(struct reader *reader, const char *file_name)
         if (error)
             return error;
     }
-    const char *key = settings_get(&reader->site->settings, "PreemptMode") ? "PreemptMode" : "PreemptType";
-    reader->place = source_place(reader->source, key);
-    const char *conflict = tolerate(reader, preemption_conflict(reader->site));
-    if (conflict)
-        return conflict;
     reader->place = (struct place){file_name, 0};
     return reader->site->nodes.count ? NULL : "the site has no NodeName line";
 }

@@ -150,11 +150,22 @@ static void check_enforcement(const struct site *site, struct findings *findings
                    site->keeps_accounts ? "add limits to AccountingStorageEnforce" : "accounting is off");
 }
 
+static void check_preemption(const struct site *site, struct findings *findings)
+{
+    const char *conflict = preemption_conflict(site);
+    const char *key = settings_get(&site->settings, "PreemptMode") ? "PreemptMode" : "PreemptType";
+
+    if (conflict)
+        review_add(findings, FINDING_MISTAKE, source_place(site->source, key), "preemption is half set up",
+                   "%s", conflict);
+}
+
 void review_whole(const struct site *site, struct findings *findings)
 {
     struct settings missing = companions_missing(site);
 
     check_enforcement(site, findings);
+    check_preemption(site, findings);
     list_each(script, &missing)
         review_add(
             findings, FINDING_MISTAKE, source_place(site->source, script->name),

@@ -116,3 +116,16 @@ for turn in itertools.count():
     fails 1 "squeue: error: the cluster at $MOCKSCHED_HOME has jobs running under an earlier mocksched; try again when they have ended, or run \`mocksched destroy\`" \
         squeue 8<>"$MOCKSCHED_HOME/runner.pipe"
 }
+
+@test "format 1: a site keeps its accounting and its lack of enforcement, and loses only values that mean nothing" {
+    restore 1-slurm default
+    sql "UPDATE site SET text = text || 'AccountingStorageType=accounting_storage/none
+AccountingStorageEnforce=none
+SelectTypeParameters=CR_Cor
+PartitionName=odd Nodes=ALL PreemptMode=sometimes MaxTime=7
+'"
+    prints 'FAILED' sacct -XnP -j 1 -o State
+    prints "extra|00:05:00" sacctmgr -nP show qos extra format=name,maxwall
+    prints '7:00 OFF' sinfo -h -p odd -o '%l %M'
+    prints RUNNING squeue -h -o %T -j "$(sbatch --parsable -q extra -t 6 -p odd --wrap true)"
+}
