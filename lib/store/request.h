@@ -154,6 +154,7 @@ struct request {
     int64_t nice;     /* subtracted from the priority */
     int64_t priority; /* an administrator's, in place of the computed one */
     bool held;
+    bool immediate; /* it starts now or never, and so needs an interactive queue */
     enum choice requeue, kill_on_invalid_dependency;
     struct dependencies dependencies;
     bool any_dependency; /* one that is met is enough */
