@@ -79,6 +79,14 @@ enum mail_event {
     MAIL_ARRAY_TASKS = 1 << 11,
 };
 
+/* What a partition's defaults and bounds for memory have made of a request. */
+struct memory_sizing {
+    enum memory_basis default_basis; /* while the request still has these two, it named no memory */
+    int64_t default_memory;
+    int64_t cpus;      /* the least in all, where MaxMemPerCPU has raised that */
+    int64_t node_cpus; /* a node's least, where it has raised a task's CPUs but not that */
+};
+
 struct simulation {
     bool enabled;
     int64_t duration; /* UNLIMITED: as long as its time limit, and it succeeds */
@@ -127,6 +135,7 @@ struct request {
     int64_t spec_count;
     enum memory_basis memory_basis;
     int64_t memory; /* megabytes; 0 per node is all of it */
+    struct memory_sizing sizing;
     int64_t tmp_disk;
     struct {
         LIST_OF(struct gres_request);

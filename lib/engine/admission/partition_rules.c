@@ -93,12 +93,19 @@ static bool heeds_node_bounds(const struct subject *subject)
     return !qos || !qos->ignores_partition_nodes;
 }
 
+static int64_t fewest_nodes(const struct subject *subject)
+{
+    const struct qos *qos = qos_of(subject->site, subject->request);
+
+    return qos && qos->ignores_partition_minimum ? 0 : subject->partition->min_nodes;
+}
+
 static bool breaks_node_bounds(const struct subject *subject)
 {
     const struct partition *partition = subject->partition;
     const struct request *request = subject->request;
 
-    if ((!request->min_nodes || request->min_nodes >= partition->min_nodes) &&
+    if ((!request->min_nodes || request->min_nodes >= fewest_nodes(subject)) &&
         request->max_nodes <= partition->max_nodes)
         return false;
     return heeds_node_bounds(subject);
@@ -111,7 +118,7 @@ static bool is_too_wide(const struct subject *subject)
 
 static bool is_too_narrow(const struct subject *subject)
 {
-    return subject->wanted->nodes < subject->partition->min_nodes && heeds_node_bounds(subject);
+    return subject->wanted->nodes < fewest_nodes(subject) && heeds_node_bounds(subject);
 }
 
 static bool lasts_too_long(const struct subject *subject)
@@ -277,13 +284,19 @@ static void spread_memory_over_cpus(const struct site *site, struct request *req
                                     const struct partition *partition)
 {
     int64_t most = memory_bounds(site, partition)->max_per_cpu;
-    struct demand demand = demand_of(request);
 
-    if (most && request->memory_basis == MEMORY_PER_CPU && request->memory > most) {
+    if (!most)
+        return;
+    struct demand demand = demand_of(request);
+    if (request->memory_basis == MEMORY_PER_CPU && request->memory > most) {
         int64_t factor = divide_up(request->memory, most);
+        if (request->cpus_per_task) {
+            request->sizing.cpus = product_of(demand.cpus, factor);
+            request->sizing.node_cpus = demand.cpus_per_node;
+        }
         request->cpus_per_task = product_of(demand.cpus_per_task, factor);
         request->memory = divide_up(request->memory, factor);
-    } else if (most && request->memory_basis == MEMORY_PER_NODE) {
+    } else if (request->memory_basis == MEMORY_PER_NODE) {
         int64_t cpus = divide_up(memory_per_node(site, request, partition), most);
         int64_t tasks =
             demand.tasks_per_node ? demand.tasks_per_node : divide_up(demand.tasks, demand.min_nodes);
@@ -291,7 +304,31 @@ static void spread_memory_over_cpus(const struct site *site, struct request *req
             return;
         request->cpus_per_task = larger_of(demand.cpus_per_task, divide_up(cpus, tasks));
         request->min_cpus_per_node = product_of(request->cpus_per_task, tasks);
+        request->sizing.cpus = request->tasks && !demand.tasks_per_node
+                                   ? product_of(request->tasks, request->cpus_per_task)
+                                   : cpus;
     }
+}
+
+static bool has_default_memory(const struct request *request)
+{
+    return request->memory_basis == request->sizing.default_basis &&
+           request->memory == request->sizing.default_memory;
+}
+
+static void note_default_memory(struct request *request)
+{
+    request->sizing.default_basis = request->memory_basis;
+    request->sizing.default_memory = request->memory;
+}
+
+/* Slurm comes to a job's memory only if the partition has the time and the nodes for it. */
+static bool stops_before_memory(const struct site *site, const struct job *job,
+                                const struct partition *partition)
+{
+    const struct subject subject = {site, partition, &job->request, &job->wanted};
+
+    return breaks_node_bounds(&subject) || lasts_too_long(&subject);
 }
 
 /* Slurm adds up the request before the defaults for GPUs and MaxMemPerCPU have their say. */
@@ -300,6 +337,7 @@ bool partition_size_up(const struct site *site, struct job *job, const struct pa
 {
     struct request *request = &job->request;
     bool memory_is_given = request->memory_basis != MEMORY_UNSET;
+    bool is_default = !memory_is_given || has_default_memory(request);
 
     if (demand_of(request).has_too_many_gres)
         return refusal_set(why, REFUSAL_GRES, NULL);
@@ -315,6 +353,28 @@ bool partition_size_up(const struct site *site, struct job *job, const struct pa
         default_memory(site, request, partition);
     job->wanted = demand_tres(site, request, partition);
     default_for_gpus(site, request, partition, memory_is_given);
-    spread_memory_over_cpus(site, request, partition);
+    request->sizing = (struct memory_sizing){0};
+    if (!stops_before_memory(site, job, partition))
+        spread_memory_over_cpus(site, request, partition);
+    if (is_default && request->partitions.count > 1)
+        note_default_memory(request);
     return true;
+}
+
+void partition_resize(const struct site *site, struct request *request, const struct partition *partition)
+{
+    bool is_default = has_default_memory(request);
+
+    if (is_default) {
+        default_memory(site, request, partition);
+        default_for_gpus(site, request, partition, false);
+    }
+    spread_memory_over_cpus(site, request, partition);
+    if (is_default)
+        note_default_memory(request);
+}
+
+int64_t partition_least_cpus(const struct job *job)
+{
+    return larger_of(job->wanted.cpus, job->request.sizing.cpus);
 }

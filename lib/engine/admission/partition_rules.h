@@ -25,5 +25,9 @@ int64_t partition_max_time(const struct site *site, const struct request *reques
 /* Fills in the default time and memory, meets MaxMemPerCPU by asking for more CPUs, and fills job->wanted. */
 bool partition_size_up(const struct site *site, struct job *job, const struct partition *partition,
                        struct refusal *why);
+/* A job with several partitions was sized up for the first. This gives it the memory of another. */
+void partition_resize(const struct site *site, struct request *request, const struct partition *partition);
+/* The CPUs that a job is shown with until it starts. */
+int64_t partition_least_cpus(const struct job *job);
 
 #endif

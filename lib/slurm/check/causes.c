@@ -7,6 +7,7 @@
 #include "engine/scheduler/nodes/demand.h"
 #include "engine/scheduler/nodes/features.h"
 #include "site/nodes.h"
+#include "slurm/check/gres_causes.h"
 #include "slurm/release.h"
 #include "slurm/text/tres.h"
 
@@ -72,7 +73,7 @@ static struct cause gres_cause(const struct site *site, const struct request *re
     }
     list_each(gres, &request->gres) {
         const char *typed = gres->type ? text_format("%s:%s", gres->name, gres->type) : gres->name;
-        if (!name && !strings_contain_nocase(&known, typed))
+        if (!name && !strings_contain(&known, typed))
             name = strings_contain(&known, gres->name) ? typed : gres->name;
     }
     struct cause cause = unknown_name(ASPECT_GPUS, "GRES", "GRES", name, known);
@@ -241,6 +242,9 @@ static struct cause size_cause(const struct site *site, const struct request *re
     struct cause lacking = gres_cause(site, request);
     if (lacking.name)
         return lacking;
+    lacking = check_gres_cause(site, request, partition);
+    if (lacking.text)
+        return lacking;
     return (struct cause){
         ASPECT_COUNT, "no-such-nodes",
         text_format("no set of nodes in partition %s has all that the job asks for; check its "
@@ -332,6 +336,10 @@ struct cause check_waiting_cause(const struct site *site, const struct job *job)
     const struct partition *partition = first_partition(site, request);
     if (job->reason == REASON_LIMIT)
         return limit_cause(&job->limit);
+    const char *lack =
+        job->reason == REASON_RESOURCES ? check_gres_cause(site, request, partition).text : NULL;
+    if (lack)
+        return (struct cause){ASPECT_GPUS, "never-starts", lack};
     if (job->reason == REASON_RESOURCES && !request->overcommit)
         return (struct cause){
             ASPECT_CPUS, "never-starts",

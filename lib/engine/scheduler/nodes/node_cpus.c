@@ -25,6 +25,17 @@ int64_t node_cpus_for_jobs(const struct fitting *fitting, const struct hardware 
         hardware->cpus - product_of(fitting->request->spec_count, hardware_cpus_per_core(hardware)), 0);
 }
 
+static int64_t socket_size(const struct hardware *hardware)
+{
+    return larger_of(hardware->cpus / hardware->sockets, 1);
+}
+
+/* Where sockets are given out, one that the system has a core of is of no use. */
+static bool loses_sockets(const struct fitting *fitting, const struct hardware *hardware)
+{
+    return hardware->kept.cpus && fitting->consumables.unit == UNIT_SOCKET && !fitting->whole_nodes;
+}
+
 static struct cpu_mask all_for_jobs(const struct fitting *fitting, const struct hardware *hardware)
 {
     const struct specialization asked = {.cores = fitting->request->spec_count};
@@ -33,8 +44,9 @@ static struct cpu_mask all_for_jobs(const struct fitting *fitting, const struct 
     struct cpu_mask mask = {0};
 
     cpu_mask_set(&mask, 0, hardware->cpus, true);
+    int64_t lost = loses_sockets(fitting, hardware) ? socket_size(hardware) : 1;
     list_each(cpu, &kept)
-        cpu_mask_set(&mask, *cpu, 1, false);
+        cpu_mask_set(&mask, *cpu - *cpu % lost, lost, false);
     return mask;
 }
 
@@ -82,11 +94,6 @@ static struct cpu_mask held_in_layer(const struct fitting *fitting, const struct
         if (is_of_rival_tier(fitting, holding))
             cpu_mask_add(&held, &holding->cpus);
     return held;
-}
-
-static int64_t socket_size(const struct hardware *hardware)
-{
-    return larger_of(hardware->cpus / hardware->sockets, 1);
 }
 
 /* Leaves the lowest whole cores of a span that come to no more than `most` CPUs. */
@@ -139,7 +146,8 @@ int64_t node_cpus_free(const struct fitting *fitting, const struct hardware *har
 {
     int64_t all = node_cpus_for_jobs(fitting, hardware), free = all - load->cpus;
 
-    if ((fitting->layer != IDLE_CPUS || fitting->partition->max_cpus_per_socket != UNLIMITED) &&
+    if ((fitting->layer != IDLE_CPUS || fitting->partition->max_cpus_per_socket != UNLIMITED ||
+         loses_sockets(fitting, hardware)) &&
         hardware->cpus <= MASK_CPUS) {
         struct pool *scratch = pool_create(), *callers = pool_use(scratch);
         struct cpu_mask open = open_cpus(fitting, hardware, load);
@@ -245,6 +253,9 @@ void node_cpus_assign(const struct fitting *fitting, const struct hardware *hard
 
     if (takes_blocks(fitting) || (fitting->consumables.unit == UNIT_SOCKET && cpu_mask_count(&taken) > most))
         taken = rounded_up(fitting, hardware, open, take_in_blocks(hardware, open, share->cpus));
+    /* A task that is wider than a socket holds no more than its cores, though it is charged for more. */
+    if (fitting->demand.cpus_per_task > socket_size(hardware))
+        taken = take_in_blocks(hardware, open, share->cpus);
     if (fitting->consumables.unit == UNIT_SOCKET) {
         keep_lowest(&taken, hardware, 0, hardware->cpus, larger_of(most, share->cpus));
         share->cpus = cpu_mask_count(&taken);

@@ -111,7 +111,7 @@ enum refusal_kind node_fit_shortfall(const struct fitting *fitting, const struct
     if (request->tasks_per_core && request->takes_task_default != CHOICE_YES)
         cpus = product_of(cpus / hardware_cpus_per_core(hardware) * request->tasks_per_core,
                           fitting->demand.cpus_per_task);
-    if (fitting->demand.cpus_per_node > cpus)
+    if ((request->sizing.node_cpus ? request->sizing.node_cpus : fitting->demand.cpus_per_node) > cpus)
         return REFUSAL_CPUS_PER_NODE;
     if (request->memory_basis != MEMORY_PER_GPU && request->memory > hardware->memory)
         return REFUSAL_MEMORY_PER_NODE;
@@ -155,8 +155,7 @@ static int64_t cpus_with_memory(const struct fitting *fitting, const struct hard
         return 0;
     int64_t step = cpu_step(fitting, hardware);
     if (fitting->consumables.unit == UNIT_SOCKET)
-        step = larger_of(
-            usable_cpus(fitting, hardware, node_cpus_for_jobs(fitting, hardware) / hardware->sockets), step);
+        step = larger_of(usable_cpus(fitting, hardware, hardware->cpus / hardware->sockets), step);
     return memory / request->memory / step * step;
 }
 

@@ -6,6 +6,7 @@
 
 #include "base/pool.h"
 #include "engine/accounting/bounds.h"
+#include "engine/admission/partition_rules.h"
 #include "engine/scheduler/nodes/features.h"
 #include "engine/scheduler/nodes/node_fit.h"
 
@@ -64,12 +65,22 @@ static bool is_kept_to_one_node(const struct fitting *fitting)
            !fitting->pooled && larger_of(on_first, demand->cpus_per_node / demand->cpus_per_task) < group;
 }
 
+/* A QoS may let a job that names its number of nodes have fewer. */
+static int64_t partition_minimum(const struct fitting *fitting)
+{
+    const struct request *request = fitting->request;
+    bool asks_fewer = request->min_nodes && request->min_nodes < fitting->partition->min_nodes;
+    const struct qos *qos = asks_fewer && request->qos ? site_qos(fitting->site, request->qos) : NULL;
+
+    return qos && qos->ignores_partition_minimum ? 0 : fitting->partition->min_nodes;
+}
+
 static struct node_goal goal_of(const struct search *search)
 {
     const struct fitting *fitting = &search->fitting;
     const struct demand *demand = &fitting->demand;
     struct node_goal goal = {
-        .min_nodes = larger_of(larger_of(demand->min_nodes, fitting->partition->min_nodes),
+        .min_nodes = larger_of(larger_of(demand->min_nodes, partition_minimum(fitting)),
                                larger_of(search->named_nodes, search->features.counted_nodes)),
         .max_nodes =
             smaller_of(demand->max_nodes ? demand->max_nodes : UNLIMITED, fitting->partition->max_nodes),
@@ -376,8 +387,14 @@ bool placement_find(const struct site *site, const struct occupancy *occupancy, 
                     const struct partition *partition, const bool *barred, struct allocation *allocation)
 {
     const struct request *request = &job->request;
+    struct request resized;
     struct search search;
 
+    if (request->partitions.count > 1) {
+        resized = *request;
+        partition_resize(site, &resized, partition);
+        request = &resized;
+    }
     fitting_start(&search.fitting, site, request, partition);
     search.occupancy = occupancy;
     search.barred = barred;

@@ -6,6 +6,7 @@
 #include "engine/engine.h"
 #include "engine/scheduler/nodes/occupancy.h"
 
+/* No less than any job finds. */
 struct room {
     int64_t cpus, gpus, idle_nodes;
 };
@@ -21,7 +22,6 @@ struct vacancies {
     struct occupancy *occupancy;
     struct occupancy *scratch; /* for playing the future */
     const bool *out_of_service;
-    int64_t user_exclusive_jobs;
     struct vacancy *partitions; /* as site.partitions; see vacancies_in() */
 };
 
