@@ -96,6 +96,7 @@ const struct member request_members[] = {
     NUMBER_MEMBER(struct request, spec_count),
     NUMBER_MEMBER(struct request, overcommit),
     NUMBER_MEMBER(struct request, contiguous),
+    NUMBER_MEMBER(struct request, immediate),
     NUMBER_MEMBER(struct request, spread),
     NUMBER_MEMBER(struct request, fewest_nodes),
     NUMBER_MEMBER(struct request, min_slots),
