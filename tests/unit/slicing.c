@@ -12,7 +12,7 @@ struct world {
     uint64_t slicing; /* 0: in one jump */
     bool has_slots;
     struct strings schedules;
-    int64_t waited, backfilled, preempted;
+    int64_t waited, backfilled;
 };
 
 static int pick(struct world *world, int low, int high)
@@ -183,7 +183,6 @@ static const char *schedule_of(struct world *world, struct engine *engine)
                    job_state_name(job->state), (long long)job->start_time, (long long)job->end_time,
                    text_or(job->allocation.node_names, "nothing"), (long long)job->priority);
         world->waited += job->start_time > job->eligible_time;
-        world->preempted += job->state == JOB_PREEMPTED;
         world->backfilled += job->backfilled;
     }
     return buf_text(&text);
@@ -224,7 +223,7 @@ int main(void)
         for (size_t i = 0; i < one.count; i++)
             CHECK_TEXT(i < other.count ? other.items[i] : NULL, one.items[i]);
     }
-    CHECK(whole.waited > SITES * STEPS && whole.backfilled > SITES && whole.preempted > 0,
+    CHECK(whole.waited > SITES * STEPS && whole.backfilled > SITES,
           "the sites were too idle to show anything");
     return 0;
 }

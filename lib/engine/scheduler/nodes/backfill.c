@@ -278,7 +278,8 @@ int64_t backfill_screen(struct pass *pass, const struct subqueue *subqueue, cons
 {
     int64_t longest = -1;
     list_each(partition, &subqueue->partitions) {
-        if (!is_behind(line_of(pass, *partition), job) || victims_exist(pass->engine, job, *partition))
+        if (!is_behind(line_of(pass, *partition), job) ||
+            (pass->engine->site->backfill && victims_exist(pass->engine, job, *partition)))
             return UNLIMITED;
         longest = larger_of(longest, longest_by_sums(pass, job, *partition));
     }

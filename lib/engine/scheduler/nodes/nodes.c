@@ -100,6 +100,8 @@ static uint64_t shape_of(struct engine *engine, const struct job *job)
         hash = text_hash(hash, r->qos);
         list_each(name, &r->partitions)
             hash = text_hash(hash, *name);
+        list_each(license, &r->licenses)
+            hash = text_hash(hash, license->name);
     }
     /* A limit on nodes narrows the choice of a job that has one. */
     if (r->min_nodes != r->max_nodes || (!r->min_nodes && (r->tasks > 1 || r->gres.count)))

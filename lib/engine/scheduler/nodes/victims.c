@@ -61,6 +61,8 @@ bool victims_exist(struct engine *engine, const struct job *job, const struct pa
 
     if (!preemptor_of(engine, job, partition, &preemptor))
         return false;
+    if (preemptor.priority)
+        preemptor.priority = UNLIMITED;
     const struct jobs *running = engine_allocated(engine);
     return list_any(other, running, is_prey(engine, &preemptor, job, *other));
 }

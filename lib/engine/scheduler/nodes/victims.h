@@ -6,7 +6,7 @@
 #include "engine/scheduler/nodes/occupancy.h"
 #include "engine/scheduler/scheduler.h"
 
-/* Whether anything runs that the job may preempt there, now or later. */
+/* Whether anything runs that a job of its shape may preempt there, at some time and with some priority. */
 bool victims_exist(struct engine *engine, const struct job *job, const struct partition *partition);
 /* Those that it may preempt there at `time`, in the order in which they are taken. */
 struct jobs victims_at(struct engine *engine, const struct job *job, const struct partition *partition,
