@@ -85,8 +85,10 @@ static const char *save(struct engine *engine, struct job *job, struct draft *dr
     struct refusal why = {0};
 
     slurm_details_store(&draft->request, &draft->details);
-    if (!engine->site->keeps_accounts)
+    if (!engine->site->keeps_accounts) {
         draft->request.account = job->request.account;
+        draft->request.qos = job->request.qos;
+    }
     if (!plain_plugins_admit_change(engine->site, &job->request, &draft->request, &why) ||
         !engine_update(engine, job, &draft->request, &why)) {
         if (why.kind == REFUSAL_RULE)
