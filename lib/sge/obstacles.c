@@ -11,6 +11,7 @@ static const struct sge_message
     at_host = {0, CANNOT_RUN "no host can satisfy the resource requirements"},
     not_asked = {6, CANNOT_RUN "queue instance is not contained in its hard queue list"},
     lacks_pe = {8, CANNOT_RUN "queue instance is not in queue list of PE"},
+    wrong_type = {12, CANNOT_RUN "queue instance is not of type batch or transfer"},
     queue_forced = {14, CANNOT_RUN "they do not request 'forced' resource"},
     host_forced = {16, CANNOT_RUN "they do not request 'forced' resource"},
     in_queue = {17, CANNOT_RUN "the resource requirements can not be satisfied"},
@@ -121,6 +122,9 @@ struct sge_message sge_obstacle_message(const struct site *site, const struct jo
     case OBSTACLE_QUEUE_LACKS_ENV:
         return message(lacks_pe, "cannot run in queue \"%s\" because PE \"%s\" is not in PE list", place,
                        obstacle->parallel_env->name);
+    case OBSTACLE_QUEUE_TYPE:
+        return message(wrong_type, "cannot run in queue %s\"%s\" because it is not of type %s",
+                       obstacle->host ? "instance " : "", place, obstacle->host ? "batch" : "interactive");
     case OBSTACLE_QUEUE_CLOSED:
         return dropped(DROPPED_UNAVAILABLE, place);
     case OBSTACLE_FORCED_RESOURCE:

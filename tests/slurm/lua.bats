@@ -65,7 +65,7 @@ Submitted batch job 1" said sbatch -H --wrap true
     for code in "while true do pcall($spin) end" "xpcall($spin, $spin)" "coroutine.resume(coroutine.create($spin))" \
         "local x <close> = setmetatable({}, {__close = $spin}) error()"; do
         run said rule "$code"
-        [[ $output == "sbatch: error: job_submit/lua: job_submit.lua:"*"the script took more than "[23]*$'\n'"$REFUSED" ]]
+        [[ $output == "sbatch: error: job_submit/lua: job_submit.lua:"*"the script took more than "[12]*$'\n'"$REFUSED" ]]
     done
     for code in "while true do pcall($grow) end" 'pcall(string.rep, "x", 1 << 30)' \
         'local s = ("x"):rep(1 << 20) while true do slurm.log_info(s) end'; do
@@ -78,8 +78,15 @@ $REFUSED" said rule "$code"
 
 @test "one slow call is stopped too" {
     obliging
-    prints "sbatch: error: job_submit/lua: job_submit.lua:2: the script took more than 3 seconds
+    prints "sbatch: error: job_submit/lua: job_submit.lua:2: the script took more than 2 seconds
 $REFUSED" said rule 'pcall(string.find, ("a"):rep(100), ("a*"):rep(50) .. "b")'
+}
+
+@test "a script's own __concat may need a deep stack" {
+    obliging
+    prints "sbatch: a2"$'\n'"Submitted batch job 1" said sbatch --wrap true --extra='
+        local function deep(n) return n > 0 and 1 + deep(n - 1) or 0 end
+        slurm.log_user("a" .. setmetatable({}, { __concat = function(left) return left .. deep(500) / 250 end }))'
 }
 
 @test "a script has the cluster's clock, and gives the same answers every time" {

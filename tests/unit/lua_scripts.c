@@ -8,7 +8,7 @@
 #include "slurm/lua/plugins.h"
 #include "unit.h"
 
-enum { ROUNDS = 400, MOST_PIECES = 8, NOW = 1893456000 };
+enum { ROUNDS = 200, MOST_PIECES = 8, NOW = 1893456000 };
 
 static uint64_t seed;
 

@@ -234,8 +234,13 @@ static bool run(struct cli_filter *filter, enum stage stage, struct submission *
     filter->stage = stage;
     filter->submission = submission;
     filter->code = 0;
-    if (sandbox->state || sandbox_run(sandbox, load_script) == SCRIPT_RETURNED)
+    if (sandbox->state) {
         end = sandbox_run(sandbox, call_script);
+    } else if (sandbox_run(sandbox, load_script) == SCRIPT_RETURNED) {
+        if (sandbox->denial)
+            submission_note(submission, NOTICE_ERROR, "cli_filter/lua: %s", sandbox->denial);
+        end = sandbox_run(sandbox, call_script);
+    }
     if (sandbox->denial)
         submission_note(submission, NOTICE_ERROR, "cli_filter/lua: %s", sandbox->denial);
     else if (sandbox->error)

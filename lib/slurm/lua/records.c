@@ -91,12 +91,10 @@ static bool is_open_to(const struct site *site, const struct partition *partitio
 
 static uint64_t partition_flags(const struct partition *partition)
 {
-    const bool bits[] = {partition->is_default,
-                         partition->hidden,
-                         text_equal_nocase(settings_get(&partition->other, "DisableRootJobs"), "yes"),
-                         partition->root_only,
-                         partition->needs_reservation,
-                         partition->least_loaded_first};
+    const bool bits[] = {partition->is_default,         partition->hidden,
+                         partition->disables_root_jobs, partition->root_only,
+                         partition->needs_reservation,  partition->least_loaded_first,
+                         partition->exclusive_user};
     uint64_t flags = 0;
 
     for (size_t i = 0; i < COUNT_OF(bits); i++)
@@ -109,18 +107,20 @@ static void push_partition(lua_State *state, const struct site *site, const stru
     static const int states[] = {
         [PARTITION_INACTIVE] = 0, [PARTITION_DOWN] = 1, [PARTITION_DRAIN] = 2, [PARTITION_UP] = 3};
     const struct memory_policy *memory = &partition->memory;
-    int64_t cpus = 0, sharers = partition->exclusive ? 0 : 1;
+    int64_t cpus = 0, sharers = partition->exclusive ? 0
+                                                     : larger_of(partition->jobs_per_cpu, 1) |
+                                                           (partition->forces_sharing ? SHARED_FORCE : 0);
 
     list_each(node, &partition->nodes)
         cpus += site->nodes.items[*node].hardware->cpus;
     const struct entry entries[] = {
         TEXT("allow_accounts", list_text(&partition->allow_accounts)),
-        TEXT("allow_alloc_nodes", settings_get(&partition->other, "AllocNodes")),
+        TEXT("allow_alloc_nodes", partition->submit_hosts),
         TEXT("allow_groups", strings_contain_nocase(&partition->allow_groups, "ALL")
                                  ? NULL
                                  : list_text(&partition->allow_groups)),
         TEXT("allow_qos", list_text(&partition->allow_qos)),
-        TEXT("alternate", settings_get(&partition->other, "Alternate")),
+        TEXT("alternate", partition->alternate),
         TEXT("billing_weights_str", partition->billing_text),
         NUMBER_IF("def_mem_per_cpu", memory->default_per_cpu, memory->default_per_cpu),
         NUMBER_IF("def_mem_per_node", !memory->default_per_cpu, memory->default_per_node),
@@ -130,7 +130,7 @@ static void push_partition(lua_State *state, const struct site *site, const stru
         NUMBER("flag_default", partition->is_default),
         NUMBER("flags", partition_flags(partition)),
         NUMBER("max_cpus_per_node", bound(partition->max_cpus_per_node)),
-        NUMBER("max_cpus_per_socket", INFINITE),
+        NUMBER("max_cpus_per_socket", bound(partition->max_cpus_per_socket)),
         NUMBER_IF("max_mem_per_cpu", memory->max_per_cpu, memory->max_per_cpu),
         NUMBER_IF("max_mem_per_node", !memory->max_per_cpu, memory->max_per_node),
         NUMBER("max_nodes", bound(partition->max_nodes)),

@@ -30,6 +30,7 @@ static const struct wording wordings[] = {
     [REFUSAL_FEATURE] = {"Invalid feature specification"},
     [REFUSAL_PREFERENCE] = {"Invalid preferred feature specification"},
     [REFUSAL_GRES] = {"Invalid generic resource (gres) specification"},
+    [REFUSAL_GRES_UNSUPPORTED] = {"Requested GRES option unsupported by configured SelectType plugin"},
     [REFUSAL_NODE_NAME] = {"Invalid node name specified"},
     [REFUSAL_NODE_COUNT] = {"Node count specification invalid"},
     [REFUSAL_NODES_OUTSIDE_PARTITION] = {"Requested nodes not in this partition"},

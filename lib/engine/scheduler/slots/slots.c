@@ -70,8 +70,8 @@ bool slots_instance_suits(const struct slot_load *idle, const struct request *re
                           struct instance instance)
 {
     struct demands demands = demands_read(idle->site, &request->resources);
-    return slots_queue_takes(request, instance.queue) && slots_may_use(idle->site, request, instance) &&
-           demands_met(&demands, idle, LEVEL_QUEUE, instance);
+    return slots_queue_takes(request, instance_values(instance)) &&
+           slots_may_use(idle->site, request, instance) && demands_met(&demands, idle, LEVEL_QUEUE, instance);
 }
 
 /* A time of zero runs out at once, and a negative one never does. */
@@ -174,8 +174,8 @@ static void grant_time(const struct request *request, const struct slot_picks *p
 
     grant->time_limit = request->time_limit ? request->time_limit : UNLIMITED;
     list_each(pick, picks) {
-        grant->time_limit = smaller_of(grant->time_limit, pick->instance.queue->max_time);
-        soft_limit = smaller_of(soft_limit, pick->instance.queue->soft_time);
+        grant->time_limit = smaller_of(grant->time_limit, instance_values(pick->instance)->max_time);
+        soft_limit = smaller_of(soft_limit, instance_values(pick->instance)->soft_time);
     }
     if (soft_limit < grant->time_limit)
         grant->warning = (struct warning){SIGUSR1, grant->time_limit - soft_limit, TARGET_ALL};
@@ -201,7 +201,7 @@ static struct slot_state *state_of(struct engine *engine)
                                         quotas_create(site, &none)};
     state->rooms = pool_array(site->partitions.count, sizeof *state->rooms);
     pool_use(earlier);
-    state->has_plain_times = !sets_hard_time(&site->global_resources);
+    state->has_plain_times = !sets_hard_time(&site->global_resources) && !site->queue_overrides.count;
     list_each(queue, &site->partitions)
         state->has_plain_times &= !sets_hard_time(&queue->resources);
     list_each(host, &site->nodes)
@@ -275,6 +275,7 @@ static uint64_t shape_of(struct engine *engine, const struct job *job)
     uint64_t hash = text_hash(text_hash(0, request->account), request->parallel_env);
 
     hash = number_hash(number_hash(hash, request->min_slots), request->max_slots);
+    hash = number_hash(hash, request->immediate);
     hash = hash_names(hash_names(hash, &request->partitions), &request->leader_partitions);
     list_each(range, &request->slot_counts)
         hash = number_hash(number_hash(number_hash(hash, range->first), range->last), range->step);
@@ -305,7 +306,8 @@ static struct slot_shape *details_of(struct engine *engine, const struct job *jo
         details->is_spread |= env->rule != ALLOCATE_ONE_HOST;
     }
     list_each(instance, &all) {
-        if (!slots_may_use(engine->site, request, *instance) || !slots_queue_takes(request, instance->queue))
+        if (!slots_may_use(engine->site, request, *instance) ||
+            !slots_queue_takes(request, instance_values(*instance)))
             continue;
         if (!details->queues.count ||
             details->queues.items[details->queues.count - 1].queue != instance->queue)

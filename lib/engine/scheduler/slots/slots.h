@@ -38,6 +38,7 @@ enum obstacle_kind {
     OBSTACLE_QUEUE_BOUND,      /* queue, offer: none of its instances could ever do */
     OBSTACLE_QUEUE_PROJECT,    /* queue: it does not take the job's project, or lack of one */
     OBSTACLE_QUEUE_LACKS_ENV,  /* queue, parallel_env */
+    OBSTACLE_QUEUE_TYPE,       /* queue, and host unless the job is immediate */
     OBSTACLE_QUEUE_CLOSED,     /* queue, host: disabled, suspended or down */
     OBSTACLE_FORCED_RESOURCE,  /* host, offer, and queue unless the resource is the host's */
     OBSTACLE_UNKNOWN_RESOURCE, /* queue, host, offer.resource */
