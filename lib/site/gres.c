@@ -143,5 +143,7 @@ int64_t gres_on_gpu(const struct hardware *hardware, const char *name, int64_t g
 {
     int64_t total = gres_total(hardware, name, NULL);
 
+    if (!hardware->gpus)
+        return 0;
     return total / hardware->gpus + (gpu >= hardware->gpus - total % hardware->gpus);
 }

@@ -336,6 +336,29 @@ static const char *check_features(const struct node *node, const struct node_upd
                : NULL;
 }
 
+/* Names that are not in GresTypes are dropped. Devices can all be taken away, but their number not changed.
+ */
+static const char *change_gres(const struct site *site, struct node *node, const char *value)
+{
+    struct strings pieces = strings_split(value, ","), known = {0};
+    struct node changed = *node;
+
+    list_each(piece, &pieces)
+        if (strings_contain(&site->gres_types, text_slice(*piece, strcspn(*piece, ":"))))
+            list_add(&known, *piece);
+    const char *error = site_set_node(&changed, "Gres", strings_join(&known, ","));
+    if (error)
+        return error;
+    list_each(gres, &changed.hardware->gres) {
+        int64_t count = gres_total(changed.hardware, gres->name, NULL);
+        if (!node->hardware->gres.count || (count && gres_has_devices(node->hardware, gres->name) &&
+                                            count != gres_total(node->hardware, gres->name, NULL)))
+            return "Invalid generic resource (gres) specification";
+    }
+    *node = changed;
+    return NULL;
+}
+
 static const char *change_node(struct node *node, bool is_busy, const struct node_update *update,
                                const struct session *session)
 {
@@ -347,10 +370,10 @@ static const char *change_node(struct node *node, bool is_busy, const struct nod
     const char *flaw = check_features(node, update);
     if (flaw)
         return flaw;
-    if (!node->hardware->gres.count && !text_empty(settings_get(&update->others, "Gres")))
-        return "Invalid generic resource (gres) specification";
     list_each(setting, &update->others) {
-        const char *error = site_set_node(node, setting->name, setting->value);
+        const char *error = text_equal(setting->name, "Gres")
+                                ? change_gres(session->engine->site, node, setting->value)
+                                : site_set_node(node, setting->name, setting->value);
         if (error)
             return error;
     }

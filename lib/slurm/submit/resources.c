@@ -149,14 +149,12 @@ static const char *first_conflict(struct submission *submission)
     return conflict;
 }
 
-/* A job has GPUs either whole or in parts, and mps at whatever frequency the GPU runs. */
-static bool mixes_whole_and_shared(const struct submission *submission)
+/* mps runs at whatever frequency its GPU has. */
+static bool misuses_shared_gres(const struct submission *submission)
 {
-    const struct request *request = &submission->request;
-
-    return (list_any(gres, &request->gres, gres_name_is_shared(gres->name)) &&
-            list_any(gres, &request->gres, text_equal(gres->name, "gpu"))) ||
-           (submission->gpu_frequency && list_any(gres, &request->gres, text_equal(gres->name, "mps")));
+    return slurm_gres_mixes_gpus(&submission->request) ||
+           (submission->gpu_frequency &&
+            list_any(gres, &submission->request.gres, text_equal(gres->name, "mps")));
 }
 
 static enum choice binding_asked(const struct strings *flags)
@@ -183,7 +181,7 @@ bool resources_check(struct submission *submission, const struct site *site)
         submission_note(submission, NOTICE_ERROR, "%s", conflict);
         return submission_fail(submission, STATUS_FAILURE, INVALID_GRES);
     }
-    if (!submission->is_step && mixes_whole_and_shared(submission))
+    if (!submission->is_step && misuses_shared_gres(submission))
         return submission_fail(submission, STATUS_FAILURE, INVALID_GRES);
     request->binds_gres = binding_asked(&submission->details.gres_flags);
     list_each(gres, &request->gres) {

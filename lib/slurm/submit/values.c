@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "base/input_limits.h"
+#include "base/list_search.h"
 #include "base/pool.h"
 #include "slurm/text/names.h"
 
@@ -420,4 +421,10 @@ bool slurm_read_gres(const struct slurm_details *details, struct request *reques
         return false;
     request->gres = read.gres;
     return true;
+}
+
+bool slurm_gres_mixes_gpus(const struct request *request)
+{
+    return list_any(gres, &request->gres, gres_name_is_shared(gres->name)) &&
+           list_any(gres, &request->gres, text_equal(gres->name, "gpu"));
 }

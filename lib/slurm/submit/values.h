@@ -31,5 +31,7 @@ bool slurm_parse_warning(const char *text, struct warning *warning, bool *at_res
 const char *slurm_gres_as_tres(const char *text);
 /* Rebuilds request->gres from the four tres_per_* texts. False if one is malformed. */
 bool slurm_read_gres(const struct slurm_details *details, struct request *request);
+/* A job has GPUs either whole or in parts. */
+bool slurm_gres_mixes_gpus(const struct request *request);
 
 #endif

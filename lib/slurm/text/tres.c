@@ -125,16 +125,6 @@ struct tres slurm_nodes_tres(const struct site *site, const struct numbers *node
     return tres;
 }
 
-struct numbers gpu_indexes(int64_t mask, int64_t first, int64_t count)
-{
-    struct numbers indexes = {0};
-
-    for (int64_t index = first; index < first + count && index < MAX_DEVICES; index++)
-        if (mask >> index & 1)
-            list_add(&indexes, index);
-    return indexes;
-}
-
 struct tres slurm_node_use(const struct hardware *hardware, const struct node_load *load)
 {
     struct tres used = {.cpus = load->cpus, .memory = load->memory, .gpus = load->gpus};

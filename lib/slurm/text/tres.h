@@ -34,7 +34,6 @@ struct tres slurm_nodes_tres(const struct site *site, const struct numbers *node
                              const struct partition *partition);
 /* One node's, with the highest billing that any of its partitions gives it. Adds their names. */
 struct tres slurm_node_offer(const struct site *site, int64_t index, struct strings *partitions);
-struct numbers gpu_indexes(int64_t mask, int64_t first, int64_t count);
 struct node_load;
 /* Its AllocTRES. */
 struct tres slurm_node_use(const struct hardware *hardware, const struct node_load *load);

@@ -2,6 +2,7 @@
  * tasks that were left open; and last the CPUs of a node and of the job. */
 #include "engine/scheduler/nodes/demand.h"
 
+#include <string.h>
 #include <strings.h>
 
 /* Of two counts for the same thing, the later holds. */
@@ -171,6 +172,20 @@ struct tres demand_tres(const struct site *site, const struct request *request,
         amounts_add(&tres.other, text_format("license/%s", license->name), license->count);
     tres.memory = memory_wanted(site, request, partition, &tres);
     tres.billing = tres_billing(site, partition, &tres);
+    return tres;
+}
+
+struct tres demand_tres_at_start(const struct job *job, const struct allocation *allocation)
+{
+    struct tres tres = allocation->tres;
+
+    if (allocation->whole_nodes)
+        return tres;
+    tres.other = (struct amounts){0};
+    list_each(amount, &allocation->tres.other)
+        if (!text_after(amount->name, "gres/") || !strchr(amount->name, ':') ||
+            amounts_get(&job->wanted.other, amount->name))
+            list_add(&tres.other, *amount);
     return tres;
 }
 

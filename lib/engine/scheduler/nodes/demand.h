@@ -45,6 +45,10 @@ bool demand_chooses_among(const struct request *request, int64_t listed_nodes);
 struct tres demand_tres(const struct site *site, const struct request *request,
                         const struct partition *partition);
 
+/* What limits are held against as the job starts. A type of gres counts only if the job named it or takes
+ * whole nodes, so on Slurm a request without a type gets round a limit on one. */
+struct tres demand_tres_at_start(const struct job *job, const struct allocation *allocation);
+
 /* Of everything else in `tres`, by the partition's weights. Without weights, or a partition, the CPUs. */
 int64_t tres_billing(const struct site *site, const struct partition *partition, const struct tres *tres);
 
