@@ -30,12 +30,8 @@ static int64_t warning_time(struct engine *engine, const struct job *job)
 {
     (void)engine;
     int64_t limit = job_time_limit(job);
-    if (!job->warning.signal || job->warned || job_is_simulated(job))
+    if (!job->warning.signal || job->warned || job->preempted.time || job_is_simulated(job))
         return UNLIMITED;
-    if (job->preempted.time) {
-        int64_t struck = job->preempted.time - job->start_time - job->suspended_seconds;
-        return larger_of(job_allowed_time(job) - job->warning.lead, struck + EARLIEST_WARNING);
-    }
     return job->warning.lead < limit ? limit - job->warning.lead : smaller_of(EARLIEST_WARNING, limit / 2);
 }
 

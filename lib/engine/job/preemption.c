@@ -63,9 +63,12 @@ bool preemptor_outranks(const struct preemptor *preemptor, const struct job *oth
         (rules->exempt_priority && other->priority >= rules->exempt_priority))
         return false;
     enum preempt_action action = preemption_action(preemptor->site, other);
-    /* It is gang scheduling that suspends, and that leaves heterogeneous jobs alone. */
-    return action == PREEMPT_SUSPEND ? rules->mode.gang && other->request.het_size <= 1
-                                     : action > PREEMPT_OFF;
+    if (action != PREEMPT_SUSPEND)
+        return action > PREEMPT_OFF;
+    /* It is gang scheduling that suspends, which leaves higher tiers and heterogeneous jobs alone. */
+    const struct partition *partition = site_partition(preemptor->site, other->allocation.partition);
+    return rules->mode.gang && other->request.het_size <= 1 && partition &&
+           partition->priority_tier <= preemptor->partition->priority_tier;
 }
 
 bool preemption_goes_before(const struct site *site, const char *qos, const char *other)
