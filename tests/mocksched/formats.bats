@@ -119,13 +119,14 @@ for turn in itertools.count():
 
 @test "format 1: a site keeps its accounting and its lack of enforcement, and loses only values that mean nothing" {
     restore 1-slurm default
-    sql "UPDATE site SET text = text || 'AccountingStorageType=accounting_storage/none
+    sql "UPDATE cluster SET value = value || 'AccountingStorageType=accounting_storage/none
 AccountingStorageEnforce=none
 SelectTypeParameters=CR_Cor
 PartitionName=odd Nodes=ALL PreemptMode=sometimes MaxTime=7
-'"
+' WHERE key = 2"
     prints 'FAILED' sacct -XnP -j 1 -o State
     prints "extra|00:05:00" sacctmgr -nP show qos extra format=name,maxwall
     prints '7:00 OFF' sinfo -h -p odd -o '%l %M'
-    prints RUNNING squeue -h -o %T -j "$(sbatch --parsable -q extra -t 6 -p odd --wrap true)"
+    scancel -u alice
+    prints "RUNNING None" squeue -h -o "%T %r" -j "$(sbatch --parsable -q extra -t 6 -p odd --wrap true)"
 }
