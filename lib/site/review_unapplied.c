@@ -33,6 +33,11 @@ static bool spares_memory(const struct site *site)
     return !site->enforce_memory;
 }
 
+static bool bars_login_host(const struct site *site)
+{
+    return list_any(partition, &site->partitions, !partition_takes_host(site, partition));
+}
+
 static bool has_room_for_nodes(const struct site *site)
 {
     int64_t most = 0;
@@ -128,15 +133,15 @@ static const struct unapplied {
     {&node_line, "RestrictedCoresPerGPU", NOT_ENFORCED},
     {&node_line, "Topology", NO_TOPOLOGY},
 
-    {&partition_line, "AllocNodes", "jobs are taken from any host", .except = "all"},
+    {&partition_line, "AllocNodes",
+     "every job comes from the login host, and is refused if that is not listed; set MockLoginHost",
+     .except = "all", .holds = bars_login_host},
     {&partition_line, "AllowGroups",
      "it is compared with the user's main group on this machine; delete it if you are a member",
      .except = "all"},
     {&partition_line, "CpuBind", NO_BINDING},
     {&partition_line, "DisableRootJobs", "root may submit, as any user may"},
     {&partition_line, "ExclusiveTopo", NO_TOPOLOGY},
-    {&partition_line, "MaxCPUsPerSocket", NOT_ENFORCED},
-    {&partition_line, "OverTimeLimit", "the cluster's OverTimeLimit applies"},
     {&partition_line, "PowerDownOnIdle", ALWAYS_ON},
     {&partition_line, "Topology", NO_TOPOLOGY},
 

@@ -37,13 +37,6 @@ static bool mentions(const struct site *site, const char *key, const char *word)
     return strcasestr(text_or(settings_get(&site->settings, key), ""), word);
 }
 
-static void complete_selection(struct site *site)
-{
-    selection_complete(&site->selection, site->allocates_nodes);
-    site->allocates_cores = site->selection.consumables.unit != UNIT_CPU;
-    site->memory_is_consumed = site->selection.consumables.memory;
-}
-
 static void complete_priority(struct site *site)
 {
     struct priority_weights *priority = &site->priority;
@@ -107,7 +100,7 @@ void settings_complete(struct site *site)
     site->summary = text_or(site->summary, "");
     site->kill_invalid_dependents = mentions(site, "DependencyParameters", "kill_invalid_depend") ||
                                     mentions(site, "SchedulerParameters", "kill_invalid_depend");
-    complete_selection(site);
+    selection_complete(&site->selection, site->allocates_nodes);
     complete_priority(site);
 }
 

@@ -263,9 +263,7 @@ struct site {
     struct resource_selection selection;
     bool allows_spec_override; /* AllowSpecResourcesUsage */
     bool disables_root_jobs;
-    bool allocates_cores; /* a CPU brings its core's other threads */
-    bool allocates_nodes; /* select/linear */
-    bool memory_is_consumed;
+    bool allocates_nodes;    /* select/linear */
     bool backfill;           /* later jobs may pass a blocked one */
     int64_t backfill_window; /* a blocked job keeps its nodes if it can start this soon; 0: never */
     int64_t backfill_depth;  /* jobs tried behind it */
