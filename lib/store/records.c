@@ -55,6 +55,14 @@ static const struct member simulation_members[] = {
     {0},
 };
 
+static const struct member sizing_members[] = {
+    NUMBER_MEMBER(struct memory_sizing, default_basis),
+    NUMBER_MEMBER(struct memory_sizing, default_memory),
+    NUMBER_MEMBER(struct memory_sizing, cpus),
+    NUMBER_MEMBER(struct memory_sizing, node_cpus),
+    {0},
+};
+
 const struct member request_members[] = {
     NUMBER_MEMBER(struct request, kind),
     TEXT_MEMBER(struct request, user),
@@ -89,6 +97,7 @@ const struct member request_members[] = {
     TEXT_MEMBER(struct request, preference),
     TEXT_MEMBER(struct request, required_nodes),
     TEXT_MEMBER(struct request, excluded_nodes),
+    RECORD_MEMBER(struct request, sizing, sizing_members),
     NUMBER_MEMBER(struct request, sharing),
     NUMBER_MEMBER(struct request, takes_task_default),
     NUMBER_MEMBER(struct request, cores_in_blocks),

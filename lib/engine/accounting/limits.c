@@ -7,6 +7,7 @@
 #include "engine/accounting/bounds.h"
 #include "engine/accounting/decay.h"
 #include "engine/admission/admission.h"
+#include "engine/scheduler/nodes/demand.h"
 
 /* A rate is in thousandths, so that its sums do not depend on the order in which jobs came and went. They are
  * unsigned, since they may wrap around on the way to a small result. */
@@ -330,7 +331,8 @@ bool limits_lack_licenses(const struct ledger *ledger, const struct request *req
 enum reason limits_obstacle(struct ledger *ledger, const struct job *job, const struct partition *partition,
                             const struct allocation *allocation, struct limit_hit *hit)
 {
-    struct trial trial = {.tres = allocation ? &allocation->tres : &job->wanted, .allocation = allocation};
+    const struct tres tres = allocation ? demand_tres_at_start(job, allocation) : job->wanted;
+    struct trial trial = {.tres = &tres, .allocation = allocation};
 
     if (breaks_any(ledger, job, partition, trial, hit))
         return REASON_LIMIT;

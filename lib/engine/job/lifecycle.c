@@ -6,6 +6,7 @@
 #include "engine/accounting/books.h"
 #include "engine/accounting/budgets.h"
 #include "engine/accounting/priority.h"
+#include "engine/admission/partition_rules.h"
 #include "engine/admission/site_rules.h"
 #include "engine/job/arrays.h"
 #include "engine/job/change.h"
@@ -149,6 +150,20 @@ void lifecycle_review_woken(struct engine *engine)
     woken->count = 0;
 }
 
+/* For a job that starts. False if its request stays as it is. */
+static bool settle_request(const struct site *site, struct job *job)
+{
+    struct request *request = &job->request;
+    bool loses_qos = request->qos && !site->keeps_accounts;
+    bool had_choice = request->partitions.count > 1 && site->scheduler == SCHEDULER_NODES;
+
+    if (loses_qos)
+        request->qos = NULL; /* it was asked for, and there is none to give */
+    if (had_choice)
+        partition_resize(site, request, site_partition(site, job->allocation.partition));
+    return loses_qos || had_choice;
+}
+
 void lifecycle_start(struct engine *engine, struct job *job, const struct grant *grant)
 {
     if (job->tasks.count) {
@@ -173,12 +188,10 @@ void lifecycle_start(struct engine *engine, struct job *job, const struct grant 
         engine->memory->is_disturbed = true;
     }
     faults_choose_ending(engine, job);
-    if (job->request.qos && !engine->site->keeps_accounts) {
-        job->request.qos = NULL; /* it was asked for, and there is none to give */
+    if (settle_request(engine->site, job))
         change_end(engine, job);
-    } else {
+    else
         change_end_progress(engine, job);
-    }
     dependencies_note_start(engine, job);
     change_announce(engine, job, EVENT_STARTED);
 }

@@ -6,6 +6,7 @@
 #include "base/fail.h"
 #include "base/hostlist.h"
 #include "base/users.h"
+#include "engine/admission/partition_rules.h"
 #include "engine/job/preemption.h"
 #include "engine/scheduler/nodes/demand.h"
 #include "slurm/cli/console.h"
@@ -156,7 +157,7 @@ static void add_sizes(struct view *view)
 
     record_line(&view->record,
                 "NumNodes=%s NumCPUs=%" PRId64 " NumTasks=%s CPUs/Task=%" PRId64 " ReqB:S:C:T=0:0:%s:%s",
-                node_range(view), slurm_job_tres(job)->cpus,
+                node_range(view), has_run ? job->allocation.tres.cpus : partition_least_cpus(job),
                 count_or(has_tasks ? slurm_task_count(job) : 0, "N/A"), view->demand.cpus_per_task,
                 count_or(request->cores_per_socket, "*"), count_or(request->threads_per_core, "*"));
     record_line(&view->record, "ReqTRES=%s", slurm_tres_text(view->site, &job->wanted, NULL));
@@ -228,8 +229,8 @@ static void add_needs(struct view *view)
     int64_t memory = request->memory;
 
     record_line(&view->record, "MinCPUsNode=%" PRId64 " MinMemory%s=%s MinTmpDiskNode=%s",
-                view->demand.cpus_per_node, bases[request->memory_basis],
-                memory ? slurm_memory_text(memory, NULL) : "0",
+                request->sizing.node_cpus ? request->sizing.node_cpus : view->demand.cpus_per_node,
+                bases[request->memory_basis], memory ? slurm_memory_text(memory, NULL) : "0",
                 request->tmp_disk ? slurm_memory_text(request->tmp_disk, NULL) : "0");
     record_line(&view->record, "Features=%s DelayBoot=%s", or_null(request->constraint),
                 duration_clock(details->delay_boot));
@@ -296,7 +297,10 @@ static void add_extras(struct view *view)
     if (details->cpu_frequency)
         record_line(&view->record, "%s", frequency_text(details->cpu_frequency));
     if (strings_contain(&details->gres_flags, "enforce-binding"))
-        record_line(&view->record, "GresEnforceBind=Yes");
+        record_line(&view->record, "GresEnforceBind=Yes%s",
+                    strings_contain(&details->gres_flags, "one-task-per-sharing")
+                        ? ",GresOneTaskPerSharing=Yes"
+                        : "");
     if (request->kill_on_invalid_dependency)
         record_line(&view->record, "KillOInInvalidDependent=%s",
                     request->kill_on_invalid_dependency == CHOICE_YES ? "Yes" : "No");

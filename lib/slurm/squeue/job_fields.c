@@ -3,6 +3,7 @@
 
 #include "base/list_search.h"
 #include "base/users.h"
+#include "engine/admission/partition_rules.h"
 #include "engine/job/preemption.h"
 #include "engine/scheduler/nodes/demand.h"
 #include "slurm/job/details.h"
@@ -289,7 +290,8 @@ static int64_t time_left(FIELD_ARGUMENTS)
 
 static int64_t cpu_count(FIELD_ARGUMENTS)
 {
-    return slurm_job_tres(job_of(row))->cpus;
+    return slurm_job_has_run(job_of(row)) ? job_of(row)->allocation.tres.cpus
+                                          : partition_least_cpus(job_of(row));
 }
 
 static int64_t node_count(FIELD_ARGUMENTS)
