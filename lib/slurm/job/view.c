@@ -91,7 +91,7 @@ int64_t slurm_task_count(const struct job *job)
 
 int64_t slurm_priority(struct engine *engine, const struct job *job)
 {
-    return job->state == JOB_SUSPENDED || job->holds ? 0 : engine_priority(engine, job);
+    return !job_holds_cpus(job) || job->holds ? 0 : engine_priority(engine, job);
 }
 
 static const struct association *association_of(const struct site *site, const struct job *job)

@@ -386,8 +386,9 @@ struct outcome slurm_derived_outcome(const struct steps *steps)
 const char *slurm_oversubscribe_text(const struct site *site, const struct job *job)
 {
     const struct strings *asked = &job->request.partitions;
-    const struct partition *partition =
-        site_partition(site, text_or(job->allocation.partition, asked->count ? asked->items[0] : ""));
+    /* Unless it is held, a waiting job was last tried in the last of its partitions. */
+    const char *tried = asked->count ? asked->items[job->holds ? 0 : asked->count - 1] : "";
+    const struct partition *partition = site_partition(site, text_or(job->allocation.partition, tried));
     const char *exclusive_to = slurm_details_of(&job->request).exclusive_to;
     enum sharing sharing = job->request.sharing;
 
