@@ -61,7 +61,7 @@ struct partition {
     struct settings bounds;    /* for each slot, such as h_vmem=4G */
     struct strings disabled_hosts, suspended_hosts;
     bool refuses_batch, refuses_immediate; /* by its qtype; the first holds only without -pe */
-    struct map overridden; /* for instance_values() */
+    struct map overridden;                 /* for instance_values() */
 
     struct settings other; /* keys that only show commands print */
 };

@@ -12,6 +12,7 @@
 #define NEVER_RUN "the program is never run"
 #define NO_TOPOLOGY "jobs are placed without regard to the network"
 #define NO_BINDING "tasks are not bound in this way"
+#define USUAL_VICTIMS "jobs are preempted as without it"
 #define ALWAYS_ON "nodes are always powered up"
 #define OWN_BACKFILL "start times may differ, since backfill here follows only bf_window and bf_max_job_test"
 
@@ -36,6 +37,11 @@ static bool spares_memory(const struct site *site)
 static bool bars_login_host(const struct site *site)
 {
     return list_any(partition, &site->partitions, !partition_takes_host(site, partition));
+}
+
+static bool shares_cpus(const struct site *site)
+{
+    return list_any(partition, &site->partitions, partition->jobs_per_cpu > 1);
 }
 
 static bool has_room_for_nodes(const struct site *site)
@@ -88,9 +94,15 @@ static const struct unapplied {
     {NULL, "NamespaceType", "jobs share this machine's /tmp; MockJobTemp=TMPDIR gives each a folder"},
     {NULL, "NodeFeaturesPlugins", "a node's features never change, and it is never rebooted"},
     {NULL, "PlugStackConfig", "no SPANK plugin is loaded, so the options that they add are refused"},
+    {NULL, "PreemptMode", "jobs that share CPUs all run at once, and take no turns", "gang",
+     .holds = shares_cpus},
+    {NULL, "PreemptParameters", USUAL_VICTIMS, "reorder_count=* strict_order suspend_grace_time"},
     {NULL, "PriorityFlags", NOT_IN_PRIORITY, "calculate_running incr_only"},
     {NULL, "PriorityFlags", "the classic formula stands in for it", "depth_oblivious"},
     {NULL, "PrioritySiteFactorPlugin", NOT_IN_PRIORITY},
+    {NULL, "PrologFlags", "different jobs' prologs run side by side", "serial", .holds = runs_hooks},
+    {NULL, "PrologFlags", "salloc waits for the prologs", "nohold", .holds = runs_hooks},
+    {NULL, "PrologFlags", "--x11 forwards no display", "x11"},
     {NULL, "ResumeProgram", ALWAYS_ON},
     {NULL, "ResvEpilog", NEVER_RUN},
     {NULL, "ResvOverRun", "a job may not outlast its reservation"},
@@ -107,9 +119,11 @@ static const struct unapplied {
     {NULL, "SchedulerParameters", "such requests are refused, as without it",
      "allow_zero_lic ignore_constraint_validation ignore_prefer_validation"},
     {NULL, "SchedulerParameters", "--time-min stays a lower bound", "time_min_as_soft_limit"},
+    {NULL, "SchedulerParameters", "only PreemptParameters is read for that", "preempt_*"},
     {NULL, "ScronParameters", "there is no scrontab", "enable"},
     {NULL, "SlurmctldParameters", "commands are never slowed down; `mocksched fault` can", "rl_enable"},
     {NULL, "SlurmctldParameters", "only operators may delete a reservation", "user_resv_delete"},
+    {NULL, "SlurmctldParameters", "only PreemptParameters is read for that", "preempt_*"},
     {NULL, "SuspendProgram", ALWAYS_ON},
     {NULL, "TaskPlugin",
      "jobs see all of this machine's CPUs and memory; MockEnforceMemory=yes ends those that use too much",
@@ -119,7 +133,6 @@ static const struct unapplied {
     {NULL, "TrackWCKey", "a job has no default wckey"},
     {NULL, "UsePAM", "jobs get no ulimits from PAM"},
     {NULL, "VSizeFactor", NOT_ENFORCED},
-    {NULL, "PrologFlags", "different jobs' prologs run side by side", "serial", .holds = runs_hooks},
     HOOK("Epilog"),
     HOOK("EpilogSlurmctld"),
     HOOK("Prolog"),

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/hostlist.h"
 #include "site/dialects.h"
 
 enum { MAX_JOB_ID = 67043328, MAX_ARRAY_SIZE = 4000001 };
@@ -64,6 +65,20 @@ static void complete_administrators(struct site *site)
     strings_add_once(&site->administrators, site_dialect(site->dialect)->administrator);
 }
 
+/* The controller's host, unless the default partition takes no jobs from there. */
+static void choose_login_host(struct site *site)
+{
+    const char *host = text_or(settings_get(&site->settings, "SlurmctldHost"),
+                               text_or(settings_get(&site->settings, "ControlMachine"), "login01"));
+    const struct partition *usual = site_default_partition(site);
+    struct strings hosts = {0};
+
+    site->login_host = text_slice(host, strcspn(host, "(,"));
+    if (usual && !partition_takes_host(site, usual) && hostlist_expand(usual->submit_hosts, &hosts, NULL) &&
+        hosts.count)
+        site->login_host = hosts.items[0];
+}
+
 void settings_complete(struct site *site)
 {
     const struct site_dialect *dialect = site_dialect(site->dialect);
@@ -90,11 +105,8 @@ void settings_complete(struct site *site)
         site->max_array_size = MAX_ARRAY_SIZE;
     if (!site->cluster_name)
         site->cluster_name = text_lower(site->name);
-    if (!site->login_host) {
-        const char *host = text_or(settings_get(&site->settings, "SlurmctldHost"),
-                                   text_or(settings_get(&site->settings, "ControlMachine"), "login01"));
-        site->login_host = text_slice(host, strcspn(host, "(,"));
-    }
+    if (!site->login_host)
+        choose_login_host(site);
     if (site->min_job_age == 0)
         site->min_job_age = UNLIMITED;
     site->summary = text_or(site->summary, "");

@@ -184,3 +184,12 @@ site.conf: the site is sound, but not all of it is applied'
     as slurm sacctmgr -i modify qos short set MaxWall=20 >/dev/null
     prints 'RUNNING None' fate -q short -t 600
 }
+
+@test "jobs come from a host that the default partition takes, and a partition that does not take it is named" {
+    printf '%s\n' SlurmctldHost=head NodeName=n 'PartitionName=p Nodes=n Default=YES AllocNodes=login[1-2]' \
+        'PartitionName=staff Nodes=n AllocNodes=head' >site.conf
+    run -0 mocksched check --site site.conf
+    same "${lines[0]}" 'site.conf:4: warning: AllocNodes=head: every job comes from the login host, and is refused if that is not listed; set MockLoginHost [no-effect]'
+    anew
+    prints login1 squeue -h -O AllocNodes: -j "$(sbatch --parsable --wrap true)"
+}
