@@ -67,7 +67,8 @@ static bool has_too_few_cpus(const struct subject *subject)
     int64_t missing = subject->wanted->cpus;
 
     list_each(node, &subject->partition->nodes) {
-        missing -= subject->site->nodes.items[*node].hardware->cpus;
+        missing -= smaller_of(subject->site->nodes.items[*node].hardware->cpus,
+                              subject->partition->max_cpus_per_node);
         if (missing <= 0)
             return false;
     }

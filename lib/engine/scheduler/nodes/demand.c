@@ -231,10 +231,14 @@ struct node_range demand_expected_nodes(const struct site *site, const struct jo
     const struct strings *names = &job->request.partitions;
     const struct partition *partition =
         names->count && demand.tasks > 1 ? site_partition(site, names->items[0]) : NULL;
-    int64_t cpus = 1;
-    if (partition)
-        list_each(node, &partition->nodes)
-            cpus = larger_of(cpus, site->nodes.items[*node].hardware->cpus);
+    int64_t cpus = 1, threads = 1;
+    if (partition) {
+        list_each(node, &partition->nodes) {
+            const struct hardware *hardware = site->nodes.items[*node].hardware;
+            threads = hardware->cpus > cpus ? hardware_cpus_per_core(hardware) : threads;
+            cpus = larger_of(cpus, hardware->cpus);
+        }
+    }
     int64_t guess = divide_up(demand.tasks, cpus);
     if (demand.tasks_per_node) {
         guess = demand.tasks / demand.tasks_per_node;
@@ -243,6 +247,8 @@ struct node_range demand_expected_nodes(const struct site *site, const struct jo
     } else if (!job->request.tasks_per_core) {
         guess = larger_of(guess, demand.min_nodes);
         return (struct node_range){guess, larger_of(guess, demand.max_nodes)};
+    } else if (threads > 1) {
+        guess = divide_up(divide_up(demand.tasks, job->request.tasks_per_core), larger_of(cpus / threads, 1));
     }
     return (struct node_range){larger_of(guess, demand.min_nodes), demand.max_nodes};
 }

@@ -11,6 +11,7 @@ struct choosing {
     int64_t nodes, tasks_left, pooled_left;
     int64_t cpus_left; /* that a job with gres may still take */
     bool is_hasty;     /* it takes up a last node without looking at its gres */
+    bool leaves_units; /* for the nodes still to come */
     int64_t too_small; /* offers of up to this size are passed over */
 };
 
@@ -54,7 +55,8 @@ static void choose(struct choosing *choosing, struct node_offer *offer)
     *granted = *offer;
     granted->chosen = true;
     if (!goal->with_gres) {
-        int64_t allowed = choosing->tasks_left - nodes_to_come * goal->floor_tasks;
+        int64_t for_each = larger_of(goal->floor_tasks, choosing->leaves_units ? offer->unit_tasks : 0);
+        int64_t allowed = choosing->tasks_left - nodes_to_come * for_each;
         granted->tasks = smaller_of(offer->tasks, larger_of(allowed, offer->least_tasks));
     } else if (!gres_fit_claim(goal->with_gres, rest, granted)) {
         granted->tasks = 0;
@@ -245,12 +247,17 @@ static void share_out(const struct node_goal *goal, struct node_offers *offers)
 
 bool node_choice_make(const struct node_goal *goal, struct node_offers *offers, bool is_hasty)
 {
-    struct choosing choosing = {goal, offers, pool_reserve(offers->count * sizeof *offers->items),
-                                .is_hasty = is_hasty};
+    struct choosing choosing = {
+        goal, offers, pool_reserve(offers->count * sizeof *offers->items), .is_hasty = is_hasty,
+        .leaves_units = goal->min_nodes > 1 && offers->count && offers->items[0].unit_tasks > 1};
     choice_step *step = goal->least_loaded_first && !goal->contiguous ? choose_least_loaded : choose_next_run;
     bool found = try_choosing(&choosing, step);
     size_t kept = 0;
 
+    if (!found && choosing.leaves_units) {
+        choosing.leaves_units = false;
+        found = try_choosing(&choosing, step);
+    }
     while (!found && !is_hasty && drop_smallest(&choosing))
         found = try_choosing(&choosing, step);
     if (!found && !is_hasty && !goal->contiguous && !goal->pooled)

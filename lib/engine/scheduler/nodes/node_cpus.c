@@ -223,13 +223,13 @@ static struct cpu_mask take_in_turn(const struct hardware *hardware, struct cpu_
     return taken;
 }
 
-/* With all that is open of the sockets that they lie in, if sockets are what is given out. */
-static struct cpu_mask rounded_up(const struct fitting *fitting, const struct hardware *hardware,
-                                  struct cpu_mask open, struct cpu_mask taken)
+/* With all that is open of the sockets that they lie in. */
+static struct cpu_mask with_their_sockets(const struct hardware *hardware, struct cpu_mask open,
+                                          struct cpu_mask taken)
 {
     int64_t size = socket_size(hardware);
 
-    for (int64_t first = 0; fitting->consumables.unit == UNIT_SOCKET && first < hardware->cpus; first += size)
+    for (int64_t first = 0; first < hardware->cpus; first += size)
         if (cpu_mask_count_among(&taken, first, size))
             take_from_socket(hardware, first, size, &open, &taken);
     return taken;
@@ -237,10 +237,20 @@ static struct cpu_mask rounded_up(const struct fitting *fitting, const struct ha
 
 static bool takes_blocks(const struct fitting *fitting)
 {
+    const struct demand *demand = &fitting->demand;
     enum choice asked = fitting->request->cores_in_blocks;
 
-    return fitting->demand.cpus_per_task > 1 || fitting->consumables.unit == UNIT_CPU ||
+    return demand->cpus_per_task > 1 || demand->tasks_per_node || fitting->consumables.unit == UNIT_CPU ||
+           fitting->request->tasks_per_socket >= demand->tasks ||
            (asked ? asked == CHOICE_YES : fitting->site->selection.cores_in_blocks);
+}
+
+/* A job that has its CPUs on a node settled beforehand does not fill a second socket, though it pays for it.
+ */
+static bool fills_sockets(const struct fitting *fitting, const struct hardware *hardware, int64_t cpus)
+{
+    return fitting->consumables.unit == UNIT_SOCKET &&
+           (cpus <= socket_size(hardware) || !(fitting->demand.tasks_per_node || fitting->demand.tasks == 1));
 }
 
 void node_cpus_assign(const struct fitting *fitting, const struct hardware *hardware,
@@ -249,14 +259,13 @@ void node_cpus_assign(const struct fitting *fitting, const struct hardware *hard
     if (!numbers_matter(fitting, hardware))
         return;
     struct cpu_mask open = open_cpus(fitting, hardware, load);
-    struct cpu_mask taken = rounded_up(fitting, hardware, open, take_in_turn(hardware, open, share->cpus));
+    struct cpu_mask taken =
+        (takes_blocks(fitting) ? take_in_blocks : take_in_turn)(hardware, open, share->cpus);
 
-    if (takes_blocks(fitting) || (fitting->consumables.unit == UNIT_SOCKET && cpu_mask_count(&taken) > most))
-        taken = rounded_up(fitting, hardware, open, take_in_blocks(hardware, open, share->cpus));
-    /* A task that is wider than a socket holds no more than its cores, though it is charged for more. */
-    if (fitting->demand.cpus_per_task > socket_size(hardware))
-        taken = take_in_blocks(hardware, open, share->cpus);
-    if (fitting->consumables.unit == UNIT_SOCKET) {
+    if (fills_sockets(fitting, hardware, share->cpus)) {
+        taken = with_their_sockets(hardware, open, taken);
+        if (cpu_mask_count(&taken) > most)
+            taken = with_their_sockets(hardware, open, take_in_blocks(hardware, open, share->cpus));
         keep_lowest(&taken, hardware, 0, hardware->cpus, larger_of(most, share->cpus));
         share->cpus = cpu_mask_count(&taken);
     }
@@ -264,7 +273,7 @@ void node_cpus_assign(const struct fitting *fitting, const struct hardware *hard
 }
 
 /* A whole node counts as the site has it, whatever the job leaves to the system. A socket counts in full,
- * even if others have part of it. */
+ * even if others have part of it. Where single CPUs are given out, idle threads do not count. */
 int64_t node_cpus_charged(const struct fitting *fitting, const struct hardware *hardware,
                           const struct share *share)
 {
@@ -272,6 +281,8 @@ int64_t node_cpus_charged(const struct fitting *fitting, const struct hardware *
 
     if (fitting->whole_nodes)
         return hardware->cpus - hardware->kept.cpus;
+    if (fitting->consumables.unit == UNIT_CPU && node_fit_idles_threads(fitting, hardware))
+        return share->cpus / hardware_cpus_per_core(hardware) * fitting->request->threads_per_core;
     if (fitting->consumables.unit != UNIT_SOCKET || !share->cpu_ids.count)
         return share->cpus;
     struct cpu_mask held = cpu_mask_of(&share->cpu_ids);

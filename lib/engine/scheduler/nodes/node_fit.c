@@ -90,6 +90,14 @@ static int64_t usable_cpus(const struct fitting *fitting, const struct hardware 
     return cpus / hardware_cpus_per_core(hardware) * threads_used(fitting, hardware);
 }
 
+/* The usable CPUs of a socket where those are given out, and of a core where single CPUs are. */
+static int64_t unit_cpus(const struct fitting *fitting, const struct hardware *hardware)
+{
+    if (fitting->consumables.unit == UNIT_SOCKET)
+        return usable_cpus(fitting, hardware, hardware->cpus / hardware->sockets);
+    return fitting->consumables.unit == UNIT_CPU ? threads_used(fitting, hardware) : 0;
+}
+
 /* What a task takes up, counting the threads that a bound on tasks per core leaves idle. */
 static int64_t task_width(const struct fitting *fitting, const struct hardware *hardware)
 {
@@ -108,9 +116,11 @@ enum refusal_kind node_fit_shortfall(const struct fitting *fitting, const struct
     int64_t cpus = hardware->cpus;
 
     /* Slurm takes a count of tasks for each core at its word here, and finds out later. */
-    if (request->tasks_per_core && request->takes_task_default != CHOICE_YES)
+    if (request->tasks_per_core)
         cpus = product_of(cpus / hardware_cpus_per_core(hardware) * request->tasks_per_core,
                           fitting->demand.cpus_per_task);
+    if (request->takes_task_default == CHOICE_YES)
+        cpus = larger_of(cpus, hardware->cpus);
     if ((request->sizing.node_cpus ? request->sizing.node_cpus : fitting->demand.cpus_per_node) > cpus)
         return REFUSAL_CPUS_PER_NODE;
     if (request->memory_basis != MEMORY_PER_GPU && request->memory > hardware->memory)
@@ -155,7 +165,7 @@ static int64_t cpus_with_memory(const struct fitting *fitting, const struct hard
         return 0;
     int64_t step = cpu_step(fitting, hardware);
     if (fitting->consumables.unit == UNIT_SOCKET)
-        step = larger_of(usable_cpus(fitting, hardware, hardware->cpus / hardware->sockets), step);
+        step = larger_of(unit_cpus(fitting, hardware), step);
     return memory / request->memory / step * step;
 }
 
@@ -302,6 +312,7 @@ bool node_fit_offer(const struct fitting *fitting, const struct node_load *load,
     offer->pooled = offer->floor_cpus = 0;
     int64_t in_one_core = cpu_step(fitting, hardware) / task_width(fitting, hardware);
     offer->least_tasks = fitting->demand.has_gres_per_task ? 1 : larger_of(fitting->floor_tasks, in_one_core);
+    offer->unit_tasks = unit_cpus(fitting, hardware) / task_width(fitting, hardware);
     if (fitting->demand.gres_count)
         return offer_with_gres(fitting, hardware, load, most_tasks, offer);
     return offer_without_gres(fitting, hardware, memory_free(fitting, hardware, load), offer);
@@ -359,6 +370,11 @@ struct share node_fit_share(const struct fitting *fitting, const struct node_loa
     gres_count_gpu_types(hardware, share.gpu_mask, by_type);
     share.cpus = cpus_taken(fitting, hardware, offer);
     node_cpus_assign(fitting, hardware, load, cpus_backed(fitting, hardware, load, offer), &share);
+    /* Where single CPUs are given out, those that a bound on tasks for each core leaves idle do not count. */
+    if (fitting->consumables.unit == UNIT_CPU && fitting->request->tasks_per_core && share.cpu_ids.count &&
+        !fitting->whole_nodes && !fitting->demand.gres_count && !node_fit_idles_threads(fitting, hardware))
+        share.cpus = smaller_of(share.cpus, larger_of(offer->tasks, fitting->floor_tasks) *
+                                                fitting->demand.cpus_per_task);
     share.memory = memory_taken(fitting, hardware, &share);
     bool counts_all_cpus =
         fitting->demand.tasks_are_fixed || fitting->request->takes_task_default == CHOICE_YES;

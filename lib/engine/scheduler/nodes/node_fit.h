@@ -38,6 +38,8 @@ struct node_offer {
     int64_t tasks;
     int64_t task_room;   /* once it is chosen: the tasks that it had CPUs for then */
     int64_t least_tasks; /* that fit in the least that the job can take of it */
+    int64_t
+        unit_tasks; /* that are left for each further node, if it can be done; 0 where cores are given out */
     int64_t pooled;
     int64_t core_cpus;  /* that a job with gres keeps back for a further such node */
     int64_t floor_cpus; /* that go with the gres on offer, and are taken even if fewer of those are */
