@@ -300,6 +300,25 @@ static void keep_new_findings(struct findings *findings, const struct findings *
             review_add(findings, finding->kind, finding->place, finding->subject, "%s", finding->message);
 }
 
+static void review_lines(const struct site *site, const struct gres_lines *lines, struct findings *findings)
+{
+    const struct gres_line *with_cores = list_find(line, lines, line->cores.count);
+    const struct gres_line *with_links = list_find(line, lines, line->links);
+
+    list_each(line, lines)
+        if (line->name && !strings_contain(&site->gres_types, line->name))
+            review_add(findings, FINDING_MISTAKE, line->place, text_format("no GRES '%s'", line->name),
+                       "Slurm passes over this line until you add %s to GresTypes", line->name);
+    if (with_cores)
+        review_add(
+            findings, FINDING_NO_EFFECT, with_cores->place, "Cores",
+            "Cores only bounds the CPUs of a job with enforce-binding; a job gets the lowest free GPUs, "
+            "whatever their sockets");
+    if (with_links)
+        review_add(findings, FINDING_NO_EFFECT, with_links->place, "Links",
+                   "Links has no effect: a job gets the lowest free GPUs, however they are linked");
+}
+
 const char *gres_conf_read(struct site *site, struct findings *findings)
 {
     const char *path = site->scheduler == SCHEDULER_NODES ? companion_path(site, "gres.conf") : NULL;
@@ -324,9 +343,6 @@ const char *gres_conf_read(struct site *site, struct findings *findings)
     }
     list_each(finding, &of_nodes)
         list_add(findings, *finding);
-    list_each(line, &lines)
-        if (line->name && !strings_contain(&site->gres_types, line->name))
-            review_add(findings, FINDING_MISTAKE, line->place, text_format("no GRES '%s'", line->name),
-                       "Slurm passes over this line until you add %s to GresTypes", line->name);
+    review_lines(site, &lines, findings);
     return NULL;
 }

@@ -301,7 +301,8 @@ static const char *set_dependencies(struct draft *draft, const struct job_key *k
 static const char *set_gres(struct draft *draft, const struct job_key *key, const struct assignment *change)
 {
     *(const char **)member(draft, key) = slurm_gres_as_tres(change->value);
-    return !text_equal_nocase(change->value, "none") && slurm_read_gres(&draft->details, &draft->request)
+    return !text_equal_nocase(change->value, "none") && slurm_read_gres(&draft->details, &draft->request) &&
+                   !slurm_gres_mixes_gpus(&draft->request)
                ? NULL
                : bad_gres;
 }
