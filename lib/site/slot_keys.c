@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/hostlist.h"
+#include "base/list_search.h"
 #include "base/pool.h"
 #include "site/nodes.h"
 #include "site/queues.h"
@@ -248,6 +249,35 @@ static const char *print_slots(const struct key_row *row, const void *item)
 
 static const struct key_type key_slots = {"a number above zero, or CPUs", parse_slots, print_slots};
 
+static bool parse_queue_type(const struct key_row *row, const char *value, void *item)
+{
+    struct partition *queue = item;
+    struct strings types = strings_split(value, ", ");
+
+    (void)row;
+    if (!types.count || list_any(type, &types, !text_is_among(*type, "BATCH INTERACTIVE NONE")))
+        return false;
+    queue->refuses_batch = !strings_contain_nocase(&types, "BATCH");
+    queue->refuses_immediate = !strings_contain_nocase(&types, "INTERACTIVE");
+    return true;
+}
+
+const char *queue_type_text(const struct partition *queue)
+{
+    if (queue->refuses_batch)
+        return queue->refuses_immediate ? "NONE" : "INTERACTIVE";
+    return queue->refuses_immediate ? "BATCH" : "BATCH INTERACTIVE";
+}
+
+static const char *print_queue_type(const struct key_row *row, const void *item)
+{
+    (void)row;
+    return queue_type_text(item);
+}
+
+static const struct key_type key_queue_type = {"BATCH, INTERACTIVE, both or NONE", parse_queue_type,
+                                               print_queue_type};
+
 #define QUEUE(member) offsetof(struct partition, member)
 
 static const struct key_row queue_keys[] = {
@@ -256,6 +286,7 @@ static const struct key_row queue_keys[] = {
     {"Slots", &key_slots, QUEUE(slots)},
     {"Default", &key_flag, QUEUE(is_default)},
     {"seq_no", &key_count, QUEUE(sequence), "Sequence"},
+    {"qtype", &key_queue_type},
     {"h_rt", &key_time, QUEUE(max_time)},
     {"s_rt", &key_time, QUEUE(soft_time)},
     {"Notify", &key_time, QUEUE(notify_time)},
@@ -337,6 +368,7 @@ static const struct key_row override_keys[] = {
     {"Hosts", &key_name, offsetof(struct queue_override, host_names), "hostlist"},
     {"Slots", NULL, OVERRIDDEN},
     {"seq_no", NULL, OVERRIDDEN, "Sequence"},
+    {"qtype", NULL, OVERRIDDEN},
     {"h_rt", NULL, OVERRIDDEN},
     {"s_rt", NULL, OVERRIDDEN},
     {"ParallelEnvs", NULL, OVERRIDDEN, "pe_list"},

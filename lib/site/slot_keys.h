@@ -15,5 +15,7 @@ extern const char *const requestable_names[], *const consumable_names[];
  */
 const char *allocation_rule_text(const struct parallel_env *env);
 const char *quota_filter_text(const struct quota_filter *filter);
+/* As qconf has it: "BATCH INTERACTIVE". */
+const char *queue_type_text(const struct partition *queue);
 
 #endif

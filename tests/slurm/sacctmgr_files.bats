@@ -2,6 +2,7 @@
 # sacctmgr dump and load, beyond the recorded cases. TEST_SEED picks other random accounts.
 # shellcheck disable=SC2154
 load ../support/helpers
+load ../support/damage
 
 fresh_cluster() {
     cat >site.conf <<'SITE'
@@ -66,12 +67,35 @@ random_commands() {
     done
 }
 
+@test "a damaged dump is loaded or refused, and leaves accounts that can be dumped" {
+    fresh_cluster
+    random_commands 1 | sacctmgr -i >/dev/null 2>&1 || true
+    sacctmgr dump lab 2>/dev/null
+    for seed in $(seq "${TEST_SEED:-1}" "$((${TEST_SEED:-1} + 29))"); do
+        echo "seed $seed"
+        damage "$seed" lab.cfg >damaged.cfg
+        words=(damaged.cfg)
+        ((seed % 3)) || words+=(clean)
+        sacctmgr -i load "${words[@]}" >/dev/null 2>&1 || same "$?" 1
+        sacctmgr dump lab file=after.cfg 2>/dev/null
+    done
+}
+
 @test "a loaded limit holds at once" {
     fresh_cluster
     printf '%s\n' 'Cluster - lab' 'Account - bio:MaxJobs=1' 'Parent - bio' 'User - bob' >in.cfg
     sacctmgr -i load in.cfg >/dev/null 2>&1
     as bob sbatch -Q -a 1-2 --mem 1 --wrap true
     prints AssocMaxJobsLimit squeue -h -t PD -o %r
+}
+
+@test "a user keeps a default QoS that an account gives" {
+    fresh_cluster
+    printf '%s\n' 'Cluster - lab' 'Account - bio:QOS=fast,slow:DefaultQOS=fast' 'Parent - bio' 'User - bob' >in.cfg
+    sacctmgr -i load in.cfg >/dev/null 2>&1
+    sed -i 's/bob/bob:QOS=slow/' in.cfg
+    sacctmgr -i load in.cfg 2>&1 | grep 'DefQOS = fast .* U = bob'
+    prints fast,slow sacctmgr -nP show assoc user=bob format=qos
 }
 
 @test "while there are jobs, a clean load removes nothing" {

@@ -77,7 +77,6 @@ static const struct unkept unkept[] = {
     {"rerun_limit_action"},
     {"load_thresholds", "load never closes a queue", "np_load_avg=1.75 np_load_avg=1.750000"},
     {"suspend_thresholds", "load never suspends a job"},
-    {"qtype", "the queue takes batch and interactive jobs alike, with or without -pe", "*batch*interactive*"},
     {"prolog", "the program is never run"},
     {"epilog", "the program is never run"},
     {"*_method", "the usual method is used"},

@@ -99,13 +99,14 @@ static struct settings plain_attributes(const struct site *site, struct instance
 {
     const struct partition *queue = instance_values(instance);
     const struct node *host = instance.host;
+    const char *type = queue_type_text(queue);
     struct settings attributes = template_attributes();
     struct settings own = config_defaults((const struct setting[]){
         {"qname", queue->name},
         {"hostlist", host ? host->name : host_list(queue->node_names)},
         {"seq_no", resource_print(RESOURCE_INT, (double)queue->sequence)},
         {"load_thresholds", "NONE"},
-        {"qtype", host ? "BATCH INTERACTIVE " : "BATCH INTERACTIVE"},
+        {"qtype", text_format(host && !text_equal(type, "NONE") ? "%s " : "%s", type)},
         {"ckpt_list", config_list(&site->checkpoint_envs, " ")},
         {"pe_list", config_list(&queue->parallel_envs, " ")},
         {"slots", slots_text(site, instance)},
@@ -140,9 +141,9 @@ static void add_overrides(const struct site *site, const struct partition *queue
             continue;
         struct settings own = plain_attributes(site, instance);
         for (size_t at = 0; at < own.count; at++)
-            if (!text_is_among(own.items[at].name, "hostname qtype slots") &&
-                !text_equal(own.items[at].value, attributes->items[at].value))
-                buf_format(&additions[at], ",[%s=%s]", instance.host->name, own.items[at].value);
+            if (!text_is_among(own.items[at].name, "hostname slots") &&
+                !text_equal(text_trim(own.items[at].value), attributes->items[at].value))
+                buf_format(&additions[at], ",[%s=%s]", instance.host->name, text_trim(own.items[at].value));
     }
     for (size_t at = 0; at < attributes->count; at++)
         attributes->items[at].value =

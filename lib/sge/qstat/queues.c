@@ -57,7 +57,12 @@ const char *instance_name(struct instance instance)
 
 const char *instance_type(struct instance instance)
 {
-    return instance_values(instance)->parallel_envs.count ? "BIP" : "BI";
+    const struct partition *queue = instance_values(instance);
+    const char *letters =
+        text_format("%s%s%s", queue->refuses_batch ? "" : "B", queue->refuses_immediate ? "" : "I",
+                    queue->parallel_envs.count ? "P" : "");
+
+    return *letters ? letters : "N";
 }
 
 const char *instance_state(struct instance instance)

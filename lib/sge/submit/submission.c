@@ -215,6 +215,7 @@ static void build_draft(struct sge_submission *submission, const char *command,
     const struct range *tasks = &draft->details.task_range;
     if (draft->is_array)
         request->array = ranges_span(tasks->first, tasks->last, tasks->step);
+    request->immediate = draft->details.immediate;
     sge_draft_finish(draft);
 }
 

@@ -206,13 +206,43 @@ static void compare_value(const struct site *site, const struct load_entry *entr
             list_add(&values, change->value);
     const char *held = value_held(site, row, own);
     const char *wanted = value_wanted(
-        site, row, row->type == FLAT_TRES ? strings_join(&values, ",") : values.items[values.count - 1]);
+        site, row,
+        row->type == FLAT_TRES ? strings_join(&values, ",") : changes_find(&entry->clauses, row->key)->value);
     if (text_equal(held, wanted))
         return;
     tell_change(report, entry, text_or(row->told, row->key), held, wanted);
     list_each(change, &entry->clauses.changes)
         if (text_equal(change->property->key, row->key))
             list_add(&changed->changes, *change);
+}
+
+static struct association with_inherited_qos(const struct site *site, const struct association *own,
+                                             int depth)
+{
+    const char *above = own->user ? own->account : own->parent;
+    const struct association *parent =
+        above && depth < MAX_ACCOUNT_DEPTH ? site_association(site, above, NULL) : NULL;
+    struct association inherited =
+        parent ? with_inherited_qos(site, parent, depth + 1) : (struct association){0};
+
+    return (struct association){.qos = site_effective_qos(&own->qos, &inherited.qos),
+                                .default_qos = text_or(own->default_qos, inherited.default_qos)};
+}
+
+/* Gives the complaint if the changes take a default QoS away, or NULL. The whole tree is built only when
+ * others are concerned, since a file may change thousands of users. */
+static const char *apply_changes(struct manager *manager, const struct clauses *changed,
+                                 const struct association *own)
+{
+    bool changes_qos = changes_find(changed, "QOS");
+
+    if (!own->user && (changes_qos || changes_find(changed, "Parent")))
+        return manager_modify_quietly(manager, changed);
+    changes_apply(manager->site, changed, HELD_BY_ASSOCIATION, site_change_row(own));
+    struct association effective = with_inherited_qos(manager->site, own, 0);
+    bool loses_default = changes_qos && effective.default_qos &&
+                         !strings_contain_nocase(&effective.qos, effective.default_qos);
+    return loses_default ? manager_modify_quietly(manager, changed) : NULL;
 }
 
 static void change_association(struct load *load, const struct load_entry *entry)
@@ -233,12 +263,7 @@ static void change_association(struct load *load, const struct load_entry *entry
         else
             compare_value(manager->site, entry, row, own, &changed, &report);
     }
-    const char *complaint = NULL;
-    /* Only these two reach other associations, and need the whole tree. */
-    if (changes_find(&changed, "QOS") || changes_find(&changed, "Parent"))
-        complaint = manager_modify_quietly(manager, &changed);
-    else if (changed.changes.count)
-        changes_apply(manager->site, &changed, HELD_BY_ASSOCIATION, site_change_row(own));
+    const char *complaint = changed.changes.count ? apply_changes(manager, &changed, own) : NULL;
     if (!complaint) {
         buf_add(&load->changes, buf_text(&report));
         return;

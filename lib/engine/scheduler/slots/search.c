@@ -78,6 +78,8 @@ static bool queue_suits(struct search *search, struct instance instance)
         return note(search, (struct slot_obstacle){OBSTACLE_QUEUE_NOT_ASKED, queue});
     if (!within_queue_bounds(search, instance))
         return false;
+    if (search->request->immediate && instance_values(instance)->refuses_immediate)
+        return note(search, (struct slot_obstacle){OBSTACLE_QUEUE_TYPE, queue});
     if (!queue_takes_project(instance_values(instance), search->request->account))
         return note(search, (struct slot_obstacle){OBSTACLE_QUEUE_PROJECT, queue});
     if (!env || strings_contain(&instance_values(instance)->parallel_envs, env->name))
@@ -130,6 +132,9 @@ static bool instance_suits(struct search *search, struct instance instance)
         return note(search, (struct slot_obstacle){OBSTACLE_QUEUE_NOT_ASKED, instance.queue, instance.host});
     if (view_is_of_present(search->terms.view) && !instance_is_open(instance))
         return note(search, (struct slot_obstacle){OBSTACLE_QUEUE_CLOSED, instance.queue, instance.host});
+    if (!search->request->immediate && !search->picks.parallel_env &&
+        instance_values(instance)->refuses_batch)
+        return note(search, (struct slot_obstacle){OBSTACLE_QUEUE_TYPE, instance.queue, instance.host});
     return asks_for_forced(search, LEVEL_QUEUE, instance);
 }
 
