@@ -290,11 +290,13 @@ static bool begin_work(struct shepherd *shepherd)
     const struct hook_operations *operations = shepherd->dialect->hooks;
     const struct launch_context *context = shepherd->context;
     struct report *report = &shepherd->report;
+    if (!shepherd->hooks)
+        return launch_script(shepherd->dialect, context, NULL, &shepherd->script, report);
     if (context->job->has_reached_epilog) {
         operations->run_epilogs(shepherd->hooks, context, report);
         return false;
     }
-    if (!shepherd->hooks || operations->run_prologs(shepherd->hooks, context, report))
+    if (operations->run_prologs(shepherd->hooks, context, report))
         return launch_script(shepherd->dialect, context, shepherd->hooks, &shepherd->script, report);
     if (!report->outcome.launch_failure)
         report->outcome.signal = SIGTERM;

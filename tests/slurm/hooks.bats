@@ -129,9 +129,13 @@ salloc: Prolog failure on node node01" sort <(grep -e revoked -e 'Prolog failure
 @test "with nohold_on_prolog_fail a job tries other nodes, up to MaxBatchRequeue" {
     hooked Prolog=/bin/false SchedulerParameters=nohold_on_prolog_fail MaxBatchRequeue=2 MockRequeueDelay=0
     submit <<<true
-    is_held() { [[ $(squeue -h -o %r) == *held* ]]; }
+    is_held() { [[ $(squeue -h -o %T) == REQUEUE_HOLD ]]; }
     eventually is_held
+    prints "launch failure limit exceeded requeued held" squeue -h -o %r
     prints "node[01-02] Prolog error" drained
+    scontrol release "$job"
+    is_drained() { [[ $(drained) == "node[01-03] Prolog error" ]]; }
+    eventually is_drained
 }
 
 @test "a prolog and an epilog that outlast PrologEpilogTimeout are killed, and drain their nodes" {
@@ -165,10 +169,10 @@ salloc: Prolog failure on node node01" sort <(grep -e revoked -e 'Prolog failure
         for command in "sbatch -o out --wrap" "srun sh -c" "salloc srun sh -c"; do
             $command 'srun touch ran' >/dev/null 2>&1 3>&- &
             process=$(meet)
-            job=$(squeue -h -o %i)
-            scancel "$job"
+            id=$(squeue -h -o %i)
+            scancel "$id"
             wait $! || true
-            eventually has_left "$job"
+            eventually has_left "$id"
             is_dead "$process"
         done
         prints "" drained

@@ -150,14 +150,16 @@ void job_hooks_run_epilogs(const struct hook_context *context, const struct laun
 
 /* ---- Failures ---- */
 
-static enum requeue_mode requeue_after_prolog(const struct site *site, const struct job *job)
+static void requeue_after_prolog(struct engine *engine, struct job *job)
 {
+    const struct site *site = engine->site;
     struct strings parameters = strings_split(settings_get(&site->settings, "SchedulerParameters"), ", ");
+    bool is_last_try = job->restarts + 1 >= site->max_batch_requeue;
+    bool holds = is_last_try || !strings_contain_nocase(&parameters, "nohold_on_prolog_fail");
 
-    if (job->restarts + 1 >= site->max_batch_requeue)
-        return REQUEUE_HELD;
-    return strings_contain_nocase(&parameters, "nohold_on_prolog_fail") ? REQUEUE_PENDING
-                                                                        : REQUEUE_LAUNCH_HELD;
+    engine_stop(engine, job, JOB_REQUEUED, holds ? REQUEUE_LAUNCH_HELD : REQUEUE_PENDING);
+    if (is_last_try && job->requeue_mode == REQUEUE_LAUNCH_HELD)
+        engine_set_holds(engine, job, job->holds | HOLD_REQUEUED);
 }
 
 void job_hooks_settle(struct engine *engine, struct job *job, const struct report *report)
@@ -167,12 +169,13 @@ void job_hooks_settle(struct engine *engine, struct job *job, const struct repor
 
     if (report->failed_nodes.count)
         engine_drain(engine, &report->failed_nodes, is_nodes ? "Prolog error" : "Epilog error");
-    if (!is_nodes && failure != LAUNCH_CONTROLLER_PROLOG_FAILED)
+    if ((!is_nodes && failure != LAUNCH_CONTROLLER_PROLOG_FAILED) || job->completing)
         return;
-    const struct site *site = engine->site;
-    if (job->request.kind == JOB_BATCH &&
-        (slurm_job_may_requeue(site, job) || (is_nodes && site->hooks.flags & PROLOG_FORCE_REQUEUE)))
-        engine_stop(engine, job, JOB_REQUEUED, is_nodes ? requeue_after_prolog(site, job) : REQUEUE_PENDING);
-    else if (!job->completing)
+    bool is_forced = is_nodes && engine->site->hooks.flags & PROLOG_FORCE_REQUEUE;
+    if (job->request.kind != JOB_BATCH || (!slurm_job_may_requeue(engine->site, job) && !is_forced))
         engine_cancel(engine, job, "root");
+    else if (is_nodes)
+        requeue_after_prolog(engine, job);
+    else
+        engine_stop(engine, job, JOB_REQUEUED, REQUEUE_PENDING);
 }

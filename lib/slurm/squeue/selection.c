@@ -59,7 +59,7 @@ static bool read_step_ids(const char *list, struct job_refs *refs)
 
 static bool read_states(const char *list, bool *wanted)
 {
-    struct strings names = strings_split(text_or(list, "PD,R,S,CG,SE"), ","), valid = {0};
+    struct strings names = strings_split(text_or(list, "PD,R,S,CG,SE,RH"), ","), valid = {0};
     enum slurm_state state = STATE_PENDING;
 
     if (text_equal_nocase(list, "all")) {
@@ -296,7 +296,8 @@ static struct jobs load_jobs(struct session *session, const struct queue_selecti
     query_filter_users(&filter, &selection->users);
     filter.accounts = selection->accounts;
     /* A completing job may be in any state beneath. */
-    if (!selection->states[STATE_COMPLETING] && !selection->states[STATE_SPECIAL_EXIT])
+    if (!selection->states[STATE_COMPLETING] && !selection->states[STATE_SPECIAL_EXIT] &&
+        !selection->states[STATE_REQUEUE_HOLD])
         filter.states = slurm_states_among(selection->states);
     return store_find_jobs(session->store, &filter);
 }

@@ -72,10 +72,18 @@ unsigned slurm_states_among(const bool *wanted)
     return bits;
 }
 
+/* Its launch has failed MaxBatchRequeue times. */
+static bool has_failed_too_often(const struct job *job)
+{
+    return job->state == JOB_PENDING && job->holds & HOLD_REQUEUED && job->holds & HOLD_LAUNCH_FAILED;
+}
+
 enum slurm_state slurm_job_state(const struct job *job)
 {
     if (job->state == JOB_PENDING && job->holds & HOLD_SPECIAL_EXIT)
         return STATE_SPECIAL_EXIT;
+    if (has_failed_too_often(job))
+        return STATE_REQUEUE_HOLD;
     return job->completing ? STATE_COMPLETING : slurm_state_of(job->state);
 }
 
@@ -165,6 +173,8 @@ const char *slurm_reason_name(const struct job *job)
 {
     if (end_reason(job))
         return end_reason(job);
+    if (has_failed_too_often(job))
+        return "JobHoldMaxRequeue";
     return job->reason == REASON_LIMIT ? slurm_limit_name(&job->limit) : reasons[job->reason].name;
 }
 
@@ -205,6 +215,8 @@ const char *slurm_reason_text(const struct site *site, const struct job *job)
 
     if (down)
         return text_format("ReqNodeNotAvail, UnavailableNodes:%s", down);
+    if (has_failed_too_often(job))
+        return "launch failure limit exceeded requeued held";
     if (job->reason == REASON_QOS_NOT_ALLOWED && job->request.qos && site_partition(site, job_partition(job)))
         return qos_ban(site_partition(site, job_partition(job)), job->request.qos);
     if (job->reason == REASON_NODES_RESERVED && maintenance_awaits(site, job))
