@@ -6,6 +6,7 @@
 #include "base/units.h"
 #include "engine/scheduler/nodes/features.h"
 #include "fuzz.h"
+#include "sge/import/import.h"
 #include "sge/submit/options.h"
 #include "site/expression.h"
 #include "site/file.h"
@@ -128,10 +129,11 @@ static void try_site(const struct target *target, const struct buf *input)
 
 static void try_listings(const struct target *target, const struct buf *input)
 {
-    struct listings listings = {0};
+    struct import import = {0};
     struct strings losses = {0};
-    const char *error = listings_read(&listings, buf_text(input), "input");
-    const char *text = error ? NULL : import_site(&listings, &losses, &error);
+    import_add_file(&import, "input", buf_text(input));
+    const char *error = sge_import_recognises(&import) ? sge_import(&import) : slurm_import(&import);
+    const char *text = error ? NULL : import_finish(&import, &losses, &error);
     (void)target;
     REQUIRE(text ? site_parse(text, "imported", &error) != NULL : error != NULL);
 }
