@@ -103,7 +103,7 @@ static void check_spelling(const struct written_line *line, struct findings *fin
     }
 }
 
-/* ---- A partition at odds with itself ---- */
+/* ---- A partition that can take no job ---- */
 
 static void check_partition(const struct site *site, const struct written_line *line,
                             struct findings *findings)
@@ -116,6 +116,11 @@ static void check_partition(const struct site *site, const struct written_line *
     if (partition && partition->min_nodes > partition->max_nodes)
         review_add(findings, FINDING_MISTAKE, line->place, "MinNodes is over MaxNodes",
                    "MinNodes is above MaxNodes, so no job fits the partition; correct one of them");
+    if (partition && !partition_takes_host(site, partition))
+        review_add(findings, FINDING_ASSUMPTION, line->place, text_format("%s takes no job", partition->name),
+                   "every job comes from %s, so AllocNodes=%s refuses it; to submit from another host, set "
+                   "MockLoginHost",
+                   site->login_host, partition->submit_hosts);
 }
 
 void review_line(const struct site *site, const struct written_line *line, struct findings *findings)

@@ -34,11 +34,6 @@ static bool spares_memory(const struct site *site)
     return !site->enforce_memory;
 }
 
-static bool bars_login_host(const struct site *site)
-{
-    return list_any(partition, &site->partitions, !partition_takes_host(site, partition));
-}
-
 static bool shares_cpus(const struct site *site)
 {
     return list_any(partition, &site->partitions, partition->jobs_per_cpu > 1);
@@ -146,9 +141,6 @@ static const struct unapplied {
     {&node_line, "RestrictedCoresPerGPU", NOT_ENFORCED},
     {&node_line, "Topology", NO_TOPOLOGY},
 
-    {&partition_line, "AllocNodes",
-     "every job comes from the login host, and is refused if that is not listed; set MockLoginHost",
-     .except = "all", .holds = bars_login_host},
     {&partition_line, "AllowGroups",
      "it is compared with the user's main group on this machine; delete it if you are a member",
      .except = "all"},

@@ -133,7 +133,7 @@ static enum requeue_mode judge(const struct site *site, const struct job *job, c
         return REQUEUE_NONE;
     if (exit_codes_contain(&site->requeue_exits, outcome->exit_code))
         return REQUEUE_PENDING;
-    return exit_codes_contain(&site->requeue_hold_exits, outcome->exit_code) ? REQUEUE_SPECIAL_EXIT
+    return exit_codes_contain(&site->requeue_hold_exits, outcome->exit_code) ? REQUEUE_EXIT_HELD
                                                                              : REQUEUE_NONE;
 }
 

@@ -144,7 +144,8 @@ enum requeue_mode {
     REQUEUE_HELD,
     REQUEUE_LAUNCH_HELD,
     REQUEUE_ERROR_STATE,
-    REQUEUE_SPECIAL_EXIT
+    REQUEUE_SPECIAL_EXIT,
+    REQUEUE_EXIT_HELD /* for its exit code: a special exit that counts as its owner's hold */
 };
 
 /* How the script, or a step, ended. */

@@ -85,7 +85,7 @@ $prefix *** JOB 5 $when ***" cat "${ENDINGS[@]/%/.out}"
     sbatch -Q -J twice -t 5 --wrap true
     prints $'BeginTime\nBeginTime' squeue -h -o %r
     mocksched wait --advance
-    prints $'1|NODE_FAIL\n1|COMPLETED\n2|PREEMPTED\n2|PREEMPTED\n2|COMPLETED' sacct -nXPD -o JobID,State
+    prints $'1|NODE_FAIL\n2|PREEMPTED\n1|COMPLETED\n2|PREEMPTED\n2|COMPLETED' sacct -nXPD -o JobID,State
 
     simulate default --force --set PreemptMode=CANCEL
     mocksched fault add preempt

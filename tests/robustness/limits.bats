@@ -147,7 +147,7 @@ site_is_refused() { refuses 2 "mocksched: error: $1" mocksched init --force --si
     takes sbatch -C "$(yes ib | head -128 | paste -sd'&')" --wrap true
     refuses 1 "sbatch: error: Batch job submission failed: Invalid feature specification" \
         sbatch -C "$(yes ib | head -129 | paste -sd'&')" --wrap true
-    use_site default --force
+    use_site default --force --set MaxTasksPerNode=5000
     refuses 1 "srun: error: mocksched really runs at most 4096 tasks in a step, not 4097" srun -Q -O -n 4097 true
 }
 

@@ -45,7 +45,8 @@ gpu_variables() { srun "$@" --gres=gpu:1 env | grep -E 'VISIBLE|ORDINAL|ZE_AFF' 
     site 'NodeName=g1 Name=gpu Type=A100 File=/dev/n[0-1] Cores=0-15' 'NodeName=g2 Name=gpu Type=A100 File=/dev/n0' \
         'NodeName=g3 Name=tmp Type=ssd' 'Name=fpga'
     run mocksched check --site site.conf
-    same "$output" "gres.conf:1: error: g1 has only the cores 0-7, so Slurm would drain it; Cores counts cores, not threads [mistake]
+    same "$output" "gres.conf:1: warning: Cores only bounds the CPUs of a job with enforce-binding; a job gets the lowest free GPUs, whatever their sockets [no-effect]
+gres.conf:1: error: g1 has only the cores 0-7, so Slurm would drain it; Cores counts cores, not threads [mistake]
 gres.conf:2: error: g2 has 2 of gpu:A100 in slurm.conf and files for 1 here, so Slurm would drain it; give each a File, and the same Type [mistake]
 gres.conf:3: error: no job can ask for tmp:ssd on g3, since its Gres in slurm.conf lacks that type; add it there [mistake]
 gres.conf:4: error: Slurm passes over this line until you add fpga to GresTypes [mistake]

@@ -189,7 +189,7 @@ site.conf: the site is sound, but not all of it is applied'
     printf '%s\n' SlurmctldHost=head NodeName=n 'PartitionName=p Nodes=n Default=YES AllocNodes=login[1-2]' \
         'PartitionName=staff Nodes=n AllocNodes=head' >site.conf
     run -0 mocksched check --site site.conf
-    same "${lines[0]}" 'site.conf:4: warning: AllocNodes=head: every job comes from the login host, and is refused if that is not listed; set MockLoginHost [no-effect]'
+    same "${lines[0]}" 'site.conf:4: note: every job comes from login1, so AllocNodes=head refuses it; to submit from another host, set MockLoginHost [assumed]'
     anew
     prints login1 squeue -h -O AllocNodes: -j "$(sbatch --parsable --wrap true)"
 }

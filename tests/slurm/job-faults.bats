@@ -12,9 +12,9 @@ records() { sacct -nP -j 1,2 --duplicates -o JobID,State,ExitCode | sed 's/ by [
     sbatch -Q --no-requeue --wrap true
     prints '1|REQUEUED|0:0
 1.batch|CANCELLED|
-1|PENDING|0:0
 2|CANCELLED by UID|0:0
-2.batch|CANCELLED|' records
+2.batch|CANCELLED|
+1|PENDING|0:0' records
     scontrol release 1
     prints "1 BeginTime" squeue -h -o '%i %r'
 }

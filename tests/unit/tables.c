@@ -44,7 +44,9 @@ static void check_limit_names(const struct key_row *keys, enum limit_owner owner
 {
     for (const struct key_row *key = keys; key->name; key++) {
         struct limit_hit hit = {.owner = owner, .limit = {.scope = key->scope, .measure = key->measure}};
-        CHECK(key->type != &key_limit || !text_equal(slurm_limit_name(&hit), fallback),
+        /* A limit on accrual holds no job back, so it is never a reason. */
+        CHECK(key->type != &key_limit || key->measure == MEASURE_ACCRUING_JOBS ||
+                  !text_equal(slurm_limit_name(&hit), fallback),
               "%s has no row in slurm/text/limit_names.c", key->name);
     }
 }

@@ -44,7 +44,8 @@ void engine_set_holds(struct engine *engine, struct job *job, unsigned holds)
         return;
     }
     if (!holds && job->completing &&
-        (job->requeue_mode == REQUEUE_HELD || job->requeue_mode == REQUEUE_SPECIAL_EXIT))
+        (job->requeue_mode == REQUEUE_HELD || job->requeue_mode == REQUEUE_SPECIAL_EXIT ||
+         job->requeue_mode == REQUEUE_EXIT_HELD))
         job->requeue_mode = REQUEUE_PENDING;
     job->reason = !holds ? REASON_NONE : holds & HOLD_USER ? REASON_HELD_BY_USER : REASON_HELD_BY_ADMIN;
     change_end(engine, job);

@@ -211,16 +211,9 @@ void lifecycle_unstart(struct engine *engine, struct job *job)
 
 static const unsigned requeue_mode_holds[] = {[REQUEUE_HELD] = HOLD_REQUEUED,
                                               [REQUEUE_SPECIAL_EXIT] = HOLD_REQUEUED | HOLD_SPECIAL_EXIT,
+                                              [REQUEUE_EXIT_HELD] = HOLD_USER | HOLD_SPECIAL_EXIT,
                                               [REQUEUE_LAUNCH_HELD] = HOLD_LAUNCH_FAILED,
                                               [REQUEUE_ERROR_STATE] = HOLD_ERROR};
-
-static unsigned holds_after(const struct job *attempt)
-{
-    /* An exit code's hold counts as its owner's. */
-    if (attempt->requeue_mode == REQUEUE_SPECIAL_EXIT && attempt->has_ended_itself)
-        return HOLD_USER | HOLD_SPECIAL_EXIT;
-    return requeue_mode_holds[attempt->requeue_mode];
-}
 
 static const char *error_text_of(const struct engine *engine, const struct job *attempt)
 {
@@ -249,7 +242,7 @@ static void start_over(struct engine *engine, struct job *job)
         .wanted_charge = attempt.wanted_charge,
         .has_dropped_tasks = attempt.has_dropped_tasks,
         .trial_nodes = attempt.trial_nodes,
-        .holds = attempt.holds | holds_after(&attempt),
+        .holds = attempt.holds | requeue_mode_holds[attempt.requeue_mode],
         .error_text = attempt.requeue_mode == REQUEUE_ERROR_STATE ? error_text_of(engine, &attempt) : NULL,
         .admin_comment = attempt.admin_comment,
         .faults = attempt.faults,
@@ -263,9 +256,7 @@ static void start_over(struct engine *engine, struct job *job)
 static void choose_requeue_mode(const struct engine *engine, struct job *job, enum requeue_mode requeue_mode)
 {
     job->requeue_mode = requeue_mode;
-    if ((requeue_mode == REQUEUE_PENDING ||
-         requeue_mode_holds[requeue_mode] & (HOLD_REQUEUED | HOLD_LAUNCH_FAILED)) &&
-        engine->site->requeue_delay)
+    if (requeue_mode != REQUEUE_NONE && requeue_mode != REQUEUE_ERROR_STATE && engine->site->requeue_delay)
         job->request.begin = engine->now + engine->site->requeue_delay + 1;
 }
 
