@@ -74,8 +74,12 @@ static void imply_enforcement(struct site *site, struct site_source *source)
 
 void imply_settings(struct site *site, struct site_source *source)
 {
-    source->implies_no_accounting =
-        is_real_slurm_conf(source) && !source_setting(source, "AccountingStorageType");
+    bool is_real = is_real_slurm_conf(source);
+
+    source->implies_no_gathering = is_real && !source_setting(source, "JobAcctGatherType");
+    if (source->implies_no_gathering)
+        site_set_setting(site, "JobAcctGatherType", NO_GATHERING);
+    source->implies_no_accounting = is_real && !source_setting(source, "AccountingStorageType");
     if (source->implies_no_accounting)
         site_set_setting(site, "AccountingStorageType", NO_ACCOUNTING);
     if (site->keeps_accounts)

@@ -34,6 +34,11 @@ static void add_assumptions(const struct site *site, struct findings *findings)
         review_add(findings, FINDING_ASSUMPTION, file, "it has no AccountingStorageType, so sacct fails",
                    "accounting is off, as it would be on Slurm, so sacct and sacctmgr fail; to have it, set "
                    "AccountingStorageType=accounting_storage/slurmdbd");
+    if (source->implies_no_gathering && site->keeps_accounts)
+        review_add(findings, FINDING_ASSUMPTION, file,
+                   "it has no JobAcctGatherType, so sacct shows no MaxRSS",
+                   "no CPU time or memory is measured, as it would not be on Slurm; to have them, set "
+                   "JobAcctGatherType=jobacct_gather/linux");
     if (source->implies_enforcement)
         review_add(
             findings, FINDING_ASSUMPTION, file, NULL,

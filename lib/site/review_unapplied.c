@@ -39,6 +39,15 @@ static bool shares_cpus(const struct site *site)
     return list_any(partition, &site->partitions, partition->jobs_per_cpu > 1);
 }
 
+static bool has_own_governors(const struct site *site)
+{
+    struct strings names =
+        strings_split(text_lower(text_or(settings_get(&site->settings, "CpuFreqGovernors"), "")), ", ");
+
+    strings_sort(&names);
+    return !text_equal(strings_join(&names, ","), "ondemand,performance,userspace");
+}
+
 static bool has_room_for_nodes(const struct site *site)
 {
     int64_t most = 0;
@@ -62,11 +71,15 @@ static const struct unapplied {
 } unapplied[] = {
     {NULL, "AccountingStorageEnforce", "jobs and steps are recorded all the same", "nojobs nosteps"},
     {NULL, "AccountingStorageEnforce", "any wckey is taken", "wckeys all"},
+    {NULL, "AccountingStoreFlags", "sacct still shows the paths of a job's streams", "no_stdio"},
     {NULL, "AcctGatherEnergyType", "no energy is measured"},
     {NULL, "AcctGatherProfileType", "no profile is written"},
     {NULL, "BurstBufferType", "there are no burst buffers, and #BB and #DW lines are ignored"},
     {NULL, "CliFilterPlugins", "only the Lua plugin is run", "*", "lua */lua syslog */syslog"},
     {NULL, "CompleteWait", "jobs start while others are completing"},
+    {NULL, "CpuFreqGovernors", "--cpu-freq takes a frequency, OnDemand, Performance and UserSpace",
+     .holds = has_own_governors},
+    {NULL, "DataParserParameters", "--json has the one form of v0.0.42"},
     {NULL, "DependencyParameters", NOT_ENFORCED, "max_depend_depth=*"},
     {NULL, "DisableRootJobs", "root may submit, as any user may"},
     {NULL, "HealthCheckProgram", NEVER_RUN ", so it drains no node; `mocksched fault` can"},
@@ -80,6 +93,8 @@ static const struct unapplied {
      "lua */lua require_timelimit */require_timelimit all_partitions */all_partitions logging */logging"},
     {NULL, "LaunchParameters", "srun starts a step without first looking for its program", "test_exec"},
     {NULL, "LaunchParameters", "ulimits are propagated as usual", "ulimit_pam_adopt"},
+    {NULL, "MailProg", NEVER_RUN ", and mail goes to the cluster's file mailbox",
+     .except = "*/mail */mailx */s-nail */true"},
     {NULL, "MaxJobId", "job ids do not start over", .except = "67043328 0x03ff0000"},
     {NULL, "MaxNodeCount", "no further node registers itself; add NodeName lines for them",
      .holds = has_room_for_nodes},
@@ -123,6 +138,7 @@ static const struct unapplied {
     {NULL, "TaskPlugin",
      "jobs see all of this machine's CPUs and memory; MockEnforceMemory=yes ends those that use too much",
      "cgroup */cgroup", .holds = spares_memory},
+    {NULL, "TaskPlugin", "tasks are bound to no CPUs, and see all of this machine's", "affinity */affinity"},
     {NULL, "TaskPluginParam", NO_BINDING, "cores sockets threads verbose autobind*"},
     {NULL, "TopologyPlugin", NO_TOPOLOGY, .except = "*/default */flat"},
     {NULL, "TrackWCKey", "a job has no default wckey"},

@@ -53,15 +53,27 @@ static bool parse_enforcement(const struct key_row *row, const char *value, void
     return true;
 }
 
-/* Only "none" switches it off, since earlier releases had other ways to store it. */
+/* Sets a flag for any of `plugins`, which are those of all releases, and clears it for "none". */
+static bool read_switch(const char *value, const char *prefix, const char *plugins, bool *is_on)
+{
+    const char *plugin = text_or(text_after_nocase(value, prefix), value);
+    bool is_none = !*plugin || text_equal_nocase(plugin, "none");
+
+    if (!is_none && !text_is_among(plugin, plugins))
+        return false;
+    *is_on = !is_none;
+    return true;
+}
+
 static bool parse_accounting(const struct key_row *row, const char *value, void *item)
 {
-    const char *plugin = text_or(text_after_nocase(value, "accounting_storage/"), value);
+    return read_switch(value, "accounting_storage/", "slurmdbd ctld_relay filetxt mysql pgsql",
+                       key_member(row, item));
+}
 
-    if (*plugin && !text_is_among(plugin, "none slurmdbd ctld_relay filetxt mysql pgsql"))
-        return false;
-    *(bool *)key_member(row, item) = *plugin && !text_equal_nocase(plugin, "none");
-    return true;
+static bool parse_gathering(const struct key_row *row, const char *value, void *item)
+{
+    return read_switch(value, "jobacct_gather/", "linux cgroup aix", key_member(row, item));
 }
 
 /* A bit for each of the row's choices. As in Slurm, "job" will do for "jobs". */
@@ -171,6 +183,8 @@ static const struct key_type enforcement_type = {"a list of associations, limits
                                                  parse_enforcement};
 static const struct key_type accounting_type = {"accounting_storage/slurmdbd or " NO_ACCOUNTING,
                                                 parse_accounting};
+static const struct key_type gathering_type = {"jobacct_gather/linux, jobacct_gather/cgroup or " NO_GATHERING,
+                                               parse_gathering};
 static const struct key_type private_data_type = {"a list", parse_private_data};
 static const struct key_type licenses_type = {"a list of NAME[:COUNT]", parse_licenses};
 static const struct key_type scheduler_type = {
@@ -243,7 +257,6 @@ static const char *const kept_settings[] = {
     "InteractiveStepOptions",
     "JobAcctGatherFrequency",
     "JobAcctGatherParams",
-    "JobAcctGatherType",
     "JobCompHost",
     "JobCompLoc",
     "JobCompParams",
@@ -442,6 +455,7 @@ const struct key_row setting_keys[] = {
     {"FairShareDampeningFactor", &key_count, AT(priority.dampening)},
     {"FirstJobId", &key_positive, AT(first_job_id)},
     {"GresTypes", &key_list, AT(gres_types)},
+    {"JobAcctGatherType", &gathering_type, AT(measures_steps)},
     {"JobFileAppend", &key_flag, AT(append_by_default)},
     {"JobRequeue", &key_flag, AT(requeue_by_default)},
     {"KillOnBadExit", &key_count, AT(kill_on_bad_exit)},

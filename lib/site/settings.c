@@ -23,6 +23,7 @@ const struct site blank_site = {
     .max_script_size = INT64_C(4) * 1024 * 1024,
     .max_array_tasks = UNLIMITED,
     .keeps_accounts = true,
+    .measures_steps = true,
     .requeue_by_default = true,
     .backfill = true,
     .backfill_window = DAY,
@@ -36,6 +37,16 @@ const struct site blank_site = {
 static bool mentions(const struct site *site, const char *key, const char *word)
 {
     return strcasestr(text_or(settings_get(&site->settings, key), ""), word);
+}
+
+/* A requeued job waits until its former credential has expired. */
+static void complete_requeue_delay(struct site *site)
+{
+    struct strings words = strings_split(settings_get(&site->settings, "AuthInfo"), ", ");
+
+    list_each(word, &words)
+        if (text_after(*word, "cred_expire=") && !settings_get(&site->settings, "MockRequeueDelay"))
+            key_read_count(text_after(*word, "cred_expire="), &site->requeue_delay);
 }
 
 static void complete_priority(struct site *site)
@@ -113,6 +124,7 @@ void settings_complete(struct site *site)
     site->kill_invalid_dependents = mentions(site, "DependencyParameters", "kill_invalid_depend") ||
                                     mentions(site, "SchedulerParameters", "kill_invalid_depend");
     selection_complete(&site->selection, site->allocates_nodes);
+    complete_requeue_delay(site);
     complete_priority(site);
 }
 

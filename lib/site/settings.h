@@ -5,6 +5,7 @@
 #include "site/keys.h"
 
 #define NO_ACCOUNTING "accounting_storage/none"
+#define NO_GATHERING "jobacct_gather/none"
 
 /* Its item is the site. */
 extern const struct key_row setting_keys[];

@@ -36,7 +36,7 @@ struct site_source {
     struct strings folders; /* of its files */
     /* What was made up where the file is silent */
     struct strings supplied_nodes; /* as lines of a site file */
-    bool implies_enforcement, implies_no_accounting;
+    bool implies_enforcement, implies_no_accounting, implies_no_gathering;
     struct findings gres_findings; /* in its gres.conf */
 };
 

@@ -140,6 +140,33 @@ gpu g[1-2] 4 gpu:1' sinfo -h -o '%P %N %c %G'
     fails 1 'Slurm accounting storage is disabled' sacct
 }
 
+@test "a real slurm.conf measures no step unless it names a plugin, and is told so" {
+    site SlurmctldHost=head AccountingStorageType=accounting_storage/slurmdbd
+    reviewed 0 "site.conf: note: no CPU time or memory is measured, as it would not be on Slurm; to have them, set JobAcctGatherType=jobacct_gather/linux [assumed]
+$WHOLE"
+    use_site site.conf
+    sbatch -QW --wrap true
+    prints 'batch|' sacct -nP -j 1.batch -o JobName,MaxRSS --noconvert
+    use_site site.conf --force --set JobAcctGatherType=jobacct_gather/cgroup
+    sbatch -QW --wrap true
+    [[ $(sacct -nP -j 1.batch -o MaxRSS --noconvert) =~ ^[1-9][0-9]*$ ]]
+}
+
+@test "a requeued job waits for cred_expire, and governors are named only if they are not the usual ones" {
+    site AuthInfo=cred_expire=33 CpuFreqGovernors=UserSpace,OnDemand,Performance
+    reviewed 0 "$WHOLE"
+    anew
+    sbatch -Q -t 5 --wrap true
+    scontrol requeue 1
+    mocksched advance 33s >/dev/null
+    prints BeginTime squeue -h -o %r
+    mocksched advance 1s >/dev/null
+    prints RUNNING squeue -h -o %T
+    site CpuFreqGovernors=Performance
+    reviewed 0 'site.conf:3: warning: CpuFreqGovernors=Performance: --cpu-freq takes a frequency, OnDemand, Performance and UserSpace [no-effect]
+site.conf: the site is sound, but not all of it is applied'
+}
+
 @test "without accounting, mocksched's own reports still know the jobs" {
     site ControlMachine=head
     anew

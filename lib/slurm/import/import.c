@@ -17,10 +17,11 @@ static const char *written_value(const char *name, const char *value)
     return text_ends_with(text_lower(name), "user") ? text_slice(value, strcspn(value, "(")) : value;
 }
 
-/* A site that says nothing keeps accounts, and enforces the limits that it has. A cluster does neither. */
+/* In a site that says nothing these are on, and in a cluster they are off. */
 static const struct setting switched_off[] = {
     {"AccountingStorageType", NO_ACCOUNTING},
     {"AccountingStorageEnforce", "none"},
+    {"JobAcctGatherType", NO_GATHERING},
 };
 
 /* NULL unless the listing shows that key as switched off. */

@@ -19,6 +19,8 @@ struct steps record_steps(const struct record_view *view, const struct job *job)
             step->end_time = 0;
             step->outcome = (struct outcome){0};
         }
+        if (!view->engine->site->measures_steps)
+            step->outcome.usage = (struct usage){0};
         list_add(&known, *step);
     }
     struct step *batch = list_find(step, &known, step->number == STEP_BATCH);

@@ -56,7 +56,9 @@ static void print_payload(FILE *out, struct session *session, const struct sacct
         return;
     buf_repeat(&rule, '-', RULE_WIDTH);
     if (!options->table.query.no_header)
-        fprintf(out, "%s for %s\n%s\n", options->scripts ? "Batch Script" : "Environment used",
+        fprintf(out,
+                options->scripts ? "Batch Script for %s\n%s\n"
+                                 : "Environment used for %s (must be batch to display)\n%s\n",
                 record_job_label(job), buf_text(&rule));
     if (options->scripts && payload.script && record_site_stores(site, "job_script"))
         fputs(payload.script, out);

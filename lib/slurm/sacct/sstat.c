@@ -30,7 +30,7 @@ static void print_step(FILE *out, const struct session *session, const struct ta
         return;
     }
     struct processes processes = usage_processes(job, step);
-    *usage = processes_usage(&processes);
+    *usage = session->engine->site->measures_steps ? processes_usage(&processes) : (struct usage){0};
     usage->max_rss_kb /= larger_of(step->tasks, 1);
     usage->max_vmem_kb /= larger_of(step->tasks, 1);
     columns_print_row(out, &table->columns, &(struct record){&table->view, job, &(struct steps){0}, step});

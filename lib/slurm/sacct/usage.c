@@ -47,6 +47,8 @@ bool usage_was_measured(const struct record *record)
 {
     const struct step *step = record->step;
 
+    if (!record->view->engine->site->measures_steps)
+        return false;
     /* Nothing runs in it, so all of its figures are zero. */
     if (step && step->number == STEP_EXTERN)
         return !job_is_simulated(record->job) && (record->view->is_live || step->state == JOB_COMPLETED);
