@@ -34,10 +34,10 @@ static bool is_about_accounts(const struct written_line *line)
     return line->kind == &qos_line || line->kind == &association_line || line->kind == &user_line;
 }
 
-static bool is_limit(const struct written_line *line, const struct setting *word)
+bool gives_limit(const struct written_line *line, const struct setting *word)
 {
-    const struct key_row *row =
-        key_find((line->kind == &qos_line ? &qos_line : &association_line)->keys, word->name);
+    const struct line_kind *kind = line->kind == &qos_line ? &qos_line : &association_line;
+    const struct key_row *row = is_about_accounts(line) ? key_find(kind->keys, word->name) : NULL;
 
     return row && (row->type == &key_limit || row->type == &key_limit_of_one) &&
            !key_says_unlimited(word->value);
@@ -45,8 +45,7 @@ static bool is_limit(const struct written_line *line, const struct setting *word
 
 const struct written_line *first_limit_line(const struct site_source *source)
 {
-    return list_find(line, source,
-                     is_about_accounts(line) && list_any(word, &line->words, is_limit(line, word)));
+    return list_find(line, source, list_any(word, &line->words, gives_limit(line, word)));
 }
 
 bool site_lists_users(const struct site_source *source)

@@ -11,7 +11,9 @@ void imply_settings(struct site *site, struct site_source *source);
 struct strings implied_nodes(const struct site *site);
 
 bool site_lists_users(const struct site_source *source);
-/* The first line that gives a QoS, an account or a user a limit, or NULL. */
+/* Whether the word gives a QoS, an account or a user a limit. */
+bool gives_limit(const struct written_line *line, const struct setting *word);
+/* The first line that has such a word, or NULL. */
 const struct written_line *first_limit_line(const struct site_source *source);
 
 #endif

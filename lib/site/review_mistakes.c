@@ -1,6 +1,7 @@
 /* Mistakes that leave a site readable. Slurm would not start with most of them, or would do without a word
  * what the file does not mean. */
 #include <string.h>
+#include <unistd.h>
 
 #include "base/list_search.h"
 #include "site/companions.h"
@@ -71,6 +72,46 @@ static void check_references(const struct site *site, const struct written_line 
     }
 }
 
+/* ---- Limits on what the cluster does not have, which is most often a slip of the pen ---- */
+
+static bool gres_counts_as(const struct gres *gres, const char *resource)
+{
+    return text_equal_nocase(resource, gres_tres_name(gres->name, NULL)) ||
+           text_equal_nocase(resource, gres_tres_name(gres->name, gres->type));
+}
+
+static bool lacks_resource(const struct site *site, const char *resource)
+{
+    const char *license = text_after_nocase(resource, "license/");
+    const struct hardware *seen = NULL;
+
+    if (license)
+        return !list_any(each, &site->licenses, text_equal_nocase(each->name, license));
+    if (!text_after_nocase(resource, "gres/"))
+        return false;
+    list_each(node, &site->nodes) {
+        if (node->hardware != seen && list_any(gres, &node->hardware->gres, gres_counts_as(gres, resource)))
+            return false;
+        seen = node->hardware;
+    }
+    return true;
+}
+
+static void check_limits(const struct site *site, const struct written_line *line, struct findings *findings)
+{
+    list_each(word, &line->words) {
+        struct strings bounds = strings_split(gives_limit(line, word) ? word->value : NULL, ", ");
+        list_each(bound, &bounds) {
+            const char *resource = text_slice(*bound, strcspn(*bound, "="));
+            if (!site->grows && lacks_resource(site, resource))
+                review_add(
+                    findings, FINDING_NO_EFFECT, line->place, text_format("the limit on %s", resource),
+                    "%s bounds %s, which the cluster does not have; correct the name, or delete the limit",
+                    word->name, resource);
+        }
+    }
+}
+
 /* ---- Words in a list, which Slurm passes over if it does not know them ---- */
 
 static const struct setting list_words[] = {
@@ -130,6 +171,7 @@ void review_line(const struct site *site, const struct written_line *line, struc
     if (line->kind == &partition_line)
         check_partition(site, line, findings);
     check_references(site, line, findings);
+    check_limits(site, line, findings);
 }
 
 /* ---- The site as a whole ---- */
@@ -165,12 +207,32 @@ static void check_preemption(const struct site *site, struct findings *findings)
                    "%s", conflict);
 }
 
+static const char *hook_key(enum hook_kind kind)
+{
+    return key_find(hook_line.keys, "Kind")->choices[kind];
+}
+
+static void check_hooks(const struct site *site, struct findings *findings)
+{
+    for (enum hook_kind kind = 0; kind <= HOOK_STEP_EPILOG; kind++) {
+        struct strings programs = hooks_programs(&site->hooks, kind);
+        list_each(program, &programs)
+            if (access(*program, X_OK) != 0)
+                review_add(findings, FINDING_MISTAKE, source_place(site->source, hook_key(kind)),
+                           text_format("no %s to run", hook_key(kind)),
+                           "%s is %s, which is missing or not executable; put the program beside the site "
+                           "file, and chmod +x it",
+                           hook_key(kind), *program);
+    }
+}
+
 void review_whole(const struct site *site, struct findings *findings)
 {
     struct settings missing = companions_missing(site);
 
     check_enforcement(site, findings);
     check_preemption(site, findings);
+    check_hooks(site, findings);
     list_each(script, &missing)
         review_add(
             findings, FINDING_MISTAKE, source_place(site->source, script->name),

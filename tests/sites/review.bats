@@ -44,6 +44,19 @@ site.conf:8: error: SchedulerParameters has no word 'bf_widow'; did you mean bf_
 site.conf: the site has mistakes"
 }
 
+@test "a limit on what the cluster lacks is named, and so is a hook that is to run and cannot" {
+    site GresTypes=gpu 'NodeName=g Gres=gpu:A100:2' Licenses=matlab:2 \
+        'QOS=sound MaxTRES=cpu=2,gres/gpu=1,gres/gpu:a100=1,license/matlab=1 GrpTRES=gres/gpu:A100=1' \
+        'QOS=slips MaxTRES=gres/gpus=1,gres/gpu:v100=1 GrpTRES=license/maple=1' \
+        AccountingStorageEnforce=limits MockAnyUser=yes MockRunHooks=yes Prolog=/bin/true Epilog=/nowhere/tidy
+    local lacking='which the cluster does not have; correct the name, or delete the limit [no-effect]'
+    reviewed 1 "site.conf:7: warning: GrpTRES bounds license/maple, $lacking
+site.conf:7: warning: MaxTRESPerJob bounds gres/gpu:v100, $lacking
+site.conf:7: warning: MaxTRESPerJob bounds gres/gpus, $lacking
+site.conf:12: error: Epilog is /nowhere/tidy, which is missing or not executable; put the program beside the site file, and chmod +x it [mistake]
+site.conf: the site has mistakes"
+}
+
 @test "check --site fails with 2 only if there is no such site" {
     fails 2 'mocksched: error: cannot read ./gone.conf: No such file or directory' mocksched check --site ./gone.conf
     echo 'PartitionName=p' >site.conf
