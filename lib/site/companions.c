@@ -86,6 +86,36 @@ static bool is_missing(const struct site *site, const struct plugin_script *scri
     return is_asked_for(site, script) && !site_companion(site, script->name);
 }
 
+/* The file of the module that follows the word "require": "a/b.lua" for `("a.b")`. NULL unless that is a
+ * plain name in quotes. */
+static const char *module_file(const char *at)
+{
+    static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./";
+
+    at += strspn(at, " \t(,");
+    size_t length = *at == '"' || *at == '\'' ? strspn(at + 1, letters) : 0;
+    if (!length || at[length + 1] != *at)
+        return NULL;
+    return text_format("%s.lua", text_replace(text_slice(at + 1, length), ".", "/"));
+}
+
+/* Adds a file, and the modules that it requires from `folder`. A script can read no file when it runs. */
+static const char *add_with_modules(struct site *site, const char *name, const char *path, const char *folder)
+{
+    const char *error = NULL, *text = companion_text(path, &error);
+
+    list_add(&site->companions, (struct companion){name, path, text});
+    for (const char *at = text; !error && (at = strstr(at, "require")); at++) {
+        const char *file = module_file(at + strlen("require"));
+        if (!file || *file == '/' || list_any(each, &site->companions, text_equal(each->name, file)))
+            continue;
+        const char *module = companion_locate(file, folder);
+        if (access(module, F_OK) == 0)
+            error = add_with_modules(site, file, module, folder);
+    }
+    return error;
+}
+
 const char *companions_read(struct site *site)
 {
     const char *error = NULL;
@@ -94,7 +124,7 @@ const char *companions_read(struct site *site)
         const struct plugin_script *script = &plugin_scripts[index];
         const char *path = is_missing(site, script) ? companion_path(site, script->name) : NULL;
         if (path)
-            list_add(&site->companions, (struct companion){script->name, path, companion_text(path, &error)});
+            error = add_with_modules(site, script->name, path, path_folder(path));
     }
     return error;
 }

@@ -11,8 +11,8 @@ const struct companion *site_companion(const struct site *site, const char *name
 /* The scripts that its plugins lack, each under the key that asks for it. */
 struct settings companions_missing(const struct site *site);
 
-/* The rest are for a site that has a source. This adds the scripts that it asks for, and returns what is
- * wrong, or NULL. */
+/* The rest are for a site that has a source. This adds the scripts that it asks for, with the Lua modules
+ * beside them that they require, and returns what is wrong, or NULL. */
 const char *companions_read(struct site *site);
 /* Beside the site file, or beside one that it includes. NULL if there is no such file. */
 const char *companion_path(const struct site *site, const char *name);

@@ -128,6 +128,36 @@ job.sh:1: note: job_submit.lua:4 changes time_limit from nothing to 90 [site-scr
     [[ $output == *"job_submit.lua: the function slurm_job_modify is missing"* ]]
 }
 
+@test "the modules beside a script are stored with it, and give their own lines" {
+    mkdir rules
+    printf '%s\n' 'local limits = require "limits"' 'return function(job)' 'job.time_limit = limits.minutes' \
+        'if job.name == "open" then io.open("x") return 0 end' 'return job.name == "break" and job.nothing.more or 0' end >rules/time.lua
+    echo 'return { minutes = 7 }' >limits.lua
+    echo 'return 0' >unnamed.lua
+    scripted 'if job.extra then return require(job.extra) end' "return require('rules.time')(job)"
+    rm -r rules limits.lua job_submit.lua
+    sbatch -QH --wrap true
+    prints 7:00 squeue -ho %l
+    run -0 sbatch -H -J break --wrap true
+    [[ $output == *"rules/time.lua:5: attempt to index a nil value"* ]]
+    run -0 sbatch -H -J open --wrap true
+    [[ $output == *"rules/time.lua:4: io.open(\"x\") $DENIED"* ]]
+    run -1 rule unnamed
+    [[ $output == *"require(\"unnamed\") $DENIED"* ]]
+    printf '#!/bin/sh\n' >job.sh
+    run -0 mocksched check job.sh
+    [[ $output == *"rules/time.lua:3 changes time_limit from nothing to 7"* ]]
+}
+
+@test "a script may come from a Windows editor" {
+    write_site 'job.comment = "fine" -- so far' 'return job.nothing.more'
+    sed -i 's/$/\r/; 1s/^/\xef\xbb\xbf/' job_submit.lua
+    simulate site.conf
+    run -0 sbatch -H --wrap true
+    [[ $output == *"job_submit.lua:3: attempt to index"* ]]
+    prints fine squeue -ho %k
+}
+
 @test "cli_filter.lua is held to the same, and check runs it" {
     filtered 'if options.comment == "spin" then while true do end end' \
         'if options.comment == "break" then return options.nothing.more end' \

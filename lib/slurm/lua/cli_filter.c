@@ -21,7 +21,6 @@ static const char *const stage_names[] = {"setup_defaults", "pre_submit", "post_
 
 struct cli_filter {
     struct sandbox sandbox;
-    struct companion script;
 
     /* Of the call in hand */
     enum stage stage;
@@ -87,7 +86,7 @@ static int set_option(lua_State *state)
     struct submission *submission = slurm_proxy_subject(state);
     const struct option_row *row = cli_option_row(submission, luaL_checkstring(state, 2));
     const char *value = sandbox_keep_text(state, 3);
-    struct origin origin = {ORIGIN_RULE, sandbox_line(state)};
+    struct origin origin = {ORIGIN_RULE, sandbox_place(state).line};
 
     if (!row || filter->is_early)
         return 0;
@@ -244,11 +243,11 @@ static bool run(struct cli_filter *filter, enum stage stage, struct submission *
     if (sandbox->denial)
         submission_note(submission, NOTICE_ERROR, "cli_filter/lua: %s", sandbox->denial);
     else if (sandbox->error)
-        submission_note(submission, NOTICE_ERROR, "%s/lua: %s: %s", function, filter->script.path,
+        submission_note(submission, NOTICE_ERROR, "%s/lua: %s: %s", function, sandbox->script->path,
                         sandbox->error);
     else if (!filter->has_code)
         submission_note(submission, NOTICE_INFO, "cli_filter/lua: %s: %s/lua: %s: non-numeric return code",
-                        function, function, filter->script.path);
+                        function, function, sandbox->script->path);
     return stage == STAGE_AFTER || (end != SCRIPT_STOPPED && !filter->code) ||
            submission_fail(submission, STATUS_FAILURE, "cli_filter plugin terminated with error");
 }
@@ -261,9 +260,19 @@ static struct cli_filter *filter_for(const struct site *site, int64_t now)
     if (!script)
         return NULL;
     struct cli_filter *filter = pool_new(struct cli_filter);
-    filter->script = (struct companion){CLI_FILTER_SCRIPT, text_copy(script->path), text_copy(script->text)};
-    filter->sandbox =
-        (struct sandbox){&filter->script, text_copy(site->cluster_name), now, filter, log_to_user};
+    size_t count = site->companions.count;
+    struct companion *files = pool_array(count, sizeof *files);
+    for (size_t i = 0; i < count; i++) {
+        const struct companion *file = &site->companions.items[i];
+        files[i] = (struct companion){text_copy(file->name), text_copy(file->path), text_copy(file->text)};
+    }
+    filter->sandbox = (struct sandbox){&files[script - site->companions.items],
+                                       files,
+                                       count,
+                                       text_copy(site->cluster_name),
+                                       now,
+                                       filter,
+                                       log_to_user};
     return filter;
 }
 
@@ -309,9 +318,5 @@ const char *cli_filter_problem(const struct site *site)
 {
     struct cli_filter *filter = filter_for(site, 0);
 
-    if (!filter)
-        return NULL;
-    sandbox_run(&filter->sandbox, load_script);
-    cli_filter_close(filter);
-    return filter->sandbox.error ? text_or(filter->sandbox.denial, filter->sandbox.error) : NULL;
+    return filter ? sandbox_try(&filter->sandbox, load_script) : NULL;
 }

@@ -4,44 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/fail.h"
 #include "base/files.h"
 #include "base/list_search.h"
-#include "base/pool.h"
 #include "base/users.h"
-
-const struct mail_bit mail_bits[] = {
-    {MAIL_BEGIN, 1 << 0, "MAIL_JOB_BEGIN"},
-    {MAIL_END, 1 << 1, "MAIL_JOB_END"},
-    {MAIL_FAIL, 1 << 2, "MAIL_JOB_FAIL"},
-    {MAIL_REQUEUE, 1 << 3, "MAIL_JOB_REQUEUE"},
-    {MAIL_TIME_LIMIT, 1 << 4, "MAIL_JOB_TIME100"},
-    {MAIL_TIME_LIMIT_90, 1 << 5, "MAIL_JOB_TIME890"}, /* as Slurm spells it */
-    {MAIL_TIME_LIMIT_80, 1 << 6, "MAIL_JOB_TIME80"},
-    {MAIL_TIME_LIMIT_50, 1 << 7, "MAIL_JOB_TIME50"},
-    {MAIL_STAGE_OUT, 1 << 8, "MAIL_JOB_STAGE_OUT"},
-    {MAIL_ARRAY_TASKS, 1 << 9},
-    {MAIL_INVALID_DEPEND, 1 << 10, "MAIL_INVALID_DEPEND"},
-    {0},
-};
-
-uint64_t mail_type_of(unsigned events)
-{
-    uint64_t type = 0;
-
-    for (const struct mail_bit *bit = mail_bits; bit->event; bit++)
-        type |= events & bit->event ? bit->value : 0;
-    return type;
-}
-
-unsigned mail_events_of(uint64_t type)
-{
-    unsigned events = 0;
-
-    for (const struct mail_bit *bit = mail_bits; bit->event; bit++)
-        events |= type & bit->value ? bit->event : 0;
-    return events;
-}
+#include "slurm/lua/sizes.h"
 
 /* ---- Plain members ---- */
 
@@ -55,15 +21,17 @@ struct value field_unset(const struct field *field)
     return (struct value){.number = marks[field->type]};
 }
 
-/* A submission has 0 for what was not given. */
-static struct value count_value(const struct field *field, int64_t count)
+struct value field_value_of(const struct field *field, int64_t count)
 {
     return count ? (struct value){.number = (uint64_t)count} : field_unset(field);
 }
 
-static int64_t count_in(const struct field *field, struct value value)
+int64_t field_count_in(const struct field *field, struct value value)
 {
-    return value.number == field_unset(field).number ? 0 : (int64_t)value.number;
+    uint64_t unset = field_unset(field).number;
+    bool is_infinite = field->type != TYPE_PLAIN && value.number == unset + 1;
+
+    return value.number == unset || is_infinite ? 0 : (int64_t)value.number;
 }
 
 static struct value get_text(const struct field *field, const struct submission *submission)
@@ -78,34 +46,32 @@ static void set_text(const struct field *field, struct submission *submission, s
 
 static struct value get_count(const struct field *field, const struct submission *submission)
 {
-    return count_value(field, MEMBER(int64_t));
+    return field_value_of(field, MEMBER(int64_t));
 }
 
 static void set_count(const struct field *field, struct submission *submission, struct value value)
 {
-    MEMBER(int64_t) = value.number == field_unset(field).number + 1 && field->type != TYPE_PLAIN
-                          ? 0
-                          : count_in(field, value);
+    MEMBER(int64_t) = field_count_in(field, value);
 }
 
 static struct value get_flag(const struct field *field, const struct submission *submission)
 {
-    return count_value(field, MEMBER(bool));
+    return field_value_of(field, MEMBER(bool));
 }
 
 static void set_flag(const struct field *field, struct submission *submission, struct value value)
 {
-    MEMBER(bool) = count_in(field, value);
+    MEMBER(bool) = field_count_in(field, value);
 }
 
 static struct value get_minutes(const struct field *field, const struct submission *submission)
 {
-    return count_value(field, MEMBER(int64_t) == UNLIMITED ? INFINITE : MEMBER(int64_t) / MINUTE);
+    return field_value_of(field, MEMBER(int64_t) == UNLIMITED ? INFINITE : MEMBER(int64_t) / MINUTE);
 }
 
 static void set_minutes(const struct field *field, struct submission *submission, struct value value)
 {
-    MEMBER(int64_t) = value.number == INFINITE ? UNLIMITED : count_in(field, value) * MINUTE;
+    MEMBER(int64_t) = value.number == INFINITE ? UNLIMITED : field_count_in(field, value) * MINUTE;
     submission->details.time_limit_given = submission->request.time_limit != 0;
 }
 
@@ -162,165 +128,6 @@ static void set_required_text(const struct field *field, struct submission *subm
     MEMBER(const char *) = text_or(value.text, MEMBER(const char *));
 }
 
-/* ---- Sizes ---- */
-
-static int64_t gpus_asked(const struct request *request)
-{
-    int64_t gpus = 0;
-
-    list_each(gres, &request->gres) {
-        int64_t times = gres->basis == GRES_PER_NODE   ? request->min_nodes
-                        : gres->basis == GRES_PER_TASK ? request->tasks
-                                                       : 1;
-        if (text_equal(gres->name, "gpu"))
-            gpus = larger_of(gpus, product_of(gres->count, larger_of(times, 1)));
-    }
-    return gpus;
-}
-
-static struct value get_tasks(const struct field *field, const struct submission *submission)
-{
-    const struct request *request = &submission->request;
-
-    return count_value(field, request->tasks ? request->tasks
-                                             : product_of(request->tasks_per_gpu, gpus_asked(request)));
-}
-
-static void set_tasks(const struct field *field, struct submission *submission, struct value value)
-{
-    set_count(field, submission, value);
-    submission->request.overruled_tasks = 0;
-    submission->details.has_site_tasks = !submission->details.tasks_given;
-}
-
-static void set_cpus_per_task(const struct field *field, struct submission *submission, struct value value)
-{
-    set_count(field, submission, value);
-    submission->details.cpus_per_task_given = submission->request.cpus_per_task != 0;
-}
-
-static struct value get_min_nodes(const struct field *field, const struct submission *submission)
-{
-    const struct request *request = &submission->request;
-
-    return count_value(field, request->min_nodes || !request->tasks_per_node
-                                  ? request->min_nodes
-                                  : divide_up(request->tasks, request->tasks_per_node));
-}
-
-static void set_nodes(const struct field *field, struct submission *submission, struct value value)
-{
-    set_count(field, submission, value);
-    submission->request.node_counts = (struct numbers){0};
-    submission->details.nodes_given = submission->request.min_nodes != 0;
-}
-
-static void set_max_nodes(const struct field *field, struct submission *submission, struct value value)
-{
-    if (count_in(field, value) && value.number != INFINITE && !submission->request.min_nodes)
-        submission->request.min_nodes = 1;
-    set_nodes(field, submission, value);
-}
-
-static int64_t least_cpus(const struct request *request)
-{
-    int64_t nodes = larger_of(request->min_nodes, 1);
-    int64_t tasks = request->tasks ? request->tasks : product_of(nodes, request->tasks_per_node);
-
-    if (request->overcommit)
-        return nodes;
-    if (request->cpus_per_gpu)
-        return larger_of(larger_of(tasks, nodes), product_of(request->cpus_per_gpu, gpus_asked(request)));
-    if (!tasks && request->max_nodes == request->min_nodes)
-        tasks = nodes;
-    return larger_of(nodes, product_of(larger_of(tasks, 1), larger_of(request->cpus_per_task, 1)));
-}
-
-static struct value get_min_cpus(const struct field *field, const struct submission *submission)
-{
-    return count_value(field, least_cpus(&submission->request));
-}
-
-/* A request has no total of CPUs, so the nodes or the tasks make up what the other counts leave short. */
-static void set_min_cpus(const struct field *field, struct submission *submission, struct value value)
-{
-    struct request *request = &submission->request;
-    int64_t cpus = count_in(field, value);
-
-    if (cpus <= least_cpus(request))
-        return;
-    if (request->tasks || request->max_nodes)
-        request->min_cpus_per_node =
-            larger_of(request->min_cpus_per_node, divide_up(cpus, larger_of(request->min_nodes, 1)));
-    else
-        request->tasks = divide_up(cpus, larger_of(request->cpus_per_task, 1));
-}
-
-static struct value get_node_cpus(const struct field *field, const struct submission *submission)
-{
-    return count_value(field, MEMBER(int64_t) ? MEMBER(int64_t) : submission->request.cpus_per_task);
-}
-
-static struct value get_tasks_per_core(const struct field *field, const struct submission *submission)
-{
-    struct strings hints = strings_split(submission->hint, ",");
-
-    return strings_contain_nocase(&hints, "multithread") ? count_value(field, UINT16_MAX)
-                                                         : get_count(field, submission);
-}
-
-static struct value get_memory(const struct field *field, const struct submission *submission)
-{
-    const struct request *request = &submission->request;
-
-    if (request->memory_basis != MEMORY_PER_NODE && request->memory_basis != MEMORY_PER_CPU)
-        return field_unset(field);
-    if (!request->memory && submission_given(submission, "mem-per-cpu") &&
-        !submission_typed(submission, "mem"))
-        return (struct value){.number = MEM_PER_CPU};
-    return (struct value){.number = (uint64_t)request->memory |
-                                    (request->memory_basis == MEMORY_PER_CPU ? MEM_PER_CPU : 0)};
-}
-
-/* What is asked for each GPU wins. */
-static void set_memory(const struct field *field, struct submission *submission, struct value value)
-{
-    struct request *request = &submission->request;
-
-    (void)field;
-    if (request->memory_basis == MEMORY_PER_GPU)
-        return;
-    request->memory = value.number == NO_VAL64 ? 0 : (int64_t)(value.number & ~MEM_PER_CPU);
-    request->memory_basis = value.number == NO_VAL64                        ? MEMORY_UNSET
-                            : value.number & MEM_PER_CPU && request->memory ? MEMORY_PER_CPU
-                                                                            : MEMORY_PER_NODE;
-}
-
-/* The count that ends "gres/gpu:4". */
-static int64_t count_after_colon(const char *text)
-{
-    const char *colon = text ? strrchr(text, ':') : NULL;
-
-    return colon ? larger_of(0, smaller_of(strtoll(colon + 1, NULL, 10), INT32_MAX)) : 0;
-}
-
-static void set_cpus_per_gpu(const struct field *field, struct submission *submission, struct value value)
-{
-    set_text(field, submission, value);
-    submission->request.cpus_per_gpu = count_after_colon(value.text);
-}
-
-static void set_memory_per_gpu(const struct field *field, struct submission *submission, struct value value)
-{
-    struct request *request = &submission->request;
-
-    set_text(field, submission, value);
-    if (!value.text && request->memory_basis != MEMORY_PER_GPU)
-        return;
-    request->memory = count_after_colon(value.text);
-    request->memory_basis = value.text ? MEMORY_PER_GPU : MEMORY_UNSET;
-}
-
 /* ---- Choices ---- */
 
 static const struct sharing_row {
@@ -365,7 +172,7 @@ static void set_requeue(const struct field *field, struct submission *submission
 
 static struct value get_nice(const struct field *field, const struct submission *submission)
 {
-    return count_value(field, submission_given(submission, "nice") ? NICE_OFFSET + MEMBER(int64_t) : 0);
+    return field_value_of(field, submission_given(submission, "nice") ? NICE_OFFSET + MEMBER(int64_t) : 0);
 }
 
 static void set_nice(const struct field *field, struct submission *submission, struct value value)
@@ -404,7 +211,7 @@ static struct value get_immediate(const struct field *field, const struct submis
 {
     const struct given_option *given = submission_given(submission, "immediate");
 
-    return count_value(field, given && text_equal(text_or(given->value, "1"), "1"));
+    return field_value_of(field, given && text_equal(text_or(given->value, "1"), "1"));
 }
 
 static struct value get_het_offset(const struct field *field, const struct submission *submission)
@@ -439,7 +246,7 @@ static struct value get_frequency(const struct field *field, const struct submis
     }
     const char *part = field->offset < parts.count ? parts.items[field->offset] : "";
     const struct level *level = table_find(each, levels, text_equal_nocase(each->name, part));
-    return count_value(field, level ? level->value : strtoll(part, NULL, 10));
+    return field_value_of(field, level ? level->value : strtoll(part, NULL, 10));
 }
 
 static const struct gres_flag {
@@ -456,8 +263,6 @@ static const struct gres_flag {
 static struct value get_bits(const struct field *field, const struct submission *submission)
 {
     const struct request *request = &submission->request;
-    bool counts_tasks = submission_given(submission, "ntasks") || submission->submitter == SUBMITTER_SRUN ||
-                        !request->tasks_per_node;
     const struct {
         bool holds;
         uint64_t bit;
@@ -466,7 +271,7 @@ static struct value get_bits(const struct field *field, const struct submission 
         {request->kill_on_invalid_dependency == CHOICE_NO, FLAG_KEEP_INVALID},
         {request->spread, FLAG_SPREAD},
         {request->fewest_nodes, FLAG_FEWEST_NODES},
-        {request->tasks && counts_tasks, FLAG_TASKS_SET},
+        {sizes_has_task_count(submission), FLAG_TASKS_SET},
         {request->cpus_per_task, FLAG_CPUS_SET},
         {!request->account, FLAG_DEFAULT_ACCOUNT},
         {!request->partitions.count, FLAG_DEFAULT_PARTITION},
@@ -528,9 +333,9 @@ const struct field script_fields[] = {
     {"cpu_freq_min", TYPE_32, get_frequency, NULL, 0},
     {"cpu_freq_max", TYPE_32, get_frequency, NULL, 1},
     {"cpu_freq_gov", TYPE_32, get_frequency, NULL, 2},
-    {"cpus_per_task", TYPE_16, get_count, set_cpus_per_task, AT(request.cpus_per_task), "CPUsPerTask",
+    {"cpus_per_task", TYPE_16, get_count, sizes_set_cpus_per_task, AT(request.cpus_per_task), "CPUsPerTask",
      OF(CPUS)},
-    {"cpus_per_tres", TYPE_TEXT, get_text, set_cpus_per_gpu, AT(details.cpus_per_tres), "CpusPerTres",
+    {"cpus_per_tres", TYPE_TEXT, get_text, sizes_set_cpus_per_gpu, AT(details.cpus_per_tres), "CpusPerTres",
      OF(CPUS)},
     {"delay_boot", COUNT(TYPE_32, details.delay_boot)},
     {"dependency", TEXT(dependency), "Dependency"},
@@ -546,25 +351,25 @@ const struct field script_fields[] = {
     {"mail_user", TEXT(request.mail_user), "MailUser"},
     {"max_cpus", TYPE_32},
     {"mcs_label", TEXT(details.mcs_label)},
-    {"mem_per_tres", TYPE_TEXT, get_text, set_memory_per_gpu, AT(details.memory_per_tres), "MemPerTres",
+    {"mem_per_tres", TYPE_TEXT, get_text, sizes_set_memory_per_gpu, AT(details.memory_per_tres), "MemPerTres",
      OF(MEMORY)},
-    {"min_nodes", TYPE_32, get_min_nodes, set_nodes, AT(request.min_nodes), "NumNodes", OF(NODES)},
-    {"max_nodes", TYPE_32, get_count, set_max_nodes, AT(request.max_nodes), "NumNodes", OF(NODES)},
+    {"min_nodes", TYPE_32, sizes_get_min_nodes, sizes_set_min_nodes, 0, "NumNodes", OF(NODES)},
+    {"max_nodes", TYPE_32, sizes_get_max_nodes, sizes_set_max_nodes, 0, "NumNodes", OF(NODES)},
     {"name", TYPE_TEXT, get_text, set_required_text, AT(request.name), "JobName"},
     {"network", TEXT(details.network), READ_ONLY},
     {"nice", TYPE_32, get_nice, set_nice, AT(request.nice), "Nice"},
     {"ntasks_per_board", TYPE_PLAIN, READ_ONLY},
-    {"ntasks_per_core", TYPE_16, get_tasks_per_core, NULL, AT(request.tasks_per_core), READ_ONLY},
+    {"ntasks_per_core", TYPE_16, sizes_get_tasks_per_core, READ_ONLY},
     {"ntasks_per_node", COUNT(TYPE_16, request.tasks_per_node), "TasksPerNode", OF(CPUS)},
     {"ntasks_per_socket", COUNT(TYPE_16, request.tasks_per_socket)},
     {"ntasks_per_tres", COUNT(TYPE_16, request.tasks_per_gpu), OF(CPUS)},
-    {"num_tasks", TYPE_32, get_tasks, set_tasks, AT(request.tasks), "NumTasks", OF(CPUS)},
+    {"num_tasks", TYPE_32, sizes_get_tasks, sizes_set_tasks, 0, "NumTasks", OF(CPUS)},
     {"partition", TYPE_TEXT, get_partition, set_partition, AT(request.partitions), "Partition",
      OF(PARTITION)},
-    {"pn_min_cpus", TYPE_16, get_node_cpus, set_count, AT(request.min_cpus_per_node), "MinCPUsNode",
+    {"pn_min_cpus", TYPE_16, sizes_get_node_cpus, set_count, AT(request.min_cpus_per_node), "MinCPUsNode",
      OF(CPUS)},
-    {"min_cpus", TYPE_32, get_min_cpus, set_min_cpus, 0, "NumCPUs", OF(CPUS)},
-    {"pn_min_memory", TYPE_MEMORY, get_memory, set_memory, 0, "MinMemoryNode", OF(MEMORY)},
+    {"min_cpus", TYPE_32, sizes_get_cpus, sizes_set_cpus, 0, "NumCPUs", OF(CPUS)},
+    {"pn_min_memory", TYPE_MEMORY, sizes_get_memory, sizes_set_memory, 0, "MinMemoryNode", OF(MEMORY)},
     {"pn_min_tmp_disk", COUNT(TYPE_32, request.tmp_disk), "MinTmpDiskNode"},
     {"prefer", TEXT(request.preference), "Prefer"},
     {"priority", TYPE_32, get_priority, set_priority, AT(request.priority), "Priority"},
@@ -600,6 +405,7 @@ const struct field script_fields[] = {
     {"work_dir", TYPE_TEXT, get_text, set_required_text, AT(request.work_dir), "WorkDir"},
     {0},
 };
+const size_t script_field_count = COUNT_OF(script_fields);
 
 static const struct setting second_names[] = {
     {"gres", "tres_per_node"},
@@ -630,40 +436,4 @@ const char *field_text(const struct field *field, struct value value)
         return text_format("%" PRIu64 "M for each %s", value.number & ~MEM_PER_CPU,
                            value.number & MEM_PER_CPU ? "CPU" : "node");
     return text_format("%" PRIu64, value.number);
-}
-
-struct description description_of(const struct submission *submission)
-{
-    struct description description = {pool_array(COUNT_OF(script_fields), sizeof(struct value)),
-                                      pool_array(COUNT_OF(script_fields), sizeof(int))};
-
-    for (const struct field *field = script_fields; field->name; field++)
-        description.values[field - script_fields] =
-            submission && field->get ? field->get(field, submission) : field_unset(field);
-    return description;
-}
-
-struct description description_copy(const struct description *description)
-{
-    struct description copy = description_of(NULL);
-
-    memcpy(copy.values, description->values, COUNT_OF(script_fields) * sizeof(struct value));
-    return copy;
-}
-
-struct value *description_at(const struct description *description, const char *name)
-{
-    const struct field *field = field_named(name);
-
-    if (!field)
-        bug("no field %s", name);
-    return &description->values[field - script_fields];
-}
-
-bool description_differs(const struct description *one, const struct description *other,
-                         const struct field *field)
-{
-    struct value first = one->values[field - script_fields], second = other->values[field - script_fields];
-
-    return first.number != second.number || !text_equal(first.text, second.text);
 }

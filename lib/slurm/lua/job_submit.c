@@ -11,6 +11,8 @@
 #include "slurm/lua/error_codes.h"
 #include "slurm/lua/plugins.h"
 #include "slurm/lua/records.h"
+#include "slurm/lua/sizes.h"
+#include "slurm/submit/setters.h"
 #include "slurm/submit/values.h"
 
 #define FUNCTIONS "slurm_job_submit slurm_job_modify"
@@ -19,6 +21,7 @@ struct plugin {
     const struct site *site;
     struct records records; /* with no engine while the script is only tried */
     struct description *description;
+    struct script_place *places; /* where each field was last set */
     struct strings *environment; /* or NULL */
     struct strings command;
     const char *user;
@@ -32,11 +35,9 @@ static struct plugin *plugin_of(lua_State *state)
     return sandbox_of(state)->plugin;
 }
 
-static void remark(struct sandbox *sandbox, int line, const char *text)
+static void remark(struct plugin *plugin, struct script_place place, const char *text)
 {
-    struct plugin *plugin = sandbox->plugin;
-
-    list_add(&plugin->answer.remarks, text_format("%s:%d %s", sandbox->script->path, line, text));
+    list_add(&plugin->answer.remarks, text_format("%s %s", script_place_text(place), text));
 }
 
 /* ---- The job's description ---- */
@@ -57,7 +58,7 @@ static int set_variable(lua_State *state)
 
     if (environment && *name && !strchr(name, '=')) {
         env_set(environment, name, value);
-        remark(sandbox_of(state), sandbox_line(state),
+        remark(plugin_of(state), sandbox_place(state),
                text_format("sets the variable %s to %s", name, value));
     }
     return 0;
@@ -152,7 +153,7 @@ static int set_field(lua_State *state)
     struct value value = {0};
 
     if (!field || field->is_read_only) {
-        remark(sandbox_of(state), sandbox_line(state),
+        remark(plugin_of(state), sandbox_place(state),
                text_format("sets %s, which Slurm ignores", sandbox_keep_text(state, 2)));
         return 0;
     }
@@ -164,7 +165,7 @@ static int set_field(lua_State *state)
         value.number |= text_equal(name, "min_mem_per_cpu") ? MEM_PER_CPU : 0;
     }
     plugin->description->values[field - script_fields] = value;
-    plugin->description->lines[field - script_fields] = sandbox_line(state);
+    plugin->places[field - script_fields] = sandbox_place(state);
     return 0;
 }
 
@@ -217,7 +218,7 @@ static int get_jobs(lua_State *state)
 static void log_to_controller(struct sandbox *sandbox, int level, const char *text)
 {
     if (level <= LOG_INFO)
-        remark(sandbox, sandbox->line, text_format("logs: %s", text));
+        remark(sandbox->plugin, sandbox->place, text_format("logs: %s", text));
 }
 
 static int load_script(lua_State *state)
@@ -259,8 +260,15 @@ static int call_script(lua_State *state)
 
 static struct sandbox sandbox_for(struct plugin *plugin, int64_t now)
 {
-    return (struct sandbox){site_companion(plugin->site, JOB_SUBMIT_SCRIPT), plugin->site->cluster_name, now,
-                            plugin, log_to_controller};
+    const struct site *site = plugin->site;
+
+    return (struct sandbox){site_companion(site, JOB_SUBMIT_SCRIPT),
+                            site->companions.items,
+                            site->companions.count,
+                            site->cluster_name,
+                            now,
+                            plugin,
+                            log_to_controller};
 }
 
 /* A controller would not start with a script that does not load, and what one does while loading is over
@@ -271,6 +279,7 @@ static void run(struct plugin *plugin)
     enum script_end end = SCRIPT_STOPPED;
     const char *denial = NULL;
 
+    plugin->places = pool_array(script_field_count, sizeof *plugin->places);
     if (sandbox_run(&sandbox, load_script) == SCRIPT_RETURNED) {
         plugin->answer = (struct script_answer){0};
         denial = sandbox.denial;
@@ -289,11 +298,7 @@ const char *job_submit_problem(const struct site *site)
     struct plugin plugin = {site};
     struct sandbox sandbox = sandbox_for(&plugin, 0);
 
-    if (!sandbox.script)
-        return NULL;
-    sandbox_run(&sandbox, load_script);
-    sandbox_close(&sandbox);
-    return sandbox.error ? text_or(sandbox.denial, sandbox.error) : NULL;
+    return sandbox.script ? sandbox_try(&sandbox, load_script) : NULL;
 }
 
 struct script_answer job_modify_run(struct engine *engine, struct description *changes, const struct job *job,
@@ -327,42 +332,54 @@ static bool names_kinds(const struct slurm_details *details)
     return true;
 }
 
+/* The controller holds GRES to the rules that the command did, but gives no reasons. */
+static const char *gres_objection(struct submission *submission, const struct site *site)
+{
+    struct submission trial = *submission;
+
+    if (!names_kinds(&submission->details) || !slurm_read_gres(&submission->details, &submission->request))
+        return "Invalid Trackable RESource (TRES) specification";
+    memset(&trial.notices, 0, sizeof trial.notices);
+    return resources_check(&trial, site) ? NULL : trial.notices.items[trial.notices.count - 1].text;
+}
+
 /* Gives Slurm's words if the resources that the script leaves make no sense. */
 static const char *carry_over(struct plugin *plugin, const struct description *before,
                               struct submission *submission)
 {
-    const char *path = site_companion(plugin->site, JOB_SUBMIT_SCRIPT)->path;
     const struct description *after = plugin->description;
+    struct request *request = &submission->request;
     bool changes_gres = false;
 
     for (const struct field *field = script_fields; field->name; field++) {
-        size_t place = (size_t)(field - script_fields);
+        size_t row = (size_t)(field - script_fields);
         if (!description_differs(before, after, field))
             continue;
         if (field->set)
-            field->set(field, submission, after->values[place]);
+            field->set(field, submission, after->values[row]);
         for (int aspect = 0; aspect < ASPECT_COUNT; aspect++)
             if (field->aspects >> aspect & 1)
-                submission->request.origins[aspect] = (struct origin){ORIGIN_RULE, after->lines[place]};
-        changes_gres |= field->aspects >> ASPECT_GPUS & 1;
-        list_add(&plugin->answer.remarks,
-                 text_format("%s:%d %s", path, after->lines[place],
-                             change_text(field, before->values[place], after->values[place])));
+                request->origins[aspect] = (struct origin){ORIGIN_RULE, plugin->places[row].line};
+        changes_gres |=
+            field->aspects >> ASPECT_GPUS & 1 || text_is_among(field->name, "cpus_per_tres mem_per_tres");
+        remark(plugin, plugin->places[row], change_text(field, before->values[row], after->values[row]));
     }
-    if (changes_gres &&
-        (!names_kinds(&submission->details) || !slurm_read_gres(&submission->details, &submission->request)))
-        return "Invalid Trackable RESource (TRES) specification";
-    const struct request *request = &submission->request;
-    return request->max_nodes && request->max_nodes < request->min_nodes ? "Node count specification invalid"
-                                                                         : NULL;
+    sizes_follow_changes(before, after, request);
+    if (request->max_nodes && request->max_nodes < request->min_nodes)
+        return "Node count specification invalid";
+    return changes_gres ? gres_objection(submission, plugin->site) : NULL;
 }
 
 struct script_answer job_submit_run(struct engine *engine, struct submission *submission,
                                     struct strings *environment)
 {
     struct description before = description_of(submission), after = description_copy(&before);
-    struct plugin plugin = {
-        engine->site, {engine}, &after, environment, submission->command, submission->request.user};
+    struct plugin plugin = {engine->site,
+                            {engine},
+                            &after,
+                            .environment = environment,
+                            submission->command,
+                            submission->request.user};
 
     run(&plugin);
     if (!plugin.answer.refusal)

@@ -24,7 +24,7 @@ static const struct denied {
     {"string", "dump", ANSWER_ERROR},
     {"package", "loadlib", ANSWER_NIL},
     {"debug",
-     "debug getfenv gethook getinfo getlocal getmetatable getregistry getupvalue setfenv sethook setlocal "
+     "debug getfenv gethook getlocal getmetatable getregistry getupvalue setfenv sethook setlocal "
      "setmetatable setupvalue",
      ANSWER_ERROR},
 };
@@ -40,7 +40,7 @@ static void note_denial(lua_State *state, const char *function)
         lua_pushfstring(state, "%s is not available: here a script has no files, processes or network", what);
 
     if (!sandbox->denial)
-        sandbox->denial = text_format("%s:%d: %s", sandbox->script->path, sandbox_line(state), text);
+        sandbox->denial = text_format("%s: %s", script_place_text(sandbox_place(state)), text);
 }
 
 static int deny(lua_State *state)
@@ -54,15 +54,28 @@ static int deny(lua_State *state)
     return 3;
 }
 
+/* Only the modules that were stored with the site, whatever package.path says. */
 static int require(lua_State *state)
 {
+    lua_settop(state, 1);
     const char *name = luaL_checkstring(state, 1);
-
     luaL_getsubtable(state, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
-    if (lua_getfield(state, -1, name) != LUA_TNIL)
+    if (lua_getfield(state, 2, name) != LUA_TNIL)
         return 1;
-    note_denial(state, "require");
-    return lua_error(state);
+    const char *file = lua_pushfstring(state, "%s.lua", luaL_gsub(state, name, ".", "/"));
+    const struct companion *module = sandbox_file(sandbox_of(state), file);
+    if (!module) {
+        note_denial(state, "require");
+        return lua_error(state);
+    }
+    sandbox_compile(state, module);
+    lua_pushvalue(state, 1);
+    lua_call(state, 1, 1);
+    if (lua_isnil(state, -1) && lua_getfield(state, 2, name) == LUA_TNIL)
+        lua_pushboolean(state, true);
+    lua_pushvalue(state, -1);
+    lua_setfield(state, 2, name);
+    return 1;
 }
 
 /* ---- Output goes to the plugin's log ---- */
@@ -296,6 +309,33 @@ static int traceback(lua_State *state)
     return 1;
 }
 
+/* Where a caller is, by which scripts find their folder and label their logs. The functions themselves stay
+ * out of reach. */
+static int get_info(lua_State *state)
+{
+    lua_Debug frame;
+
+    if (!lua_getstack(state, (int)luaL_checkinteger(state, 1), &frame) || !lua_getinfo(state, "Sln", &frame))
+        return 0;
+    const struct companion *file = sandbox_file(sandbox_of(state), frame.short_src);
+    /* Slurm's path always has a folder. */
+    const char *path = !file
+                           ? frame.short_src
+                           : lua_pushfstring(state, "%s%s", strchr(file->path, '/') ? "" : "./", file->path);
+    const struct setting texts[] = {{"name", frame.name},
+                                    {"short_src", path},
+                                    {"what", frame.what},
+                                    {"source", file ? lua_pushfstring(state, "@%s", path) : frame.source}};
+    lua_newtable(state);
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        lua_pushstring(state, texts[i].value);
+        lua_setfield(state, -2, texts[i].name);
+    }
+    lua_pushinteger(state, frame.currentline);
+    lua_setfield(state, -2, "currentline");
+    return 1;
+}
+
 static const struct replacement {
     const char *table, *name;
     lua_CFunction function; /* which has the original as its upvalue */
@@ -305,6 +345,7 @@ static const struct replacement {
     {"_G", "pairs", pairs},
     {"_G", "require", require},
     {"_G", "setmetatable", set_metatable},
+    {"debug", "getinfo", get_info},
     {"debug", "traceback", traceback},
     {"math", "random", math_random},
     {"math", "randomseed", math_randomseed},

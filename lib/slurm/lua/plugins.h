@@ -2,7 +2,7 @@
 #ifndef SLURM_LUA_PLUGINS_H
 #define SLURM_LUA_PLUGINS_H
 
-#include "slurm/lua/fields.h"
+#include "slurm/lua/description.h"
 
 #define JOB_SUBMIT_SCRIPT "job_submit.lua"
 #define CLI_FILTER_SCRIPT "cli_filter.lua"

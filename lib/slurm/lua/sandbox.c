@@ -12,6 +12,8 @@
 
 #include "base/pool.h"
 
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+
 enum { MAX_STEPS = 10000000, STEPS_PER_COUNT = 100, MAX_MEGABYTES = 128, MAX_SECONDS = 2 };
 enum { GRACE_MICROSECONDS = 100000 };
 enum limit_passed { PASSED_STEPS = 1, PASSED_MEMORY, PASSED_TIME };
@@ -53,14 +55,24 @@ struct sandbox *sandbox_of(lua_State *state)
     return running;
 }
 
+/* False for a C function, or a text that the script has loaded. */
+static bool note_place(lua_State *state, lua_Debug *frame)
+{
+    const struct companion *file =
+        lua_getinfo(state, "Sl", frame) ? sandbox_file(running, frame->short_src) : NULL;
+
+    if (file)
+        running->place = (struct script_place){file->path, frame->currentline};
+    return file;
+}
+
 /* The line is noted as it goes, since the interpreter cannot be asked after a jump out of it. */
 static void count_steps(lua_State *state, lua_Debug *event)
 {
     struct sandbox *sandbox = sandbox_of(state);
 
     if (event->event == LUA_HOOKLINE) {
-        if (lua_getinfo(state, "S", event) && text_equal(event->short_src, sandbox->script->name))
-            sandbox->line = event->currentline;
+        note_place(state, event);
         return;
     }
     sandbox->steps += STEPS_PER_COUNT;
@@ -77,7 +89,7 @@ void sandbox_charge(lua_State *state, size_t size)
 {
     struct sandbox *sandbox = sandbox_of(state);
 
-    sandbox->line = sandbox_line(state);
+    sandbox_place(state);
     if (!has_room(sandbox, size))
         siglongjmp(sandbox->exit, PASSED_MEMORY);
     sandbox->memory += size;
@@ -136,36 +148,36 @@ void sandbox_close(struct sandbox *sandbox)
 
 /* ---- Errors ---- */
 
-/* Lua shortens a long name in its messages, so the script goes by a short one until they are shown. */
-static const char *chunk_name(const struct sandbox *sandbox)
-{
-    return sandbox->script->name;
-}
-
-int sandbox_line(lua_State *state)
+struct script_place sandbox_place(lua_State *state)
 {
     enum { MAX_LEVELS = 16 };
     lua_Debug frame;
 
     for (int level = 0; level < MAX_LEVELS && lua_getstack(state, level, &frame); level++)
-        if (lua_getinfo(state, "Sl", &frame) && text_equal(frame.short_src, chunk_name(running)))
-            return frame.currentline;
-    return 0;
+        if (note_place(state, &frame))
+            break;
+    return running->place;
 }
 
+const char *script_place_text(struct script_place place)
+{
+    return place.line > 0 ? text_format("%s:%d", place.path, place.line) : place.path;
+}
+
+/* Lua cuts a long path short in its messages, so a file goes by its name until they are shown. */
 static const char *located(const struct sandbox *sandbox, const char *text)
 {
-    const char *rest = text_after(text, text_format("%s:", chunk_name(sandbox)));
+    size_t length = strcspn(text, ":");
+    const struct companion *file = sandbox_file(sandbox, text_slice(text, length));
 
-    if (rest)
-        return text_format("%s:%s", sandbox->script->path, rest);
-    return sandbox->line > 0 ? text_format("%s:%d: %s", sandbox->script->path, sandbox->line, text)
-                             : text_format("%s: %s", sandbox->script->path, text);
+    if (file)
+        return text_format("%s%s", file->path, text + length);
+    return text_format("%s: %s", script_place_text(sandbox->place), text);
 }
 
 static int note_line(lua_State *state)
 {
-    sandbox_of(state)->line = sandbox_line(state);
+    sandbox_place(state);
     return 1;
 }
 
@@ -179,17 +191,32 @@ static const char *limit_text(enum limit_passed limit)
 
 /* ---- Running ---- */
 
-void sandbox_load(lua_State *state, const char *functions)
+const struct companion *sandbox_file(const struct sandbox *sandbox, const char *name)
 {
-    struct sandbox *sandbox = sandbox_of(state);
-    const char *text = sandbox->script->text;
-    struct strings names = strings_split(functions, " ");
+    for (size_t i = 0; i < sandbox->file_count; i++)
+        if (text_equal(sandbox->files[i].name, name))
+            return &sandbox->files[i];
+    return NULL;
+}
+
+void sandbox_compile(lua_State *state, const struct companion *file)
+{
+    const char *text = text_or(text_after(file->text, BYTE_ORDER_MARK), file->text);
 
     text += *text == '#' ? strcspn(text, "\n") : 0;
-    if (lua51_load(state, text, strlen(text), text_format("=%s", chunk_name(sandbox))) != LUA_OK)
+    if (lua51_load(state, text, strlen(text), lua_pushfstring(state, "=%s", file->name)) != LUA_OK)
         lua_error(state);
+    lua_remove(state, -2);
+}
+
+void sandbox_load(lua_State *state, const char *functions)
+{
+    struct strings names = strings_split(functions, " ");
+
+    sandbox_compile(state, sandbox_of(state)->script);
     lua_call(state, 0, 0);
     list_each(name, &names) {
+        running->place = (struct script_place){running->script->path};
         if (lua_getglobal(state, *name) != LUA_TFUNCTION)
             luaL_error(state, "the function %s is missing; define it, if only to return slurm.SUCCESS",
                        *name);
@@ -241,7 +268,8 @@ enum script_end sandbox_run(struct sandbox *sandbox, lua_CFunction function)
     sigset_t tick, blocked;
 
     sandbox->error = sandbox->denial = NULL;
-    sandbox->steps = sandbox->line = 0;
+    sandbox->steps = 0;
+    sandbox->place = (struct script_place){sandbox->script->path};
     running = sandbox;
     is_late = false;
     sigemptyset(&tick);
@@ -253,4 +281,11 @@ enum script_end sandbox_run(struct sandbox *sandbox, lua_CFunction function)
     sigaction(SIGPROF, &usual, NULL);
     running = NULL;
     return end;
+}
+
+const char *sandbox_try(struct sandbox *sandbox, lua_CFunction function)
+{
+    sandbox_run(sandbox, function);
+    sandbox_close(sandbox);
+    return sandbox->error ? text_or(sandbox->denial, sandbox->error) : NULL;
 }

@@ -15,8 +15,16 @@ enum script_end {
     SCRIPT_STOPPED, /* by a limit, or for want of something that it is denied: Slurm's answer is unknown */
 };
 
+/* In the script, or in one of its modules */
+struct script_place {
+    const char *path;
+    int line; /* or 0 */
+};
+
 struct sandbox {
     const struct companion *script;
+    const struct companion *files; /* all of the site's: its scripts, and their modules */
+    size_t file_count;
     const char *cluster_name;
     int64_t now;
     void *plugin; /* for its callbacks */
@@ -32,7 +40,7 @@ struct sandbox {
     struct block *blocks;
     size_t memory;
     int64_t steps;
-    int line; /* the last that it reached */
+    struct script_place place; /* the last that it reached */
     uint64_t random;
     sigjmp_buf exit;
 };
@@ -43,15 +51,23 @@ enum { LOG_PRINT = -3, LOG_STDERR = -2, LOG_ERROR = -1, LOG_INFO = 0 };
  * until a limit is passed. */
 enum script_end sandbox_run(struct sandbox *sandbox, lua_CFunction function);
 void sandbox_close(struct sandbox *sandbox);
+/* "PATH:LINE" */
+const char *script_place_text(struct script_place place);
+/* Runs `function` and closes. Gives what stopped it, or NULL. */
+const char *sandbox_try(struct sandbox *sandbox, lua_CFunction function);
 
 /* ---- Inside sandbox_run() ---- */
 
 /* Every callback begins with this. */
 struct sandbox *sandbox_of(lua_State *state);
+/* The site's file of that name, or NULL. A function's `short_src` is the name of its file. */
+const struct companion *sandbox_file(const struct sandbox *sandbox, const char *name);
+/* Pushes its top level, as a function. */
+void sandbox_compile(lua_State *state, const struct companion *file);
 /* Runs the script's top level. `functions`, with blanks between, are those that it must define. */
 void sandbox_load(lua_State *state, const char *functions);
-/* The script's line that is running, or 0. */
-int sandbox_line(lua_State *state);
+/* The line that is running. */
+struct script_place sandbox_place(lua_State *state);
 /* Counts memory that a callback takes from the pool against the limit. */
 void sandbox_charge(lua_State *state, size_t size);
 /* A copy of an argument in the pool, counted likewise. */

@@ -1,8 +1,8 @@
 /* The table `slurm`: the constants and functions that both plugins give a script. */
 #include <limits.h>
 
+#include "slurm/lua/constants.h"
 #include "slurm/lua/error_codes.h"
-#include "slurm/lua/fields.h"
 #include "slurm/lua/sandbox.h"
 
 static const struct constant {

@@ -127,8 +127,8 @@ static bool carry_over(const struct description *before, const struct descriptio
     return true;
 }
 
-/* An array's messages come with its label, and after the error. */
-static const char *tell(FILE *out, const struct job *job, const struct script_answer *answer)
+/* An array's messages come with its label, and after the error. A hold or release loses them. */
+static const char *tell(FILE *out, const struct job *job, const struct script_answer *answer, bool is_hold)
 {
     if (answer->trouble)
         complain("job_submit/lua: %s", answer->trouble);
@@ -137,7 +137,7 @@ static const char *tell(FILE *out, const struct job *job, const struct script_an
             complain("%s", *message);
         return answer->refusal;
     }
-    const char *words = answer->messages.count ? strings_join(&answer->messages, "\n") : NULL;
+    const char *words = answer->messages.count && !is_hold ? strings_join(&answer->messages, "\n") : NULL;
     const char *label =
         text_format("%" PRId64 "_%s", job->array_id,
                     job->task == NO_TASK ? slurm_ranges_text(&job->tasks) : text_of_number(job->task));
@@ -149,7 +149,7 @@ static const char *tell(FILE *out, const struct job *job, const struct script_an
 }
 
 const char *job_modify_screen(struct controller *controller, const struct job *job,
-                              struct job_changes *changes)
+                              struct job_changes *changes, bool is_hold)
 {
     struct engine *engine = controller->session->engine;
     struct job_changes own = {0};
@@ -158,7 +158,7 @@ const char *job_modify_screen(struct controller *controller, const struct job *j
         return NULL;
     struct description before = describe(controller, job, changes), after = description_copy(&before);
     struct script_answer answer = job_modify_run(engine, &after, job, controller->session->user);
-    const char *error = tell(controller->out, job, &answer);
+    const char *error = tell(controller->out, job, &answer, is_hold);
     list_each(change, changes)
         list_add(&own, *change);
     *changes = own;

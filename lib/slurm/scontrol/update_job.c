@@ -134,7 +134,7 @@ const char *update_along_with_hold(struct controller *controller, struct job *jo
     struct job_changes changes = {0};
 
     job_changes_add(&changes, assignment_parse(releases ? "Priority=4294967295" : "Priority=0"), 0);
-    const char *error = job_modify_screen(controller, job, &changes);
+    const char *error = job_modify_screen(controller, job, &changes, true);
     job_changes_drop(&changes, "Priority");
     return error || !changes.count ? error : apply_changes(controller, job, &changes, false);
 }
@@ -150,7 +150,7 @@ static const char *change_job(struct controller *controller, struct job *job, co
         return job->array_id && job_changes_find(&update->changes, "ArrayTaskThrottle")
                    ? NULL
                    : "Job has already finished";
-    const char *error = job_modify_screen(controller, job, &changes);
+    const char *error = job_modify_screen(controller, job, &changes, false);
     return error ? error : apply_changes(controller, job, &changes, strchr(update->label, '_'));
 }
 
