@@ -71,11 +71,13 @@ struct value sizes_get_tasks(const struct field *field, const struct submission 
     return field_value_of(field, demand.tasks_are_fixed ? demand.tasks : 0);
 }
 
+/* The controller tells a batch script of the count. salloc goes by its own options. */
 void sizes_set_tasks(const struct field *field, struct submission *submission, struct value value)
 {
     submission->request.tasks = field_count_in(field, value);
     submission->request.overruled_tasks = 0;
-    submission->details.has_site_tasks = !submission->details.tasks_given;
+    submission->details.has_site_tasks =
+        !submission->details.tasks_given && submission->submitter != SUBMITTER_SBATCH;
 }
 
 struct value sizes_get_tasks_per_core(const struct field *field, const struct submission *submission)
@@ -122,11 +124,13 @@ void sizes_set_cpus(const struct field *field, struct submission *submission, st
 
     if (cpus <= least_cpus(request))
         return;
-    if (request->tasks || request->max_nodes)
+    if (request->tasks || request->max_nodes) {
         request->min_cpus_per_node =
             larger_of(request->min_cpus_per_node, divide_up(cpus, larger_of(request->min_nodes, 1)));
-    else
+    } else {
         request->tasks = divide_up(cpus, larger_of(request->cpus_per_task, 1));
+        submission->details.has_site_tasks = true;
+    }
 }
 
 struct value sizes_get_node_cpus(const struct field *field, const struct submission *submission)
