@@ -216,75 +216,101 @@ static const char *tres_by_id(const struct site *site, const struct tres *tres, 
     return strings_join(&pieces, ",");
 }
 
+static void add_entries(struct entries *all, const struct entry *entries, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        list_add(all, entries[i]);
+}
+
+static void add_request_fields(struct entries *all, const struct request *request)
+{
+    struct slurm_details details = slurm_details_of(request);
+    bool is_per_cpu = request->memory_basis == MEMORY_PER_CPU;
+    int64_t memory = request->memory_basis == MEMORY_PER_GPU ? 0 : request->memory;
+    const struct entry entries[] = {
+        TEXT("account", request->account),
+        TEXT("alloc_node", details.submit_host),
+        TEXT("batch_features", details.batch_features),
+        TEXT("burst_buffer", details.burst_buffer),
+        TEXT("comment", request->comment),
+        TEXT("container", details.container),
+        TEXT("cpus_per_tres", details.cpus_per_tres),
+        NUMBER("delay_boot", details.delay_boot),
+        NUMBER("direct_set_prio", request->priority != 0),
+        TEXT("extra", details.extra),
+        TEXT("features", request->constraint),
+        TEXT("gres", details.tres_per_node),
+        NUMBER("group_id", user_group_id(request->user)),
+        NUMBER("het_job_id", request->het_leader),
+        NUMBER("het_job_offset", request->het_offset),
+        TEXT("licenses", details.licenses),
+        NUMBER("max_cpus", NO_VAL),
+        NUMBER("max_nodes", request->max_nodes),
+        TEXT("mcs_label", details.mcs_label),
+        TEXT("mem_per_tres", details.memory_per_tres),
+        NUMBER_IF("min_mem_per_cpu", is_per_cpu, memory),
+        NUMBER_IF("min_mem_per_node", !is_per_cpu, memory),
+        NUMBER("min_nodes", larger_of(request->min_nodes, 1)),
+        TEXT("name", request->name),
+        NUMBER("nice", NICE_OFFSET + request->nice),
+        NUMBER("pack_job_id", request->het_leader),
+        NUMBER("pack_job_offset", request->het_offset),
+        NUMBER("pn_min_cpus", larger_of(larger_of(request->min_cpus_per_node, 1),
+                                        product_of(larger_of(request->cpus_per_task, 1),
+                                                   larger_of(request->tasks_per_node, 1)))),
+        NUMBER("pn_min_memory", (uint64_t)memory | (is_per_cpu ? MEM_PER_CPU : 0)),
+        TEXT("qos", request->qos),
+        NUMBER("reboot", details.reboot),
+        NUMBER("req_switch", details.switches),
+        TEXT("resv_name", request->reservation),
+        NUMBER("time_min", minutes(request->time_min)),
+        TEXT("tres_bind", details.tres_bind),
+        TEXT("tres_freq", details.tres_frequency),
+        TEXT("tres_per_job", details.tres_per_job),
+        TEXT("tres_per_node", details.tres_per_node),
+        TEXT("tres_per_socket", details.tres_per_socket),
+        TEXT("tres_per_task", details.tres_per_task),
+        NUMBER("user_id", user_id(request->user)),
+        NUMBER("wait4switch", details.switch_wait),
+        TEXT("wckey", details.wckey),
+        TEXT("work_dir", request->work_dir),
+    };
+
+    add_entries(all, entries, COUNT_OF(entries));
+}
+
 static struct entries job_fields(struct engine *engine, const struct job *job)
 {
     enum { COMPLETING = 0x8000, STATUS_SHIFT = 8 };
     const struct site *site = engine->site;
     const struct request *request = &job->request;
     const struct tres *held = &job->allocation.tres;
-    struct slurm_details details = slurm_details_of(request);
     struct outcome outcome = slurm_job_outcome(job);
-    bool has_run = slurm_job_has_run(job), is_per_cpu = request->memory_basis == MEMORY_PER_CPU;
-    int64_t memory = request->memory_basis == MEMORY_PER_GPU ? 0 : request->memory;
+    bool has_run = slurm_job_has_run(job);
     int64_t end = job->end_time ? job->end_time : has_run ? job_limit_time(job, engine->now) : 0;
     int64_t limit = job_time_limit(job);
     const struct entry entries[] = {
-        TEXT("account", request->account),
         TEXT("admin_comment", job->admin_comment),
-        TEXT("alloc_node", details.submit_host),
         NUMBER("array_job_id", job->array_id),
         NUMBER_IF("array_task_cnt", job->tasks.count, job_count(job)),
         NUMBER("array_task_id", job->task == NO_TASK ? NO_VAL : job->task),
-        TEXT("batch_features", details.batch_features),
         TEXT("batch_host", slurm_batch_host(site, job)),
         NUMBER("best_switch", 1),
-        TEXT("burst_buffer", details.burst_buffer),
-        TEXT("comment", request->comment),
-        TEXT("container", details.container),
-        TEXT("cpus_per_tres", details.cpus_per_tres),
-        NUMBER("delay_boot", details.delay_boot),
         NUMBER("derived_ec", 0),
-        NUMBER("direct_set_prio", request->priority != 0),
         NUMBER("end_time", end == UNLIMITED ? job->start_time + (int64_t)365 * DAY : end),
         NUMBER("exit_code", outcome.exit_code << STATUS_SHIFT | outcome.signal),
-        TEXT("extra", details.extra),
-        TEXT("features", request->constraint),
-        TEXT("gres", details.tres_per_node),
         TEXT("gres_req", slurm_tres_text(site, &job->wanted, NULL)),
         TEXT("gres_used", slurm_job_gres_text(site, job)),
-        NUMBER("group_id", user_group_id(request->user)),
-        NUMBER("het_job_id", request->het_leader),
         TEXT("het_job_id_set", slurm_het_id_set(job)),
-        NUMBER("het_job_offset", request->het_offset),
         NUMBER("job_id", job->id),
         NUMBER("job_state", slurm_job_base_state(job) | (job->completing ? COMPLETING : 0)),
-        TEXT("licenses", details.licenses),
-        NUMBER("max_cpus", NO_VAL),
-        NUMBER("max_nodes", request->max_nodes),
-        TEXT("mcs_label", details.mcs_label),
-        TEXT("mem_per_tres", details.memory_per_tres),
         NUMBER("min_cpus", job->wanted.cpus),
-        NUMBER_IF("min_mem_per_cpu", is_per_cpu, memory),
-        NUMBER_IF("min_mem_per_node", !is_per_cpu, memory),
-        NUMBER("min_nodes", larger_of(request->min_nodes, 1)),
-        TEXT("name", request->name),
-        NUMBER("nice", NICE_OFFSET + request->nice),
         TEXT("nodes", has_run ? job->allocation.node_names : NULL),
-        NUMBER("pack_job_id", request->het_leader),
         TEXT("pack_job_id_set", slurm_het_id_set(job)),
-        NUMBER("pack_job_offset", request->het_offset),
         TEXT("partition", job_partition(job)),
-        NUMBER("pn_min_cpus", larger_of(larger_of(request->min_cpus_per_node, 1),
-                                        product_of(larger_of(request->cpus_per_task, 1),
-                                                   larger_of(request->tasks_per_node, 1)))),
-        NUMBER("pn_min_memory", (uint64_t)memory | (is_per_cpu ? MEM_PER_CPU : 0)),
         NUMBER("priority", slurm_priority(engine, job)),
-        TEXT("qos", request->qos),
-        NUMBER("reboot", details.reboot),
-        NUMBER("req_switch", details.switches),
         NUMBER("resizing", 0),
         NUMBER("restart_cnt", job->restarts),
-        TEXT("resv_name", request->reservation),
         NUMBER("site_factor", 0),
         NUMBER("spank_job_env_size", 0),
         NUMBER("start_time", job->start_time),
@@ -293,28 +319,17 @@ static struct entries job_fields(struct engine *engine, const struct job *job)
         TEXT("std_out", request->output ? slurm_stream_path(site, job, STREAM_OUTPUT, PATH_AS_GIVEN) : NULL),
         NUMBER("submit_time", slurm_submit_time(job)),
         NUMBER("time_limit", limit == UNLIMITED && !request->time_limit ? NO_VAL : minutes(limit)),
-        NUMBER("time_min", minutes(request->time_min)),
         NUMBER("total_cpus", held->cpus),
         NUMBER("total_nodes", held->nodes),
         TEXT("tres_alloc_str", has_run ? tres_by_id(site, held, true) : NULL),
-        TEXT("tres_bind", details.tres_bind),
         TEXT("tres_fmt_alloc_str", has_run ? slurm_tres_text(site, held, NULL) : NULL),
         TEXT("tres_fmt_req_str", slurm_tres_text(site, &job->wanted, NULL)),
-        TEXT("tres_freq", details.tres_frequency),
-        TEXT("tres_per_job", details.tres_per_job),
-        TEXT("tres_per_node", details.tres_per_node),
-        TEXT("tres_per_socket", details.tres_per_socket),
-        TEXT("tres_per_task", details.tres_per_task),
         TEXT("tres_req_str", tres_by_id(site, &job->wanted, false)),
-        NUMBER("user_id", user_id(request->user)),
-        NUMBER("wait4switch", details.switch_wait),
-        TEXT("wckey", details.wckey),
-        TEXT("work_dir", request->work_dir),
     };
     struct entries all = {0};
 
-    for (size_t i = 0; i < COUNT_OF(entries); i++)
-        list_add(&all, entries[i]);
+    add_entries(&all, entries, COUNT_OF(entries));
+    add_request_fields(&all, request);
     return all;
 }
 
