@@ -56,11 +56,9 @@ static const struct member simulation_members[] = {
 };
 
 static const struct member sizing_members[] = {
-    NUMBER_MEMBER(struct memory_sizing, default_basis),
-    NUMBER_MEMBER(struct memory_sizing, default_memory),
-    NUMBER_MEMBER(struct memory_sizing, cpus),
-    NUMBER_MEMBER(struct memory_sizing, node_cpus),
-    {0},
+    NUMBER_MEMBER(struct memory_sizing, default_basis), NUMBER_MEMBER(struct memory_sizing, default_memory),
+    NUMBER_MEMBER(struct memory_sizing, cpus),          NUMBER_MEMBER(struct memory_sizing, task_cpus),
+    NUMBER_MEMBER(struct memory_sizing, node_cpus),     {0},
 };
 
 const struct member request_members[] = {

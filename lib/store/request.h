@@ -83,8 +83,9 @@ enum mail_event {
 struct memory_sizing {
     enum memory_basis default_basis; /* while the request still has these two, it named no memory */
     int64_t default_memory;
-    int64_t cpus;      /* the least in all, where MaxMemPerCPU has raised that */
-    int64_t node_cpus; /* a node's least, where it has raised a task's CPUs but not that */
+    int64_t cpus;      /* shown as the least in all, where MaxMemPerCPU has changed that */
+    int64_t task_cpus; /* as asked, where it has split the memory of each over more */
+    int64_t node_cpus; /* a node's least, where it has raised a task's but not that */
 };
 
 struct simulation {

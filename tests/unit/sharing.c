@@ -37,7 +37,8 @@ static const struct site *random_site(void)
     for (int i = 0; i < PARTITIONS; i++)
         buf_format(&text, "PartitionName=p%d Nodes=ALL OverSubscribe=%s %s\n", i,
                    any_of("NO EXCLUSIVE YES:2 FORCE:1 FORCE:2 FORCE:3"),
-                   any_of("  ExclusiveUser=YES MaxCPUsPerSocket=2 SelectTypeParameters=CR_Socket_Memory"));
+                   any_of("  ExclusiveUser=YES MaxCPUsPerSocket=2 MaxCPUsPerNode=4 "
+                          "SelectTypeParameters=CR_Socket_Memory"));
     const struct site *site = site_parse(buf_text(&text), "random", &error);
     CHECK(site, "%s", error);
     return site;
@@ -66,15 +67,18 @@ static const struct share *share_on(const struct job *job, int64_t node)
     return NULL;
 }
 
-static void check_neighbours(const struct job *job, const struct share *share, const struct job *other)
+static void check_neighbours(const struct site *site, const struct job *job, const struct share *share,
+                             const struct job *other)
 {
     const struct share *theirs = share_on(other, share->node);
     bool shares = job->allocation.is_oversubscribed;
 
     if (!theirs)
         return;
-    CHECK(shares == other->allocation.is_oversubscribed, "a job that shares meets one that does not");
-    CHECK(shares || !ranges_common(&share->cpu_ids, &theirs->cpu_ids).count, "a CPU is given twice");
+    bool is_layered = other->allocation.is_oversubscribed &&
+                      site_partition(site, other->allocation.partition)->jobs_per_cpu > 1;
+    CHECK(shares ? other->allocation.is_oversubscribed : !is_layered, "a job joins one of the other kind");
+    CHECK(is_layered || !ranges_common(&share->cpu_ids, &theirs->cpu_ids).count, "a CPU is given twice");
     CHECK(shares || !(job->allocation.whole_nodes || other->allocation.whole_nodes), "a whole node is not");
     CHECK(text_equal(job->request.user, other->request.user) ||
               !(job_owns_nodes(job) || job_owns_nodes(other)),
@@ -95,7 +99,7 @@ static void check_newcomer(const struct site *site, const struct jobs *running, 
         list_each(cpu, &kept)
             CHECK(!ranges_contain(&share->cpu_ids, *cpu), "CPU %" PRId64 " is the system's", *cpu);
         list_each(other, running)
-            check_neighbours(job, share, *other);
+            check_neighbours(site, job, share, *other);
         list_each(cpu, &own) {
             int64_t jobs = 1;
             list_each(other, running)

@@ -25,7 +25,9 @@ struct admission {
     struct refusal *why;
     struct {
         LIST_OF(const struct partition *);
-    } partitions; /* the highest tier first */
+    } partitions;                        /* the highest tier first */
+    const struct partition *first_named; /* it gives the defaults */
+    bool has_default_time;
 };
 
 /* Checks one thing, or fills in defaults. False once it has refused. */
@@ -33,7 +35,7 @@ typedef bool admission_step(struct admission *admission);
 
 static const struct partition *first_partition(const struct admission *admission)
 {
-    return admission->partitions.items[0];
+    return admission->first_named;
 }
 
 static int64_t new_jobs(const struct admission *admission)
@@ -196,6 +198,8 @@ static void add_partition(struct admission *admission, const struct partition *p
         if (*known == partition)
             return;
     list_add(&admission->partitions, partition);
+    if (!admission->first_named)
+        admission->first_named = partition;
     const struct partition **items = admission->partitions.items;
     for (size_t i = admission->partitions.count - 1;
          i > 0 && items[i - 1]->priority_tier < partition->priority_tier; i--) {
@@ -286,16 +290,23 @@ static bool resolve_accounts(struct admission *admission)
 
 static bool size_up(struct admission *admission)
 {
+    admission->has_default_time = !admission->request->time_limit;
     return partition_size_up(admission->site, admission->job, first_partition(admission), admission->why);
 }
 
+/* Of several partitions, Slurm finds out only in check_nodes() that one is too small for a count of nodes or
+ * a time limit that the job did not give. */
 static enum refusal_kind partition_refusal(const struct admission *admission,
                                            const struct partition *partition)
 {
-    const struct breach *breach = partition_breach(admission->site, admission->job, partition);
+    struct job job = *admission->job;
+
+    if (admission->has_default_time && admission->partitions.count > 1)
+        job.request.time_limit = 0;
+    const struct breach *breach = partition_breach(admission->site, &job, partition);
     if (!breach || (!breach->is_always_enforced && admission->site->enforce_part_limits == PART_LIMITS_NO))
         return REFUSAL_NONE;
-    return breach->refusal;
+    return breach->is_found_late && admission->partitions.count > 1 ? REFUSAL_NONE : breach->refusal;
 }
 
 static bool check_partitions(struct admission *admission)
@@ -406,10 +417,12 @@ static bool check_limits(struct admission *admission)
 static enum refusal_kind try_nodes(struct engine *engine, struct job *job, const struct partition *partition)
 {
     const struct site *site = engine->site;
-    struct request request = job->request;
     struct limit_hit hit;
     bool is_down = partition->state == PARTITION_DOWN;
 
+    if (job->request.partitions.count > 1)
+        partition_resize(site, &job->request, partition);
+    struct request request = job->request;
     if ((partition->state != PARTITION_UP && !is_down) || !partition_takes(site, job, partition))
         return REFUSAL_NONE;
     if (limits_rule_out(site, job, partition, &hit) && hit.limit.measure == MEASURE_WALL)
@@ -429,10 +442,12 @@ static enum refusal_kind try_nodes(struct engine *engine, struct job *job, const
     return kind == REFUSAL_NODE_CONFIGURATION && breaks_bounds ? REFUSAL_NONE : kind;
 }
 
-/* Of several partitions that cannot run the job, the last decides. */
+/* Of several partitions that cannot run the job, the last decides. Under EnforcePartLimits=ANY, those that
+ * are down or whose rules it breaks are not even tried. */
 static bool check_nodes(struct admission *admission)
 {
-    enum refusal_kind kind = REFUSAL_NONE;
+    enum part_limits enforced = admission->site->enforce_part_limits;
+    enum refusal_kind kind = admission->partitions.count > 1 ? REFUSAL_PARTITION_CONFIGURATION : REFUSAL_NONE;
     const char *reservation = admission->request->reservation;
 
     admission->job->trial_nodes = 0;
@@ -441,6 +456,12 @@ static bool check_nodes(struct admission *admission)
          site_reservation(admission->site, reservation)->start > admission->engine->now))
         return true;
     list_each(partition, &admission->partitions) {
+        bool breaks_rule =
+            enforced != PART_LIMITS_NO && partition_breach(admission->site, admission->job, *partition);
+        if (enforced == PART_LIMITS_ALL && breaks_rule)
+            return refusal_set(admission->why, REFUSAL_PARTITION_CONFIGURATION, (*partition)->name);
+        if (enforced == PART_LIMITS_ANY && (breaks_rule || (*partition)->state == PARTITION_DOWN))
+            continue;
         kind = try_nodes(admission->engine, admission->job, *partition);
         if (admission->job->trial_nodes > 0)
             return true;

@@ -62,10 +62,13 @@ static bool is_for_other_groups(const struct subject *subject)
            !site_is_operator(subject->site, user) && !strings_contain(groups, user_group(user));
 }
 
+/* The size of a partition that is down is not held against a job. */
 static bool has_too_few_cpus(const struct subject *subject)
 {
     int64_t missing = subject->wanted->cpus;
 
+    if (subject->partition->state == PARTITION_DOWN)
+        return false;
     list_each(node, &subject->partition->nodes) {
         missing -= smaller_of(subject->site->nodes.items[*node].hardware->cpus,
                               subject->partition->max_cpus_per_node);
@@ -79,12 +82,14 @@ static bool lacks_named_node(const struct subject *subject)
 {
     struct numbers named = site_node_indexes(subject->site, subject->request->required_nodes);
 
-    return list_any(wanted, &named, !list_any(node, &subject->partition->nodes, *node == *wanted));
+    return !demand_chooses_among(subject->request, (int64_t)named.count) &&
+           list_any(wanted, &named, !list_any(node, &subject->partition->nodes, *node == *wanted));
 }
 
 static bool has_too_few_nodes(const struct subject *subject)
 {
-    return subject->wanted->nodes > (int64_t)subject->partition->nodes.count;
+    return subject->partition->state != PARTITION_DOWN &&
+           subject->wanted->nodes > (int64_t)subject->partition->nodes.count;
 }
 
 static bool heeds_node_bounds(const struct subject *subject)
@@ -125,7 +130,8 @@ static bool is_too_narrow(const struct subject *subject)
 static bool lasts_too_long(const struct subject *subject)
 {
     const struct request *request = subject->request;
-    int64_t least = request->time_min ? request->time_min : request->time_limit;
+    int64_t least =
+        request->time_min ? smaller_of(request->time_min, request->time_limit) : request->time_limit;
 
     return least > subject->partition->max_time &&
            least > partition_max_time(subject->site, request, subject->partition);
@@ -281,34 +287,47 @@ static void default_for_gpus(const struct site *site, struct request *request,
         set_memory(request, MEMORY_PER_GPU, memory);
 }
 
+/* Each task gets more CPUs with less memory. If the tasks are counted, Slurm raises the job's CPUs to match,
+ * and otherwise the least of a node. */
+static void split_cpu_memory(struct request *request, int64_t factor)
+{
+    struct demand demand = demand_of(request);
+
+    request->sizing.task_cpus = request->cpus_per_task;
+    request->cpus_per_task = product_of(demand.cpus_per_task, factor);
+    request->memory = divide_up(request->memory, factor);
+    if (demand_counted_tasks(&demand)) {
+        request->sizing.cpus = product_of(demand.tasks, request->cpus_per_task);
+        request->sizing.node_cpus = demand.cpus_per_node;
+    } else if (request->min_cpus_per_node) {
+        request->min_cpus_per_node = request->cpus_per_task;
+    }
+}
+
+/* The tasks are made just wide enough for each node to have that many CPUs, even if they were wider. */
+static void widen_for_node_memory(struct request *request, int64_t cpus)
+{
+    struct demand demand = demand_of(request);
+    int64_t nodes = demand.tasks_per_node ? 1 : demand.min_nodes;
+    int64_t tasks = demand.tasks_per_node ? demand.tasks_per_node : demand.tasks;
+
+    if (cpus <= demand.cpus_per_node)
+        return;
+    request->cpus_per_task = divide_up(product_of(cpus, nodes), tasks);
+    request->min_cpus_per_node = product_of(request->cpus_per_task, tasks) / nodes;
+    request->sizing.cpus =
+        request->tasks && !demand.tasks_per_node ? request->min_cpus_per_node : larger_of(cpus, demand.cpus);
+}
+
 static void spread_memory_over_cpus(const struct site *site, struct request *request,
                                     const struct partition *partition)
 {
     int64_t most = memory_bounds(site, partition)->max_per_cpu;
 
-    if (!most)
-        return;
-    struct demand demand = demand_of(request);
-    if (request->memory_basis == MEMORY_PER_CPU && request->memory > most) {
-        int64_t factor = divide_up(request->memory, most);
-        if (request->cpus_per_task) {
-            request->sizing.cpus = product_of(demand.cpus, factor);
-            request->sizing.node_cpus = demand.cpus_per_node;
-        }
-        request->cpus_per_task = product_of(demand.cpus_per_task, factor);
-        request->memory = divide_up(request->memory, factor);
-    } else if (request->memory_basis == MEMORY_PER_NODE) {
-        int64_t cpus = divide_up(memory_per_node(site, request, partition), most);
-        int64_t tasks =
-            demand.tasks_per_node ? demand.tasks_per_node : divide_up(demand.tasks, demand.min_nodes);
-        if (cpus <= demand.cpus_per_node)
-            return;
-        request->cpus_per_task = larger_of(demand.cpus_per_task, divide_up(cpus, tasks));
-        request->min_cpus_per_node = product_of(request->cpus_per_task, tasks);
-        request->sizing.cpus = request->tasks && !demand.tasks_per_node
-                                   ? product_of(request->tasks, request->cpus_per_task)
-                                   : cpus;
-    }
+    if (most && request->memory_basis == MEMORY_PER_CPU && request->memory > most)
+        split_cpu_memory(request, divide_up(request->memory, most));
+    else if (most && request->memory_basis == MEMORY_PER_NODE)
+        widen_for_node_memory(request, divide_up(memory_per_node(site, request, partition), most));
 }
 
 static bool has_default_memory(const struct request *request)
@@ -323,13 +342,16 @@ static void note_default_memory(struct request *request)
     request->sizing.default_memory = request->memory;
 }
 
-/* Slurm comes to a job's memory only if the partition has the time and the nodes for it. */
-static bool stops_before_memory(const struct site *site, const struct job *job,
+/* Slurm comes to a job's memory only if the partition is not down, and has the time and the nodes for it. */
+static bool stops_before_memory(const struct site *site, const struct request *request,
                                 const struct partition *partition)
 {
-    const struct subject subject = {site, partition, &job->request, &job->wanted};
+    struct demand demand = demand_of(request);
+    const struct tres wanted = {.nodes = demand.min_nodes, .cpus = demand.cpus};
+    const struct subject subject = {site, partition, request, &wanted};
 
-    return breaks_node_bounds(&subject) || lasts_too_long(&subject);
+    return partition->state == PARTITION_DOWN || has_too_few_cpus(&subject) || has_too_few_nodes(&subject) ||
+           breaks_node_bounds(&subject) || lasts_too_long(&subject);
 }
 
 /* Slurm adds up the request before the defaults for GPUs and MaxMemPerCPU have their say. */
@@ -355,7 +377,7 @@ bool partition_size_up(const struct site *site, struct job *job, const struct pa
     job->wanted = demand_tres(site, request, partition);
     default_for_gpus(site, request, partition, memory_is_given);
     request->sizing = (struct memory_sizing){0};
-    if (!stops_before_memory(site, job, partition))
+    if (!stops_before_memory(site, request, partition))
         spread_memory_over_cpus(site, request, partition);
     if (is_default && request->partitions.count > 1)
         note_default_memory(request);
@@ -366,6 +388,8 @@ void partition_resize(const struct site *site, struct request *request, const st
 {
     bool is_default = has_default_memory(request);
 
+    if (stops_before_memory(site, request, partition))
+        return;
     if (is_default) {
         default_memory(site, request, partition);
         default_for_gpus(site, request, partition, false);
@@ -377,5 +401,5 @@ void partition_resize(const struct site *site, struct request *request, const st
 
 int64_t partition_least_cpus(const struct job *job)
 {
-    return larger_of(job->wanted.cpus, job->request.sizing.cpus);
+    return job->request.sizing.cpus ? job->request.sizing.cpus : job->wanted.cpus;
 }

@@ -275,6 +275,18 @@ static const char *frequency_text(const char *request)
                        governor ? " Governor=" : "", text_or(governor, ""));
 }
 
+/* With the CPUs that --mem-per-cpu over MaxMemPerCPU has added. */
+static const char *tres_per_task(const struct view *view)
+{
+    const char *asked = view->details.tres_per_task;
+    const struct request *request = view->request;
+
+    if (!asked || !request->sizing.task_cpus)
+        return asked;
+    return text_replace(asked, text_format("cpu=%" PRId64, request->sizing.task_cpus),
+                        text_format("cpu=%" PRId64, request->cpus_per_task));
+}
+
 static void add_extras(struct view *view)
 {
     const struct request *request = view->request;
@@ -287,7 +299,7 @@ static void add_extras(struct view *view)
         {"TresPerJob", details->tres_per_job},
         {"TresPerNode", details->tres_per_node},
         {"TresPerSocket", details->tres_per_socket},
-        {"TresPerTask", details->tres_per_task},
+        {"TresPerTask", tres_per_task(view)},
     };
 
     if (details->switches)

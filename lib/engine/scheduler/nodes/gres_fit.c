@@ -26,6 +26,12 @@ static int64_t cpus_for_each(const struct fitting *fitting, const struct gres_ne
     return product_of(tasks_for_each(fitting, need), width);
 }
 
+/* Those that CR_ONE_TASK_PER_CORE leaves idle are given with a GPU's CPUs, but need not be there. */
+static bool overlooks_idle_threads(const struct fitting *fitting, const struct gres_need *need)
+{
+    return has_own_cpus(fitting, need) && fitting->request->takes_task_default == CHOICE_YES;
+}
+
 /* At its first try Slurm shares the tasks' CPUs out among the job's gres, if one count divides the other. */
 static int64_t even_share_of_cpus(const struct fitting *fitting, const struct gres_room *room)
 {
@@ -102,11 +108,14 @@ static int64_t affordable(const struct fitting *fitting, const struct gres_need 
     const struct request *request = fitting->request;
     int64_t cpus = cpus_for_each(fitting, need, room->width), least = least_on_node(fitting, need);
     int64_t memory = need->is_gpu && request->memory_basis == MEMORY_PER_GPU ? request->memory : 0;
+    int64_t busy_cpus = cpus_for_each(fitting, need, fitting->demand.cpus_per_task);
 
     if (fitting->whole_nodes &&
         (product_of(room->all_gpus, memory) > room->memory ||
-         (!request->tasks_per_gpu && product_of(room->all_gpus, cpus) > room->threads)))
+         (!request->tasks_per_gpu && product_of(room->all_gpus, busy_cpus) > room->threads)))
         return 0;
+    if (overlooks_idle_threads(fitting, need))
+        cpus = busy_cpus;
     if (need == fitting->pooled && !need->per_node && least > fitting->pooled_count)
         return 0;
     if (cpus)
@@ -196,6 +205,8 @@ bool gres_fit_offer(const struct fitting *fitting, const struct gres_room *room,
             return false;
         int64_t count = need->per_socket ? product_of(need->per_socket, room->sockets) : share.count;
         gres_cpus = sum_of(gres_cpus, product_of(count, share.cpus_each));
+        if (overlooks_idle_threads(fitting, need))
+            gres_cpus = smaller_of(gres_cpus, room->cpus);
         sets_floor |= has_own_cpus(fitting, need);
         if (need == fitting->pooled)
             offer->pooled = share.count;
@@ -208,10 +219,12 @@ bool gres_fit_offer(const struct fitting *fitting, const struct gres_room *room,
     if (cpus > room->cpus)
         return false;
     offer->core_cpus = fitting->request->tasks_per_core == 1 ? 1 : room->step;
-    offer->floor_cpus = sets_floor ? in_whole_cores(room, cpus) : 0;
+    offer->floor_cpus = sets_floor ? product_of(divide_up(cpus, room->core), room->core) : 0;
     offer->tasks = sets_floor ? cpus / width : width > 1 ? served : smaller_of(served, tasks.most);
     offer->tasks = smaller_of(offer->tasks, demand->has_gres_per_task ? tasks.most : UNLIMITED);
     offer->tasks = smaller_of(offer->tasks, room->backed_cpus / width);
+    if (sets_floor && fitting->request->takes_task_default == CHOICE_YES && !demand_counted_tasks(demand))
+        offer->tasks = smaller_of(cpus, room->backed_cpus) / demand->cpus_per_task;
     return offer->tasks > 0;
 }
 

@@ -1,9 +1,11 @@
 /* Which of a node's CPUs a job may have, and which it gets. Mostly a count is enough. Their numbers matter
- * where jobs share CPUs, where sockets are given out or bounded, and where a job holds more than it counts.
+ * where jobs share CPUs, where sockets are given out, where a partition bounds what its jobs hold, and where
+ * a job holds more than it counts.
  *
  * A partition with OverSubscribe=FORCE:N has N layers of each node, and no two of its jobs in one layer have
  * a CPU in common. A job takes idle CPUs if it can, and otherwise those that one layer has free. Other
- * partitions have layers of their own. Jobs that share never meet those that do not on a node. */
+ * partitions have layers of their own. Jobs that share never join those that do not on a node, and only
+ * under FORCE:1 are they joined by them. */
 #include "engine/scheduler/nodes/node_fit.h"
 
 #include "base/list_search.h"
@@ -63,13 +65,17 @@ static bool is_in_own_layers(const struct fitting *fitting, const struct cpu_hol
     return holding->partition == partition_index(fitting) || fitting->site->allocates_nodes;
 }
 
-/* Where tiers preempt each other, CPUs pass from one to another only by preemption. */
-static bool is_of_rival_tier(const struct fitting *fitting, const struct cpu_holding *holding)
+/* Nobody shares the CPUs of a partition with FORCE:1. Where tiers preempt each other, CPUs pass from one to
+ * another only by preemption. */
+static bool is_in_every_layer(const struct fitting *fitting, const struct cpu_holding *holding)
 {
     const struct site *site = fitting->site;
 
-    return site->preemption.type == PREEMPT_BY_PARTITION && holding->partition >= 0 &&
-           site->partitions.items[holding->partition].priority_tier != fitting->partition->priority_tier;
+    if (holding->partition < 0)
+        return false;
+    const struct partition *theirs = &site->partitions.items[holding->partition];
+    return theirs->jobs_per_cpu <= 1 || (site->preemption.type == PREEMPT_BY_PARTITION &&
+                                         theirs->priority_tier != fitting->partition->priority_tier);
 }
 
 /* Each job goes into the first layer that has its CPUs free. The last takes those that fit in none. */
@@ -91,7 +97,7 @@ static struct cpu_mask held_in_layer(const struct fitting *fitting, const struct
         }
     }
     list_each(holding, &load->holdings)
-        if (is_of_rival_tier(fitting, holding))
+        if (is_in_every_layer(fitting, holding))
             cpu_mask_add(&held, &holding->cpus);
     return held;
 }
@@ -109,18 +115,25 @@ static void keep_lowest(struct cpu_mask *mask, const struct hardware *hardware, 
     }
 }
 
-/* MaxCPUsPerSocket counts the partition's own jobs, and does not hold for whole nodes. */
+static struct cpu_mask held_by_partition(const struct fitting *fitting, const struct node_load *load)
+{
+    struct cpu_mask held = {0};
+
+    list_each(holding, &load->holdings)
+        if (holding->partition == partition_index(fitting))
+            cpu_mask_add(&held, &holding->cpus);
+    return held;
+}
+
+/* MaxCPUsPerSocket does not hold for whole nodes. */
 static void bound_sockets(const struct fitting *fitting, const struct hardware *hardware,
                           const struct node_load *load, struct cpu_mask *open)
 {
     int64_t size = socket_size(hardware), most = fitting->partition->max_cpus_per_socket;
-    struct cpu_mask own = {0};
 
     if (most == UNLIMITED || fitting->whole_nodes)
         return;
-    list_each(holding, &load->holdings)
-        if (holding->partition == partition_index(fitting))
-            cpu_mask_add(&own, &holding->cpus);
+    struct cpu_mask own = held_by_partition(fitting, load);
     for (int64_t first = 0; first < hardware->cpus; first += size)
         keep_lowest(open, hardware, first, size, most - cpu_mask_count_among(&own, first, size));
 }
@@ -144,7 +157,7 @@ static struct cpu_mask open_cpus(const struct fitting *fitting, const struct har
 int64_t node_cpus_free(const struct fitting *fitting, const struct hardware *hardware,
                        const struct node_load *load)
 {
-    int64_t all = node_cpus_for_jobs(fitting, hardware), free = all - load->cpus;
+    int64_t free = node_cpus_for_jobs(fitting, hardware) - load->cpus;
 
     if ((fitting->layer != IDLE_CPUS || fitting->partition->max_cpus_per_socket != UNLIMITED ||
          loses_sockets(fitting, hardware)) &&
@@ -155,9 +168,25 @@ int64_t node_cpus_free(const struct fitting *fitting, const struct hardware *har
         pool_free(scratch);
         free = cpu_mask_count(&open);
     }
-    /* MaxCPUsPerNode counts every partition's jobs. */
-    int64_t taken = fitting->layer == IDLE_CPUS ? load->cpus : all - free;
-    return larger_of(smaller_of(free, fitting->partition->max_cpus_per_node - taken), 0);
+    return larger_of(free, 0);
+}
+
+/* At submission, Slurm counts those that are kept for the system against the bound. */
+int64_t node_cpus_allowed(const struct fitting *fitting, const struct hardware *hardware,
+                          const struct node_load *load, int64_t free)
+{
+    int64_t most = fitting->partition->max_cpus_per_node,
+            taken = node_cpus_for_jobs(fitting, hardware) - free;
+
+    if (most == UNLIMITED)
+        return UNLIMITED;
+    if (fitting->is_trial) {
+        taken = hardware->cpus - free;
+    } else if (fitting->layer == IDLE_CPUS && hardware->cpus <= MASK_CPUS) {
+        struct cpu_mask own = held_by_partition(fitting, load);
+        taken = cpu_mask_count(&own);
+    }
+    return larger_of(most - taken, 0);
 }
 
 /* ---- What a job gets ---- */
@@ -174,7 +203,7 @@ static bool numbers_matter(const struct fitting *fitting, const struct hardware 
 
     if (hardware->cpus > MASK_CPUS || (fitting->whole_nodes && !fitting->is_oversubscribed))
         return false;
-    return fitting->is_oversubscribed ||
+    return fitting->is_oversubscribed || fitting->partition->max_cpus_per_node != UNLIMITED ||
            (fitting->consumables.unit == UNIT_CPU && hardware_cpus_per_core(hardware) > 1) ||
            list_any(partition, &site->partitions, minds_sockets(site, partition));
 }
@@ -240,21 +269,29 @@ static bool takes_blocks(const struct fitting *fitting)
     const struct demand *demand = &fitting->demand;
     enum choice asked = fitting->request->cores_in_blocks;
 
-    return demand->cpus_per_task > 1 || demand->tasks_per_node || fitting->consumables.unit == UNIT_CPU ||
-           fitting->request->tasks_per_socket >= demand->tasks ||
+    return demand->cpus_per_task > 1 || (demand->tasks_per_node && !demand->gres_count) ||
+           fitting->consumables.unit == UNIT_CPU || fitting->request->tasks_per_socket >= demand->tasks ||
            (asked ? asked == CHOICE_YES : fitting->site->selection.cores_in_blocks);
 }
 
-/* A job that has its CPUs on a node settled beforehand does not fill a second socket, though it pays for it.
- */
+/* A job pays for the whole of its last socket, but does not get it if a task spans sockets, or if a count of
+ * single tasks for each node leaves that socket more than a core short. */
 static bool fills_sockets(const struct fitting *fitting, const struct hardware *hardware, int64_t cpus)
 {
-    return fitting->consumables.unit == UNIT_SOCKET &&
-           (cpus <= socket_size(hardware) || !(fitting->demand.tasks_per_node || fitting->demand.tasks == 1));
+    const struct demand *demand = &fitting->demand;
+    int64_t size = socket_size(hardware), missing = divide_up(cpus, size) * size - cpus;
+
+    if (fitting->consumables.unit != UNIT_SOCKET)
+        return false;
+    if (cpus <= size || demand->gres_count)
+        return true;
+    if (demand->cpus_per_task > 1)
+        return demand->cpus_per_task <= size;
+    return !demand->tasks_per_node || missing <= hardware_cpus_per_core(hardware);
 }
 
 void node_cpus_assign(const struct fitting *fitting, const struct hardware *hardware,
-                      const struct node_load *load, int64_t most, struct share *share)
+                      const struct node_load *load, struct share *share)
 {
     if (!numbers_matter(fitting, hardware))
         return;
@@ -264,9 +301,6 @@ void node_cpus_assign(const struct fitting *fitting, const struct hardware *hard
 
     if (fills_sockets(fitting, hardware, share->cpus)) {
         taken = with_their_sockets(hardware, open, taken);
-        if (cpu_mask_count(&taken) > most)
-            taken = with_their_sockets(hardware, open, take_in_blocks(hardware, open, share->cpus));
-        keep_lowest(&taken, hardware, 0, hardware->cpus, larger_of(most, share->cpus));
         share->cpus = cpu_mask_count(&taken);
     }
     share->cpu_ids = cpu_mask_ranges(&taken);

@@ -109,6 +109,12 @@ static int64_t task_width(const struct fitting *fitting, const struct hardware *
     return tasks_per_core ? larger_of(width, threads / tasks_per_core) : width;
 }
 
+/* What the tasks that would run on that many CPUs take up. */
+static int64_t with_idle_threads(const struct fitting *fitting, const struct hardware *hardware, int64_t cpus)
+{
+    return larger_of(cpus, product_of(cpus / fitting->demand.cpus_per_task, task_width(fitting, hardware)));
+}
+
 enum refusal_kind node_fit_shortfall(const struct fitting *fitting, const struct hardware *hardware)
 {
     const struct request *request = fitting->request;
@@ -148,6 +154,11 @@ static int64_t memory_free(const struct fitting *fitting, const struct hardware 
     return memory_for_jobs(fitting, hardware) - (fitting->consumables.memory ? load->memory : 0);
 }
 
+static int64_t within_node_count(const struct fitting *fitting, int64_t tasks)
+{
+    return fitting->demand.tasks_per_node ? smaller_of(tasks, fitting->demand.tasks_per_node) : tasks;
+}
+
 /* How many of those CPUs there is memory for. */
 static int64_t cpus_with_memory(const struct fitting *fitting, const struct hardware *hardware,
                                 int64_t memory, int64_t cpus)
@@ -163,29 +174,29 @@ static int64_t cpus_with_memory(const struct fitting *fitting, const struct hard
         return cpus;
     if (fitting->whole_nodes)
         return 0;
-    int64_t step = cpu_step(fitting, hardware);
-    if (fitting->consumables.unit == UNIT_SOCKET)
-        step = larger_of(unit_cpus(fitting, hardware), step);
-    return memory / request->memory / step * step;
+    int64_t step = cpu_step(fitting, hardware), most = memory / request->memory;
+    if (fitting->consumables.unit != UNIT_SOCKET ||
+        (request->tasks_per_core == 1 && fitting->demand.cpus_per_task == 1))
+        return most / step * step;
+    /* A socket's worth at a time is taken from those that its tasks could use. */
+    int64_t width = task_width(fitting, hardware), socket = larger_of(unit_cpus(fitting, hardware), 1);
+    cpus = (fitting->demand.gres_count ? cpus / width : within_node_count(fitting, cpus / width)) * width;
+    return larger_of(cpus - divide_up(larger_of(cpus - most, 0), socket) * socket, 0);
 }
 
-static int64_t within_node_count(const struct fitting *fitting, int64_t tasks)
-{
-    return fitting->demand.tasks_per_node ? smaller_of(tasks, fitting->demand.tasks_per_node) : tasks;
-}
-
-/* A count for each core or socket is also what one must have room for. */
+/* A count for each core or socket is also what one must have room for, unless tasks share CPUs. */
 static int64_t tasks_on_offer(const struct fitting *fitting, const struct hardware *hardware, int64_t cpus)
 {
     const struct request *request = fitting->request;
     int64_t tasks = cpus / task_width(fitting, hardware);
 
-    if (tasks < within_node_count(fitting, request->tasks_per_core))
+    if (!request->overcommit && tasks < within_node_count(fitting, request->tasks_per_core))
         return 0;
     if (request->tasks_per_socket) {
         int64_t node_cpus = usable_cpus(fitting, hardware, hardware->cpus);
         if (request->tasks_per_socket > node_cpus / hardware->sockets ||
-            within_node_count(fitting, request->tasks_per_socket) > node_cpus / fitting->demand.cpus_per_task)
+            (!request->overcommit && within_node_count(fitting, request->tasks_per_socket) >
+                                         node_cpus / fitting->demand.cpus_per_task))
             return 0;
         tasks = smaller_of(tasks, request->tasks_per_socket * hardware->sockets);
     }
@@ -211,24 +222,27 @@ static int64_t cpus_in_sockets(const struct fitting *fitting, const struct hardw
     return tasks ? smaller_of(cpus, product_of(cores, step * hardware->sockets)) : cpus;
 }
 
-static bool offer_without_gres(const struct fitting *fitting, const struct hardware *hardware, int64_t memory,
+static bool offer_without_gres(const struct fitting *fitting, const struct hardware *hardware,
                                struct node_offer *offer)
 {
     const struct demand *demand = &fitting->demand;
-    int64_t width = task_width(fitting, hardware);
+    int64_t width = task_width(fitting, hardware), memory = offer->free_memory;
 
     offer->tasks = tasks_on_offer(fitting, hardware, offer->free_cpus);
     int64_t usable =
         fitting->whole_nodes ? cpus_in_sockets(fitting, hardware, offer->free_cpus) : offer->free_cpus;
     /* Against a node's least CPUs, some jobs count those that none of their tasks could use. */
-    if ((fitting->whole_nodes && demand->tasks_per_node ? usable : offer->tasks * width) <
-        demand->cpus_per_node)
+    int64_t in_tasks = tasks_on_offer(fitting, hardware, offer->open_cpus) * width;
+    if ((fitting->whole_nodes && demand->tasks_per_node ? usable : in_tasks) < demand->cpus_per_node)
         return false;
     int64_t cpus = cpus_with_memory(fitting, hardware, memory, usable);
     if (cpus < smaller_of(usable, cpus_needing_memory(fitting)))
         return false;
     offer->tasks = smaller_of(offer->tasks, cpus / width);
     offer->room = demand->tasks_per_node ? offer->tasks * width : cpus;
+    /* A node's least CPUs prevail over the partition's bound. */
+    if (offer->free_cpus < fitting->request->min_cpus_per_node)
+        offer->room = cpus_with_memory(fitting, hardware, memory, fitting->request->min_cpus_per_node);
     if (offer->tasks < larger_of(demand->tasks_per_node, 1))
         return false;
     if (fitting->request->overcommit && !demand->tasks_per_node)
@@ -243,9 +257,10 @@ static bool offer_with_gres(const struct fitting *fitting, const struct hardware
     const struct demand *demand = &fitting->demand;
     struct gres_room room = {
         .sockets = hardware->sockets,
-        .memory = memory_free(fitting, hardware, load),
+        .memory = offer->free_memory,
         .width = task_width(fitting, hardware),
         .step = cpu_step(fitting, hardware),
+        .core = threads_used(fitting, hardware),
         .cpus = smaller_of(cpus_in_sockets(fitting, hardware, offer->free_cpus),
                            usable_cpus(fitting, hardware, gres_supply_near_cpus(fitting, hardware))),
         .all_gpus = hardware->gpus};
@@ -288,7 +303,7 @@ static bool may_join(const struct fitting *fitting, const struct node_load *load
 {
     if (load->whole_jobs > 0 || (fitting->is_oversubscribed ? load->jobs > load->sharing_jobs
                                  : fitting->whole_nodes     ? load->jobs > 0
-                                                            : load->sharing_jobs > 0))
+                                                            : load->layered_jobs > 0))
         return false;
     return !(fitting->owns_nodes || load->owning_jobs) || node_load_is_of_user(load, fitting->request->user);
 }
@@ -303,19 +318,22 @@ bool node_fit_offer(const struct fitting *fitting, const struct node_load *load,
     int64_t free = node_cpus_free(fitting, hardware, load);
     if (lacks_cores_in_sockets(fitting, hardware))
         return false;
-    if (fitting->whole_nodes && free < node_cpus_for_jobs(fitting, hardware))
+    int64_t allowed = node_cpus_allowed(fitting, hardware, load, free);
+    if (fitting->whole_nodes && smaller_of(free, allowed) < node_cpus_for_jobs(fitting, hardware))
         return false;
     /* A whole node comes with all its gres, and a suspended job keeps what it has of those. */
     if (fitting->whole_nodes && (load->gpus || list_any(amount, &load->other, amount->count)))
         return false;
-    offer->free_cpus = usable_cpus(fitting, hardware, free);
+    offer->open_cpus = usable_cpus(fitting, hardware, free);
+    offer->free_cpus = smaller_of(offer->open_cpus, with_idle_threads(fitting, hardware, allowed));
+    offer->free_memory = memory_free(fitting, hardware, load);
     offer->pooled = offer->floor_cpus = 0;
     int64_t in_one_core = cpu_step(fitting, hardware) / task_width(fitting, hardware);
     offer->least_tasks = fitting->demand.has_gres_per_task ? 1 : larger_of(fitting->floor_tasks, in_one_core);
     offer->unit_tasks = unit_cpus(fitting, hardware) / task_width(fitting, hardware);
     if (fitting->demand.gres_count)
         return offer_with_gres(fitting, hardware, load, most_tasks, offer);
-    return offer_without_gres(fitting, hardware, memory_free(fitting, hardware, load), offer);
+    return offer_without_gres(fitting, hardware, offer);
 }
 
 /* ---- Shares ---- */
@@ -332,15 +350,6 @@ static int64_t cpus_taken(const struct fitting *fitting, const struct hardware *
     if (!takes_whole_cores(fitting, hardware))
         return cpus;
     return divide_up(cpus, threads_used(fitting, hardware)) * hardware_cpus_per_core(hardware);
-}
-
-/* The most that the job could hold there, idle threads included. */
-static int64_t cpus_backed(const struct fitting *fitting, const struct hardware *hardware,
-                           const struct node_load *load, const struct node_offer *offer)
-{
-    int64_t cpus =
-        cpus_with_memory(fitting, hardware, memory_free(fitting, hardware, load), offer->free_cpus);
-    return cpus / threads_used(fitting, hardware) * hardware_cpus_per_core(hardware);
 }
 
 static int64_t memory_taken(const struct fitting *fitting, const struct hardware *hardware,
@@ -369,16 +378,13 @@ struct share node_fit_share(const struct fitting *fitting, const struct node_loa
     gres_supply_take(fitting, load, offer, &share);
     gres_count_gpu_types(hardware, share.gpu_mask, by_type);
     share.cpus = cpus_taken(fitting, hardware, offer);
-    node_cpus_assign(fitting, hardware, load, cpus_backed(fitting, hardware, load, offer), &share);
+    node_cpus_assign(fitting, hardware, load, &share);
     /* Where single CPUs are given out, those that a bound on tasks for each core leaves idle do not count. */
     if (fitting->consumables.unit == UNIT_CPU && fitting->request->tasks_per_core && share.cpu_ids.count &&
         !fitting->whole_nodes && !fitting->demand.gres_count && !node_fit_idles_threads(fitting, hardware))
         share.cpus = smaller_of(share.cpus, larger_of(offer->tasks, fitting->floor_tasks) *
                                                 fitting->demand.cpus_per_task);
     share.memory = memory_taken(fitting, hardware, &share);
-    bool counts_all_cpus =
-        fitting->demand.tasks_are_fixed || fitting->request->takes_task_default == CHOICE_YES;
-    int64_t width = counts_all_cpus ? fitting->demand.cpus_per_task : task_width(fitting, hardware);
-    share.tasks = larger_of(usable_cpus(fitting, hardware, share.cpus) / width, 1);
+    share.tasks = larger_of(usable_cpus(fitting, hardware, share.cpus) / fitting->demand.cpus_per_task, 1);
     return share;
 }

@@ -33,13 +33,14 @@ struct fitting {
 struct node_offer {
     int64_t node;
     const struct hardware *hardware;
-    int64_t free_cpus;
+    int64_t open_cpus; /* free, and of threads that the job uses */
+    int64_t free_cpus; /* those of them within the partition's bound */
+    int64_t free_memory;
     int64_t room; /* those that the job could use */
     int64_t tasks;
     int64_t task_room;   /* once it is chosen: the tasks that it had CPUs for then */
     int64_t least_tasks; /* that fit in the least that the job can take of it */
-    int64_t
-        unit_tasks; /* that are left for each further node, if it can be done; 0 where cores are given out */
+    int64_t unit_tasks;  /* left for each further node if possible; 0 where cores are given out */
     int64_t pooled;
     int64_t core_cpus;  /* that a job with gres keeps back for a further such node */
     int64_t floor_cpus; /* that go with the gres on offer, and are taken even if fewer of those are */
@@ -78,13 +79,15 @@ struct share node_fit_share(const struct fitting *fitting, const struct node_loa
 
 /* All but those that are kept for the system. */
 int64_t node_cpus_for_jobs(const struct fitting *fitting, const struct hardware *hardware);
-/* How many the job may have now, within its partition's bounds. */
+/* How many the job may choose from now. */
 int64_t node_cpus_free(const struct fitting *fitting, const struct hardware *hardware,
                        const struct node_load *load);
-/* Picks the share's CPUs, where it matters which they are. Whole sockets may raise its count, up to `most`.
- */
+/* What the partition's own jobs have left of its MaxCPUsPerNode, or UNLIMITED. */
+int64_t node_cpus_allowed(const struct fitting *fitting, const struct hardware *hardware,
+                          const struct node_load *load, int64_t free);
+/* Picks the share's CPUs, where it matters which. Whole sockets may raise its count. */
 void node_cpus_assign(const struct fitting *fitting, const struct hardware *hardware,
-                      const struct node_load *load, int64_t most, struct share *share);
+                      const struct node_load *load, struct share *share);
 /* What accounting and limits count for the share. */
 int64_t node_cpus_charged(const struct fitting *fitting, const struct hardware *hardware,
                           const struct share *share);
@@ -96,6 +99,7 @@ struct gres_room {
     int64_t sockets, memory;
     int64_t width;       /* of a task */
     int64_t step;        /* they are given out in multiples of this */
+    int64_t core;        /* but those for each GPU always in whole cores, of this many */
     int64_t cpus;        /* within the job's bound on tasks for each socket */
     int64_t threads;     /* of their cores, usable or not */
     int64_t backed_cpus; /* those of them that there is memory for */
@@ -143,7 +147,8 @@ bool node_choice_make(const struct node_goal *goal, struct node_offers *offers, 
 /* ---- node_grant.c ---- */
 
 /* `counts_features` says that the constraint asks for a number of nodes, as "intel*2" does. */
-bool node_grant_fails(const struct fitting *fitting, const struct node_offers *chosen, bool counts_features);
+bool node_grant_fails(const struct fitting *fitting, const struct occupancy *occupancy,
+                      const struct node_offers *chosen, bool counts_features);
 /* Fills all of the allocation but charge_per_hour, and uses up `offers`. */
 void node_grant(const struct fitting *fitting, const struct occupancy *occupancy, struct node_offers *offers,
                 struct allocation *allocation);

@@ -5,6 +5,43 @@
 
 #include "base/hostlist.h"
 
+/* ---- Dealing tasks ---- */
+
+/* Deals tasks one to each node in turn, up to what each has room for. */
+static void deal_tasks(struct node_offers *offers, int64_t tasks)
+{
+    int64_t low = 0, high = tasks, dealt = 0;
+
+    while (low < high) {
+        int64_t level = high - (high - low) / 2, held = 0;
+        list_each(offer, offers)
+            held = sum_of(held, smaller_of(offer->tasks, level));
+        if (held <= tasks)
+            low = level, dealt = held;
+        else
+            high = level - 1;
+    }
+    list_each(offer, offers) {
+        bool gets_another = offer->tasks > low && dealt < tasks;
+        offer->tasks = smaller_of(offer->tasks, low + gets_another);
+        dealt += gets_another;
+    }
+}
+
+/* With a count for each node, or too few CPUs to go round, tasks are dealt evenly instead of packed. */
+static void even_out_tasks(const struct fitting *fitting, struct node_offers *offers)
+{
+    const struct demand *demand = &fitting->demand;
+    int64_t nodes = (int64_t)offers->count;
+
+    if (!demand->tasks_per_node && (!fitting->shares_cpus || demand->has_gres_per_task))
+        return;
+    list_each(offer, offers)
+        offer->tasks = demand->tasks_per_node ? demand->tasks_per_node : demand->tasks;
+    if (demand->tasks_are_fixed || !demand->tasks_per_node)
+        deal_tasks(offers, larger_of(demand->tasks, nodes));
+}
+
 /* ---- Layouts that fail ---- */
 
 static int64_t tasks_to_lay_out(const struct demand *demand, int64_t nodes)
@@ -87,22 +124,38 @@ static bool least_cpus_split_tasks(const struct fitting *fitting, int64_t nodes)
     return tasks_to_lay_out(demand, nodes) > room;
 }
 
-/* Nodes are chosen by the memory for the CPUs that the tasks may use, but a whole node counts all of its own.
- */
-static bool whole_node_lacks_memory(const struct fitting *fitting, const struct node_offers *chosen)
+/* A job that MaxMemPerCPU has widened gets no more than its least CPUs on each node. */
+static bool widened_tasks_lack_cpus(const struct fitting *fitting, int64_t nodes)
 {
     const struct request *request = fitting->request;
 
-    if (!fitting->whole_nodes || request->memory_basis != MEMORY_PER_CPU || !fitting->consumables.memory)
+    return request->sizing.cpus && request->memory_basis == MEMORY_PER_NODE &&
+           !fitting->demand.tasks_per_node &&
+           request->tasks > nodes * (request->min_cpus_per_node / fitting->demand.cpus_per_task);
+}
+
+/* Nodes are chosen by the memory for the CPUs that the tasks may use, but a whole node or socket counts all
+ * of its own. */
+static bool shares_lack_memory(const struct fitting *fitting, const struct occupancy *occupancy,
+                               const struct node_offers *chosen)
+{
+    if (fitting->request->memory_basis != MEMORY_PER_CPU ||
+        !(fitting->whole_nodes || fitting->consumables.unit == UNIT_SOCKET))
         return false;
+    struct node_offers offers = {0};
     list_each(offer, chosen)
-        if (product_of(offer->free_cpus, request->memory) >
-            offer->hardware->memory - offer->hardware->kept.memory)
+        list_add(&offers, *offer);
+    even_out_tasks(fitting, &offers);
+    list_each(offer, &offers) {
+        const struct node_load *load = node_fit_load(occupancy, offer->node);
+        if (node_fit_share(fitting, load, offer, &(struct amounts){0}).memory > offer->free_memory)
             return true;
+    }
     return false;
 }
 
-bool node_grant_fails(const struct fitting *fitting, const struct node_offers *chosen, bool counts_features)
+bool node_grant_fails(const struct fitting *fitting, const struct occupancy *occupancy,
+                      const struct node_offers *chosen, bool counts_features)
 {
     const struct demand *demand = &fitting->demand;
     int64_t nodes = (int64_t)chosen->count;
@@ -115,7 +168,9 @@ bool node_grant_fails(const struct fitting *fitting, const struct node_offers *c
     if (is_cut && fitting->request->tasks > nodes && fitting->request->overruled_tasks &&
         demand->cpus_per_task > 1)
         return true;
-    if (whole_node_lacks_memory(fitting, chosen))
+    if (is_cut && widened_tasks_lack_cpus(fitting, nodes))
+        return true;
+    if (shares_lack_memory(fitting, occupancy, chosen))
         return true;
     if (demand->gres_count)
         return tasks_lack_cpus(fitting, chosen) || node_lacks_task(fitting, chosen) ||
@@ -127,27 +182,6 @@ bool node_grant_fails(const struct fitting *fitting, const struct node_offers *c
 }
 
 /* ---- The allocation ---- */
-
-/* Deals tasks one to each node in turn, up to what each has room for. */
-static void deal_tasks(struct node_offers *offers, int64_t tasks)
-{
-    int64_t low = 0, high = tasks, dealt = 0;
-
-    while (low < high) {
-        int64_t level = high - (high - low) / 2, held = 0;
-        list_each(offer, offers)
-            held = sum_of(held, smaller_of(offer->tasks, level));
-        if (held <= tasks)
-            low = level, dealt = held;
-        else
-            high = level - 1;
-    }
-    list_each(offer, offers) {
-        bool gets_another = offer->tasks > low && dealt < tasks;
-        offer->tasks = smaller_of(offer->tasks, low + gets_another);
-        dealt += gets_another;
-    }
-}
 
 /* CR_Pack_Nodes: each node has one task, and the rest fill the nodes in order. */
 static void pack_tasks(struct node_offers *offers, int64_t tasks)
@@ -176,20 +210,6 @@ static void lay_out_tasks(const struct fitting *fitting, struct node_offers *off
     }
     for (size_t i = 0; i < offers->count; i++)
         allocation->shares.items[i].tasks = offers->items[i].tasks;
-}
-
-/* With a count for each node, or too few CPUs to go round, tasks are dealt evenly instead of packed. */
-static void even_out_tasks(const struct fitting *fitting, struct node_offers *offers)
-{
-    const struct demand *demand = &fitting->demand;
-    int64_t nodes = (int64_t)offers->count;
-
-    if (!demand->tasks_per_node && (!fitting->shares_cpus || demand->has_gres_per_task))
-        return;
-    list_each(offer, offers)
-        offer->tasks = demand->tasks_per_node ? demand->tasks_per_node : demand->tasks;
-    if (demand->tasks_are_fixed || !demand->tasks_per_node)
-        deal_tasks(offers, larger_of(demand->tasks, nodes));
 }
 
 void node_grant(const struct fitting *fitting, const struct occupancy *occupancy, struct node_offers *offers,

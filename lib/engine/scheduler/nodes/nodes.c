@@ -60,11 +60,11 @@ static uint64_t hash_numbers(uint64_t hash, const int64_t *numbers, size_t count
 /* Not by its name, since many sites offer the same nodes under several. */
 static uint64_t hash_partition(uint64_t hash, const struct partition *p)
 {
-    const int64_t rules[] = {p->exclusive,        p->least_loaded_first, p->min_nodes,
-                             p->max_nodes,        p->max_cpus_per_node,  p->default_cpus_per_gpu,
-                             p->consumables.unit, p->consumables.memory, p->exclusive_user};
+    const int64_t rules[] = {p->exclusive,          p->least_loaded_first,   p->min_nodes,
+                             p->max_nodes,          p->default_cpus_per_gpu, p->consumables.unit,
+                             p->consumables.memory, p->exclusive_user};
     /* These count what the partition's own jobs hold. */
-    if (p->jobs_per_cpu || p->max_cpus_per_socket != UNLIMITED)
+    if (p->jobs_per_cpu || p->max_cpus_per_node != UNLIMITED || p->max_cpus_per_socket != UNLIMITED)
         hash = text_hash(hash, p->name);
     return hash_numbers(text_hash(text_hash(hash, p->node_names), p->qos), rules, COUNT_OF(rules));
 }
@@ -78,7 +78,7 @@ static uint64_t shape_of(struct engine *engine, const struct job *job)
         r->tasks_per_gpu, r->overruled_tasks, r->cpus_per_task, r->cpus_per_gpu, r->min_cpus_per_node,
         r->cpus_follow_gpus, r->sockets_per_node, r->cores_per_socket, r->threads_per_core, r->memory_basis,
         r->memory, r->tmp_disk, r->sharing, r->overcommit, r->contiguous, r->spread, r->fewest_nodes,
-        r->binds_gres, r->spec_basis, r->spec_count,
+        r->binds_gres, r->spec_basis, r->spec_count, r->sizing.cpus, r->takes_task_default,
         r->het_size, job->wanted.cpus, (int64_t)r->partitions.count};
     /* clang-format on */
     const char *names[] = {r->reservation, r->constraint, r->preference, r->required_nodes,

@@ -105,6 +105,14 @@ static void change_holdings(struct occupancy *occupancy, const struct job *job, 
     load->cpus += cpu_mask_count(&after) - cpu_mask_count(&before);
 }
 
+static bool is_layered(const struct site *site, const struct allocation *allocation)
+{
+    const struct partition *partition =
+        allocation->is_oversubscribed ? site_partition(site, allocation->partition) : NULL;
+
+    return partition && partition->jobs_per_cpu > 1;
+}
+
 /* A whole node counts all the CPUs that it has for jobs, whatever the job itself leaves to the system. */
 static void change_cpus(struct occupancy *occupancy, const struct job *job, const struct share *share,
                         int64_t sign)
@@ -115,6 +123,7 @@ static void change_cpus(struct occupancy *occupancy, const struct job *job, cons
 
     load->jobs += sign;
     load->sharing_jobs += allocation->is_oversubscribed ? sign : 0;
+    load->layered_jobs += is_layered(occupancy->site, allocation) ? sign : 0;
     load->whole_jobs += allocation->whole_nodes && !allocation->is_oversubscribed ? sign : 0;
     if (share->cpu_ids.count)
         change_holdings(occupancy, job, share, sign);

@@ -21,6 +21,7 @@ struct node_load {
     int64_t cpus, memory, gpus; /* a CPU that several jobs have counts once */
     int64_t gpu_mask;
     int64_t sharing_jobs; /* those of `jobs` whose CPUs others may have too */
+    int64_t layered_jobs; /* those of them whose partition allows several jobs on a CPU */
     int64_t whole_jobs;   /* jobs that keep all others out */
     int64_t owning_jobs;  /* jobs that keep other users out */
     uint64_t user_sum;    /* of a hash of each job's user */

@@ -104,9 +104,8 @@ static struct node_goal goal_of(const struct search *search)
         if (allowed >= goal.min_nodes)
             goal.max_nodes = smaller_of(goal.max_nodes, allowed);
     }
-    goal.preferred_nodes = demand->max_nodes && !fitting->request->fewest_nodes && !goal.pooled
-                               ? goal.max_nodes
-                               : goal.min_nodes;
+    bool takes_fewest = fitting->request->fewest_nodes || goal.pooled || search->features.counted_nodes;
+    goal.preferred_nodes = demand->max_nodes && !takes_fewest ? goal.max_nodes : goal.min_nodes;
     return goal;
 }
 
@@ -320,8 +319,8 @@ static bool find_alternative(struct search *search)
     }
     struct pool *scratch = pool_create(), *callers = pool_use(scratch);
     bool found = choose_nodes(search, &offers) &&
-                 !(search->allocation &&
-                   node_grant_fails(&search->fitting, &offers, search->features.counted_nodes > 0));
+                 !(search->allocation && node_grant_fails(&search->fitting, search->occupancy, &offers,
+                                                          search->features.counted_nodes > 0));
     pool_use(callers);
     if (found && search->nodes)
         *search->nodes = (int64_t)offers.count;
