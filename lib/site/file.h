@@ -16,8 +16,6 @@ struct site *site_read_past_mistakes(const char *name_or_path, const struct stri
                                      struct findings *mistakes);
 /* As site_read() would read a file of this text. */
 struct site *site_read_text(const char *text, const char *file_name, const char **error);
-/* What site_read() would find wrong with a file of this text, or NULL. */
-const char *site_mistake(const char *text);
 /* Parses back to an equal site, changes made to the structs included. */
 const char *site_print(const struct site *site);
 /* The same without accounts, users and QoS, and the site that this text and their rows make. */
