@@ -137,13 +137,30 @@ bool gres_is_shared(const struct hardware *hardware, const char *name)
     return hardware->gpus > 0 && gres_name_is_shared(name) && gres_total(hardware, name, NULL) > 0;
 }
 
+bool gres_is_shared_by_type(const struct hardware *hardware, const char *name)
+{
+    return gres_is_shared(hardware, name) &&
+           !list_any(gres, &hardware->gres,
+                     text_equal(gres->name, name) &&
+                         (!gres->type || !gres_total(hardware, "gpu", gres->type)));
+}
+
 /* The controller spreads them evenly, with what is left over on the last GPUs, whatever gres.conf gives each.
- */
+ * Those of a type are spread over the GPUs of that type. */
 int64_t gres_on_gpu(const struct hardware *hardware, const char *name, int64_t gpu)
 {
-    int64_t total = gres_total(hardware, name, NULL);
+    int64_t total = gres_total(hardware, name, NULL), gpus = hardware->gpus, place = gpu;
 
-    if (!hardware->gpus)
-        return 0;
-    return total / hardware->gpus + (gpu >= hardware->gpus - total % hardware->gpus);
+    if (gres_is_shared_by_type(hardware, name)) {
+        const struct gres *own =
+            list_find(gres, &hardware->gres,
+                      text_equal(gres->name, name) && gres_devices(hardware, "gpu", gres->type) >> gpu & 1);
+        if (!own)
+            return 0;
+        total = gres_total(hardware, name, own->type);
+        gpus = gres_total(hardware, "gpu", own->type);
+        place =
+            __builtin_popcountll((uint64_t)(gres_devices(hardware, "gpu", own->type) & first_devices(gpu)));
+    }
+    return gpus ? total / gpus + (place >= gpus - total % gpus) : 0;
 }

@@ -68,6 +68,8 @@ void gres_count_gpu_types(const struct hardware *hardware, int64_t gpu_mask, str
 
 /* Whether the node has it, and as parts of its GPUs. */
 bool gres_is_shared(const struct hardware *hardware, const char *name);
+/* Whether the node gives a count for each type of GPU, as in shard:a100:8,shard:t4:4. */
+bool gres_is_shared_by_type(const struct hardware *hardware, const char *name);
 /* How much of that falls to one GPU. */
 int64_t gres_on_gpu(const struct hardware *hardware, const char *name, int64_t gpu);
 

@@ -69,3 +69,11 @@ struct contact_lists contact_lists_of(struct contact_book *book, const struct no
                                   lists->addresses ? fold_entries(&addresses) : NULL,
                                   lists->ports ? fold_entries(&ports) : NULL};
 }
+
+int64_t node_or_host_index(const struct site *site, const char *name)
+{
+    int64_t index = site_node_index(site, name);
+    struct numbers hosted = index < 0 ? nodes_on_host(site, name) : (struct numbers){0};
+
+    return hosted.count ? hosted.items[0] : index;
+}

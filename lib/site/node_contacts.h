@@ -22,5 +22,7 @@ struct node_contact node_contact(struct contact_book *book, const struct node *n
 struct numbers nodes_on_host(const struct site *site, const char *host_name);
 /* Lists for a line of these nodes alone, which share their hardware. */
 struct contact_lists contact_lists_of(struct contact_book *book, const struct node *nodes, size_t count);
+/* For the few commands that also take the name of a node's host. -1 if there is neither. */
+int64_t node_or_host_index(const struct site *site, const char *name);
 
 #endif

@@ -162,6 +162,16 @@ bool site_preempts(const struct site *site)
     return site->preemption.type != PREEMPT_NOBODY && site->preemption.mode.action > PREEMPT_OFF;
 }
 
+int64_t site_time_slice(const struct site *site)
+{
+    enum { USUAL = 30, SHORTEST = 5 };
+    int64_t seconds = 0;
+
+    if (!key_read_count(text_or(settings_get(&site->settings, "SchedulerTimeSlice"), ""), &seconds))
+        return USUAL;
+    return larger_of(seconds, SHORTEST);
+}
+
 const char *preemption_conflict(const struct site *site)
 {
     const struct preemption *preemption = &site->preemption;

@@ -41,6 +41,8 @@ struct preempt_mode preempt_mode_or_usual(const struct site *site, struct preemp
 
 /* Whether any job can preempt another. */
 bool site_preempts(const struct site *site);
+/* Under GANG, the seconds for which a job runs before another has its CPUs. */
+int64_t site_time_slice(const struct site *site);
 /* What would keep Slurm's controller from starting, or NULL. */
 const char *preemption_conflict(const struct site *site);
 

@@ -139,3 +139,15 @@ late|COMPLETED|00:25:00|00:30:00' history
     job -J long --exclusive
     prints $'first RUNNING None\nwide PENDING Resources\nlong RUNNING None' queue
 }
+
+@test "under GANG, jobs with the same CPUs take turns, and each gets all of its time" {
+    site PreemptMode=GANG SchedulerTimeSlice=60 'PartitionName=low Default=YES Nodes=n1 OverSubscribe=FORCE:3'
+    for name in a b c; do job -J "$name" -c 4 -t 2; done
+    running() { squeue -h -t R -o %j; }
+    for name in a b c a; do
+        prints "$name" running
+        mocksched advance 1m
+    done
+    mocksched advance 1h
+    prints $'a|COMPLETED|00:00:00|00:04:00\nb|COMPLETED|00:00:00|00:05:00\nc|COMPLETED|00:00:00|00:06:00' history
+}

@@ -338,6 +338,8 @@ static double factor_of(struct engine *engine, const struct shareholder *holder)
 
 double fairshare_factor(struct engine *engine, const struct job *job)
 {
+    if (!engine->site->keeps_accounts)
+        return 0;
     return factor_of(engine,
                      shareholder_named(engine, job->request.account, job->request.user, job_partition(job)));
 }

@@ -162,3 +162,13 @@ int64_t engine_priority(struct engine *engine, const struct job *job)
     return smaller_of(highest_priority,
                       larger_of(1, priority_now(engine, &basis, fair_share_factor(engine, job))));
 }
+
+int64_t priority_in(struct engine *engine, const struct job *job, const char *partition)
+{
+    struct job there = *job;
+
+    there.request.partitions = (struct strings){.items = &partition, .count = 1};
+    if (job->request.partitions.count > 1 && engine->site->scheduler == SCHEDULER_NODES)
+        there.rank = priority_rank(engine->site, &there);
+    return engine_priority(engine, &there);
+}

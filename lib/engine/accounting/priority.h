@@ -13,6 +13,8 @@ struct priority_factors {
 struct priority_factors priority_factors(struct engine *engine, const struct job *job);
 /* 0 for a held job, and what it started with for one that is no longer pending. */
 int64_t engine_priority(struct engine *engine, const struct job *job);
+/* The same in one of its partitions. The queue goes by the highest of these. */
+int64_t priority_in(struct engine *engine, const struct job *job, const char *partition);
 
 /* The part that does not change while a job waits; higher goes first. */
 int64_t priority_rank(const struct site *site, const struct job *job);

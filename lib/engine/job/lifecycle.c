@@ -172,7 +172,7 @@ void lifecycle_start(struct engine *engine, struct job *job, const struct grant 
     } else {
         change_begin(engine, job);
     }
-    job->priority = engine_priority(engine, job);
+    job->priority = priority_in(engine, job, grant->allocation.partition);
     job->state = JOB_RUNNING;
     job->reason = REASON_NONE;
     job->start_time = engine->now;

@@ -153,6 +153,16 @@ static void give_notice(struct engine *engine, struct job *job, bool with_own_si
     }
 }
 
+void preemption_displace(struct engine *engine, struct job *job, const struct job *other)
+{
+    if (job->state != JOB_RUNNING)
+        return;
+    change_begin(engine, job);
+    job->preempted = (struct preempted){.action = PREEMPT_SUSPEND, .by = job_family(other)};
+    change_end_progress(engine, job);
+    lifecycle_set_suspended(engine, job, true);
+}
+
 void preemption_strike(struct engine *engine, int64_t victim_key, const struct job *preemptor)
 {
     const struct site *site = engine->site;
@@ -161,22 +171,19 @@ void preemption_strike(struct engine *engine, int64_t victim_key, const struct j
     if (!job_holds_resources(job) || job->completing)
         return;
     enum preempt_action action = preemption_action(site, job);
-    bool suspends = action == PREEMPT_SUSPEND;
-    int64_t grace = !suspends && job->state == JOB_RUNNING ? grace_time(site, job) : 0;
-    bool with_own_signal =
-        !suspends && site->preemption.sends_user_signal && job->warning.signal && !job->warned;
+    if (action == PREEMPT_SUSPEND) {
+        preemption_displace(engine, job, preemptor);
+        return;
+    }
+    int64_t grace = job->state == JOB_RUNNING ? grace_time(site, job) : 0;
+    bool with_own_signal = site->preemption.sends_user_signal && job->warning.signal && !job->warned;
 
     change_begin(engine, job);
-    job->preempted = (struct preempted){.action = action, .by = job_family(preemptor)};
-    if (!suspends) {
-        job->preempted.time = engine->now;
-        job->preempted.run_time = sum_of(job_run_time(job, engine->now), grace);
-    }
+    job->preempted = (struct preempted){action, job_family(preemptor), engine->now,
+                                        sum_of(job_run_time(job, engine->now), grace)};
     job->warned |= with_own_signal;
     change_end_progress(engine, job);
     give_notice(engine, job, with_own_signal, grace > 0);
-    if (suspends)
-        lifecycle_set_suspended(engine, job, true);
-    else if (grace == 0)
+    if (grace == 0)
         preemption_end(engine, job);
 }

@@ -35,6 +35,8 @@ enum requeue_mode preemption_requeue_mode(const struct engine *engine, const str
 
 /* Suspends it, ends it, or starts its grace time. Does nothing to one that is being ended already. */
 void preemption_strike(struct engine *engine, int64_t victim_key, const struct job *preemptor);
+/* Suspends a running job so that another can use its CPUs. */
+void preemption_displace(struct engine *engine, struct job *job, const struct job *other);
 /* At the end of its grace time. */
 void preemption_end(struct engine *engine, struct job *job);
 

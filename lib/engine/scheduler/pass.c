@@ -418,8 +418,8 @@ void pass_start_jobs(struct engine *engine, enum pass_cause cause)
             fit_in_arrivals(engine);
         else
             pass_through_regions(engine);
-        if (!agenda->regions && engine->scheduler->resume)
-            engine->scheduler->resume(engine);
+        if (!agenda->regions && engine->scheduler->share_cpus)
+            pass_again_at(engine, engine->scheduler->share_cpus(engine));
         agenda->arrivals.count = 0;
         agenda->arrival_regions = 0;
         pool_leave(pool);

@@ -36,6 +36,15 @@ uint64_t queue_regions_of(struct engine *engine, const struct job *job)
     return regions ? regions : EVERY_REGION;
 }
 
+static bool is_tried_before(const struct site *site, const struct partition *one,
+                            const struct partition *other)
+{
+    if (one->priority_tier != other->priority_tier)
+        return one->priority_tier > other->priority_tier;
+    return site->priority.multifactor && site->priority.partition &&
+           one->priority_factor > other->priority_factor;
+}
+
 /* Fills in what all of its jobs have in common. */
 static void describe(struct engine *engine, struct subqueue *subqueue, const struct job *job)
 {
@@ -45,7 +54,7 @@ static void describe(struct engine *engine, struct subqueue *subqueue, const str
         subqueue->has_other_partitions |= !partition;
         if (!partition)
             continue;
-        while (at && subqueue->partitions.items[at - 1]->priority_tier < partition->priority_tier)
+        while (at && is_tried_before(engine->site, partition, subqueue->partitions.items[at - 1]))
             at--;
         list_insert(&subqueue->partitions, at, partition);
         subqueue->tier = subqueue->partitions.items[0]->priority_tier;

@@ -73,8 +73,9 @@ struct scheduler {
     void (*explain)(struct pass *pass, const struct subqueue *subqueue, const struct job *job,
                     struct decision *decision);
 
-    /* After the passes of an instant: lets suspended jobs go on. May be NULL. */
-    void (*resume)(struct engine *engine);
+    /* After the passes of an instant: suspends and resumes the jobs that have the same CPUs, and gives the
+     * time at which to do so again. May be NULL. */
+    int64_t (*share_cpus)(struct engine *engine);
 
     /* Whether running jobs hold it back by what they use, whatever else is pending. */
     bool (*is_held_back)(struct engine *engine, const struct job *job, struct limit_hit *hit);

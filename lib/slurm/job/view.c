@@ -89,9 +89,24 @@ int64_t slurm_task_count(const struct job *job)
     return larger_of(demand.tasks, job->allocation.tres.nodes * larger_of(demand.tasks_per_node, 1));
 }
 
+/* A job that waits in several partitions shows its priority in the one that the scheduler came to last. */
 int64_t slurm_priority(struct engine *engine, const struct job *job)
 {
-    return !job_holds_cpus(job) || job->holds ? 0 : engine_priority(engine, job);
+    int64_t tier = UNLIMITED, priority = 0;
+
+    if (!job_holds_cpus(job) || job->holds)
+        return 0;
+    if (job->state != JOB_PENDING || job->request.partitions.count < 2)
+        return engine_priority(engine, job);
+    list_each(name, &job->request.partitions) {
+        const struct partition *partition = site_partition(engine->site, *name);
+        int64_t own_tier = partition ? partition->priority_tier : 0, own = priority_in(engine, job, *name);
+        if (own_tier < tier || (own_tier == tier && own < priority)) {
+            tier = own_tier;
+            priority = own;
+        }
+    }
+    return priority;
 }
 
 static const struct association *association_of(const struct site *site, const struct job *job)

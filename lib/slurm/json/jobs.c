@@ -22,6 +22,33 @@ struct job_document {
     struct demand demand;
 };
 
+/* JSON has its own words for these, and its own order. */
+static struct strings mail_names(unsigned events)
+{
+    static const struct {
+        enum mail_event event;
+        const char *name;
+    } types[] = {
+        {MAIL_BEGIN, "BEGIN"},
+        {MAIL_END, "END"},
+        {MAIL_FAIL, "FAIL"},
+        {MAIL_REQUEUE, "REQUEUE"},
+        {MAIL_TIME_LIMIT, "TIME=100%"},
+        {MAIL_TIME_LIMIT_90, "TIME=90%"},
+        {MAIL_TIME_LIMIT_80, "TIME=80%"},
+        {MAIL_TIME_LIMIT_50, "TIME=50%"},
+        {MAIL_STAGE_OUT, "STAGE_OUT"},
+        {MAIL_ARRAY_TASKS, "ARRAY_TASKS"},
+        {MAIL_INVALID_DEPEND, "INVALID_DEPENDENCY"},
+    };
+    struct strings names = {0};
+
+    for (size_t i = 0; i < COUNT_OF(types); i++)
+        if (events & types[i].event)
+            list_add(&names, types[i].name);
+    return names;
+}
+
 static void put_state(struct json *json, const char *key, const struct job *job)
 {
     put_words(json, key,
@@ -198,8 +225,7 @@ static void put_placement(const struct job_document *document)
     struct json *json = document->json;
     const struct job *job = document->job;
     const struct site *site = document->engine->site;
-    struct strings mail =
-        strings_split(job->request.mail_events ? slurm_mail_types_text(job->request.mail_events) : NULL, ",");
+    struct strings mail = mail_names(job->request.mail_events);
 
     json_open_array(json, "gres_detail");
     list_each(share, &job->allocation.shares)

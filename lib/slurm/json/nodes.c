@@ -61,7 +61,7 @@ static void put_bounds(struct json *json, const struct partition *partition)
 static void put_partition(struct json *json, const char *key, const struct site *site,
                           const struct partition *partition)
 {
-    struct tres tres = slurm_nodes_tres(site, &partition->nodes, partition);
+    struct tres tres = slurm_partition_tres(site, partition);
 
     json_open_object(json, key);
     put_access(json, partition);

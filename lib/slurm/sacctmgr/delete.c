@@ -1,6 +1,7 @@
 /* sacctmgr delete */
 #include <inttypes.h>
 
+#include "base/list_search.h"
 #include "slurm/sacctmgr/properties.h"
 
 #define NOTHING_DELETED " Nothing deleted"
@@ -44,6 +45,10 @@ static bool delete_qos(struct manager *manager, const struct clauses *clauses)
             const char *name = names.items[i];
             changed->qos = names_edit(&row->qos, '-', text_format("%s,+%s,-%s", name, name, name));
         }
+    site_each_qos(qos, site)
+        if (list_any(name, &names, strings_contain(&qos->preempts, *name)))
+            ((struct qos *)site_change_row(qos))->preempts =
+                names_edit(&qos->preempts, '-', strings_join(&names, ","));
     list_each(partition, &site->partitions)
         if (partition->qos && strings_contain_nocase(&names, partition->qos))
             partition->qos = NULL;

@@ -190,7 +190,7 @@ static enum verdict check_time(struct change *change, const char *word)
 
 static enum verdict check_tres(const struct site *site, struct change *change)
 {
-    struct strings items = strings_split(text_lower(change->value), ",");
+    struct strings items = strings_split(change->value, ",");
     struct tres_entries tracked = slurm_accounted_tres(site, &(struct tres){0});
     enum verdict refusal = change->property->holder == HELD_BY_QOS ? CHANGE_INVALID : CHANGE_UNKNOWN;
 
@@ -206,12 +206,17 @@ static enum verdict check_tres(const struct site *site, struct change *change)
             complain("slurmdb_format_tres_str: no TRES known by type %s", name);
             return refusal;
         }
+        name = text_lower(name);
+        *item = text_lower(*item);
         const char *amount = equals + 1;
         /* Slurm prints mem=1.50G, but reads it as one megabyte. */
         if (text_equal(name, "mem") && amount[strspn(amount, "0123456789")] == '.') {
             complain("Invalid unit type '.'. Possible options are 'KMGTP'");
             amount = text_of_number(strtoll(amount, NULL, 10));
         }
+        /* Nor can it multiply a GRES by more than G: it drops such a unit. */
+        if (text_after(name, "gres/") && text_is_among(amount + strspn(amount, "0123456789"), "t p"))
+            *item = text_slice(*item, strlen(*item) - 1);
         if (text_equal(name, "mem") && megabytes_parse(amount, &megabytes))
             *item = text_format("mem=%s", megabytes % 1024 ? text_format("%" PRId64 "M", megabytes)
                                                            : slurm_memory_text(megabytes, NULL));
@@ -252,7 +257,7 @@ static enum verdict check_qos_list(const struct site *site, struct change *chang
                 list_add(&known, qos->name);
             complain("You gave a bad qos '%s'. Valid QOS's are %s", *name + has_sign,
                      strings_join(&known, ","));
-            return CHANGE_UNKNOWN;
+            return change->property->holder == HELD_BY_QOS ? CHANGE_INVALID : CHANGE_UNKNOWN;
         }
     }
     if (signed_names && signed_names < names.count) {
@@ -405,6 +410,8 @@ bool changes_apply(struct site *site, const struct clauses *clauses, enum holder
             struct strings after = property->type == PROPERTY_FLAGS
                                        ? names_edit(&before, change->sign, change->value)
                                        : qos_list_edit(&before, change->value, holder == HELD_BY_ASSOCIATION);
+            if (property->type == PROPERTY_QOS_LIST && holder == HELD_BY_QOS)
+                strings_sort(&after);
             value = strings_join(&after, ",");
         }
         const char *error = site_set(site, kind, item, property->key, value);

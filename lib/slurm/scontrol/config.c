@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/list_search.h"
+#include "site/keys.h"
 #include "site/settings.h"
 #include "slurm/dialect.h"
 #include "slurm/json/documents.h"
@@ -251,6 +252,7 @@ static struct settings live_settings(const struct engine *engine)
     const struct site *site = engine->site;
     struct tres_entries entries = slurm_accounted_tres(site, &(struct tres){0});
     struct settings live = {0};
+    int64_t most_nodes = 0;
 
     settings_set(&live, "AccountingStorageTRES", list_join(entry, &entries, ",", entry->name));
     settings_set(&live, "BOOT_TIME",
@@ -261,7 +263,9 @@ static struct settings live_settings(const struct engine *engine)
     settings_set(&live, "KillWait", count_or_unlimited(site->kill_wait));
     settings_set(&live, "MaxArraySize", count_or_unlimited(site->max_array_size));
     settings_set(&live, "MaxJobCount", count_or_unlimited(site->max_job_count));
-    settings_set(&live, "MaxNodeCount", count_or_unlimited((int64_t)site->nodes.count));
+    key_read_count(text_or(settings_get(&site->settings, "MaxNodeCount"), ""), &most_nodes);
+    settings_set(&live, "MaxNodeCount",
+                 count_or_unlimited(larger_of(most_nodes, (int64_t)site->nodes.count)));
     settings_set(&live, "MinJobAge", count_or_unlimited(site->min_job_age));
     settings_set(&live, "NEXT_JOB_ID", count_or_unlimited(engine->cluster.next_id));
     settings_set(&live, "PreemptExemptTime", duration_clock(site->preemption.exempt_time.value));

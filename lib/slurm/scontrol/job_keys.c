@@ -154,6 +154,8 @@ static int64_t longest_allowed(const struct draft *draft)
 
 static const char *change_time_limit(struct draft *draft, int64_t limit)
 {
+    if (draft->job->preempted.time && job_holds_resources(draft->job))
+        return "Job has already finished"; /* its grace time is fixed */
     if (limit > job_time_limit(draft->job) && limit > longest_allowed(draft))
         return denied;
     draft->request.time_limit = limit;

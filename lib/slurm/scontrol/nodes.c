@@ -400,15 +400,6 @@ static const char *change_node(struct node *node, bool is_busy, const struct nod
     return NULL;
 }
 
-/* Here alone Slurm also takes the name of a node's host. -1 if there is neither. */
-static int64_t node_or_host_index(const struct site *site, const char *name)
-{
-    int64_t index = site_node_index(site, name);
-    struct numbers hosted = index < 0 ? nodes_on_host(site, name) : (struct numbers){0};
-
-    return hosted.count ? hosted.items[0] : index;
-}
-
 static void change_contact(const struct site *site, struct node *node, const struct node_update *update,
                            size_t place)
 {

@@ -22,8 +22,8 @@ static const char *other(const struct partition *partition, const char *key, con
 static const char *access_text(const char *kind, const struct strings *allowed, const struct strings *denied)
 {
     if (!allowed->count && denied->count)
-        return text_format("Deny%s=%s", kind, strings_join(denied, ","));
-    return text_format("Allow%s=%s", kind, list_or(allowed, "ALL"));
+        return text_format("Deny%s=%s", kind, text_lower(strings_join(denied, ",")));
+    return text_format("Allow%s=%s", kind, allowed->count ? text_lower(strings_join(allowed, ",")) : "ALL");
 }
 
 static const char *job_defaults(const struct partition *partition)
@@ -59,7 +59,7 @@ static void print_partition(const struct controller *controller, const struct si
 {
     const struct memory_policy *memory = &partition->memory;
     const char *alternate = partition->alternate;
-    struct tres tres = slurm_nodes_tres(site, &partition->nodes, partition);
+    struct tres tres = slurm_partition_tres(site, partition);
     struct shown_record record = {.one_line = controller->one_line};
 
     record_line(&record, "PartitionName=%s", partition->name);

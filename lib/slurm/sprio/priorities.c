@@ -98,6 +98,11 @@ static const char *request_text(FIELD_ARGUMENTS)
     return job_of(row) ? *(const char *const *)((const char *)&job_of(row)->request + field->offset) : NULL;
 }
 
+static const char *qos_name(FIELD_ARGUMENTS)
+{
+    return job_of(row) ? text_or(job_of(row)->request.qos, "(null)") : NULL;
+}
+
 static const char *partition(FIELD_ARGUMENTS)
 {
     return job_of(row) ? job_partition(job_of(row)) : NULL;
@@ -139,7 +144,7 @@ const struct field sprio_fields[] = {
     {NULL, 'i', "JOBID", job_number, job_id, .absent = "Weights", .sorts = true},
     {NULL, 'j', "JOBSIZE", unweighted, weighted, .sorts = true},
     {NULL, 'J', "JOBSIZE", NULL, weighted, .sorts = true},
-    {NULL, 'n', "QOSNAME", request_text, IN_REQUEST(qos), "", .sorts = true},
+    {NULL, 'n', "QOSNAME", qos_name, .absent = "", .sorts = true},
     {NULL, 'N', "NICE", job_number, niceness, .absent = "", .sorts = true},
     {NULL, 'o', "ACCOUNT", request_text, IN_REQUEST(account), "", .sorts = true},
     {NULL, 'p', "PARTITION", unweighted, weighted, .sorts = true},

@@ -6,6 +6,8 @@
 #include "base/hostlist.h"
 #include "base/list_search.h"
 #include "base/pool.h"
+#include "engine/accounting/priority.h"
+#include "site/node_contacts.h"
 #include "slurm/cli/privacy.h"
 #include "slurm/cli/query.h"
 #include "slurm/squeue/fields.h"
@@ -105,8 +107,11 @@ bool queue_selection_resolve(struct queue_selection *selection, const struct ses
     if (selection->nodes.count && privacy_refuses(session, PRIVATE_NODES, "slurm_load_node error"))
         return false;
     list_each(node, &selection->nodes) {
-        if (site_node_index(session->engine->site, *node) < 0)
+        const struct site *site = session->engine->site;
+        int64_t index = node_or_host_index(site, *node);
+        if (index < 0)
             return complain("Invalid node name %s", *node);
+        *node = site->nodes.items[index].name;
     }
     selection->users = query_known_users(session, selection->filters.users);
     return true;
@@ -267,6 +272,7 @@ static void add_job_rows(struct rows *rows, const struct session *session,
     list_each(name, &job->request.partitions) {
         struct job *in_one = variant_of(job);
         in_one->request.partitions = (struct strings){.items = name, .count = 1};
+        in_one->rank = priority_rank(session->engine->site, in_one);
         if (shows_partition(session, selection, *name))
             add_row(rows, view, in_one, NULL);
     }

@@ -8,8 +8,11 @@
 
 #include "base/fail.h"
 #include "base/files.h"
+#include "base/list_search.h"
 #include "cluster/collect.h"
 #include "cluster/folder.h"
+#include "engine/scheduler/nodes/placement.h"
+#include "engine/scheduler/nodes/vacancies.h"
 #include "machine/processes.h"
 #include "machine/spool.h"
 #include "slurm/job/view.h"
@@ -17,6 +20,7 @@
 
 #define NODES_ARE_BUSY "Requested nodes are busy"
 #define OTHERS_COME_FIRST "Immediate execution impossible, insufficient priority"
+#define PARTITION_IS_DOWN "Partition in DOWN state"
 #define WAITED_TOO_LONG "Connection timed out"
 
 int wait_patiently(struct session *session, bool (*done)(struct session *session, void *context),
@@ -69,7 +73,19 @@ static bool refuse_for_now(struct invocation *invocation, int64_t id, const char
     return false;
 }
 
-static const char *obstacle_text(const struct job *job)
+/* As opposed to nodes that jobs before it wait for. */
+static bool needs_nodes_out_of_service(struct engine *engine, const struct job *job)
+{
+    const struct site *site = engine->site;
+    const bool *barred = vacancies_of(engine)->out_of_service;
+
+    return barred &&
+           !list_any(name, &job->request.partitions,
+                     site_partition(site, *name) &&
+                         placement_find(site, NULL, job, site_partition(site, *name), barred, NULL));
+}
+
+static const char *obstacle_text(struct engine *engine, const struct job *job)
 {
     switch (job->reason) {
     case REASON_HELD_BY_USER:
@@ -83,9 +99,16 @@ static const char *obstacle_text(const struct job *job)
     case REASON_LIMIT:
         return "Job violates accounting/QOS policy (job submit limit, user's size and/or time limits)";
     case REASON_PARTITION_DOWN:
-        return "Partition in DOWN state";
+        return PARTITION_IS_DOWN;
+    case REASON_NODES_UNAVAILABLE:
+    case REASON_REQUIRED_NODE_UNAVAILABLE:
+        return needs_nodes_out_of_service(engine, job)
+                   ? "Required node not available (down, drained or reserved)"
+                   : NODES_ARE_BUSY;
     case REASON_PARTITION_NODES:
     case REASON_PARTITION_CONFIG:
+    case REASON_QOS_NOT_ALLOWED:
+        return slurm_refusal_text(&(struct refusal){.kind = REFUSAL_PARTITION_CONFIGURATION});
     case REASON_BAD_CONSTRAINTS:
         return "Requested node configuration is not available";
     default:
@@ -164,7 +187,7 @@ static void announce_wait(const struct invocation *invocation, const struct job 
     if (job->holds && !job->request.het_size)
         invocation_inform(invocation, "Job is in held state, pending scheduler release");
     else if (job->reason == REASON_PARTITION_DOWN)
-        invocation_inform(invocation, "%s", obstacle_text(job));
+        invocation_inform(invocation, PARTITION_IS_DOWN);
     if (is_salloc(invocation))
         invocation_inform(invocation, "Pending job allocation %" PRId64, job->id);
     invocation_inform(invocation, "job %" PRId64 " queued and waiting for resources", job->id);
@@ -227,7 +250,7 @@ bool holder_acquire(struct holder *holder, struct session *session, struct invoc
     bool waits = job->state == JOB_PENDING;
     if (waits && invocation->first->immediate == 1) {
         /* The job keeps its id, and stays on record as failed. */
-        const char *cause = obstacle_text(job);
+        const char *cause = obstacle_text(session->engine, job);
         engine_stop(session->engine, job, JOB_FAILED, REQUEUE_NONE);
         session_commit(session);
         return refuse_for_now(invocation, job->id, cause);

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "cluster/collect.h"
+#include "slurm/cli/privacy.h"
 #include "slurm/srun/mpi/mpi.h"
 #include "slurm/srun/step.h"
 #include "slurm/srun/tasks.h"
@@ -34,9 +35,10 @@ static bool find_jobs(struct step_run *run)
         job = store_find_job(session->store, job->request.het_leader, NO_TASK);
     if (job && job_holds_resources(job) && !job->request.het_offset)
         run->jobs = collect_components(session, job);
+    bool is_hidden = job && !privacy_shows_job(session, job);
     session_end(session);
-    if (!job)
-        return lacks_job(invocation, id, "Invalid job id specified");
+    if (!job || is_hidden)
+        return lacks_job(invocation, id, job ? "Access/permission denied" : "Invalid job id specified");
     if (job->request.het_offset)
         return lacks_job(invocation, id, "Job not heterogeneous job leader");
     if (job->state == JOB_PENDING)

@@ -28,8 +28,11 @@ static void add_kinds_named(struct gres_list *kinds, const struct hardware *hard
     list_each(gres, &hardware->gres) {
         if (!is_shared && text_equal(gres->name, name))
             add_kind(kinds, *gres);
-        for (int64_t i = 0; is_shared && text_equal(gres->name, "gpu") && i < gres->count; i++)
-            add_kind(kinds, (struct gres){name, gres->type, gres_on_gpu(hardware, name, gpu++)});
+        for (int64_t i = 0; is_shared && text_equal(gres->name, "gpu") && i < gres->count; i++) {
+            int64_t count = gres_on_gpu(hardware, name, gpu++);
+            if (count || !gres_is_shared_by_type(hardware, name))
+                add_kind(kinds, (struct gres){name, gres->type, count});
+        }
     }
 }
 
@@ -56,19 +59,20 @@ static const char *devices_text(int64_t mask)
     return numbers_fold(&indexes);
 }
 
-/* "3/4,0/4": what is held of each of those GPUs. Adds it up in `total`. */
-static const char *parts_text(const struct hardware *hardware, const char *name, int64_t gpus,
+/* "3/4,0/4": what is held of each of the `shown` GPUs, counting only those in `gpus`. Adds it up in `total`.
+ */
+static const char *parts_text(const struct hardware *hardware, const char *name, int64_t gpus, int64_t shown,
                               const struct device_uses *uses, int64_t *total)
 {
     struct buf text = {0};
 
     for (int64_t gpu = 0; gpu < hardware->gpus; gpu++) {
-        if (!(gpus >> gpu & 1))
+        int64_t held = gpus >> gpu & 1 ? device_uses_get(uses, name, gpu) : 0;
+        if (!(shown >> gpu & 1))
             continue;
-        *total += device_uses_get(uses, name, gpu);
+        *total += held;
         buf_separate(&text, ",");
-        buf_format(&text, "%" PRId64 "/%" PRId64, device_uses_get(uses, name, gpu),
-                   gres_on_gpu(hardware, name, gpu));
+        buf_format(&text, "%" PRId64 "/%" PRId64, held, gres_on_gpu(hardware, name, gpu));
     }
     return buf_text(&text);
 }
@@ -127,8 +131,8 @@ static const char *used_text(const struct hardware *hardware, const struct gres 
     int64_t count = 0;
 
     if (gres_is_shared(hardware, kind->name)) {
-        const char *parts =
-            parts_text(hardware, kind->name, devices_of(hardware, "gpu", kind->type), &load->devices, &count);
+        const char *parts = parts_text(hardware, kind->name, INT64_MAX,
+                                       devices_of(hardware, "gpu", kind->type), &load->devices, &count);
         return text_format("%s:%" PRId64 "(%s)", label, count, parts);
     }
     int64_t held = devices_held(hardware, kind, load->gpu_mask, &load->devices);
@@ -154,7 +158,12 @@ static int64_t count_held(const struct hardware *hardware, const struct gres *ki
 {
     if (text_equal(kind->name, "gpu"))
         return gpus_count(share->gpu_mask & devices_of(hardware, "gpu", kind->type));
-    return amounts_get(&share->other, gres_tres_name(kind->name, kind->type));
+    if (!kind->type || !gres_is_shared(hardware, kind->name))
+        return amounts_get(&share->other, gres_tres_name(kind->name, kind->type));
+    int64_t count = 0;
+    parts_text(hardware, kind->name, devices_of(hardware, "gpu", kind->type), INT64_MAX, &share->devices,
+               &count);
+    return count;
 }
 
 static bool holds_amount(const struct share *share, const char *name, const char *type)
@@ -171,12 +180,13 @@ static struct gres_list kinds_of_share(const struct site *site, const struct job
     struct gres_list offered = kinds_of_node(site, hardware), kinds = {0};
 
     list_each(kind, &offered)
-        if (gres_is_shared(hardware, kind->name))
+        if (gres_is_shared(hardware, kind->name) && !gres_is_shared_by_type(hardware, kind->name))
             kind->type = NULL;
     list_each(asked, &job->request.gres)
         list_each(kind, &offered)
             if (!job->allocation.whole_nodes &&
-                gres_is_of_kind(kind, asked->name, gres_name_is_shared(asked->name) ? NULL : asked->type))
+                gres_is_of_kind(kind, asked->name,
+                                gres_name_is_shared(asked->name) && !kind->type ? NULL : asked->type))
                 add_kind(&kinds, *kind);
     list_each(kind, &offered)
         if (count_held(hardware, kind, share) || holds_amount(share, kind->name, kind->type))
@@ -192,12 +202,15 @@ const char *slurm_share_gres_text(const struct site *site, const struct job *job
     struct gres_list kinds = kinds_of_share(site, job, share);
     struct strings texts = {0};
 
+    if (!job_holds_resources(job))
+        return NULL;
     list_each(kind, &kinds) {
         const char *label = gres_label(kind->name, kind->type);
         if (gres_is_shared(hardware, kind->name))
-            list_add(&texts, text_format("%s:%" PRId64 "(%s)", label, kind->count,
-                                         parts_text(hardware, kind->name, INT64_MAX, &share->devices,
-                                                    &(int64_t){0})));
+            list_add(&texts,
+                     text_format("%s:%" PRId64 "(%s)", label, kind->count,
+                                 parts_text(hardware, kind->name, gres_devices(hardware, "gpu", kind->type),
+                                            INT64_MAX, &share->devices, &(int64_t){0})));
         else if (gres_has_devices(hardware, kind->name))
             list_add(&texts, text_format("%s:%" PRId64 "(IDX:%s)", label, kind->count,
                                          devices_text(devices_held(hardware, kind, share->gpu_mask,

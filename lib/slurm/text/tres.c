@@ -125,6 +125,15 @@ struct tres slurm_nodes_tres(const struct site *site, const struct numbers *node
     return tres;
 }
 
+struct tres slurm_partition_tres(const struct site *site, const struct partition *partition)
+{
+    struct tres tres = slurm_nodes_tres(site, &partition->nodes, partition);
+
+    list_each(license, &site->licenses)
+        amounts_add(&tres.other, text_lower(text_format("license/%s", license->name)), license->count);
+    return tres;
+}
+
 struct tres slurm_node_use(const struct hardware *hardware, const struct node_load *load)
 {
     struct tres used = {.cpus = load->cpus, .memory = load->memory, .gpus = load->gpus};

@@ -32,6 +32,8 @@ const char *slurm_tres_sorted_text(const struct site *site, const struct tres *t
  */
 struct tres slurm_nodes_tres(const struct site *site, const struct numbers *nodes,
                              const struct partition *partition);
+/* That of its nodes, and all the cluster's licences. */
+struct tres slurm_partition_tres(const struct site *site, const struct partition *partition);
 /* One node's, with the highest billing that any of its partitions gives it. Adds their names. */
 struct tres slurm_node_offer(const struct site *site, int64_t index, struct strings *partitions);
 struct node_load;

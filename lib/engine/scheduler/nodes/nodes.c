@@ -3,11 +3,11 @@
 #include "engine/admission/growth.h"
 #include "engine/scheduler/nodes/backfill.h"
 #include "engine/scheduler/nodes/forecast.h"
+#include "engine/scheduler/nodes/gang.h"
 #include "engine/scheduler/nodes/overlaps.h"
 #include "engine/scheduler/nodes/placement.h"
 #include "engine/scheduler/nodes/reasons.h"
 #include "engine/scheduler/nodes/vacancies.h"
-#include "engine/scheduler/nodes/victims.h"
 #include "engine/scheduler/running.h"
 
 /* REASON_NONE if some partition of the job's would take it. */
@@ -128,7 +128,7 @@ const struct scheduler node_scheduler = {
     .screen = backfill_screen,
     .try_to_start = backfill_try_to_start,
     .explain = reasons_explain,
-    .resume = victims_resume,
+    .share_cpus = gang_schedule,
     .is_held_back = is_held_back,
     .forecast = forecast_on_nodes,
 };

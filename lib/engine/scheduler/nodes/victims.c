@@ -8,7 +8,6 @@
 #include "engine/scheduler/nodes/victims.h"
 
 #include "base/list_search.h"
-#include "engine/job/lifecycle.h"
 #include "engine/scheduler/nodes/barriers.h"
 #include "engine/scheduler/nodes/placement.h"
 #include "engine/scheduler/nodes/vacancies.h"
@@ -69,7 +68,7 @@ bool victims_exist(struct engine *engine, const struct job *job, const struct pa
 
 struct prey {
     struct job *job;
-    int64_t order[5]; /* lowest first */
+    int64_t order[6]; /* lowest first */
 };
 
 struct herd {
@@ -103,9 +102,10 @@ static struct prey prey_of(const struct site *site, struct job *job)
     bool has_given_way = job->completing || job_is_displaced(job);
 
     if (site->preemption.youngest_first)
-        return (struct prey){job, {!has_given_way, -job->start_time, job->id, job->key}};
-    return (struct prey){
-        job, {!has_given_way, standing_of(site, job), job->allocation.tres.nodes, job->id, job->key}};
+        return (struct prey){job, {!has_given_way, -job->start_time, job_family(job), job->task, job->key}};
+    return (struct prey){job,
+                         {!has_given_way, standing_of(site, job), job->allocation.tres.nodes, job_family(job),
+                          job->task, job->key}};
 }
 
 static struct herd herd_at(struct engine *engine, const struct job *job, const struct partition *partition,
@@ -268,44 +268,4 @@ bool victims_choose(struct engine *engine, const struct job *job, const struct p
     }
     *free_time = name_victims(&search, chosen, &decision->victims);
     return true;
-}
-
-/* ---- Resuming ---- */
-
-/* Whether its CPUs on that node are needed by a running job that may preempt it. */
-static bool is_crowded_out(struct engine *engine, const struct job *job, const struct share *own)
-{
-    const struct site *site = engine->site;
-    int64_t cpus = own->cpus;
-    bool is_outranked = false, needs_whole_node = job->allocation.whole_nodes;
-
-    list_each(entry, engine_allocated(engine)) {
-        const struct job *other = *entry;
-        const struct share *share = list_find(each, &other->allocation.shares, each->node == own->node);
-        if (!share || other->state == JOB_SUSPENDED)
-            continue;
-        const struct partition *partition = site_partition(site, other->allocation.partition);
-        struct preemptor preemptor;
-        cpus += share->cpus;
-        needs_whole_node |= other->allocation.whole_nodes;
-        is_outranked |= partition && preemptor_of(engine, other, partition, &preemptor) &&
-                        preemptor_outranks(&preemptor, job);
-    }
-    return is_outranked && (needs_whole_node || cpus > site->nodes.items[own->node].hardware->cpus);
-}
-
-void victims_resume(struct engine *engine)
-{
-    struct herd paused = {0};
-
-    if (!engine->site->preemption.mode.gang)
-        return;
-    list_each(job, engine_allocated(engine))
-        if (job_is_displaced(*job))
-            list_add(&paused, (struct prey){job_copy(*job),
-                                            {-standing_of(engine->site, *job), -(*job)->id, (*job)->key}});
-    list_sort(&paused, compare_prey);
-    list_each(prey, &paused)
-        if (!list_any(share, &prey->job->allocation.shares, is_crowded_out(engine, prey->job, share)))
-            lifecycle_set_suspended(engine, prey->job, false);
 }

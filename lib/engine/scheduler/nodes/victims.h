@@ -1,4 +1,4 @@
-/* Which running jobs give way to a job that may preempt them, and when suspended ones go on. */
+/* Which running jobs give way to a job that may preempt them. */
 #ifndef ENGINE_SCHEDULER_NODES_VICTIMS_H
 #define ENGINE_SCHEDULER_NODES_VICTIMS_H
 
@@ -19,8 +19,5 @@ void victim_release(const struct site *site, struct occupancy *occupancy, const 
  * Otherwise it may set decision->retry_time. */
 bool victims_choose(struct engine *engine, const struct job *job, const struct partition *partition,
                     const bool *barred, struct decision *decision, int64_t *free_time);
-
-/* Resumes the jobs that preemption has suspended, where their CPUs are free again. */
-void victims_resume(struct engine *engine);
 
 #endif
