@@ -212,6 +212,28 @@ static const struct setting unread_files[] = {
     {"topology.yaml", NO_TOPOLOGY},
 };
 
+/* A script's first line that seems to reach outside it. Each job that gets there is told so too. */
+static void review_script(const struct companion *script, struct findings *findings)
+{
+    static const char *const calls[] = {"io.open",    "io.popen", "io.lines",
+                                        "os.execute", "dofile",   "loadfile"};
+    struct strings lines = strings_fields(script->text, '\n');
+
+    for (size_t index = 0; index < lines.count; index++) {
+        const char *line = lines.items[index], *comment = strstr(line, "--");
+        const char *code = comment ? text_slice(line, (size_t)(comment - line)) : line;
+        const char *const *call = table_find(each, calls, strstr(code, *each));
+        if (call) {
+            review_add(findings, FINDING_NO_EFFECT, (struct place){script->path, (int)index + 1},
+                       text_format("%s in %s", *call, script->name),
+                       "%s fails, since a script here has no files or processes; put what it would read into "
+                       "the script",
+                       *call);
+            return;
+        }
+    }
+}
+
 void review_neighbours(const struct site *site, struct findings *findings)
 {
     for (const struct setting *file = unread_files; file < unread_files + COUNT_OF(unread_files); file++) {
@@ -220,4 +242,6 @@ void review_neighbours(const struct site *site, struct findings *findings)
             review_add(findings, FINDING_NO_EFFECT, (struct place){path}, file->name, "it is not read: %s",
                        file->value);
     }
+    list_each(script, &site->companions)
+        review_script(script, findings);
 }

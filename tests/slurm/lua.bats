@@ -119,6 +119,18 @@ job.sh:1: note: job_submit.lua:4 changes time_limit from nothing to 90 [site-scr
     same "$(squeue -ho '%j %k' | uniq -c | xargs)" "5 fit seen"
 }
 
+@test "load says once that the script breaks" {
+    scripted 'return job.nothing.more'
+    prints "mocksched: error: job_submit/lua: job_submit.lua:2: attempt to index a nil value (field 'nothing')
+Submitted 5 simulated jobs of 5 other users." said mocksched load --jobs 5
+}
+
+@test "check --site names a script's first use of files or processes" {
+    write_site '-- no io.open here' 'local groups = io.popen("id -Gn")' 'os.execute("true")'
+    prints 'job_submit.lua:3: warning: io.popen fails, since a script here has no files or processes; put what it would read into the script [no-effect]
+site.conf: the site is sound, but not all of it is applied' said mocksched check --site site.conf
+}
+
 @test "a script that does not load is found before any job" {
     write_site 'if then'
     run ! mocksched init --site site.conf

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/fail.h"
 #include "base/list_search.h"
 #include "base/pool.h"
 #include "base/users.h"
@@ -389,6 +390,7 @@ struct script_answer job_submit_run(struct engine *engine, struct submission *su
 
 bool job_submit_screen_request(struct engine *engine, struct request *request)
 {
+    static bool has_complained; /* thousands of jobs may break it alike */
     struct submission submission = {.request = *request, .script = "#!/bin/sh\n"};
 
     if (!site_companion(engine->site, JOB_SUBMIT_SCRIPT))
@@ -397,7 +399,12 @@ bool job_submit_screen_request(struct engine *engine, struct request *request)
     submission.details.tres_per_node =
         list_join(gres, &request->gres, ",", text_format("gres/%s:%" PRId64, gres->name, gres->count));
     list_add(&submission.command, request->command);
-    if (job_submit_run(engine, &submission, &(struct strings){0}).refusal)
+    struct script_answer answer = job_submit_run(engine, &submission, &(struct strings){0});
+    if (answer.trouble && !has_complained) {
+        complain("job_submit/lua: %s", answer.trouble);
+        has_complained = true;
+    }
+    if (answer.refusal)
         return false;
     *request = submission.request;
     slurm_details_store(request, &submission.details);
