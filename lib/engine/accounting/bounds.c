@@ -168,9 +168,33 @@ struct bounds bounds_find(const struct site *site, const struct request *request
     return gather(site, request, partition, false);
 }
 
+static bool have_same_owner(const struct bound *one, const struct bound *other)
+{
+    int ranks_of_owner = ((int)COUNT_OF(test_order) + 1) * (TRES_OTHER + 1);
+
+    return one->rank / ranks_of_owner == other->rank / ranks_of_owner;
+}
+
+/* Of two that are equal, the one that covers more jobs. */
+static bool is_tighter(const struct bound *one, const struct bound *other)
+{
+    if (one->limit->bound != other->limit->bound)
+        return one->limit->bound < other->limit->bound;
+    return one->limit->scope == SCOPE_GROUP || other->limit->scope == SCOPE_USER;
+}
+
+/* Slurm heeds just one: the lowest of the QoS, or else of the nearest association that has any. */
 struct bounds bounds_on_accrual(const struct site *site, const struct request *request)
 {
-    return gather(site, request, NULL, true);
+    struct bounds bounds = gather(site, request, NULL, true);
+    const struct bound *heeded = NULL;
+
+    list_each(bound, &bounds)
+        if (!bound->is_hidden && (!heeded || (have_same_owner(bound, heeded) && is_tighter(bound, heeded))))
+            heeded = bound;
+    list_each(bound, &bounds)
+        bound->is_hidden = bound != heeded;
+    return bounds;
 }
 
 int64_t bound_asked(const struct bound *bound, const struct tres *tres, int64_t seconds)

@@ -5,14 +5,15 @@
 #include "engine/scheduler/nodes/occupancy.h"
 #include "slurm/text/names.h"
 
-static enum node_use use_of(const struct node *node, const struct node_load *load)
+/* `displaced` counts its jobs that are suspended for others, whose CPUs still show as allocated. */
+static enum node_use use_of(const struct node *node, const struct node_load *load, int64_t displaced)
 {
     if (node->down)
         return NODE_DOWN;
     if (node->future)
         return NODE_FUTURE;
     if (load->whole_jobs || load->cpus >= node->hardware->cpus - node->hardware->kept.cpus)
-        return NODE_ALLOCATED;
+        return displaced && displaced == load->jobs ? NODE_IDLE : NODE_ALLOCATED;
     return load->cpus || load->memory ? NODE_MIXED : NODE_IDLE;
 }
 
@@ -22,9 +23,13 @@ const struct node_status *slurm_node_statuses(struct engine *engine)
     const struct occupancy *occupancy = engine_occupancy(engine);
     const struct jobs *allocated = engine_allocated(engine);
     struct node_status *statuses = pool_array(site->nodes.count, sizeof *statuses);
+    int64_t *displaced = pool_array(site->nodes.count, sizeof *displaced);
 
+    list_each(job, allocated)
+        list_each(share, &(*job)->allocation.shares)
+            displaced[share->node] += job_is_displaced(*job);
     for (size_t i = 0; i < site->nodes.count; i++) {
-        statuses[i].use = use_of(&site->nodes.items[i], &occupancy->nodes[i]);
+        statuses[i].use = use_of(&site->nodes.items[i], &occupancy->nodes[i], displaced[i]);
         statuses[i].drain = site->nodes.items[i].drained && !site->nodes.items[i].failing;
         statuses[i].fail = site->nodes.items[i].failing;
         statuses[i].cloud = site->nodes.items[i].cloud;
