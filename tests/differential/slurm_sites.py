@@ -83,12 +83,14 @@ def job_submit(random: Random) -> str:
 
 def site(random: Random) -> SiteFiles:
     gres, types, devices = random.choice(GRES_LAYOUTS)
-    set_aside = [*count(random, 0.25, "CoreSpecCount", 1, 2), *count(random, 0.25, "MemSpecLimit", 4000)]
+    selected = selection(random)
+    cores = (1,) if "CR_Socket" in selected else (1, 2)  # Slurm does not start if no socket is left whole
+    set_aside = [*count(random, 0.25, "CoreSpecCount", *cores), *count(random, 0.25, "MemSpecLimit", 4000)]
     enforced = ("associations", "associations,limits", "associations,qos", "")
     plugins = [*sometimes(random, 0.3, "lua"), *sometimes(random, 0.1, "require_timelimit", "all_partitions")]
     tier = f"PriorityTier={random.choice('15')}"
     lines = [
-        selection(random),
+        selected,
         f"NodeName=DEFAULT Sockets=2 CoresPerSocket=4 ThreadsPerCore={random.choice('112')}",
         " ".join([GPU_NODE, f"Gres={gres}", *set_aside]),
         f"GresTypes=gpu{types}",

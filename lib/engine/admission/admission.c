@@ -294,7 +294,7 @@ static bool size_up(struct admission *admission)
     return partition_size_up(admission->site, admission->job, first_partition(admission), admission->why);
 }
 
-/* Of several partitions, Slurm finds out only in check_nodes() that one is too small for a count of nodes or
+/* Of several partitions, Slurm finds out only late that one is too small for a count of nodes or
  * a time limit that the job did not give. */
 static enum refusal_kind partition_refusal(const struct admission *admission,
                                            const struct partition *partition)
@@ -324,6 +324,17 @@ static bool check_partitions(struct admission *admission)
 }
 
 /* ---- Time and limits ---- */
+
+static bool check_default_time(struct admission *admission)
+{
+    const struct request *request = admission->request;
+
+    if (admission->has_default_time && admission->site->enforce_part_limits == PART_LIMITS_ALL)
+        list_each(partition, &admission->partitions)
+            if (request->time_limit > partition_max_time(admission->site, request, *partition))
+                return refusal_set(admission->why, REFUSAL_PARTITION_CONFIGURATION, (*partition)->name);
+    return true;
+}
 
 static bool check_time_min(struct admission *admission)
 {
@@ -488,10 +499,13 @@ static bool check_budgets(struct admission *admission)
 
 /* In the order in which Slurm finds fault. */
 static admission_step *const task_steps[] = {
-    apply_rules,        check_features,    check_array,      check_job_count, check_required_nodes,
-    check_gres,         find_partitions,   resolve_accounts, size_up,         check_partitions,
-    check_time_min,     check_deadline,    check_licenses,   check_limits,    check_excluded_nodes,
-    check_dependencies, check_reservation, check_nodes,      check_budgets,   NULL,
+    apply_rules,        check_features,       check_array,
+    check_job_count,    check_required_nodes, check_gres,
+    find_partitions,    resolve_accounts,     size_up,
+    check_partitions,   check_time_min,       check_deadline,
+    check_licenses,     check_limits,         check_excluded_nodes,
+    check_dependencies, check_reservation,    check_default_time,
+    check_nodes,        check_budgets,        NULL,
 };
 
 static admission_step *const slot_steps[] = {apply_rules,   check_array,        resolve_slots,

@@ -80,7 +80,7 @@ static bool has_too_few_cpus(const struct subject *subject)
 
 static bool lacks_named_node(const struct subject *subject)
 {
-    struct numbers named = site_node_indexes(subject->site, subject->request->required_nodes);
+    struct numbers named = demand_listed_nodes(subject->site, subject->request);
 
     return !demand_chooses_among(subject->request, (int64_t)named.count) &&
            list_any(wanted, &named, !list_any(node, &subject->partition->nodes, *node == *wanted));

@@ -140,7 +140,24 @@ struct demand demand_of(const struct request *request)
 
 bool demand_chooses_among(const struct request *request, int64_t listed_nodes)
 {
-    return request->max_nodes && listed_nodes > request->min_nodes;
+    return (request->max_nodes || (request->contiguous && request->min_nodes)) &&
+           listed_nodes > request->min_nodes;
+}
+
+struct numbers demand_listed_nodes(const struct site *site, const struct request *request)
+{
+    struct numbers named = site_node_indexes(site, request->required_nodes), spanned = {0};
+    int64_t first = UNLIMITED, last = -1;
+
+    if (!request->contiguous)
+        return named;
+    list_each(node, &named) {
+        first = smaller_of(first, *node);
+        last = larger_of(last, *node);
+    }
+    for (int64_t node = first; node <= last; node++)
+        list_add(&spanned, node);
+    return spanned;
 }
 
 static int64_t memory_wanted(const struct site *site, const struct request *request,

@@ -40,6 +40,8 @@ struct demand demand_of(const struct request *request);
 int64_t demand_counted_tasks(const struct demand *demand);
 /* A list of more nodes than the job must have only says which to choose from. */
 bool demand_chooses_among(const struct request *request, int64_t listed_nodes);
+/* Those of its list and, if they must be contiguous, those in between. */
+struct numbers demand_listed_nodes(const struct site *site, const struct request *request);
 
 /* The least that the request amounts to in this partition. */
 struct tres demand_tres(const struct site *site, const struct request *request,

@@ -107,7 +107,9 @@ static int64_t affordable(const struct fitting *fitting, const struct gres_need 
 {
     const struct request *request = fitting->request;
     int64_t cpus = cpus_for_each(fitting, need, room->width), least = least_on_node(fitting, need);
-    int64_t memory = need->is_gpu && request->memory_basis == MEMORY_PER_GPU ? request->memory : 0;
+    bool takes_memory =
+        need->is_gpu && request->memory_basis == MEMORY_PER_GPU && fitting->consumables.memory;
+    int64_t memory = takes_memory ? request->memory : 0;
     int64_t busy_cpus = cpus_for_each(fitting, need, fitting->demand.cpus_per_task);
 
     if (fitting->whole_nodes &&

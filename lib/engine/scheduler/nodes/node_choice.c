@@ -167,7 +167,7 @@ static bool choose_least_loaded(struct choosing *choosing)
     list_each(offer, choosing->offers)
         if (is_open(choosing, offer) &&
             (!best || offer->hardware->weight < best->hardware->weight ||
-             (offer->hardware->weight == best->hardware->weight && offer->free_cpus > best->free_cpus)))
+             (offer->hardware->weight == best->hardware->weight && offer->open_cpus > best->open_cpus)))
             best = offer;
     if (best)
         consider(choosing, best);
@@ -229,17 +229,48 @@ static bool drop_smallest(struct choosing *choosing)
     return smallest < largest;
 }
 
-/* Every node gets the least that it may, and the rest fill the nodes in order. */
-static void share_out(const struct node_goal *goal, struct node_offers *offers)
+static int64_t least_of(const struct node_offer *offer)
 {
-    int64_t spare_tasks = goal->tasks, spare_pooled = goal->pooled - (int64_t)offers->count;
+    return smaller_of(offer->tasks, offer->least_tasks);
+}
+
+/* How many tasks the nodes hold if none has more than `level`, unless it must. */
+static int64_t tasks_up_to(const struct node_offers *offers, int64_t level)
+{
+    int64_t tasks = 0;
 
     list_each(offer, offers)
-        spare_tasks -= smaller_of(offer->tasks, offer->least_tasks);
+        tasks = sum_of(tasks, larger_of(smaller_of(offer->tasks, level), least_of(offer)));
+    return tasks;
+}
+
+void node_offers_deal(struct node_offers *offers, int64_t tasks, bool packs)
+{
+    int64_t low = 0, high = packs ? 0 : tasks;
+
+    while (low < high) {
+        int64_t level = high - (high - low) / 2;
+        if (tasks_up_to(offers, level) <= tasks)
+            low = level;
+        else
+            high = level - 1;
+    }
+    int64_t spare = larger_of(tasks - tasks_up_to(offers, low), 0);
     list_each(offer, offers) {
-        int64_t floor = smaller_of(offer->tasks, offer->least_tasks);
-        offer->tasks = smaller_of(offer->tasks, floor + larger_of(spare_tasks, 0));
-        spare_tasks -= offer->tasks - floor;
+        int64_t base = larger_of(smaller_of(offer->tasks, low), least_of(offer));
+        int64_t most = packs ? offer->tasks : larger_of(smaller_of(offer->tasks, low + 1), base);
+        offer->tasks = smaller_of(most, base + spare);
+        spare -= offer->tasks - base;
+    }
+}
+
+/* Every node gets one of the pooled gres, and the rest fill the nodes in order. */
+static void share_out(const struct node_goal *goal, struct node_offers *offers)
+{
+    int64_t spare_pooled = goal->pooled - (int64_t)offers->count;
+
+    node_offers_deal(offers, goal->tasks, goal->packs_nodes);
+    list_each(offer, offers) {
         offer->pooled = smaller_of(offer->pooled, 1 + larger_of(spare_pooled, 0));
         spare_pooled -= offer->pooled - 1;
     }
@@ -250,7 +281,7 @@ bool node_choice_make(const struct node_goal *goal, struct node_offers *offers, 
     struct choosing choosing = {
         goal, offers, pool_reserve(offers->count * sizeof *offers->items), .is_hasty = is_hasty,
         .leaves_units = goal->min_nodes > 1 && offers->count && offers->items[0].unit_tasks > 1};
-    choice_step *step = goal->least_loaded_first && !goal->contiguous ? choose_least_loaded : choose_next_run;
+    choice_step *step = goal->least_loaded_first ? choose_least_loaded : choose_next_run;
     bool found = try_choosing(&choosing, step);
     size_t kept = 0;
 

@@ -32,7 +32,8 @@ static int64_t socket_size(const struct hardware *hardware)
     return larger_of(hardware->cpus / hardware->sockets, 1);
 }
 
-/* Where sockets are given out, one that the system has a core of is of no use. */
+/* Where sockets are given out, one that the system has a core of is of no use, except as part of a whole
+ * node. */
 static bool loses_sockets(const struct fitting *fitting, const struct hardware *hardware)
 {
     return hardware->kept.cpus && fitting->consumables.unit == UNIT_SOCKET && !fitting->whole_nodes;
@@ -50,6 +51,16 @@ static struct cpu_mask all_for_jobs(const struct fitting *fitting, const struct 
     list_each(cpu, &kept)
         cpu_mask_set(&mask, *cpu - *cpu % lost, lost, false);
     return mask;
+}
+
+int64_t node_cpus_for_tasks(const struct fitting *fitting, const struct hardware *hardware)
+{
+    int64_t cores = divide_up(hardware->kept.cpus, hardware_cpus_per_core(hardware));
+
+    if (fitting->consumables.unit != UNIT_SOCKET || !fitting->whole_nodes ||
+        overrides_node(fitting, hardware) || hardware->kept.listed_cpus.count)
+        return hardware->cpus;
+    return larger_of(hardware->sockets - cores, 0) * socket_size(hardware);
 }
 
 /* ---- What other jobs hold ---- */

@@ -90,12 +90,12 @@ static int64_t usable_cpus(const struct fitting *fitting, const struct hardware 
     return cpus / hardware_cpus_per_core(hardware) * threads_used(fitting, hardware);
 }
 
-/* The usable CPUs of a socket where those are given out, and of a core where single CPUs are. */
+/* The usable CPUs of a socket where those are given out, and otherwise of a core. */
 static int64_t unit_cpus(const struct fitting *fitting, const struct hardware *hardware)
 {
     if (fitting->consumables.unit == UNIT_SOCKET)
         return usable_cpus(fitting, hardware, hardware->cpus / hardware->sockets);
-    return fitting->consumables.unit == UNIT_CPU ? threads_used(fitting, hardware) : 0;
+    return threads_used(fitting, hardware);
 }
 
 /* What a task takes up, counting the threads that a bound on tasks per core leaves idle. */
@@ -324,11 +324,13 @@ bool node_fit_offer(const struct fitting *fitting, const struct node_load *load,
     /* A whole node comes with all its gres, and a suspended job keeps what it has of those. */
     if (fitting->whole_nodes && (load->gpus || list_any(amount, &load->other, amount->count)))
         return false;
-    offer->open_cpus = usable_cpus(fitting, hardware, free);
+    offer->open_cpus =
+        usable_cpus(fitting, hardware, smaller_of(free, node_cpus_for_tasks(fitting, hardware)));
     offer->free_cpus = smaller_of(offer->open_cpus, with_idle_threads(fitting, hardware, allowed));
     offer->free_memory = memory_free(fitting, hardware, load);
     offer->pooled = offer->floor_cpus = 0;
-    int64_t in_one_core = cpu_step(fitting, hardware) / task_width(fitting, hardware);
+    int64_t in_one_core =
+        fitting->demand.gres_count ? cpu_step(fitting, hardware) / task_width(fitting, hardware) : 1;
     offer->least_tasks = fitting->demand.has_gres_per_task ? 1 : larger_of(fitting->floor_tasks, in_one_core);
     offer->unit_tasks = unit_cpus(fitting, hardware) / task_width(fitting, hardware);
     if (fitting->demand.gres_count)

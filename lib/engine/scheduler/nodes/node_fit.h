@@ -40,7 +40,7 @@ struct node_offer {
     int64_t tasks;
     int64_t task_room;   /* once it is chosen: the tasks that it had CPUs for then */
     int64_t least_tasks; /* that fit in the least that the job can take of it */
-    int64_t unit_tasks;  /* left for each further node if possible; 0 where cores are given out */
+    int64_t unit_tasks;  /* of a core or socket: left for each further node if possible */
     int64_t pooled;
     int64_t core_cpus;  /* that a job with gres keeps back for a further such node */
     int64_t floor_cpus; /* that go with the gres on offer, and are taken even if fewer of those are */
@@ -79,6 +79,9 @@ struct share node_fit_share(const struct fitting *fitting, const struct node_loa
 
 /* All but those that are kept for the system. */
 int64_t node_cpus_for_jobs(const struct fitting *fitting, const struct hardware *hardware);
+/* Where sockets are given out, a whole node has room for tasks only in those that the system has no core of.
+ */
+int64_t node_cpus_for_tasks(const struct fitting *fitting, const struct hardware *hardware);
 /* How many the job may choose from now. */
 int64_t node_cpus_free(const struct fitting *fitting, const struct hardware *hardware,
                        const struct node_load *load);
@@ -136,8 +139,12 @@ struct node_goal {
     int64_t least_room; /* in tasks, the CPUs that the nodes must have in all; without gres, `tasks` */
     const struct fitting *with_gres; /* NULL for a job without */
     int64_t floor_tasks;
-    bool contiguous, least_loaded_first;
+    bool contiguous, least_loaded_first, packs_nodes;
 };
+
+/* Cuts the offers down to that many tasks in all. Each keeps its least, and the rest go to each node in turn
+ * or, if it `packs`, fill the nodes in order. */
+void node_offers_deal(struct node_offers *offers, int64_t tasks, bool packs);
 
 /* Leaves only the chosen offers, each with the tasks and pooled gres that fall to it. After a failure it
  * leaves those that it took up, each with the tasks that it was cut down to. If `is_hasty`, it has no second

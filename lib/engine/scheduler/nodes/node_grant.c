@@ -7,39 +7,24 @@
 
 /* ---- Dealing tasks ---- */
 
-/* Deals tasks one to each node in turn, up to what each has room for. */
-static void deal_tasks(struct node_offers *offers, int64_t tasks)
+static void deal_tasks(struct node_offers *offers, int64_t tasks, bool packs)
 {
-    int64_t low = 0, high = tasks, dealt = 0;
-
-    while (low < high) {
-        int64_t level = high - (high - low) / 2, held = 0;
-        list_each(offer, offers)
-            held = sum_of(held, smaller_of(offer->tasks, level));
-        if (held <= tasks)
-            low = level, dealt = held;
-        else
-            high = level - 1;
-    }
-    list_each(offer, offers) {
-        bool gets_another = offer->tasks > low && dealt < tasks;
-        offer->tasks = smaller_of(offer->tasks, low + gets_another);
-        dealt += gets_another;
-    }
+    list_each(offer, offers)
+        offer->least_tasks = 1;
+    node_offers_deal(offers, larger_of(tasks, (int64_t)offers->count), packs);
 }
 
 /* With a count for each node, or too few CPUs to go round, tasks are dealt evenly instead of packed. */
 static void even_out_tasks(const struct fitting *fitting, struct node_offers *offers)
 {
     const struct demand *demand = &fitting->demand;
-    int64_t nodes = (int64_t)offers->count;
 
     if (!demand->tasks_per_node && (!fitting->shares_cpus || demand->has_gres_per_task))
         return;
     list_each(offer, offers)
         offer->tasks = demand->tasks_per_node ? demand->tasks_per_node : demand->tasks;
     if (demand->tasks_are_fixed || !demand->tasks_per_node)
-        deal_tasks(offers, larger_of(demand->tasks, nodes));
+        deal_tasks(offers, demand->tasks, false);
 }
 
 /* ---- Layouts that fail ---- */
@@ -183,17 +168,6 @@ bool node_grant_fails(const struct fitting *fitting, const struct occupancy *occ
 
 /* ---- The allocation ---- */
 
-/* CR_Pack_Nodes: each node has one task, and the rest fill the nodes in order. */
-static void pack_tasks(struct node_offers *offers, int64_t tasks)
-{
-    int64_t spare = tasks - (int64_t)offers->count;
-
-    list_each(offer, offers) {
-        offer->tasks = smaller_of(offer->tasks, 1 + spare);
-        spare -= offer->tasks - 1;
-    }
-}
-
 /* Tasks are laid out afresh over the CPUs that were granted, which may be more than they need. */
 static void lay_out_tasks(const struct fitting *fitting, struct node_offers *offers,
                           struct allocation *allocation)
@@ -205,8 +179,7 @@ static void lay_out_tasks(const struct fitting *fitting, struct node_offers *off
         for (size_t i = 0; i < offers->count; i++)
             offers->items[i].tasks = allocation->shares.items[i].tasks;
         if (demand->tasks_are_fixed)
-            (fitting->site->selection.packs_nodes ? pack_tasks : deal_tasks)(
-                offers, larger_of(demand->tasks, (int64_t)offers->count));
+            deal_tasks(offers, demand->tasks, fitting->site->selection.packs_nodes);
     }
     for (size_t i = 0; i < offers->count; i++)
         allocation->shares.items[i].tasks = offers->items[i].tasks;

@@ -37,10 +37,9 @@ struct walk {
 
 /* ---- The goal ---- */
 
-static int64_t mark_nodes(struct search *search, const char *list, enum node_mark mark)
+static int64_t mark_nodes(struct search *search, struct numbers nodes, enum node_mark mark)
 {
     const struct site *site = search->fitting.site;
-    struct numbers nodes = site_node_indexes(site, list);
     int64_t marked = 0;
 
     if (nodes.count && !search->marks)
@@ -62,7 +61,8 @@ static bool is_kept_to_one_node(const struct fitting *fitting)
     int64_t on_first = demand->tasks - (larger_of(demand->min_nodes, 2) - 1);
 
     return fitting->least_loaded_first && !demand->tasks_per_node && !request->overcommit &&
-           !fitting->pooled && larger_of(on_first, demand->cpus_per_node / demand->cpus_per_task) < group;
+           !fitting->whole_nodes && !fitting->pooled &&
+           larger_of(on_first, demand->cpus_per_node / demand->cpus_per_task) < group;
 }
 
 /* A QoS may let a job that names its number of nodes have fewer. */
@@ -92,6 +92,7 @@ static struct node_goal goal_of(const struct search *search)
         .floor_tasks = fitting->floor_tasks,
         .contiguous = fitting->request->contiguous,
         .least_loaded_first = fitting->least_loaded_first,
+        .packs_nodes = fitting->site->selection.packs_nodes || demand->gres_count,
     };
 
     if (is_kept_to_one_node(fitting))
@@ -111,18 +112,19 @@ static struct node_goal goal_of(const struct search *search)
 
 static bool search_start(struct search *search, const char *constraint)
 {
+    const struct site *site = search->fitting.site;
     const struct request *request = search->fitting.request;
 
     if (!features_parse(constraint, &search->features))
         return false;
     search->marks = NULL;
-    search->named_nodes = mark_nodes(search, request->required_nodes, NODE_NAMED);
+    search->named_nodes = mark_nodes(search, demand_listed_nodes(site, request), NODE_NAMED);
     if (search->marks && demand_chooses_among(request, search->named_nodes)) {
-        for (size_t i = 0; i < search->fitting.site->nodes.count; i++)
+        for (size_t i = 0; i < site->nodes.count; i++)
             search->marks[i] = search->marks[i] == NODE_NAMED ? NODE_UNMARKED : NODE_EXCLUDED;
         search->named_nodes = 0;
     }
-    mark_nodes(search, request->excluded_nodes, NODE_EXCLUDED);
+    mark_nodes(search, site_node_indexes(site, request->excluded_nodes), NODE_EXCLUDED);
     search->goal = goal_of(search);
     return search->goal.min_nodes <= search->goal.max_nodes &&
            search->goal.min_nodes <= (int64_t)search->fitting.partition->nodes.count;
