@@ -182,6 +182,9 @@ bool launch_script(const struct dialect *dialect, const struct launch_context *c
         script_note(script, dialect->describe_launch_error(context, &detour, &(struct outcome){0}));
     if (ready)
         describe_process(&launch, spawn);
+    if (hooks)
+        list_each(variable, &spawn->environment)
+            list_add(&script->epilog_environment, *variable);
     if (ready && hooks &&
         (report->outcome.exit_code = dialect->hooks->run_script_prolog(hooks, context, spawn)))
         return false;

@@ -9,9 +9,10 @@
 
 struct script {
     pid_t process;
-    const char *scratch; /* once it has been made */
-    int errors;          /* the job's error file, or -1 */
-    struct spawn spawn;  /* without a program until its files are open */
+    const char *scratch;               /* once it has been made */
+    int errors;                        /* the job's error file, or -1 */
+    struct spawn spawn;                /* without a program until its files are open */
+    struct strings epilog_environment; /* the spawn's, before a prolog changed it */
 };
 
 /* Changes this process's folder and umask. On failure it fills `report` and gives false. `hooks` is NULL if

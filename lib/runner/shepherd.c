@@ -243,9 +243,12 @@ static void await_steps(struct shepherd *shepherd)
 
 static void run_script_epilog(struct shepherd *shepherd)
 {
-    if (shepherd->hooks && shepherd->script.spawn.program)
-        shepherd->dialect->hooks->run_script_epilog(shepherd->hooks, shepherd->context,
-                                                    &shepherd->script.spawn, shepherd->stopping);
+    struct spawn spawn = shepherd->script.spawn;
+
+    spawn.environment = shepherd->script.epilog_environment;
+    if (shepherd->hooks && spawn.program)
+        shepherd->dialect->hooks->run_script_epilog(shepherd->hooks, shepherd->context, &spawn,
+                                                    shepherd->stopping);
 }
 
 static void tend(struct shepherd *shepherd)

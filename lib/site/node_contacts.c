@@ -49,7 +49,7 @@ struct numbers nodes_on_host(const struct site *site, const char *host_name)
 static const char *fold_entries(const struct strings *entries)
 {
     bool differ = list_any(entry, entries, !text_equal(*entry, entries->items[0]));
-    return differ ? hostlist_fold(entries) : entries->items[0];
+    return differ || !entries->count ? hostlist_fold(entries) : entries->items[0];
 }
 
 struct contact_lists contact_lists_of(struct contact_book *book, const struct node *nodes, size_t count)
@@ -73,7 +73,9 @@ struct contact_lists contact_lists_of(struct contact_book *book, const struct no
 int64_t node_or_host_index(const struct site *site, const char *name)
 {
     int64_t index = site_node_index(site, name);
-    struct numbers hosted = index < 0 ? nodes_on_host(site, name) : (struct numbers){0};
 
-    return hosted.count ? hosted.items[0] : index;
+    if (index >= 0)
+        return index;
+    struct numbers hosted = nodes_on_host(site, name);
+    return hosted.items ? hosted.items[0] : -1;
 }

@@ -56,7 +56,9 @@ static void export_request(struct strings *environment, const struct site *site,
     set_given(environment, "SLURM_JOB_CONSTRAINTS", request->constraint);
     set_given(environment, "SLURM_JOB_EXTRA", slurm_details_of(request).extra);
     env_set(environment, "SLURM_JOB_OVERSUBSCRIBE", slurm_oversubscribe_text(site, job));
-    env_set_number(environment, "SLURM_JOB_RESTART_COUNT", job->restarts);
+    /* A requeue is counted before its epilogs run. */
+    env_set_number(environment, "SLURM_JOB_RESTART_COUNT",
+                   job->restarts + (job->requeue_mode != REQUEUE_NONE));
     set_given(environment, "SLURM_JOB_STDIN", slurm_stream_path(site, job, STREAM_INPUT, PATH_AS_GIVEN));
     if (request->output)
         set_given(environment, "SLURM_JOB_STDOUT",

@@ -235,6 +235,8 @@ static void run_epilogs(const struct supervisor *supervisor, struct task *task)
 {
     struct hook_context context = step_hook_context(supervisor->run);
     struct hooked_task hooked = task_as_hooked(task);
+    if (task->epilog_environment.count)
+        hooked.environment = &task->epilog_environment;
     task_hooks_run_epilogs(&context, &hooked, supervisor->stopping);
     if (hooked.error_output.length && supervisor->tasks.errors >= 0) {
         relay_catch_up(supervisor->tasks.relay);

@@ -252,6 +252,8 @@ static void run_prologs(struct starter *starter)
         if (task->is_first_on_node)
             enter_work_dir(task, &task->errors);
         enter_work_dir(task, &task->errors);
+        list_each(variable, &task->environment)
+            list_add(&task->epilog_environment, *variable);
         starter->hooked[task - starter->tasks->items] = task_as_hooked(task);
     }
     task_hooks_run_prologs(&context, starter->hooked, starter->tasks->count);

@@ -15,7 +15,8 @@ struct task {
     int64_t node_id, part_rank; /* the latter counts from 0 in each part */
     struct strings errors;      /* what its node has yet to say of it */
     struct strings command, environment;
-    bool has_search_path; /* PATH was exported; Slurm looks on no other for the program */
+    struct strings epilog_environment; /* as it was before the prologs, once they have run */
+    bool has_search_path;              /* PATH was exported; Slurm looks on no other for the program */
     struct process_limits limits;
     const char *work_dir;
     pid_t process;
