@@ -151,3 +151,12 @@ late|COMPLETED|00:25:00|00:30:00' history
     mocksched advance 1h
     prints $'a|COMPLETED|00:00:00|00:04:00\nb|COMPLETED|00:00:00|00:05:00\nc|COMPLETED|00:00:00|00:06:00' history
 }
+
+@test "jobs that never end do not keep a jumping clock busy with their turns" {
+    site PreemptMode=GANG 'PartitionName=low Default=YES Nodes=n1 OverSubscribe=FORCE:3'
+    job -c 4 -t UNLIMITED
+    job -c 4 -t UNLIMITED
+    job -c 4 -t 5
+    run -3 mocksched wait --advance --timeout 10s
+    prints COMPLETED sacct -nXP -S 2030-01-01 -a -j 3 -o State
+}

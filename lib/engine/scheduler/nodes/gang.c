@@ -171,6 +171,12 @@ static const struct member *rival_on(const struct gang *gang, const struct membe
     return NULL;
 }
 
+static bool is_endless(const struct job *job)
+{
+    return job_is_simulated(job) && job->request.simulation.duration == UNLIMITED &&
+           job_time_limit(job) == UNLIMITED;
+}
+
 /* Gives the time at which it may have its turn, or UNLIMITED if it runs or waits for more than that. */
 static int64_t run_or_suspend(const struct gang *gang, struct member *member)
 {
@@ -193,6 +199,9 @@ static int64_t run_or_suspend(const struct gang *gang, struct member *member)
     if (member->turn_end && job->state != state)
         member->turn_end = sum_of(engine->now, site_time_slice(engine->site));
     if (!rival || !member->turn_end || rival->partition != member->partition)
+        return UNLIMITED;
+    /* Their turns would keep a clock that jumps from ever finding that nothing is left to wait for. */
+    if (is_endless(job) && is_endless(rival->job))
         return UNLIMITED;
     return larger_of(larger_of(member->turn_end, rival->turn_end), engine->now + 1);
 }
