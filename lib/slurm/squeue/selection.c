@@ -258,6 +258,27 @@ void queue_print_tasks(FILE *out, const struct layout *layout, const struct queu
     }
 }
 
+static int64_t tier_of(const struct site *site, const char *name)
+{
+    const struct partition *partition = site_partition(site, name);
+
+    return partition ? partition->priority_tier : 0;
+}
+
+/* The highest first, and otherwise as they were asked for. */
+static struct strings partitions_by_tier(const struct site *site, const struct job *job)
+{
+    struct strings names = {0};
+
+    list_each(name, &job->request.partitions) {
+        size_t at = names.count;
+        while (at && tier_of(site, names.items[at - 1]) < tier_of(site, *name))
+            at--;
+        list_insert(&names, at, *name);
+    }
+    return names;
+}
+
 static void add_job_rows(struct rows *rows, const struct session *session,
                          const struct queue_selection *selection, const struct queue_view *view,
                          const struct job *job)
@@ -269,7 +290,8 @@ static void add_job_rows(struct rows *rows, const struct session *session,
         add_row(rows, view, job, NULL);
         return;
     }
-    list_each(name, &job->request.partitions) {
+    struct strings names = partitions_by_tier(session->engine->site, job);
+    list_each(name, &names) {
         struct job *in_one = variant_of(job);
         in_one->request.partitions = (struct strings){.items = name, .count = 1};
         in_one->rank = priority_rank(session->engine->site, in_one);
