@@ -85,7 +85,7 @@ struct memory_sizing {
     int64_t default_memory;
     int64_t cpus;      /* shown as the least in all, where MaxMemPerCPU has changed that */
     int64_t task_cpus; /* as asked, where it has split the memory of each over more */
-    int64_t node_cpus; /* a node's least, where it has raised a task's but not that */
+    int64_t node_cpus; /* a node's least, where it or DefCpuPerGPU has raised a task's but not that */
 };
 
 struct simulation {

@@ -265,11 +265,16 @@ static void default_memory(const struct site *site, struct request *request,
                    larger_of(bounds->max_per_cpu, bounds->max_per_node));
 }
 
+static int64_t default_gpu_memory(const struct site *site, const struct partition *partition)
+{
+    return partition && partition->memory.default_per_gpu ? partition->memory.default_per_gpu
+                                                          : site->memory.default_per_gpu;
+}
+
 static void default_for_gpus(const struct site *site, struct request *request,
                              const struct partition *partition, bool memory_is_given)
 {
-    int64_t memory =
-        partition->memory.default_per_gpu ? partition->memory.default_per_gpu : site->memory.default_per_gpu;
+    int64_t memory = default_gpu_memory(site, partition);
     int64_t cpus =
         partition->default_cpus_per_gpu ? partition->default_cpus_per_gpu : site->default_cpus_per_gpu;
     bool asks_for_gpus = request->tasks_per_gpu > 0;
@@ -279,6 +284,7 @@ static void default_for_gpus(const struct site *site, struct request *request,
             continue;
         asks_for_gpus |= gres->count > 0;
         if (gres->basis == GRES_PER_TASK && !request->cpus_per_task && !request->cpus_per_gpu && cpus) {
+            request->sizing.node_cpus = demand_of(request).cpus_per_node;
             request->cpus_per_task = product_of(gres->count, cpus);
             request->cpus_follow_gpus = true;
         }
@@ -375,8 +381,8 @@ bool partition_size_up(const struct site *site, struct job *job, const struct pa
     else
         default_memory(site, request, partition);
     job->wanted = demand_tres(site, request, partition);
-    default_for_gpus(site, request, partition, memory_is_given);
     request->sizing = (struct memory_sizing){0};
+    default_for_gpus(site, request, partition, memory_is_given);
     if (!stops_before_memory(site, request, partition))
         spread_memory_over_cpus(site, request, partition);
     if (is_default && request->partitions.count > 1)
@@ -397,6 +403,18 @@ void partition_resize(const struct site *site, struct request *request, const st
     spread_memory_over_cpus(site, request, partition);
     if (is_default)
         note_default_memory(request);
+}
+
+int64_t partition_shown_gpu_memory(const struct site *site, const struct job *job)
+{
+    const struct request *request = &job->request;
+
+    if (request->memory_basis == MEMORY_PER_GPU)
+        return request->memory;
+    if (!job->wanted.gpus || !request->partitions.count || !(job->trial_nodes || job->allocation.partition))
+        return 0;
+    return default_gpu_memory(
+        site, site_partition(site, text_or(job->allocation.partition, request->partitions.items[0])));
 }
 
 int64_t partition_least_cpus(const struct job *job)

@@ -27,6 +27,9 @@ bool partition_size_up(const struct site *site, struct job *job, const struct pa
                        struct refusal *why);
 /* A job with several partitions was sized up for the first. This gives it the memory of another. */
 void partition_resize(const struct site *site, struct request *request, const struct partition *partition);
+/* What a job is shown with for each GPU, or 0. Once it has been tried on nodes, DefMemPerGPU is shown even in
+ * place of memory that it asked for, and still gets. */
+int64_t partition_shown_gpu_memory(const struct site *site, const struct job *job);
 /* The CPUs that a job is shown with until it starts. */
 int64_t partition_least_cpus(const struct job *job);
 

@@ -226,11 +226,13 @@ static void add_needs(struct view *view)
                                         [MEMORY_PER_NODE] = "Node",
                                         [MEMORY_PER_CPU] = "CPU",
                                         [MEMORY_PER_GPU] = "TRES"};
-    int64_t memory = request->memory;
+    int64_t per_gpu = partition_shown_gpu_memory(view->site, view->job),
+            memory = per_gpu ? per_gpu : request->memory;
 
     record_line(&view->record, "MinCPUsNode=%" PRId64 " MinMemory%s=%s MinTmpDiskNode=%s",
                 request->sizing.node_cpus ? request->sizing.node_cpus : view->demand.cpus_per_node,
-                bases[request->memory_basis], memory ? slurm_memory_text(memory, NULL) : "0",
+                bases[per_gpu ? MEMORY_PER_GPU : request->memory_basis],
+                memory ? slurm_memory_text(memory, NULL) : "0",
                 request->tmp_disk ? slurm_memory_text(request->tmp_disk, NULL) : "0");
     record_line(&view->record, "Features=%s DelayBoot=%s", or_null(request->constraint),
                 duration_clock(details->delay_boot));
@@ -275,6 +277,15 @@ static const char *frequency_text(const char *request)
                        governor ? " Governor=" : "", text_or(governor, ""));
 }
 
+static const char *memory_per_tres(const struct view *view)
+{
+    const struct job *job = view->job;
+    int64_t shown =
+        job->trial_nodes || job->allocation.partition ? partition_shown_gpu_memory(view->site, job) : 0;
+
+    return text_or(view->details.memory_per_tres, shown ? text_format("gpu:%" PRId64, shown) : NULL);
+}
+
 /* With the CPUs that --mem-per-cpu over MaxMemPerCPU has added. */
 static const char *tres_per_task(const struct view *view)
 {
@@ -293,7 +304,7 @@ static void add_extras(struct view *view)
     const struct slurm_details *details = &view->details;
     const struct setting resources[] = {
         {"CpusPerTres", details->cpus_per_tres},
-        {"MemPerTres", details->memory_per_tres},
+        {"MemPerTres", memory_per_tres(view)},
         {"TresBind", details->tres_bind},
         {"TresFreq", details->tres_frequency},
         {"TresPerJob", details->tres_per_job},

@@ -294,6 +294,20 @@ static int64_t cpu_count(FIELD_ARGUMENTS)
                                           : partition_least_cpus(job_of(row));
 }
 
+static int64_t min_cpus(FIELD_ARGUMENTS)
+{
+    const struct request *request = &job_of(row)->request;
+
+    return request->sizing.node_cpus ? request->sizing.node_cpus : demand_of(request).cpus_per_node;
+}
+
+static int64_t min_memory(FIELD_ARGUMENTS)
+{
+    int64_t per_gpu = partition_shown_gpu_memory(site_of(row), job_of(row));
+
+    return per_gpu ? per_gpu : job_of(row)->request.memory;
+}
+
 static int64_t node_count(FIELD_ARGUMENTS)
 {
     return slurm_node_count(site_of(row), job_of(row));
@@ -448,8 +462,8 @@ const struct field squeue_job_fields[] = {
     {"MaxNodes", 0, "MAX_NODES", NULL, max_nodes},
     {"mem-per-tres", 0, "MEM_PER_TRES", detail_text, IN_DETAILS(memory_per_tres), "N/A"},
     {"MCSLabel", 0, "MCSLABEL", detail_text, IN_DETAILS(mcs_label)},
-    {"MinCPUs", 'c', "MIN_CPUS", NULL, demand_number, IN_DEMAND(cpus_per_node)},
-    {"MinMemory", 'm', "MIN_MEMORY", as_memory, squeue_job_number, IN_JOB(request.memory), .sorts = true},
+    {"MinCPUs", 'c', "MIN_CPUS", NULL, min_cpus},
+    {"MinMemory", 'm', "MIN_MEMORY", as_memory, min_memory, .sorts = true},
     {"MinTime", 0, "TIME_MIN", squeue_as_duration, squeue_job_number, IN_JOB(request.time_min)},
     {"MinTmpDisk", 'd', "MIN_TMP_DISK", as_memory, squeue_job_number, IN_JOB(request.tmp_disk), .sorts = true},
     {"Name", 'j', "NAME", squeue_job_text, IN_JOB(request.name), .sorts = true},

@@ -125,7 +125,7 @@ enum refusal_kind node_fit_shortfall(const struct fitting *fitting, const struct
     if (request->tasks_per_core)
         cpus = product_of(cpus / hardware_cpus_per_core(hardware) * request->tasks_per_core,
                           fitting->demand.cpus_per_task);
-    if (request->takes_task_default == CHOICE_YES)
+    if (request->takes_task_default == CHOICE_YES || fitting->consumables.unit == UNIT_CPU)
         cpus = larger_of(cpus, hardware->cpus);
     if ((request->sizing.node_cpus ? request->sizing.node_cpus : fitting->demand.cpus_per_node) > cpus)
         return REFUSAL_CPUS_PER_NODE;
@@ -232,7 +232,7 @@ static bool offer_without_gres(const struct fitting *fitting, const struct hardw
     int64_t usable =
         fitting->whole_nodes ? cpus_in_sockets(fitting, hardware, offer->free_cpus) : offer->free_cpus;
     /* Against a node's least CPUs, some jobs count those that none of their tasks could use. */
-    int64_t in_tasks = tasks_on_offer(fitting, hardware, offer->open_cpus) * width;
+    int64_t in_tasks = tasks_on_offer(fitting, hardware, offer->open_cpus) * demand->cpus_per_task;
     if ((fitting->whole_nodes && demand->tasks_per_node ? usable : in_tasks) < demand->cpus_per_node)
         return false;
     int64_t cpus = cpus_with_memory(fitting, hardware, memory, usable);
@@ -269,6 +269,9 @@ static bool offer_with_gres(const struct fitting *fitting, const struct hardware
         return false;
     if (request->tasks_per_socket && !request->overcommit &&
         demand->tasks_per_node > request->tasks_per_socket * room.sockets)
+        return false;
+    if (room.width > demand->cpus_per_task &&
+        offer->open_cpus / room.width * demand->cpus_per_task < request->min_cpus_per_node)
         return false;
     room.threads = room.cpus / threads_used(fitting, hardware) * hardware_cpus_per_core(hardware);
     int64_t backed = cpus_with_memory(fitting, hardware, room.memory, room.cpus);
@@ -354,6 +357,17 @@ static int64_t cpus_taken(const struct fitting *fitting, const struct hardware *
     return divide_up(cpus, threads_used(fitting, hardware)) * hardware_cpus_per_core(hardware);
 }
 
+/* Where single CPUs are given out, those that a bound on tasks for each core leaves idle do not count. */
+static int64_t most_cpus_counted(const struct fitting *fitting, const struct hardware *hardware,
+                                 const struct node_offer *offer)
+{
+    if (fitting->consumables.unit != UNIT_CPU || !fitting->request->tasks_per_core || fitting->whole_nodes ||
+        node_fit_idles_threads(fitting, hardware))
+        return UNLIMITED;
+    int64_t for_gres = divide_up(offer->floor_cpus, task_width(fitting, hardware));
+    return larger_of(larger_of(offer->tasks, fitting->floor_tasks), for_gres) * fitting->demand.cpus_per_task;
+}
+
 static int64_t memory_taken(const struct fitting *fitting, const struct hardware *hardware,
                             const struct share *share)
 {
@@ -381,11 +395,8 @@ struct share node_fit_share(const struct fitting *fitting, const struct node_loa
     gres_count_gpu_types(hardware, share.gpu_mask, by_type);
     share.cpus = cpus_taken(fitting, hardware, offer);
     node_cpus_assign(fitting, hardware, load, &share);
-    /* Where single CPUs are given out, those that a bound on tasks for each core leaves idle do not count. */
-    if (fitting->consumables.unit == UNIT_CPU && fitting->request->tasks_per_core && share.cpu_ids.count &&
-        !fitting->whole_nodes && !fitting->demand.gres_count && !node_fit_idles_threads(fitting, hardware))
-        share.cpus = smaller_of(share.cpus, larger_of(offer->tasks, fitting->floor_tasks) *
-                                                fitting->demand.cpus_per_task);
+    if (share.cpu_ids.count)
+        share.cpus = smaller_of(share.cpus, most_cpus_counted(fitting, hardware, offer));
     share.memory = memory_taken(fitting, hardware, &share);
     share.tasks = larger_of(usable_cpus(fitting, hardware, share.cpus) / fitting->demand.cpus_per_task, 1);
     return share;
