@@ -129,11 +129,12 @@ static bool preempts(struct engine *engine, const struct member *one, const stru
 {
     struct preemptor preemptor;
 
-    return one->partition != other->partition && preemptor_of(engine, one->job, one->partition, &preemptor) &&
+    return one->partition->priority_tier > other->partition->priority_tier &&
+           preemptor_of(engine, one->job, one->partition, &preemptor) &&
            preemptor_outranks(&preemptor, other->job);
 }
 
-/* Whether a suspended job's CPUs on that node are needed by a job of another partition that may preempt it.
+/* Whether a suspended job's CPUs on that node are needed by a job of a higher tier that may preempt it.
  */
 static bool is_crowded_out(const struct gang *gang, const struct member *member, const struct share *own)
 {
