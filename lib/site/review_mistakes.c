@@ -144,7 +144,7 @@ static void check_spelling(const struct written_line *line, struct findings *fin
     }
 }
 
-/* ---- A partition that can take no job ---- */
+/* ---- A partition at odds with itself ---- */
 
 static void check_partition(const struct site *site, const struct written_line *line,
                             struct findings *findings)
@@ -157,6 +157,12 @@ static void check_partition(const struct site *site, const struct written_line *
     if (partition && partition->min_nodes > partition->max_nodes)
         review_add(findings, FINDING_MISTAKE, line->place, "MinNodes is over MaxNodes",
                    "MinNodes is above MaxNodes, so no job fits the partition; correct one of them");
+    if (partition && partition->allow_accounts.count && partition->deny_accounts.count)
+        review_add(findings, FINDING_MISTAKE, line->place, "DenyAccounts beside AllowAccounts",
+                   "DenyAccounts is ignored beside AllowAccounts; keep one of them");
+    if (partition && partition->allow_qos.count && partition->deny_qos.count)
+        review_add(findings, FINDING_MISTAKE, line->place, "DenyQos beside AllowQos",
+                   "DenyQos is ignored beside AllowQos; keep one of them");
     if (partition && !partition_takes_host(site, partition))
         review_add(findings, FINDING_ASSUMPTION, line->place, text_format("%s takes no job", partition->name),
                    "every job comes from %s, so AllocNodes=%s refuses it; to submit from another host, set "
@@ -181,9 +187,9 @@ static void check_enforcement(const struct site *site, struct findings *findings
     const struct site_source *source = site->source;
     const struct written_line *enforcement = source_setting(source, "AccountingStorageEnforce");
     const struct written_line *limit = first_limit_line(source);
-    const char *given = enforcement ? enforcement->words.items[0].value : NULL;
+    const char *given = enforcement ? enforcement->words.items[0].value : "";
 
-    if (!site->keeps_accounts && !text_empty(given) && !text_is_among(given, "none 0"))
+    if (enforcement && !site->keeps_accounts && *given && !text_is_among(given, "none 0"))
         review_add(findings, FINDING_MISTAKE, enforcement->place, "enforcement without accounting",
                    "nothing is enforced while accounting is off; set "
                    "AccountingStorageType=accounting_storage/slurmdbd");

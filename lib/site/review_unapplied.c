@@ -34,11 +34,6 @@ static bool spares_memory(const struct site *site)
     return !site->enforce_memory;
 }
 
-static bool shares_cpus(const struct site *site)
-{
-    return list_any(partition, &site->partitions, partition->jobs_per_cpu > 1);
-}
-
 static bool has_own_governors(const struct site *site)
 {
     struct strings names =
@@ -104,8 +99,6 @@ static const struct unapplied {
     {NULL, "NamespaceType", "jobs share this machine's /tmp; MockJobTemp=TMPDIR gives each a folder"},
     {NULL, "NodeFeaturesPlugins", "a node's features never change, and it is never rebooted"},
     {NULL, "PlugStackConfig", "no SPANK plugin is loaded, so the options that they add are refused"},
-    {NULL, "PreemptMode", "jobs that share CPUs all run at once, and take no turns", "gang",
-     .holds = shares_cpus},
     {NULL, "PreemptParameters", USUAL_VICTIMS, "reorder_count=* strict_order suspend_grace_time"},
     {NULL, "PriorityFlags", NOT_IN_PRIORITY, "calculate_running incr_only"},
     {NULL, "PriorityFlags", "the classic formula stands in for it", "depth_oblivious"},

@@ -57,6 +57,13 @@ site.conf:12: error: Epilog is /nowhere/tidy, which is missing or not executable
 site.conf: the site has mistakes"
 }
 
+@test "a list of those denied is a mistake beside one of those allowed" {
+    site QOS=fast 'PartitionName=q AllowAccounts=a DenyAccounts=b AllowQos=normal DenyQos=fast' 'PartitionName=r AllowQos=ALL DenyQos=fast'
+    reviewed 1 'site.conf:4: error: DenyAccounts is ignored beside AllowAccounts; keep one of them [mistake]
+site.conf:4: error: DenyQos is ignored beside AllowQos; keep one of them [mistake]
+site.conf: the site has mistakes'
+}
+
 @test "check --site fails with 2 only if there is no such site" {
     fails 2 'mocksched: error: cannot read ./gone.conf: No such file or directory' mocksched check --site ./gone.conf
     echo 'PartitionName=p' >site.conf

@@ -263,7 +263,7 @@ static void change_association(struct load *load, const struct load_entry *entry
         else
             compare_value(manager->site, entry, row, own, &changed, &report);
     }
-    const char *complaint = changed.changes.count ? apply_changes(manager, &changed, own) : NULL;
+    const char *complaint = own && changed.changes.count ? apply_changes(manager, &changed, own) : NULL;
     if (!complaint) {
         buf_add(&load->changes, buf_text(&report));
         return;

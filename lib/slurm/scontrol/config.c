@@ -260,6 +260,8 @@ static struct settings live_settings(const struct engine *engine)
     settings_set(&live, "ClusterName", site->cluster_name);
     settings_set(&live, "EnforcePartLimits", part_limits[site->enforce_part_limits]);
     settings_set(&live, "FirstJobId", count_or_unlimited(site->first_job_id));
+    if (!site->measures_steps)
+        settings_set(&live, "JobAcctGatherType", "(null)");
     settings_set(&live, "KillWait", count_or_unlimited(site->kill_wait));
     settings_set(&live, "MaxArraySize", count_or_unlimited(site->max_array_size));
     settings_set(&live, "MaxJobCount", count_or_unlimited(site->max_job_count));

@@ -50,8 +50,8 @@ static bool has_room(const struct room *room, const struct job *job, const struc
            (!wants_whole_nodes(job, partition) || room->idle_nodes >= job->wanted.nodes);
 }
 
-static bool node_meets(const struct site *site, const struct occupancy *occupancy, int64_t node,
-                       const struct node_need *need)
+static inline bool node_meets(const struct site *site, const struct occupancy *occupancy, int64_t node,
+                              const struct node_need *need)
 {
     const struct node_load *load = &occupancy->nodes[node];
     const struct hardware *hardware = site->nodes.items[node].hardware;
