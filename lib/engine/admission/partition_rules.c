@@ -163,11 +163,12 @@ static bool lists_account(const struct subject *subject, const struct strings *n
     return account_is_among(subject->site, subject->request->account, &spellings);
 }
 
+/* Unlike the lists of QoS, these count only under AccountingStorageEnforce. */
 static bool bars_account(const struct subject *subject)
 {
     const struct partition *partition = subject->partition;
 
-    if (!subject->site->keeps_accounts)
+    if (!subject->site->keeps_accounts || !subject->site->enforce.associations)
         return false;
     if (partition->allow_accounts.count > 0 && !strings_contain_nocase(&partition->allow_accounts, "ALL"))
         return !lists_account(subject, &partition->allow_accounts);

@@ -25,3 +25,12 @@ occupy -J owner-again -w node03
 enqueue_as bob -J stranger -w node03
 settle
 t "$queue | tail -n 4"
+
+# In their own partition they also join jobs that do share. Without AccountingStorageEnforce, AllowAccounts bars nobody.
+scancel -u alice
+as bob scancel -u bob
+eventually '[[ -z $(squeue -h) ]]'
+occupy -J shares -p willing --oversubscribe
+occupy -J does-not -p willing
+occupy -J not-in-chem -p private
+t "$queue"

@@ -4,8 +4,8 @@
  *
  * A partition with OverSubscribe=FORCE:N has N layers of each node, and no two of its jobs in one layer have
  * a CPU in common. A job takes idle CPUs if it can, and otherwise those that one layer has free. Other
- * partitions have layers of their own. Jobs that share never join those that do not on a node, and only
- * under FORCE:1 are they joined by them. */
+ * partitions have layers of their own. Jobs that share never join those that do not on a node, and are joined
+ * by them only under FORCE:1 or in their own partition. */
 #include "engine/scheduler/nodes/node_fit.h"
 
 #include "base/list_search.h"
@@ -275,12 +275,15 @@ static struct cpu_mask with_their_sockets(const struct hardware *hardware, struc
     return taken;
 }
 
-static bool takes_blocks(const struct fitting *fitting)
+/* A count of tasks for each node leaves only that many of the lowest cores to choose from. */
+static bool takes_blocks(const struct fitting *fitting, const struct hardware *hardware)
 {
     const struct demand *demand = &fitting->demand;
     enum choice asked = fitting->request->cores_in_blocks;
+    bool has_no_choice = demand->tasks_per_node && !demand->gres_count &&
+                         demand->tasks_per_node <= larger_of(demand->tasks, socket_size(hardware));
 
-    return demand->cpus_per_task > 1 || (demand->tasks_per_node && !demand->gres_count) ||
+    return demand->cpus_per_task > 1 || has_no_choice ||
            fitting->consumables.unit == UNIT_CPU || fitting->request->tasks_per_socket >= demand->tasks ||
            (asked ? asked == CHOICE_YES : fitting->site->selection.cores_in_blocks);
 }
@@ -308,7 +311,7 @@ void node_cpus_assign(const struct fitting *fitting, const struct hardware *hard
         return;
     struct cpu_mask open = open_cpus(fitting, hardware, load);
     struct cpu_mask taken =
-        (takes_blocks(fitting) ? take_in_blocks : take_in_turn)(hardware, open, share->cpus);
+        (takes_blocks(fitting, hardware) ? take_in_blocks : take_in_turn)(hardware, open, share->cpus);
 
     if (fills_sockets(fitting, hardware, share->cpus)) {
         taken = with_their_sockets(hardware, open, taken);

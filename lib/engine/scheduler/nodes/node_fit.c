@@ -175,8 +175,7 @@ static int64_t cpus_with_memory(const struct fitting *fitting, const struct hard
     if (fitting->whole_nodes)
         return 0;
     int64_t step = cpu_step(fitting, hardware), most = memory / request->memory;
-    if (fitting->consumables.unit != UNIT_SOCKET ||
-        (request->tasks_per_core == 1 && fitting->demand.cpus_per_task == 1))
+    if (fitting->consumables.unit != UNIT_SOCKET || request->tasks_per_core == 1)
         return most / step * step;
     /* A socket's worth at a time is taken from those that its tasks could use. */
     int64_t width = task_width(fitting, hardware), socket = larger_of(unit_cpus(fitting, hardware), 1);
@@ -304,9 +303,9 @@ static bool lacks_cores_in_sockets(const struct fitting *fitting, const struct h
 /* Whether the jobs that are there let this one in, and it them. */
 static bool may_join(const struct fitting *fitting, const struct node_load *load)
 {
-    if (load->whole_jobs > 0 || (fitting->is_oversubscribed ? load->jobs > load->sharing_jobs
-                                 : fitting->whole_nodes     ? load->jobs > 0
-                                                            : load->layered_jobs > 0))
+    if (load->whole_jobs > 0 || (fitting->is_oversubscribed ? load->jobs > load->sharing_jobs : fitting->whole_nodes && load->jobs > 0))
+        return false;
+    if (!fitting->is_oversubscribed && node_load_has_foreign_layers(load, fitting->partition - fitting->site->partitions.items))
         return false;
     return !(fitting->owns_nodes || load->owning_jobs) || node_load_is_of_user(load, fitting->request->user);
 }

@@ -139,6 +139,7 @@ struct node_goal {
     int64_t least_room; /* in tasks, the CPUs that the nodes must have in all; without gres, `tasks` */
     const struct fitting *with_gres; /* NULL for a job without */
     int64_t floor_tasks;
+    int64_t least_on_node; /* the tasks that a chosen node keeps room for, even if they do not come */
     bool contiguous, least_loaded_first, packs_nodes;
 };
 

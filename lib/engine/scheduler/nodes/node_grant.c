@@ -174,12 +174,13 @@ static void lay_out_tasks(const struct fitting *fitting, struct node_offers *off
 {
     const struct demand *demand = &fitting->demand;
     bool is_overcommitted = fitting->request->overcommit && demand->tasks_are_fixed;
+    bool packs = fitting->site->selection.packs_nodes; /* which overrules a count for each node */
 
-    if (!demand->has_gres_per_task && !demand->tasks_per_node && !is_overcommitted) {
+    if (!demand->has_gres_per_task && (packs || !demand->tasks_per_node) && !is_overcommitted) {
         for (size_t i = 0; i < offers->count; i++)
             offers->items[i].tasks = allocation->shares.items[i].tasks;
-        if (demand->tasks_are_fixed)
-            deal_tasks(offers, demand->tasks, fitting->site->selection.packs_nodes);
+        if (demand_counted_tasks(demand))
+            deal_tasks(offers, tasks_to_lay_out(demand, (int64_t)offers->count), packs);
     }
     for (size_t i = 0; i < offers->count; i++)
         allocation->shares.items[i].tasks = offers->items[i].tasks;

@@ -1,5 +1,7 @@
 #include "engine/scheduler/nodes/occupancy.h"
 
+#include "base/list_search.h"
+
 static struct occupancy *allocate(const struct site *site, size_t count)
 {
     struct occupancy *occupancy = pool_new(struct occupancy);
@@ -72,6 +74,11 @@ struct cpu_mask node_load_held_cpus(const struct node_load *load)
     return held;
 }
 
+bool node_load_has_foreign_layers(const struct node_load *load, int64_t partition)
+{
+    return list_any(holding, &load->holdings, holding->is_layered && holding->partition != partition);
+}
+
 static bool comes_before(const struct cpu_holding *one, const struct cpu_holding *other)
 {
     if (one->start_time != other->start_time)
@@ -88,7 +95,7 @@ static void change_holdings(struct occupancy *occupancy, const struct job *job, 
 {
     const struct partition *partition = site_partition(occupancy->site, job->allocation.partition);
     struct cpu_holding holding = {partition ? partition - occupancy->site->partitions.items : -1,
-                                  job->start_time, job->id, cpu_mask_of(&share->cpu_ids)};
+                                  job->start_time, job->id, cpu_mask_of(&share->cpu_ids), job->allocation.is_oversubscribed && partition && partition->jobs_per_cpu > 1};
     struct node_load *load = &occupancy->nodes[share->node];
     struct cpu_mask before = node_load_held_cpus(load);
     size_t at = 0;
@@ -105,14 +112,6 @@ static void change_holdings(struct occupancy *occupancy, const struct job *job, 
     load->cpus += cpu_mask_count(&after) - cpu_mask_count(&before);
 }
 
-static bool is_layered(const struct site *site, const struct allocation *allocation)
-{
-    const struct partition *partition =
-        allocation->is_oversubscribed ? site_partition(site, allocation->partition) : NULL;
-
-    return partition && partition->jobs_per_cpu > 1;
-}
-
 /* A whole node counts all the CPUs that it has for jobs, whatever the job itself leaves to the system. */
 static void change_cpus(struct occupancy *occupancy, const struct job *job, const struct share *share,
                         int64_t sign)
@@ -123,7 +122,6 @@ static void change_cpus(struct occupancy *occupancy, const struct job *job, cons
 
     load->jobs += sign;
     load->sharing_jobs += allocation->is_oversubscribed ? sign : 0;
-    load->layered_jobs += is_layered(occupancy->site, allocation) ? sign : 0;
     load->whole_jobs += allocation->whole_nodes && !allocation->is_oversubscribed ? sign : 0;
     if (share->cpu_ids.count)
         change_holdings(occupancy, job, share, sign);

@@ -10,6 +10,7 @@ struct cpu_holding {
     int64_t partition; /* index into site.partitions, or -1 */
     int64_t start_time, id;
     struct cpu_mask cpus;
+    bool is_layered; /* other jobs may have them too */
 };
 
 struct cpu_holdings {
@@ -21,7 +22,6 @@ struct node_load {
     int64_t cpus, memory, gpus; /* a CPU that several jobs have counts once */
     int64_t gpu_mask;
     int64_t sharing_jobs; /* those of `jobs` whose CPUs others may have too */
-    int64_t layered_jobs; /* those of them whose partition allows several jobs on a CPU */
     int64_t whole_jobs;   /* jobs that keep all others out */
     int64_t owning_jobs;  /* jobs that keep other users out */
     uint64_t user_sum;    /* of a hash of each job's user */
@@ -40,6 +40,8 @@ static inline int64_t node_load_open_cpus(const struct node_load *load, const st
 
 /* Those of its holdings. */
 struct cpu_mask node_load_held_cpus(const struct node_load *load);
+/* Whether a job of another partition than the one with this index offers its CPUs to others. */
+bool node_load_has_foreign_layers(const struct node_load *load, int64_t partition);
 /* Whether all its jobs are this user's. */
 bool node_load_is_of_user(const struct node_load *load, const char *user);
 

@@ -90,6 +90,7 @@ static struct node_goal goal_of(const struct search *search)
                                          : demand->tasks,
         .with_gres = demand->gres_count ? fitting : NULL,
         .floor_tasks = fitting->floor_tasks,
+        .least_on_node = fitting->request->min_cpus_per_node / demand->cpus_per_task,
         .contiguous = fitting->request->contiguous,
         .least_loaded_first = fitting->least_loaded_first,
         .packs_nodes = fitting->site->selection.packs_nodes || demand->gres_count,
