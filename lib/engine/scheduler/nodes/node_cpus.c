@@ -47,6 +47,9 @@ static struct cpu_mask all_for_jobs(const struct fitting *fitting, const struct 
     struct cpu_mask mask = {0};
 
     cpu_mask_set(&mask, 0, hardware->cpus, true);
+    /* A job with gres may get such a socket all the same, with the system's core. */
+    if (loses_sockets(fitting, hardware) && fitting->demand.gres_count)
+        return mask;
     int64_t lost = loses_sockets(fitting, hardware) ? socket_size(hardware) : 1;
     list_each(cpu, &kept)
         cpu_mask_set(&mask, *cpu - *cpu % lost, lost, false);
@@ -57,7 +60,7 @@ int64_t node_cpus_for_tasks(const struct fitting *fitting, const struct hardware
 {
     int64_t cores = divide_up(hardware->kept.cpus, hardware_cpus_per_core(hardware));
 
-    if (fitting->consumables.unit != UNIT_SOCKET || !fitting->whole_nodes ||
+    if (fitting->consumables.unit != UNIT_SOCKET || !(fitting->whole_nodes || fitting->demand.gres_count) ||
         overrides_node(fitting, hardware) || hardware->kept.listed_cpus.count)
         return hardware->cpus;
     return larger_of(hardware->sockets - cores, 0) * socket_size(hardware);
@@ -283,8 +286,8 @@ static bool takes_blocks(const struct fitting *fitting, const struct hardware *h
     bool has_no_choice = demand->tasks_per_node && !demand->gres_count &&
                          demand->tasks_per_node <= larger_of(demand->tasks, socket_size(hardware));
 
-    return demand->cpus_per_task > 1 || has_no_choice ||
-           fitting->consumables.unit == UNIT_CPU || fitting->request->tasks_per_socket >= demand->tasks ||
+    return demand->cpus_per_task > 1 || has_no_choice || fitting->consumables.unit == UNIT_CPU ||
+           fitting->request->tasks_per_socket >= demand->tasks ||
            (asked ? asked == CHOICE_YES : fitting->site->selection.cores_in_blocks);
 }
 
@@ -293,7 +296,8 @@ static bool takes_blocks(const struct fitting *fitting, const struct hardware *h
 static bool fills_sockets(const struct fitting *fitting, const struct hardware *hardware, int64_t cpus)
 {
     const struct demand *demand = &fitting->demand;
-    int64_t size = socket_size(hardware), missing = divide_up(cpus, size) * size - cpus;
+    int64_t size = socket_size(hardware), counted = larger_of(cpus, demand->tasks_per_node);
+    int64_t missing = divide_up(counted, size) * size - counted;
 
     if (fitting->consumables.unit != UNIT_SOCKET)
         return false;
@@ -310,8 +314,9 @@ void node_cpus_assign(const struct fitting *fitting, const struct hardware *hard
     if (!numbers_matter(fitting, hardware))
         return;
     struct cpu_mask open = open_cpus(fitting, hardware, load);
-    struct cpu_mask taken =
-        (takes_blocks(fitting, hardware) ? take_in_blocks : take_in_turn)(hardware, open, share->cpus);
+    bool needs_all = share->cpus >= node_cpus_for_tasks(fitting, hardware);
+    struct cpu_mask taken = (needs_all || takes_blocks(fitting, hardware) ? take_in_blocks : take_in_turn)(
+        hardware, open, share->cpus);
 
     if (fills_sockets(fitting, hardware, share->cpus)) {
         taken = with_their_sockets(hardware, open, taken);

@@ -175,7 +175,8 @@ static int64_t cpus_with_memory(const struct fitting *fitting, const struct hard
     if (fitting->whole_nodes)
         return 0;
     int64_t step = cpu_step(fitting, hardware), most = memory / request->memory;
-    if (fitting->consumables.unit != UNIT_SOCKET || request->tasks_per_core == 1)
+    if (fitting->consumables.unit != UNIT_SOCKET || request->tasks_per_core == 1 ||
+        request->threads_per_core == 1)
         return most / step * step;
     /* A socket's worth at a time is taken from those that its tasks could use. */
     int64_t width = task_width(fitting, hardware), socket = larger_of(unit_cpus(fitting, hardware), 1);
@@ -303,9 +304,11 @@ static bool lacks_cores_in_sockets(const struct fitting *fitting, const struct h
 /* Whether the jobs that are there let this one in, and it them. */
 static bool may_join(const struct fitting *fitting, const struct node_load *load)
 {
-    if (load->whole_jobs > 0 || (fitting->is_oversubscribed ? load->jobs > load->sharing_jobs : fitting->whole_nodes && load->jobs > 0))
+    if (load->whole_jobs > 0 || (fitting->is_oversubscribed ? load->jobs > load->sharing_jobs
+                                                            : fitting->whole_nodes && load->jobs > 0))
         return false;
-    if (!fitting->is_oversubscribed && node_load_has_foreign_layers(load, fitting->partition - fitting->site->partitions.items))
+    if (!fitting->is_oversubscribed &&
+        node_load_has_foreign_layers(load, fitting->partition - fitting->site->partitions.items))
         return false;
     return !(fitting->owns_nodes || load->owning_jobs) || node_load_is_of_user(load, fitting->request->user);
 }
@@ -334,7 +337,8 @@ bool node_fit_offer(const struct fitting *fitting, const struct node_load *load,
     int64_t in_one_core =
         fitting->demand.gres_count ? cpu_step(fitting, hardware) / task_width(fitting, hardware) : 1;
     offer->least_tasks = fitting->demand.has_gres_per_task ? 1 : larger_of(fitting->floor_tasks, in_one_core);
-    offer->unit_tasks = unit_cpus(fitting, hardware) / task_width(fitting, hardware);
+    offer->unit_tasks =
+        fitting->demand.tasks_per_node ? 0 : unit_cpus(fitting, hardware) / task_width(fitting, hardware);
     if (fitting->demand.gres_count)
         return offer_with_gres(fitting, hardware, load, most_tasks, offer);
     return offer_without_gres(fitting, hardware, offer);

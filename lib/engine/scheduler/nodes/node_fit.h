@@ -79,7 +79,8 @@ struct share node_fit_share(const struct fitting *fitting, const struct node_loa
 
 /* All but those that are kept for the system. */
 int64_t node_cpus_for_jobs(const struct fitting *fitting, const struct hardware *hardware);
-/* Where sockets are given out, a whole node has room for tasks only in those that the system has no core of.
+/* Where sockets are given out, a job for gres or a whole node has room for tasks only in those that the
+ * system has no core of.
  */
 int64_t node_cpus_for_tasks(const struct fitting *fitting, const struct hardware *hardware);
 /* How many the job may choose from now. */
