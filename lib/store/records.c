@@ -78,6 +78,7 @@ const struct member request_members[] = {
     NUMBER_MEMBER(struct request, tasks_per_socket),
     NUMBER_MEMBER(struct request, tasks_per_gpu),
     NUMBER_MEMBER(struct request, overruled_tasks),
+    NUMBER_MEMBER(struct request, stated_cpus),
     NUMBER_MEMBER(struct request, cpus_per_task),
     NUMBER_MEMBER(struct request, cpus_follow_gpus),
     NUMBER_MEMBER(struct request, cpus_per_gpu),

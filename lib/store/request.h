@@ -128,6 +128,7 @@ struct request {
     int64_t tasks, tasks_per_node, tasks_per_core, tasks_per_socket, tasks_per_gpu;
     int64_t overruled_tasks; /* a count that gave way to another, and still decides the CPUs */
     int64_t cpus_per_task, cpus_per_gpu, min_cpus_per_node;
+    int64_t stated_cpus;   /* in all, where a site's script has changed the counts but not that */
     bool cpus_follow_gpus; /* cpus_per_task comes from a default for each GPU */
     int64_t sockets_per_node, cores_per_socket, threads_per_core;
     enum choice takes_task_default; /* YES: tasks_per_core is the site's; NO: the job opted out of that */

@@ -39,6 +39,7 @@ static const struct member details_members[] = {
     NUMBER(time_limit_given),
     NUMBER(tasks_given),
     NUMBER(has_site_tasks),
+    NUMBER(has_site_cpus),
     NUMBER(cpus_per_task_given),
     NUMBER(open_mode),
     NUMBER(array_step),

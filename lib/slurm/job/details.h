@@ -23,7 +23,8 @@ struct slurm_details {
 
     /* Whether the user gave these, since admission fills in the request's */
     bool nodes_given, tasks_given, cpus_per_task_given, time_limit_given;
-    bool has_site_tasks; /* job_submit.lua gave a count where the user gave none */
+    /* job_submit.lua gave these, and the job's variables do not tell of them */
+    bool has_site_tasks, has_site_cpus;
 
     enum open_mode open_mode;
     const char *distribution; /* as typed */

@@ -95,6 +95,15 @@ void sizes_set_cpus_per_task(const struct field *field, struct submission *submi
 {
     submission->request.cpus_per_task = field_count_in(field, value);
     submission->details.cpus_per_task_given = submission->request.cpus_per_task != 0;
+    submission->details.has_site_cpus = true;
+}
+
+void sizes_set_tasks_per_node(const struct field *field, struct submission *submission, struct value value)
+{
+    struct request *request = &submission->request;
+
+    submission->details.has_site_tasks = !request->tasks && !request->tasks_per_node;
+    request->tasks_per_node = field_count_in(field, value);
 }
 
 /* A range of nodes counts as one task. Tasks that only GPUs decide do not count. */
@@ -116,7 +125,7 @@ struct value sizes_get_cpus(const struct field *field, const struct submission *
     return field_value_of(field, least_cpus(&request));
 }
 
-/* A request has no total of CPUs, so the nodes or the tasks make up what the other counts leave short. */
+/* Placement goes by the other counts, so the nodes or the tasks make up what those leave short. */
 void sizes_set_cpus(const struct field *field, struct submission *submission, struct value value)
 {
     struct request *request = &submission->request;
@@ -209,11 +218,14 @@ static bool changes_any(const struct description *before, const struct descripti
 void sizes_follow_changes(const struct description *before, const struct description *after,
                           struct request *request)
 {
-    if (!changes_any(before, after, "cpus_per_task max_nodes min_nodes ntasks_per_node num_tasks"))
+    if (!changes_any(before, after, "cpus_per_task max_nodes min_cpus min_nodes ntasks_per_node num_tasks"))
         return;
-    /* A count of tasks that was not sent is worked out anew, and one of nodes that was sent stays. */
-    if (description_at(after, "num_tasks")->number == NO_VAL && request->tasks_per_node)
+    /* A count of tasks that was not sent is worked out anew. Those of CPUs and nodes stay as sent. */
+    if (description_at(after, "num_tasks")->number == NO_VAL &&
+        changes_any(before, after, "max_nodes min_nodes ntasks_per_node"))
         request->tasks = 0;
     if (!request->min_nodes)
         request->min_nodes = field_count_in(field_named("min_nodes"), *description_at(after, "min_nodes"));
+    int64_t cpus = field_count_in(field_named("min_cpus"), *description_at(after, "min_cpus"));
+    request->stated_cpus = cpus != least_cpus(request) ? cpus : 0;
 }

@@ -7,8 +7,9 @@
 
 field_getter sizes_get_min_nodes, sizes_get_max_nodes, sizes_get_tasks, sizes_get_tasks_per_core,
     sizes_get_cpus, sizes_get_node_cpus, sizes_get_memory;
-field_setter sizes_set_min_nodes, sizes_set_max_nodes, sizes_set_tasks, sizes_set_cpus_per_task,
-    sizes_set_cpus, sizes_set_memory, sizes_set_cpus_per_gpu, sizes_set_memory_per_gpu;
+field_setter sizes_set_min_nodes, sizes_set_max_nodes, sizes_set_tasks, sizes_set_tasks_per_node,
+    sizes_set_cpus_per_task, sizes_set_cpus, sizes_set_memory, sizes_set_cpus_per_gpu,
+    sizes_set_memory_per_gpu;
 
 /* Whether the command tells the controller that the number of tasks was asked for. */
 bool sizes_has_task_count(const struct submission *submission);

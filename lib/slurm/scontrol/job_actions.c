@@ -203,7 +203,8 @@ bool act_on_words(struct controller *controller, const struct strings *words, co
         const char *error = NULL;
         list_each(label, &labels)
             succeeded &= act_on_jobs(controller, *label, order, &error);
-        if (error && order->sums_up)
+        /* Slurm has no number for a script's plain refusal, and so nothing to sum up. */
+        if (error && order->sums_up && !text_equal(error, "Unspecified error"))
             console_fail("slurm_suspend error: %s", error);
     }
     return succeeded;

@@ -80,10 +80,18 @@ static bool read_update(struct controller *controller, struct job_update *update
 
 /* ---- Changing jobs ---- */
 
+static bool is_resized(const struct request *before, const struct request *after)
+{
+    return before->min_nodes != after->min_nodes || before->tasks != after->tasks ||
+           before->tasks_per_node != after->tasks_per_node || before->cpus_per_task != after->cpus_per_task;
+}
+
 static const char *save(struct engine *engine, struct job *job, struct draft *draft)
 {
     struct refusal why = {0};
 
+    if (is_resized(&job->request, &draft->request))
+        draft->request.stated_cpus = 0;
     slurm_details_store(&draft->request, &draft->details);
     if (!engine->site->keeps_accounts) {
         draft->request.account = job->request.account;

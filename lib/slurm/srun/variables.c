@@ -30,7 +30,8 @@ static void set_given(struct strings *environment, const char *name, const char 
 /* Unlike a batch script, these commands are told only the memory that was asked for, and not its default. */
 static bool names_memory(const struct submission *submission)
 {
-    return submission_given(submission, "mem") || submission_given(submission, "mem-per-cpu");
+    return submission_given(submission, "mem") || submission_given(submission, "mem-per-cpu") ||
+           submission->has_site_memory;
 }
 
 static void unset_memory(struct strings *environment, const char *suffix)

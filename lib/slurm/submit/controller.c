@@ -174,6 +174,7 @@ static struct submission *screen(struct submission *submission, struct engine *e
     if (answer.trouble)
         submission_note(sent, NOTICE_ERROR, "job_submit/lua: %s", answer.trouble);
     submission->notices = sent->notices;
+    submission->has_site_memory = sent->request.memory_basis != submission->request.memory_basis;
     if (has_own)
         payload->script = sent->script;
     return passes ? sent : NULL;

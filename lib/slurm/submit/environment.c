@@ -147,8 +147,8 @@ void slurm_export_allocation(struct strings *environment, const struct site *sit
     if (!*suffix || text_equal(suffix, "_HET_GROUP_0"))
         mpi_variables_for_slots(environment, site, all_tasks);
     /* SLURM_NTASKS is set only if some option speaks of tasks. */
-    bool has_count = request->tasks && !slurm_details_of(request).has_site_tasks;
-    if ((has_count || request->tasks_per_node || request->tasks_per_gpu || has_gres_per_task(request)) &&
+    bool has_count = (request->tasks || request->tasks_per_node) && !slurm_details_of(request).has_site_tasks;
+    if ((has_count || request->tasks_per_gpu || has_gres_per_task(request)) &&
         !(request->het_size && request->kind == JOB_BATCH))
         put_task_count(&to, all_tasks);
     if (*suffix)
@@ -219,6 +219,7 @@ void slurm_export_batch(struct strings *environment, const struct site *site, co
     /* The CPUs that a task has only through DefCpuPerGPU go unmentioned. */
     bool has_wide_tasks =
         job->request.cpus_per_task > 1 && !components->count &&
+        !slurm_details_of(&job->request).has_site_cpus &&
         (slurm_details_of(&job->request).cpus_per_task_given || !has_gres_per_task(&job->request));
     /* Most variables inherited from an outer job stay as they are, but this one is corrected. */
     if (has_wide_tasks || env_get(environment, "SLURM_CPUS_PER_TASK"))

@@ -60,7 +60,8 @@ struct submission {
     struct strings command; /* the script or program, and its arguments */
     const char *script;     /* sbatch's */
     const char *admin_comment;
-    bool is_screened; /* see submission_screen() */
+    bool is_screened;     /* see submission_screen() */
+    bool has_site_memory; /* job_submit.lua has asked for memory */
 
     /* As typed; submission_check() or the submission itself puts them into the request. */
     const char *array, *dependency, *begin, *deadline;

@@ -78,6 +78,8 @@ static int64_t cpus_in_all(const struct demand *demand, const struct request *re
             for_gpus = product_of(demand->gpus, request->cpus_per_gpu);
     int64_t tasks = request->tasks ? request->tasks : request->overruled_tasks;
 
+    if (request->stated_cpus && request->stated_cpus >= demand_counted_tasks(demand))
+        return larger_of(request->stated_cpus, for_gpus);
     if (request->overcommit)
         return larger_of(nodes, for_gpus);
     if (!tasks)

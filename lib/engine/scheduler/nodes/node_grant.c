@@ -139,6 +139,16 @@ static bool shares_lack_memory(const struct fitting *fitting, const struct occup
     return false;
 }
 
+/* A job whose tasks the site's script has widened, but not its total of CPUs, is cut down to that total. */
+static bool stated_cpus_fall_short(const struct fitting *fitting)
+{
+    const struct request *request = fitting->request;
+
+    return !request->tasks_per_node && !request->cpus_follow_gpus &&
+           request->tasks > fitting->demand.min_nodes && request->stated_cpus >= request->tasks &&
+           request->stated_cpus < product_of(request->tasks, request->cpus_per_task);
+}
+
 bool node_grant_fails(const struct fitting *fitting, const struct occupancy *occupancy,
                       const struct node_offers *chosen, bool counts_features)
 {
@@ -153,7 +163,7 @@ bool node_grant_fails(const struct fitting *fitting, const struct occupancy *occ
     if (is_cut && fitting->request->tasks > nodes && fitting->request->overruled_tasks &&
         demand->cpus_per_task > 1)
         return true;
-    if (is_cut && widened_tasks_lack_cpus(fitting, nodes))
+    if (is_cut && (widened_tasks_lack_cpus(fitting, nodes) || stated_cpus_fall_short(fitting)))
         return true;
     if (shares_lack_memory(fitting, occupancy, chosen))
         return true;
