@@ -71,7 +71,7 @@ const struct key_row node_keys[] = {
     {"ThreadsPerCore", &key_positive, AT(hardware.threads_per_core)},
     {"RealMemory", &key_memory, AT(hardware.memory)},
     {"CoreSpecCount", &key_count, AT(hardware.kept.cores)},
-    {"CpuSpecList", &key_cpu_list, AT(hardware.kept.listed_cpus)},
+    {"CpuSpecList", &key_cpu_list, AT(hardware.kept)},
     {"MemSpecLimit", &key_memory, AT(hardware.kept.memory)},
     {"TmpDisk", &key_memory, AT(hardware.tmp_disk)},
     {"Weight", &key_count, AT(hardware.weight)},

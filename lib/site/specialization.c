@@ -16,14 +16,16 @@ static bool parse_cpu_list(const struct key_row *row, const char *value, void *i
         struct ranges span = ranges_span(first, last, 1);
         cpus = ranges_union(&cpus, &span);
     }
-    *(struct ranges *)key_member(row, item) = cpus;
+    struct specialization *kept = key_member(row, item);
+    kept->listed_cpus = cpus;
+    kept->list_text = text_copy(value);
     return true;
 }
 
 static const char *print_cpu_list(const struct key_row *row, const void *item)
 {
-    struct numbers cpus = ranges_expand(key_member(row, item));
-    return cpus.count ? numbers_fold(&cpus) : NULL;
+    const struct specialization *kept = key_member(row, item);
+    return kept->listed_cpus.count ? kept->list_text : NULL;
 }
 
 const struct key_type key_cpu_list = {"numbers of CPUs, such as 0,4-7", parse_cpu_list, print_cpu_list};

@@ -10,11 +10,12 @@ struct key_type;
 struct specialization {
     int64_t cores;             /* CoreSpecCount */
     struct ranges listed_cpus; /* CpuSpecList, which wins */
+    const char *list_text;     /* as it was written */
     int64_t memory;            /* MemSpecLimit */
     int64_t cpus;              /* that all this keeps from jobs */
 };
 
-extern const struct key_type key_cpu_list; /* struct ranges, as 0,4-7 */
+extern const struct key_type key_cpu_list; /* struct specialization, as 0,4-7 */
 
 /* Once the node's layout is known. As Slurm does, it drops a value that would leave jobs nothing. */
 void specialization_settle(struct specialization *kept, const struct hardware *hardware);

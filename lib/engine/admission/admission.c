@@ -26,6 +26,7 @@ struct admission {
     struct {
         LIST_OF(const struct partition *);
     } partitions;                        /* the highest tier first */
+    struct strings named;                /* the same, in the order in which they were asked for */
     const struct partition *first_named; /* it gives the defaults */
     bool has_default_time;
 };
@@ -200,6 +201,7 @@ static void add_partition(struct admission *admission, const struct partition *p
     list_add(&admission->partitions, partition);
     if (!admission->first_named)
         admission->first_named = partition;
+    list_add(&admission->named, text_copy(partition->name));
     const struct partition **items = admission->partitions.items;
     for (size_t i = admission->partitions.count - 1;
          i > 0 && items[i - 1]->priority_tier < partition->priority_tier; i--) {
@@ -268,9 +270,7 @@ static bool find_partitions(struct admission *admission)
             return false;
     if (admission->partitions.count == 0)
         return refusal_set(admission->why, REFUSAL_PARTITION_UNAVAILABLE, asked.items[0]);
-    request->partitions = (struct strings){0};
-    list_each(partition, &admission->partitions)
-        list_add(&request->partitions, text_copy((*partition)->name));
+    request->partitions = admission->named;
     return true;
 }
 

@@ -110,7 +110,9 @@ static const char *specialization_text(const struct hardware *hardware)
 
     if (cpus.count)
         buf_format(&text, "CoreSpecCount=%" PRId64 " CPUSpecList=%s ",
-                   hardware->kept.cpus / hardware_cpus_per_core(hardware), numbers_fold(&cpus));
+                   hardware->kept.cpus / hardware_cpus_per_core(hardware),
+                   ranges_size(&hardware->kept.listed_cpus) == (int64_t)cpus.count ? hardware->kept.list_text
+                                                                                   : numbers_fold(&cpus));
     if (hardware->kept.memory)
         buf_format(&text, "MemSpecLimit=%" PRId64, hardware->kept.memory);
     return buf_text(&text);

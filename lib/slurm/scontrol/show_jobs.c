@@ -412,7 +412,8 @@ bool show_jobs(struct controller *controller, const char *name)
         slurm_json_print_jobs(controller_document(controller), &jobs);
         return jobs.count || !name;
     }
-    if (!jobs.count && name && ref.tasks.count && store_find_job(engine->store, ref.id, NO_TASK)) {
+    const struct job *array = name && ref.tasks.count ? store_find_job(engine->store, ref.id, NO_TASK) : NULL;
+    if (!jobs.count && array && privacy_shows_job(controller->session, array)) {
         fprintf(controller->out, "Job %s not found\n", name);
         return false;
     }
