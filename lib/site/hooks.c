@@ -90,6 +90,11 @@ void hooks_note_setting(struct hooks *hooks, const char *key, const char *value,
     list_add(hooks, (struct hook){kind, value, *path == '/' ? path : path_join(path_current(), path)});
 }
 
+const char *hook_key(enum hook_kind kind)
+{
+    return hook_keys[kind];
+}
+
 bool hooks_have(const struct hooks *hooks, enum hook_kind kind)
 {
     return hooks->are_run && list_any(hook, hooks, hook->kind == kind);

@@ -53,6 +53,8 @@ extern const struct key_type key_prolog_flags;
  * NULL for a setting that overrides the file's. */
 void hooks_note_setting(struct hooks *hooks, const char *key, const char *value, const char *folder);
 
+/* The setting that names it: "Prolog". */
+const char *hook_key(enum hook_kind kind);
 /* Whether any of that kind is to be run. */
 bool hooks_have(const struct hooks *hooks, enum hook_kind kind);
 /* Those to be run, in order, with patterns expanded now. */

@@ -81,6 +81,8 @@ void imply_settings(struct site *site, struct site_source *source)
     source->implies_no_accounting = is_real && !source_setting(source, "AccountingStorageType");
     if (source->implies_no_accounting)
         site_set_setting(site, "AccountingStorageType", NO_ACCOUNTING);
+    if (is_real && !source_setting(source, "AccountingStorageEnforce"))
+        site_set_setting(site, "AccountingStorageEnforce", "none");
     if (site->keeps_accounts)
         imply_enforcement(site, source);
 }

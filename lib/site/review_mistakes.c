@@ -213,9 +213,18 @@ static void check_preemption(const struct site *site, struct findings *findings)
                    "%s", conflict);
 }
 
-static const char *hook_key(enum hook_kind kind)
+static void check_sockets(const struct site *site, struct findings *findings)
 {
-    return key_find(hook_line.keys, "Kind")->choices[kind];
+    if (site->selection.consumables.unit != UNIT_SOCKET || site->allows_spec_override)
+        return;
+    const struct node *node =
+        list_find(each, &site->nodes, each->hardware->kept.cores >= each->hardware->sockets);
+    if (node)
+        review_add(findings, FINDING_MISTAKE, source_place(site->source, "SelectTypeParameters"),
+                   "no whole socket is left",
+                   "jobs get whole sockets, and CoreSpecCount takes a core from each of those of %s; lower "
+                   "it, or use CR_Core",
+                   node->name);
 }
 
 static void check_hooks(const struct site *site, struct findings *findings)
@@ -238,6 +247,7 @@ void review_whole(const struct site *site, struct findings *findings)
 
     check_enforcement(site, findings);
     check_preemption(site, findings);
+    check_sockets(site, findings);
     check_hooks(site, findings);
     list_each(script, &missing)
         review_add(

@@ -13,6 +13,8 @@
 #define NO_TOPOLOGY "jobs are placed without regard to the network"
 #define NO_BINDING "tasks are not bound in this way"
 #define USUAL_VICTIMS "jobs are preempted as without it"
+#define NEEDS_ASSOCIATIONS \
+    "as on Slurm, it holds only with accounting and AccountingStorageEnforce=associations"
 #define ALWAYS_ON "nodes are always powered up"
 #define OWN_BACKFILL "start times may differ, since backfill here follows only bf_window and bf_max_job_test"
 
@@ -32,6 +34,11 @@ static bool runs_hooks(const struct site *site)
 static bool spares_memory(const struct site *site)
 {
     return !site->enforce_memory;
+}
+
+static bool ignores_account_lists(const struct site *site)
+{
+    return site->ignores_account_lists;
 }
 
 static bool has_own_governors(const struct site *site)
@@ -150,10 +157,12 @@ static const struct unapplied {
     {&node_line, "RestrictedCoresPerGPU", NOT_ENFORCED},
     {&node_line, "Topology", NO_TOPOLOGY},
 
+    {&partition_line, "AllowAccounts", NEEDS_ASSOCIATIONS, .except = "all", .holds = ignores_account_lists},
     {&partition_line, "AllowGroups",
      "it is compared with the user's main group on this machine; delete it if you are a member",
      .except = "all"},
     {&partition_line, "CpuBind", NO_BINDING},
+    {&partition_line, "DenyAccounts", NEEDS_ASSOCIATIONS, .holds = ignores_account_lists},
     {&partition_line, "DisableRootJobs", "root may submit, as any user may"},
     {&partition_line, "ExclusiveTopo", NO_TOPOLOGY},
     {&partition_line, "PowerDownOnIdle", ALWAYS_ON},

@@ -111,6 +111,9 @@ void settings_complete(struct site *site)
     site->accepts_any_name |= site->grows;
     if (!site->keeps_accounts)
         site->enforce = (struct enforcement){0};
+    site->ignores_account_lists =
+        !site->keeps_accounts ||
+        (settings_get(&site->settings, "AccountingStorageEnforce") && !site->enforce.associations);
     site->enforce.associations &= !site->takes_any_user;
     if (site->grows && !settings_get(&site->settings, "MaxArraySize"))
         site->max_array_size = MAX_ARRAY_SIZE;

@@ -254,9 +254,10 @@ struct site {
 
     int64_t first_job_id, max_array_size, max_job_count, min_job_age, kill_wait, over_time_limit;
     int64_t max_script_size, max_array_tasks;
-    bool keeps_accounts;   /* AccountingStorageType. Without it there are no QoS, associations or limits. */
-    bool measures_steps;   /* JobAcctGatherType: their CPU time and memory */
-    unsigned private_data; /* enum private_data */
+    bool keeps_accounts; /* AccountingStorageType. Without it there are no QoS, associations or limits. */
+    bool ignores_account_lists; /* of partitions, as Slurm does where it enforces no associations */
+    bool measures_steps;        /* JobAcctGatherType: their CPU time and memory */
+    unsigned private_data;      /* enum private_data */
     int64_t max_step_count, max_tasks_per_node, max_batch_requeue;
     int64_t kill_on_bad_exit, step_wait; /* srun's -K and --wait, unless it is told otherwise */
     struct hooks hooks;

@@ -18,7 +18,7 @@ HERE = Path(__file__).resolve().parent
 CONFORMANCE = HERE.parent / "conformance"
 SEPARATOR = "=== next trial"
 
-# Takes the conformance runner, the target, the suite's folder and perhaps a site's, and reads a case from stdin.
+# Takes the conformance runner, the target, the suite's folder and perhaps a site's. The case is on stdin.
 RUN_CASE = """
 scratch=$(mktemp -d /tmp/conformance.XXXXXX) && chmod 755 "$scratch" && cat >"$scratch/case" || exit
 [[ -z $3 ]] || cp -r "$3" "$scratch/case.site"
@@ -32,7 +32,9 @@ def load(name: str) -> Generator:
     return generator
 
 
-def transcripts(generator: Generator, trials: list[str], target: str, prefix: list[str], site: str) -> list[str]:
+def transcripts(
+    generator: Generator, trials: list[str], target: str, prefix: list[str], site: str
+) -> list[str]:
     standard = CONFORMANCE / generator.scheduler
     suite = HERE / "sites" / generator.site if generator.site else standard
     case = f"\necho '{SEPARATOR}'\n".join([generator.prelude, *trials]) + "\n"
@@ -62,7 +64,9 @@ def compare_batch(generator: Generator, trials: list[str], reference: str, site:
     return agreed
 
 
-def compare_on_site(generator: Generator, trials: list[str], reference: str, boot: str, files: SiteFiles) -> int:
+def compare_on_site(
+    generator: Generator, trials: list[str], reference: str, boot: str, files: SiteFiles
+) -> int:
     with tempfile.TemporaryDirectory() as site:
         for name, text in files.items():
             Path(site, name).write_text(text)
@@ -92,7 +96,7 @@ def main() -> int:
     known = sorted(path.stem for path in (HERE / "generators").glob("*.py"))
     parser = argparse.ArgumentParser(description=__doc__, epilog="- is real and + is mocksched.")
     parser.add_argument("--reference", required=True, help="runs its arguments on the real cluster")
-    parser.add_argument("--boot", default="", help="starts the real cluster anew, amended by the folder {site}")
+    parser.add_argument("--boot", default="", help="starts that cluster anew, amended by the folder {site}")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--count", type=int, default=500)
     parser.add_argument("generators", nargs="*", help=f"of {known}; default: the standard site's")
@@ -101,10 +105,13 @@ def main() -> int:
         parser.error("no way to reach a real scheduler: set REFERENCE (see lib/make/differential.mk)")
     if unknown := set(arguments.generators) - set(known):
         parser.error(f"no such generator: {', '.join(sorted(unknown))}")
-    names = arguments.generators or [name for name in known if not load(name).site and not load(name).amend_site]
+    standard = [name for name in known if not load(name).site and not load(name).amend_site]
+    names = arguments.generators or standard
     if not arguments.boot and any(load(name).amend_site for name in names):
-        parser.error("no way to change the real scheduler's settings: set BOOT (see lib/make/differential.mk)")
-    results = [compare(name, arguments.seed, arguments.count, arguments.reference, arguments.boot) for name in names]
+        parser.error("no way to amend the real scheduler's site: set BOOT (see lib/make/differential.mk)")
+    results = [
+        compare(name, arguments.seed, arguments.count, arguments.reference, arguments.boot) for name in names
+    ]
     return 0 if all(results) else 1
 
 

@@ -112,7 +112,7 @@ def site(random: Random) -> SiteFiles:
 
 
 def job_options(random: Random) -> list[str]:
-    further = ("gpu:A100:1", "gpu:a100:1", "tmp:60G", "tmp:101G", "vram:30G", "vram:33G", "shard:3", "shard:9")
+    further = "gpu:A100:1 gpu:a100:1 tmp:60G tmp:101G vram:30G vram:33G shard:3 shard:9".split()
     if random.random() < 0.25:
         where = ["--partition=gpu", *(count(random, 0.4, "--gres", *further) or gpus(random))]
     else:

@@ -57,6 +57,27 @@ site.conf:12: error: Epilog is /nowhere/tidy, which is missing or not executable
 site.conf: the site has mistakes"
 }
 
+@test "a partition's list of accounts holds unless the file leaves associations unenforced, as a real one does" {
+    site 'PartitionName=q Nodes=ALL AllowAccounts=lab'
+    reviewed 0 "$WHOLE"
+    anew
+    prints 'PENDING PartitionConfig' fate -p q -A other
+    for line in AccountingStorageEnforce=none 'SlurmctldHost=head AccountingStorageType=slurmdbd JobAcctGatherType=linux'; do
+        site 'PartitionName=q Nodes=ALL AllowAccounts=lab' "$line"
+        reviewed 0 'site.conf:3: warning: AllowAccounts=lab: as on Slurm, it holds only with accounting and AccountingStorageEnforce=associations [no-effect]
+site.conf: the site is sound, but not all of it is applied'
+        anew
+        prints 'RUNNING None' fate -p q -A other
+    done
+}
+
+@test "whole sockets need one that keeps no core for the system" {
+    site SelectTypeParameters=CR_Socket 'NodeName=one Sockets=2 CoresPerSocket=4 CoreSpecCount=1' \
+        'NodeName=two Sockets=2 CoresPerSocket=4 CoreSpecCount=2'
+    reviewed 1 'site.conf:3: error: jobs get whole sockets, and CoreSpecCount takes a core from each of those of two; lower it, or use CR_Core [mistake]
+site.conf: the site has mistakes'
+}
+
 @test "a list of those denied is a mistake beside one of those allowed" {
     site QOS=fast 'PartitionName=q AllowAccounts=a DenyAccounts=b AllowQos=normal DenyQos=fast' 'PartitionName=r AllowQos=ALL DenyQos=fast'
     reviewed 1 'site.conf:4: error: DenyAccounts is ignored beside AllowAccounts; keep one of them [mistake]

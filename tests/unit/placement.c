@@ -112,6 +112,7 @@ static void take(const struct site *site, struct occupancy *occupancy, const str
         load->jobs++;
         load->whole_jobs += allocation->whole_nodes;
         load->cpus += share->cpus;
+        load->closed_cpus = load->whole_jobs ? hardware->cpus : load->cpus;
         load->memory += share->memory;
         load->gpu_mask |= share->gpu_mask;
         CHECK(load->cpus <= hardware->cpus && load->memory <= hardware->memory, "a node is over-allocated");

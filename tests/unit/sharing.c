@@ -77,8 +77,11 @@ static void check_neighbours(const struct site *site, const struct job *job, con
         return;
     bool is_layered = other->allocation.is_oversubscribed &&
                       site_partition(site, other->allocation.partition)->jobs_per_cpu > 1;
-    CHECK(shares ? other->allocation.is_oversubscribed : !is_layered || text_equal(job->allocation.partition, other->allocation.partition), "a job joins one of the other kind");
-    CHECK((shares && is_layered) || !ranges_common(&share->cpu_ids, &theirs->cpu_ids).count, "a CPU is given twice");
+    CHECK(shares ? other->allocation.is_oversubscribed
+                 : !is_layered || text_equal(job->allocation.partition, other->allocation.partition),
+          "a job joins one of the other kind");
+    CHECK((shares && is_layered) || !ranges_common(&share->cpu_ids, &theirs->cpu_ids).count,
+          "a CPU is given twice");
     CHECK(shares || !(job->allocation.whole_nodes || other->allocation.whole_nodes), "a whole node is not");
     CHECK(text_equal(job->request.user, other->request.user) ||
               !(job_owns_nodes(job) || job_owns_nodes(other)),

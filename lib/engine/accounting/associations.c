@@ -112,6 +112,17 @@ static bool lacks_reservation(const struct site *site, const struct request *req
     return qos && qos->needs_reservation && !request->reservation;
 }
 
+/* Where associations are not enforced, Slurm puts a user's default in place of an account that is not theirs.
+ * Every site has root, who is here like any user that it does not list. */
+static const char *stand_in_account(const struct site *site, const char *name)
+{
+    const struct user *user = site->ignores_account_lists && !site->accepts_any_name && !site->takes_any_user
+                                  ? site_user(site, name)
+                                  : NULL;
+
+    return user && !text_equal(user->default_account, ROOT_ACCOUNT) ? user->default_account : NULL;
+}
+
 bool accounts_resolve(const struct site *site, struct request *request, const char *partition,
                       struct refusal *why)
 {
@@ -130,6 +141,11 @@ bool accounts_resolve(const struct site *site, struct request *request, const ch
     lineage_find(site, request->user, request->account, partition, &lineage);
     if (!may_use_account(site, &lineage))
         return refusal_set(why, REFUSAL_ACCOUNT, request->account);
+    const char *stand_in = has_own_association(&lineage) ? NULL : stand_in_account(site, request->user);
+    if (stand_in) {
+        request->account = text_copy(stand_in);
+        lineage_find(site, request->user, request->account, partition, &lineage);
+    }
 
     request->qos = text_lower(text_empty(request->qos) ? default_qos(&lineage) : request->qos);
     struct strings names = strings_fields(request->qos, ',');

@@ -1,6 +1,7 @@
 #include "engine/admission/admission.h"
 
 #include "base/hostlist.h"
+#include "base/list_search.h"
 #include "engine/accounting/associations.h"
 #include "engine/accounting/books.h"
 #include "engine/accounting/budgets.h"
@@ -271,6 +272,10 @@ static bool find_partitions(struct admission *admission)
     if (admission->partitions.count == 0)
         return refusal_set(admission->why, REFUSAL_PARTITION_UNAVAILABLE, asked.items[0]);
     request->partitions = admission->named;
+    /* Where tiers preempt, Slurm sorts the list once it has tried the job. */
+    if (admission->site->preemption.type == PREEMPT_BY_PARTITION && !request->held)
+        for (size_t index = 0; index < request->partitions.count; index++)
+            request->partitions.items[index] = text_copy(admission->partitions.items[index]->name);
     return true;
 }
 
@@ -294,6 +299,19 @@ static bool size_up(struct admission *admission)
     return partition_size_up(admission->site, admission->job, first_partition(admission), admission->why);
 }
 
+/* After a change Slurm judges a job's partitions again only if they, its QoS or its account are new. */
+static enum part_limits enforced_limits(const struct admission *admission)
+{
+    const struct request *request = admission->request;
+
+    if (!admission->site->enforce_part_limits || !keeps_its_partitions(admission))
+        return admission->site->enforce_part_limits;
+    const struct request *stored = &store_load_job(admission->engine->store, admission->job->key)->request;
+    bool has_same_names =
+        text_equal(stored->qos, request->qos) && text_equal(stored->account, request->account);
+    return has_same_names ? PART_LIMITS_NO : admission->site->enforce_part_limits;
+}
+
 /* Of several partitions, Slurm finds out only late that one is too small for a count of nodes or
  * a time limit that the job did not give. */
 static enum refusal_kind partition_refusal(const struct admission *admission,
@@ -304,7 +322,7 @@ static enum refusal_kind partition_refusal(const struct admission *admission,
     if (admission->has_default_time && admission->partitions.count > 1)
         job.request.time_limit = 0;
     const struct breach *breach = partition_breach(admission->site, &job, partition);
-    if (!breach || (!breach->is_always_enforced && admission->site->enforce_part_limits == PART_LIMITS_NO))
+    if (!breach || (!breach->is_always_enforced && enforced_limits(admission) == PART_LIMITS_NO))
         return REFUSAL_NONE;
     return breach->is_found_late && admission->partitions.count > 1 ? REFUSAL_NONE : breach->refusal;
 }
@@ -453,8 +471,15 @@ static enum refusal_kind try_nodes(struct engine *engine, struct job *job, const
     return kind == REFUSAL_NODE_CONFIGURATION && breaks_bounds ? REFUSAL_NONE : kind;
 }
 
+static bool is_passed_over(const struct admission *admission, const struct partition *partition)
+{
+    return admission->site->enforce_part_limits == PART_LIMITS_ANY &&
+           (partition->state == PARTITION_DOWN ||
+            partition_breach(admission->site, admission->job, partition));
+}
+
 /* Of several partitions that cannot run the job, the last decides. Under EnforcePartLimits=ANY, those that
- * are down or whose rules it breaks are not even tried. */
+ * are down or whose rules it breaks are not even tried, and even a held job needs one that is left. */
 static bool check_nodes(struct admission *admission)
 {
     enum part_limits enforced = admission->site->enforce_part_limits;
@@ -462,16 +487,17 @@ static bool check_nodes(struct admission *admission)
     const char *reservation = admission->request->reservation;
 
     admission->job->trial_nodes = 0;
+    if (kind != REFUSAL_NONE && !admission->is_update &&
+        !list_any(partition, &admission->partitions, !is_passed_over(admission, *partition)))
+        return refusal_set(admission->why, kind, NULL);
     if (admission->request->held || admission->is_update ||
         (!text_empty(reservation) &&
          site_reservation(admission->site, reservation)->start > admission->engine->now))
         return true;
     list_each(partition, &admission->partitions) {
-        bool breaks_rule =
-            enforced != PART_LIMITS_NO && partition_breach(admission->site, admission->job, *partition);
-        if (enforced == PART_LIMITS_ALL && breaks_rule)
+        if (enforced == PART_LIMITS_ALL && partition_breach(admission->site, admission->job, *partition))
             return refusal_set(admission->why, REFUSAL_PARTITION_CONFIGURATION, (*partition)->name);
-        if (enforced == PART_LIMITS_ANY && (breaks_rule || (*partition)->state == PARTITION_DOWN))
+        if (is_passed_over(admission, *partition))
             continue;
         kind = try_nodes(admission->engine, admission->job, *partition);
         if (admission->job->trial_nodes > 0)

@@ -168,7 +168,7 @@ static bool bars_account(const struct subject *subject)
 {
     const struct partition *partition = subject->partition;
 
-    if (!subject->site->keeps_accounts || !subject->site->enforce.associations)
+    if (subject->site->ignores_account_lists)
         return false;
     if (partition->allow_accounts.count > 0 && !strings_contain_nocase(&partition->allow_accounts, "ALL"))
         return !lists_account(subject, &partition->allow_accounts);

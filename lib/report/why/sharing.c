@@ -20,7 +20,8 @@ static struct closed_nodes closed_nodes(struct explanation *why, const struct pa
         const struct node_load *load = &occupancy->nodes[*node];
         if ((owns || load->owning_jobs) && !node_load_is_of_user(load, request->user))
             list_add(&closed.of_others, *node);
-        else if (shares ? load->jobs > load->sharing_jobs : load->sharing_jobs > 0)
+        else if (shares ? load->jobs > load->sharing_jobs
+                        : node_load_has_foreign_layers(load, partition - why->engine->site->partitions.items))
             list_add(&closed.of_other_kind, *node);
     }
     return closed;

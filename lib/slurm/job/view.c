@@ -353,3 +353,14 @@ const char *slurm_step_distribution(const struct step *step)
 {
     return slurm_step_is_named(step) ? "Unknown" : text_or(step_details_of(step).distribution, "Block");
 }
+
+int64_t slurm_shown_time_limit(const struct site *site, const struct job *job)
+{
+    const struct strings *names = &job->request.partitions;
+
+    if (job->start_time || job->request.time_limit || names->count <= 1)
+        return job_time_limit(job);
+    const struct partition *judged =
+        site_partition(site, names->items[site->enforce_part_limits ? names->count - 1 : 0]);
+    return judged ? judged->max_time : UNLIMITED;
+}

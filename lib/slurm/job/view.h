@@ -80,4 +80,7 @@ const char *slurm_step_label(const struct job *job, const struct step *step);
 /* "Block", "Cyclic" or "Unknown". */
 const char *slurm_step_distribution(const struct step *step);
 
+/* A job that waits in several partitions, with no limit, shows that of the one that Slurm judged last. */
+int64_t slurm_shown_time_limit(const struct site *site, const struct job *job);
+
 #endif

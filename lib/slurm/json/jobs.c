@@ -330,7 +330,7 @@ static void put_request(const struct job_document *document)
     slurm_json_optional(json, "submit_time", slurm_submit_time(job));
     slurm_json_optional(json, "suspend_time", job->suspend_time);
     put_blanks(json, "system_comment");
-    put_minutes(json, "time_limit", job_time_limit(job));
+    put_minutes(json, "time_limit", slurm_shown_time_limit(site, job));
     put_minutes(json, "time_minimum", job->request.time_min);
     put_if_given(json, "threads_per_core", job->request.threads_per_core);
     put_text(json, "tres_bind", details->tres_bind);

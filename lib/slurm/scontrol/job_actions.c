@@ -216,7 +216,7 @@ const char *job_misfit_error(const struct site *site, const struct job *job)
     bool is_judged = job->state == JOB_PENDING && partition && partition->state == PARTITION_UP;
     const struct breach *breach = is_judged ? partition_breach(site, job, partition) : NULL;
 
-    return breach && breach->refusal == REFUSAL_TOO_MANY_CPUS
+    return breach && (breach->refusal == REFUSAL_TOO_MANY_CPUS || breach->refusal == REFUSAL_MEMORY_LIMIT)
                ? slurm_refusal_text(&(struct refusal){.kind = REFUSAL_PARTITION_CONFIGURATION})
                : NULL;
 }

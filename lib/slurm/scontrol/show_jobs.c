@@ -102,7 +102,7 @@ static void add_times(struct view *view)
         job->suspend_time ? job->suspend_time - job->start_time - job->suspended_seconds : 0;
 
     record_line(&view->record, "RunTime=%s TimeLimit=%s TimeMin=%s", duration_clock(job_run_time(job, now)),
-                duration_clock(job_time_limit(job)),
+                duration_clock(slurm_shown_time_limit(view->site, job)),
                 view->request->time_min ? duration_clock(view->request->time_min) : "N/A");
     record_line(&view->record, "SubmitTime=%s EligibleTime=%s", slurm_time_text(slurm_submit_time(job), now),
                 slurm_time_text(slurm_eligible_time(job, now), now));
@@ -191,7 +191,14 @@ static const char *share_text(const struct view *view, const struct share *share
     int64_t first = first_cpu(view, share->node);
     struct ranges cpu_span = ranges_span(first, first + larger_of(1, share->cpus) - 1, 1);
     struct numbers cpus = ranges_expand(share->cpu_ids.count ? &share->cpu_ids : &cpu_span);
+    const struct hardware *hardware = view->site->nodes.items[share->node].hardware;
+    struct numbers kept = specialization_cpus(&hardware->kept, hardware);
 
+    /* Such numbers pass over the CPUs that are kept for the system. */
+    if (!share->cpu_ids.count && !view->request->spec_basis)
+        list_each(skipped, &kept)
+            list_each(cpu, &cpus)
+                *cpu += *cpu >= *skipped;
     return text_format("CPU_IDs=%s Mem=%" PRId64 " GRES=%s", numbers_fold(&cpus), share->memory,
                        text_or(slurm_share_gres_text(view->site, view->job, share), ""));
 }

@@ -195,6 +195,8 @@ static const char *nodes_or_reason(FIELD_ARGUMENTS)
     case STATE_TIMEOUT:
     case STATE_OUT_OF_MEMORY:
     case STATE_DEADLINE:
+    case STATE_SPECIAL_EXIT:
+    case STATE_REQUEUE_HOLD:
         return text_format("(%s)", reason(field, row));
     default:
         return text_or(job_of(row)->allocation.node_names, "");
@@ -272,7 +274,7 @@ static int64_t pending_time(FIELD_ARGUMENTS)
 
 static int64_t time_limit(FIELD_ARGUMENTS)
 {
-    return job_time_limit(job_of(row));
+    return slurm_shown_time_limit(site_of(row), job_of(row));
 }
 
 static int64_t time_used(FIELD_ARGUMENTS)

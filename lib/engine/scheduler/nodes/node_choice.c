@@ -57,7 +57,8 @@ static void choose(struct choosing *choosing, struct node_offer *offer)
     if (!goal->with_gres) {
         int64_t for_each = larger_of(goal->floor_tasks, choosing->leaves_units ? offer->unit_tasks : 0);
         int64_t allowed = choosing->tasks_left - nodes_to_come * for_each;
-        granted->tasks = smaller_of(offer->tasks, larger_of(allowed, larger_of(offer->least_tasks, goal->least_on_node)));
+        granted->tasks =
+            smaller_of(offer->tasks, larger_of(allowed, larger_of(offer->least_tasks, goal->least_on_node)));
     } else if (!gres_fit_claim(goal->with_gres, rest, granted)) {
         granted->tasks = 0;
         offer->passed_over = true;

@@ -95,7 +95,9 @@ static void change_holdings(struct occupancy *occupancy, const struct job *job, 
 {
     const struct partition *partition = site_partition(occupancy->site, job->allocation.partition);
     struct cpu_holding holding = {partition ? partition - occupancy->site->partitions.items : -1,
-                                  job->start_time, job->id, cpu_mask_of(&share->cpu_ids), job->allocation.is_oversubscribed && partition && partition->jobs_per_cpu > 1};
+                                  job->start_time, job->id, cpu_mask_of(&share->cpu_ids),
+                                  job->allocation.is_oversubscribed && partition &&
+                                      partition->jobs_per_cpu > 1};
     struct node_load *load = &occupancy->nodes[share->node];
     struct cpu_mask before = node_load_held_cpus(load);
     size_t at = 0;
@@ -127,6 +129,7 @@ static void change_cpus(struct occupancy *occupancy, const struct job *job, cons
         change_holdings(occupancy, job, share, sign);
     else
         load->cpus += sign * (job->request.spec_basis ? hardware->cpus - hardware->kept.cpus : share->cpus);
+    load->closed_cpus = load->sharing_jobs ? 0 : load->whole_jobs ? hardware->cpus : load->cpus;
 }
 
 bool job_owns_nodes(const struct job *job)

@@ -20,6 +20,7 @@ struct cpu_holdings {
 struct node_load {
     int64_t jobs, suspended_jobs;
     int64_t cpus, memory, gpus; /* a CPU that several jobs have counts once */
+    int64_t closed_cpus;        /* that no further job can have */
     int64_t gpu_mask;
     int64_t sharing_jobs; /* those of `jobs` whose CPUs others may have too */
     int64_t whole_jobs;   /* jobs that keep all others out */
@@ -33,9 +34,7 @@ struct node_load {
 /* No job finds more CPUs there. */
 static inline int64_t node_load_open_cpus(const struct node_load *load, const struct hardware *hardware)
 {
-    if (load->sharing_jobs)
-        return hardware->cpus;
-    return load->whole_jobs ? 0 : hardware->cpus - load->cpus;
+    return hardware->cpus - load->closed_cpus;
 }
 
 /* Those of its holdings. */
