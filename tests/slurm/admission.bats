@@ -7,7 +7,7 @@ FAILED='sbatch: error: Batch job submission failed:'
 NO_NODES="$FAILED Requested node configuration is not available"
 
 # varied [CLUSTER OPTIONS]: the differential test's varied site, open to any user.
-varied() { simulate "$ROOT/tests/differential/sites/varied/slurm.conf" --set AccountingStorageEnforce=none "$@"; }
+varied() { simulate "$ROOT/tests/differential/sites/varied/slurm.conf" --set MockAnyUser=yes "$@"; }
 
 # accounted LINE...: a small site that enforces limits, with those lines added.
 accounted() {
