@@ -254,6 +254,16 @@ static bool add_open_partition(struct admission *admission, const char *name)
     return true;
 }
 
+/* Slurm sorts the list by tier when it tries the job. One that waits for nodes to come free is not tried
+ * unless it can preempt. */
+static bool sorts_partitions(const struct admission *admission)
+{
+    const struct request *request = admission->request;
+
+    return !request->held && (admission->site->preemption.type == PREEMPT_BY_PARTITION ||
+                              request->begin > admission->engine->now);
+}
+
 static bool find_partitions(struct admission *admission)
 {
     struct request *request = admission->request;
@@ -272,8 +282,7 @@ static bool find_partitions(struct admission *admission)
     if (admission->partitions.count == 0)
         return refusal_set(admission->why, REFUSAL_PARTITION_UNAVAILABLE, asked.items[0]);
     request->partitions = admission->named;
-    /* Where tiers preempt, Slurm sorts the list once it has tried the job. */
-    if (admission->site->preemption.type == PREEMPT_BY_PARTITION && !request->held)
+    if (sorts_partitions(admission))
         for (size_t index = 0; index < request->partitions.count; index++)
             request->partitions.items[index] = text_copy(admission->partitions.items[index]->name);
     return true;

@@ -1,8 +1,11 @@
 #include "slurm/job/view.h"
 
+#include <string.h>
+
 #include "base/files.h"
 #include "base/list_search.h"
 #include "engine/accounting/priority.h"
+#include "engine/admission/partition_rules.h"
 #include "engine/scheduler/nodes/demand.h"
 #include "engine/scheduler/scheduler.h"
 #include "slurm/job/details.h"
@@ -363,4 +366,14 @@ int64_t slurm_shown_time_limit(const struct site *site, const struct job *job)
     const struct partition *judged =
         site_partition(site, names->items[site->enforce_part_limits ? names->count - 1 : 0]);
     return judged ? judged->max_time : UNLIMITED;
+}
+
+int64_t slurm_shown_gpu_memory(const struct site *site, const struct job *job)
+{
+    const char *colon = strrchr(text_or(slurm_details_of(&job->request).memory_per_tres, ""), ':');
+    int64_t asked = 0;
+
+    if (job->request.memory_basis != MEMORY_PER_GPU && colon && text_to_number(colon + 1, &asked))
+        return asked;
+    return partition_shown_gpu_memory(site, job);
 }

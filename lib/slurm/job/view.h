@@ -82,5 +82,8 @@ const char *slurm_step_distribution(const struct step *step);
 
 /* A job that waits in several partitions, with no limit, shows that of the one that Slurm judged last. */
 int64_t slurm_shown_time_limit(const struct site *site, const struct job *job);
+/* What was asked for each GPU, or else their default. It is shown even where other memory counts. 0 if none.
+ */
+int64_t slurm_shown_gpu_memory(const struct site *site, const struct job *job);
 
 #endif

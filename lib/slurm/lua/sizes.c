@@ -164,13 +164,13 @@ struct value sizes_get_memory(const struct field *field, const struct submission
                                     (request->memory_basis == MEMORY_PER_CPU ? MEM_PER_CPU : 0)};
 }
 
-/* What is asked for each GPU wins. */
+/* It wins over what is asked for each GPU, which is then only shown. */
 void sizes_set_memory(const struct field *field, struct submission *submission, struct value value)
 {
     struct request *request = &submission->request;
 
     (void)field;
-    if (request->memory_basis == MEMORY_PER_GPU)
+    if (request->memory_basis == MEMORY_PER_GPU && value.number == NO_VAL64)
         return;
     request->memory = value.number == NO_VAL64 ? 0 : (int64_t)(value.number & ~MEM_PER_CPU);
     request->memory_basis = value.number == NO_VAL64                        ? MEMORY_UNSET

@@ -233,7 +233,7 @@ static void add_needs(struct view *view)
                                         [MEMORY_PER_NODE] = "Node",
                                         [MEMORY_PER_CPU] = "CPU",
                                         [MEMORY_PER_GPU] = "TRES"};
-    int64_t per_gpu = partition_shown_gpu_memory(view->site, view->job),
+    int64_t per_gpu = slurm_shown_gpu_memory(view->site, view->job),
             memory = per_gpu ? per_gpu : request->memory;
 
     record_line(&view->record, "MinCPUsNode=%" PRId64 " MinMemory%s=%s MinTmpDiskNode=%s",

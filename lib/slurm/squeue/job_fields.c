@@ -305,7 +305,7 @@ static int64_t min_cpus(FIELD_ARGUMENTS)
 
 static int64_t min_memory(FIELD_ARGUMENTS)
 {
-    int64_t per_gpu = partition_shown_gpu_memory(site_of(row), job_of(row));
+    int64_t per_gpu = slurm_shown_gpu_memory(site_of(row), job_of(row));
 
     return per_gpu ? per_gpu : job_of(row)->request.memory;
 }

@@ -221,11 +221,16 @@ static bool is_closed(struct pass *pass, const struct partition *partition)
            (!pass->engine->site->backfill || vacancies_in(pass->engine, partition)->room.cpus == 0);
 }
 
+static bool may_preempt_from_behind(const struct pass *pass)
+{
+    return pass->engine->site->backfill && pass->engine->site->preemption.type != PREEMPT_NOBODY;
+}
+
 bool backfill_is_closed(struct pass *pass, const struct subqueue *subqueue)
 {
     list_each(partition, &subqueue->partitions)
         if (!is_closed(pass, *partition) ||
-            (pass->engine->site->backfill &&
+            (may_preempt_from_behind(pass) &&
              preemption_is_open_to(pass->engine->site, subqueue->qos, *partition)))
             return false;
     return !subqueue->has_reservation;
@@ -279,7 +284,7 @@ int64_t backfill_screen(struct pass *pass, const struct subqueue *subqueue, cons
     int64_t longest = -1;
     list_each(partition, &subqueue->partitions) {
         if (!is_behind(line_of(pass, *partition), job) ||
-            (pass->engine->site->backfill && victims_exist(pass->engine, job, *partition)))
+            (may_preempt_from_behind(pass) && victims_exist(pass->engine, job, *partition)))
             return UNLIMITED;
         longest = larger_of(longest, longest_by_sums(pass, job, *partition));
     }

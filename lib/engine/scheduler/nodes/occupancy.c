@@ -17,9 +17,20 @@ struct occupancy *occupancy_create(const struct site *site)
     return allocate(site, site->nodes.count);
 }
 
+static bool has_lists(const struct node_load *load)
+{
+    return load->holdings.capacity | load->other.capacity | load->devices.capacity;
+}
+
 void occupancy_copy_node(struct occupancy *copy, const struct occupancy *original, int64_t node)
 {
     struct node_load *load = &copy->nodes[node];
+
+    /* Most nodes of most sites have never had anything in their lists. */
+    if (!has_lists(&original->nodes[node]) && !has_lists(load)) {
+        *load = original->nodes[node];
+        return;
+    }
     struct amounts other = load->other;
     struct cpu_holdings holdings = {load->holdings.items, 0, load->holdings.capacity};
     struct device_uses devices = {load->devices.items, 0, load->devices.capacity};
