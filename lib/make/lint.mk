@@ -5,9 +5,9 @@ SHELL_FILES = $(sort $(shell grep -rlE '^.!.*(\bsh|bash|bats)$$' .ci lib/make te
 LINTED_SHELL_FILES = $(filter-out $(wildcard tests/conformance/*/*.sh) tests/fuzz/inputs/% %.out %.md %.py %.c,\
 	$(SHELL_FILES))
 
-.PHONY: lint lint-format lint-includes lint-request lint-tidy lint-shell lint-perl lint-python format
+.PHONY: lint lint-format lint-includes lint-request lint-tidy lint-shell lint-perl lint-python lint-lua format
 
-lint: lint-format lint-includes lint-request lint-shell lint-perl lint-python lint-tidy
+lint: lint-format lint-includes lint-request lint-shell lint-perl lint-python lint-lua lint-tidy
 
 lint-format:
 	@clang-format --dry-run --Werror $(C_FILES)
@@ -38,3 +38,8 @@ lint-perl:
 
 lint-python:
 	@flake8 --max-line-length=110 --extend-ignore=E203,W503 $(shell find lib tests docs fixtures -name '*.py')
+
+# A plugin's functions are globals that only Slurm calls (131), with arguments that Slurm chooses.
+lint-lua:
+	@luacheck --quiet --no-color --std lua51 --read-globals slurm --allow-defined-top --ignore 131 --no-unused-args \
+		--no-max-line-length -- $(shell find tests -name '*.lua')
