@@ -94,8 +94,7 @@ static struct strings default_words(void)
 
     if (!home || !file_read(path_join(home, ".sge_qstat"), MAX_DEFAULTS_SIZE, &content))
         return words;
-    struct strings lines =
-        strings_split(text_or(text_after(buf_text(&content), "\xEF\xBB\xBF"), buf_text(&content)), "\r\n");
+    struct strings lines = strings_split(text_without_mark(buf_text(&content)), "\r\n");
     list_each(line, &lines) {
         struct strings pieces = strings_split(**line == '#' ? NULL : *line, " \t\"'");
         list_each(piece, &pieces)

@@ -95,6 +95,11 @@ const char *text_after(const char *text, const char *prefix)
     return text && strncmp(text, prefix, length) == 0 ? text + length : NULL;
 }
 
+const char *text_without_mark(const char *text)
+{
+    return text_or(text_after(text, BYTE_ORDER_MARK), text);
+}
+
 const char *text_after_nocase(const char *text, const char *prefix)
 {
     size_t length = strlen(prefix);

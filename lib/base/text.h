@@ -54,6 +54,8 @@ bool text_equal_nocase(const char *one, const char *other);
 /* What follows `prefix`, or NULL if `text` does not start with it. */
 const char *text_after(const char *text, const char *prefix);
 const char *text_after_nocase(const char *text, const char *prefix);
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF" /* some editors put it first in a file */
+const char *text_without_mark(const char *text);
 bool text_ends_with(const char *text, const char *suffix);
 /* One or more, and nothing else. */
 bool text_is_digits(const char *text);

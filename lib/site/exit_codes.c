@@ -8,10 +8,8 @@ static bool parse_codes(const struct key_row *row, const char *value, void *item
     struct exit_codes codes = {0};
 
     list_each(piece, &pieces) {
-        struct strings ends = strings_fields(*piece, '-');
         int64_t first, last;
-        if (ends.count > 2 || !key_read_count(ends.items[0], &first) ||
-            !key_read_count(ends.items[ends.count - 1], &last) || last < first)
+        if (!key_read_span(*piece, &first, &last))
             return false;
         for (int64_t code = first; code <= last && code < POSSIBLE_EXIT_CODES; code++)
             codes.has[code] = true;

@@ -53,6 +53,12 @@ const char *gres_tres_name(const char *name, const char *type)
     return text;
 }
 
+bool gres_is_among(const struct amounts *amounts, const char *name, const char *type)
+{
+    const char *tres_name = gres_tres_name(name, type);
+    return list_any(amount, amounts, text_equal(amount->name, tres_name));
+}
+
 bool gres_name_is_shared(const char *name)
 {
     return text_equal(name, "shard") || text_equal(name, "mps");

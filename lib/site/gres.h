@@ -50,6 +50,7 @@ const char *gres_count_text(int64_t count);
 const char *gres_label(const char *name, const char *type);
 /* "gres/gpu:a100" */
 const char *gres_tres_name(const char *name, const char *type);
+bool gres_is_among(const struct amounts *amounts, const char *name, const char *type);
 /* Whether it is a part of a GPU: shard or mps. */
 bool gres_name_is_shared(const char *name);
 

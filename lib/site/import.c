@@ -14,7 +14,7 @@ enum { MAX_LOSSES = 200, MAX_SUBJECTS_LENGTH = 200, MAX_NODES_ON_A_LINE = 2000 }
 void import_add_file(struct import *import, const char *name, const char *text)
 {
     /* Editors and web pages leave byte-order marks, other line ends and no-break spaces. */
-    text = text_or(text_after(text, "\xEF\xBB\xBF"), text);
+    text = text_without_mark(text);
     text = text_replace(text_replace(text_replace(text, "\r\n", "\n"), "\r", "\n"), "\xC2\xA0", " ");
     list_add(&import->files, (struct import_file){name, text});
 }
@@ -78,6 +78,14 @@ void import_title(struct import *import, const char *title)
 {
     drop_idle_title(import);
     buf_format(&import->text, "\n# %s\n", title);
+}
+
+void import_add_setting(struct import *import, const char *key, const char *value)
+{
+    struct buf line = {0};
+
+    line_add(&line, key, value);
+    buf_format(&import->text, "%s\n", buf_text(&line));
 }
 
 struct import_line import_line_start(struct import *import, const struct line_kind *kind, const char *subject)

@@ -51,6 +51,8 @@ void import_lose(struct import *import, const char *subject, const char *format,
 void import_lose_strays(struct import *import, const char *first, size_t count);
 /* Starts a part of the file. A title with nothing under it is dropped. */
 void import_title(struct import *import, const char *title);
+/* A line with this one value, which is not tried. */
+void import_add_setting(struct import *import, const char *key, const char *value);
 
 struct import_line import_line_start(struct import *import, const struct line_kind *kind,
                                      const char *subject);

@@ -25,6 +25,14 @@ bool key_read_count(const char *value, int64_t *count)
     return true;
 }
 
+bool key_read_span(const char *value, int64_t *first, int64_t *last)
+{
+    struct strings ends = strings_fields(value, '-');
+
+    return ends.count <= 2 && key_read_count(ends.items[0], first) &&
+           key_read_count(ends.items[ends.count - 1], last) && *first <= *last;
+}
+
 bool key_read_scaled(const char *value, int64_t *count)
 {
     static const char suffixes[] = "KMGT";

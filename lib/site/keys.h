@@ -64,6 +64,8 @@ bool key_says_unlimited(const char *value);
 bool key_read_count(const char *value, int64_t *count);
 /* The same with an optional K, M, G or T, each 1024 times the last. */
 bool key_read_scaled(const char *value, int64_t *count);
+/* One count, or two in order with a dash between them. */
+bool key_read_span(const char *value, int64_t *first, int64_t *last);
 bool key_read_real(const char *value, double *number);
 bool key_read_minutes(const char *value, int64_t *seconds);
 /* A trackable resource, as limits and billing weights spell it, in lower case. False if there is none. */

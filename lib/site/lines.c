@@ -7,7 +7,7 @@ static const char no_break_space[] = "\xC2\xA0";
 
 struct scanner scanner_start(const char *text)
 {
-    return (struct scanner){.rest = text_copy(text_or(text_after(text, "\xEF\xBB\xBF"), text))};
+    return (struct scanner){.rest = text_copy(text_without_mark(text))};
 }
 
 /* The length of a line without its comment and final blanks. `quoted` carries over to a continuation.

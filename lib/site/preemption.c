@@ -9,7 +9,7 @@ static const char *const actions[] = {[PREEMPT_UNSET] = "CLUSTER",
                                       [PREEMPT_REQUEUE] = "REQUEUE",
                                       [PREEMPT_SUSPEND] = "SUSPEND"};
 
-bool preempt_mode_is_set(struct preempt_mode mode)
+static bool preempt_mode_is_set(struct preempt_mode mode)
 {
     return mode.action != PREEMPT_UNSET || mode.gang || mode.within;
 }

@@ -33,7 +33,6 @@ extern const struct key_type key_preempt_parameters, key_preempt_type, key_preem
 extern const struct key_type key_exempt_time; /* struct optional seconds, in slurm.conf's forms of a time */
 extern const struct key_type key_grace_time;  /* int64_t seconds */
 
-bool preempt_mode_is_set(struct preempt_mode mode);
 /* As Slurm shows it: "GANG,SUSPEND". */
 const char *preempt_mode_text(struct preempt_mode mode);
 /* A partition's own, or else the cluster's. */

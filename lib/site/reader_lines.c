@@ -6,7 +6,7 @@
 #include "site/reader.h"
 #include "site/settings.h"
 
-enum { MAX_ITEMS = 1000, MAX_ACCOUNTING_ITEMS = 5000, MAX_SETTINGS = 5000, MAX_LINE_ENTRIES = 10000 };
+enum { MAX_ITEMS = 1000, MAX_SETTINGS = 5000, MAX_LINE_ENTRIES = 10000 };
 
 const char *reader_tolerate(struct reader *reader, const char *error)
 {

@@ -6,7 +6,7 @@
 #include "base/hostlist.h"
 #include "site/dialects.h"
 
-enum { MAX_JOB_ID = 67043328, MAX_ARRAY_SIZE = 4000001 };
+enum { MAX_JOB_ID = 67043328 };
 
 const struct site blank_site = {
     .names_nodes = true,

@@ -15,6 +15,8 @@
 /* ---- Accounting ---- */
 
 enum { SHARES_OF_PARENT = INT32_MAX }; /* Fairshare=parent */
+enum { MAX_ARRAY_SIZE = 4000001 };     /* that a site can allow */
+enum { MAX_ACCOUNTING_ITEMS = 5000 };  /* of users, and of associations */
 
 /* An account (user is NULL), or one user's use of it. `account` and `user` may be wildcard patterns, for
  * sites that accept any name of a form; limits are still counted for each real name. */

@@ -8,10 +8,8 @@ static bool parse_cpu_list(const struct key_row *row, const char *value, void *i
     struct ranges cpus = {0};
 
     list_each(piece, &pieces) {
-        struct strings ends = strings_fields(*piece, '-');
         int64_t first, last;
-        if (ends.count > 2 || !key_read_count(ends.items[0], &first) ||
-            !key_read_count(ends.items[ends.count - 1], &last) || first > last || last >= MAX_NODE_CPUS)
+        if (!key_read_span(*piece, &first, &last) || last >= MAX_NODE_CPUS)
             return false;
         struct ranges span = ranges_span(first, last, 1);
         cpus = ranges_union(&cpus, &span);

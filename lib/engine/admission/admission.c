@@ -226,17 +226,19 @@ static bool is_closed(const struct partition *partition)
     return partition->state == PARTITION_DRAIN || partition->state == PARTITION_INACTIVE;
 }
 
-/* A job may stay in a partition that was closed after it came. */
-static bool keeps_its_partitions(const struct admission *admission)
+/* The request as it was before a change that keeps its partitions. NULL in any other case. */
+static const struct request *stored_in_same_partitions(const struct admission *admission)
 {
     const struct job *stored =
         admission->is_update ? store_load_job(admission->engine->store, admission->job->key) : NULL;
+    bool keeps_them = stored && text_equal(strings_join(&stored->request.partitions, ","),
+                                           strings_join(&admission->request->partitions, ","));
 
-    return stored && text_equal(strings_join(&stored->request.partitions, ","),
-                                strings_join(&admission->request->partitions, ","));
+    return keeps_them ? &stored->request : NULL;
 }
 
-/* One that is closed passes the job on to its Alternate, and without one is left out. */
+/* One that is closed passes the job on to its Alternate, and without one is left out. But a job may stay in a
+ * partition that was closed after it came. */
 static bool add_open_partition(struct admission *admission, const char *name)
 {
     const struct site *site = admission->site;
@@ -245,7 +247,7 @@ static bool add_open_partition(struct admission *admission, const char *name)
         const struct partition *partition = site_partition(site, name);
         if (!partition)
             return refusal_set(admission->why, REFUSAL_UNKNOWN_PARTITION, name);
-        if (!is_closed(partition) || keeps_its_partitions(admission)) {
+        if (!is_closed(partition) || stored_in_same_partitions(admission)) {
             add_partition(admission, partition);
             break;
         }
@@ -312,12 +314,11 @@ static bool size_up(struct admission *admission)
 static enum part_limits enforced_limits(const struct admission *admission)
 {
     const struct request *request = admission->request;
-
-    if (!admission->site->enforce_part_limits || !keeps_its_partitions(admission))
-        return admission->site->enforce_part_limits;
-    const struct request *stored = &store_load_job(admission->engine->store, admission->job->key)->request;
+    const struct request *stored =
+        admission->site->enforce_part_limits ? stored_in_same_partitions(admission) : NULL;
     bool has_same_names =
-        text_equal(stored->qos, request->qos) && text_equal(stored->account, request->account);
+        stored && text_equal(stored->qos, request->qos) && text_equal(stored->account, request->account);
+
     return has_same_names ? PART_LIMITS_NO : admission->site->enforce_part_limits;
 }
 
@@ -492,11 +493,12 @@ static bool is_passed_over(const struct admission *admission, const struct parti
 static bool check_nodes(struct admission *admission)
 {
     enum part_limits enforced = admission->site->enforce_part_limits;
-    enum refusal_kind kind = admission->partitions.count > 1 ? REFUSAL_PARTITION_CONFIGURATION : REFUSAL_NONE;
+    bool has_several = admission->partitions.count > 1;
+    enum refusal_kind kind = has_several ? REFUSAL_PARTITION_CONFIGURATION : REFUSAL_NONE;
     const char *reservation = admission->request->reservation;
 
     admission->job->trial_nodes = 0;
-    if (kind != REFUSAL_NONE && !admission->is_update &&
+    if (has_several && !admission->is_update &&
         !list_any(partition, &admission->partitions, !is_passed_over(admission, *partition)))
         return refusal_set(admission->why, kind, NULL);
     if (admission->request->held || admission->is_update ||

@@ -5,7 +5,6 @@
 #include "base/list_search.h"
 #include "report/check/check.h"
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define BLANKS " \t"
 #define LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 #define NAME_LETTERS LETTERS "0123456789_"
@@ -248,7 +247,7 @@ static void check_line(struct lint *lint)
 
 const char *check_clean_text(const char *text)
 {
-    text = text_or(text_after(text, BYTE_ORDER_MARK), text);
+    text = text_without_mark(text);
     return strchr(text, '\r') ? text_replace(text, "\r\n", "\n") : text;
 }
 

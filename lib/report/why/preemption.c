@@ -13,19 +13,12 @@ static const char *name_of(const struct explanation *why, int64_t id)
     return text_format("job %lld (%s, partition %s)", (long long)id, job->request.user, job_partition(job));
 }
 
-static void explain_last_attempt(struct explanation *why)
+static void explain_last_run(struct explanation *why)
 {
-    const struct job *job = why->job;
-    struct job_filter filter = {.with_superseded = true};
+    const struct job *last = why_last_run(why);
 
-    list_add(&filter.ids, job->id);
-    struct jobs attempts = store_find_jobs(why->engine->store, &filter);
-    list_each(entry, &attempts) {
-        const struct job *attempt = *entry;
-        if (attempt->id == job->id && attempt->restarts == job->restarts - 1 &&
-            attempt->state == JOB_PREEMPTED && attempt->preempted.by)
-            say(why, "Its last run was preempted by %s.", name_of(why, attempt->preempted.by));
-    }
+    if (last && last->state == JOB_PREEMPTED && last->preempted.by)
+        say(why, "Its last run was preempted by %s.", name_of(why, last->preempted.by));
 }
 
 static void explain_victims(struct explanation *why)
@@ -49,8 +42,8 @@ void why_explain_preemption(struct explanation *why)
         say(why, "It has been preempted by %s, and this is its grace time.", name_of(why, job->preempted.by));
     else if (job->preempted.time && job->state == JOB_PREEMPTED)
         say(why, "It had to make room for %s.", name_of(why, job->preempted.by));
-    if (job->restarts && why->engine->site->preemption.type != PREEMPT_NOBODY)
-        explain_last_attempt(why);
+    if (why->engine->site->preemption.type != PREEMPT_NOBODY)
+        explain_last_run(why);
     if (job->state == JOB_PENDING && site_preempts(why->engine->site))
         explain_victims(why);
 }

@@ -1,9 +1,23 @@
 #include "report/why/why.h"
 
+#include "base/list_search.h"
 #include "report/jobs.h"
 #include "report/results.h"
 #include "report/table.h"
 #include "report/why/prologs.h"
+
+const struct job *why_last_run(const struct explanation *why)
+{
+    const struct job *job = why->job;
+    struct job_filter filter = {.with_superseded = true};
+
+    if (!job->restarts)
+        return NULL;
+    list_add(&filter.ids, job->id);
+    struct jobs runs = store_find_jobs(why->engine->store, &filter);
+    struct job **last = list_find(run, &runs, (*run)->id == job->id && (*run)->restarts == job->restarts - 1);
+    return last ? *last : NULL;
+}
 
 enum { MOST_JOBS_SHOWN = 5, MOST_TASKS_EXPLAINED = 10 };
 

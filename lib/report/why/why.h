@@ -28,6 +28,9 @@ void why_print_json(struct session *session, const struct jobs *jobs);
 
 #define say(explanation, ...) list_add(&(explanation)->causes, text_format(__VA_ARGS__))
 
+/* The job as its last run ended, or NULL if it was never requeued. */
+const struct job *why_last_run(const struct explanation *why);
+
 void why_explain_wait(struct explanation *why);
 void why_explain_run(struct explanation *why);
 void why_explain_preemption(struct explanation *why);

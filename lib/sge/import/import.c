@@ -2,7 +2,6 @@
 #include "base/list_search.h"
 #include "sge/dialect.h"
 #include "sge/import/cell.h"
-#include "site/lines.h"
 #include "site/slot_keys.h"
 
 bool sge_import_recognises(const struct import *import)
@@ -29,11 +28,8 @@ static struct strings open_objects(struct cell *cell, enum object_kind kind, con
 
 static void add_names(struct cell *cell, const char *key, const struct strings *names)
 {
-    list_each(name, names) {
-        struct buf line = {0};
-        line_add(&line, key, *name);
-        buf_format(&cell->import->text, "%s\n", buf_text(&line));
-    }
+    list_each(name, names)
+        import_add_setting(cell->import, key, *name);
 }
 
 static void add_parallel_env(struct cell *cell, const struct listed *env)

@@ -5,8 +5,6 @@
 #include "sge/qconf/qconf.h"
 #include "site/lines.h"
 
-enum { LARGEST_ARRAY = 4000001 }; /* that a site can allow */
-
 #define NOT_ENFORCED "it is not enforced"
 #define NEVER_RUN "the program is never run"
 
@@ -39,14 +37,6 @@ static const struct settings *settings_of(struct cell *cell, enum object_kind ki
     return listing->count ? &listing->items[0].fields : &none;
 }
 
-static void add_setting(struct cell *cell, const char *key, const char *value)
-{
-    struct buf line = {0};
-
-    line_add(&line, key, value);
-    buf_format(&cell->import->text, "%s\n", buf_text(&line));
-}
-
 /* For qconf to show. */
 static void add_shown(struct cell *cell, const struct settings *listed, const struct setting *defaults)
 {
@@ -56,7 +46,8 @@ static void add_shown(struct cell *cell, const struct settings *listed, const st
         const char *value = settings_get(&usual, setting->name);
         attribute_lose(cell, unkept, NULL, *setting);
         if (value && !text_equal_nocase(value, setting->value) && !text_equal(setting->name, "max_aj_tasks"))
-            add_setting(cell, "MockSetting", text_format("%s=%s", setting->name, setting->value));
+            import_add_setting(cell->import, "MockSetting",
+                               text_format("%s=%s", setting->name, setting->value));
     }
 }
 
@@ -74,10 +65,11 @@ static void add_fair_share(struct cell *cell, const struct settings *scheduler)
 
     if (!tickets || !(strtod(text_or(settings_get(scheduler, "weight_ticket"), "0"), NULL) > 0))
         return;
-    add_setting(cell, "PriorityType", "priority/multifactor");
-    add_setting(cell, "PriorityWeightFairshare", text_of_number(smaller_of(tickets, INT32_MAX)));
-    add_setting(cell, "PriorityDecayHalfLife",
-                duration_clock(smaller_of(count_of(scheduler, "halftime"), INT16_MAX) * HOUR));
+    import_add_setting(cell->import, "PriorityType", "priority/multifactor");
+    import_add_setting(cell->import, "PriorityWeightFairshare",
+                       text_of_number(smaller_of(tickets, INT32_MAX)));
+    import_add_setting(cell->import, "PriorityDecayHalfLife",
+                       duration_clock(smaller_of(count_of(scheduler, "halftime"), INT16_MAX) * HOUR));
     import_lose(cell->import, NULL, "shares and tickets: every user has the same share");
 }
 
@@ -108,8 +100,8 @@ void cell_add_settings(struct cell *cell)
         import_lose(cell->import, NULL, "the cell is closed to %s, and the site is not", cell->user);
     /* Zero sets no limit. */
     if (settings_get(settings, "max_aj_tasks"))
-        add_setting(cell, "MaxArraySize",
-                    text_of_number(tasks && tasks < LARGEST_ARRAY ? tasks : LARGEST_ARRAY));
+        import_add_setting(cell->import, "MaxArraySize",
+                           text_of_number(tasks && tasks < MAX_ARRAY_SIZE ? tasks : MAX_ARRAY_SIZE));
     add_project_rules(cell, settings);
     add_fair_share(cell, scheduler);
     add_shown(cell, settings, cell_defaults);

@@ -274,7 +274,7 @@ static void remark_on_near_miss(struct sge_scan *scan, const char *line, const c
         remark(scan, text_format("ignored: %s counts only in the first column", prefix));
     else if (text_after(line, "# $ -") || text_after(line, "$# -"))
         remark(scan, text_format("ignored: a directive starts with %s", prefix));
-    else if (text_after(text_or(text_after(line, "\xEF\xBB\xBF"), ""), prefix))
+    else if (text_after(text_or(text_after(line, BYTE_ORDER_MARK), ""), prefix))
         remark(scan, "ignored: the file starts with a byte order mark");
 }
 

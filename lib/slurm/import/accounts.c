@@ -7,8 +7,6 @@
 #include "site/lines.h"
 #include "slurm/import/listings.h"
 
-enum { MAX_ASSOCIATIONS = 5000 };
-
 /* An association, with what all the listings say of it. */
 struct member {
     const char *account, *user, *partition;
@@ -377,9 +375,9 @@ const char *import_accounting(struct import *import, const struct listings *list
     choose_members(&all);
     list_each(member, &all.members)
         kept += (*member)->is_kept;
-    if (kept >= MAX_ASSOCIATIONS)
+    if (kept >= MAX_ACCOUNTING_ITEMS)
         return text_format("a site can have at most %d associations; keep one user's, with --user NAME",
-                           MAX_ASSOCIATIONS);
+                           MAX_ACCOUNTING_ITEMS);
     import_title(import, "QoS");
     const char *error = add_listed_qos(import, listings, &qos);
     bool knows_qos = qos.count;

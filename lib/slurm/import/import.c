@@ -65,13 +65,11 @@ static void import_login_host(struct import *import, const struct listings *list
                                            text_equal_nocase(listed_value(&each->fields, "Default"), "YES"));
     const char *allowed = listed_value(&(usual ? usual : listings->partitions.items)->fields, "AllocNodes");
     struct strings hosts = {0};
-    struct buf line = {0};
 
     if (!allowed || text_equal_nocase(allowed, "ALL") || !hostlist_expand(allowed, &hosts, NULL) ||
         !hosts.count)
         return;
-    line_add(&line, "MockLoginHost", hosts.items[0]);
-    buf_format(&import->text, "%s\n", buf_text(&line));
+    import_add_setting(import, "MockLoginHost", hosts.items[0]);
     import_lose(import, NULL, "your login host: for AllocNodes it is %s, unless you change MockLoginHost",
                 hosts.items[0]);
 }

@@ -20,7 +20,8 @@ static const struct vendor {
     {GRES_OPENCL_ENV, "GPU_DEVICE_ORDINAL"},
 };
 
-const char *gres_indexes_text(int64_t mask)
+/* A mask of devices as "0,1". */
+static const char *gres_indexes_text(int64_t mask)
 {
     struct buf text = {0};
 

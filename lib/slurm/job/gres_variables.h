@@ -4,9 +4,6 @@
 
 #include "store/job.h"
 
-/* A mask of devices as "0,1". */
-const char *gres_indexes_text(int64_t mask);
-
 /* For all that the share holds. */
 void gres_variables_for_node(struct strings *environment, const struct site *site, const struct share *share);
 /* These two add to that. A task may be bound to fewer of the whole GPUs. */

@@ -7,19 +7,14 @@ static bool is_gpu(const struct gres_request *gres)
     return text_equal(gres->name, "gpu");
 }
 
-static bool holds_amount(const struct share *share, const char *name, const char *type)
-{
-    const char *tres_name = gres_tres_name(name, type);
-    return list_any(amount, &share->other, text_equal(amount->name, tres_name));
-}
-
 /* Shards lose their type once they are granted, so no step can ask for them by it. */
 bool step_gres_is_held(const struct hardware *hardware, const struct share *held,
                        const struct gres_request *wanted)
 {
     if (is_gpu(wanted) && held->gpu_mask & gres_devices(hardware, "gpu", wanted->type))
         return true;
-    return gres_total(hardware, wanted->name, wanted->type) && holds_amount(held, wanted->name, wanted->type);
+    return gres_total(hardware, wanted->name, wanted->type) &&
+           gres_is_among(&held->other, wanted->name, wanted->type);
 }
 
 bool step_gres_gpus_are_unconsumed(const struct job *job)
@@ -116,7 +111,7 @@ static void take_types(const struct step_gres *step, const struct share *left,
 {
     list_each(gres, &step->hardware->gres) {
         if (!gres->type || !gres_is_of_kind(gres, asked->name, asked->type) ||
-            !holds_amount(left, gres->name, gres->type))
+            !gres_is_among(&left->other, gres->name, gres->type))
             continue;
         const char *name = gres_tres_name(gres->name, gres->type);
         int64_t taken = smaller_of(count, amounts_get(&left->other, name) - amounts_get(&share->other, name));

@@ -12,8 +12,6 @@
 
 #include "base/pool.h"
 
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
-
 enum { MAX_STEPS = 10000000, STEPS_PER_COUNT = 100, MAX_MEGABYTES = 128, MAX_SECONDS = 2 };
 enum { GRACE_MICROSECONDS = 100000 };
 enum limit_passed { PASSED_STEPS = 1, PASSED_MEMORY, PASSED_TIME };
@@ -201,7 +199,7 @@ const struct companion *sandbox_file(const struct sandbox *sandbox, const char *
 
 void sandbox_compile(lua_State *state, const struct companion *file)
 {
-    const char *text = text_or(text_after(file->text, BYTE_ORDER_MARK), file->text);
+    const char *text = text_without_mark(file->text);
 
     text += *text == '#' ? strcspn(text, "\n") : 0;
     if (lua51_load(state, text, strlen(text), lua_pushfstring(state, "=%s", file->name)) != LUA_OK)

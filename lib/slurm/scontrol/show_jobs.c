@@ -237,7 +237,7 @@ static void add_needs(struct view *view)
             memory = per_gpu ? per_gpu : request->memory;
 
     record_line(&view->record, "MinCPUsNode=%" PRId64 " MinMemory%s=%s MinTmpDiskNode=%s",
-                request->sizing.node_cpus ? request->sizing.node_cpus : view->demand.cpus_per_node,
+                demand_node_cpus(&view->demand, request),
                 bases[per_gpu ? MEMORY_PER_GPU : request->memory_basis],
                 memory ? slurm_memory_text(memory, NULL) : "0",
                 request->tmp_disk ? slurm_memory_text(request->tmp_disk, NULL) : "0");

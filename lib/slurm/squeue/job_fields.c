@@ -299,8 +299,9 @@ static int64_t cpu_count(FIELD_ARGUMENTS)
 static int64_t min_cpus(FIELD_ARGUMENTS)
 {
     const struct request *request = &job_of(row)->request;
+    struct demand demand = demand_of(request);
 
-    return request->sizing.node_cpus ? request->sizing.node_cpus : demand_of(request).cpus_per_node;
+    return demand_node_cpus(&demand, request);
 }
 
 static int64_t min_memory(FIELD_ARGUMENTS)

@@ -38,7 +38,7 @@ static bool find_jobs(struct step_run *run)
     bool is_hidden = job && !privacy_shows_job(session, job);
     session_end(session);
     if (!job || is_hidden)
-        return lacks_job(invocation, id, job ? "Access/permission denied" : "Invalid job id specified");
+        return lacks_job(invocation, id, job ? ACCESS_DENIED : "Invalid job id specified");
     if (job->request.het_offset)
         return lacks_job(invocation, id, "Job not heterogeneous job leader");
     if (job->state == JOB_PENDING)
@@ -46,8 +46,7 @@ static bool find_jobs(struct step_run *run)
     if (job->completing || !job_holds_resources(job))
         return lacks_job(invocation, id, NULL);
     return text_equal(job->request.user, session->user) ||
-           invocation_fail(invocation, "Unable to create step for job %" PRId64 ": Access/permission denied",
-                           id);
+           invocation_fail(invocation, "Unable to create step for job %" PRId64 ": " ACCESS_DENIED, id);
 }
 
 static bool check_groups(const struct step_run *run)

@@ -166,12 +166,6 @@ static int64_t count_held(const struct hardware *hardware, const struct gres *ki
     return count;
 }
 
-static bool holds_amount(const struct share *share, const char *name, const char *type)
-{
-    const char *tres_name = gres_tres_name(name, type);
-    return list_any(amount, &share->other, text_equal(amount->name, tres_name));
-}
-
 /* In the order that it asked, with every type of the node for a request that names none. */
 static struct gres_list kinds_of_share(const struct site *site, const struct job *job,
                                        const struct share *share)
@@ -189,7 +183,7 @@ static struct gres_list kinds_of_share(const struct site *site, const struct job
                                 gres_name_is_shared(asked->name) && !kind->type ? NULL : asked->type))
                 add_kind(&kinds, *kind);
     list_each(kind, &offered)
-        if (count_held(hardware, kind, share) || holds_amount(share, kind->name, kind->type))
+        if (count_held(hardware, kind, share) || gres_is_among(&share->other, kind->name, kind->type))
             add_kind(&kinds, *kind);
     list_each(kind, &kinds)
         kind->count = count_held(hardware, kind, share);
@@ -215,7 +209,7 @@ const char *slurm_share_gres_text(const struct site *site, const struct job *job
             list_add(&texts, text_format("%s:%" PRId64 "(IDX:%s)", label, kind->count,
                                          devices_text(devices_held(hardware, kind, share->gpu_mask,
                                                                    &share->devices))));
-        else if (holds_amount(share, kind->name, kind->type))
+        else if (gres_is_among(&share->other, kind->name, kind->type))
             list_add(&texts, text_format("%s(CNT:%" PRId64 ")", label, kind->count));
     }
     return texts.count ? strings_join(&texts, ",") : NULL;

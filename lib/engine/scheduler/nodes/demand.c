@@ -140,6 +140,11 @@ struct demand demand_of(const struct request *request)
     return demand;
 }
 
+int64_t demand_node_cpus(const struct demand *demand, const struct request *request)
+{
+    return request->sizing.node_cpus ? request->sizing.node_cpus : demand->cpus_per_node;
+}
+
 bool demand_chooses_among(const struct request *request, int64_t listed_nodes)
 {
     return (request->max_nodes || (request->contiguous && request->min_nodes)) &&

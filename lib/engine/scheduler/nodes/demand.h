@@ -38,6 +38,8 @@ struct node_need demand_on_each_node(const struct demand *demand, const struct r
 struct demand demand_of(const struct request *request);
 /* The job's tasks if it gives their number, in all or for each node; else 0. */
 int64_t demand_counted_tasks(const struct demand *demand);
+/* What Slurm shows as MinCPUsNode, and holds each node to. */
+int64_t demand_node_cpus(const struct demand *demand, const struct request *request);
 /* A list of more nodes than the job must have only says which to choose from. */
 bool demand_chooses_among(const struct request *request, int64_t listed_nodes);
 /* Those of its list and, if they must be contiguous, those in between. */

@@ -127,7 +127,7 @@ enum refusal_kind node_fit_shortfall(const struct fitting *fitting, const struct
                           fitting->demand.cpus_per_task);
     if (request->takes_task_default == CHOICE_YES || fitting->consumables.unit == UNIT_CPU)
         cpus = larger_of(cpus, hardware->cpus);
-    if ((request->sizing.node_cpus ? request->sizing.node_cpus : fitting->demand.cpus_per_node) > cpus)
+    if (demand_node_cpus(&fitting->demand, request) > cpus)
         return REFUSAL_CPUS_PER_NODE;
     if (request->memory_basis != MEMORY_PER_GPU && request->memory > hardware->memory)
         return REFUSAL_MEMORY_PER_NODE;
