@@ -81,6 +81,16 @@ srun: error: node01: task 0: Terminated"
     same "$(echo *)" "go never ready"
 }
 
+@test "salloc tells of a revoked allocation even if its command ends before the order comes" {
+    use_site default
+    # The command keeps the order from salloc by reading it itself.
+    run -0 salloc sh -c 'kill -STOP $PPID; scancel 1
+        dd count=1 bs=4096 status=none of=/dev/null <"$MOCKSCHED_HOME/spool/allocation-1/orders"; kill -CONT $PPID'
+    same "$output" "salloc: Granted job allocation 1
+salloc: Nodes node01 are ready for job
+salloc: Job allocation 1 has been revoked."
+}
+
 @test "salloc --no-shell holds its job until that is cancelled" {
     use_site default
     salloc -Q --no-shell -N 2 3>&-

@@ -17,7 +17,7 @@
 
 #define INTERACTIVE_STEP_OPTIONS "--interactive --preserve-env --pty $SHELL"
 
-static void announce_revocation(const struct holder *holder, const struct invocation *invocation)
+static const struct job *job_as_stored(const struct holder *holder)
 {
     struct session *session = holder->session;
     const struct job *job = holder->jobs.items[0];
@@ -26,6 +26,16 @@ static void announce_revocation(const struct holder *holder, const struct invoca
         job = store_load_job(session->store, job->key);
         session_end(session);
     }
+    return job;
+}
+
+static bool has_been_stopped(const struct job *job)
+{
+    return !job_is_simulated(job) && (job->completing || !job_is_active(job));
+}
+
+static void announce_revocation(const struct job *job, const struct invocation *invocation)
+{
     if (job->state == JOB_TIMEOUT)
         invocation_inform(invocation,
                           "Job %" PRId64 " has exceeded its time limit and its allocation has been revoked.",
@@ -49,17 +59,20 @@ static bool await_command(struct holder *holder, const struct invocation *invoca
         poll(events, COUNT_OF(events), -1);
         if (holder_take_orders(holder->orders, invocation)) {
             revoked = true;
-            announce_revocation(holder, invocation);
+            announce_revocation(job_as_stored(holder), invocation);
             holder_release(holder, (struct outcome){0}, false);
             kill(child, farewell);
         }
         if (os_take_signal(signals, NULL) == SIGHUP)
             kill(child, SIGHUP);
     }
-    if (!revoked && holder_take_orders(holder->orders, invocation)) {
-        revoked = true;
-        announce_revocation(holder, invocation);
-    }
+    if (revoked)
+        return true;
+    /* Steps hear of a job's end first, so the command may be over before the order is here. */
+    const struct job *job = job_as_stored(holder);
+    revoked = holder_take_orders(holder->orders, invocation) || has_been_stopped(job);
+    if (revoked)
+        announce_revocation(job, invocation);
     return revoked;
 }
 
