@@ -70,6 +70,8 @@ struct site;
 
 /* Whether AllocNodes has the login host, from which every job is taken to come. */
 bool partition_takes_host(const struct site *site, const struct partition *partition);
+/* Whether AllowGroups lets the user in. Who is exempt from that is for the caller to say. */
+bool partition_takes_group_of(const struct partition *partition, const char *user);
 /* As Slurm shows it: "NO", "EXCLUSIVE", "YES:4", "FORCE:1". */
 const char *partition_oversubscribe_text(const struct partition *partition);
 

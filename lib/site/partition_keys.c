@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/hostlist.h"
+#include "base/users.h"
 #include "site/keys.h"
 
 enum { USUAL_JOBS_PER_CPU = 4 };
@@ -44,6 +45,11 @@ bool partition_takes_host(const struct site *site, const struct partition *parti
 
     return !partition->submit_hosts || (hostlist_expand(partition->submit_hosts, &hosts, NULL) &&
                                         strings_contain(&hosts, site->login_host));
+}
+
+bool partition_takes_group_of(const struct partition *partition, const char *user)
+{
+    return partition->allow_groups.count == 0 || strings_contain(&partition->allow_groups, user_group(user));
 }
 
 static bool parse_over_time(const struct key_row *row, const char *value, void *item)
@@ -133,6 +139,7 @@ static bool parse_billing(const struct key_row *row, const char *value, void *it
     return key_text.parse(row, value, item);
 }
 
+/* Among other names, ALL is just one more. */
 static const struct key_type allowed_type = {"a list or ALL", .synonym = {"ALL", ""}, .base = &key_list};
 static const struct key_type default_time_type = {"minutes, [DAYS-]HH:MM:SS, UNLIMITED or NONE",
                                                   .synonym = {"NONE", "0"}, .base = &key_minutes};

@@ -13,15 +13,14 @@
 
 static bool lacks_qos(const struct site *site, const char *name)
 {
-    return site->keeps_accounts && !site->accepts_any_name && !text_is_among(name, "ALL") &&
-           !site_qos(site, name + strspn(name, "+-"));
+    return site->keeps_accounts && !site->accepts_any_name && !site_qos(site, name + strspn(name, "+-"));
 }
 
 /* A real slurm.conf lists no account, and is told so once. */
 static bool lacks_account(const struct site *site, const char *name)
 {
-    return site->keeps_accounts && !site->accepts_any_name && !text_is_among(name, "ALL") &&
-           site_lists_users(site->source) && !site_is_pattern(name) && !site_association(site, name, NULL);
+    return site->keeps_accounts && !site->accepts_any_name && site_lists_users(site->source) &&
+           !site_is_pattern(name) && !site_association(site, name, NULL);
 }
 
 static bool lacks_partition(const struct site *site, const char *name)
@@ -61,6 +60,8 @@ static void check_references(const struct site *site, const struct written_line 
         struct strings entries =
             strings_split(row->kind == line->kind ? settings_get(&line->words, row->key) : NULL, ", ");
         struct strings names = {0};
+        if (entries.count == 1 && text_equal_nocase(entries.items[0], "ALL"))
+            continue;
         list_each(entry, &entries)
             strings_add_once(&names, text_slice(*entry, strcspn(*entry, ":")));
         list_each(name, &names)

@@ -27,6 +27,12 @@ REFUSED='sbatch: error: Batch job submission failed:'
     done
 }
 
+@test "ALL is everyone only when it stands alone" {
+    site QOS=short 'PartitionName=q Nodes=n1 AllowQos=all' 'PartitionName=r Nodes=n1 AllowQos=short,ALL'
+    reviewed 1 "site.conf:5: error: AllowQos names the QoS 'ALL', which is not defined; add a line QOS=ALL with its limits, or import \`sacctmgr show qos\` [mistake]
+site.conf: the site has mistakes"
+}
+
 @test "check --site tells every mistake with its line and remedy" {
     site SelectTypeParameters=CR_Cor 'NodeName=g Gres=gpu:2 CPUs=lots' 'PartitionName=q Nodes=g QOS=fast Alternate=r' \
         AccountingStorageEnforce=limits JobSubmitPlugins=lua SchedulerParameters=bf_widow=60 'Include more.conf'

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/list_search.h"
-#include "base/users.h"
 #include "engine/accounting/associations.h"
 #include "engine/scheduler/nodes/demand.h"
 
@@ -55,11 +54,9 @@ static bool is_for_other_hosts(const struct subject *subject)
 
 static bool is_for_other_groups(const struct subject *subject)
 {
-    const struct strings *groups = &subject->partition->allow_groups;
     const char *user = subject->request->user;
 
-    return groups->count > 0 && !strings_contain_nocase(groups, "ALL") &&
-           !site_is_operator(subject->site, user) && !strings_contain(groups, user_group(user));
+    return !partition_takes_group_of(subject->partition, user) && !site_is_operator(subject->site, user);
 }
 
 /* The size of a partition that is down is not held against a job. */
@@ -170,7 +167,7 @@ static bool bars_account(const struct subject *subject)
 
     if (subject->site->ignores_account_lists)
         return false;
-    if (partition->allow_accounts.count > 0 && !strings_contain_nocase(&partition->allow_accounts, "ALL"))
+    if (partition->allow_accounts.count > 0)
         return !lists_account(subject, &partition->allow_accounts);
     return partition->deny_accounts.count > 0 && lists_account(subject, &partition->deny_accounts);
 }
@@ -179,8 +176,7 @@ static bool bars_qos(const struct subject *subject)
 {
     const struct partition *partition = subject->partition;
     struct strings names = strings_split(subject->request->qos, ",");
-    bool lists_allowed =
-        partition->allow_qos.count > 0 && !strings_contain_nocase(&partition->allow_qos, "ALL");
+    bool lists_allowed = partition->allow_qos.count > 0;
 
     list_each(name, &names)
         if (strings_contain_nocase(lists_allowed ? &partition->allow_qos : &partition->deny_qos, *name) ==

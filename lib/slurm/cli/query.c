@@ -186,10 +186,6 @@ struct strings query_known_users(const struct session *session, const char *list
 
 bool query_partition_is_hidden(const struct session *session, const struct partition *partition)
 {
-    const struct strings *groups = &partition->allow_groups;
-
-    if (!partition->hidden && groups->count == 0)
-        return false;
-    return !site_is_operator(session->engine->site, session->user) &&
-           (partition->hidden || !strings_contain(groups, user_group(session->user)));
+    return (partition->hidden || !partition_takes_group_of(partition, session->user)) &&
+           !site_is_operator(session->engine->site, session->user);
 }

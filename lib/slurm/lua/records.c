@@ -83,11 +83,8 @@ static int64_t minutes(int64_t seconds)
 
 static bool is_open_to(const struct site *site, const struct partition *partition, const char *user)
 {
-    const struct strings *groups = &partition->allow_groups;
-
     return site_is_scheduler_user(site, user) ||
-           (!partition->root_only && (!groups->count || strings_contain_nocase(groups, "ALL") ||
-                                      strings_contain(groups, user_group(user))));
+           (!partition->root_only && partition_takes_group_of(partition, user));
 }
 
 static uint64_t partition_flags(const struct partition *partition)
@@ -117,9 +114,7 @@ static void push_partition(lua_State *state, const struct site *site, const stru
     const struct entry entries[] = {
         TEXT("allow_accounts", list_text(&partition->allow_accounts)),
         TEXT("allow_alloc_nodes", partition->submit_hosts),
-        TEXT("allow_groups", strings_contain_nocase(&partition->allow_groups, "ALL")
-                                 ? NULL
-                                 : list_text(&partition->allow_groups)),
+        TEXT("allow_groups", list_text(&partition->allow_groups)),
         TEXT("allow_qos", list_text(&partition->allow_qos)),
         TEXT("alternate", partition->alternate),
         TEXT("billing_weights_str", partition->billing_text),

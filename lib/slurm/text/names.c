@@ -5,6 +5,7 @@
 
 #include "base/hostlist.h"
 #include "base/list_search.h"
+#include "base/users.h"
 #include "slurm/job/details.h"
 #include "slurm/text/ids.h"
 
@@ -208,6 +209,19 @@ static const char *qos_ban(const struct partition *partition, const char *qos)
                        allows ? "not" : "including", qos);
 }
 
+/* NULL if something else about the partition holds the job back. */
+static const char *group_ban(const struct site *site, const struct job *job)
+{
+    const struct partition *partition = site_partition(site, job_partition(job));
+    const char *user = job->request.user;
+
+    if (!partition || partition_takes_group_of(partition, user) || site_is_operator(site, user))
+        return NULL;
+    return text_format("uid %lld not in group permitted to use this partition (%s). groups allowed: %s",
+                       (long long)user_id(user), partition->name,
+                       strings_join(&partition->allow_groups, ","));
+}
+
 const char *slurm_reason_text(const struct site *site, const struct job *job)
 {
     const char *down =
@@ -219,6 +233,8 @@ const char *slurm_reason_text(const struct site *site, const struct job *job)
         return "launch failure limit exceeded requeued held";
     if (job->reason == REASON_QOS_NOT_ALLOWED && job->request.qos && site_partition(site, job_partition(job)))
         return qos_ban(site_partition(site, job_partition(job)), job->request.qos);
+    if (job->reason == REASON_PARTITION_CONFIG && group_ban(site, job))
+        return group_ban(site, job);
     if (job->reason == REASON_NODES_RESERVED && maintenance_awaits(site, job))
         return "ReqNodeNotAvail, Reserved for maintenance";
     if (end_reason(job) && job->state == JOB_FAILED && job->outcome.signal)
