@@ -24,8 +24,10 @@ t 'step -n1 --exact --mem=10 --gres=scratch:400MB'
 touch over
 wait
 scancel "$job"
+eventually '[[ -z $(squeue -h) ]]'
 occupy -p gpu --gres=gpu:1
 t 'held'
 scancel "$job"
+eventually '[[ -z $(squeue -h) ]]'
 occupy -p gpu --exclusive
 t 'held'

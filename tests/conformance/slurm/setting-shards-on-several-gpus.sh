@@ -8,7 +8,9 @@ t 'held --gres=shard:3'
 t 'held --gres=shard:4'
 t 'scontrol -d show node gpu01 | grep -E "Gres(Used)?="'
 scancel --me
+eventually '[[ -z $(squeue -h) ]]'
 t 'held -n3 --tres-per-task=gres/shard:3'
 t 'sbatch -p gpu -n2 --tres-per-task=gres/shard:5 --wrap true'
 scancel --me
+eventually '[[ -z $(squeue -h) ]]'
 t 'held --exclusive --gres=shard:1'
