@@ -32,6 +32,15 @@ static inline int order_of(int64_t one, int64_t other)
     return (one > other) - (one < other);
 }
 
+/* The same for `count` numbers on each side, of which the first that differ decide. */
+static inline int order_of_keys(const int64_t *one, const int64_t *other, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (one[i] != other[i])
+            return order_of(one[i], other[i]);
+    return 0;
+}
+
 static inline int64_t milliseconds_in(struct timespec time)
 {
     return (int64_t)time.tv_sec * MILLISECONDS + time.tv_nsec / 1000000;

@@ -42,6 +42,20 @@ int64_t partition_max_time(const struct site *site, const struct request *reques
     return qos && qos->ignores_partition_time ? UNLIMITED : partition->max_time;
 }
 
+int64_t partition_min_nodes(const struct site *site, const struct request *request,
+                            const struct partition *partition)
+{
+    const struct qos *qos = qos_of(site, request);
+
+    return qos && qos->ignores_partition_minimum ? 0 : partition->min_nodes;
+}
+
+bool partition_bars_group(const struct site *site, const struct request *request,
+                          const struct partition *partition)
+{
+    return !partition_takes_group_of(partition, request->user) && !site_is_operator(site, request->user);
+}
+
 static bool is_for_administrators(const struct subject *subject)
 {
     return subject->partition->root_only && !site_is_scheduler_user(subject->site, subject->request->user);
@@ -54,9 +68,7 @@ static bool is_for_other_hosts(const struct subject *subject)
 
 static bool is_for_other_groups(const struct subject *subject)
 {
-    const char *user = subject->request->user;
-
-    return !partition_takes_group_of(subject->partition, user) && !site_is_operator(subject->site, user);
+    return partition_bars_group(subject->site, subject->request, subject->partition);
 }
 
 /* The size of a partition that is down is not held against a job. */
@@ -98,9 +110,7 @@ static bool heeds_node_bounds(const struct subject *subject)
 
 static int64_t fewest_nodes(const struct subject *subject)
 {
-    const struct qos *qos = qos_of(subject->site, subject->request);
-
-    return qos && qos->ignores_partition_minimum ? 0 : subject->partition->min_nodes;
+    return partition_min_nodes(subject->site, subject->request, subject->partition);
 }
 
 static bool breaks_node_bounds(const struct subject *subject)

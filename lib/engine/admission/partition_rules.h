@@ -21,6 +21,12 @@ bool partition_takes(const struct site *site, const struct job *job, const struc
 /* The longest time limit that this job may have there. */
 int64_t partition_max_time(const struct site *site, const struct request *request,
                            const struct partition *partition);
+/* Its MinNodes, or 0 if the job's QoS lifts that. */
+int64_t partition_min_nodes(const struct site *site, const struct request *request,
+                            const struct partition *partition);
+/* Whether AllowGroups keeps this job out. */
+bool partition_bars_group(const struct site *site, const struct request *request,
+                          const struct partition *partition);
 
 /* Fills in the default time and memory, meets MaxMemPerCPU by asking for more CPUs, and fills job->wanted. */
 bool partition_size_up(const struct site *site, struct job *job, const struct partition *partition,

@@ -10,6 +10,7 @@
 #include "engine/accounting/priority.h"
 #include "engine/admission/partition_rules.h"
 #include "slurm/cli/console.h"
+#include "slurm/cli/privacy.h"
 #include "slurm/job/view.h"
 #include "slurm/scontrol/job_modify.h"
 #include "slurm/srun/holder.h"
@@ -20,7 +21,6 @@
 #include "store/arrays.h"
 
 static const char no_such_job[] = "Invalid job id specified";
-static const char denied[] = "Access/permission denied";
 static const char not_yours[] = "Invalid user id";
 static const char is_pending[] = "Job is pending execution";
 static const char has_finished[] = "Job has already finished";
@@ -239,7 +239,7 @@ static const char *change_hold(struct controller *controller, struct job *job, c
     if (error)
         return error;
     if (job->holds & HOLD_ADMIN && !is_operator)
-        return order == ORDER_RELEASE ? denied : NULL;
+        return order == ORDER_RELEASE ? ACCESS_DENIED : NULL;
     if (order != ORDER_RELEASE)
         holds = order == ORDER_HOLD && is_operator ? HOLD_ADMIN : HOLD_USER;
     engine_set_holds(controller->session->engine, job, holds);
@@ -266,7 +266,7 @@ static const char *change_suspension(struct controller *controller, struct job *
     bool suspends = *(const bool *)context;
 
     if (!controller_is_coordinator(controller, job))
-        return denied;
+        return ACCESS_DENIED;
     if (waits(job))
         return is_pending;
     if (job->state != JOB_RUNNING && job->state != JOB_SUSPENDED)
@@ -294,7 +294,7 @@ static const char *requeue(struct controller *controller, struct job *job, const
     struct engine *engine = controller->session->engine;
 
     if (!controller_may_change(controller, job))
-        return denied;
+        return ACCESS_DENIED;
     if (order->only_incomplete && job->state == JOB_COMPLETED)
         return NULL;
     if (waits(job))
@@ -354,7 +354,7 @@ static const char *move_to_top(struct controller *controller, struct job *job, c
     (void)context;
     if (!controller_is_operator(controller) &&
         !(strstr(parameters, "enable_user_top") && controller_owns(controller, job)))
-        return denied;
+        return ACCESS_DENIED;
     if (job->state != JOB_PENDING)
         return "Job is no longer pending execution";
     if (job->holds)
@@ -367,7 +367,7 @@ static const char *move_to_top(struct controller *controller, struct job *job, c
             lead = larger_of(lead, engine_priority(engine, *other) - priority + 1);
     /* At the floor, part of its nice value had no effect. */
     request.nice = (priority == 1 && lead ? smaller_of(request.nice, 0) - 1 : request.nice) - lead;
-    return engine_update(engine, job, &request, &why) ? NULL : denied;
+    return engine_update(engine, job, &request, &why) ? NULL : ACCESS_DENIED;
 }
 
 const struct job_order order_top = {move_to_top, NULL, REPORT_AS_ONE_JOB, true};

@@ -8,12 +8,12 @@
 #include "base/list_search.h"
 #include "engine/admission/growth.h"
 #include "slurm/cli/console.h"
+#include "slurm/cli/privacy.h"
 #include "slurm/submit/setters.h"
 #include "slurm/submit/values.h"
 #include "slurm/text/names.h"
 #include "slurm/text/times.h"
 
-static const char denied[] = "Access/permission denied";
 static const char not_pending[] = "Job is no longer pending execution";
 static const char not_supported[] = "Requested operation not supported on this system";
 static const char bad_tres[] = "Invalid Trackable RESource (TRES) specification";
@@ -157,7 +157,7 @@ static const char *change_time_limit(struct draft *draft, int64_t limit)
     if (draft->job->preempted.time && job_holds_resources(draft->job))
         return "Job has already finished"; /* its grace time is fixed */
     if (limit > job_time_limit(draft->job) && limit > longest_allowed(draft))
-        return denied;
+        return ACCESS_DENIED;
     draft->request.time_limit = limit;
     return NULL;
 }
@@ -231,7 +231,7 @@ static const char *set_nice(struct draft *draft, const struct job_key *key, cons
 
     (void)key;
     if (nice < 0 && nice < draft->request.nice && !draft->is_operator)
-        return denied;
+        return ACCESS_DENIED;
     draft->request.nice = nice;
     return NULL;
 }
@@ -247,7 +247,7 @@ static const char *set_priority(struct draft *draft, const struct job_key *key,
         return NULL;
     }
     if (!draft->is_operator)
-        return draft->holds ? "Job is in held state, pending scheduler release" : denied;
+        return draft->holds ? "Job is in held state, pending scheduler release" : ACCESS_DENIED;
     draft->holds = 0;
     draft->request.priority = priority;
     return NULL;
@@ -352,7 +352,7 @@ static const char *set_licenses(struct draft *draft, const struct job_key *key,
                                 const struct assignment *change)
 {
     if (slurm_job_base_state(draft->job) != STATE_PENDING)
-        return draft->is_operator ? not_pending : denied;
+        return draft->is_operator ? not_pending : ACCESS_DENIED;
     set_text(draft, key, change);
     draft->request.licenses = (struct amounts){0};
     if (*change->value && !slurm_parse_licenses(change->value, &draft->request.licenses))
@@ -623,7 +623,7 @@ const char *job_change_apply(const struct job_change *change, struct draft *draf
         return not_pending;
     if ((key->rules & BY_OPERATOR && !draft->is_operator) ||
         (key->rules & BY_ADMINISTRATOR && !draft->is_administrator))
-        return denied;
+        return ACCESS_DENIED;
     if (key->if_blank && (!*value || (key->form != FORM_TEXT && text_equal(value, "0"))))
         return key->if_blank;
     return key->set ? key->set(draft, key, &change->assignment) : key->answer;

@@ -6,6 +6,7 @@
 #include "base/list_search.h"
 #include "base/pool.h"
 #include "site/companions.h"
+#include "slurm/cli/privacy.h"
 #include "slurm/lua/plugins.h"
 #include "slurm/submit/environment.h"
 #include "slurm/submit/plain_plugins.h"
@@ -119,7 +120,7 @@ static bool check_privileges(struct submission *submission, const struct site *s
     struct request *request = &submission->request;
     if (submission->details.reboot && !site_is_administrator(site, request->user)) {
         submission_note(submission, NOTICE_ERROR, "rebooting of nodes is only allowed for admins");
-        return refusal_set(why, REFUSAL_WORDED, "Access/permission denied");
+        return refusal_set(why, REFUSAL_WORDED, ACCESS_DENIED);
     }
     if ((request->nice >= 0 && !request->priority) || site_is_operator(site, request->user))
         return true;

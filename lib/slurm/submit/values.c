@@ -12,7 +12,6 @@
 #include "slurm/text/names.h"
 
 enum { MAX_WARNING_LEAD = 65535, DEFAULT_WARNING_LEAD = 60, MAX_NODE_COUNTS = 1 << 16 };
-/* The first is the most that Slurm lets a site choose. */
 enum { MAX_GRES_REQUESTS = 256 };
 
 /* Reads a number as Slurm does, blanks and a sign included, and moves past it. 0 if there is none. */

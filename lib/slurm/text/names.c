@@ -6,6 +6,7 @@
 #include "base/hostlist.h"
 #include "base/list_search.h"
 #include "base/users.h"
+#include "engine/admission/partition_rules.h"
 #include "slurm/job/details.h"
 #include "slurm/text/ids.h"
 
@@ -213,12 +214,11 @@ static const char *qos_ban(const struct partition *partition, const char *qos)
 static const char *group_ban(const struct site *site, const struct job *job)
 {
     const struct partition *partition = site_partition(site, job_partition(job));
-    const char *user = job->request.user;
 
-    if (!partition || partition_takes_group_of(partition, user) || site_is_operator(site, user))
+    if (!partition || !partition_bars_group(site, &job->request, partition))
         return NULL;
     return text_format("uid %lld not in group permitted to use this partition (%s). groups allowed: %s",
-                       (long long)user_id(user), partition->name,
+                       (long long)user_id(job->request.user), partition->name,
                        strings_join(&partition->allow_groups, ","));
 }
 
@@ -233,8 +233,9 @@ const char *slurm_reason_text(const struct site *site, const struct job *job)
         return "launch failure limit exceeded requeued held";
     if (job->reason == REASON_QOS_NOT_ALLOWED && job->request.qos && site_partition(site, job_partition(job)))
         return qos_ban(site_partition(site, job_partition(job)), job->request.qos);
-    if (job->reason == REASON_PARTITION_CONFIG && group_ban(site, job))
-        return group_ban(site, job);
+    const char *ban = job->reason == REASON_PARTITION_CONFIG ? group_ban(site, job) : NULL;
+    if (ban)
+        return ban;
     if (job->reason == REASON_NODES_RESERVED && maintenance_awaits(site, job))
         return "ReqNodeNotAvail, Reserved for maintenance";
     if (end_reason(job) && job->state == JOB_FAILED && job->outcome.signal)

@@ -14,7 +14,7 @@ struct member {
     struct job *job;
     const struct partition *partition;
     int64_t turn_end; /* of its running or its waiting; 0 if it takes no turns */
-    int64_t order[5]; /* lowest first */
+    int64_t order[6]; /* lowest first */
 };
 
 struct members {
@@ -79,6 +79,7 @@ static struct member member_of(const struct engine *engine, const struct job *jo
     member.order[2] = member.turn_end;
     member.order[3] = member.turn_end || turn != TURN_AWAITED ? job_family(job) : -job->id;
     member.order[4] = job->task;
+    member.order[5] = job->key;
     return member;
 }
 
@@ -86,10 +87,7 @@ static int compare_members(const void *one, const void *other)
 {
     const struct member *left = one, *right = other;
 
-    for (size_t i = 0; i < COUNT_OF(left->order); i++)
-        if (left->order[i] != right->order[i])
-            return order_of(left->order[i], right->order[i]);
-    return order_of(left->job->key, right->job->key);
+    return order_of_keys(left->order, right->order, COUNT_OF(left->order));
 }
 
 /* Those that are suspended, or on a node that is asked for more than it has. */

@@ -70,9 +70,9 @@ static int64_t partition_minimum(const struct fitting *fitting)
 {
     const struct request *request = fitting->request;
     bool asks_fewer = request->min_nodes && request->min_nodes < fitting->partition->min_nodes;
-    const struct qos *qos = asks_fewer && request->qos ? site_qos(fitting->site, request->qos) : NULL;
 
-    return qos && qos->ignores_partition_minimum ? 0 : fitting->partition->min_nodes;
+    return asks_fewer ? partition_min_nodes(fitting->site, request, fitting->partition)
+                      : fitting->partition->min_nodes;
 }
 
 static struct node_goal goal_of(const struct search *search)

@@ -80,10 +80,7 @@ static int compare_prey(const void *one, const void *other)
 {
     const struct prey *left = one, *right = other;
 
-    for (size_t i = 0; i < COUNT_OF(left->order); i++)
-        if (left->order[i] != right->order[i])
-            return left->order[i] < right->order[i] ? -1 : 1;
-    return 0;
+    return order_of_keys(left->order, right->order, COUNT_OF(left->order));
 }
 
 static int64_t standing_of(const struct site *site, const struct job *job)
