@@ -161,12 +161,26 @@ static bool parse_start(const char *text, int64_t *start)
     return false;
 }
 
+/* Those of --set, then those that have options of their own. */
+static struct strings settings_of(const struct cluster_options *options)
+{
+    struct strings settings = {0}, timings = strings_from((char *const *)timing_names);
+    list_each(setting, &options->settings)
+        list_add(&settings, *setting);
+    if (options->timing && !strings_contain_nocase(&timings, options->timing))
+        die_usage("--timing takes %s, not '%s'", strings_join(&timings, " or "), options->timing);
+    if (options->timing)
+        list_add(&settings, text_format("MockTiming=%s", options->timing));
+    return settings;
+}
+
 struct cluster_plan cluster_options_plan(const struct cluster_options *options)
 {
     if (options->execute && options->simulate)
         die_usage("give either --execute or --simulate, not both");
     const char *error = NULL;
-    const struct site *site = site_read(text_or(options->site, "default"), &options->settings, &error);
+    struct strings settings = settings_of(options);
+    const struct site *site = site_read(text_or(options->site, "default"), &settings, &error);
     if (!site)
         die_usage("%s", error);
     list_each(name, &site->commands) {
@@ -179,8 +193,6 @@ struct cluster_plan cluster_options_plan(const struct cluster_options *options)
                                 .speed = 1};
     if (options->speed && !parse_speed(options->speed, &plan.speed))
         die_usage("--speed takes a number from 0 to %.0f, not '%s'", MAX_SPEED, options->speed);
-    if (plan.speed > 1 && !plan.simulate)
-        die_usage("a --speed above 1 needs --simulate: real processes cannot be hurried");
     if (options->start && !parse_start(options->start, &plan.start))
         die_usage("--start takes a time after 1970-01-01T00:00:00, in that form, not '%s'", options->start);
     return plan;

@@ -19,7 +19,7 @@ bool creation_make_cluster(const char *home, const struct cluster_plan *plan);
 /* The options that describe a new cluster, which `init` and `run` share. It must be the first member of the
  * struct that the options are parsed into. */
 struct cluster_options {
-    const char *site, *speed, *start;
+    const char *site, *speed, *start, *timing;
     bool execute, simulate;
     struct strings settings;
 };
@@ -37,9 +37,11 @@ struct cluster_options {
         CLUSTER_OPTION("simulate", NULL, option_set_flag, simulate,                                \
                        "run nothing: a job only takes its time"),                                  \
         CLUSTER_OPTION("speed", "N", option_set_text, speed,                                       \
-                       "of the clock: 1 is real time, 0 frozen, above 1 only when simulating"),    \
+                       "of the clock: 1 is real time, 0 frozen, 60 a minute each second"),         \
         CLUSTER_OPTION("start", "TIME", option_set_text, start,                                    \
                        "what the clock shows at first, as in 2030-01-01T09:00:00"),                \
+        CLUSTER_OPTION("timing", "instant|real", option_set_text, timing,                          \
+                       "real adds a real cluster's short delays; instant is the default"),         \
         CLUSTER_OPTION("set", "KEY=VALUE", option_add_text, settings,                              \
                        "override a setting of the site; may be repeated")
 

@@ -410,6 +410,8 @@ static const char *const kept_settings[] = {
     NULL,
 };
 
+const char *const timing_names[] = {"instant", "real", NULL};
+
 #define AT(member) offsetof(struct site, member)
 const struct key_row setting_keys[] = {
     {"MockName", &key_name, AT(name)},
@@ -428,6 +430,7 @@ const struct key_row setting_keys[] = {
     {"MockNodeNames", &key_flag, AT(names_nodes)},
     {"MockMaxRealJobs", &key_positive, AT(max_real_jobs)},
     {"MockRequeueDelay", &key_seconds, AT(requeue_delay)},
+    {"MockTiming", &key_choice, AT(timing), .choices = timing_names},
     {"MockCommands", &commands_type, AT(commands)},
     {"MockVariable", &key_variable, AT(variables)},
     {"MockFolder", &key_folder, AT(folders)},

@@ -232,6 +232,11 @@ struct habits {
     bool requeues_ended_jobs;     /* for MinJobAge */
 };
 
+/* Whether the short delays of a real cluster are left out: see engine/job/delays.h. */
+enum timing { TIMING_INSTANT, TIMING_REAL };
+/* In that order, then NULL. */
+extern const char *const timing_names[];
+
 struct site {
     const char *name;    /* MockName, else the file's base name */
     const char *summary; /* MockSummary */
@@ -253,6 +258,7 @@ struct site {
     bool names_nodes;      /* MockNodeNames: programs preload the library that gives them */
     int64_t max_real_jobs; /* MockMaxRealJobs */
     int64_t requeue_delay; /* MockRequeueDelay */
+    enum timing timing;    /* MockTiming */
 
     int64_t first_job_id, max_array_size, max_job_count, min_job_age, kill_wait, over_time_limit;
     int64_t max_script_size, max_array_tasks;

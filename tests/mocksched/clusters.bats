@@ -16,7 +16,7 @@ load ../support/processes
 
 @test "mistakes in the cluster options make nothing" {
     fails 2 "mocksched: error: give either --execute or --simulate, not both" mocksched init --execute --simulate
-    fails 2 "mocksched: error: a --speed above 1 needs --simulate: real processes cannot be hurried" mocksched init --speed 2
+    fails 2 "mocksched: error: --timing takes instant or real, not 'slow'" mocksched init --timing slow
     for speed in -1 nan fast ''; do
         fails 2 "mocksched: error: --speed takes a number from 0 to 1000000, not '$speed'" mocksched init --speed="$speed"
     done
