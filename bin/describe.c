@@ -1,5 +1,5 @@
 /* A build-time program, not part of the executable: it writes the manual pages, the completion tables and the
- * option tables of docs/compatibility.md from every `struct command`. */
+ * option tables of docs/options.md from every `struct command`. */
 #include <ctype.h>
 #include <string.h>
 
@@ -233,7 +233,7 @@ static void print_completion(void)
     puts(")");
 }
 
-/* ---- The tables of docs/compatibility.md ---- */
+/* ---- The tables of docs/options.md ---- */
 
 static const char *markdown(const char *text)
 {
@@ -270,7 +270,7 @@ static void print_option_table(const struct command *command)
     }
 }
 
-static void print_compatibility(void)
+static void print_option_tables(void)
 {
     for (const struct dialect *const *dialect = dialects; *dialect; dialect++) {
         struct commands commands = visible(scheduler_commands, *dialect);
@@ -288,10 +288,10 @@ int main(int argc, char **argv)
         write_manual(argv[2], argv[3]);
     else if (argc == 2 && text_equal(argv[1], "completion"))
         print_completion();
-    else if (argc == 2 && text_equal(argv[1], "compatibility"))
-        print_compatibility();
+    else if (argc == 2 && text_equal(argv[1], "options"))
+        print_option_tables();
     else
-        die("usage: describe manual PROSE FOLDER | completion | compatibility");
+        die("usage: describe manual PROSE FOLDER | completion | options");
     if (fflush(stdout) != 0)
         die_errno("cannot write the output");
     return 0;

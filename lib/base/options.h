@@ -1,5 +1,5 @@
 /* An option is one table row. Command lines, directives, the environment, --help, manual pages and
- * docs/compatibility.md all read that row. */
+ * docs/options.md all read that row. */
 #ifndef BASE_OPTIONS_H
 #define BASE_OPTIONS_H
 

@@ -19,7 +19,7 @@ $(COMPLETION): $(DESCRIBE) lib/make/completion.bash
 	{ $(DESCRIBE) completion && cat lib/make/completion.bash; } >$@
 
 docs: $(DESCRIBE)
-	{ sed '/^<!-- Generated /q' docs/compatibility.md && $(DESCRIBE) compatibility; } >$(BUILD)/compatibility.md
-	cp $(BUILD)/compatibility.md docs/compatibility.md
+	{ sed '/^<!-- Generated /q' docs/options.md && $(DESCRIBE) options; } >$(BUILD)/options.md
+	cp $(BUILD)/options.md docs/options.md
 
 -include $(BUILD)/obj/bin/describe.d
