@@ -16,12 +16,18 @@
 
 enum { MAX_FILE_SIZE = 16 << 20, MAX_INCLUDE_DEPTH = 16, MAX_FILES = 1000 };
 
+static const char *text_among(const struct builtin_site *sites, const char *name)
+{
+    while (sites->name && !text_equal_nocase(sites->name, name))
+        sites++;
+    return sites->text;
+}
+
 const char *builtin_site_text(const char *name)
 {
-    for (const struct builtin_site *builtin = builtin_sites; builtin->name; builtin++)
-        if (text_equal_nocase(builtin->name, name))
-            return builtin->text;
-    return NULL;
+    const char *text = text_among(builtin_sites, name);
+
+    return text ? text : text_among(unlisted_sites, name);
 }
 
 /* ---- Files ---- */

@@ -31,8 +31,8 @@ struct builtin_site {
     const char *name;
     const char *text;
 };
-/* Generated from fixtures/sites; ends with a zeroed row. */
-extern const struct builtin_site builtin_sites[];
+/* Generated from fixtures/sites; each ends with a zeroed row. The unlisted ones are for our own tests. */
+extern const struct builtin_site builtin_sites[], unlisted_sites[];
 /* NULL if there is no such site. */
 const char *builtin_site_text(const char *name);
 

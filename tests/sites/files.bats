@@ -121,3 +121,13 @@ hse            slurm   simulated    51  cHARISMa (HSE University): project quota
     run -1 sbatch -c 3 --wrap true
     same "${lines[0]}" "sbatch: error: odd"
 }
+
+@test "the cell of the conformance cases is offered nowhere, but can be named" {
+    run -0 mocksched sites
+    [[ $output != *reference-* ]]
+    run -0 mocksched sites --json
+    [[ $output != *reference-* ]]
+    run -2 mocksched init --site nosuch
+    [[ $output == *"built-in site (any-sge, "* && $output != *reference-* ]]
+    prints $'all.q\ngpu.q\nshort.q' mocksched run --site reference-sge -- qconf -sql
+}
