@@ -10,9 +10,6 @@ deps:
 deps-build:
 	@sh lib/make/install-packages $(BUILD_PACKAGES)
 
-# So that `make -j deps demo` installs first.
-$(OBJECTS) $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard bin/*.c tests/unit/*.c)): | $(filter deps deps-build,$(MAKECMDGOALS))
-
 demo: all
 	@PATH="$(abspath $(BUILD))/bin:$$PATH" mocksched run -- sh fixtures/scripts/demo/workflow.sh
 

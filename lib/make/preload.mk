@@ -14,5 +14,3 @@ $(BUILD)/preload/empty.so:
 $(BUILD)/generated/preload.c: lib/make/embed-preload $(BUILD)/preload/names.so $(BUILD)/preload/empty.so
 	@mkdir -p $(@D)
 	@sh $^ >$@
-
-$(BUILD)/preload/names.so $(BUILD)/preload/empty.so: | $(filter deps deps-build,$(MAKECMDGOALS))

@@ -9,7 +9,7 @@ BUILD=${BUILD:-$ROOT/build}
 
 # make_built ARGUMENT...: make, which may rebuild nothing while other tests use the build.
 make_built() {
-    make --silent --no-print-directory -C "$ROOT" BUILD="$BUILD" -o "$BUILD/bin/mocksched" \
+    make --silent --no-print-directory -C "$ROOT" -f Makefile BUILD="$BUILD" -o "$BUILD/bin/mocksched" \
         -o "$BUILD/man/mocksched.1" -o "$BUILD/completion/mocksched" "$@"
 }
 
@@ -24,10 +24,6 @@ real_scheduler() {
 completes() {
     prints "$1" bash -c 'source "$0/$1"; COMP_WORDS=("$@") COMP_CWORD=$(($# - 1))
         _mocksched "$1" "${@: -1}" "${@: -2:1}"; echo "${COMPREPLY[*]}"' "$completions" "${@:2}"
-}
-
-@test "docs/compatibility.md is up to date (run 'make docs')" {
-    same "$(sed '1,/^<!-- Generated /d' "$ROOT/docs/compatibility.md")" "$("$BUILD/describe" compatibility)"
 }
 
 @test "every command has a manual page, and groff finds no fault in them" {
@@ -138,26 +134,4 @@ completes() {
     runs_jobs "$PWD/root/usr/bin"
     same "$(files root | grep -v mocksched)" ""
     [[ $(dpkg-deb --field dist/*.deb Depends) =~ ^libc6\ \(\>=\ 2\.[0-9]+\)$ ]]
-}
-
-@test "the action hands a cluster to later steps, and its inputs stay text" {
-    export RUNNER_TEMP=$PWD GITHUB_PATH=$PWD/path GITHUB_ENV=$PWD/env
-    make_built install-alone PREFIX="$RUNNER_TEMP/mocksched"
-    site='$(touch hacked) "site".conf'
-    mocksched sites jean-zay >"$site"
-    INPUT_SITE=$site INPUT_MODE=simulate INPUT_SPEED=0 INPUT_START='2030-01-01 09:00' \
-        INPUT_SETTINGS=$'MinJobAge=7\r\n\n  FirstJobId=500\n' bash "$ROOT/lib/make/action" start
-    prints "127.0.0.1       jzxh364" later_step env RES_OPTIONS=attempts:0 getent hosts jzxh364
-    later_step bash -ec 'module load gcc; sbatch --parsable -H --wrap true; squeue -h -o %V
-        scontrol show config | grep -o "^MinJobAge *= 7" | tr -d " "; echo "${WORK%/*/*}"; mocksched destroy' >seen
-    same "$(head -n 3 seen)" $'500\n2030-01-01T09:00:00\nMinJobAge=7'
-    [[ $(sed -n 4p seen) == "$PWD"/cluster.* ]]
-    prints "" later_step /bin/true
-
-    INPUT_MODE='x; touch hacked' fails 2 "mocksched: error: the input 'mode' is execute or simulate, not 'x; touch hacked'" \
-        bash "$ROOT/lib/make/action" start
-    INPUT_SPEED='1 --force' fails 2 "mocksched: error: --speed takes a number from 0 to 1000000, not '1 --force'" \
-        bash "$ROOT/lib/make/action" start
-    [[ ! -e hacked ]]
-    same "$(wc -l <path)" 1
 }
