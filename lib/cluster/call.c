@@ -13,6 +13,7 @@
 #include "cluster/call_log.h"
 #include "cluster/clock.h"
 #include "cluster/folder.h"
+#include "engine/job/delays.h"
 #include "engine/job/faults.h"
 #include "fault/kinds.h"
 #include "fault/matching.h"
@@ -263,5 +264,5 @@ int call_end(int status)
 
 int64_t session_accounting_time(struct session *session)
 {
-    return session->engine->now - call.accounting_lag;
+    return session->engine->now - call.accounting_lag - delays_accounting_lag(session->engine->site);
 }

@@ -75,3 +75,10 @@ int64_t clock_deadline(const struct cluster *cluster, int64_t time)
         return UNLIMITED;
     return os_steady_time() + within_range(ceil((double)(time - clock_now(cluster)) / cluster->clock.speed));
 }
+
+int64_t clock_real_grace(const struct cluster *cluster, int64_t seconds)
+{
+    return cluster->clock.speed > 1 && seconds != UNLIMITED
+               ? (int64_t)ceil((double)seconds / cluster->clock.speed)
+               : seconds;
+}

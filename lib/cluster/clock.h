@@ -29,5 +29,8 @@ void clock_jump(struct cluster *cluster, int64_t time);
 bool clock_has_run_out(const struct cluster *cluster);
 /* The steady time (see base/os.h) at which it will show `time`, or UNLIMITED. */
 int64_t clock_deadline(const struct cluster *cluster, int64_t time);
+/* The real seconds that processes get for a grace of that many on this clock: fewer if it is fast, but never
+ * none. A slow or frozen clock does not keep them waiting. */
+int64_t clock_real_grace(const struct cluster *cluster, int64_t seconds);
 
 #endif

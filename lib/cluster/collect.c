@@ -9,7 +9,8 @@
 
 bool job_has_shepherd(const struct job *job)
 {
-    return job_holds_resources(job) && !job_is_simulated(job) && job->request.het_offset == 0;
+    return job_holds_resources(job) && !job->leave_time && !job_is_simulated(job) &&
+           job->request.het_offset == 0;
 }
 
 bool job_has_runners_shepherd(const struct job *job)

@@ -270,13 +270,15 @@ static struct order order_for_state(const struct session *session, const struct 
         struct stop_plan warning = session->dialect->plan_suspension
                                        ? session->dialect->plan_suspension(session->engine->site, job)
                                        : (struct stop_plan){0};
-        return (struct order){.kind = ORDER_SUSPEND, .signal = warning.first_signal, .grace = warning.grace};
+        return (struct order){.kind = ORDER_SUSPEND,
+                              .signal = warning.first_signal,
+                              .grace = clock_real_grace(&session->engine->cluster, warning.grace)};
     }
     struct stop_plan plan = session->dialect->plan_stop(session->engine->site, job, session->engine->now);
     struct order order = {.kind = ORDER_STOP,
                           .signal = plan.first_signal,
                           .stays_stopped = plan.stays_stopped,
-                          .grace = plan.grace};
+                          .grace = clock_real_grace(&session->engine->cluster, plan.grace)};
     snprintf(order.message, sizeof order.message, "%s", text_or(plan.message, ""));
     return order;
 }

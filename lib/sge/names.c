@@ -37,7 +37,7 @@ const char *sge_state_name(const struct job *job)
 {
     bool in_error = job->holds & HOLD_ERROR;
     bool rescheduled = sge_is_rescheduled(job);
-    const char *activity = job->state == JOB_SUSPENDED ? "s" : "r";
+    const char *activity = job->state == JOB_SUSPENDED ? "s" : job->is_in_transfer ? "t" : "r";
 
     if (!job_is_active(job))
         return "z";
@@ -61,6 +61,7 @@ const char *sge_reason_name(const struct job *job)
         [REASON_ARRAY_THROTTLE] = "task concurrency limit",
         [REASON_LIMIT] = "resource quota",
         [REASON_BAD_CONSTRAINTS] = "no suitable queues",
+        [REASON_JUST_QUEUED] = "waiting for the scheduler",
     };
 
     if (job->state != JOB_PENDING || job->reason == REASON_NONE)

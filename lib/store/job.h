@@ -56,6 +56,7 @@ enum reason {
     REASON_START_DELAYED,             /* a fault; shown as waiting its turn */
     REASON_DEADLINE,
     REASON_MEMORY_LIMIT,
+    REASON_JUST_QUEUED, /* it has room, and waits for job.first_start */
 };
 
 enum hold {
@@ -236,6 +237,10 @@ struct job {
     bool has_fixed_outcome; /* by a fault, whatever its processes report */
     bool is_delay_decided;
     int64_t delay_fault, delayed_until, delay_polls;
+    /* See engine/job/delays.h */
+    int64_t first_start; /* before which it does not start */
+    bool is_in_transfer; /* it has started, and its node has yet to say so */
+    int64_t leave_time;  /* in milliseconds, while it is completing with no process left */
     int64_t review_time; /* when a pending job is to be looked at again, or 0 */
     int64_t due;         /* of its next event, in milliseconds */
     int64_t subqueue;    /* see engine/scheduler/queue.h */

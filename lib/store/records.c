@@ -277,6 +277,9 @@ const struct member progress_members[] = {
     NUMBER_MEMBER(struct job, delay_polls),
     NUMBER_MEMBER(struct job, has_partition_time),
     NUMBER_MEMBER(struct job, has_dropped_tasks),
+    NUMBER_MEMBER(struct job, first_start),
+    NUMBER_MEMBER(struct job, is_in_transfer),
+    NUMBER_MEMBER(struct job, leave_time),
     {0},
 };
 

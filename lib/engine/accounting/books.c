@@ -244,7 +244,7 @@ void books_count(struct engine *engine, const struct job *job, int64_t sign)
     pool_use(earlier);
     if (!job_is_simulated(job)) {
         engine->cluster.real_active += sign;
-        engine->cluster.real_running += job_holds_resources(job) ? sign : 0;
+        engine->cluster.real_running += job_holds_resources(job) && !job->leave_time ? sign : 0;
     }
 }
 

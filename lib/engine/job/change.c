@@ -60,7 +60,7 @@ void set_reason(struct job *job, enum reason reason, const struct limit_hit *hit
     if (reason == REASON_LIMIT)
         job->limit = *hit;
     if (reason != REASON_NONE && reason != REASON_PRIORITY && reason != REASON_RESOURCES &&
-        reason != REASON_REAL_JOB_CAP && reason != REASON_START_DELAYED)
+        reason != REASON_REAL_JOB_CAP && reason != REASON_START_DELAYED && reason != REASON_JUST_QUEUED)
         job->last_obstacle = reason;
 }
 

@@ -2,6 +2,7 @@
 
 #include "engine/accounting/books.h"
 #include "engine/job/change.h"
+#include "engine/job/delays.h"
 #include "engine/job/faults.h"
 #include "engine/job/lifecycle.h"
 #include "engine/job/preemption.h"
@@ -71,6 +72,13 @@ static void warn(struct engine *engine, struct job *job)
     engine_signal(engine, job, job->warning.signal, job->warning.target, EVERY_STEP);
 }
 
+static void report_start(struct engine *engine, struct job *job)
+{
+    change_begin(engine, job);
+    job->is_in_transfer = false;
+    change_end(engine, job);
+}
+
 static void time_out(struct engine *engine, struct job *job)
 {
     lifecycle_stop(engine, job, JOB_TIMEOUT, REQUEUE_NONE);
@@ -83,6 +91,7 @@ static const struct run_event {
 } run_events[] = {
     {faults_ending_time, faults_meet_ending}, {simulated_end, end_simulated}, {warning_time, warn},
     {time_marks_next, time_marks_pass},       {grace_end, preemption_end},    {time_limit, time_out},
+    {delays_start_report, report_start},
 };
 
 static const struct run_event *next_run_event(struct engine *engine, const struct job *job, int64_t *run_time)
@@ -107,6 +116,10 @@ int64_t events_due(struct engine *engine, const struct job *job)
     } else if (job->state == JOB_RUNNING && next_run_event(engine, job, &due)) {
         due = sum_of(job->start_time + job->suspended_seconds, due);
         due = sum_of(product_of(due, MILLISECONDS), job->start_millisecond);
+    } else if (job->leave_time) {
+        due = job->leave_time;
+    } else if (!job_is_active(job)) {
+        due = product_of(delays_accounted_time(engine, job), MILLISECONDS); /* for whoever waits for that */
     }
     return due == UNLIMITED ? 0 : due;
 }
@@ -125,6 +138,8 @@ static void fire(struct engine *engine, struct job *job)
         event->happen(engine, job);
     } else if (job->state == JOB_PENDING) {
         lifecycle_review(engine, job);
+    } else if (job->leave_time) {
+        lifecycle_leave(engine, job);
     } else {
         change_begin(engine, job);
         change_end(engine, job);

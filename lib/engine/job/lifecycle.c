@@ -10,6 +10,7 @@
 #include "engine/admission/site_rules.h"
 #include "engine/job/arrays.h"
 #include "engine/job/change.h"
+#include "engine/job/delays.h"
 #include "engine/job/dependencies.h"
 #include "engine/job/faults.h"
 #include "engine/job/preemption.h"
@@ -179,6 +180,7 @@ void lifecycle_start(struct engine *engine, struct job *job, const struct grant 
     job->start_millisecond = engine->cluster.time % MILLISECONDS;
     job->time_limit = grant->time_limit;
     job->warning = grant->warning.signal ? grant->warning : job->request.warning;
+    job->is_in_transfer = job->first_start > 0;
     job->backfilled = grant->is_backfilled;
     job->allocation = grant->allocation;
     job->allocation.charge_per_hour =
@@ -205,7 +207,7 @@ void lifecycle_unstart(struct engine *engine, struct job *job)
     job->allocation = (struct allocation){0};
     job->preempted = (struct preempted){0};
     job->attempt = NULL;
-    job->claimed = job->warned = false;
+    job->claimed = job->warned = job->is_in_transfer = false;
     lifecycle_queue(engine, job);
 }
 
@@ -297,10 +299,11 @@ static void keep_outcome(struct job *job, const struct outcome *outcome)
         job->outcome = *outcome;
 }
 
-static void conclude(struct engine *engine, struct job *job, const struct outcome *outcome)
+/* Ends the change. */
+static void leave(struct engine *engine, struct job *job)
 {
-    job->completing = false;
-    keep_outcome(job, outcome);
+    job->completing = job->is_in_transfer = false;
+    job->leave_time = 0;
     books_charge(engine, job);
     pass_note_release(engine, job);
     if (job->requeue_mode != REQUEUE_NONE) {
@@ -309,6 +312,27 @@ static void conclude(struct engine *engine, struct job *job, const struct outcom
     }
     change_end_progress(engine, job);
     retire(engine, job);
+}
+
+void lifecycle_leave(struct engine *engine, struct job *job)
+{
+    change_begin(engine, job);
+    leave(engine, job);
+}
+
+/* Its processes are gone. Ends the change. */
+static void conclude(struct engine *engine, struct job *job, const struct outcome *outcome)
+{
+    keep_outcome(job, outcome);
+    job->leave_time = delays_leave_time(engine);
+    if (!job->leave_time) {
+        leave(engine, job);
+        return;
+    }
+    job->completing = job->has_reached_epilog = true;
+    if (!job_is_simulated(job))
+        pass_note_release(engine, job); /* it no longer counts under MockMaxRealJobs */
+    change_end(engine, job);
 }
 
 static void mark_own_end(const struct engine *engine, struct job *job, const struct outcome *outcome,
@@ -332,6 +356,8 @@ static void mark_own_end(const struct engine *engine, struct job *job, const str
 void lifecycle_begin_epilog(struct engine *engine, struct job *job, const struct outcome *outcome,
                             enum requeue_mode requeue_mode)
 {
+    if (job->leave_time)
+        return;
     change_begin(engine, job);
     mark_own_end(engine, job, outcome, requeue_mode);
     keep_outcome(job, outcome);
@@ -343,6 +369,8 @@ void lifecycle_begin_epilog(struct engine *engine, struct job *job, const struct
 void lifecycle_finish(struct engine *engine, struct job *job, const struct outcome *outcome,
                       enum requeue_mode requeue_mode)
 {
+    if (job->leave_time)
+        return;
     change_begin(engine, job);
     mark_own_end(engine, job, outcome, requeue_mode);
     struct job ended = *job;

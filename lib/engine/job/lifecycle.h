@@ -22,7 +22,9 @@ void lifecycle_stop(struct engine *engine, struct job *job, enum job_state state
 /* Its processes are gone, or it never had any. */
 void lifecycle_finish(struct engine *engine, struct job *job, const struct outcome *outcome,
                       enum requeue_mode requeue_mode);
-/* The same, but it stays completing, as a new attempt that is its site's epilogs. */
+/* At its leave_time. */
+void lifecycle_leave(struct engine *engine, struct job *job);
+/* As lifecycle_finish(), but it stays completing, as a new attempt that is its site's epilogs. */
 void lifecycle_begin_epilog(struct engine *engine, struct job *job, const struct outcome *outcome,
                             enum requeue_mode requeue_mode);
 /* Returns an ended job to the queue. */

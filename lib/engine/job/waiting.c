@@ -1,6 +1,7 @@
 #include "engine/job/waiting.h"
 
 #include "engine/job/change.h"
+#include "engine/job/delays.h"
 #include "engine/job/dependencies.h"
 #include "engine/job/faults.h"
 #include "engine/scheduler/scheduler.h"
@@ -66,6 +67,8 @@ enum reason waiting_assess(struct engine *engine, struct job *job)
         reason = REASON_DEADLINE;
     else if (job->request.deadline)
         review_at(job, latest_start(job) + 1);
+    if (reason || !job->first_start)
+        job->first_start = reason ? 0 : delays_first_start(engine, job);
     set_reason(job, reason, &hit);
     return reason;
 }

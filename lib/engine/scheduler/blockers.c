@@ -161,6 +161,8 @@ struct inspection engine_inspect(struct engine *engine, const struct job *job)
         found.start_time = forecast->start_time;
     else if (job->reason == REASON_BEGIN_TIME)
         found.start_time = job->request.begin;
+    else if (job->reason == REASON_JUST_QUEUED)
+        found.start_time = job->first_start;
     else if (job->reason == REASON_START_DELAYED && job->delayed_until != UNLIMITED)
         found.start_time = job->delayed_until;
     else if (job->reason == REASON_ARRAY_THROTTLE && found.holding.count)

@@ -84,6 +84,9 @@ static bool judge(struct pass *pass, const struct subqueue *subqueue, const stru
             smaller_of(cluster->shortage ? cluster->real_cap : UNLIMITED, engine->site->max_real_jobs))
         *decision =
             (struct decision){REASON_REAL_JOB_CAP, .stops_subqueue = true, .longest_alike = UNLIMITED};
+    if (!decision->reason && job->first_start > engine->now)
+        *decision = (struct decision){REASON_JUST_QUEUED, .retry_time = job->first_start,
+                                      .stops_subqueue = true, .longest_alike = UNLIMITED};
     return !decision->reason;
 }
 

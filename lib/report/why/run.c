@@ -107,8 +107,11 @@ void why_explain_run(struct explanation *why)
     explain_state(why);
     explain_fault(why);
     if (job->completing)
-        say(why, job->has_reached_epilog ? "The site's epilogs are still running."
-                                         : "Its processes are still being ended.");
+        say(why,
+            job->leave_time
+                ? "Its processes are gone, but with --timing real it takes half a second to leave the queue."
+            : job->has_reached_epilog ? "The site's epilogs are still running."
+                                      : "Its processes are still being ended.");
     if (job->start_time)
         say(why, "It waited %s%s, and %s %s on %s.",
             duration_brief(job->start_time - larger_of(job->submit_time, job->requeue_time)),

@@ -321,6 +321,9 @@ static const struct wait_row {
     {REASON_REAL_JOB_CAP, explain_cap,
      .advice = "wait, or make the cluster with a higher --set MockMaxRealJobs=N"},
     {REASON_START_DELAYED, explain_delay},
+    {REASON_JUST_QUEUED, NULL,
+     "There is room for it, but with --timing real the scheduler takes a second or two to come round.",
+     "wait, or move the clock with `mocksched advance 2s`"},
 };
 
 void why_explain_wait(struct explanation *why)

@@ -13,7 +13,8 @@ bool sge_is_considered(const struct job *job)
 {
     if (sge_has_started(job))
         return job_is_active(job);
-    return !sge_is_held(job) && job->reason != REASON_BEGIN_TIME && job->reason != REASON_ARRAY_THROTTLE;
+    return !sge_is_held(job) && job->reason != REASON_BEGIN_TIME && job->reason != REASON_ARRAY_THROTTLE &&
+           job->reason != REASON_JUST_QUEUED;
 }
 
 double sge_normalized_nice(const struct job *job)

@@ -311,7 +311,9 @@ static void check_time_limit(struct supervisor *supervisor)
         return;
     }
     supervisor->ending = JOB_TIMEOUT;
-    abort_step(supervisor, SIGTERM, session->engine->site->kill_wait, " DUE TO TIME LIMIT");
+    abort_step(supervisor, SIGTERM,
+               clock_real_grace(&session->engine->cluster, session->engine->site->kill_wait),
+               " DUE TO TIME LIMIT");
 }
 
 static void check_memory(struct supervisor *supervisor)

@@ -146,6 +146,7 @@ static const struct {
     [REASON_START_DELAYED] = {"Priority"},
     [REASON_DEADLINE] = {"DeadLine"},
     [REASON_MEMORY_LIMIT] = {"MaxMemPerLimit"},
+    [REASON_JUST_QUEUED] = {"None"},
 };
 
 /* Why a job ended, where that says more than the reason for which it last waited. */
