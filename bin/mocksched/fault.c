@@ -8,7 +8,8 @@ extern const struct command cmd_mocksched_fault;
 static const char *describe_kinds(void)
 {
     struct buf text = {0};
-    buf_add(&text, "The options are those of `add`. The kinds:\n\n");
+    buf_add(&text,
+            "The options are those of `add`, which also takes 'KIND OPTIONS' as one word. The kinds:\n\n");
     for (enum fault_kind kind = 0; kind < FAULT_KINDS; kind++)
         buf_format(&text, "  %-20s %s\n", fault_kinds[kind].name, fault_kinds[kind].help);
     return buf_text(&text);
@@ -22,6 +23,8 @@ static int fault_run(const struct strings *words)
 
     if (text_equal(option, "--help"))
         command_print_help(stdout, &cmd_mocksched_fault);
+    else if (text_equal(action, "add") && option)
+        fault_add_from_text(session_open(NULL), option);
     else if (text_equal(action, "add"))
         fault_add(session_open(NULL), &rest);
     else if (text_equal(action, "clear"))

@@ -1,5 +1,7 @@
 #include "report/listings.h"
 
+#include <string.h>
+
 #include "base/fail.h"
 #include "base/json.h"
 #include "cluster/call_log.h"
@@ -73,15 +75,18 @@ void listing_of_faults(struct session *session, bool as_json)
 void listing_of_sites(bool as_json)
 {
     struct json json = report_open_list("sites");
+    int width = 0;
+    for (const struct builtin_site *builtin = builtin_sites; builtin->name; builtin++)
+        width = (int)larger_of(width, (int64_t)strlen(builtin->name));
     if (!as_json)
-        printf("%-14s %-7s %-9s %5s  %s\n", "NAME", "DIALECT", "JOBS", "NODES", "SUMMARY");
+        printf("%-*s  %-7s %-9s %5s  %s\n", width, "NAME", "DIALECT", "JOBS", "NODES", "SUMMARY");
     for (const struct builtin_site *builtin = builtin_sites; builtin->name; builtin++) {
         const char *error;
         const struct site *site = site_read(builtin->name, NULL, &error);
         if (!site)
             bug("%s", error);
         if (!as_json)
-            printf("%-14s %-7s %-9s %5zu  %s\n", builtin->name, site->dialect,
+            printf("%-*s  %-7s %-9s %5zu  %s\n", width, builtin->name, site->dialect,
                    site->simulate ? "simulated" : "run", site->nodes.count, site->summary);
         json_open_object(&json, NULL);
         json_text(&json, "name", builtin->name);

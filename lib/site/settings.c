@@ -137,6 +137,12 @@ const char *site_set_setting(struct site *site, const char *key, const char *val
 
     if (!row)
         return key_unknown(setting_keys, "cluster", key);
+    /* +NAME adds to the list. The whole is kept, since only the last value is stored. */
+    if (text_equal(row->name, "MockCommands") && text_after(value, "+")) {
+        struct strings names = strings_split(settings_get(&site->settings, row->name), ", ");
+        list_add(&names, text_replace(value + 1, ",+", ","));
+        value = strings_join(&names, ",");
+    }
     const char *error = key_set(row, value, site);
     if (error || !row->type || row->type == &key_variable || row->type == &key_folder)
         return error;

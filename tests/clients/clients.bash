@@ -2,7 +2,7 @@
 # shellcheck disable=SC2034
 
 load ../support/helpers
-load ../packaging/install
+load ../packaging/action
 CLIENTS=$BATS_TEST_DIRNAME
 
 setup() {
@@ -34,10 +34,9 @@ start_by_env() {
 }
 
 start_by_action() {
-    local variable GITHUB_PATH=$PWD/github.path GITHUB_ENV=$PWD/github.env
-    mkdir "$TMPDIR/mocksched" && ln -s "$BUILD/bin" "$TMPDIR/mocksched/bin"
-    RUNNER_TEMP=$TMPDIR GITHUB_PATH=$GITHUB_PATH GITHUB_ENV=$GITHUB_ENV INPUT_SITE=$1 INPUT_SETTINGS=${3-} \
-        bash "$ROOT/lib/make/action" start >/dev/null
+    local variable
+    be_runner "$TMPDIR"
+    INPUT_SITE=$1 INPUT_SETTINGS=${3-} action_start >/dev/null
     while IFS= read -r -d '' variable; do adopt "$variable"; done < <(later_step env -0)
 }
 

@@ -96,8 +96,8 @@ mistake() {
 
 @test "sites lists the built-in sites, and prints a file that loads" {
     run -0 mocksched sites
-    same "$(grep -e ^NAME -e ^hse <<<"$output")" "NAME           DIALECT JOBS      NODES  SUMMARY
-hse            slurm   simulated    51  cHARISMa (HSE University): project quotas in core-hours and GPU-hours"
+    same "$(grep -e ^NAME -e ^hse <<<"$output")" "NAME                    DIALECT JOBS      NODES  SUMMARY
+hse                     slurm   simulated    51  cHARISMa (HSE University): project quotas in core-hours and GPU-hours"
     mocksched sites --json | grep -qx '      "name": "jean-zay",'
     mocksched sites olympe >mine.conf
     simulate mine.conf
