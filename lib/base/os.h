@@ -39,6 +39,8 @@ void os_set_process_name(const char *name);
 
 /* Closes every descriptor above 2 but `kept`. */
 void os_close_descriptors(int kept);
+/* Such as "TERM"; NULL if it has none. */
+const char *os_signal_name(int number);
 /* Gives every signal its default action, and blocks none. */
 void os_reset_signals(void);
 /* Blocks the signals (a list that ends with 0) and returns a descriptor that is readable while one waits. */

@@ -125,11 +125,39 @@ void os_set_process_name(const char *name)
     prctl(PR_SET_NAME, name);
 }
 
+/* glibc has closefrom() only from 2.34 on, and Linux has close_range() from 5.9 on. */
+static void close_from(int first)
+{
+    enum { CLOSE_RANGE = 436 };
+    if (syscall(CLOSE_RANGE, first, UINT_MAX, 0) == 0)
+        return;
+    close(first); /* so that there is one to read the folder with */
+    struct strings names = folder_entries("/proc/self/fd");
+    list_each(name, &names) {
+        int64_t descriptor;
+        if (text_to_number(*name, &descriptor) && descriptor > first)
+            close((int)descriptor);
+    }
+}
+
 void os_close_descriptors(int kept)
 {
     for (int descriptor = STDERR_FILENO + 1; descriptor < kept; descriptor++)
         close(descriptor);
-    closefrom((kept > STDERR_FILENO ? kept : STDERR_FILENO) + 1);
+    close_from((kept > STDERR_FILENO ? kept : STDERR_FILENO) + 1);
+}
+
+const char *os_signal_name(int number)
+{
+    static const char *const names[NSIG] = {
+        [SIGHUP] = "HUP", [SIGINT] = "INT", [SIGQUIT] = "QUIT", [SIGILL] = "ILL", [SIGTRAP] = "TRAP", [SIGABRT] = "ABRT",
+        [SIGBUS] = "BUS", [SIGFPE] = "FPE", [SIGKILL] = "KILL", [SIGUSR1] = "USR1", [SIGSEGV] = "SEGV", [SIGUSR2] = "USR2",
+        [SIGPIPE] = "PIPE", [SIGALRM] = "ALRM", [SIGTERM] = "TERM", [SIGSTKFLT] = "STKFLT", [SIGCHLD] = "CHLD",
+        [SIGCONT] = "CONT", [SIGSTOP] = "STOP", [SIGTSTP] = "TSTP", [SIGTTIN] = "TTIN", [SIGTTOU] = "TTOU", [SIGURG] = "URG",
+        [SIGXCPU] = "XCPU", [SIGXFSZ] = "XFSZ", [SIGVTALRM] = "VTALRM", [SIGPROF] = "PROF", [SIGWINCH] = "WINCH",
+        [SIGIO] = "IO", [SIGPWR] = "PWR", [SIGSYS] = "SYS",
+    };
+    return number > 0 && number < NSIG ? names[number] : NULL;
 }
 
 static void unblock_signals(void)

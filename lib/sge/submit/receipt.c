@@ -106,7 +106,7 @@ static int report_end(FILE *out, const struct job *job, bool terse)
         return sge_fail("No information available on job %s's exit status.", label);
     if (signal != 0 || (job->state == JOB_TIMEOUT && status > 128))
         return sge_fail("Job %s exited because of signal SIG%s", label,
-                        signal == SIGIO ? "IO" : text_or(sigabbrev_np(signal ? signal : SIGKILL), "UNKNOWN"));
+                        text_or(os_signal_name(signal ? signal : SIGKILL), "UNKNOWN"));
     if (status != 0 || !terse)
         fprintf(status == 0 ? out : diagnostics(), "Job %s exited with exit code %d.\n", label, status);
     return status;
