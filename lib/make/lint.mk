@@ -4,6 +4,13 @@ SHELL_FILES = $(sort $(shell grep -rlE '^.!.*(\bsh|bash|bats)$$' .ci lib/make te
 # Recorded cases are fragments that the runner sources, and must stay as they were recorded. Fuzz inputs are data.
 LINTED_SHELL_FILES = $(filter-out $(wildcard tests/conformance/*/*.sh) tests/fuzz/inputs/% %.out %.md %.py %.c,\
 	$(SHELL_FILES))
+PYTHON_FILES = $(shell find lib tests docs fixtures -name '*.py')
+PYTHON_SOURCES = $(filter-out tests/%,$(PYTHON_FILES))
+
+# Debian 12 has no ruff. Where there is none on PATH, micromamba installs this one from conda-forge.
+RUFF_VERSION := 0.16.9
+OWN_RUFF := $(BUILD)/tools/ruff-$(RUFF_VERSION)/bin/ruff
+RUFF ?= $(or $(shell command -v ruff),$(OWN_RUFF))
 
 .PHONY: lint lint-format lint-includes lint-request lint-tidy lint-shell lint-perl lint-python lint-lua format
 
@@ -12,8 +19,9 @@ lint: lint-format lint-includes lint-request lint-shell lint-perl lint-python li
 lint-format:
 	@clang-format --dry-run --Werror $(C_FILES)
 
-format:
+format: $(filter $(OWN_RUFF),$(RUFF))
 	@clang-format -i $(C_FILES)
+	@$(RUFF) format --quiet --no-cache $(PYTHON_SOURCES)
 
 lint-includes:
 	@sh lib/make/check-includes
@@ -36,8 +44,15 @@ lint-shell:
 lint-perl:
 	@perlcritic --quiet $(shell find tests -name '*.pl')
 
-lint-python:
-	@flake8 --max-line-length=110 --extend-ignore=E203,W503 $(shell find lib tests docs fixtures -name '*.py')
+$(OWN_RUFF):
+	@command -v micromamba >/dev/null || { echo 'Install ruff, or micromamba to fetch it.' >&2; exit 1; }
+	@log=$$(micromamba create --yes --root-prefix '$(abspath $(BUILD))/tools/mamba' --prefix '$(abspath $(@D)/..)' \
+		--override-channels --channel conda-forge ruff=$(RUFF_VERSION) 2>&1) || { echo "$$log" >&2; exit 1; }
+
+lint-python: $(filter $(OWN_RUFF),$(RUFF))
+	@$(RUFF) check --quiet --no-cache $(PYTHON_FILES)
+	@$(RUFF) format --quiet --no-cache --diff $(PYTHON_SOURCES)
+	@mypy --no-error-summary --cache-dir $(BUILD)/mypy $(PYTHON_SOURCES)
 
 # A plugin's functions are globals that only Slurm calls (131), with arguments that Slurm chooses.
 lint-lua:

@@ -21,6 +21,13 @@ BLOCK = re.compile(
     re.DOTALL,
 )
 END_OF_BLOCK = "\x1e"
+# The pytest plugin, as if pip had installed it.
+PLUGIN = {
+    "PYTHONPATH": str(Path(__file__).resolve().parents[2] / "lib/python"),
+    "PYTHONDONTWRITEBYTECODE": "1",
+    "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
+    "PYTEST_PLUGINS": "mocksched.pytest_plugin",
+}
 
 
 def is_run(block: re.Match[str]) -> bool:
@@ -47,7 +54,7 @@ def as_run(page: str) -> str:
         printed = subprocess.run(
             ["bash", "-c", script_of(page)],
             cwd=folder,
-            env=os.environ | settings,
+            env=os.environ | PLUGIN | settings,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,

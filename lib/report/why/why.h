@@ -4,12 +4,7 @@
 
 #include "cluster/session.h"
 #include "engine/scheduler/blockers.h"
-
-struct job_file {
-    const char *path; /* NULL if it is not shown */
-    bool is_readable;
-    struct strings last_lines;
-};
+#include "report/job_file.h"
 
 struct explanation {
     struct engine *engine;
