@@ -37,7 +37,7 @@ The error file of job 5 (wrap), /dev/zero, is not a file that can be read."
     mocksched advance 1h
     for width in {1..40} 40 40; do squeue -h -o "%${width}i"; done
     run -0 mocksched report
-    same "$(awk 'NR == 1 || /^Calls/ { print } NR > 20 && NR < 23 { print $1, $5 } END { print NR, $5, $8 }' <<<"$output")" \
+    same "$(awk 'NR == 1 || /^Calls/ { print } NR > 20 && NR < 23 { print $1, $5 } END { print NR, $5, $9 }' <<<"$output")" \
         "Jobs (20 of 31, with those that went wrong chosen first):
 1_19 COMPLETED
 31 FAILED

@@ -67,16 +67,15 @@ class Cluster:
             words.append("--execute" if execute else "--simulate")
         if simulate is not None:
             words.append("--simulate" if simulate else "--execute")
+        after = self._hold([executable(), "run", "--remove-storage", *words, "--", *HOLDER], cwd)
         before = dict(os.environ)
-        after = self._hold([executable(), "run", "--remove-storage", *words, "--", *HOLDER], before, cwd)
         self.home = Path(after["MOCKSCHED_HOME"])
         self.changes: dict[str, str | None] = {
             name: after.get(name) for name in {**before, **after} if after.get(name) != before.get(name)
         }
 
-    def _hold(
-        self, argv: list[str], environment: dict[str, str], cwd: str | os.PathLike[str] | None
-    ) -> dict[str, str]:
+    def _hold(self, argv: list[str], cwd: str | os.PathLike[str] | None) -> dict[str, str]:
+        """Makes the cluster, and gives the environment that selects it."""
         __tracebackhide__ = True
         with tempfile.TemporaryFile() as errors:
             # In a session of its own, so that Ctrl-C leaves the cluster to the tests' teardown.
@@ -86,7 +85,7 @@ class Cluster:
                 stdin=PIPE,
                 stdout=PIPE,
                 stderr=errors,
-                env=environment,
+                env=os.environ,
                 cwd=cwd,
                 start_new_session=True,
             )
@@ -126,10 +125,15 @@ class Cluster:
     def run(self, *words: object) -> str:
         """Runs `mocksched WORDS...` and returns its output. Raises MockschedError if it fails."""
         __tracebackhide__ = True
-        argv = [executable(), *map(word, words)]
-        environment = {**os.environ, "MOCKSCHED_HOME": str(self.home)}
         with Popen(
-            argv, stdin=DEVNULL, stdout=PIPE, stderr=PIPE, env=environment, encoding="utf-8", errors="replace"
+            [executable(), *map(word, words)],
+            stdin=DEVNULL,
+            stdout=PIPE,
+            stderr=PIPE,
+            # In no variable, which a traceback would print with its secrets.
+            env={**os.environ, "MOCKSCHED_HOME": str(self.home)},
+            encoding="utf-8",
+            errors="replace",
         ) as process:
             try:
                 output, errors = process.communicate()

@@ -129,7 +129,7 @@ def test_the_clock(mocksched):
 
 @frozen
 def test_a_wait_that_cannot_end_is_an_error(mocksched):
-    sh("sbatch --hold --wrap true; sbatch --wrap true; sbatch --hold --wrap true; scancel 3")
+    sh("sbatch --hold --wrap true; sbatch -t 9 --wrap true; sbatch --hold --wrap true; scancel 3")
     for job, options, status, text in [
         (1, {}, 3, "cannot go on without outside action"),
         (2, {"timeout": 0}, 124, "timed out after 0s"),
@@ -151,7 +151,7 @@ def test_every_option_of_the_commands_is_an_argument(mocksched):
     def arguments(function):
         return {name.rstrip("_") for name in inspect.signature(function).parameters}
 
-    assert arguments(Cluster) - {"cwd", "faults"} == options("init") & options("run") - {"remove-storage", "fault"}
+    assert options("run") - arguments(Cluster) == {"fault", "keep", "remove-storage", "wait"}
     assert arguments(mocksched.fault) - {"kind"} == options("fault")
     assert arguments(mocksched.wait) - {"ids"} == options("wait")
     assert arguments(mocksched.advance) - {"by"} == options("advance")
