@@ -1,58 +1,52 @@
-#include <stdlib.h>
-#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include "base/fail.h"
-#include "base/files.h"
+#include "base/terminal.h"
 #include "report/timeline/timeline.h"
 
-enum { USUAL_WIDTH = 80, WIDEST = 1000, SHARED_FILE = 0666 };
-
-struct timeline_options {
-    const char *svg;
-    int64_t width, window;
-};
-
-#define AT(member) offsetof(struct timeline_options, member)
+#define AT(member) offsetof(struct timeline_view, member)
 static const struct option_row timeline_options[] = {
-    {"svg", 0, "FILE", true, .set = option_set_text, .offset = AT(svg),
+    {"svg", 0, "FILE", true, .set = option_set_text, .offset = AT(svg_path),
      .help = "draw a picture, to FILE or to standard output"},
     {"width", 0, "COLUMNS", .set = option_set_number, .offset = AT(width),
      .help = "of the text; by default the terminal's"},
     {"last", 0, "DURATION", .set = option_set_duration, .offset = AT(window),
      .help = "only this much of the past"},
+    {"follow", 'f', .set = option_set_flag, .offset = AT(is_live),
+     .help = "draw it again whenever it changes, until q or Ctrl-C"},
     {0},
 };
 
-static int64_t terminal_width(void)
-{
-    struct winsize size = {0};
-    return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : USUAL_WIDTH;
-}
-
 static int timeline_run(const struct strings *words)
 {
-    struct timeline_options options = {.width = terminal_width(), .window = UNLIMITED};
+    struct timeline_view view = {.window = UNLIMITED, .width = UNLIMITED, .height = UNLIMITED};
     struct strings operands = {0};
 
-    options_read(timeline_options, words, &options, &operands);
-    size_t names_file = operands.count && text_equal(options.svg, "");
+    options_read(timeline_options, words, &view, &operands);
+    size_t names_file = operands.count && text_equal(view.svg_path, "");
     if (operands.count > names_file)
         die_usage("unexpected argument '%s'", operands.items[names_file]);
-    const char *path = names_file ? operands.items[0] : options.svg;
+    if (names_file)
+        view.svg_path = operands.items[0];
+    bool prints_svg = text_equal(view.svg_path, "") || text_equal(view.svg_path, "-");
+    if (view.is_live && prints_svg)
+        die_usage("with --follow, --svg needs a file to keep up to date");
 
     struct session *session = session_open(NULL);
+    if (view.is_live) {
+        session_close(session);
+        return timeline_follow(session->home, &view);
+    }
     session_read(session);
-    struct timeline timeline = timeline_gather(session, options.window);
+    struct timeline timeline = timeline_gather(session, &view);
     session_end(session);
-    if (!path && !timeline.spans.count)
-        puts("There are no jobs to draw.");
-    else if (!path)
-        timeline_print(&timeline, smaller_of(larger_of(options.width, 0), WIDEST));
-    else if (!*path || text_equal(path, "-"))
+    int64_t width = view.width == UNLIMITED ? terminal_size(STDOUT_FILENO).columns : view.width;
+    if (!view.svg_path)
+        fputs(timeline_text(&timeline, width, view.height), stdout);
+    else if (prints_svg)
         fputs(timeline_svg(&timeline), stdout);
-    else if (!file_write(path, timeline_svg(&timeline), SHARED_FILE))
-        die_errno("cannot write %s", path);
+    else
+        timeline_save(view.svg_path, timeline_svg(&timeline));
     return 0;
 }
 
@@ -60,7 +54,10 @@ const struct command cmd_mocksched_timeline = {
     .name = "timeline",
     .synopsis = "[OPTIONS]",
     .summary = "draw jobs over nodes and time, waiting included",
-    .notes = "Only nodes that have had a job are drawn. Running jobs are drawn on to their time limits.",
+    .notes = "Only nodes that have had a job are drawn. Running jobs are drawn on to their time limits.\n\n"
+             "On a terminal, --follow fills the window, and shows every node of a small cluster. Elsewhere "
+             "it prints one timeline after another, and with --svg FILE it keeps that file up to date. It "
+             "goes on after `mocksched init --force`, and ends a few seconds after `mocksched destroy`.",
     .options = timeline_options,
     .run = timeline_run,
 };

@@ -1,3 +1,4 @@
+#include "cluster/hints.h"
 #include "sge/cli/words.h"
 #include "sge/dialect.h"
 #include "sge/qstat/job_view.h"
@@ -26,6 +27,8 @@ static int submit(struct session *session, struct sge_submission *submission)
 
     if (draft->sync)
         sge_catch_interrupts(session);
+    if (started && !draft->terse)
+        hint_if_simulated(session, &draft->request);
     if (verdict.warning && !draft->terse)
         puts(verdict.warning);
     puts(sge_receipt(id, &draft->request, draft->terse));

@@ -3,7 +3,7 @@
 
 #include "base/fail.h"
 #include "base/hostlist.h"
-#include "cluster/session.h"
+#include "cluster/hints.h"
 #include "slurm/dialect.h"
 #include "slurm/lua/plugins.h"
 #include "slurm/submit/batch.h"
@@ -54,6 +54,8 @@ static int deliver(struct batch *batch)
     batch_report(stdout, batch);
     if (options->test_only)
         return 0;
+    if (!options->quiet && !options->parsable)
+        hint_if_simulated(session, &options->request);
     announce(options, id, slurm_cluster_asked(session->engine->site, options->clusters));
     fflush(stdout);
     return options->wait ? batch_await(session, id) : 0;

@@ -6,6 +6,7 @@
 
 #include "base/fail.h"
 #include "base/files.h"
+#include "base/progress.h"
 
 struct piece {
     int descriptor;
@@ -22,6 +23,7 @@ static int output_error;
 
 static void write_now(int descriptor, const char *bytes, size_t length)
 {
+    progress_erase();
     if (!file_write_descriptor(descriptor, bytes, length) && descriptor == STDOUT_FILENO && !output_error)
         output_error = errno;
 }

@@ -3,6 +3,7 @@
 #include "base/fail.h"
 #include "base/list_search.h"
 #include "base/pool.h"
+#include "base/progress.h"
 #include "cluster/clock.h"
 #include "cluster/collect.h"
 #include "machine/processes.h"
@@ -123,6 +124,28 @@ static bool jump(struct session *session, int64_t target, const struct graces *g
     return arrived;
 }
 
+const char *advance_describe_queue(const struct engine *engine)
+{
+    struct tallies tallies = store_load_tallies(engine->store, true);
+    int64_t count = 0;
+    list_each(tally, &tallies)
+        count += (*tally)->active_jobs;
+    return text_format("%lld unfinished job%s", (long long)count, count == 1 ? "" : "s");
+}
+
+struct stretch {
+    const struct engine *engine;
+    int64_t from, seconds;
+};
+
+static const char *describe_progress(void *context)
+{
+    const struct stretch *stretch = context;
+    int64_t passed = larger_of(0, smaller_of(stretch->engine->now - stretch->from, stretch->seconds));
+    return text_format("advanced %s of %s; %s", duration_brief(passed), duration_brief(stretch->seconds),
+                       advance_describe_queue(stretch->engine));
+}
+
 void advance_by(struct session *session, int64_t seconds, int64_t pause)
 {
     static const struct graces usual = {.start = {250, 1000}, .warning = {600, 1500}};
@@ -134,6 +157,8 @@ void advance_by(struct session *session, int64_t seconds, int64_t pause)
     int64_t target = sum_of(clock_now(cluster), product_of(seconds, MILLISECONDS));
     if (target > LAST_TIME)
         die("the clock cannot go past the year 9999");
+    struct stretch stretch = {session->engine, target / MILLISECONDS - seconds, seconds};
+    progress_begin(describe_progress, &stretch);
     /* A chosen pause also goes to jobs that were warned before. */
     if (cluster->real_running > 0 && cluster->next_event <= target)
         let_jobs_settle(
@@ -143,6 +168,7 @@ void advance_by(struct session *session, int64_t seconds, int64_t pause)
         arrived = jump(session, target, &graces);
         pool_leave(turn);
     }
+    progress_end();
 }
 
 bool advance_can_skip(const struct engine *engine)

@@ -181,6 +181,17 @@ struct strings environment_for_command(struct session *session, const char *sear
     return environment;
 }
 
+/* Bash remembers where it found `mocksched`, and the link in bin/ goes with the cluster. So it is told of the
+ * executable itself, which may be on no PATH; and, since any change of PATH makes it forget that, to look
+ * again for a command that has gone. Other shells look again by themselves. */
+static void print_lasting_command(const char *home)
+{
+    printf(
+        "[ -z \"${BASH_VERSION-}\" ] || { shopt -s checkhash; hash -p \"$(command -p readlink %s)\" " OWN_NAME
+        " || :; } 2>/dev/null\n",
+        text_shell_quote(path_join(home, FOLDER_BIN "/" OWN_NAME)));
+}
+
 void environment_print_script(struct session *session)
 {
     const struct site *site = session->engine->site;
@@ -204,5 +215,6 @@ void environment_print_script(struct session *session)
     const char *folders = text_format("%s/%s:%s", session->home, FOLDER_BIN,
                                       links_make_guards(session->home, session->engine->site));
     printf("export PATH=%s:\"$PATH\"\n", text_shell_quote(folders));
+    print_lasting_command(session->home);
     fputs(module_functions_script(site), stdout);
 }

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/progress.h"
 #include "base/random.h"
 #include "site/queues.h"
 
@@ -14,6 +15,7 @@ struct generator {
     struct engine *engine;
     const struct dialect *dialect;
     uint64_t random;
+    int64_t taken, wanted; /* jobs */
     struct strings users, qos;
     struct associations associations;
 };
@@ -154,19 +156,30 @@ static bool submit_one(struct generator *generator, int64_t begin)
     return false;
 }
 
+static const char *describe_progress(void *context)
+{
+    const struct generator *generator = context;
+    return text_format("made %lld of %lld jobs", (long long)generator->taken, (long long)generator->wanted);
+}
+
 int64_t load_submit(struct session *session, const struct load_plan *plan, int64_t *users)
 {
-    struct generator generator = {
-        .engine = session->engine, .dialect = session->dialect, .random = (uint64_t)plan->seed};
-    int64_t taken = 0;
+    struct generator generator = {.engine = session->engine,
+                                  .dialect = session->dialect,
+                                  .random = (uint64_t)plan->seed,
+                                  .wanted = plan->jobs};
 
     find_names(&generator, session, plan->users);
     *users = (int64_t)generator.users.count;
-    for (bool goes_on = generator.users.count; goes_on && taken < plan->jobs; taken += goes_on) {
+    progress_begin(describe_progress, &generator);
+    for (bool goes_on = generator.users.count; goes_on && generator.taken < plan->jobs;
+         generator.taken += goes_on) {
         struct pool *pool = pool_enter();
-        int64_t delay = (int64_t)((double)plan->period * (double)taken / (double)plan->jobs);
+        int64_t delay = (int64_t)((double)plan->period * (double)generator.taken / (double)plan->jobs);
         goes_on = submit_one(&generator, delay ? generator.engine->now + delay : 0);
         pool_leave(pool);
+        progress_update();
     }
-    return taken;
+    progress_end();
+    return generator.taken;
 }

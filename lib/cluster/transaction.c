@@ -5,6 +5,7 @@
 
 #include "base/fail.h"
 #include "base/output.h"
+#include "base/progress.h"
 #include "cluster/call.h"
 #include "cluster/clock.h"
 #include "cluster/collect.h"
@@ -77,6 +78,7 @@ bool session_yield(struct session *session)
     struct engine *engine = session->engine;
     if (os_steady_time() >= session->deadline)
         return false;
+    progress_update();
     int64_t paused_at = os_steady_time();
     if (paused_at - session->begun_at < larger_of(SHORTEST_TURN, session->last_pause * TURN_TO_PAUSE))
         return true;

@@ -7,6 +7,7 @@
 
 #include "base/fail.h"
 #include "base/fifo.h"
+#include "base/progress.h"
 #include "cluster/clock.h"
 #include "cluster/folder.h"
 #include "cluster/session.h"
@@ -56,6 +57,7 @@ static bool sleep_until_change(struct session *session, struct pollfd *events, i
         clock_now(cluster) >= LAST_TIME)
         die("the clock cannot go past the year 9999");
     deadline = smaller_of(deadline, clock_deadline(cluster, cluster->next_event));
+    deadline = smaller_of(deadline, progress_deadline());
     if (clock_has_run_out(cluster) && clock_now(cluster) < LAST_TIME)
         deadline = smaller_of(deadline, clock_deadline(cluster, LAST_TIME));
     events[WAIT_RUNNER].fd = needs_runner ? runner_connect(session->home) : -1;
@@ -91,6 +93,8 @@ bool session_wait(struct session *session, bool (*done)(struct session *session,
         struct pool *turn = pool_enter();
         session_read(session);
         finished = done(session, context);
+        if (!finished)
+            progress_update();
         session_end(session);
         goes_on = !finished && os_steady_time() < deadline && sleep_until_change(session, events, deadline);
         pool_leave(turn);

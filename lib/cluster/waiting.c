@@ -3,6 +3,7 @@
 #include "base/fail.h"
 #include "base/list_search.h"
 #include "base/os.h"
+#include "base/progress.h"
 #include "cluster/advance.h"
 #include "cluster/clock.h"
 
@@ -15,7 +16,9 @@ struct target {
 };
 
 struct waiting {
+    struct session *session;
     const struct await *await;
+    int64_t begun_at; /* on the cluster's clock */
     struct {
         LIST_OF(struct target);
     } targets;
@@ -126,6 +129,15 @@ static bool has_live_process(struct engine *engine)
 static bool waits_on_frozen_clock(const struct engine *engine)
 {
     return engine->cluster.clock.speed <= 0 && advance_can_skip(engine);
+}
+
+bool await_needs_advance(const struct engine *engine, const struct job *job)
+{
+    if (engine->cluster.clock.speed > 0 || !job_is_active(job) || needs_outside_action(job))
+        return false;
+    /* For any other job, a real process that ends may be all that it takes. */
+    bool is_timed = job->state == JOB_PENDING ? job->reason == REASON_BEGIN_TIME : job_is_simulated(job);
+    return is_timed || advance_can_skip(engine);
 }
 
 static bool stops_waiting(struct session *session, void *context)
@@ -257,21 +269,38 @@ static enum await_result conclude(struct session *session, const struct waiting 
     return waiting->stuck ? AWAIT_STUCK : AWAIT_TIMED_OUT;
 }
 
+static const char *describe_progress(void *context)
+{
+    const struct waiting *waiting = context;
+    struct engine *engine = waiting->session->engine;
+    const struct target *next = list_find(target, &waiting->targets, !target->reached);
+    const char *subject = next ? text_format(" for job %lld", (long long)next->id) : "";
+    const char *clock = waits_on_frozen_clock(engine) && !waiting->await->advance
+                            ? "the clock is frozen"
+                            : text_format("%s so far", duration_brief(engine->now - waiting->begun_at));
+    return text_format("waiting%s, %s; %s", subject, clock, advance_describe_queue(engine));
+}
+
 enum await_result await_jobs(struct session *session, const struct await *await)
 {
-    struct waiting waiting = {.await = await};
+    struct waiting waiting = {session, await};
     int64_t deadline = sum_of(os_steady_time(), product_of(await->timeout, MILLISECONDS));
     session->deadline = deadline;
     session_read(session);
     find_targets(session, &waiting);
+    waiting.begun_at = session->engine->now;
+    progress_begin(describe_progress, &waiting);
     for (bool in_time = true; in_time && !waiting.finished && !waiting.stuck;) {
         int64_t left = deadline == UNLIMITED ? UNLIMITED : larger_of(deadline - os_steady_time(), 0);
         in_time = session_wait(session, stops_waiting, &waiting, left) && left > 0;
-        if (session_is_interrupted(session))
+        if (session_is_interrupted(session)) {
+            progress_end();
             return AWAIT_INTERRUPTED;
+        }
         if (in_time && !waiting.finished && !waiting.stuck)
             advance_skip(session, is_settled, &waiting);
     }
+    progress_end();
     session_read(session);
     enum await_result result = conclude(session, &waiting);
     session_end(session);

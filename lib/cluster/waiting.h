@@ -23,6 +23,9 @@ struct await {
 /* Says on stderr why it did not succeed. Dies of an unknown job or state. */
 enum await_result await_jobs(struct session *session, const struct await *await);
 
+/* Whether the clock is frozen, and the job can go on only when that is moved. */
+bool await_needs_advance(const struct engine *engine, const struct job *job);
+
 /* "12 (name)", for messages. */
 const char *await_describe(const struct session *session, const struct job *job);
 

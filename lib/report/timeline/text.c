@@ -7,12 +7,16 @@
 #include "report/table.h"
 #include "report/timeline/timeline.h"
 
-enum { MOST_LETTERED = 26, MOST_NODE_ROWS = 32, LONGEST_LABEL = 28, NARROWEST = 20, TICK_WIDTH = 10 };
+enum { MOST_LETTERED = 26, FEWEST_NODE_ROWS = 4, MOST_NODE_ROWS = 32 };
+enum { SHORTEST_LABEL = 7, LONGEST_LABEL = 28, NARROWEST = 20, WIDEST = 1000, TICK_WIDTH = 10 };
+/* What is neither a node's row nor a job's, with letters and with shades; and the bars around a row. */
+enum { LETTERED_MARGIN = 6, SHADED_MARGIN = 7, FRAME_WIDTH = 3 };
 
 static const char shades[] = " .:-=+*#";
 
 struct canvas {
     const struct timeline *timeline;
+    struct buf *text;
     int label_width;
     size_t columns;
     size_t tracks_per_row;
@@ -42,12 +46,12 @@ static void paint(const struct canvas *canvas, char *row, int64_t from, int64_t 
         memset(row + first, mark, end - first);
 }
 
-static void print_row(const struct canvas *canvas, const char *label, const char *row)
+static void draw_row(const struct canvas *canvas, const char *label, const char *row)
 {
-    printf("%-*.*s |%s|\n", canvas->label_width, canvas->label_width, label, row);
+    buf_format(canvas->text, "%-*.*s |%s|\n", canvas->label_width, canvas->label_width, label, row);
 }
 
-static void print_axis(const struct canvas *canvas)
+static void draw_axis(const struct canvas *canvas)
 {
     const struct timeline *timeline = canvas->timeline;
     int64_t tick = timeline_tick(timeline, (int64_t)canvas->columns / TICK_WIDTH);
@@ -61,7 +65,7 @@ static void print_axis(const struct canvas *canvas)
         buf_repeat(&axis, ' ', column - axis.length);
         buf_add(&axis, label);
     }
-    printf("%*s  %s\n", canvas->label_width, "", buf_text(&axis));
+    buf_format(canvas->text, "%*s  %s\n", canvas->label_width, "", buf_text(&axis));
 }
 
 /* A row of nodes over the columns. */
@@ -116,7 +120,7 @@ static char shade(double fraction)
     return shades[(size_t)ceil(fmin(fraction, 1) * (double)(strlen(shades) - 1) - 1e-9)];
 }
 
-static void print_nodes(const struct canvas *canvas)
+static void draw_nodes(const struct canvas *canvas)
 {
     size_t count =
         (size_t)divide_up((int64_t)canvas->timeline->tracks.count, (int64_t)canvas->tracks_per_row);
@@ -130,21 +134,21 @@ static void print_nodes(const struct canvas *canvas)
             else if (fraction > 0.99)
                 band->letters[column] = (char)toupper(band->letters[column]);
         }
-        print_row(canvas, band->label, band->letters);
+        draw_row(canvas, band->label, band->letters);
     }
 }
 
 static const char *span_label(const struct timeline *timeline, const struct span *span)
 {
-    char *name = text_copy(span->job->request.name);
+    char *label = text_format("%c %s %s %s", (char)('a' + (span - timeline->spans.items)), span->label,
+                              span->job->request.user, span->job->request.name);
     /* One byte must be one column here. */
-    for (char *letter = name; *letter; letter++)
+    for (char *letter = label; *letter; letter++)
         *letter = (char)(isprint((unsigned char)*letter) ? *letter : '?');
-    return text_format("%c %s %s %s", (char)('a' + (span - timeline->spans.items)), span->label,
-                       span->job->request.user, name);
+    return label;
 }
 
-static void print_jobs(const struct canvas *canvas)
+static void draw_jobs(const struct canvas *canvas)
 {
     list_each(span, &canvas->timeline->spans) {
         char *row = blank_row(canvas);
@@ -152,13 +156,13 @@ static void print_jobs(const struct canvas *canvas)
         paint(canvas, row, span->end, span->limit, '-', false);
         if (span->has_started)
             paint(canvas, row, span->start, span->end, '#', true);
-        print_row(canvas, span_label(canvas->timeline, span), row);
+        draw_row(canvas, span_label(canvas->timeline, span), row);
     }
-    puts("\nNodes show the job with most CPUs, in capitals when full.\nJobs: . waits  # has run  - may run, "
-         "up to its time limit");
+    buf_add(canvas->text, "\nNodes show the job with most CPUs, in capitals when full.\n"
+                          "Jobs: . waits  # has run  - may run, up to its time limit\n");
 }
 
-static void print_queue(const struct canvas *canvas)
+static void draw_queue(const struct canvas *canvas)
 {
     int64_t *lengths = timeline_queue_lengths(canvas->timeline, canvas->columns);
     int64_t longest = 0;
@@ -168,31 +172,51 @@ static void print_queue(const struct canvas *canvas)
         longest = larger_of(longest, lengths[column]);
     for (size_t column = 0; longest && column < canvas->columns; column++)
         row[column] = shade((double)lengths[column] / (double)longest);
-    print_row(canvas, "waiting", row);
-    printf("\nShades run from . to #, which is all CPUs busy, or %s waiting.\n", counted(longest, "job"));
+    draw_row(canvas, "waiting", row);
+    buf_format(canvas->text, "\nShades run from . to #, which is all CPUs busy, or %s waiting.\n",
+               counted(longest, "job"));
     if (canvas->tracks_per_row > 1)
-        printf("Each row stands for %zu nodes.\n", canvas->tracks_per_row);
+        buf_format(canvas->text, "Each row stands for %zu nodes.\n", canvas->tracks_per_row);
 }
 
-void timeline_print(const struct timeline *timeline, int64_t width)
+/* Nodes share rows before jobs lose theirs, but only down to a few. */
+static void fit_height(struct canvas *canvas, int64_t height)
 {
-    struct canvas canvas = {.timeline = timeline, .is_lettered = timeline->spans.count <= MOST_LETTERED};
+    int64_t jobs = (int64_t)canvas->timeline->spans.count, nodes = (int64_t)canvas->timeline->tracks.count;
+    int64_t rows = height - LETTERED_MARGIN - jobs;
+    canvas->is_lettered = jobs <= MOST_LETTERED && rows >= smaller_of(nodes, FEWEST_NODE_ROWS);
+    if (!canvas->is_lettered)
+        rows = height - SHADED_MARGIN;
+    canvas->tracks_per_row =
+        (size_t)larger_of(1, divide_up(nodes, larger_of(1, smaller_of(rows, MOST_NODE_ROWS))));
+}
+
+const char *timeline_text(const struct timeline *timeline, int64_t width, int64_t height)
+{
+    struct buf text = {0};
+    struct canvas canvas = {.timeline = timeline, .text = &text};
     size_t widest = strlen("waiting");
 
-    canvas.tracks_per_row = (size_t)larger_of(1, divide_up((int64_t)timeline->tracks.count, MOST_NODE_ROWS));
+    if (!timeline->spans.count)
+        return "There are no jobs to draw.\n";
+    fit_height(&canvas, height);
+    width = smaller_of(larger_of(width, 0), WIDEST);
     list_each(track, &timeline->tracks)
         widest = (size_t)larger_of((int64_t)widest,
                                    (int64_t)strlen(track->name) + (canvas.tracks_per_row > 1 ? 3 : 0));
     for (size_t i = 0; canvas.is_lettered && i < timeline->spans.count; i++)
         widest = (size_t)larger_of((int64_t)widest,
                                    (int64_t)strlen(span_label(timeline, &timeline->spans.items[i])));
-    canvas.label_width = (int)smaller_of((int64_t)widest, LONGEST_LABEL);
-    canvas.columns = (size_t)larger_of(NARROWEST, width - canvas.label_width - 3);
+    int64_t label_room =
+        larger_of(SHORTEST_LABEL, smaller_of(LONGEST_LABEL, width - NARROWEST - FRAME_WIDTH));
+    canvas.label_width = (int)smaller_of((int64_t)widest, label_room);
+    canvas.columns = (size_t)larger_of(NARROWEST, width - canvas.label_width - FRAME_WIDTH);
 
-    printf("%s from %s to %s\n", counted((int64_t)timeline->spans.count, "job"), report_time(timeline->from),
-           report_time(timeline->to));
-    print_axis(&canvas);
-    print_nodes(&canvas);
-    putchar('\n');
-    (canvas.is_lettered ? print_jobs : print_queue)(&canvas);
+    buf_format(&text, "%s from %s to %s\n", counted((int64_t)timeline->spans.count, "job"),
+               report_time(timeline->from), report_time(timeline->to));
+    draw_axis(&canvas);
+    draw_nodes(&canvas);
+    buf_add_char(&text, '\n');
+    (canvas.is_lettered ? draw_jobs : draw_queue)(&canvas);
+    return buf_text(&text);
 }

@@ -1,5 +1,9 @@
 #include "report/timeline/timeline.h"
+#include "base/fail.h"
+#include "base/files.h"
 #include "site/queues.h"
+
+enum { FEW_NODES = 8 };
 
 static size_t index_of(struct strings *names, const char *name)
 {
@@ -37,7 +41,7 @@ static int64_t capacity_of(const struct site *site, size_t node)
     return slots ? slots : site->nodes.items[node].hardware->cpus;
 }
 
-static void find_tracks(const struct site *site, struct timeline *timeline)
+static void find_tracks(const struct site *site, struct timeline *timeline, bool with_unused)
 {
     bool *is_used = pool_array(site->nodes.count, sizeof *is_used);
     timeline->track_of_node = pool_array(site->nodes.count, sizeof *timeline->track_of_node);
@@ -46,16 +50,16 @@ static void find_tracks(const struct site *site, struct timeline *timeline)
             is_used[share->node] = true;
     for (size_t node = 0; node < site->nodes.count; node++) {
         timeline->track_of_node[node] = timeline->tracks.count;
-        if (is_used[node])
+        if (is_used[node] || with_unused)
             list_add(&timeline->tracks,
                      (struct track){site->nodes.items[node].name, larger_of(1, capacity_of(site, node))});
     }
 }
 
-struct timeline timeline_gather(struct session *session, int64_t window)
+struct timeline timeline_gather(struct session *session, const struct timeline_view *view)
 {
     const struct engine *engine = session->engine;
-    int64_t earliest = engine->now - smaller_of(window, engine->now);
+    int64_t earliest = engine->now - smaller_of(view->window, engine->now);
     struct jobs jobs = store_find_jobs(
         session->store, &(struct job_filter){.with_superseded = true, .ended_since = earliest});
     struct timeline timeline = {.cluster = engine->site->name, .now = engine->now, .from = engine->now};
@@ -72,7 +76,7 @@ struct timeline timeline_gather(struct session *session, int64_t window)
     int64_t past = timeline.to - timeline.from;
     timeline.to = larger_of(timeline.to, past ? smaller_of(horizon, timeline.to + past) : horizon);
     timeline.to = larger_of(timeline.to, timeline.from + 1);
-    find_tracks(engine->site, &timeline);
+    find_tracks(engine->site, &timeline, view->is_live && engine->site->nodes.count <= FEW_NODES);
     return timeline;
 }
 
@@ -135,4 +139,10 @@ int64_t timeline_tick(const struct timeline *timeline, int64_t most)
         if (ticks[i] >= least)
             return ticks[i];
     return divide_up(least, (int64_t)10 * DAY) * 10 * DAY;
+}
+
+void timeline_save(const char *path, const char *picture)
+{
+    if (!file_write(path, picture, SHARED_FILE))
+        die_errno("cannot write %s", path);
 }

@@ -13,7 +13,7 @@ struct span {
     int64_t queued, start, end, limit;
 };
 
-/* A node that some job has used. */
+/* A node that is drawn. */
 struct track {
     const char *name;
     int64_t cpus;
@@ -32,8 +32,14 @@ struct timeline {
     struct strings users;
 };
 
-/* Of all that happened in the last `window` seconds, which may be UNLIMITED. */
-struct timeline timeline_gather(struct session *session, int64_t window);
+struct timeline_view {
+    int64_t window;        /* how many seconds of the past, or UNLIMITED */
+    int64_t width, height; /* at most; UNLIMITED leaves them to the terminal */
+    const char *svg_path;  /* NULL for text */
+    bool is_live;          /* a small cluster then shows all its nodes, so that rows keep their places */
+};
+
+struct timeline timeline_gather(struct session *session, const struct timeline_view *view);
 /* How many jobs waited at most, in each of `count` equal slices of the time. */
 int64_t *timeline_queue_lengths(const struct timeline *timeline, size_t count);
 /* Where a time lies on an axis of that length. */
@@ -41,7 +47,16 @@ double timeline_position(const struct timeline *timeline, int64_t time, size_t l
 /* Seconds between labels on an axis that has room for `most`. */
 int64_t timeline_tick(const struct timeline *timeline, int64_t most);
 
-void timeline_print(const struct timeline *timeline, int64_t width);
+/* Lines of ASCII that fit that size, unless it is tiny. `height` may be UNLIMITED. */
+const char *timeline_text(const struct timeline *timeline, int64_t width, int64_t height);
 const char *timeline_svg(const struct timeline *timeline);
+enum { SHARED_FILE = 0666 };
+/* Dies if it cannot. */
+void timeline_save(const char *path, const char *picture);
+
+/* Shows the timeline afresh whenever it changes: over the last on a terminal or in the SVG file, and
+ * otherwise after it. It goes on with a cluster that replaces this one. No session may be open. Returns an
+ * exit status. */
+int timeline_follow(const char *home, const struct timeline_view *view);
 
 #endif

@@ -9,6 +9,7 @@
 #include "base/files.h"
 #include "cluster/collect.h"
 #include "cluster/folder.h"
+#include "cluster/hints.h"
 #include "machine/processes.h"
 #include "machine/programs.h"
 #include "machine/spool.h"
@@ -32,9 +33,12 @@ static struct job *reload(struct interactive *interactive)
     return interactive->job = store_load_job(interactive->session->store, interactive->job->key);
 }
 
-static bool has_left_queue(struct session *session, void *job)
+static bool has_left_queue(struct session *session, void *context)
 {
-    return store_load_job(session->store, ((const struct job *)job)->key)->state != JOB_PENDING;
+    const struct job *job = store_load_job(session->store, ((const struct job *)context)->key);
+    if (job->state == JOB_PENDING)
+        hint_if_frozen(session, job->id);
+    return job->state != JOB_PENDING;
 }
 
 /* For a job just submitted: commits, and waits for its start if `patient`. False if it did not start, and has

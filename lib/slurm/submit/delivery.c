@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "base/hostlist.h"
+#include "cluster/hints.h"
 #include "slurm/submit/batch.h"
 #include "slurm/submit/environment.h"
 #include "slurm/text/refusals.h"
@@ -99,8 +100,11 @@ static bool has_ended(struct session *session, void *context)
     struct awaited *awaited = context;
     struct job_filter filter = {.active_only = true};
     list_add(&filter.ids, awaited->id);
-    if (store_array_is_active(session->store, awaited->id) || store_find_jobs(session->store, &filter).count)
+    if (store_array_is_active(session->store, awaited->id) ||
+        store_find_jobs(session->store, &filter).count) {
+        hint_if_frozen(session, awaited->id);
         return false;
+    }
     struct jobs jobs = store_find_family(session->store, awaited->id);
     list_each(job, &jobs) {
         const struct outcome *outcome = &(*job)->outcome;

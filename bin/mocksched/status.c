@@ -1,0 +1,23 @@
+#include "report/status.h"
+#include "cluster/folder.h"
+#include "report/listings.h"
+
+static int status_run(const struct strings *words)
+{
+    bool as_json = false;
+    options_read(json_option, words, &as_json, NULL);
+    /* session_open() would make the default cluster. */
+    struct session *session = session_open_at(folder_find(NULL).home, SESSION_OF_COMMAND);
+    session_read(session);
+    (as_json ? status_print_json : status_print)(session);
+    return 0;
+}
+
+const struct command cmd_mocksched_status = {
+    .name = "status",
+    .synopsis = "[--json]",
+    .summary = "say which cluster this is: its site, clock, mode and counts",
+    .notes = "If there is no cluster, it says so, makes none, and exits with status 1.",
+    .options = json_option,
+    .run = status_run,
+};
