@@ -36,7 +36,8 @@ static void put_on_path(const char *bin, const struct site *site, const char *sp
     if (strings_contain(&folders, bin))
         return;
     size_t place = spool && text_equal(folders.items[0], env_get(environment, "TMPDIR")) ? 1 : 0;
-    if (leads_to_own_commands(&folders, bin, site))
+    /* No installation has the cluster's sudo, and the system's would lead to another cluster. */
+    if (leads_to_own_commands(&folders, bin, site) && !strings_contain(&site->commands, "sudo"))
         place = folders.count;
     list_insert(&folders, place, bin);
     env_set(environment, "PATH", strings_join(&folders, ":"));

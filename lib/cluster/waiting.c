@@ -6,6 +6,7 @@
 #include "base/progress.h"
 #include "cluster/advance.h"
 #include "cluster/clock.h"
+#include "store/queue.h"
 
 enum { MOST_JOBS_LISTED = 10 };
 
@@ -58,13 +59,27 @@ static bool has_reached(const struct session *session, const struct job *job, co
         return job->restarts > 0;
     struct job earlier = *job;
     earlier.state = JOB_RUNNING;
-    earlier.completing = false;
-    return !job_is_active(job) && job->allocation.shares.count > 0 && shows_state(session, &earlier, state);
+    earlier.completing = earlier.is_in_transfer = false;
+    if (job->allocation.shares.count == 0)
+        return false;
+    if (shows_state(session, &earlier, state))
+        return !job_is_active(job);
+    /* Any job that has started has been on its way to its node. */
+    earlier.is_in_transfer = true;
+    return shows_state(session, &earlier, state);
+}
+
+/* With real timing an ended job has one event left: accounting hears of its end. */
+static bool awaits_accounting(const struct session *session, const struct await *await)
+{
+    return !await->state && (await->advance || session->engine->cluster.clock.speed > 0);
 }
 
 static bool is_awaited(const struct session *session, const struct await *await, const struct job *job)
 {
-    return job_is_active(job) && !(await->state && has_reached(session, job, await->state));
+    if (!job_is_active(job))
+        return job->due && awaits_accounting(session, await);
+    return !(await->state && has_reached(session, job, await->state));
 }
 
 static bool needs_outside_action(const struct job *job)
@@ -106,7 +121,9 @@ static bool is_settled(struct session *session, void *context)
 {
     struct waiting *waiting = context;
     if (waiting->targets.count == 0)
-        return waiting->finished = !store_has_active_jobs(session->store);
+        return waiting->finished = !store_has_active_jobs(session->store) &&
+                                   !(awaits_accounting(session, waiting->await) &&
+                                     store_first_due(session->store).time != UNLIMITED);
     waiting->finished = true;
     list_each(target, &waiting->targets) {
         if (target->reached)
@@ -123,7 +140,8 @@ static bool is_settled(struct session *session, void *context)
 static bool has_live_process(struct engine *engine)
 {
     return engine->cluster.real_running > 0 &&
-           list_any(job, engine_allocated(engine), !job_is_simulated(*job) && !needs_outside_action(*job));
+           list_any(job, engine_allocated(engine),
+                    !job_is_simulated(*job) && !(*job)->leave_time && !needs_outside_action(*job));
 }
 
 static bool waits_on_frozen_clock(const struct engine *engine)
@@ -136,7 +154,9 @@ bool await_needs_advance(const struct engine *engine, const struct job *job)
     if (engine->cluster.clock.speed > 0 || !job_is_active(job) || needs_outside_action(job))
         return false;
     /* For any other job, a real process that ends may be all that it takes. */
-    bool is_timed = job->state == JOB_PENDING ? job->reason == REASON_BEGIN_TIME : job_is_simulated(job);
+    bool is_timed = job->state == JOB_PENDING
+                        ? job->reason == REASON_BEGIN_TIME || job->reason == REASON_JUST_QUEUED
+                        : job_is_simulated(job) || job->leave_time;
     return is_timed || advance_can_skip(engine);
 }
 
@@ -233,6 +253,8 @@ static struct strings known_states(const struct dialect *dialect)
             strings_add_once(&names, dialect->state_name(&job));
         }
     }
+    strings_add_once(&names,
+                     dialect->state_name(&(struct job){.state = JOB_RUNNING, .is_in_transfer = true}));
     return names;
 }
 

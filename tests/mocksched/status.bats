@@ -17,7 +17,7 @@ load ../support/helpers
     sbatch -N 1 --exclusive --wrap true
     sbatch --array 1-5%1 --wrap true
     sbatch --hold --wrap true
-    scancel --name wrap --state PENDING 2_5
+    scancel 4
     scontrol requeuehold 1
     as slurm scontrol update nodename=node[2,4] state=drain reason=test
     mocksched fault add slow --delay 1s
