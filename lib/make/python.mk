@@ -1,7 +1,7 @@
 # The wheel, which `pip wheel .` also makes. See lib/python/build_backend.py.
 .PHONY: dist-wheel
 
-DIST_PACKAGES += python3-venv python3-pytest-xdist
+DIST_PACKAGES += python3-pip
 
 dist: dist-wheel
 

@@ -131,7 +131,7 @@ def test_the_clock(mocksched):
 def test_a_wait_that_cannot_end_is_an_error(mocksched):
     sh("sbatch --hold --wrap true; sbatch -t 9 --wrap true; sbatch --hold --wrap true; scancel 3")
     for job, options, status, text in [
-        (1, {}, 3, "cannot go on without outside action"),
+        (1, {}, 3, "is PENDING: JobHeldUser"),
         (2, {"timeout": 0}, 124, "timed out after 0s"),
         (3, {"state": "RUNNING"}, 1, "ended as CANCELLED"),
         (4, {}, 2, "there is no job 4"),
