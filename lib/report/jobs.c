@@ -80,12 +80,13 @@ void jobs_print_json(const struct session *session, const struct jobs *jobs)
     report_print_list(&json);
 }
 
-void jobs_print(const struct session *session, const struct jobs *jobs)
+static void print_table(const struct session *session, const struct jobs *jobs, bool with_files)
 {
     static const char *const plain_columns[] = {"id",    "name",      "user", "partition",
                                                 "state", "exit_code", "cpus", "gpus"};
     struct table table = table_create(
-        "ID NAME USER PARTITION STATE EXIT CPUS GPUS ELAPSED CHARGE REASON DEPENDENCIES OUTPUT ERROR");
+        text_format("ID NAME USER PARTITION STATE EXIT CPUS GPUS ELAPSED CHARGE REASON DEPENDENCIES%s",
+                    with_files ? " OUTPUT ERROR" : ""));
     struct pool *outer = pool_current();
     list_each(job, jobs) {
         struct pool *pool = pool_enter();
@@ -99,9 +100,21 @@ void jobs_print(const struct session *session, const struct jobs *jobs)
         table_add(&table, text_format("%.2f", cell_named(&row, "charge")->real));
         table_add(&table, (*job)->state == JOB_PENDING ? cell_named(&row, "reason")->text : NULL);
         table_add(&table, strings_join(&cell_named(&row, "dependencies")->list, ","));
-        table_add(&table, output);
-        table_add(&table, text_equal(error, output) ? NULL : error);
+        if (with_files) {
+            table_add(&table, output);
+            table_add(&table, text_equal(error, output) ? NULL : error);
+        }
         pool_leave(pool);
     }
     table_print(&table);
+}
+
+void jobs_print(const struct session *session, const struct jobs *jobs)
+{
+    print_table(session, jobs, true);
+}
+
+void jobs_print_without_files(const struct session *session, const struct jobs *jobs)
+{
+    print_table(session, jobs, false);
 }

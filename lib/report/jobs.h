@@ -14,6 +14,7 @@ const char *jobs_state_name(const struct session *session, const struct job *job
 void jobs_write_json(struct json *json, const struct session *session, const struct job *job);
 void jobs_print_json(const struct session *session, const struct jobs *jobs);
 void jobs_print(const struct session *session, const struct jobs *jobs);
+void jobs_print_without_files(const struct session *session, const struct jobs *jobs);
 /* As they were named when it started. */
 void jobs_name_files(const struct session *session, const struct job *job, const char **output,
                      const char **error);

@@ -54,7 +54,7 @@ static void print_jobs(const struct session *session, const struct jobs *shown, 
         printf("Jobs (%zu of %zu, with those that went wrong chosen first):\n", shown->count, total);
     else
         puts("Jobs:");
-    jobs_print(session, shown);
+    jobs_print_without_files(session, shown);
 }
 
 static const char *exit_of(const struct logged_call *call)
@@ -65,8 +65,8 @@ static const char *exit_of(const struct logged_call *call)
 static const char *command_of(const struct logged_call *call)
 {
     const char *words = report_words(&call->argv);
-    return markup_utf8(strlen(words) > LONGEST_COMMAND ? text_format("%s...", text_slice(words, LONGEST_COMMAND))
-                                                       : words);
+    return markup_utf8(
+        strlen(words) > LONGEST_COMMAND ? text_format("%s...", text_slice(words, LONGEST_COMMAND)) : words);
 }
 
 static bool are_alike(const struct logged_call *one, const struct logged_call *other)

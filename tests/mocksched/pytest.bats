@@ -47,8 +47,8 @@ $cannot mocksched: error: slow needs --delay
 as planned
 # mocksched
 Jobs:
-ID NAME USER PARTITION STATE EXIT CPUS GPUS ELAPSED CHARGE REASON DEPENDENCIES OUTPUT ERROR
-1 wrap alice batch FAILED 3 1 0 0s 0.00 - - test_fails0/slurm-1.out -
+ID NAME USER PARTITION STATE EXIT CPUS GPUS ELAPSED CHARGE REASON DEPENDENCIES
+1 wrap alice batch FAILED 3 1 0 0s 0.00 - -
 
 Calls:
 TIME USER EXIT FAULT COUNT COMMAND
