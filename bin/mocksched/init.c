@@ -1,7 +1,9 @@
 #include "base/fail.h"
 #include "cluster/creation.h"
+#include "cluster/origin.h"
 #include "cluster/removal.h"
 #include "report/site_notice.h"
+#include "report/table.h"
 
 struct init {
     struct cluster_options cluster;
@@ -13,7 +15,7 @@ static const struct option_row init_options[] = {
     {.name = "force",
      .set = option_set_flag,
      .offset = offsetof(struct init, force),
-     .help = "first destroy the cluster that is there, with its jobs"},
+     .help = "destroy the cluster that is there, with its jobs, and start it afresh"},
     REMOVE_STORAGE_ROW(struct init),
     {0},
 };
@@ -29,6 +31,9 @@ static int init_run(const struct strings *words)
     if (init.remove_storage && !init.force)
         die_usage("--remove-storage needs --force");
 
+    struct folder earlier =
+        init.force && !init.cluster.site && !init.cluster.from ? folder_find(NULL) : (struct folder){0};
+    const char *remark = origin_inherit(&earlier, &init.cluster);
     struct cluster_plan plan = cluster_options_plan(&init.cluster);
     site_require_scripts(plan.site);
     const struct dialect *dialect = dialect_named(plan.site->dialect);
@@ -40,8 +45,12 @@ static int init_run(const struct strings *words)
         store_close(folder_open_store(&folder)); /* one that is damaged, or too new, says so */
         die("there is already a cluster at %s; --force replaces it", home);
     }
-    printf("Made a %s cluster from the site %s in %s\n", dialect->title, plan.site->name, home);
-    site_notice_print(stdout, plan.site);
+    printf("Made a %s cluster from the %s %s in %s\n", dialect->title, plan.restored ? "snapshot" : "site",
+           printable(text_or(init.cluster.from, plan.site->name)), home);
+    if (remark)
+        puts(printable(remark));
+    if (!plan.restored)
+        site_notice_print(stdout, plan.site);
     cluster_options_announce(&init.cluster, &plan);
     return 0;
 }
@@ -52,7 +61,9 @@ const struct command cmd_mocksched_init = {
     .summary = "make a lasting cluster",
     .notes =
         "The cluster is made in the folder that MOCKSCHED_HOME names, or else where the scheduler's commands "
-        "look by default. `eval \"$(mocksched env)\"` then puts its commands on PATH.",
+        "look by default. `eval \"$(mocksched env)\"` then puts its commands on PATH. With --force and no "
+        "other option, the new cluster has the site or snapshot and the options of the old one. With other "
+        "options it still keeps the site or snapshot, unless --site or --from names another.",
     .options = init_options,
     .run = init_run,
 };

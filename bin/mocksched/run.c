@@ -33,7 +33,8 @@ static int run_run(const struct strings *words)
         die_usage("give either --keep or --remove-storage, not both");
     if (run.command.count == 0)
         list_add(&run.command, program_shell());
-    site_notice_print(stderr, plan.site);
+    if (!plan.restored)
+        site_notice_print(stderr, plan.site);
     return throwaway_run(&run, &plan);
 }
 

@@ -132,3 +132,29 @@ void call_log_clear(const char *home)
         if (unlink(paths[i]) < 0 && errno != ENOENT)
             die_errno("cannot remove %s", paths[i]);
 }
+
+const char *call_log_pack(const struct logged_call *call)
+{
+    return record_pack(call_members, call);
+}
+
+bool call_log_unpack(const char *packed, struct logged_call *call)
+{
+    return member_try_unpack(&(struct member){.kind = MEMBER_RECORD, .members = call_members}, call,
+                             packed) &&
+           call->argv.count > 0 && call->user;
+}
+
+void call_log_restore(const char *home, const struct logged_calls *calls)
+{
+    list_each(call, calls) {
+        struct pool *pool = pool_enter();
+        struct logged_call start = *call;
+        start.has_ended = false;
+        call_log_add(home, &start);
+        if (call->has_ended)
+            call_log_add(
+                home, &(struct logged_call){call->ticket, .has_ended = true, .exit_code = call->exit_code});
+        pool_leave(pool);
+    }
+}

@@ -32,4 +32,10 @@ void call_log_add(const char *home, const struct logged_call *entry);
 struct logged_calls call_log_read(const char *home, const struct cluster *cluster);
 void call_log_clear(const char *home);
 
+/* A call with its end, as text and back. False if the text is not that. */
+const char *call_log_pack(const struct logged_call *call);
+bool call_log_unpack(const char *packed, struct logged_call *call);
+/* Adds what call_log_read() gave for another cluster. */
+void call_log_restore(const char *home, const struct logged_calls *calls);
+
 #endif

@@ -11,7 +11,9 @@
 #include "cluster/clock.h"
 #include "cluster/host_names.h"
 #include "cluster/links.h"
+#include "cluster/origin.h"
 #include "cluster/removal.h"
+#include "cluster/snapshot.h"
 #include "cluster/storage.h"
 #include "machine/spool.h"
 #include "site/environment.h"
@@ -62,7 +64,7 @@ static void claim(const char *home, const struct cluster_plan *plan)
     bool is_new = !path_exists(home);
     folder_ensure(home);
     folder_check_owner(home);
-    struct folder folder = {home, .is_chosen = plan->is_chosen, .durability = plan->durability,
+    struct folder folder = {home, .is_chosen = plan->options != NULL, .durability = plan->durability,
                             .links = links_names(plan->site)};
     const char *clash = survey(&folder);
     if (!clash && folder_write_tag(&folder, false))
@@ -78,30 +80,39 @@ static void claim(const char *home, const struct cluster_plan *plan)
     fail(home);
 }
 
+static void make_store(const char *home, const struct cluster_plan *plan)
+{
+    if (plan->restored) {
+        store_create_from(home, plan->durability, plan->restored->store);
+        call_log_restore(home, &plan->restored->calls);
+        return;
+    }
+    struct cluster cluster = {.clock = clock_start(plan->start * MILLISECONDS, plan->speed),
+                              .simulate = plan->simulate,
+                              .next_id = plan->site->first_job_id};
+    store_create(home, plan->durability, &cluster, plan->site);
+}
+
 /* Under the lock. The tag may be that of a creator that was killed, or has yet to get the lock. */
 static void furnish(struct folder *folder, const struct cluster_plan *plan)
 {
     const char *home = unfinished_home = folder->home;
-    struct cluster cluster = {.clock = clock_start(plan->start * MILLISECONDS, plan->speed),
-                              .simulate = plan->simulate,
-                              .next_id = plan->site->first_job_id};
     removal_clear_remains(folder);
     struct strings links = links_names(plan->site);
-    bool fits = folder->durability == plan->durability && folder->is_chosen == plan->is_chosen &&
+    bool fits = folder->durability == plan->durability && folder->is_chosen == (plan->options != NULL) &&
                 text_equal(strings_join(&folder->links, " "), strings_join(&links, " "));
     folder->links = links;
-    folder->is_chosen = plan->is_chosen;
+    folder->is_chosen = plan->options != NULL;
     folder->durability = plan->durability;
     if (!fits && !folder_write_tag(folder, true))
         fail(home);
     links_make(home, &links);
     folder_ensure(path_join(home, FOLDER_SPOOL));
     folder_ensure(path_join(home, FOLDER_WAITERS));
-    if (plan->site->folders.count)
-        storage_make(home);
-    if (!host_names_record(home, plan->site, plan->durability))
+    if (!host_names_record(home, plan->site, plan->durability) ||
+        (plan->options && !origin_record(home, plan->options, plan->durability)))
         fail(home);
-    store_create(home, plan->durability, &cluster, plan->site);
+    make_store(home, plan);
     if ((folder->owns_folder && chmod(home, 0700) < 0) ||
         rename(path_join(home, FOLDER_UNFINISHED_TAG), path_join(home, FOLDER_TAG)) < 0 ||
         (plan->durability == SURVIVES_POWER_CUTS && !file_sync(home)))
@@ -161,25 +172,49 @@ static bool parse_start(const char *text, int64_t *start)
     return false;
 }
 
-/* Those of --set, then those that have options of their own. */
-static struct strings settings_of(const struct cluster_options *options)
+static double speed_of(const struct cluster_options *options, double usual)
 {
-    struct strings settings = {0}, timings = strings_from((char *const *)timing_names);
-    list_each(setting, &options->settings)
-        list_add(&settings, *setting);
-    if (options->timing && !strings_contain_nocase(&timings, options->timing))
-        die_usage("--timing takes %s, not '%s'", strings_join(&timings, " or "), options->timing);
-    if (options->timing)
-        list_add(&settings, text_format("MockTiming=%s", options->timing));
-    return settings;
+    double speed = usual;
+    if (options->speed && !parse_speed(options->speed, &speed))
+        die_usage("--speed takes a number from 0 to %.0f, not '%s'", MAX_SPEED, options->speed);
+    return speed;
 }
 
-struct cluster_plan cluster_options_plan(const struct cluster_options *options)
+static struct cluster_plan plan_from_snapshot(struct cluster_options *options)
 {
-    if (options->execute && options->simulate)
-        die_usage("give either --execute or --simulate, not both");
+    const struct {
+        bool is_given;
+        const char *name, *cause;
+    } conflicts[] = {
+        {options->execute, "execute", "a restored cluster only simulates"},
+        {options->site, "site", "a snapshot brings its own site"},
+        {options->settings.count, "set", "a snapshot brings its own settings"},
+        {options->start, "start", "a snapshot brings its own time, which `mocksched advance` moves on"},
+    };
+    for (size_t index = 0; index < COUNT_OF(conflicts); index++) {
+        if (conflicts[index].is_given && options->snapshot.bytes)
+            die_usage("the cluster came from the snapshot %s, and %s; give --site too, or leave out --%s",
+                      options->from, conflicts[index].cause, conflicts[index].name);
+        if (conflicts[index].is_given)
+            die_usage("give either --from or --%s, not both: %s", conflicts[index].name,
+                      conflicts[index].cause);
+    }
+    double speed = speed_of(options, 0);
+    if (!options->snapshot.bytes)
+        options->snapshot = snapshot_read(options->from);
+    const struct restored *restored =
+        snapshot_restore(&options->snapshot, options->from, speed, options->timing);
+    return (struct cluster_plan){restored->site, options, restored, .simulate = true, .speed = speed};
+}
+
+static struct cluster_plan plan_from_site(const struct cluster_options *options)
+{
     const char *error = NULL;
-    struct strings settings = settings_of(options);
+    struct strings settings = {0};
+    list_each(setting, &options->settings)
+        list_add(&settings, *setting);
+    if (options->timing)
+        list_add(&settings, text_format("MockTiming=%s", options->timing));
     const struct site *site = site_read(text_or(options->site, "default"), &settings, &error);
     if (!site)
         die_usage("%s", error);
@@ -187,20 +222,30 @@ struct cluster_plan cluster_options_plan(const struct cluster_options *options)
         if (!command_named(site_commands, *name))
             die_usage("MockCommands: there is no command '%s'", *name);
     }
-    struct cluster_plan plan = {.site = site,
-                                .is_chosen = true,
+    struct cluster_plan plan = {site, options,
                                 .simulate = options->simulate || (site->simulate && !options->execute),
-                                .speed = 1};
-    if (options->speed && !parse_speed(options->speed, &plan.speed))
-        die_usage("--speed takes a number from 0 to %.0f, not '%s'", MAX_SPEED, options->speed);
+                                .speed = speed_of(options, 1)};
     if (options->start && !parse_start(options->start, &plan.start))
         die_usage("--start takes a time after 1970-01-01T00:00:00, in that form, not '%s'", options->start);
     return plan;
 }
 
+struct cluster_plan cluster_options_plan(struct cluster_options *options)
+{
+    struct strings timings = strings_from((char *const *)timing_names);
+    if (options->execute && options->simulate)
+        die_usage("give either --execute or --simulate, not both");
+    if (options->timing && !strings_contain_nocase(&timings, options->timing))
+        die_usage("--timing takes %s, not '%s'", strings_join(&timings, " or "), options->timing);
+    return options->from ? plan_from_snapshot(options) : plan_from_site(options);
+}
+
 void cluster_options_announce(const struct cluster_options *options, const struct cluster_plan *plan)
 {
-    if (plan->simulate && !options->simulate)
+    if (plan->restored && isatty(STDERR_FILENO))
+        fprintf(stderr, "mocksched: a restored cluster only simulates its jobs%s\n",
+                options->speed ? "" : ", and its clock stands still until `mocksched advance`");
+    else if (!plan->restored && plan->simulate && !options->simulate)
         fprintf(stderr,
                 "mocksched: the site %s simulates its jobs: no script runs unless you give --execute\n",
                 plan->site->name);

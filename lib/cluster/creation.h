@@ -6,7 +6,8 @@
 
 struct cluster_plan {
     const struct site *site;
-    bool is_chosen; /* by the user, with the options below */
+    const struct cluster_options *options; /* NULL unless the user chose it */
+    const struct restored *restored;       /* with --from: all that it starts with */
     bool simulate;
     double speed;
     int64_t start; /* seconds; 0 for now */
@@ -19,9 +20,10 @@ bool creation_make_cluster(const char *home, const struct cluster_plan *plan);
 /* The options that describe a new cluster, which `init` and `run` share. It must be the first member of the
  * struct that the options are parsed into. */
 struct cluster_options {
-    const char *site, *speed, *start, *timing;
+    const char *site, *from, *speed, *start, *timing;
     bool execute, simulate;
     struct strings settings;
+    struct buf snapshot; /* what the file `from` held, once it has been read */
 };
 
 #define CLUSTER_OPTION(option, value_name, setter, member, text)           \
@@ -33,6 +35,8 @@ struct cluster_options {
 #define CLUSTER_OPTION_ROWS                                                                        \
     CLUSTER_OPTION("site", "NAME|FILE", option_set_text, site,                                     \
                    "a built-in site (see `mocksched sites`) or a site file"),                      \
+        CLUSTER_OPTION("from", "FILE", option_set_text, from,                                      \
+                       "start from a snapshot, simulated and with the clock frozen"),              \
         CLUSTER_OPTION("execute", NULL, option_set_flag, execute, "really run the jobs' scripts"), \
         CLUSTER_OPTION("simulate", NULL, option_set_flag, simulate,                                \
                        "run nothing: a job only takes its time"),                                  \
@@ -52,9 +56,9 @@ struct cluster_options {
         .help = "also remove the files in the site's folders, such as $WORK"                        \
     }
 
-/* Reads the site. Dies of a mistake. */
-struct cluster_plan cluster_options_plan(const struct cluster_options *options);
-/* Says so on stderr if the site simulates although the options did not ask for that. */
+/* Reads the site or the snapshot. Dies of a mistake. The plan borrows `options`. */
+struct cluster_plan cluster_options_plan(struct cluster_options *options);
+/* Says so on stderr if the cluster simulates although the options did not ask for that. */
 void cluster_options_announce(const struct cluster_options *options, const struct cluster_plan *plan);
 
 #endif

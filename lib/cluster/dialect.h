@@ -133,6 +133,9 @@ struct dialect {
     struct installation (*describe_installation)(const char *home); /* may be NULL */
     /* What the site's own submit script makes of a generated request; false if it refuses. May be NULL. */
     bool (*screen_request)(struct engine *engine, struct request *request);
+    /* For a snapshot: takes whatever came from an environment or from exported variables out of its details.
+     */
+    void (*hide_variables)(struct request *request);
     void (*prepare_launch)(const struct launch_context *context, struct launch *launch);
     /* Sets the outcome's status and message as the scheduler would. Returns a line for the job's error
      * file, or NULL. Also asked when the job goes on in `fallback_dir`; the outcome is then dropped. */

@@ -10,6 +10,7 @@
 #include "cluster/call_log.h"
 #include "cluster/installation.h"
 #include "cluster/links.h"
+#include "cluster/origin.h"
 #include "cluster/search_path.h"
 #include "cluster/storage.h"
 #include "cluster/waiters.h"
@@ -67,6 +68,11 @@ static bool is_host_list(const char *path)
     return starts_with(path, HOST_NAMES_HEADING, strlen(HOST_NAMES_HEADING));
 }
 
+static bool is_origin(const char *path)
+{
+    return starts_with(path, ORIGIN_HEADING, strlen(ORIGIN_HEADING));
+}
+
 static bool is_used_call_log(const char *path)
 {
     return is_call_log(path) && file_head(path, 1).length > 0;
@@ -93,6 +99,7 @@ static const struct own_entry {
     {FOLDER_GUARDS, links_is_guard, .holds_them = true},
     {FOLDER_MAILBOX, is_mailbox},
     {FOLDER_HOST_NAMES, is_host_list},
+    {FOLDER_ORIGIN, is_origin},
     {FOLDER_RUNNER_LOCK, is_lock_file, is_lock_file},
     {FOLDER_RUNNER_HOST, is_file, is_host_note},
     {FOLDER_RUNNER_LOG, is_runner_log, is_runner_log},
@@ -108,6 +115,12 @@ bool removal_is_remnant(const char *home, const char *name)
     if (entry)
         return entry->is_remnant && entry->is_remnant(path_join(home, name));
     return text_equal(name, FOLDER_SETUP_LOCK) && is_lock_file(path_join(home, name));
+}
+
+bool removal_is_reserved(const char *name)
+{
+    return table_find(each, own_entries, text_equal(each->name, name)) ||
+           text_equal(name, FOLDER_SETUP_LOCK) || text_after(name, FOLDER_TAG);
 }
 
 const char *removal_find_clash(const char *home)

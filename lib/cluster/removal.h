@@ -12,6 +12,8 @@ void removal_report_rest(const char *home);
 void removal_clear_remains(const struct folder *folder);
 /* Whether it is what a command leaves that is still at work while its cluster is removed. */
 bool removal_is_remnant(const char *home, const char *name);
+/* Whether a cluster may come to use that name in its folder, but for bin/ and the storage. */
+bool removal_is_reserved(const char *name);
 /* Something of another's under a name that a cluster may come to use, but for bin/ and the storage; or NULL.
  */
 const char *removal_find_clash(const char *home);

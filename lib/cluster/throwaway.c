@@ -155,13 +155,14 @@ static bool runs_no_epilog(struct session *session, void *context)
     return !list_any(job, engine_allocated(session->engine), (*job)->has_reached_epilog);
 }
 
-static void warn_of_unfinished_jobs(struct session *session, bool has_waited)
+/* Those before `first_id` came with a snapshot, which still has them. */
+static void warn_of_unfinished_jobs(struct session *session, int64_t first_id, bool has_waited)
 {
     session_read(session);
     struct jobs jobs = store_find_jobs(session->store, &(struct job_filter){.active_only = true});
     struct strings names = {0};
     list_each(job, &jobs) {
-        if (!(*job)->completing)
+        if (!(*job)->completing && job_family(*job) >= first_id)
             list_add(&names, await_describe(session, *job));
     }
     session_end(session);
@@ -183,6 +184,7 @@ int throwaway_run(const struct run *run, struct cluster_plan *plan)
     throwaway.with_storage = run->remove_storage;
     const char *home = make_cluster(plan);
     struct session *session = session_open_at(home, SESSION_OF_COMMAND);
+    int64_t first_id = session->engine->cluster.next_id;
     struct search_path path = search_path_make(home, throwaway.views, plan->site, getenv("PATH"));
     struct strings environment = environment_for_command(session, path.value);
     list_each(fault, &run->faults)
@@ -203,7 +205,7 @@ int throwaway_run(const struct run *run, struct cluster_plan *plan)
         /* srun and salloc return before their jobs' epilogs have run. */
         if (plan->site->hooks.are_run && status < EXIT_SIGNAL_BASE)
             session_wait(session, runs_no_epilog, NULL, EPILOG_PATIENCE);
-        warn_of_unfinished_jobs(session, run->wait);
+        warn_of_unfinished_jobs(session, first_id, run->wait);
     }
     return status;
 }

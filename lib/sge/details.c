@@ -1,5 +1,6 @@
 #include "sge/details.h"
 
+#include "cluster/secrets.h"
 #include "store/records.h"
 
 static const struct member path_members[] = {
@@ -70,6 +71,22 @@ struct sge_details sge_details_of(const struct request *request)
 void sge_details_store(struct request *request, const struct sge_details *details)
 {
     request->details = record_pack(details_members, details);
+}
+
+void sge_details_hide_variables(struct request *request)
+{
+    struct sge_details details = sge_details_of(request);
+    struct settings given = {0};
+    /* Those with no value here are the submitter's own, and with -V all of them. */
+    list_each(variable, &details.variables)
+        if (variable->value)
+            list_add(&given, (struct setting){variable->name, HIDDEN_VALUE});
+    details.variables = given;
+    /* The job's files are named after its home. */
+    details.submitter = (struct sge_submitter){.home = details.submitter.home,
+                                               .log_name = details.submitter.log_name,
+                                               .host = details.submitter.host};
+    sge_details_store(request, &details);
 }
 
 struct settings sge_job_variables(const struct sge_details *details, const struct payload *payload)

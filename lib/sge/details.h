@@ -96,6 +96,7 @@ struct sge_details {
 
 struct sge_details sge_details_of(const struct request *request);
 void sge_details_store(struct request *request, const struct sge_details *details);
+void sge_details_hide_variables(struct request *request);
 
 /* The job's env_list in order, with a NULL value where there is none. Values that were taken from the
  * submitter's environment may be secrets, so only the payload holds them. */

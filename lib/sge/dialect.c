@@ -48,6 +48,7 @@ const struct dialect dialect_sge = {
     .job_signs = "SGE_JOB_* SGE_O_* SGE_TASK_ID PE_HOSTFILE NSLOTS",
     .submit_commands = "qlogin qresub qrsh qsub",
     .describe_installation = sge_describe_installation,
+    .hide_variables = sge_details_hide_variables,
     .prepare_launch = sge_prepare_launch,
     .describe_launch_error = sge_describe_launch_error,
     .plan_stop = plan_stop,

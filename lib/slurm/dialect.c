@@ -7,6 +7,7 @@
 
 #include "base/files.h"
 #include "slurm/hooks/hooks.h"
+#include "slurm/job/details.h"
 #include "slurm/job/paths.h"
 #include "slurm/job/view.h"
 #include "slurm/lua/plugins.h"
@@ -151,6 +152,7 @@ const struct dialect dialect_slurm = {
     .hooks = &slurm_hooks,
     .outages = &slurm_outages,
     .screen_request = job_submit_screen_request,
+    .hide_variables = slurm_details_hide_variables,
     .prepare_launch = prepare_launch,
     .describe_launch_error = describe_launch_error,
     .plan_stop = plan_stop,

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/fail.h"
+#include "store/image.h"
 
 void db_fail(struct store *store)
 {
@@ -14,6 +15,8 @@ void db_fail(struct store *store)
     int code = sqlite3_errcode(store->connection);
     const char *detail = "";
 
+    if (store->snapshot && code != SQLITE_NOMEM)
+        image_fail(store->snapshot, sqlite3_errmsg(store->connection));
     if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB)
         detail = text_format("; `%s` removes the cluster", damage_remedy());
     else if (code == SQLITE_BUSY && store->lock_failure)
@@ -153,6 +156,41 @@ void db_create(struct store *store, const struct db_table *table)
     const char *end = has_rowid ? ")" : text_format(",PRIMARY KEY(%s))WITHOUT ROWID", table->key);
     db_script(store, text_format("CREATE TABLE %s(%s%s;%s", table->name, columns.bytes, end,
                                  text_or(table->indexes, "")));
+}
+
+static bool can_unpack(const struct db_table *table, const struct member *column, const char *packed)
+{
+    struct pool *pool = pool_enter();
+    void *record = pool_alloc(table->size + column->offset + sizeof(struct numbers));
+    bool is_sound = member_try_unpack(column, record, packed);
+    pool_leave(pool);
+    return is_sound;
+}
+
+void db_copy(struct store *store, struct store *original, const struct db_table *table)
+{
+    struct buf names = {0}, marks = {0};
+    for (const struct member *column = table->columns; column->name; column++) {
+        buf_format(&names, ",%s", name_of(column));
+        buf_add(&marks, ",?");
+    }
+    /* The key's address is a source that no other statement has. */
+    sqlite3_stmt *rows = db_find_prepared(original, &table->key, 0);
+    if (!rows)
+        rows = db_prepare(original, &table->key, 0,
+                          text_format("SELECT %s FROM %s NOT INDEXED", names.bytes + 1, table->name));
+    sqlite3_stmt *insert = db_prepare(store, &table->key, 1,
+                                      text_format("INSERT INTO %s VALUES(%s)", table->name, marks.bytes + 1));
+    while (db_next(original, rows)) {
+        for (int at = 0; table->columns[at].name; at++) {
+            const struct member *column = &table->columns[at];
+            if (sqlite3_bind_value(insert, at + 1, sqlite3_column_value(rows, at)) != SQLITE_OK)
+                db_fail(store);
+            if (store->snapshot && is_json(column) && !can_unpack(table, column, db_text(rows, at)))
+                image_fail(store->snapshot, text_format("a row of its table %s makes no sense", table->name));
+        }
+        db_run(store, insert);
+    }
 }
 
 /* A copy of the struct, in which what has a column of its own is zero. */

@@ -18,6 +18,7 @@ struct store {
     sqlite3 *connection;
     struct pool *pool;
     const char *folder, *lock_path; /* NULL for a scratch store */
+    const char *snapshot;           /* the file that a scratch store came from, for messages; or NULL */
     int lock;                       /* the lock file's descriptor, once it has been needed */
     bool is_locked;
     int64_t format;              /* as it was opened */
@@ -103,6 +104,8 @@ struct db_table {
 };
 
 void db_create(struct store *store, const struct db_table *table);
+/* Every row, with the columns taken by name. A snapshot's JSON is checked on the way. */
+void db_copy(struct store *store, struct store *original, const struct db_table *table);
 /* Inserts or replaces. */
 void db_save(struct store *store, const struct db_table *table, const void *record);
 /* Sets the columns that have one of these flags, in the row with that rowid. */

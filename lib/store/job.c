@@ -49,6 +49,11 @@ bool job_holds_cpus(const struct job *job)
     return job->state != JOB_SUSPENDED || job_is_displaced(job);
 }
 
+bool job_ran_for_real(const struct job *job)
+{
+    return job->was_real || !job_is_simulated(job);
+}
+
 bool job_is_simulated(const struct job *job)
 {
     return job->request.simulation.enabled;

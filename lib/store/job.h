@@ -225,6 +225,7 @@ struct job {
     struct allocation allocation; /* empty until it starts; kept afterwards */
     const char *attempt;          /* a UUID, for an attempt with real processes */
     bool claimed;                 /* by a shepherd */
+    bool was_real; /* it is simulated only since its cluster was restored from a snapshot, after its end */
     struct outcome outcome;
     int64_t steps_started;
 
@@ -264,6 +265,8 @@ bool job_is_displaced(const struct job *job);
 /* Of a job that holds resources: false while it is suspended for any other cause. */
 bool job_holds_cpus(const struct job *job);
 bool job_is_simulated(const struct job *job);
+/* For what is told of it: whether it has, or had, real processes. */
+bool job_ran_for_real(const struct job *job);
 /* The array's id for its tasks, else the job's: what users know it by. */
 int64_t job_family(const struct job *job);
 /* How many jobs this row stands for. */

@@ -1,5 +1,6 @@
 #include "store/tables.h"
 
+#include "store/jobs.h"
 #include "store/queue.h"
 #include "store/records.h"
 #include "store/waits.h"
@@ -14,6 +15,7 @@ struct job_row {
     int64_t exit_code; /* as a shell gives it; -1 until the script has ended */
     int64_t task_count, limit_minutes;
     int64_t run_seconds, running_since; /* its time is one or the other, and leaves out suspensions */
+    bool is_simulated;                  /* as far as its history goes */
     const char *partition;
     struct strings dependencies;
 };
@@ -26,6 +28,7 @@ enum {
     REASON = DB_PART << 2,
     END = DB_PART << 3,
     TASK = DB_PART << 4,
+    REWRITTEN = DB_PART << 5,
 };
 
 #define NUMBER(name, field, flags) DB_COLUMN(name, struct job_row, field, MEMBER_NUMBER, flags)
@@ -50,7 +53,7 @@ static const struct member columns[] = {
     TEXT("name", job.request.name, REQUEST),
     TEXT("account", job.request.account, REQUEST),
     TEXT("qos", job.request.qos, REQUEST),
-    NUMBER("simulated", job.request.simulation.enabled, REQUEST),
+    NUMBER("simulated", is_simulated, REQUEST | DB_DERIVED),
     NUMBER("submit_time", job.submit_time, PROGRESS),
     NUMBER("start_time", job.start_time, PROGRESS | DB_NULL_IF_ZERO),
     NUMBER("end_time", job.end_time, PROGRESS | DB_NULL_IF_ZERO),
@@ -81,10 +84,10 @@ static const struct member columns[] = {
     TEXT("error_path", words.error_path, FIXED | DB_DERIVED),
     TEXTS("dependencies", dependencies, REQUEST | DB_DERIVED),
     TEXT("work_dir", job.request.work_dir, REQUEST),
-    TEXTS("argv", job.request.submit_argv, REQUEST),
-    TEXT("details", job.request.details, REQUEST),
-    DB_REST_COLUMN("request", offsetof(struct job, request), request_members, REQUEST),
-    DB_REST_COLUMN("progress", 0, progress_members, PROGRESS),
+    TEXTS("argv", job.request.submit_argv, REQUEST | REWRITTEN),
+    TEXT("details", job.request.details, REQUEST | REWRITTEN),
+    DB_REST_COLUMN("request", offsetof(struct job, request), request_members, REQUEST | REWRITTEN),
+    DB_REST_COLUMN("progress", 0, progress_members, PROGRESS | REWRITTEN),
     DB_REST_COLUMN("blocker", 0, blocker_members, REASON),
     {0},
 };
@@ -182,7 +185,7 @@ static void save_paths(struct store *store, const struct job_row *row)
 static void save(struct store *store, const struct job *job, unsigned parts)
 {
     struct pool *pool = pool_enter();
-    struct job_row row = {.job = *job};
+    struct job_row row = {.job = *job, .is_simulated = !job_ran_for_real(job)};
     unsigned set = parts ? parts : ~0U;
     bool with_paths = set & (REQUEST | TASK) || (set & PROGRESS && job_is_active(job));
     if (store->describe)
@@ -224,4 +227,18 @@ void store_save_task(struct store *store, const struct job *job)
 void store_save_reason(struct store *store, const struct job *job)
 {
     save(store, job, REASON);
+}
+
+void store_rewrite_jobs(struct store *store, void (*rewrite)(struct job *job, const void *context),
+                        const void *context)
+{
+    struct numbers keys = db_numbers(store, db_query(store, "SELECT key FROM job"));
+    list_each(key, &keys) {
+        struct pool *pool = pool_enter();
+        struct job_row row = {0};
+        db_load(store, &job_table, &row, *key);
+        rewrite(&row.job, context);
+        db_update(store, &job_table, &row, REWRITTEN, *key);
+        pool_leave(pool);
+    }
 }

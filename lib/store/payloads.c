@@ -40,6 +40,18 @@ struct payload store_load_payload(struct store *store, int64_t family)
     return row.payload;
 }
 
+void store_rewrite_payloads(struct store *store, void (*rewrite)(struct payload *payload))
+{
+    struct numbers families = db_numbers(store, db_query(store, "SELECT family FROM payload"));
+    list_each(family, &families) {
+        struct pool *pool = pool_enter();
+        struct payload payload = store_load_payload(store, *family);
+        rewrite(&payload);
+        store_save_payload(store, *family, &payload);
+        pool_leave(pool);
+    }
+}
+
 void store_set_expiry(struct store *store, int64_t family, int64_t time)
 {
     db_run(store, db_query(store, "UPDATE payload SET expires=:expires WHERE family=:family",

@@ -262,6 +262,7 @@ const struct member progress_members[] = {
     RECORD_MEMBER(struct job, allocation, allocation_members),
     TEXT_MEMBER(struct job, attempt),
     NUMBER_MEMBER(struct job, claimed),
+    NUMBER_MEMBER(struct job, was_real),
     RECORD_MEMBER(struct job, outcome, outcome_members),
     NUMBER_MEMBER(struct job, steps_started),
     NUMBER_MEMBER(struct job, start_millisecond),

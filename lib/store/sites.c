@@ -1,6 +1,7 @@
 #include "store/sites.h"
 
 #include "base/fail.h"
+#include "base/files.h"
 #include "site/file.h"
 #include "site/items.h"
 #include "site/lines.h"
@@ -57,6 +58,9 @@ static const struct member association_columns[] = {
     {0},
 };
 
+static const struct member site_columns[] = {{"text", MEMBER_TEXT}, {0}};
+
+const struct db_table site_table = {"site", site_columns};
 const struct db_table qos_table = {"qos", qos_columns, .key = "label,position"};
 const struct db_table user_table = {"user", user_columns, .key = "label,position"};
 const struct db_table association_table = {"association", association_columns, .key = "label,position"};
@@ -105,13 +109,44 @@ static struct account_rows read_rows(void *context, enum account_table table, co
     return rows;
 }
 
-struct site *store_load_site(struct store *store)
+const char *store_site_text(struct store *store)
 {
     sqlite3_stmt *found = db_query(store, "SELECT text FROM site");
-    const char *text = db_next(store, found) ? text_copy(db_text(found, 0)) : "";
+    const char *text = db_next(store, found) ? text_copy(db_text(found, 0)) : NULL;
 
     sqlite3_reset(found);
-    return site_restore(text, (struct account_source){read_rows, store});
+    return text_or(text, "");
+}
+
+struct site *store_load_site(struct store *store)
+{
+    return site_restore(store_site_text(store), (struct account_source){read_rows, store});
+}
+
+const char *store_peek_site_name(const char *folder)
+{
+    /* Of this format, and of the first. */
+    static const char *const queries[] = {"SELECT text FROM site", "SELECT value FROM cluster WHERE key=2"};
+    const char *text = NULL;
+    sqlite3 *connection;
+    bool is_open =
+        sqlite3_open_v2(path_join(folder, STORE_FILE), &connection, SQLITE_OPEN_READONLY, NULL) == SQLITE_OK;
+    for (size_t index = 0; is_open && !text && index < COUNT_OF(queries); index++) {
+        sqlite3_stmt *found = NULL;
+        if (sqlite3_prepare_v2(connection, queries[index], -1, &found, NULL) == SQLITE_OK &&
+            sqlite3_step(found) == SQLITE_ROW)
+            text = text_copy(db_text(found, 0));
+        sqlite3_finalize(found);
+    }
+    sqlite3_close(connection);
+
+    struct scanner scanner = scanner_start(text_or(text, ""));
+    struct settings words = {0};
+    int number;
+    for (char *line; (line = scanner_next(&scanner, &number));)
+        if (!line_split(line, &words) && settings_get(&words, "MockName"))
+            return settings_get(&words, "MockName");
+    return NULL;
 }
 
 static void save_row(struct store *store, const struct account_row *row)

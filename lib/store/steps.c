@@ -46,18 +46,42 @@ bool store_has_step(struct store *store, const struct job *job, int64_t number)
     return found;
 }
 
-struct steps store_find_steps(struct store *store, const struct job *job)
+static struct steps steps_from_rows(struct store *store, sqlite3_stmt *rows)
 {
     struct steps steps = {0};
-    if (!job->start_time)
-        return steps;
-    sqlite3_stmt *rows = db_query(
-        store, "SELECT * FROM step WHERE job_id=:id AND restarts=:restarts ORDER BY number,component",
-        DB_INT(":id", job->id), DB_INT(":restarts", job->restarts));
     while (db_next(store, rows)) {
         struct step step = {0};
         db_read(rows, &step_table, &step);
         list_add(&steps, step);
     }
     return steps;
+}
+
+struct steps store_find_steps(struct store *store, const struct job *job)
+{
+    if (!job->start_time)
+        return (struct steps){0};
+    struct steps steps = steps_from_rows(
+        store,
+        db_query(store,
+                 "SELECT * FROM step WHERE job_id=:id AND restarts=:restarts ORDER BY number,component",
+                 DB_INT(":id", job->id), DB_INT(":restarts", job->restarts)));
+    /* One that was running when a snapshot was taken has no process to report its end. */
+    list_each(step, &steps) {
+        if (step->end_time || !job->end_time || !job_is_simulated(job))
+            continue;
+        step->end_time = job->end_time;
+        step->state = job->state == JOB_COMPLETED ? JOB_COMPLETED : JOB_CANCELLED;
+        step->outcome.signal = job->outcome.signal;
+    }
+    return steps;
+}
+
+void store_rewrite_steps(struct store *store, void (*rewrite)(struct step *step))
+{
+    struct steps steps = steps_from_rows(store, db_query(store, "SELECT * FROM step"));
+    list_each(step, &steps) {
+        rewrite(step);
+        store_save_step(store, step);
+    }
 }

@@ -14,10 +14,6 @@
 #include "store/sites.h"
 #include "store/tables.h"
 
-/* Any change to a table, or to a struct that is kept as JSON, makes a new format, so that an older program
- * refuses the file. */
-enum { FORMAT = 2 };
-
 /* In the file's header, from format 2 on. */
 #define APPLICATION_ID "mock"
 enum { APPLICATION_NUMBER = 0x6d6f636b, APPLICATION_OFFSET = 68 };
@@ -79,8 +75,8 @@ const struct db_table cluster_table = {"cluster", cluster_columns, sizeof(struct
 
 /* Every command parses the schema, so each table, column and index has its price. */
 static const struct db_table *const tables[] = {
-    &cluster_table, &job_table,         &step_table,  &signal_table, &fault_table, &qos_table,
-    &user_table,    &association_table, &tally_table, &use_table,    &wait_table,  &payload_table,
+    &cluster_table,     &job_table,   &step_table, &signal_table, &fault_table,   &qos_table,  &user_table,
+    &association_table, &tally_table, &use_table,  &wait_table,   &payload_table, &site_table,
 };
 
 const char *new_uuid(void)
@@ -131,10 +127,10 @@ static void open_connection(struct store *store, enum durability durability)
 static int64_t read_format(struct store *store)
 {
     int64_t version = db_number(store, db_query(store, "PRAGMA user_version"), 0);
-    if (version < 0 || version > FORMAT)
+    if (version < 0 || version > STORE_FORMAT)
         die("the cluster in %s has format %lld, but this mocksched reads only up to format %d; use a newer "
             "mocksched",
-            store->folder, (long long)version, FORMAT);
+            store->folder, (long long)version, STORE_FORMAT);
     return version;
 }
 
@@ -145,12 +141,11 @@ void store_upgrade(struct store *store)
         format1_set_aside(store);
     for (size_t index = 0; index < COUNT_OF(tables); index++)
         db_create(store, tables[index]);
-    db_script(store, "CREATE TABLE site(text TEXT)");
     view_create(store);
     if (format == 1)
         format1_migrate(store);
-    db_script(store,
-              text_format("PRAGMA user_version=%d;PRAGMA application_id=%d", FORMAT, APPLICATION_NUMBER));
+    db_script(store, text_format("PRAGMA user_version=%d;PRAGMA application_id=%d", STORE_FORMAT,
+                                 APPLICATION_NUMBER));
 }
 
 static void fill(struct store *store, const struct cluster *start, const struct site *site)
@@ -177,8 +172,16 @@ static bool empty_log(struct store *store)
     return result == SQLITE_OK;
 }
 
-void store_create(const char *folder, enum durability durability, const struct cluster *cluster,
-                  const struct site *site)
+static void fill_from(struct store *store, struct store *original)
+{
+    store_begin_write(store);
+    store_upgrade(store);
+    for (size_t index = 0; index < COUNT_OF(tables); index++)
+        db_copy(store, original, tables[index]);
+    store_commit(store);
+}
+
+static struct store *create_file(const char *folder, enum durability durability)
 {
     struct store *store = new_store(folder);
     const char *path = path_join(folder, STORE_FILE);
@@ -190,10 +193,29 @@ void store_create(const char *folder, enum durability durability, const struct c
     /* A write-ahead log needs shared memory, which a network file system does not give. */
     if (!os_is_network_folder(folder))
         db_script(store, "PRAGMA journal_mode=WAL");
-    fill(store, cluster, site);
+    return store;
+}
+
+static void finish_file(struct store *store)
+{
     if (!empty_log(store))
         db_fail(store);
     store_close(store);
+}
+
+void store_create(const char *folder, enum durability durability, const struct cluster *cluster,
+                  const struct site *site)
+{
+    struct store *store = create_file(folder, durability);
+    fill(store, cluster, site);
+    finish_file(store);
+}
+
+void store_create_from(const char *folder, enum durability durability, struct store *original)
+{
+    struct store *store = create_file(folder, durability);
+    fill_from(store, original);
+    finish_file(store);
 }
 
 static _Noreturn void report_loss(const char *path, const char *loss)
@@ -218,7 +240,7 @@ struct store *store_open(const char *folder, enum durability durability)
 
 bool store_is_outdated(struct store *store)
 {
-    return store->format != FORMAT && read_format(store) != FORMAT;
+    return store->format != STORE_FORMAT && read_format(store) != STORE_FORMAT;
 }
 
 bool store_is_recognised(const char *folder)
@@ -229,11 +251,25 @@ bool store_is_recognised(const char *folder)
             format1_is_on_page(page.bytes, page.length));
 }
 
-struct store *store_open_scratch(const struct cluster *cluster, const struct site *site)
+struct store *store_open_blank(void)
 {
     struct store *store = new_store(NULL);
     open_connection(store, SURVIVES_KILLS);
+    return store;
+}
+
+struct store *store_open_scratch(const struct cluster *cluster, const struct site *site)
+{
+    struct store *store = store_open_blank();
     fill(store, cluster, site);
+    return store;
+}
+
+struct store *store_copy(struct store *original)
+{
+    struct store *store = store_open_blank();
+    store->snapshot = original->snapshot;
+    fill_from(store, original);
     return store;
 }
 

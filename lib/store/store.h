@@ -68,6 +68,8 @@ enum durability { SURVIVES_POWER_CUTS, SURVIVES_KILLS };
 /* Makes the file in a folder that has none. `cluster` gives the clock, `simulate` and `next_id`. */
 void store_create(const char *folder, enum durability durability, const struct cluster *cluster,
                   const struct site *site);
+/* The same, with the rows of a scratch store. */
+void store_create_from(const char *folder, enum durability durability, struct store *original);
 /* Never open one twice in a process, or use one across fork. */
 struct store *store_open(const char *folder, enum durability durability);
 /* Then nothing but store_upgrade() may change it, inside a write transaction. */
@@ -78,6 +80,8 @@ void store_upgrade(struct store *store);
 bool store_is_recognised(const char *folder);
 /* A cluster that lives only in memory, for dry runs. */
 struct store *store_open_scratch(const struct cluster *cluster, const struct site *site);
+/* A scratch store with the rows that the original's transaction sees. */
+struct store *store_copy(struct store *original);
 void store_close(struct store *store);
 /* In its place when the process is about to exit, which frees the rest sooner. */
 void store_leave(struct store *store);

@@ -4,10 +4,17 @@
 
 #include "store/db.h"
 
+/* Any change to a table, or to a struct that is kept as JSON, makes a new format, so that an older program
+ * refuses the file. */
+enum { STORE_FORMAT = 2 };
+
 extern const struct db_table cluster_table, job_table, step_table, signal_table;
 extern const struct db_table payload_table, fault_table, wait_table;
 extern const struct db_table tally_table, use_table;
-extern const struct db_table qos_table, user_table, association_table;
+extern const struct db_table site_table, qos_table, user_table, association_table;
+
+/* A database in memory, with no tables. */
+struct store *store_open_blank(void);
 
 /* A statement with all the columns is slow to prepare, so there is only one: store_load_job()'s. */
 #define SELECT_JOB "SELECT key FROM job "

@@ -14,6 +14,47 @@ load ../support/processes
     prints "" squeue -h
 }
 
+@test "init --force starts the same cluster afresh, even a damaged one" {
+    local options='--speed 0 --start 2030-01-01 --set FirstJobId=70'
+    # shellcheck disable=SC2086
+    use_site classroom $options
+    sbatch -t 1 --wrap true
+    echo damaged >"$MOCKSCHED_HOME/cluster.db"
+    run --separate-stderr mocksched init --force
+    same "$output" "Made a Slurm cluster from the site classroom in $MOCKSCHED_HOME
+It has the options of the cluster before it: $options"
+    sbatch -t 1 --hold --wrap true
+    prints "70 2030-01-01T00:00:00" squeue -h -o '%i %V'
+    prints "Made a Slurm cluster from the site classroom in $MOCKSCHED_HOME
+It has the options that you gave, in place of those of the cluster before it: $options" mocksched init --force --simulate
+    prints 1 sbatch --parsable -t 1 --wrap true
+    prints "Made a Slurm cluster from the site default in $MOCKSCHED_HOME" mocksched init --force --site default
+}
+
+@test "init --force reads the site file again from any folder, and keeps the cluster if that is gone" {
+    local file=$PWD/mine.conf
+    echo 'Include builtin:default-sge' >mine.conf
+    use_site mine.conf
+    echo 'MockName=edited' >>mine.conf
+    cd "$HOME"
+    prints "Made a Grid Engine cluster from the site edited in $MOCKSCHED_HOME" mocksched init --force
+    rm "$file"
+    fails 1 "mocksched: error: the cluster in $MOCKSCHED_HOME stays, unless you name a site with --site: cannot read its site file $file: No such file or directory" \
+        mocksched init --force
+    prints "" qstat
+}
+
+@test "init --force asks the database of a cluster that has no record of its options" {
+    use_site default-sge
+    rm "$MOCKSCHED_HOME/made.from"
+    prints "Made a Grid Engine cluster from the site default-sge in $MOCKSCHED_HOME" mocksched init --force
+    mocksched init --force --set MockName=mine
+    rm "$MOCKSCHED_HOME/made.from"
+    fails 2 "mocksched: error: the cluster in $MOCKSCHED_HOME has the site mine, but no record of its file; name a site with --site" mocksched init --force
+    echo damaged >"$MOCKSCHED_HOME/cluster.db"
+    fails 0 "mocksched: warning: the cluster in $MOCKSCHED_HOME is too damaged to tell its site, so the new one has the site default" mocksched init --force
+}
+
 @test "mistakes in the cluster options make nothing" {
     fails 2 "mocksched: error: give either --execute or --simulate, not both" mocksched init --execute --simulate
     fails 2 "mocksched: error: --timing takes instant or real, not 'slow'" mocksched init --timing slow

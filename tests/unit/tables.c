@@ -23,6 +23,7 @@ static void check_dialect(const struct dialect *dialect)
     NEEDS(reports->marker);
     NEEDS(reports->check);
     NEEDS(reports->count_options);
+    NEEDS(hide_variables);
     NEEDS(prepare_launch);
     NEEDS(describe_launch_error);
     NEEDS(plan_stop);

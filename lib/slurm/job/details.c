@@ -1,6 +1,7 @@
 #include "slurm/job/details.h"
 
 #include "base/record.h"
+#include "cluster/secrets.h"
 
 #define TEXT(field) TEXT_MEMBER(struct slurm_details, field)
 #define NUMBER(field) NUMBER_MEMBER(struct slurm_details, field)
@@ -74,4 +75,11 @@ const char *slurm_job_cluster(const struct site *site, const struct request *req
 void slurm_details_store(struct request *request, const struct slurm_details *details)
 {
     request->details = record_pack(details_members, details);
+}
+
+void slurm_details_hide_variables(struct request *request)
+{
+    struct slurm_details details = slurm_details_of(request);
+    details.export_list = secrets_hide_in_list(details.export_list);
+    slurm_details_store(request, &details);
 }

@@ -47,5 +47,6 @@ struct slurm_details {
 struct slurm_details slurm_details_of(const struct request *request);
 const char *slurm_job_cluster(const struct site *site, const struct request *request);
 void slurm_details_store(struct request *request, const struct slurm_details *details);
+void slurm_details_hide_variables(struct request *request);
 
 #endif

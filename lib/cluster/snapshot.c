@@ -1,0 +1,296 @@
+#include "cluster/snapshot.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/fail.h"
+#include "base/list_search.h"
+#include "cluster/clock.h"
+#include "cluster/removal.h"
+#include "cluster/secrets.h"
+#include "site/file.h"
+#include "site/lines.h"
+#include "site/settings.h"
+#include "store/image.h"
+#include "store/sites.h"
+#include "store/view.h"
+
+enum { SHARED_FILE = 0666 };
+
+/* ---- The site ---- */
+
+/* They only shape what the scheduler's commands print. */
+static const char *const harmless_variables[] = {"SQUEUE_*", "SINFO_*", "SACCT_FORMAT", "SPRIO_FORMAT",
+                                                 "SLURM_TIME_FORMAT"};
+
+/* Any other may be a secret, or may make a shell load a program. */
+static struct settings harmless_variables_of(const struct site *site)
+{
+    const char *error = NULL;
+    const struct site *builtin = builtin_site_text(site->name) ? site_read(site->name, NULL, &error) : NULL;
+    struct settings kept = {0};
+    list_each(variable, &site->variables) {
+        if (table_find(pattern, harmless_variables, text_matches(variable->name, *pattern)) ||
+            (builtin &&
+             list_any(own, &builtin->variables,
+                      text_equal(own->name, variable->name) && text_equal(own->value, variable->value))))
+            list_add(&kept, *variable);
+    }
+    return kept;
+}
+
+/* Leaves what decides the schedule and what commands print, and nothing that acts on the user's shell. */
+static void disarm_site(struct site *site)
+{
+    struct settings settings = {0};
+    list_each(setting, &site->settings) {
+        /* Printed under its own name, MockSetting=MockVariable=... would be a variable again. */
+        if (!text_is_among(setting->name,
+                           "MockSetting MockVariable MockFolder MockDefaultFolder MockJobTemp") &&
+            !text_ends_with(text_lower(setting->name), "pass"))
+            list_add(&settings, *setting);
+    }
+    site->settings = settings;
+    site->variables = harmless_variables_of(site);
+    site->folders = site->default_folders = (struct settings){0};
+    list_each(module, &site->modules)
+        module->variables = module->paths = (struct settings){0};
+    struct strings commands = {0};
+    list_each(name, &site->commands)
+        if (command_named(site_commands, *name))
+            list_add(&commands, *name);
+    site_set_setting(site, "MockCommands", strings_join(&commands, ","));
+    site_set_setting(site, "MockRunHooks", "no");
+    site_set_setting(site, "MockNodeNames", "no");
+}
+
+/* ---- Saving ---- */
+
+static void hide_in_job(struct job *job, const void *context)
+{
+    const struct dialect *dialect = context;
+    struct request *request = &job->request;
+    request->submit_argv = secrets_hide_in_words(&request->submit_argv);
+    struct strings command = {0};
+    list_add(&command, text_or(request->command, ""));
+    list_each(argument, &request->arguments)
+        list_add(&command, *argument);
+    command = secrets_hide_in_words(&command);
+    request->command = request->command ? command.items[0] : NULL;
+    list_remove(&command, 0);
+    request->arguments = command;
+    request->temporary_dir = NULL;
+    dialect->hide_variables(request);
+}
+
+static void hide_in_step(struct step *step)
+{
+    step->submit_argv = secrets_hide_in_words(&step->submit_argv);
+}
+
+static void hide_in_payload(struct payload *payload)
+{
+    *payload = (struct payload){secrets_hide_in_script(payload->script)};
+}
+
+static struct buf take(struct session *session)
+{
+    session_read(session);
+    struct store *copy = store_copy(session->store);
+    struct cluster cluster = session->engine->cluster;
+    struct logged_calls calls = call_log_read(session->home, &cluster);
+    cluster.clock =
+        (struct cluster_clock){.origin = larger_of(cluster.time, session->engine->now * MILLISECONDS)};
+    store_begin_write(copy);
+    store_save_cluster(copy, &cluster);
+    session_end(session);
+
+    struct site *site = store_load_site(copy);
+    disarm_site(site);
+    store_save_site(copy, site);
+    store_rewrite_jobs(copy, hide_in_job, session->dialect);
+    store_rewrite_steps(copy, hide_in_step);
+    store_rewrite_payloads(copy, hide_in_payload);
+    store_commit(copy);
+    struct strings entries = {0};
+    list_each(call, &calls) {
+        call->argv = secrets_hide_in_words(&call->argv);
+        list_add(&entries, call_log_pack(call));
+    }
+    struct buf bytes = image_pack(copy, &entries);
+    store_close(copy);
+    return bytes;
+}
+
+/* The file itself, if `file` is a link to it. */
+static const char *choose_target(const char *home, const char *file)
+{
+    char resolved[PATH_MAX];
+    const char *target = realpath(file, resolved) ? text_copy(resolved) : file;
+    /* Before it is opened, which for the database would drop this process's locks. */
+    if (files_are_same(path_folder(target), home) && removal_is_reserved(path_base(target)))
+        die("cannot write %s: the cluster needs that name", file);
+    if (!path_exists(target))
+        return target;
+    if (path_type(target) == S_IFDIR)
+        die("cannot write %s: %s", file, strerror(EISDIR));
+    struct buf head =
+        path_type(target) == S_IFREG ? file_head(target, strlen(IMAGE_HEADING)) : (struct buf){0};
+    if (!head.bytes || (head.length > 0 && !text_equal(head.bytes, IMAGE_HEADING)))
+        die("%s exists and is not a snapshot; remove it, or choose another name", file);
+    if (access(target, W_OK) < 0)
+        die_errno("cannot write %s", file);
+    return target;
+}
+
+void snapshot_save(struct session *session, const char *file)
+{
+    const char *target = choose_target(session->home, file), *folder = path_folder(target);
+    struct buf bytes = take(session);
+    const char *draft = text_format("%s/.mocksched.%s", folder, new_uuid());
+    struct stat earlier;
+    int descriptor = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
+                          stat(target, &earlier) == 0 ? earlier.st_mode & SHARED_FILE : SHARED_FILE);
+    if (descriptor < 0)
+        die_errno("cannot write %s", file);
+    if (!file_close_after(descriptor, file_write_descriptor(descriptor, bytes.bytes, bytes.length) &&
+                                          fsync(descriptor) == 0) ||
+        rename(draft, target) < 0) {
+        int cause = errno;
+        unlink(draft);
+        die("cannot write %s: %s", file, strerror(cause));
+    }
+    file_sync(folder);
+}
+
+/* ---- Restoring ---- */
+
+struct buf snapshot_read(const char *file)
+{
+    /* A pipe will do, but it can be opened only once. A file of another kind may have no end. */
+    struct buf bytes = {0};
+    FILE *stream = fopen(file, "re");
+    char block[BUFSIZ];
+    for (size_t length; stream && (length = fread(block, 1, sizeof block, stream)) > 0;) {
+        buf_add_bytes(&bytes, block, length);
+        if (!text_after(bytes.bytes, IMAGE_HEADING))
+            break;
+    }
+    if (!stream || ferror(stream))
+        die_errno("cannot read the snapshot %s", file);
+    fclose(stream);
+    return bytes;
+}
+
+static void restore_site(struct store *store, const char *file, const char *timing)
+{
+    const char *text = store_site_text(store), *error = NULL;
+    struct scanner scanner = scanner_start(text);
+    int number;
+    /* A stored site is whole, so this could only be a way to have one of the user's files read. */
+    for (const char *line; (line = scanner_next(&scanner, &number));)
+        if (text_after_nocase(line, "Include"))
+            image_fail(file, "its site includes a file");
+    if (!site_parse(text, "its site", &error))
+        image_fail(file, error);
+    struct site *site = store_load_site(store);
+    disarm_site(site);
+    if (timing)
+        site_set_setting(site, "MockTiming", timing);
+    store_save_site(store, site);
+}
+
+static const struct simulation to_its_time_limit = {.enabled = true, .duration = UNLIMITED};
+
+struct inspection {
+    const char *file;
+    const struct site *site;
+};
+
+static bool is_on_known_nodes(const struct site *site, const struct allocation *allocation)
+{
+    return !list_any(share, &allocation->shares, (uint64_t)share->node >= site->nodes.count);
+}
+
+/* Even a job that is over must be a simulated one: it may be requeued, and `why` would read its files. */
+static void disarm_job(struct job *job, const void *context)
+{
+    const struct inspection *inspection = context;
+    if (job->state > JOB_REQUEUED || !job->request.user ||
+        !is_on_known_nodes(inspection->site, &job->allocation))
+        image_fail(inspection->file, "a job in it makes no sense");
+    job->attempt = NULL;
+    if (job_is_simulated(job) || job_is_active(job))
+        return;
+    job->was_real = true;
+    job->request.simulation = to_its_time_limit;
+}
+
+static void simulate_active_jobs(struct engine *engine)
+{
+    struct numbers keys = store_find_keys(engine->store, &(struct job_filter){.active_only = true}, 0);
+    struct numbers ending = {0};
+    bool was_capped = false;
+    list_each(key, &keys) {
+        struct pool *pool = pool_enter();
+        struct job *job = store_load_job(engine->store, *key);
+        bool is_ending = job->completing && !job_is_simulated(job);
+        if (!job_is_simulated(job)) {
+            was_capped |= job->reason == REASON_REAL_JOB_CAP;
+            job->request.simulation = to_its_time_limit;
+            job->claimed = false;
+            engine_annotate(engine, job);
+        }
+        pool_leave(pool);
+        if (is_ending)
+            list_add(&ending, *key);
+    }
+    /* They only waited for their processes to go. */
+    list_each(key, &ending)
+        engine_finish(engine, store_load_job(engine->store, *key), &(struct outcome){.signal = SIGTERM},
+                      REQUEUE_NONE);
+    if (was_capped)
+        engine_cap_real_jobs(engine, 0, SHORT_OF_NOTHING);
+    engine->cluster.real_active = engine->cluster.real_running = 0;
+}
+
+struct restored *snapshot_restore(const struct buf *bytes, const char *file, double speed, const char *timing)
+{
+    struct restored *restored = pool_new(struct restored);
+    struct strings entries = {0};
+    struct store *store = restored->store = image_unpack(bytes, file, &entries);
+    list_each(entry, &entries) {
+        struct logged_call call = {0};
+        if (!call_log_unpack(*entry, &call))
+            image_fail(file, "a call in it makes no sense");
+        list_add(&restored->calls, call);
+    }
+    store_begin_write(store);
+    restore_site(store, file, timing);
+    restored->site = store_load_site(store);
+    store_rewrite_jobs(store, disarm_job, &(struct inspection){file, restored->site});
+    store_take_signals(store);
+
+    struct engine *engine = engine_create(store);
+    engine_begin(engine);
+    session_describe_jobs(engine);
+    struct cluster *cluster = &engine->cluster;
+    if (cluster->clock.origin < cluster->time || cluster->time <= 0 || cluster->clock.origin > LAST_TIME)
+        image_fail(file, "its clock makes no sense");
+    cluster->uuid = new_uuid();
+    cluster->simulate = true;
+    cluster->clock = clock_start(cluster->clock.origin, speed);
+    engine_look_at(engine, cluster->clock.origin);
+    simulate_active_jobs(engine);
+    engine_settle(engine);
+    store_commit(store);
+    view_set_describer(store, NULL, NULL);
+    engine_free(engine);
+    return restored;
+}
