@@ -27,19 +27,24 @@ class MockschedError(Exception):
 def executable() -> str:
     """The one that pip installed with this package, even in a virtual environment that is not activated.
 
-    A package that is used from a checkout, or from the folder of `pip install --target`, takes PATH's.
+    A package that is used from a checkout takes PATH's.
     """
     # Imported here because it is slow, and pytest imports this module for every suite.
     from importlib.metadata import distributions
 
-    for installed in distributions(name="mocksched", path=[str(Path(__file__).parents[1])]):
-        for file in installed.files or []:
-            if file.match("bin/mocksched") and Path(file.locate()).is_file():
-                return os.path.realpath(file.locate())
-    found = shutil.which("mocksched")
-    if not found:
-        raise MockschedError("the mocksched executable is neither installed with this package nor on PATH")
-    return os.path.realpath(found)
+    packages = Path(__file__).parents[1]
+    recorded = [
+        str(file.locate())
+        for installed in distributions(name="mocksched", path=[str(packages)])
+        for file in installed.files or []
+        if file.match("bin/mocksched")
+    ]
+    # `pip install --target` puts it among the packages, and records another place.
+    for candidate in [*recorded, f"{packages}/bin/mocksched", "mocksched"]:
+        found = shutil.which(candidate)
+        if found:
+            return os.path.realpath(found)
+    raise MockschedError("the mocksched executable is neither installed with this package nor on PATH")
 
 
 def duration(value: Duration) -> str:

@@ -101,6 +101,19 @@ class TestMarkersMerge:
         assert sh("sbatch --parsable --wrap true") == "1"
 
 
+@pytest.mark.mocksched(timing="real", speed=0)
+def test_real_timing(mocksched):
+    sh("sbatch --wrap true")
+    assert states(mocksched) == ["PENDING"]
+
+
+def test_a_cluster_starts_from_a_snapshot(mocksched, tmp_path):
+    sh("sbatch --hold -J saved --wrap true")
+    mocksched.run("snapshot", tmp_path / "saved")
+    with Cluster(from_="saved", cwd=tmp_path) as restored:
+        assert [job["name"] for job in restored.jobs()] == ["saved"]
+
+
 @frozen
 def test_faults_and_calls(mocksched):
     mocksched.fault("socket-timeout", command=["sbatch", "squeue"], times=1, for_=timedelta(minutes=1))

@@ -49,6 +49,12 @@ passes_tests() {
     prints "" find venv -name '*mocksched*'
 }
 
+@test "an install into a target folder finds its own executable" {
+    new_venv
+    pip install --no-index --target packages "$SHARED"/dist/*.whl
+    prints "[]" plainly env PYTHONPATH=packages python3 -c $'from mocksched import Cluster\nwith Cluster() as it: print(it.jobs())'
+}
+
 @test "pip wheel in a built checkout gives the same wheel as make, and leaves the checkout clean" {
     new_venv
     plainly cp -a "$SHARED/clone" clone
