@@ -1,7 +1,7 @@
 DIST ?= $(BUILD)/dist
 OLDEST_GLIBC := 2.28
 PORTABLE := $(BUILD)/portable/mocksched
-DIST_PACKAGES += git ccache lintian
+DIST_PACKAGES += git ccache lintian bash-completion
 
 .PHONY: dist dist-source dist-binary dist-deb portable test-dist
 
@@ -30,9 +30,9 @@ $(BUILD)/deb/mocksched: $(BUILD)/obj/bin/main.o $(OBJECTS)
 	@$(call announce,Linking,$@)mkdir -p $(@D)
 	$(CC) $(CFLAGS) -s -pie -Wl,-z,relro,-z,now $(LDFLAGS) -o $@ $^ $(LDLIBS)
 
-# Builds from scratch, so it is not part of `make test`. One run of bats, so that the files share one build.
+# Builds from scratch, so it is not part of `make test`.
 test-dist: export CLIENTS_CACHE := $(abspath $(CLIENTS_CACHE))
 test-dist:
 	@sh lib/make/install-packages $(PACKAGES) $(DIST_PACKAGES)
 	@tests/clients/install old-glibc
-	@tests/run tests/packaging/clean/*.bats
+	@tests/packaging/clean/run $(or $(TESTS),tests/packaging/clean/*.bats)

@@ -19,4 +19,4 @@ install install-alone uninstall: export DESTDIR := $(DESTDIR)
 install install-alone: $(EXECUTABLE)
 
 install install-alone uninstall:
-	@sh lib/make/install-files $@ $(BUILD) $(SCHEDULER_COMMANDS)
+	@sh lib/make/install-files $@ $(BUILD) $(EXECUTABLE) $(SCHEDULER_COMMANDS)

@@ -12,16 +12,12 @@ runs_jobs() {
     same "$(cat slurm.txt sge.txt)" $'node01\nnode01'
 }
 
+# has_whole_manual PREFIX: every link of the installed pages leads somewhere, as do those to pictures.
+has_whole_manual() {
+    local docs=$1/share/doc/mocksched
+    cmp "$docs/timeline.svg" "$ROOT/docs/timeline.svg"
+    prints "" "$ROOT/tests/support/check_links.py" "$docs/README.md" "$docs"/*.md
+}
+
 # files FOLDER: all but the folders in it.
 files() { find "$1" ! -type d -printf '%P\n' | sort; }
-
-# later_step COMMAND...: runs it as GitHub runs a step, with what GITHUB_ENV and GITHUB_PATH have gathered.
-later_step() {
-    local variables=() line value
-    while IFS= read -r line && IFS= read -r value; do
-        local name=${line%%<<*} end=${line#*<<}
-        while IFS= read -r line && [[ $line != "$end" ]]; do value+=$'\n'$line; done
-        variables+=("$name=$value")
-    done <"$GITHUB_ENV"
-    env -i HOME="$HOME" TZ=UTC PATH="$(<"$GITHUB_PATH"):$SYSTEM_PATH" "${variables[@]}" "$@"
-}

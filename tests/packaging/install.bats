@@ -10,7 +10,7 @@ BUILD=${BUILD:-$ROOT/build}
 # make_built ARGUMENT...: make, which may rebuild nothing while other tests use the build.
 make_built() {
     make --silent --no-print-directory -C "$ROOT" -f Makefile BUILD="$BUILD" -o "$BUILD/bin/mocksched" \
-        -o "$BUILD/man/mocksched.1" -o "$BUILD/completion/mocksched" "$@"
+        -o "$BUILD/man/mocksched.1" "$@"
 }
 
 # real_scheduler FILE: stands for another program's file.
@@ -18,12 +18,6 @@ real_scheduler() {
     mkdir -p "${1%/*}"
     printf '#!/bin/sh\necho real\n' >"$1"
     chmod +x "$1"
-}
-
-# completes EXPECTED WORD...: with the last word under the cursor.
-completes() {
-    prints "$1" bash -c 'source "$0/$1"; COMP_WORDS=("$@") COMP_CWORD=$(($# - 1))
-        _mocksched "$1" "${@: -1}" "${@: -2:1}"; echo "${COMPREPLY[*]}"' "$completions" "${@:2}"
 }
 
 @test "every command has a manual page, and groff finds no fault in them" {
@@ -42,6 +36,10 @@ completes() {
     for _ in first again; do PATH=$SYSTEM_PATH make_built install PREFIX="$prefix"; done
     prints "slurm 24.11.5" "$prefix/bin/sbatch" --version
     cmp "$prefix/share/man/man1/qsub.1" "$BUILD/man/mocksched-qsub.1"
+    prints "complete -o default -F _mocksched qsub" \
+        bash -c 'source "$0/share/bash-completion/completions/qsub"; complete -p' "$prefix"
+    cmp "$prefix/share/mocksched/helpers.bash" "$ROOT/lib/bats/helpers.bash"
+    has_whole_manual "$prefix"
     runs_jobs "$prefix/bin"
     make_built uninstall PREFIX="$prefix"
     prints bin/other files "$prefix"
@@ -86,22 +84,6 @@ completes() {
         bash -c 'source usr/share/bash-completion/completions/mocksched; complete -p'
 }
 
-@test "completion offers commands, options and sites" {
-    make_built install DESTDIR="$PWD" PREFIX=
-    completions=$PWD/share/bash-completion/completions
-    completes "wait why" mocksched w
-    completes "" mocksched runn
-    completes "--site --simulate" mocksched init --si
-    completes "default-sge" mocksched run --site default-
-    completes "jean-zay" mocksched check --site = je
-    completes "" mocksched run -- ls --si
-    completes "--parsable" sbatch --pars
-    completes "-terse" qsub -ter
-    completes "" qalter -ter
-    completes "" sbatch job
-    prints "complete -o default -F _mocksched qsub" bash -c 'source "$0/qsub"; complete -p' "$completions"
-}
-
 @test "a cluster outlives an upgrade and a move, and its commands never fall through to a real scheduler" {
     real_scheduler usr/bin/sbatch
     make_built install-alone PREFIX="$PWD/old"
@@ -124,14 +106,22 @@ completes() {
     [[ ! -e $MOCKSCHED_HOME ]]
 }
 
-@test "the binary tarball and the Debian package run jobs, and the package has only names of its own" {
-    make_built dist-binary dist-deb DIST="$PWD/dist"
-    mkdir unpacked
-    tar -xf dist/*.tar.gz -C unpacked --strip-components=1
-    runs_jobs "$PWD/unpacked/bin"
-    prints "slurm 24.11.5" unpacked/bin/sbatch --version
-    dpkg-deb --extract dist/*.deb root
-    runs_jobs "$PWD/root/usr/bin"
-    same "$(files root | grep -v mocksched)" ""
-    [[ $(dpkg-deb --field dist/*.deb Depends) =~ ^libc6\ \(\>=\ 2\.[0-9]+\)$ ]]
+@test "make takes its goals in turn, each on several cores unless -j says how many" {
+    cp "$ROOT/GNUmakefile" .
+    printf '%s\n' 'first second:' $'\t@echo $@ $(filter -j%,$(MAKEFLAGS))' >Makefile
+    prints $'second -j3\nfirst -j3' make -j3 second first
+    prints "first -j1" make -j1 first
+    mkdir fake
+    printf '#!/bin/sh\necho 5\n' >fake/nproc && chmod +x fake/nproc
+    PATH=$PWD/fake:$PATH prints "first -j5" make first
+}
+
+@test "make prints a line for each part, the commands with V=1, and errors always" {
+    objects=("$PWD"/obj/lib/base/{buf,map}.o)
+    build() { make --no-print-directory -C "$ROOT" BUILD="$PWD" CFLAGS=-O0 "$@"; }
+    prints "Compiling lib/base" build "${objects[0]}"
+    run -0 build V=1 "${objects[1]}"
+    [[ $output == *" -c -o ${objects[1]} lib/base/map.c" ]]
+    run -2 build CPPFLAGS=-Dpool_create=1 "$PWD/obj/lib/base/pool.o"
+    [[ $output == *" error: "* ]]
 }

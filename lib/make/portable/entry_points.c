@@ -1,6 +1,7 @@
 /* Functions that a newer glibc's headers and start-up code call, in terms of what glibc 2.28 has. Only the
  * packages' executable has them: `link`, beside this file, leads each call of NAME to __wrap_NAME. */
 #include <stdarg.h>
+#include <stdio.h>
 #include <sys/stat.h>
 
 #define REPLACE(type, name, parameters) \
@@ -86,6 +87,7 @@ REPLACE(int, __libc_start_main,
 OLD(long, strtol, (const char *text, char **end, int base));
 OLD(unsigned long, strtoul, (const char *text, char **end, int base));
 OLD(int, __isoc99_vsscanf, (const char *text, const char *format, va_list values));
+OLD(int, __isoc99_vfscanf, (FILE *file, const char *format, va_list values));
 
 REPLACE(long, __isoc23_strtol, (const char *text, char **end, int base))
 {
@@ -112,6 +114,15 @@ REPLACE(int, __isoc23_sscanf, (const char *text, const char *format, ...))
     va_list values;
     va_start(values, format);
     int count = old___isoc99_vsscanf(text, format, values);
+    va_end(values);
+    return count;
+}
+
+REPLACE(int, __isoc23_fscanf, (FILE *file, const char *format, ...))
+{
+    va_list values;
+    va_start(values, format);
+    int count = old___isoc99_vfscanf(file, format, values);
     va_end(values);
     return count;
 }
