@@ -27,7 +27,7 @@ part_of = $(subst $() ,/,$(wordlist 1,2,$(subst /, ,$(dir $(1)))))
 names_in = $(sort $(basename $(notdir $(wildcard $(1)))))
 SCHEDULER_COMMANDS := $(call names_in,$(patsubst %,bin/%/*.c,$(shell sh lib/make/list-dialects)))
 SOURCES := $(filter-out lib/make/% lib/preload/%,$(sort $(wildcard bin/*/*.c lib/*/*.c lib/*/*/*.c lib/*/*/*/*.c)))
-GENERATED_OBJECTS := $(patsubst %,$(BUILD)/obj/%.o,commands preload sites)
+GENERATED_OBJECTS := $(patsubst %,$(BUILD)/obj/%.o,commands completion preload sites)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/obj/%.o) $(GENERATED_OBJECTS)
 EXECUTABLE := $(BUILD)/bin/mocksched
 LINKS := $(SCHEDULER_COMMANDS:%=$(BUILD)/bin/%)

@@ -1,28 +1,39 @@
-# Bash completion for mocksched. The build puts the table _mocksched_words before these lines.
-# shellcheck shell=bash disable=SC2154
+# Bash completion for mocksched and its scheduler commands. The words come from mocksched itself.
+# shellcheck shell=bash
 
 _mocksched() {
-    local command=${1##*/} current=$2 previous=$3 words='' index
-    # Bash splits --site=NAME into three words.
-    [[ $previous != = ]] || previous=${COMP_WORDS[COMP_CWORD - 2]}
-    [[ $current != = ]] || current=''
-    COMPREPLY=()
-    for ((index = 1; index < COMP_CWORD; index++)); do
-        [[ ${COMP_WORDS[index]} != -- ]] || return 0
+    local program=mocksched typed=$2 line=() answer index word
+    [[ $1 != */mocksched || ! -x $1 ]] || program=$1
+    [[ $typed != [=:] ]] || typed=''
+    # Bash splits --site=NAME and afterok:1 into three words each, and replaces only the last.
+    for ((index = 0; index <= COMP_CWORD; index++)); do
+        word=${COMP_WORDS[index]}
+        ((index < COMP_CWORD)) || [[ $word == [=:] ]] || word=$typed
+        if ((index > 0)) && [[ $word == [=:] || ${COMP_WORDS[index - 1]} == [=:] ]]; then
+            line[-1]+=$word
+        else
+            line+=("$word")
+        fi
     done
-    [[ $command != mocksched ]] || ((COMP_CWORD == 1)) || command+=" ${COMP_WORDS[1]}"
-
-    if [[ $command == mocksched && $current == -* ]]; then
-        words='--help --version'
-    elif [[ $command == mocksched || $command == 'mocksched help' ]]; then
-        words=${_mocksched_words[commands]}
-    elif [[ $current == -* ]]; then
-        words=${_mocksched_words[$command]-}
-    elif [[ $previous == --site || $command == 'mocksched sites' ]]; then
-        words=${_mocksched_words[sites]}
-    fi
-    mapfile -t COMPREPLY < <(compgen -W "$words" -- "$current")
+    mapfile -t answer < <(command "$program" completion -- "${line[@]}" 2>/dev/null)
+    COMPREPLY=("${answer[@]:1}")
+    COMPREPLY=("${COMPREPLY[@]#"${line[-1]%"$typed"}"}")
+    case ${answer[0]-} in
+    words) compopt +o default 2>/dev/null ;;
+    programs) [[ $typed == */* ]] || mapfile -t -O "${#COMPREPLY[@]}" COMPREPLY < <(compgen -c -- "$typed") ;;
+    esac
+    [[ ${COMPREPLY[0]-} != *[=:] ]] || compopt -o nospace 2>/dev/null
+    return 0
 }
 
-# Only for the name that this file was loaded under, so that a real sbatch keeps its own completion.
+# A command that is a real scheduler's keeps its own completion.
+_mocksched_register() {
+    local name path
+    for name; do
+        path=$(type -P "$name")
+        [[ $name != mocksched && -n $path && ! $path -ef ${path%/*}/mocksched ]] || complete -o default -F _mocksched "$name"
+    done
+}
+
+# As an installed file, it serves only the name that it was loaded under.
 complete -o default -F _mocksched "${BASH_SOURCE[0]##*/}"
