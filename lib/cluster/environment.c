@@ -17,7 +17,7 @@
 #include "site/environment.h"
 
 /* The function that all the others call: bash parses each at every start, so they are as short as can be. */
-#define DISPATCHER "_mocksched"
+#define DISPATCHER "_mocksched_run"
 
 /* Whether one of the folders has the scheduler's commands from the same executable, as after an install. */
 static bool leads_to_own_commands(const struct strings *folders, const char *bin, const struct site *site)

@@ -50,6 +50,12 @@ static bool recall(const char *home, struct cluster_options *options)
     return true;
 }
 
+const char *origin_snapshot(const char *home)
+{
+    struct cluster_options options = {0};
+    return recall(home, &options) ? options.from : NULL;
+}
+
 /* For a cluster that an earlier release made, or a command that found none. */
 static struct cluster_options guess(const char *home)
 {

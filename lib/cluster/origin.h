@@ -11,6 +11,9 @@
 /* False leaves the cause in errno. */
 bool origin_record(const char *home, const struct cluster_options *options, enum durability durability);
 
+/* The file that the cluster was restored from, as it was given; NULL if it was made from a site. */
+const char *origin_snapshot(const char *home);
+
 /* For options that name no site or snapshot. Fills in what the cluster in that folder was made from, if there
  * is one: everything if `options` is empty, and else only the site or the snapshot. Gives a sentence on what
  * else was kept or dropped, or NULL. Dies if the site would be lost. Not for use while the store is open. */

@@ -1,6 +1,7 @@
 #include "report/status.h"
 
 #include "base/json.h"
+#include "cluster/origin.h"
 #include "report/table.h"
 #include "store/census.h"
 
@@ -84,8 +85,11 @@ static void print_line(const char *label, const char *text)
 void status_print(struct session *session)
 {
     struct engine *engine = session->engine;
+    const char *snapshot = origin_snapshot(session->home);
     print_line("Folder:", session->home);
     print_line("Site:", engine->site->name);
+    if (snapshot)
+        print_line("Snapshot:", snapshot);
     print_line("Scheduler:", session->dialect->title);
     print_line("Clock:", status_of_clock(engine));
     print_line("Mode:",
@@ -107,6 +111,7 @@ void status_print_json(struct session *session)
     json_open_object(&json, NULL);
     json_text(&json, "folder", session->home);
     json_text(&json, "site", engine->site->name);
+    json_text(&json, "snapshot", origin_snapshot(session->home));
     json_text(&json, "scheduler", session->dialect->name);
     json_number(&json, "time", engine->now);
     json_real(&json, "speed", engine->cluster.clock.speed);

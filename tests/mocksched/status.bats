@@ -31,7 +31,7 @@ User:      slurm (an administrator)
 Jobs:      7 (5 pending, 1 running, 1 cancelled)
 Nodes:     4 (1 busy, 2 idle, 1 unavailable)
 Faults:    1 (\`mocksched fault list\` shows them)" as slurm mocksched status
-    same "$(mocksched status --json | jq -c 'del(.folder)')" '{"site":"classroom","scheduler":"slurm","time":1893456000,"speed":0,"mode":"simulate","timing":"instant","user":"alice","administrator":false,"jobs":{"total":7,"pending":5,"running":1,"suspended":0,"completing":0,"completed":0,"failed":0,"cancelled":1,"timeout":0,"node_fail":0,"preempted":0,"out_of_memory":0,"deadline":0},"nodes":{"total":4,"busy":1,"idle":2,"unavailable":1},"faults":1}'
+    same "$(mocksched status --json | jq -c 'del(.folder)')" '{"site":"classroom","snapshot":null,"scheduler":"slurm","time":1893456000,"speed":0,"mode":"simulate","timing":"instant","user":"alice","administrator":false,"jobs":{"total":7,"pending":5,"running":1,"suspended":0,"completing":0,"completed":0,"failed":0,"cancelled":1,"timeout":0,"node_fail":0,"preempted":0,"out_of_memory":0,"deadline":0},"nodes":{"total":4,"busy":1,"idle":2,"unavailable":1},"faults":1}'
 }
 
 @test "status of a Grid Engine cluster whose clock runs" {
@@ -40,6 +40,16 @@ Faults:    1 (\`mocksched fault list\` shows them)" as slurm mocksched status
 Clock:     TIME, running at speed 2.5
 Mode:      execute (scripts really run)
 Timing:    real"
+}
+
+@test "status names the snapshot of a restored cluster" {
+    use_site classroom
+    mocksched snapshot $'a\tlesson'
+    mocksched init --force --from $'a\tlesson'
+    same "$(mocksched status | sed -n '2,3p;6p')" 'Site:      classroom
+Snapshot:  a\x09lesson
+Mode:      simulate (no script is run)'
+    same "$(mocksched status --json | jq .snapshot)" '"a\tlesson"'
 }
 
 @test "a shell finds mocksched after its cluster has been destroyed or replaced" {
