@@ -128,3 +128,10 @@ What to do: cancel it, and submit it with other options." why 1
     printf '%s\n' '#!/bin/sh' '#SBATCH -q qos_cpu-t4 -N 5 --ntasks-per-node=40 -t 60' true >job.sh
     same "$(mocksched check --site jean-zay --json job.sh | jq -r '.scripts[0].verdict')" never-starts
 }
+
+@test "the timeline's queue leaves out jobs whose begin time is still to come" {
+    simulate classroom
+    mocksched load --jobs 30 --over 300h
+    mocksched advance 1m
+    same "$(mocksched timeline | tail -n 1)" "Shades run from . to #, which is all CPUs busy, or 0 jobs waiting."
+}

@@ -65,7 +65,7 @@ END
     prints "stopped
 stopped
 resumed
-ended with 0" terminal sh -mc 'mocksched timeline -f; echo stopped; read -r _;
+ended with 0" terminal dash -mc 'mocksched timeline -f; echo stopped; read -r _;
         echo resumed; fg >/dev/null; echo "ended with $?"' <<'END'
 see no jobs
 type \x1a

@@ -100,7 +100,8 @@ int64_t *timeline_queue_lengths(const struct timeline *timeline, size_t count)
 
     list_each(span, &timeline->spans) {
         int64_t until = span->job->state == JOB_PENDING ? span->start + 1 : span->start;
-        if (until <= span->queued)
+        /* A job whose begin time is still to come has not joined the queue. */
+        if (until <= span->queued || span->job->request.begin > timeline->now)
             continue;
         list_add(&changes, (struct change){span->queued, job_count(span->job)});
         list_add(&changes, (struct change){until, -job_count(span->job)});
