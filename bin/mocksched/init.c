@@ -1,5 +1,6 @@
 #include "base/fail.h"
 #include "cluster/creation.h"
+#include "cluster/links.h"
 #include "cluster/origin.h"
 #include "cluster/removal.h"
 #include "report/site_notice.h"
@@ -38,6 +39,8 @@ static int init_run(const struct strings *words)
     site_require_scripts(plan.site);
     const struct dialect *dialect = dialect_named(plan.site->dialect);
     const char *home = folder_find(dialect).home;
+    /* A shell that `mocksched env` has set up still has them on its PATH. */
+    bool keeps_guards = init.force && path_exists(path_join(home, FOLDER_GUARDS));
     if (init.force)
         removal_remove_cluster(home, init.remove_storage);
     if (!creation_make_cluster(home, &plan)) {
@@ -45,6 +48,8 @@ static int init_run(const struct strings *words)
         store_close(folder_open_store(&folder)); /* one that is damaged, or too new, says so */
         die("there is already a cluster at %s; --force replaces it", home);
     }
+    if (keeps_guards)
+        links_make_guards(home, plan.site);
     printf("Made a %s cluster from the %s %s in %s\n", dialect->title, plan.restored ? "snapshot" : "site",
            printable(text_or(init.cluster.from, plan.site->name)), home);
     if (remark)

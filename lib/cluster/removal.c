@@ -99,7 +99,7 @@ static const struct own_entry {
     {FOLDER_GUARDS, links_is_guard, .holds_them = true},
     {FOLDER_MAILBOX, is_mailbox},
     {FOLDER_HOST_NAMES, is_host_list},
-    {FOLDER_ORIGIN, is_origin},
+    {FOLDER_ORIGIN, is_origin, is_origin},
     {FOLDER_RUNNER_LOCK, is_lock_file, is_lock_file},
     {FOLDER_RUNNER_HOST, is_file, is_host_note},
     {FOLDER_RUNNER_LOG, is_runner_log, is_runner_log},

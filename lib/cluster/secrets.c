@@ -102,6 +102,13 @@ static struct line line_at(const char *start)
     return (struct line){start, .is_comment = start[strspn(start, BLANKS)] == '#', .takes_v = true};
 }
 
+/* Any other comment stays, to be passed over whole. */
+static const char *skip_marker(const char *comment)
+{
+    return text_or(text_after(comment, "#SBATCH"),
+                   text_or(text_after(comment, "#SLURM"), text_or(text_after(comment, "#PBS"), comment)));
+}
+
 /* Passes over what may stand between an option and its list: blanks, a line's continuation, the marker of the
  * next directive, and the `", ` of a list of words in another language. */
 static const char *skip_gap(const struct line *line, const char *at, char own_quote)
@@ -116,8 +123,8 @@ static const char *skip_gap(const struct line *line, const char *at, char own_qu
             at += 2;
         else if (line->is_comment && *at == '#')
             at += strcspn(at, "\n");
-        else if (line->is_comment && *at == '\n')
-            at += 1 + (at[1] == '#' ? strcspn(at + 1, text_after(at + 1, "#S") ? BLANKS "\n" : "\n") : 0);
+        else if (line->is_comment && *at == '\n' && at[strspn(at, BLANKS "\n")] == '#')
+            at = skip_marker(at + strspn(at, BLANKS "\n"));
         else
             return at;
     }
@@ -240,16 +247,18 @@ struct strings secrets_hide_in_words(const struct strings *words)
     enum { EXPECTS_NOTHING, EXPECTS_LIST, EXPECTS_MORE } state = EXPECTS_NOTHING;
     struct strings kept = {0};
     bool takes_v = true, has_submitter = false;
+    bool is_sure = false; /* that the option exports: with Slurm's commands, -v asks for more messages */
     list_each(word, words) {
         const char *name_end = after_option(*word, takes_v);
         if ((state == EXPECTS_LIST && !text_after(*word, "--") && !name_end) ||
             (state == EXPECTS_MORE && is_assignment(*word))) {
             list_add(&kept, secrets_hide_in_list(*word));
-            state = EXPECTS_MORE;
+            state = is_sure || strchr(*word, '=') ? EXPECTS_MORE : EXPECTS_NOTHING;
         } else if (name_end) {
             const char *list = name_end + (*name_end == '=');
             list_add(&kept, text_format("%.*s%s", (int)(list - *word), *word, secrets_hide_in_list(list)));
-            state = *list ? EXPECTS_MORE : EXPECTS_LIST;
+            is_sure = has_submitter || after_option(*word, false);
+            state = !*list ? EXPECTS_LIST : is_sure ? EXPECTS_MORE : EXPECTS_NOTHING;
         } else {
             list_add(&kept, secrets_hide_in_script(*word));
             state = EXPECTS_NOTHING;

@@ -45,18 +45,25 @@ static struct settings harmless_variables_of(const struct site *site)
     return kept;
 }
 
-/* Leaves what decides the schedule and what commands print, and nothing that acts on the user's shell. */
+/* The first two say where sbcast writes. The rest could be hidden under MockSetting, to be printed under
+ * their own names. */
+#define DROPPED_SETTINGS \
+    "BcastParameters SbcastParameters MockSetting MockVariable MockFolder MockDefaultFolder MockJobTemp"
+/* It can read the user's variables, and set the options that name files to read. */
+#define DROPPED_COMPANION "cli_filter.lua"
+
+/* Leaves what decides the schedule and what commands print, and nothing that reaches the user's shell or
+ * files. */
 static void disarm_site(struct site *site)
 {
-    struct settings settings = {0};
-    list_each(setting, &site->settings) {
-        /* Printed under its own name, MockSetting=MockVariable=... would be a variable again. */
-        if (!text_is_among(setting->name,
-                           "MockSetting MockVariable MockFolder MockDefaultFolder MockJobTemp") &&
-            !text_ends_with(text_lower(setting->name), "pass"))
-            list_add(&settings, *setting);
+    for (size_t index = site->settings.count; index-- > 0;) {
+        const char *key = site->settings.items[index].name;
+        if (text_is_among(key, DROPPED_SETTINGS) || text_ends_with(text_lower(key), "pass"))
+            list_remove(&site->settings, index);
     }
-    site->settings = settings;
+    for (size_t index = site->companions.count; index-- > 0;)
+        if (text_equal(site->companions.items[index].name, DROPPED_COMPANION))
+            list_remove(&site->companions, index);
     site->variables = harmless_variables_of(site);
     site->folders = site->default_folders = (struct settings){0};
     list_each(module, &site->modules)
@@ -72,9 +79,9 @@ static void disarm_site(struct site *site)
 
 /* ---- Saving ---- */
 
-static void hide_in_job(struct job *job, const void *context)
+static void hide_in_job(struct job *job, void *context)
 {
-    const struct dialect *dialect = context;
+    const struct session *session = context;
     struct request *request = &job->request;
     request->submit_argv = secrets_hide_in_words(&request->submit_argv);
     struct strings command = {0};
@@ -86,7 +93,7 @@ static void hide_in_job(struct job *job, const void *context)
     list_remove(&command, 0);
     request->arguments = command;
     request->temporary_dir = NULL;
-    dialect->hide_variables(request);
+    session->dialect->hide_variables(request);
 }
 
 static void hide_in_step(struct step *step)
@@ -114,7 +121,7 @@ static struct buf take(struct session *session)
     struct site *site = store_load_site(copy);
     disarm_site(site);
     store_save_site(copy, site);
-    store_rewrite_jobs(copy, hide_in_job, session->dialect);
+    store_rewrite_jobs(copy, hide_in_job, session);
     store_rewrite_steps(copy, hide_in_step);
     store_rewrite_payloads(copy, hide_in_payload);
     store_commit(copy);
@@ -211,6 +218,8 @@ static const struct simulation to_its_time_limit = {.enabled = true, .duration =
 struct inspection {
     const char *file;
     const struct site *site;
+    struct pool *pool;     /* for the list */
+    struct numbers active; /* the keys of real jobs that are not over */
 };
 
 static bool is_on_known_nodes(const struct site *site, const struct allocation *allocation)
@@ -219,34 +228,39 @@ static bool is_on_known_nodes(const struct site *site, const struct allocation *
 }
 
 /* Even a job that is over must be a simulated one: it may be requeued, and `why` would read its files. */
-static void disarm_job(struct job *job, const void *context)
+static void disarm_job(struct job *job, void *context)
 {
-    const struct inspection *inspection = context;
+    struct inspection *inspection = context;
     if (job->state > JOB_REQUEUED || !job->request.user ||
         !is_on_known_nodes(inspection->site, &job->allocation))
         image_fail(inspection->file, "a job in it makes no sense");
     job->attempt = NULL;
-    if (job_is_simulated(job) || job_is_active(job))
+    if (job_is_simulated(job))
         return;
-    job->was_real = true;
-    job->request.simulation = to_its_time_limit;
+    if (job_is_active(job)) {
+        struct pool *earlier = pool_use(inspection->pool);
+        list_add(&inspection->active, job->key);
+        pool_use(earlier);
+    } else {
+        job->was_real = true;
+        job->request.simulation = to_its_time_limit;
+    }
 }
 
-static void simulate_active_jobs(struct engine *engine)
+/* Through the engine, which keeps count of real jobs and gives these their ends. */
+static void simulate_jobs(struct engine *engine, const struct numbers *keys)
 {
-    struct numbers keys = store_find_keys(engine->store, &(struct job_filter){.active_only = true}, 0);
     struct numbers ending = {0};
     bool was_capped = false;
-    list_each(key, &keys) {
+    list_each(key, keys) {
         struct pool *pool = pool_enter();
         struct job *job = store_load_job(engine->store, *key);
-        bool is_ending = job->completing && !job_is_simulated(job);
-        if (!job_is_simulated(job)) {
-            was_capped |= job->reason == REASON_REAL_JOB_CAP;
-            job->request.simulation = to_its_time_limit;
-            job->claimed = false;
-            engine_annotate(engine, job);
-        }
+        bool is_ending = job->completing;
+        was_capped |= job->reason == REASON_REAL_JOB_CAP;
+        job->request.simulation = to_its_time_limit;
+        job->was_real = job->completing;
+        job->claimed &= job->has_reached_epilog;
+        engine_annotate(engine, job);
         pool_leave(pool);
         if (is_ending)
             list_add(&ending, *key);
@@ -274,7 +288,8 @@ struct restored *snapshot_restore(const struct buf *bytes, const char *file, dou
     store_begin_write(store);
     restore_site(store, file, timing);
     restored->site = store_load_site(store);
-    store_rewrite_jobs(store, disarm_job, &(struct inspection){file, restored->site});
+    struct inspection inspection = {file, restored->site, pool_current()};
+    store_rewrite_jobs(store, disarm_job, &inspection);
     store_take_signals(store);
 
     struct engine *engine = engine_create(store);
@@ -287,7 +302,7 @@ struct restored *snapshot_restore(const struct buf *bytes, const char *file, dou
     cluster->simulate = true;
     cluster->clock = clock_start(cluster->clock.origin, speed);
     engine_look_at(engine, cluster->clock.origin);
-    simulate_active_jobs(engine);
+    simulate_jobs(engine, &inspection.active);
     engine_settle(engine);
     store_commit(store);
     view_set_describer(store, NULL, NULL);

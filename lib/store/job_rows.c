@@ -229,8 +229,7 @@ void store_save_reason(struct store *store, const struct job *job)
     save(store, job, REASON);
 }
 
-void store_rewrite_jobs(struct store *store, void (*rewrite)(struct job *job, const void *context),
-                        const void *context)
+void store_rewrite_jobs(struct store *store, void (*rewrite)(struct job *job, void *context), void *context)
 {
     struct numbers keys = db_numbers(store, db_query(store, "SELECT key FROM job"));
     list_each(key, &keys) {

@@ -36,8 +36,7 @@ bool store_file_is_shared(struct store *store, const struct job *job, const char
 /* Jobs with a dependency on this one that is still open. */
 struct jobs store_find_dependents(struct store *store, int64_t family);
 /* For a snapshot. `rewrite` may change each row's submit line, details and members that have no column. */
-void store_rewrite_jobs(struct store *store, void (*rewrite)(struct job *job, const void *context),
-                        const void *context);
+void store_rewrite_jobs(struct store *store, void (*rewrite)(struct job *job, void *context), void *context);
 
 /* What is kept once for a job or a whole array. An environment may hold secrets, so it is kept no longer than
  * needed. */

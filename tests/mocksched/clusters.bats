@@ -19,8 +19,10 @@ load ../support/processes
     # shellcheck disable=SC2086
     use_site classroom $options
     sbatch -t 1 --wrap true
+    mocksched env >/dev/null
     echo damaged >"$MOCKSCHED_HOME/cluster.db"
     run --separate-stderr mocksched init --force
+    [[ -x $MOCKSCHED_HOME/bin.guards/sbatch ]]
     same "$output" "Made a Slurm cluster from the site classroom in $MOCKSCHED_HOME
 It has the options of the cluster before it: $options"
     sbatch -t 1 --hold --wrap true

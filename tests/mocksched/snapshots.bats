@@ -54,10 +54,11 @@ goes_on_alike() {
     as slurm sacctmgr -i add account lab >/dev/null
     as slurm scontrol create reservation Reservation=repairs StartTime=now+4hours Duration=60 Users=root Nodes=ALL >/dev/null
     mocksched fault add node-fail --name requeued --after 5m --times 1
-    sbatch -t 30 -J requeued --requeue --wrap true
+    sbatch -t 30 -J requeued --requeue --wrap "awk -v n=1 1"
     sbatch -t 20 -a 1-6%2 --wrap true
     sbatch -t 5 -d afterok:1 --wrap true
     sbatch -t 5 --hold --wrap true
+    scontrol -v update JobId=9 Comment=kept || true
     run sbatch -p nowhere --wrap true
     mocksched load --jobs 20 >/dev/null
     mocksched advance 25m
@@ -144,6 +145,8 @@ goes_on_alike() {
 #SBATCH--export=A=s3cr3t-8
 #PBS -v A=s3cr3t-9
 #PBS -vA=s3cr3t-10
+#SBATCH -v
+n=1
 awk -v n=1 'BEGIN { print n }'
 srun --exp=A=s3cr3t-11 hostname
 srun --export \
@@ -181,6 +184,8 @@ END
 #SBATCH--export=A=[hidden]
 #PBS -v A=[hidden]
 #PBS -vA=[hidden]
+#SBATCH -v
+n=1
 awk -v n=1 'BEGIN { print n }'
 srun --exp=A=[hidden] hostname
 srun --export \
@@ -251,6 +256,31 @@ MockModule=theirs Set=LD_PRELOAD=theirs.so
     prints "export LOADEDMODULES='theirs'" "$MOCKSCHED_HOME/bin/module" --shell load theirs
     srun -Q -A abc@cpu true
     [[ ! -e ran ]]
+}
+
+@test "a snapshot's site names no file to read or write, and its job_submit.lua still judges" {
+    mkdir elsewhere
+    printf '%s\n' 'Include builtin:default' 'CliFilterPlugins=lua' 'JobSubmitPlugins=lua' "BcastParameters=DestDir=$PWD/elsewhere" >site.conf
+    printf '%s\n' 'function slurm_cli_setup_defaults() return 0 end function slurm_cli_post_submit() return 0 end' \
+        'function slurm_cli_pre_submit(options) options["comment"] = os.getenv("HOME") return 0 end' >cli_filter.lua
+    echo 'function slurm_job_submit(job) job.name = "judged" return 0 end function slurm_job_modify() return 0 end' >job_submit.lua
+    simulate ./site.conf
+    sbatch --wrap true
+    mocksched snapshot saved
+    rm ./*.lua
+    restore saved
+    sbatch --wrap true
+    prints "judged $HOME"$'\njudged (null)' squeue -h -S i -o '%j %k'
+    sbcast -j 1 site.conf copy
+    [[ -f copy && ! -e elsewhere/copy ]]
+}
+
+@test "the snapshots of each format still open" {
+    for file in "$ROOT"/tests/mocksched/formats/*.snapshot.gz; do
+        restore <(gunzip <"$file")
+        "$ROOT/tests/mocksched/formats/busy" show | diff -u "${file%.gz}.shown" -
+        mocksched advance 1d
+    done
 }
 
 @test "options that a snapshot decides are refused beside --from" {
