@@ -5,7 +5,10 @@
 load clean
 
 # Not plainly, since conda's libraries lie among the files of whoever runs the tests.
-setup() { enter "$(mktemp -d -p "$SHARED")"; }
+setup() {
+    unset BUILD CONDA_PREFIX
+    enter "$(mktemp -d -p "$SHARED")"
+}
 
 copy_clone() { cp -a --no-preserve=ownership "$SHARED/clone/." .; }
 
@@ -39,7 +42,8 @@ needed() { objdump -p "$1" | awk '$1 == "NEEDED" && $2 !~ /^(lib(c|m|dl|pthread|
     mkdir include lib
     cp -L /usr/include/lua5.4/*.h include
     ln -s "$(library liblua5.4.so)" lib/liblua.so
-    run -0 hiding /usr/include/lua5.4 -- sh "$ROOT/lib/make/find-libraries" libraries cc -isystem include -Llib
+    run -0 hiding /usr/include/lua5.4 "$(library liblua5.4.a)" -- \
+        sh "$ROOT/lib/make/find-libraries" libraries cc -isystem include -Llib
     [[ $output == *" -Wl,-Bdynamic -llua -Wl,-Bstatic "* ]]
 }
 
@@ -52,7 +56,7 @@ needed() { objdump -p "$1" | awk '$1 == "NEEDED" && $2 !~ /^(lib(c|m|dl|pthread|
 }
 
 @test "a missing library is named, with what to install" {
-    run -2 hiding /usr/include/sqlite3.h -- env -u CONDA_PREFIX make --silent -C "$SHARED/clone" BUILD="$BATS_TEST_TMPDIR/build"
+    run -2 hiding /usr/include/sqlite3.h -- make --silent -C "$SHARED/clone" BUILD="$BATS_TEST_TMPDIR/build"
     same "${lines[0]}" "mocksched cannot be built without SQLite 3.34 or later. To get all that it needs:"
 }
 
