@@ -1,7 +1,7 @@
 # The wheel, which `pip wheel .` also makes. See lib/python/build_backend.py.
 .PHONY: dist-wheel
 
-DIST_PACKAGES += python3-pip
+DIST_PACKAGES += python3-pip python3-venv python3-pytest-xdist
 
 dist: dist-wheel
 
