@@ -84,6 +84,7 @@ static const char *site_text(struct world *world)
     buf_format(&text, "PriorityWeightFairshare=%d\nPriorityDecayHalfLife=6:00:00\n", pick(world, 0, 2000));
     buf_format(&text, "SchedulerParameters=bf_max_job_test=%d\n",
                one_in(world, 2) ? 500 : pick(world, 1, 40));
+    buf_format(&text, "MockTiming=%s\n", one_in(world, 3) ? "real" : "instant");
     return buf_text(&text);
 }
 

@@ -1,5 +1,5 @@
 /* The short delays of a real cluster, which MockTiming=real adds. All run on the cluster's clock. Each is
- * long enough for a tool to meet it every time, and not now and then: docs/testing.md has the measurements.
+ * long enough for a tool to meet it every time, and not now and then: docs/timing.md has the measurements.
  */
 #ifndef ENGINE_JOB_DELAYS_H
 #define ENGINE_JOB_DELAYS_H
