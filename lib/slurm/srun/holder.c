@@ -11,6 +11,7 @@
 #include "base/list_search.h"
 #include "cluster/collect.h"
 #include "cluster/folder.h"
+#include "cluster/hints.h"
 #include "engine/scheduler/nodes/placement.h"
 #include "engine/scheduler/nodes/vacancies.h"
 #include "machine/processes.h"
@@ -179,7 +180,10 @@ static void stop_listening(struct holder *holder)
 static bool has_left_queue(struct session *session, void *context)
 {
     const struct job *job = store_load_job(session->store, ((const struct job *)context)->key);
-    return job->state != JOB_PENDING && job->state != JOB_SUSPENDED;
+    bool waits = job->state == JOB_PENDING || job->state == JOB_SUSPENDED;
+    if (waits)
+        hint_if_frozen(session, job->id);
+    return !waits;
 }
 
 static void announce_wait(const struct invocation *invocation, const struct job *job)
