@@ -62,7 +62,7 @@ is_shown_as() { [[ $(squeue -h -j "$1" -o %T) == "$2" ]]; }
     prints $'1 COMPLETING\n2 PENDING\n3 PENDING' squeue -S i -ho '%i %T'
     prints $'2 RUNNING\n3 PENDING' after 1s squeue -S i -ho '%i %T'
     scontrol release 3
-    prints "PENDING None/PENDING" after 0s both 3
+    prints "PENDING None/" both 3
     prints "RUNNING None/PENDING" after 1s both 3
 }
 
