@@ -234,7 +234,7 @@ static int exit_signal(const struct job *job)
     if (sge_has_no_result(job))
         return 0;
     /* Grid Engine ends a job with SIGKILL and nothing else. */
-    if (!ended_by_itself && (job_is_simulated(job) || !job->claimed))
+    if (!ended_by_itself && (!job_ran_for_real(job) || !job->claimed))
         return SIGKILL;
     /* Nor does a session outlive its client, which leaves no outcome if it is killed. */
     if (!ended_by_itself && job->request.kind == JOB_ALLOCATION && !job->outcome.usage.max_rss_kb)

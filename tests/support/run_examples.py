@@ -20,6 +20,7 @@ BLOCK = re.compile(
     r"```(?P<language>\w*)\n(?P<body>.*?)```\n",
     re.DOTALL,
 )
+STARTS_SHELL = re.compile(r"\$ (.*mocksched run .*?) +# a shell.*")
 END_OF_BLOCK = "\x1e"
 # The pytest plugin, as if pip had installed it.
 PLUGIN = {
@@ -35,15 +36,23 @@ def is_run(block: re.Match[str]) -> bool:
     return block["language"] == "console" and not block["file"] and is_possible
 
 
+def script_of_session(typed: list[str]) -> str:
+    """After a command that starts a shell, the rest of the block is typed into that."""
+    if not typed:
+        return ""
+    echo, rest = f"printf '%s\\n' {shlex.quote(typed[0])}", script_of_session(typed[1:])
+    if shell := STARTS_SHELL.fullmatch(typed[0]):
+        return f"{echo}\n{shell[1]} -- bash -c {shlex.quote(rest)}"
+    return f"{echo}\n{typed[0][2:]}\n{rest}"
+
+
 def script_of(page: str) -> str:
     lines = ["trap 'mocksched destroy >/dev/null 2>&1' EXIT"]
     for block in BLOCK.finditer(page):
         if block["file"]:
             lines.append(f"printf %s {shlex.quote(block['body'])} >{shlex.quote(block['file'])}")
         elif is_run(block):
-            for line in block["body"].splitlines():
-                if line.startswith("$ "):
-                    lines += [f"printf '%s\\n' {shlex.quote(line)}", line[2:]]
+            lines.append(script_of_session([line for line in block["body"].splitlines() if line[:2] == "$ "]))
             lines.append(f"printf {shlex.quote(END_OF_BLOCK)}")
     return "\n".join(lines)
 

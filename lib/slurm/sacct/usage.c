@@ -51,7 +51,7 @@ bool usage_was_measured(const struct record *record)
         return false;
     /* Nothing runs in it, so all of its figures are zero. */
     if (step && step->number == STEP_EXTERN)
-        return !job_is_simulated(record->job) && (record->view->is_live || step->state == JOB_COMPLETED);
+        return job_ran_for_real(record->job) && (record->view->is_live || step->state == JOB_COMPLETED);
     return step && step->outcome.usage.max_rss_kb > 0;
 }
 
