@@ -275,13 +275,20 @@ static void find_targets(struct session *session, struct waiting *waiting)
     }
 }
 
+static bool would_advance_help(struct session *session, const struct waiting *waiting)
+{
+    struct jobs jobs = chosen_jobs(session, waiting, true);
+    return waits_on_frozen_clock(session->engine) && !waiting->await->advance &&
+           list_any(job, &jobs, is_awaited(session, waiting->await, *job) && !needs_outside_action(*job));
+}
+
 static enum await_result conclude(struct session *session, const struct waiting *waiting)
 {
     if (waiting->finished)
         return judge(session, waiting);
     if (!waiting->stuck)
         complain("timed out after %s", duration_brief(waiting->await->timeout));
-    else if (waits_on_frozen_clock(session->engine) && !waiting->await->advance)
+    else if (would_advance_help(session, waiting))
         complain("the clock is frozen, so these jobs would wait for ever; --advance moves it");
     else if (clock_has_run_out(&session->engine->cluster))
         complain("these jobs would go on past the year 9999, and the clock cannot");

@@ -135,3 +135,13 @@ What to do: cancel it, and submit it with other options." why 1
     mocksched advance 1m
     same "$(mocksched timeline | tail -n 1)" "Shades run from . to #, which is all CPUs busy, or 0 jobs waiting."
 }
+
+@test "wait blames a frozen clock only for a job that the clock would move" {
+    simulate classroom
+    sbatch --wrap true
+    sbatch --hold --wrap true
+    fails 3 "mocksched: error: the clock is frozen, so these jobs would wait for ever; --advance moves it
+mocksched: job 1 (wrap) is RUNNING" mocksched wait 1
+    fails 3 "mocksched: error: these jobs cannot go on without outside action
+mocksched: job 2 (wrap) is PENDING: JobHeldUser" mocksched wait 2
+}
