@@ -27,7 +27,7 @@ edited() {
 holds_no_secret() { same "$(grep -aoi '.\{0,60\}s3cr3t.\{0,10\}' "$1")" ""; }
 
 tell() {
-    mocksched calls --json | grep -v real_time
+    mocksched calls --json
     "$ROOT/tests/mocksched/formats/busy" show
     mocksched jobs --json
     mocksched timeline
