@@ -18,7 +18,7 @@ teardown() {
     eventually nothing_left || { echo "left behind: $(own_processes | xargs ps -o pid,args -p)" && false; }
 }
 
-# use_site SITE [--set KEY=VALUE]: gives the test a cluster, in the documented way that CLIENTS_WAY names.
+# use_site SITE [--set KEY=VALUE | --timing real]: gives the test a cluster, in the documented way that CLIENTS_WAY names.
 use_site() { "start_by_${CLIENTS_WAY:?run this through make test-clients}" "$@"; }
 
 # The test takes on the environment of a command that `mocksched run` has started.
@@ -36,7 +36,8 @@ start_by_env() {
 start_by_action() {
     local variable
     be_runner "$TMPDIR"
-    INPUT_SITE=$1 INPUT_SETTINGS=${3-} action_start >/dev/null
+    local -A given=(["${2-none}"]=${3-})
+    INPUT_SITE=$1 INPUT_SETTINGS=${given[--set]-} INPUT_TIMING=${given[--timing]-} action_start >/dev/null
     while IFS= read -r -d '' variable; do adopt "$variable"; done < <(later_step env -0)
 }
 
@@ -66,6 +67,11 @@ use_tools() { PATH=${CLIENTS_CACHE:?run this through make test-clients}/$1/bin:$
 
 # client COMMAND...: runs a tool, whose log is shown if the test fails.
 client() { STARTED_BY_TEST=$BATS_TEST_TMPDIR timeout --foreground --kill-after 10 300 "$@"; }
+
+need_own_network() { unshare -rn true 2>/dev/null || skip "network namespaces are not allowed here"; }
+
+# client_apart COMMAND...: the same for a tool that listens on every interface, in a network with only loopback.
+client_apart() { client unshare -rn sh -c 'ip link set lo up && exec "$@"' sh "$@"; }
 
 # eventually COMMAND...: for what only the client decides the time of.
 eventually() {

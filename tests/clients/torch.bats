@@ -5,9 +5,8 @@ load clients
 train() {
     use_site default
     use_tools torch
-    unshare -rn true 2>/dev/null || skip "network namespaces are not allowed here"
-    client unshare -rn sh -c 'ip link set lo up && exec "$@"' sh \
-        sbatch --wait -o log "$CLIENTS/train.sbatch" "$@" "$CLIENTS/use_torch.py" || { cat log && false; }
+    need_own_network
+    client_apart sbatch --wait -o log "$CLIENTS/train.sbatch" "$@" "$CLIENTS/use_torch.py" || { cat log && false; }
     same "$(cat result)" "sum 3 from node01 node02"
 }
 
