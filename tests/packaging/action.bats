@@ -20,13 +20,12 @@ options_of() { mocksched "$1" --help | sed -n 's/^ \{2,6\}\(-., \)\?--\([a-z-]*\
     inputs=$(sed -n '/^inputs:/,/^runs:/s/^  \([a-z-]*\):$/\1/p' "$ROOT/action.yml" | sort)
     wanted=$(comm -12 <(options_of init) <(options_of run) |
         sed '/^remove-storage$/d; /^fault$/d; s/^\(execute\|simulate\)$/mode/; s/^set$/settings/')
-    [[ $wanted == *site* ]]
-    same "missing: $(grep -vxF "$inputs" <<<"$wanted")" "missing: "
+    same "$inputs" "$(sort -u <<<"$wanted"$'\nfaults')"
     for input in $inputs; do
         grep -qx " *INPUT_${input^^}: \${{ inputs.$input }}" "$ROOT/action.yml"
         grep -q "^| \`$input\` |" "$ROOT/docs/containers.md"
-        run -2 env "INPUT_${input^^}=nonsense" bash "$ROOT/lib/make/action" start
-        [[ $output == *"mocksched: "*nonsense* ]]
+        run ! env "INPUT_${input^^}=nonsense" bash "$ROOT/lib/make/action" start
+        [[ $output == *"mocksched: error: "*nonsense* ]]
     done
     [[ ! -e $GITHUB_PATH && ! -e $GITHUB_ENV ]]
 }
@@ -62,6 +61,15 @@ options_of() { mocksched "$1" --help | sed -n 's/^ \{2,6\}\(-., \)\?--\([a-z-]*\
     INPUT_FAULTS='error --stderr "open' fails 2 'mocksched: error: a quote is not closed in the fault: error --stderr "open' \
         action_start
     [[ ! -e hacked ]]
+}
+
+@test "the action starts from a snapshot" {
+    simulate classroom
+    sbatch -Q -J saved --wrap true
+    mocksched snapshot 'a lesson'
+    common_teardown
+    INPUT_FROM='a lesson' action_start
+    prints saved later_step squeue -h -o %j
 }
 
 @test "the sudo of a later step is the cluster's" {

@@ -80,8 +80,10 @@ enter() {
 
 @test "a job's sudo is the cluster's, whatever it was given for PATH" {
     enter default
-    sbatch -Q --wait -o out --export=PATH="$PWD/system:/usr/bin:/bin" --wrap 'sudo printenv MOCKSCHED_USER'
-    prints slurm cat out
+    for path in "$PWD/system:/usr/bin:/bin" "${PATH#*:}"; do
+        sbatch -Q --wait -o out --export=PATH="$path" --wrap 'sudo printenv MOCKSCHED_USER'
+        prints slurm cat out
+    done
 }
 
 @test "what needs Unix privilege, or is not understood, fails and says so" {
