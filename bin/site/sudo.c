@@ -44,7 +44,7 @@ static bool keep_variables(const struct option_row *row, const char *value, void
 }
 
 #define FLAG(member) .set = option_set_flag, .offset = offsetof(struct sudo, member)
-#define NEEDLESS .support = OPTION_NO_EFFECT, .help = "no effect: no password is asked for"
+#define NEEDLESS .support = OPTION_NO_EFFECT, .help = "about the password, which is never asked for"
 
 static const struct option_row sudo_options[] = {
     {"user", 'u', "USER", .set = option_set_text, .offset = offsetof(struct sudo, user),
@@ -61,8 +61,8 @@ static const struct option_row sudo_options[] = {
     {"stdin", 'S', NEEDLESS},
     {"askpass", 'A', NEEDLESS},
     {"prompt", 'p', "TEXT", NEEDLESS},
-    {"set-home", 'H', .support = OPTION_NO_EFFECT, .help = "no effect: HOME stays yours"},
-    {"preserve-groups", 'P', .support = OPTION_NO_EFFECT, .help = "no effect: the groups stay yours"},
+    {"set-home", 'H', .support = OPTION_NO_EFFECT, .help = "set HOME, which stays yours"},
+    {"preserve-groups", 'P', .support = OPTION_NO_EFFECT, .help = "keep your groups, as always"},
     {"background", 'b', .support = OPTION_REFUSED},
     {"chdir", 'D', "FOLDER", .support = OPTION_REFUSED},
     {"edit", 'e', .support = OPTION_REFUSED},
