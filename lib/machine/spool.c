@@ -75,28 +75,36 @@ const char *spool_choose_scratch(const char *spool, const struct job *job)
     return path_join(spool, "tmp");
 }
 
-/* Each links to the other, so that a copy of the spool cannot pass for the owner. Anyone may write to /tmp,
- * so a folder that is there already will not do. */
-bool spool_make_scratch(const char *spool, const char *scratch)
-{
-    return symlink(scratch, path_join(spool, SCRATCH_LINK)) == 0 && mkdir(scratch, 0700) == 0 &&
-           symlink(spool, path_join(scratch, SPOOL_LINK)) == 0;
-}
-
 static bool is_scratch_of(const char *spool, const char *scratch)
 {
     return files_are_same(path_join(scratch, SPOOL_LINK), spool);
 }
 
-const char *spool_share_scratch(const char *spool, const struct job *job)
+/* Each links to the other, so that a copy of the spool cannot pass for the owner. Anyone may write to /tmp,
+ * so a folder that is there already will not do without that link. A step may come before its job's shepherd.
+ */
+bool spool_make_scratch(const char *spool, const char *scratch)
 {
     int folder = open(spool, O_RDONLY | O_CLOEXEC);
     flock(folder, LOCK_EX);
-    const char *scratch = link_target(path_join(spool, SCRATCH_LINK));
-    if (!scratch && !spool_make_scratch(spool, scratch = spool_choose_scratch(spool, job)))
-        complain("cannot make %s: %s", scratch, strerror(errno));
+    bool is_made = is_scratch_of(spool, scratch) ||
+                   (symlink(scratch, path_join(spool, SCRATCH_LINK)) == 0 && mkdir(scratch, 0700) == 0 &&
+                    symlink(spool, path_join(scratch, SPOOL_LINK)) == 0);
+    int cause = errno;
     close(folder);
-    return is_scratch_of(spool, scratch) ? scratch : spool;
+    errno = cause;
+    return is_made;
+}
+
+const char *spool_share_scratch(const char *spool, const struct job *job)
+{
+    const char *linked = link_target(path_join(spool, SCRATCH_LINK));
+    const char *scratch = linked ? linked : spool_choose_scratch(spool, job);
+    if (spool_make_scratch(spool, scratch))
+        return scratch;
+    if (!linked)
+        complain("cannot make %s: %s", scratch, strerror(errno));
+    return spool;
 }
 
 /* The link goes last, so that work cut short can be taken up again. */

@@ -244,3 +244,15 @@ salloc: Prolog failure on node node01" sort <(grep -e revoked -e 'Prolog failure
     mocksched destroy
     is_dead "$process"
 }
+
+@test "a step that comes before its job's script shares the job's TMPDIR, and does not fail the launch" {
+    unset TMPDIR
+    hook slow 'echo >ready; read -r <go'
+    hooked PrologSlurmctld=slow
+    submit <<<'cat "$TMPDIR/file"'
+    meet
+    srun --jobid "$job" --overlap sh -c 'echo early >"$TMPDIR/file"'
+    echo >go
+    prints "" mocksched wait
+    same "$(<out)" early
+}
