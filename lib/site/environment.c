@@ -8,6 +8,7 @@
 #include "base/files.h"
 
 #define JOB_PREFIX "%j/"
+#define JOB_FOLDERS "folders" /* in the spool, apart from the files that mocksched keeps there */
 #define OFFER_VARIABLE "MOCKSCHED_GAVE_%s"
 
 /* With %u replaced. As part of a path, a user's name must not lead anywhere else. */
@@ -30,7 +31,7 @@ static const char *path_of(const struct setting *folder, const char *home, const
                            const char *spool)
 {
     const char *in_job = text_after(folder->value, JOB_PREFIX);
-    return text_format("%s/%s", in_job ? spool : path_join(home, SITE_STORAGE_FOLDER),
+    return text_format("%s/%s", in_job ? path_join(spool, JOB_FOLDERS) : path_join(home, SITE_STORAGE_FOLDER),
                        for_user(text_or(in_job, folder->value), user, true));
 }
 
