@@ -1,10 +1,9 @@
 DESCRIBE := $(BUILD)/describe
 MANUAL := $(BUILD)/man/mocksched.1
-COMPLETION := $(BUILD)/completion/mocksched
 
 .PHONY: docs
 
-test-programs install install-alone dist-binary dist-deb: $(MANUAL) $(COMPLETION)
+test-programs install install-alone dist-binary dist-deb: $(MANUAL)
 
 $(DESCRIBE): $(BUILD)/obj/bin/describe.o $(OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
@@ -13,10 +12,6 @@ $(DESCRIBE): $(BUILD)/obj/bin/describe.o $(OBJECTS)
 $(MANUAL): $(DESCRIBE) lib/make/overview.roff
 	@rm -rf $(@D) && mkdir -p $(@D)
 	$(DESCRIBE) manual lib/make/overview.roff $(@D)
-
-$(COMPLETION): $(DESCRIBE) lib/make/completion.bash
-	@mkdir -p $(@D)
-	{ $(DESCRIBE) completion && cat lib/make/completion.bash; } >$@
 
 docs: $(DESCRIBE)
 	{ sed '/^<!-- Generated /q' docs/options.md && $(DESCRIBE) options; } >$(BUILD)/options.md
