@@ -1,4 +1,4 @@
-/* A build-time program, not part of the executable: it writes the manual pages, the completion tables and the
+/* A build-time program, not part of the executable: it writes the manual pages and the
  * option tables of docs/options.md from every `struct command`. */
 #include <ctype.h>
 #include <string.h>
@@ -6,7 +6,6 @@
 #include "base/fail.h"
 #include "base/files.h"
 #include "cluster/command.h"
-#include "site/file.h"
 
 struct commands {
     LIST_OF(const struct command *);
@@ -39,11 +38,6 @@ static bool has_single_dashes(const struct command *command)
     return command->dialect && command->dialect->single_dash_options;
 }
 
-static const char *long_spelling(const struct option_row *row, const struct command *command)
-{
-    return text_format("%s%s", has_single_dashes(command) ? "-" : "--", row->name);
-}
-
 /* A row without help is another spelling of one that has it, or only serves to reject a sibling command's
  * option, which gives NULL. */
 static const char *meaning_of(const struct option_row *row, const struct command *command)
@@ -61,7 +55,7 @@ static const char *meaning_of(const struct option_row *row, const struct command
         return NULL;
     if (!original->name)
         return text_format("the same as -%c", original->letter);
-    return text_format("the same as %s", long_spelling(original, command));
+    return text_format("the same as %s", command_long_option(command, original));
 }
 
 static struct rows rows_of(const struct command *command)
@@ -190,49 +184,6 @@ static void write_manual(const char *prose, const char *folder)
     save_page(folder, "mocksched", buf_text(&page));
 }
 
-/* ---- The tables behind lib/make/completion.bash ---- */
-
-static void print_words(const char *key, const struct strings *words)
-{
-    printf("    [%s]=%s\n", text_shell_quote(key), text_shell_quote(strings_join(words, " ")));
-}
-
-static void print_option_words(struct commands commands)
-{
-    list_each(command, &commands) {
-        struct rows rows = rows_of(*command);
-        struct strings words = {0};
-        if (!(*command)->dialect)
-            list_add(&words, "--help");
-        list_each(each, &rows) {
-            const struct option_row *row = *each;
-            if (!row->help || row->support == OPTION_REFUSED)
-                continue;
-            if (row->name)
-                strings_add_once(&words, long_spelling(row, *command));
-            else
-                strings_add_once(&words, text_format("-%c", row->letter));
-        }
-        print_words(command_title(*command), &words);
-    }
-}
-
-static void print_completion(void)
-{
-    struct commands own = visible(mocksched_commands, NULL);
-    struct strings names = {0}, sites = {0};
-    list_each(command, &own)
-        list_add(&names, (*command)->name);
-    for (const struct builtin_site *site = builtin_sites; site->name; site++)
-        list_add(&sites, site->name);
-    puts("declare -gA _mocksched_words=(");
-    print_words("commands", &names);
-    print_words("sites", &sites);
-    print_option_words(own);
-    print_option_words(visible(scheduler_commands, NULL));
-    puts(")");
-}
-
 /* ---- The tables of docs/options.md ---- */
 
 static const char *markdown(const char *text)
@@ -286,12 +237,10 @@ int main(int argc, char **argv)
     program_set_name("describe");
     if (argc == 4 && text_equal(argv[1], "manual"))
         write_manual(argv[2], argv[3]);
-    else if (argc == 2 && text_equal(argv[1], "completion"))
-        print_completion();
     else if (argc == 2 && text_equal(argv[1], "options"))
         print_option_tables();
     else
-        die("usage: describe manual PROSE FOLDER | completion | options");
+        die("usage: describe manual PROSE FOLDER | options");
     if (fflush(stdout) != 0)
         die_errno("cannot write the output");
     return 0;

@@ -27,6 +27,12 @@ const struct option_row *command_options(const struct command *command)
     return command->list_options ? command->list_options() : command->options;
 }
 
+const char *command_long_option(const struct command *command, const struct option_row *row)
+{
+    return text_format("%s%s", command->dialect && command->dialect->single_dash_options ? "-" : "--",
+                       row->name);
+}
+
 const char *command_notes(const struct command *command)
 {
     return command->write_notes ? command->write_notes() : command->notes;

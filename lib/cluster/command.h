@@ -34,6 +34,8 @@ const struct command *command_named(const struct command *const *commands, const
 const char *command_title(const struct command *command);
 /* NULL if it has none. */
 const struct option_row *command_options(const struct command *command);
+/* As it is typed: "--name", or "-name" in a dialect with single dashes. The row must have a name. */
+const char *command_long_option(const struct command *command, const struct option_row *row);
 const char *command_notes(const struct command *command);
 /* Says that this is mocksched, then lists the options. */
 void command_print_help(FILE *out, const struct command *command);

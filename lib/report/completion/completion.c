@@ -37,17 +37,11 @@ static struct completion among(struct strings words, const char *typed)
     return matching((struct values){COMPLETE_WORDS, "", words}, "", typed);
 }
 
-static const char *long_spelling(const struct command *command, const struct option_row *row)
-{
-    return text_format("%s%s", command->dialect && command->dialect->single_dash_options ? "-" : "--",
-                       row->name);
-}
-
 /* The option that a word spells in full, or NULL. */
 static const struct option_row *option_spelt(const struct command *command, const char *word)
 {
     for (const struct option_row *row = command_options(command); row && (row->name || row->letter); row++)
-        if ((row->name && text_equal(word, long_spelling(command, row))) ||
+        if ((row->name && text_equal(word, command_long_option(command, row))) ||
             (row->letter && text_equal(word, text_format("-%c", row->letter))))
             return row;
     return NULL;
@@ -60,7 +54,7 @@ static struct strings options_of(const struct command *command)
         list_add(&words, "--help");
     for (const struct option_row *row = command_options(command); row && (row->name || row->letter); row++)
         if (row->help && row->support != OPTION_REFUSED)
-            list_add(&words, row->name ? long_spelling(command, row) : text_format("-%c", row->letter));
+            list_add(&words, row->name ? command_long_option(command, row) : text_format("-%c", row->letter));
     return words;
 }
 

@@ -6,6 +6,7 @@
 #include "base/fail.h"
 #include "base/os.h"
 #include "base/pool.h"
+#include "cluster/hints.h"
 #include "sge/cli/words.h"
 #include "sge/control/control.h"
 #include "sge/names.h"
@@ -140,6 +141,8 @@ static bool report_ends(struct session *session, void *context)
             fflush(sync->out);
         }
     }
+    if (!is_over)
+        hint_if_frozen(session, sync->id);
     return is_over;
 }
 

@@ -30,10 +30,10 @@ teardown() { :; }
 on_old_glibc() {
     local root
     root=$(mktemp -d -p "$BATS_TEST_TMPDIR")
-    unshare --map-root-user --mount bash -ec 'root=$1 system=$2
+    timeout 300 unshare --map-root-user --mount bash -ec 'root=$1 system=$2
         mount -t tmpfs -o mode=755 tmpfs "$root"
-        mkdir -p "$root"/{etc,tmp,usr,var/tmp}
-        for folder in /dev /proc "$system" "$SHARED"; do
+        mkdir -p "$root"/{bin,etc,tmp,usr,var/tmp}
+        for folder in /dev /proc /sys "$system" "$SHARED"; do
             mkdir -p "$root$folder"
             mount --rbind "$folder" "$root$folder"
         done
@@ -41,7 +41,8 @@ on_old_glibc() {
         ln -s "$system"/*/sysroot/usr/bin "$root/usr/sbin"
         ln -s "$system/lib" "$root/usr/lib64"
         ln -s "$system/bin" "$root/usr/bin"
-        ln -s usr/bin "$root/bin"
+        ln -s /usr/bin/bash "$root/bin/bash"
+        ln -s /usr/bin/bash "$root/bin/sh"
         echo "olduser:x:0:0::$HOME:/bin/bash" >"$root/etc/passwd"
         echo oldgroup:x:0: >"$root/etc/group"
         printf "%s: files\n" passwd group hosts >"$root/etc/nsswitch.conf"

@@ -11,7 +11,7 @@ setup() {
 }
 
 # in_cluster [CLUSTER OPTION...] SCRIPT
-in_cluster() { on_old_glibc bin/mocksched run --wait "${@:1:$#-1}" -- bash -ec "${*: -1}"; }
+in_cluster() { on_old_glibc bin/mocksched run "${@:1:$#-1}" -- bash -ec "${*: -1}"; }
 
 @test "the old system is too old for the ordinary executable" {
     prints "glibc 2.28" on_old_glibc getconf GNU_LIBC_VERSION
@@ -46,7 +46,7 @@ function slurm_job_submit(job)
 end
 function slurm_job_modify() return slurm.SUCCESS end
 END
-    prints "2.718 2.303 24.0" in_cluster --site ./slurm.conf --simulate 'sbatch -Q -H --wrap true; squeue -h -o %k; scancel 1'
+    prints "2.718 2.303 24.0" in_cluster --site ./slurm.conf --simulate 'sbatch -Q -H --wrap true; squeue -h -o %k'
 }
 
 @test "srun loads libpmix, with its threads" {
@@ -55,7 +55,7 @@ END
 }
 
 @test "commands that wait for each other's lock all get their turn" {
-    prints "$(seq 20)" in_cluster 'for _ in {1..20}; do sbatch --parsable -o /dev/null --wrap true & done | sort -n'
+    prints "$(seq 20)" in_cluster 'for _ in {1..20}; do sbatch --parsable -o /dev/null --wrap true & done | sort -n; mocksched wait'
 }
 
 @test "pip takes the wheel, and its command runs a job" {
