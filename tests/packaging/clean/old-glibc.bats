@@ -26,6 +26,12 @@ in_cluster() { on_old_glibc bin/mocksched run "${@:1:$#-1}" -- bash -ec "${*: -1
         cat slurm-1.out'
 }
 
+@test "lines come out in order, whichever function prints them" {
+    prints "$(bin/mocksched --help)" on_old_glibc bin/mocksched --help
+    prints "$(bin/mocksched completion)" on_old_glibc bin/mocksched completion
+    prints $'1\n2' in_cluster 'sbatch --parsable -H --wrap true; sbatch --parsable -H --wrap true; scancel 1 2'
+}
+
 @test "nodes have their names" {
     prints $'node01\nnode02\n127.0.0.1       node02' in_cluster 'srun -N2 uname -n | sort; getent hosts node02'
 }
@@ -46,7 +52,7 @@ function slurm_job_submit(job)
 end
 function slurm_job_modify() return slurm.SUCCESS end
 END
-    prints "2.718 2.303 24.0" in_cluster --site ./slurm.conf --simulate 'sbatch -Q -H --wrap true; squeue -h -o %k'
+    prints "2.718 2.303 24.0" in_cluster --site ./slurm.conf --simulate 'sbatch -Q -H --wrap true; squeue -h -o %k; scancel 1'
 }
 
 @test "srun loads libpmix, with its threads" {
