@@ -77,9 +77,11 @@ static void run_constructors(int count, char **words, char **environment)
 OLD(int, __libc_start_main, (program *, int, char **, constructor *, void *, void *, void *));
 
 REPLACE(int, __libc_start_main,
-        (program * start, int count, char **words, constructor *construct, void *destruct, void *unload, void *stack))
+        (program * start, int count, char **words, constructor *construct, void *destruct, void *unload,
+         void *stack))
 {
-    return old___libc_start_main(start, count, words, construct ? construct : run_constructors, destruct, unload, stack);
+    return old___libc_start_main(start, count, words, construct ? construct : run_constructors, destruct,
+                                 unload, stack);
 }
 
 /* ---- From 2.38 on, these have new names. They differ only in reading 0b101 as a binary number ---- */
@@ -87,7 +89,7 @@ REPLACE(int, __libc_start_main,
 OLD(long, strtol, (const char *text, char **end, int base));
 OLD(unsigned long, strtoul, (const char *text, char **end, int base));
 OLD(int, __isoc99_vsscanf, (const char *text, const char *format, va_list values));
-OLD(int, __isoc99_vfscanf, (FILE *file, const char *format, va_list values));
+OLD(int, __isoc99_vfscanf, (FILE * file, const char *format, va_list values));
 
 REPLACE(long, __isoc23_strtol, (const char *text, char **end, int base))
 {
@@ -118,7 +120,7 @@ REPLACE(int, __isoc23_sscanf, (const char *text, const char *format, ...))
     return count;
 }
 
-REPLACE(int, __isoc23_fscanf, (FILE *file, const char *format, ...))
+REPLACE(int, __isoc23_fscanf, (FILE * file, const char *format, ...))
 {
     va_list values;
     va_start(values, format);
