@@ -118,7 +118,7 @@ real_scheduler() {
 
 @test "make prints a line for each part, the commands with V=1, and errors always" {
     objects=("$PWD"/obj/lib/base/{buf,map}.o)
-    build() { make --no-print-directory -C "$ROOT" BUILD="$PWD" CFLAGS=-O0 "$@"; }
+    build() { make --no-print-directory -C "$ROOT" BUILD="$PWD" CFLAGS=-O0 V= "$@"; }
     prints "Compiling lib/base" build "${objects[0]}"
     run -0 build V=1 "${objects[1]}"
     [[ $output == *" -c -o ${objects[1]} lib/base/map.c" ]]

@@ -33,7 +33,7 @@ needed() { objdump -p "$1" | awk '$1 == "NEEDED" && $2 !~ /^(lib(c|m|dl|pthread|
     same "$(needed build/bin/mocksched)" "libsqlite3.so.0 liblua5.4.so.0 libuuid.so.1"
     [[ $stderr == "Warning: the packages will run only on systems like this one, since mocksched needs: "*libsqlite3.so.0* ]]
     prints "linux_$(uname -m)" cat build/portable/platform
-    [[ ${lines[0]} == build/dist/mocksched-*-linux-$(uname -m)-local.tar.gz ]]
+    [[ $(echo build/dist/*.tar.gz) == build/dist/mocksched-*-linux-$(uname -m)-local.tar.gz ]]
     [[ $(dpkg-deb --field build/dist/*.deb Depends) == "libc6 (>= "*"), libsqlite3-0, liblua5.4-0, libuuid1" ]]
     runs_jobs "$PWD/build/bin"
 }
