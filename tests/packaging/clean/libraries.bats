@@ -27,7 +27,7 @@ needed() { objdump -p "$1" | awk '$1 == "NEEDED" && $2 !~ /^(lib(c|m|dl|pthread|
 
 @test "without static libraries it links shared ones, and the packages say so" {
     copy_clone
-    rm build/bin/mocksched
+    rm build/{bin,deb}/mocksched
     run -0 --separate-stderr hiding "$(library libsqlite3.a)" "$(library liblua5.4.a)" "$(library libuuid.a)" -- \
         make --silent all dist-binary dist-deb
     same "$(needed build/bin/mocksched)" "libsqlite3.so.0 liblua5.4.so.0 libuuid.so.1"
