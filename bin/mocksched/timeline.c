@@ -2,6 +2,7 @@
 
 #include "base/fail.h"
 #include "base/terminal.h"
+#include "cluster/folder.h"
 #include "report/timeline/timeline.h"
 
 #define AT(member) offsetof(struct timeline_view, member)
@@ -32,7 +33,9 @@ static int timeline_run(const struct strings *words)
     if (view.is_live && prints_svg)
         die_usage("with --follow, --svg needs a file to keep up to date");
 
-    struct session *session = session_open(NULL);
+    /* A live view makes no cluster, which would stand in the way of the `init` that it is there to show. */
+    struct session *session =
+        view.is_live ? session_open_at(folder_find(NULL).home, SESSION_OF_COMMAND) : session_open(NULL);
     if (view.is_live) {
         session_close(session);
         return timeline_follow(session->home, &view);

@@ -264,5 +264,5 @@ int call_end(int status)
 
 int64_t session_accounting_time(struct session *session)
 {
-    return session->engine->now - call.accounting_lag - delays_accounting_lag(session->engine->site);
+    return session->engine->now - call.accounting_lag - delays_accounting_lag(session->engine);
 }

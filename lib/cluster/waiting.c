@@ -70,9 +70,14 @@ static bool has_reached(const struct session *session, const struct job *job, co
 }
 
 /* With real timing an ended job has one event left: accounting hears of its end. */
+bool await_needs_accounting(const struct engine *engine, const struct job *job)
+{
+    return !job_is_active(job) && job->due && engine->cluster.clock.speed > 0;
+}
+
 static bool awaits_accounting(const struct session *session, const struct await *await)
 {
-    return !await->state && (await->advance || session->engine->cluster.clock.speed > 0);
+    return await->advance || session->engine->cluster.clock.speed > 0;
 }
 
 static bool is_awaited(const struct session *session, const struct await *await, const struct job *job)
@@ -176,8 +181,9 @@ static bool stops_waiting(struct session *session, void *context)
 static struct jobs chosen_jobs(struct session *session, const struct waiting *waiting, bool active_only)
 {
     if (waiting->targets.count == 0)
-        return store_find_jobs(session->store, &(struct job_filter){.active_only = active_only,
-                                                                    .states = ~(1U << JOB_COMPLETED)});
+        return store_find_jobs(session->store,
+                               &(struct job_filter){.active_only = active_only,
+                                                    .states = active_only ? 0 : ~(1U << JOB_COMPLETED)});
     struct jobs chosen = {0};
     list_each(target, &waiting->targets) {
         struct jobs rows = rows_of(session, target);
@@ -204,8 +210,9 @@ static void list_unfinished(struct session *session, const struct waiting *waiti
             continue;
         const char *reason =
             (*job)->state == JOB_PENDING ? text_format(": %s", session->dialect->reason_name(*job)) : "";
-        list_add(&lines, text_format("job %s is %s%s", await_describe(session, *job),
-                                     job_state_name((*job)->state), reason));
+        list_add(&lines,
+                 text_format("job %s is %s%s", await_describe(session, *job),
+                             (*job)->completing ? "COMPLETING" : job_state_name((*job)->state), reason));
     }
     print_some(&lines);
 }

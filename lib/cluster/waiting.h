@@ -28,5 +28,7 @@ bool await_needs_advance(const struct engine *engine, const struct job *job);
 
 /* "12 (name)", for messages. */
 const char *await_describe(const struct session *session, const struct job *job);
+/* Whether it has left the queue, and accounting will soon hear of that without anybody's help. */
+bool await_needs_accounting(const struct engine *engine, const struct job *job);
 
 #endif

@@ -2,12 +2,12 @@
 # shellcheck shell=bash
 
 _mocksched() {
-    local program=mocksched typed=$2 line=() answer index word
-    [[ $1 != */mocksched || ! -x $1 ]] || program=$1
+    local program=mocksched typed=${2-${COMP_WORDS[COMP_CWORD]-}} line=() answer index word
+    [[ ${1-} != */mocksched || ! -x $1 ]] || program=$1
     [[ $typed != [=:] ]] || typed=''
     # Bash splits --site=NAME and afterok:1 into three words each, and replaces only the last.
     for ((index = 0; index <= COMP_CWORD; index++)); do
-        word=${COMP_WORDS[index]}
+        word=${COMP_WORDS[index]-}
         ((index < COMP_CWORD)) || [[ $word == [=:] ]] || word=$typed
         if ((index > 0)) && [[ $word == [=:] || ${COMP_WORDS[index - 1]} == [=:] ]]; then
             line[-1]+=$word
@@ -35,5 +35,5 @@ _mocksched_register() {
     done
 }
 
-# As an installed file, it serves only the name that it was loaded under.
-complete -o default -F _mocksched "${BASH_SOURCE[0]##*/}"
+# As an installed file, it serves mocksched and the name that it was loaded under.
+complete -o default -F _mocksched mocksched "${BASH_SOURCE[0]##*/}"

@@ -10,7 +10,7 @@ PYTHON_SOURCES = $(filter-out tests/%,$(PYTHON_FILES))
 # Debian 12 has no ruff. Where there is none on PATH, micromamba installs this one from conda-forge.
 RUFF_VERSION := 0.16.9
 OWN_RUFF := $(BUILD)/tools/ruff-$(RUFF_VERSION)/bin/ruff
-RUFF ?= $(or $(shell command -v ruff),$(OWN_RUFF))
+RUFF ?= $(or $(shell command -v ruff || :),$(OWN_RUFF))
 
 .PHONY: lint lint-format lint-includes lint-request lint-tidy lint-shell lint-perl lint-python lint-lua format
 

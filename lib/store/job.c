@@ -153,7 +153,7 @@ bool job_rewind(struct job *job, int64_t time)
     if (job->end_time > time) {
         job->state = job->start_time ? JOB_RUNNING : JOB_PENDING;
         job->end_time = 0;
-        job->completing = job->superseded = false;
+        job->completing = job->has_reached_epilog = job->has_ended_itself = job->superseded = false;
         job->requeue_mode = REQUEUE_NONE;
         job->cancelled_by = NULL;
         job->outcome = (struct outcome){0};

@@ -102,3 +102,7 @@ scancel 1 |' after_typing "$ENABLE" 'mocksched tim\t' 'mocksched init --sit\tje\
 @test "another shell is refused" {
     fails 2 'mocksched: error: there is completion only for bash: use `source <(mocksched completion)`' mocksched completion zsh
 }
+
+@test "the function also works when it is called with COMP_WORDS alone" {
+    prints --site bash -c "$ENABLE"'; COMP_WORDS=(mocksched init --sit) COMP_CWORD=2; _mocksched; echo "${COMPREPLY[@]%=}"'
+}

@@ -139,6 +139,20 @@ END
     same "$output" "$FROZEN"
 }
 
+@test "a wait for a simulated job with no time limit is told that it has no end" {
+    local endless="mocksched: this simulated job has no time limit, so it never ends; give it one, or a length in MOCKSCHED_SIMULATE"
+    for speed in 0 1; do
+        use_site default --force --simulate --speed "$speed"
+        run terminal sbatch --parsable -W --wrap true <<<$'see never ends\nrun scancel 1'
+        same "$output" $'1\n'"$endless"
+    done
+}
+
+@test "the live timeline makes no cluster" {
+    unset MOCKSCHED_HOME
+    fails 1 "mocksched: error: there is no cluster at $HOME/.local/state/mocksched/slurm; \`mocksched init\` makes one" mocksched timeline -f
+}
+
 @test "a wait that the clock has no part in gets no hint" {
     use_site default --speed 0
     prints "1

@@ -20,6 +20,7 @@ is_shown_as() { [[ $(squeue -h -j "$1" -o %T) == "$2" ]]; }
     prints "RUNNING None/RUNNING" after 1s both 1
     prints "COMPLETING NonZeroExitCode/RUNNING" after 8s both 1
     prints "/RUNNING" after 1s both 1
+    prints $'RUNNING|0:0\nRUNNING|0:0' sacct -nP -j 1 -o State,ExitCode
     prints "/FAILED" after 1s both 1
     prints "2030-01-01T00:00:01|00:00:10|3:0" sacct -XnP -j 1 -o Start,Elapsed,ExitCode
 }
@@ -81,10 +82,10 @@ is_shown_as() { [[ $(squeue -h -j "$1" -o %T) == "$2" ]]; }
 2|COMPLETED|00:00:23" bash -c 'sacct -XnP -o JobID,State,Start | sed s/2030-01-01T// | sort'
 }
 
-@test "allocations and immediate jobs do not wait for the scheduler" {
+@test "allocations and immediate jobs do not wait for the scheduler, and allocations do not linger" {
     use_site default --timing real --speed 0
     prints hello srun echo hello
-    prints COMPLETING squeue -ho %T
+    prints "" squeue -h
     use_site default-sge --force --timing real --speed 0
     prints hello qrsh echo hello
     run -0 qsub -now y -b y -o /dev/null -j y true
@@ -109,18 +110,36 @@ is_shown_as() { [[ $(squeue -h -j "$1" -o %T) == "$2" ]]; }
     eventually is_shown_as 1 COMPLETING
     same "$(<out)" "done"
     fails 3 "mocksched: error: the clock is frozen, so these jobs would wait for ever; --advance moves it
-mocksched: job 1 (sbatch) is FAILED" mocksched wait
+mocksched: job 1 (sbatch) is COMPLETING" mocksched wait
     fails 1 "mocksched: job 1 (sbatch) ended as FAILED, with exit code 3" mocksched wait --advance
     prints "FAILED|3:0" sacct -XnP -j 1 -o State,ExitCode
 }
 
-@test "on a moving clock the delays pass by themselves" {
-    use_site default --timing real --speed 10
-    submit <<<'true'
-    sbatch -d "afterok:$job" -o second --wrap 'echo ran >ready'
-    prints ran meet
-    prints "" mocksched wait
-    prints $'COMPLETED\nCOMPLETED' sacct -XnP -o State
+@test "wait names a completing job that succeeded, and waits for accounting with --state too" {
+    simulate default --timing real
+    MOCKSCHED_SIMULATE=1s sbatch --wrap true
+    mocksched advance 2s
+    fails 3 "mocksched: error: the clock is frozen, so these jobs would wait for ever; --advance moves it
+mocksched: job 1 (wrap) is COMPLETING" mocksched wait
+    prints "" mocksched wait --advance --state COMPLETED 1
+    prints "/COMPLETED" both 1
+}
+
+@test "on a moving clock the delays pass by themselves, and a submitter that waits finds its job in accounting" {
+    MOCKSCHED_HOME=$PWD/cell use_site default-sge --timing real
+    MOCKSCHED_HOME=$PWD/cell sh -c 'qsub -cwd -sync y -b y true >/dev/null; qacct -j 1 >record; mocksched destroy' 3>&- &
+    use_site default --timing real
+    run -3 sbatch --wait --wrap 'exit 3'
+    prints "FAILED|3:0" sacct -XnP -o State,ExitCode
+    wait $!
+    same "$(grep ^exit_status record)" "exit_status  0                   "
+}
+
+@test "a fast clock stretches the delays, so that they keep their real length" {
+    use_site default --simulate --timing real --speed 60
+    MOCKSCHED_SIMULATE=1h sbatch --wrap true
+    mocksched wait --advance
+    prints '[{"waited":1}]' bash -c "mocksched sql --json 'SELECT start_time - submit_time IN (60, 61) AS waited FROM jobs' | jq -c"
 }
 
 @test "a fast clock times real jobs out, and shortens the grace of one that ignores TERM" {

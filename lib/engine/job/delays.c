@@ -1,5 +1,7 @@
 #include "engine/job/delays.h"
 
+#include <math.h>
+
 enum {
     LEAST_PENDING = 1000, /* milliseconds; the scheduler then comes round at the next whole second */
     START_REPORT = 1,     /* seconds */
@@ -7,37 +9,44 @@ enum {
     ACCOUNTING_LAG = 2,   /* whole seconds, so an end is missing for at least 0.5 s after the job has left */
 };
 
-static bool has_delays(const struct site *site)
+/* On the cluster's clock, or 0 without real timing. Tools live in real time, so a fast clock does not shorten
+ * it. */
+static int64_t length_of(const struct engine *engine, int delay)
 {
-    return site->timing == TIMING_REAL;
+    return engine->site->timing == TIMING_REAL ? (int64_t)ceil(delay * fmax(engine->cluster.clock.speed, 1))
+                                               : 0;
 }
 
-/* A request for an allocation is answered on the spot. */
+/* Allocations are granted and given back on the spot. */
+static bool is_delayed(const struct engine *engine, const struct job *job)
+{
+    return engine->site->timing == TIMING_REAL && job->request.kind == JOB_BATCH;
+}
+
 int64_t delays_first_start(const struct engine *engine, const struct job *job)
 {
-    if (!has_delays(engine->site) || job->request.kind != JOB_BATCH || job->request.immediate)
+    if (!is_delayed(engine, job) || job->request.immediate)
         return 0;
-    return divide_up(engine->cluster.time + LEAST_PENDING, MILLISECONDS);
+    return divide_up(engine->cluster.time + length_of(engine, LEAST_PENDING), MILLISECONDS);
 }
 
 int64_t delays_start_report(struct engine *engine, const struct job *job)
 {
-    (void)engine;
-    return job->is_in_transfer ? START_REPORT : UNLIMITED;
+    return job->is_in_transfer ? length_of(engine, START_REPORT) : UNLIMITED;
 }
 
-int64_t delays_leave_time(const struct engine *engine)
+int64_t delays_leave_time(const struct engine *engine, const struct job *job)
 {
-    return has_delays(engine->site) ? engine->cluster.time + COMPLETING : 0;
+    return is_delayed(engine, job) ? engine->cluster.time + length_of(engine, COMPLETING) : 0;
 }
 
-int64_t delays_accounting_lag(const struct site *site)
+int64_t delays_accounting_lag(const struct engine *engine)
 {
-    return has_delays(site) ? ACCOUNTING_LAG : 0;
+    return length_of(engine, ACCOUNTING_LAG);
 }
 
 int64_t delays_accounted_time(const struct engine *engine, const struct job *job)
 {
-    int64_t time = job->end_time + delays_accounting_lag(engine->site);
+    int64_t time = job->end_time + delays_accounting_lag(engine);
     return time > engine->now && !job->superseded ? time : 0;
 }

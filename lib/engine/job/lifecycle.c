@@ -324,7 +324,7 @@ void lifecycle_leave(struct engine *engine, struct job *job)
 static void conclude(struct engine *engine, struct job *job, const struct outcome *outcome)
 {
     keep_outcome(job, outcome);
-    job->leave_time = delays_leave_time(engine);
+    job->leave_time = delays_leave_time(engine, job);
     if (!job->leave_time) {
         leave(engine, job);
         return;

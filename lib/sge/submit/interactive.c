@@ -37,7 +37,7 @@ static bool has_left_queue(struct session *session, void *context)
 {
     const struct job *job = store_load_job(session->store, ((const struct job *)context)->key);
     if (job->state == JOB_PENDING)
-        hint_if_frozen(session, job->id);
+        hint_if_stalled(session, job->id);
     return job->state != JOB_PENDING;
 }
 

@@ -7,6 +7,7 @@
 #include "base/os.h"
 #include "base/pool.h"
 #include "cluster/hints.h"
+#include "cluster/waiting.h"
 #include "sge/cli/words.h"
 #include "sge/control/control.h"
 #include "sge/names.h"
@@ -126,10 +127,10 @@ static bool report_ends(struct session *session, void *context)
     list_sort(&rows, compare_ends);
     list_each(row, &rows) {
         struct ranges tasks = sge_tasks_named(*row, &(struct sge_target){0});
-        if (job_is_active(*row)) {
+        if (job_is_active(*row) || await_needs_accounting(session->engine, *row)) {
             is_over = false;
             /* Its end may have been decided before its processes are gone. */
-            if ((*row)->completing)
+            if ((*row)->end_time)
                 sync->looked_at = smaller_of(sync->looked_at, (*row)->end_time);
         } else if (!ranges_contain(&sync->reported, ranges_first(&tasks))) {
             int status = report_end(sync->out, *row, sync->terse);
@@ -142,7 +143,7 @@ static bool report_ends(struct session *session, void *context)
         }
     }
     if (!is_over)
-        hint_if_frozen(session, sync->id);
+        hint_if_stalled(session, sync->id);
     return is_over;
 }
 

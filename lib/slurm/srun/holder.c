@@ -182,7 +182,7 @@ static bool has_left_queue(struct session *session, void *context)
     const struct job *job = store_load_job(session->store, ((const struct job *)context)->key);
     bool waits = job->state == JOB_PENDING || job->state == JOB_SUSPENDED;
     if (waits)
-        hint_if_frozen(session, job->id);
+        hint_if_stalled(session, job->id);
     return !waits;
 }
 

@@ -2,7 +2,9 @@
 #include <inttypes.h>
 
 #include "base/hostlist.h"
+#include "base/list_search.h"
 #include "cluster/hints.h"
+#include "cluster/waiting.h"
 #include "slurm/submit/batch.h"
 #include "slurm/submit/environment.h"
 #include "slurm/text/refusals.h"
@@ -102,10 +104,12 @@ static bool has_ended(struct session *session, void *context)
     list_add(&filter.ids, awaited->id);
     if (store_array_is_active(session->store, awaited->id) ||
         store_find_jobs(session->store, &filter).count) {
-        hint_if_frozen(session, awaited->id);
+        hint_if_stalled(session, awaited->id);
         return false;
     }
     struct jobs jobs = store_find_family(session->store, awaited->id);
+    if (list_any(job, &jobs, await_needs_accounting(session->engine, *job)))
+        return false;
     list_each(job, &jobs) {
         const struct outcome *outcome = &(*job)->outcome;
         awaited->status = (int)larger_of(awaited->status, outcome->signal ? 1 : outcome->exit_code);
