@@ -20,6 +20,8 @@ const struct command cmd_mocksched_bats = {
     .synopsis = "",
     .summary = "print the path of the helpers for bats",
     .notes = "Start a .bats file with `load \"$(mocksched bats)\"`. Then call `mocksched_setup [OPTIONS]` in "
-             "setup() and `mocksched_teardown` in teardown(), and each test has a cluster of its own.",
+             "setup() and `mocksched_teardown` in teardown(), and each test has a cluster of its own. "
+             "A test may call mocksched_jobs, mocksched_calls, mocksched_fault, mocksched_advance and "
+             "mocksched_wait.",
     .run = bats_run,
 };

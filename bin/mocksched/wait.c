@@ -1,5 +1,6 @@
 #include "base/fail.h"
 #include "cluster/waiting.h"
+#include "report/jobs.h"
 
 static const struct option_row wait_options[] = {
     {.name = "advance",
@@ -25,7 +26,9 @@ static int wait_run(const struct strings *words)
     options_read(wait_options, words, &await, &await.labels);
     if (await.state && await.labels.count == 0)
         die_usage("--state needs the id of a job");
-    return (int)await_jobs(session_open(NULL), &await);
+    struct session *session = session_open(NULL);
+    await.labels = jobs_single_labels(session, &await.labels);
+    return (int)await_jobs(session, &await);
 }
 
 const struct command cmd_mocksched_wait = {

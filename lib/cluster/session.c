@@ -21,8 +21,8 @@ static struct job_words describe_job(void *context, const struct job *job, bool 
     struct job_words words = {dialect->job_label(job),
                               job_is_active(job) ? dialect->state_name(job) : job_state_name(job->state),
                               dialect->reason_name(job)};
-    /* A row of many tasks has no one file. */
-    if (with_paths && job->request.kind == JOB_BATCH && !job->tasks.count)
+    /* A row of many tasks has no one file. Of a heterogeneous job, only the leader runs the script. */
+    if (with_paths && job->request.kind == JOB_BATCH && !job->tasks.count && !job->request.het_offset)
         dialect->name_files(site, job, &words.output_path, &words.error_path);
     return words;
 }

@@ -37,7 +37,7 @@ Requires-Python: >=3.8
 Description-Content-Type: text/markdown
 
 {readme}"""
-ENTRY_POINTS = "[pytest11]\nmocksched = mocksched.pytest_plugin\n"
+ENTRY_POINTS = "[pytest11]\nmocksched = mocksched\n"
 WHEEL = "Wheel-Version: 1.0\nGenerator: mocksched\nRoot-Is-Purelib: false\nTag: {tag}\n"
 
 
@@ -116,6 +116,12 @@ def build_wheel(
         build = Path("build" if is_own else scratch)
         make("portable", f"BUILD={build}")
         return pack_wheel(build, Path(wheel_directory)).name
+
+
+def build_editable(
+    wheel_directory: str, config_settings: object = None, metadata_directory: str | None = None
+) -> str:
+    sys.exit("mocksched is a compiled program, so it cannot be installed as editable. Install it without -e.")
 
 
 def build_sdist(sdist_directory: str, config_settings: object = None) -> str:

@@ -1,10 +1,11 @@
-/* What `mocksched check` and `mocksched why` need from a dialect. It hangs from struct dialect. */
+/* What `mocksched check`, `why`, `jobs` and `report` need from a dialect. It hangs from struct dialect. */
 #ifndef REPORT_HOOKS_H
 #define REPORT_HOOKS_H
 
 #include "engine/engine.h"
 
 struct script_check;
+struct step;
 
 struct advice {
     enum reason reason;
@@ -36,6 +37,10 @@ struct report_hooks {
     const char *(*lasting_cause)(const struct site *site, const struct job *job);
     /* Such as "--qos=long": options with which the request would run. NULL if there are none. */
     const char *(*alternatives)(struct engine *engine, const struct request *submitted);
+    /* The label of several tasks of an array, such as "12_[1-3]" or "12.1-3:1". False for any other text. */
+    bool (*parse_tasks_label)(const char *text, int64_t *id, struct ranges *tasks);
+    /* The files that a step was told to write, or the first of many. */
+    void (*name_step_files)(const struct step *step, struct strings *outputs, struct strings *errors);
 };
 
 #endif

@@ -7,6 +7,8 @@
 
 /* The rows that these labels name, or all. False after saying which label is unknown. */
 bool jobs_select(struct session *session, const struct strings *labels, struct jobs *jobs);
+/* Replaces each label of several tasks by those of its tasks, or by the array's id if it has no others. */
+struct strings jobs_single_labels(struct session *session, const struct strings *labels);
 
 /* As the scheduler names it, while the scheduler still shows the job; else COMPLETED, FAILED and so on. */
 const char *jobs_state_name(const struct session *session, const struct job *job);

@@ -5,11 +5,12 @@
 #include "base/markup.h"
 #include "cluster/call_log.h"
 #include "cluster/waiting.h"
+#include "report/hooks.h"
 #include "report/job_file.h"
 #include "report/jobs.h"
 #include "report/table.h"
 
-enum { MOST_JOBS = 20, MOST_CALL_ROWS = 40, LONGEST_COMMAND = 300, MOST_LINES = 20 };
+enum { MOST_JOBS = 20, MOST_CALL_ROWS = 40, LONGEST_COMMAND = 300, MOST_LINES = 20, MOST_STEP_FILES = 20 };
 
 /* Of many jobs, those that went wrong say most, then those that run, then those that wait. */
 enum interest { WENT_WRONG, RUNS, WAITS, SUCCEEDED, INTERESTS };
@@ -118,15 +119,16 @@ static void print_calls(struct session *session)
     table_print(&table);
 }
 
-static void print_file(const struct session *session, const struct job *job, const char *title,
-                       const char *path, struct strings *printed)
+/* `owner` is such as "job 1 (align)". */
+static void print_file(const char *owner, const char *title, const char *path, struct strings *printed)
 {
     if (!path || text_equal(path, "/dev/null") || strings_contain(printed, path))
         return;
+    if (printed->count == 0)
+        putchar('\n');
     list_add(printed, path);
     struct job_file file = job_file_read(path, MOST_LINES);
-    job_file_print(&file, markup_utf8(printable(text_format("The %s file of job %s, %s,", title,
-                                                            await_describe(session, job), path))));
+    job_file_print(&file, markup_utf8(printable(text_format("The %s file of %s, %s,", title, owner, path))));
 }
 
 /* A file that has the name of a job's, when that job never ran, is somebody else's. */
@@ -135,21 +137,45 @@ static bool has_written(const struct job *job)
     return !job_is_simulated(job) && (job->allocation.shares.count > 0 || job->restarts > 0);
 }
 
+/* Of the steps that completed, or of the others. It stops once `most` files have been printed. */
+static void print_step_files(const struct session *session, const struct job *job, bool completed,
+                             size_t most, struct strings *printed)
+{
+    struct steps steps = has_written(job) ? store_find_steps(session->store, job) : (struct steps){0};
+    list_each(step, &steps) {
+        struct strings outputs, errors;
+        if ((step->state == JOB_COMPLETED) != completed)
+            continue;
+        session->dialect->reports->name_step_files(step, &outputs, &errors);
+        const char *owner =
+            text_format("step %lld of job %s", (long long)step->number, await_describe(session, job));
+        for (size_t index = 0; (index < outputs.count || index < errors.count) && printed->count < most;
+             index++) {
+            print_file(owner, "output", index < outputs.count ? outputs.items[index] : NULL, printed);
+            print_file(owner, "error",
+                       index < errors.count && printed->count < most ? errors.items[index] : NULL, printed);
+        }
+    }
+}
+
 static void print_files(const struct session *session, const struct jobs *jobs)
 {
     struct strings printed = {0};
-    bool is_first = true;
     list_each(job, jobs) {
-        const char *output, *error;
-        if (!has_written(*job) || (*job)->request.kind != JOB_BATCH)
+        const char *output, *error, *owner = text_format("job %s", await_describe(session, *job));
+        if (!has_written(*job))
             continue;
-        if (is_first)
-            putchar('\n');
-        is_first = false;
         jobs_name_files(session, *job, &output, &error);
-        print_file(session, *job, "output", output, &printed);
-        print_file(session, *job, "error", error, &printed);
+        print_file(owner, "output", output, &printed);
+        print_file(owner, "error", error, &printed);
     }
+    if (!session->dialect->reports->name_step_files)
+        return;
+    size_t most = printed.count + MOST_STEP_FILES;
+    list_each(job, jobs)
+        print_step_files(session, *job, false, most, &printed);
+    list_each(job, jobs)
+        print_step_files(session, *job, true, most, &printed);
 }
 
 void postmortem_print(struct session *session)

@@ -45,6 +45,34 @@ ok 3 a second call replaces the cluster, and its variables"
     eventually is_dead "$(<pid)"
 }
 
+@test "the helpers run the commands, and on Grid Engine each cluster has its own home" {
+    mkdir -p real/software && echo setting >real/.toolrc && echo old >real/j.o1 && echo '-q real' >real/.sge_request
+    HOME=$PWD/real suite <<'END'
+test "helpers" {
+    mocksched_setup --simulate --speed 0 --set ClusterName=a
+    [ "$HOME" = "$BATS_TEST_DIRNAME/real" ]
+    mocksched_fault socket-timeout --times 1
+    id=$(sbatch --parsable --wrap true || sbatch --parsable -M a -t 5 --wrap true)
+    mocksched_advance 5m
+    mocksched_wait --timeout 1m "$id"
+    [ "$(mocksched_jobs --json "$id" | jq -r '.jobs[].state')" = COMPLETED ]
+    [ "$(mocksched_calls --json | jq -c '[.calls[].exit]')" = '[1,0]' ]
+}
+test "home" {
+    for word in first second; do
+        mocksched_setup --site default-sge
+        mocksched_wait "$(qsub -terse -N j -b y "echo $word; cat .toolrc; ls -d software/")"
+        [ "$(echo $(cat ~/j.o1))" = "$word setting software/" ]
+    done
+    mocksched_setup --site default-sge --keep-home
+    [ "$HOME" = "$BATS_TEST_DIRNAME/real" ]
+}
+END
+    same "$output" $'1..2\nok 1 helpers\nok 2 home'
+    prints $'j.o1\nsoftware' ls real
+    prints old cat real/j.o1
+}
+
 @test "a failure shows the cluster, and a mistake in an option is named" {
     suite <<'END'
 test "fails" {

@@ -44,3 +44,30 @@ The error file of job 5 (wrap), /dev/zero, is not a file that can be read."
 Calls (the last 42 of 44):
 65 3 %40i"
 }
+
+# files_in_report: its last part, with short paths.
+files_in_report() { mocksched report | sed -n "s|$PWD/||; /^The /,\$p"; }
+
+@test "the files of steps are shown, those that failed first, and a heterogeneous job has only its leader's" {
+    use_site default
+    run -1 srun -o s.out sh -c 'echo boom; exit 1'
+    sbatch -Q --wait -N 2 --wrap 'srun -o %j.%s-%t-%N hostname; srun -o 0 true; srun -N 1 -n 1 -e bad sh -c "echo why >&2; false"; true'
+    printf '%s\n' '#!/bin/sh' '#SBATCH -n 1' '#SBATCH hetjob' '#SBATCH -n 1' 'srun -o het%t echo a : -o het%t echo b' >het
+    sbatch -Q --wait -o /dev/null het
+    prints "The output file of job 2 (wrap), slurm-2.out, ends with:
+  srun: error: node01: task 0: Exited with exit code 1
+The output file of step 0 of job 1 (sh), s.out, ends with:
+  boom
+The error file of step 2 of job 2 (wrap), bad, ends with:
+  why
+The output file of step 0 of job 2 (wrap), 2.0-0-node01, ends with:
+  node01
+The output file of step 0 of job 2 (wrap), 2.0-1-node02, ends with:
+  node02
+The output file of step 0 of job 3+0 (het), het0, ends with:
+  a
+The output file of step 0 of job 3+1 (het), het1, ends with:
+  b" files_in_report
+    srun -O -n 30 -o many%t true
+    same "$(files_in_report | grep -c ' of step ')" 20
+}

@@ -8,7 +8,7 @@ load ../support/processes
 pytest_on() {
     mkdir clusters
     env -u MOCKSCHED_HOME PYTHONPATH="$ROOT/lib/python" PYTHONDONTWRITEBYTECODE=1 PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 \
-        TMPDIR="$PWD/clusters" COLUMNS=60 pytest-3 -p mocksched.pytest_plugin -p no:cacheprovider -q --strict-markers \
+        TMPDIR="$PWD/clusters" COLUMNS=60 pytest-3 -p mocksched -p no:cacheprovider -q --strict-markers \
         -W error --basetemp=tmp --rootdir=. "$@"
 }
 
@@ -19,10 +19,11 @@ pytest_on() {
 
 @test "a failure shows the cluster, and a mistake in a marker is named" {
     cp "$BATS_TEST_DIRNAME/pytest/failing.py" .
-    run -1 pytest_on failing.py -rN
-    output=$(sed -E "s|$PWD/tmp/||g; s|$PWD/clusters/[^;]*|CLUSTER|; s/ in [0-9.]+s.*//; s/^[-_=]+ (.*) [-_=]+$/# \1/; s/ +/ /g" <<<"$output")
+    run -1 pytest_on failing.py -rN --junitxml=junit.xml
+    grep -q 'slurm-1.out, ends with:' junit.xml
+    output=$(sed -E "s|$PWD/tmp/||g; s|$PWD/clusters/[^;]*|CLUSTER|; s/ in [0-9.]+s.*//; /generated xml file/d; s/^[-_=]+ (.*) [-_=]+$/# \1/; s/ +/ /g" <<<"$output")
     local cannot="cannot make the test's mocksched cluster:"
-    same "$output" "F.EFEEEEE [100%]
+    same "$output" "F.EFEEEEEE [100%]
 # ERRORS
 # ERROR at teardown of test_teardown_fails
 in teardown
@@ -33,15 +34,17 @@ Calls:
 TIME USER EXIT FAULT COUNT COMMAND
 2030-01-01T00:00:00 alice 0 - 1 squeue -h
 # ERROR at setup of test_mistake[1]
-$cannot there is no option 'sight' (did you mean 'site'?); the options are site, execute, simulate, speed, start, timing, from_, set, faults, chdir
+$cannot there is no option 'sight' (did you mean 'site'?); the options are site, execute, simulate, speed, start, timing, from_, set, faults, keep_home, chdir
 # ERROR at setup of test_mistake[2]
-$cannot options are given by name, as in site='any'
+$cannot 'any' is not an option; only a word that stands alone is the site
 # ERROR at setup of test_mistake[3]
 $cannot simulate is True or False, not 'no'
 # ERROR at setup of test_mistake[4]
 $cannot mocksched: error: give either --execute or --simulate, not both
 # ERROR at setup of test_mistake[5]
 $cannot mocksched: error: slow needs --delay
+# ERROR at setup of test_not_indirect[default]
+the test has no cluster, because parametrize(\"mocksched\") lacks indirect=
 # FAILURES
 # test_fails
 as planned
@@ -60,7 +63,7 @@ The output file of job 1 (wrap), test_fails0/slurm-1.out, ends with:
 without a cluster
 # mocksched
 mocksched: error: there is no cluster at CLUSTER; \`mocksched init\` makes one
-2 failed, 1 passed, 6 errors"
+2 failed, 1 passed, 7 errors"
     prints "" ls -A clusters
 }
 

@@ -4,23 +4,29 @@ from __future__ import annotations
 
 import json
 import os
+import shlex
+import shutil
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from datetime import date
 from pathlib import Path
 
 # By name, because the tests of a workflow tool often replace what the module subprocess holds.
 from subprocess import DEVNULL, PIPE, Popen
-from typing import IO, Any, cast
+from typing import IO, Any, Union, cast
 
-from mocksched.command import Duration, MockschedError, duration, durations, executable, options, word
+from mocksched.command import Duration, MockschedError, duration_word, durations, executable, options, word
+from mocksched.home import make_home
 from mocksched.records import Call, Job
 
 # The command under `mocksched run`. It prints the environment that it was given, and lives until its input
 # ends. So the cluster and its jobs go with this process, even if that is killed.
 HOLDER = ["cat", "/proc/self/environ", "-"]
 SOME_JOB_FAILED = 1
+
+#: An id, the whole output of `sbatch --parsable` or `qsub -terse`, or a job that `jobs()` gave.
+JobId = Union[str, bytes, int, Job]
 
 
 def read_environment(stream: IO[bytes]) -> dict[str, str]:
@@ -39,6 +45,7 @@ class Cluster:
     """A cluster that lasts until `close()`, or to the end of a `with` block.
 
     The arguments are the options of `mocksched run`. Relative paths among them start from `cwd`.
+    A Grid Engine cluster has a HOME of its own, for its jobs' files, unless `keep_home` is true.
 
     Attributes:
         home: The cluster's folder.
@@ -57,6 +64,7 @@ class Cluster:
         from_: str | os.PathLike[str] | None = None,
         set: str | Sequence[str] | Mapping[str, object] | None = None,
         faults: str | Sequence[str] | None = None,
+        keep_home: bool | None = None,
         cwd: str | os.PathLike[str] | None = None,
     ) -> None:
         __tracebackhide__ = True
@@ -73,6 +81,9 @@ class Cluster:
         self.changes: dict[str, str | None] = {
             name: after.get(name) for name in {**before, **after} if after.get(name) != before.get(name)
         }
+        self._user_home = None
+        if self.changes.get("SGE_ROOT") and not keep_home:
+            self._user_home = self.changes["HOME"] = make_home()
 
     def _hold(self, argv: list[str], cwd: str | os.PathLike[str] | None) -> dict[str, str]:
         """Makes the cluster, and gives the environment that selects it."""
@@ -101,11 +112,13 @@ class Cluster:
             return given
 
     def close(self) -> None:
-        """Kills the jobs and removes the cluster. The jobs' output files stay."""
+        """Kills the jobs and removes the cluster. The jobs' files stay, except those in its own HOME."""
         if self._holder.returncode is None:
             # Closing its input would not do: a forked copy of this process may keep that open.
             self._holder.terminate()
             self._holder.communicate()
+            if self._user_home:
+                shutil.rmtree(self._user_home, ignore_errors=True)
 
     def __enter__(self) -> Cluster:
         return self
@@ -144,23 +157,27 @@ class Cluster:
             raise MockschedError(message, process.returncode)
         return output
 
-    def jobs(self, *ids: str | int) -> list[Job]:
+    def jobs(self, *ids: JobId | Iterable[JobId]) -> list[Job]:
         """Every job that the cluster has had, or those with these ids. No fault affects the list."""
         __tracebackhide__ = True
-        return cast("list[Job]", json.loads(self.run("jobs", "--json", *operands(ids)))["jobs"])
+        labels = [label(each) for each in flatten(ids)]
+        if ids and not labels:
+            return []
+        return cast("list[Job]", json.loads(self.run("jobs", "--json", "--", *labels))["jobs"])
 
-    def calls(self, *commands: str) -> list[Call]:
+    def calls(self, *commands: str | Iterable[str]) -> list[Call]:
         """The scheduler commands that were run, oldest first: all of them, or those with these names."""
         __tracebackhide__ = True
+        names = flatten(commands)
         calls: list[Call] = json.loads(self.run("calls", "--json"))["calls"]
-        return [call for call in calls if not commands or call["argv"][0] in commands]
+        return [call for call in calls if not commands or call["argv"][0] in names]
 
     def fault(
         self,
         kind: str,
-        *,
+        *words: object,
         command: str | Sequence[str] | None = None,
-        job: str | int | None = None,
+        job: JobId | None = None,
         name: str | None = None,
         skip: int | None = None,
         times: int | None = None,
@@ -174,33 +191,37 @@ class Cluster:
         stdout: str | Sequence[str] | None = None,
         stderr: str | Sequence[str] | None = None,
     ) -> None:
-        """Makes commands or jobs fail. The arguments are those of `mocksched fault add`."""
+        """Makes commands or jobs fail. It takes the options of `mocksched fault add`, by name or as words."""
         __tracebackhide__ = True
+        job = None if job is None else label(job)
         self.run(
             "fault",
             "add",
-            kind,
+            *shlex.split(kind),
+            *flatten(words),
             *options(command=command, job=job, name=name, skip=skip, times=times, rate=rate, seed=seed),
             *durations(for_=for_, after=after, delay=delay),
             *options(polls=polls, exit=exit, stdout=stdout, stderr=stderr),
         )
 
-    def clear_faults(self, *kinds: str) -> None:
+    def clear_faults(self, *kinds: str | Iterable[str]) -> None:
         """Removes all faults, or those of these kinds."""
         __tracebackhide__ = True
-        self.run("fault", "clear", *kinds)
+        names = flatten(kinds)
+        if names or not kinds:
+            self.run("fault", "clear", *names)
 
-    def advance(self, by: Duration, *, pause: Duration | None = None) -> None:
+    def advance(self, duration: Duration, *, pause: Duration | None = None) -> None:
         """Moves the clock on, and returns when all that fell due has happened.
 
         `pause` is the real time that a job gets after its start, and after a warning signal.
         """
         __tracebackhide__ = True
-        self.run("advance", *durations(pause=pause), "--", duration(by))
+        self.run("advance", *durations(pause=pause), "--", duration_word(duration))
 
     def wait(
         self,
-        *ids: str | int,
+        *ids: JobId | Iterable[JobId],
         state: str | None = None,
         advance: bool = False,
         timeout: Duration | None = None,
@@ -211,9 +232,12 @@ class Cluster:
         real process runs. Raises MockschedError after `timeout`, and if what it waits for can never happen.
         """
         __tracebackhide__ = True
+        labels = [label(each) for each in flatten(ids)]
+        if ids and not labels:
+            return True
         words = [*options(state=state), *durations(timeout=timeout), *(["--advance"] if advance else [])]
         try:
-            self.run("wait", *words, *operands(ids))
+            self.run("wait", *words, "--", *labels)
         except MockschedError as error:
             # The status is also that of an error, such as a cluster that is gone.
             if state or error.status != SOME_JOB_FAILED or "mocksched: error: " in str(error):
@@ -232,6 +256,14 @@ class Cluster:
         return self.run("report")
 
 
-def operands(ids: Sequence[str | int]) -> list[str]:
-    """An id may be the whole output of `sbatch --parsable` or `qsub -terse`."""
-    return ["--", *(word(each).strip().partition(";")[0] for each in ids)]
+def flatten(arguments: Iterable[object]) -> list[object]:
+    """A list among the arguments stands for its elements."""
+    flat: list[object] = []
+    for each in arguments:
+        flat += each if isinstance(each, Iterable) and not isinstance(each, (str, bytes, Mapping)) else [each]
+    return flat
+
+
+def label(job: object) -> str:
+    """`sbatch --parsable` may follow the id with ";CLUSTER"."""
+    return word(job["id"] if isinstance(job, Mapping) else job).strip().partition(";")[0]

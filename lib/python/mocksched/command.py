@@ -47,7 +47,7 @@ def executable() -> str:
     raise MockschedError("the mocksched executable is neither installed with this package nor on PATH")
 
 
-def duration(value: Duration) -> str:
+def duration_word(value: Duration) -> str:
     """The clock counts whole seconds, so a fraction is rounded up."""
     if isinstance(value, timedelta):
         value = value.total_seconds()
@@ -81,4 +81,4 @@ def options(**values: object) -> list[str]:
 
 
 def durations(**values: Duration | None) -> list[str]:
-    return options(**{name: duration(value) for name, value in values.items() if value is not None})
+    return options(**{name: duration_word(value) for name, value in values.items() if value is not None})

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
-import inspect
 from collections.abc import Generator, Iterator
 from pathlib import Path
 from typing import Any
@@ -11,14 +9,10 @@ from typing import Any
 import pytest
 
 from mocksched.cluster import Cluster
-from mocksched.command import MockschedError, words
+from mocksched.command import MockschedError
+from mocksched.marker import OPTIONS, merge, read_arguments
 
 NAME = "mocksched"
-OPTIONS = [*(name for name in inspect.signature(Cluster).parameters if name != "cwd"), "chdir"]
-# The command line's spellings.
-SYNONYMS = {"from": "from_", "fault": "faults"}
-REPEATABLE = {"set", "faults"}
-MODES = {"execute", "simulate"}
 
 # A test's cluster while that lives, and then its last report, in case the teardown fails.
 clusters: dict[pytest.Item, Cluster | str] = {}
@@ -30,39 +24,22 @@ def pytest_configure(config: pytest.Config) -> None:
     )
 
 
-def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
-    """A marked test that did not ask for the fixture would otherwise reach a real scheduler."""
-    for item in items:
-        if (
-            isinstance(item, pytest.Function)
-            and item.get_closest_marker(NAME)
-            and NAME not in item.fixturenames
-        ):
-            item.fixturenames = [*item.fixturenames, NAME]
+@pytest.fixture(autouse=True)
+def _mocksched_first(request: pytest.FixtureRequest) -> None:
+    """Makes the cluster before the test's own fixtures, which would otherwise reach a real scheduler."""
+    if NAME not in request.fixturenames and not request.node.get_closest_marker(NAME):
+        return
+    given = request.getfixturevalue(NAME)
+    parameters = request.node.callspec.params if hasattr(request.node, "callspec") else {}
+    if NAME in parameters and parameters[NAME] is given:
+        pytest.fail(f'the test has no cluster, because parametrize("{NAME}") lacks indirect=', pytrace=False)
 
 
-def marker_options(item: pytest.Item) -> dict[str, Any]:
-    """Merges the markers of the module, the class and the function. The nearest has the last word."""
-    merged: dict[str, Any] = {}
-    for marker in reversed(list(item.iter_markers(NAME))):
-        if marker.args:
-            raise MockschedError(f"options are given by name, as in site={marker.args[0]!r}")
-        if MODES & marker.kwargs.keys():
-            merged = {name: value for name, value in merged.items() if name not in MODES}
-        for spelling, value in marker.kwargs.items():
-            name = SYNONYMS.get(spelling, spelling)
-            if name not in OPTIONS:
-                guesses = "".join(
-                    f" (did you mean {each!r}?)" for each in difflib.get_close_matches(name, OPTIONS, 1)
-                )
-                raise MockschedError(
-                    f"there is no option {name!r}{guesses}; the options are {', '.join(OPTIONS)}"
-                )
-            if name in MODES | {"chdir"} and not isinstance(value, (bool, type(None))):
-                raise MockschedError(f"{name} is True or False, not {value!r}")
-            adds = name in REPEATABLE and value is not None
-            merged[name] = words(merged.get(name)) + words(value) if adds else value
-    return merged
+def options_of(request: pytest.FixtureRequest) -> dict[str, Any]:
+    """Those of the module's, the class's and the function's markers, and then the fixture's parameter."""
+    markers = reversed(list(request.node.iter_markers(NAME)))
+    layers = [read_arguments(marker.args) + read_arguments(marker.kwargs) for marker in markers]
+    return merge([*layers, read_arguments(getattr(request, "param", None))])
 
 
 def select(cluster: Cluster, folder: Path | None, monkeypatch: pytest.MonkeyPatch) -> None:
@@ -91,7 +68,7 @@ def mocksched(request: pytest.FixtureRequest, monkeypatch: pytest.MonkeyPatch) -
     A test that is still in the folder where pytest started moves to tmp_path, unless chdir=False.
     """
     try:
-        options = marker_options(request.node)
+        options = options_of(request)
         # Each cluster has a job 1, so in one folder tests would overwrite each other's slurm-1.out.
         moves = options.pop("chdir", True) is not False and Path.cwd() == request.config.invocation_params.dir
         folder = request.getfixturevalue("tmp_path") if moves else None
@@ -121,5 +98,11 @@ def mocksched(request: pytest.FixtureRequest, monkeypatch: pytest.MonkeyPatch) -
 def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, Any, None]:
     report = (yield).get_result()
     cluster = clusters.pop(item, None) if report.when == "teardown" else clusters.get(item)
-    if cluster and report.failed:
-        report.sections.append((NAME, cluster if isinstance(cluster, str) else report_of(cluster)))
+    if not cluster or not report.failed:
+        return
+    text = cluster if isinstance(cluster, str) else report_of(cluster)
+    # Only what is part of the failure's own text reaches --junitxml.
+    if hasattr(report.longrepr, "addsection"):
+        report.longrepr.addsection(NAME, text.rstrip("\n"))
+    else:
+        report.sections.append((NAME, text))

@@ -8,8 +8,10 @@
 #include "report/check/body.h"
 #include "sge/check/refusals.h"
 #include "sge/dialect.h"
+#include "sge/names.h"
 #include "sge/obstacles.h"
 #include "sge/submit/launch.h"
+#include "sge/submit/options.h"
 #include "sge/submit/submission.h"
 
 enum { MAX_SETTINGS = 256 };
@@ -226,6 +228,25 @@ static const struct advice advice[] = {
     {0},
 };
 
+/* As `qsub -terse -t` and sge_job_label() print it, with the runs in order. */
+static bool parse_tasks_label(const char *text, int64_t *id, struct ranges *tasks)
+{
+    struct strings parts = strings_fields(text, '.');
+    struct ranges typed;
+    int64_t task;
+    if (parts.count != 2 || !sge_parse_job_label(parts.items[0], id, &task) ||
+        !strpbrk(parts.items[1], "-,") ||
+        !sge_parse_ranges(parts.items[1], RANGE_OF_TASKS, &typed, &(struct sge_error){0}))
+        return false;
+    *tasks = (struct ranges){0};
+    list_each(run, &typed) {
+        if (tasks->count && run->first <= ranges_last(tasks))
+            return false;
+        list_add(tasks, ranges_span(run->first, run->last, run->step).items[0]);
+    }
+    return true;
+}
+
 const struct report_hooks sge_reports = {
     .command = "qsub",
     .marker = "#$",
@@ -240,4 +261,5 @@ const struct report_hooks sge_reports = {
     .own_site = "describe that cluster in a site file",
     .advice = advice,
     .own_reasons = own_reasons,
+    .parse_tasks_label = parse_tasks_label,
 };

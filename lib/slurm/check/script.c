@@ -15,10 +15,12 @@
 #include "slurm/dialect.h"
 #include "slurm/lua/plugins.h"
 #include "slurm/release.h"
+#include "slurm/srun/details.h"
 #include "slurm/submit/batch.h"
 #include "slurm/submit/environment.h"
 #include "slurm/submit/preamble.h"
 #include "slurm/submit/values.h"
+#include "slurm/text/ids.h"
 
 enum { SMALL_MEMORY = 64 };
 
@@ -353,4 +355,6 @@ const struct report_hooks slurm_reports = {
     .advice = advice,
     .lasting_cause = lasting_cause,
     .alternatives = check_alternatives,
+    .parse_tasks_label = slurm_parse_tasks_label,
+    .name_step_files = step_details_name_files,
 };

@@ -17,6 +17,8 @@ static const struct member members[] = {
     TEXT_MEMBER(struct step_details, memory_per_tres),
     TEXT_MEMBER(struct step_details, tres_bind),
     TEXT_MEMBER(struct step_details, tres_frequency),
+    TEXTS_MEMBER(struct step_details, output_files),
+    TEXTS_MEMBER(struct step_details, error_files),
     {0},
 };
 
@@ -30,4 +32,11 @@ struct step_details step_details_of(const struct step *step)
 void step_details_store(struct step *step, const struct step_details *details)
 {
     step->details = record_pack(members, details);
+}
+
+void step_details_name_files(const struct step *step, struct strings *outputs, struct strings *errors)
+{
+    struct step_details details = step_details_of(step);
+    *outputs = details.output_files;
+    *errors = details.error_files;
 }

@@ -15,9 +15,13 @@ struct step_details {
     /* As scontrol shows them: "cpu:4,gres/gpu:2" */
     const char *tres_per_step, *tres_per_node, *tres_per_socket, *tres_per_task;
     const char *cpus_per_tres, *memory_per_tres, *tres_bind, *tres_frequency;
+
+    struct strings output_files,
+        error_files; /* for `mocksched report`: the first of them, as absolute paths */
 };
 
 struct step_details step_details_of(const struct step *step);
 void step_details_store(struct step *step, const struct step_details *details);
+void step_details_name_files(const struct step *step, struct strings *outputs, struct strings *errors);
 
 #endif

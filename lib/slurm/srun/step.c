@@ -153,6 +153,8 @@ static void record(struct step_run *run, size_t count, enum job_state state)
         (*job)->steps_started = is_interactive ? next + 1 : leader->steps_started + 1;
         engine_annotate(session->engine, *job);
     }
+    if (state == JOB_RUNNING && !job_is_simulated(leader))
+        tasks_name_files(run);
     for (struct step_part *part = run->parts.items; part < run->parts.items + count; part++) {
         const struct request *options = &part->component->submission.request;
         part->record = (struct step){

@@ -134,6 +134,55 @@ static int open_once(struct starter *starter, const char *path, const struct com
 }
 
 /* A pattern is "all", the number of the one task that has the stream, or a file's name. */
+static bool names_file(const char *pattern, int64_t task_count, int64_t *only)
+{
+    return pattern && !text_equal_nocase(pattern, "all") &&
+           !(text_to_number(pattern, only) && *only >= 0 && *only < task_count);
+}
+
+static const char *file_of(const struct request *request, const char *pattern, const struct path_owner *owner)
+{
+    return path_join(slurm_pattern_is_per_task(pattern) ? request->work_dir : request->submit_dir,
+                     slurm_expand_pattern(pattern, owner));
+}
+
+/* `first` describes the part's first task, on its first node. */
+static struct strings files_of_part(const struct step_run *run, const struct step_part *part,
+                                    const char *pattern, const struct path_owner *first)
+{
+    enum { MOST_FILES = 20 };
+    const struct layout *layout = &part->layout;
+    struct strings files = {0};
+    int64_t task_count = 0, only;
+    list_each(each, &run->parts)
+        task_count += (int64_t)each->layout.task_nodes.count;
+    if (!names_file(pattern, task_count, &only))
+        return files;
+    for (size_t rank = 0; rank < layout->task_nodes.count && files.count < MOST_FILES; rank++) {
+        int64_t share = layout->task_nodes.items[rank];
+        struct path_owner owner = *first;
+        owner.task += (int64_t)rank;
+        owner.node_index += share;
+        owner.node_name =
+            run->session->engine->site->nodes.items[layout->allocation.shares.items[share].node].name;
+        strings_add_once(&files, file_of(&part->component->submission.request, pattern, &owner));
+    }
+    return files;
+}
+
+void tasks_name_files(struct step_run *run)
+{
+    struct path_owner first = {.step = run->number};
+    list_each(part, &run->parts) {
+        const struct request *request = &part->component->submission.request;
+        first.job = part->job;
+        part->request.details.output_files = files_of_part(run, part, request->output, &first);
+        part->request.details.error_files = files_of_part(run, part, request->error, &first);
+        first.task += (int64_t)part->layout.task_nodes.count;
+        first.node_index += (int64_t)part->layout.allocation.shares.count;
+    }
+}
+
 static bool find_route(struct starter *starter, int64_t rank, enum stream stream, int *shared_input)
 {
     static const char *const stream_names[] = {"stdin", "stdout", "stderr"};
@@ -143,15 +192,13 @@ static bool find_route(struct starter *starter, int64_t rank, enum stream stream
     const char *pattern = patterns[stream];
     struct route *route = &starter->routes[rank][stream];
     int64_t only = starter->tasks->has_terminal ? 0 : rank;
-    if (!pattern || text_equal_nocase(pattern, "all") ||
-        (text_to_number(pattern, &only) && only >= 0 && only < (int64_t)starter->tasks->count)) {
+    if (!names_file(pattern, (int64_t)starter->tasks->count, &only)) {
         *route = (struct route){only == rank ? (int)stream : -1, starter->tasks->has_terminal};
         return true;
     }
     struct path_owner owner = {task->part->job, starter->run->number, rank, task->node_id, task->node};
     route->is_own = slurm_pattern_is_per_task(pattern);
-    const char *path = path_join(route->is_own ? request->work_dir : request->submit_dir,
-                                 slurm_expand_pattern(pattern, &owner));
+    const char *path = file_of(request, pattern, &owner);
     if (stream != STREAM_INPUT)
         route->descriptor = open_once(starter, path, task->part->component, route->is_own);
     else if (route->is_own || *shared_input == STDIN_FILENO)

@@ -36,6 +36,8 @@ struct tasks {
 /* False after a message, with no task started. A task whose program cannot be run has ended at once. With
  * `is_aborted` they get no process, and it is for the caller to end them. */
 bool tasks_start(struct step_run *run, struct tasks *tasks, bool is_aborted);
+/* Notes the files of -o and -e in each part's details, once the step has its number. */
+void tasks_name_files(struct step_run *run);
 /* For its prologs and epilogs. */
 struct hooked_task task_as_hooked(struct task *task);
 

@@ -285,3 +285,14 @@ bool slurm_parse_job_label(const char *text, int64_t *id, int64_t *task)
     *task = ref.tasks.count ? ranges_first(&ref.tasks) : NO_TASK;
     return true;
 }
+
+bool slurm_parse_tasks_label(const char *text, int64_t *id, struct ranges *tasks)
+{
+    struct job_ref ref;
+
+    if (!job_ref_parse(text, &ref) || ref.step != NO_STEP || ranges_size(&ref.tasks) < 2)
+        return false;
+    *id = ref.id;
+    *tasks = ref.tasks;
+    return true;
+}

@@ -43,5 +43,7 @@ struct numbers job_ref_keys(struct store *store, const struct job_ref *ref, int6
 const char *step_id_text(int64_t step);
 /* "12" or "12_3", for struct dialect. */
 bool slurm_parse_job_label(const char *text, int64_t *id, int64_t *task);
+/* "12_[1-3,7%2]", for struct report_hooks. */
+bool slurm_parse_tasks_label(const char *text, int64_t *id, struct ranges *tasks);
 
 #endif

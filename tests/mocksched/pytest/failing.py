@@ -31,11 +31,16 @@ def test_fails_without_its_cluster(mocksched):
     "case",
     [
         pytest.param(1, marks=pytest.mark.mocksched(sight="any")),
-        pytest.param(2, marks=pytest.mark.mocksched("any")),
+        pytest.param(2, marks=pytest.mark.mocksched("any", "--simulate")),
         pytest.param(3, marks=pytest.mark.mocksched(simulate="no")),
         pytest.param(4, marks=pytest.mark.mocksched(execute=True, simulate=True)),
         pytest.param(5, marks=pytest.mark.mocksched(faults="slow")),
     ],
 )
 def test_mistake(case):
+    pytest.fail("it must not run")
+
+
+@pytest.mark.parametrize("mocksched", ["default"])
+def test_not_indirect(mocksched):
     pytest.fail("it must not run")

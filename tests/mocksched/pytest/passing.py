@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 from datetime import datetime, timedelta, timezone
 from pathlib import Path
 
@@ -28,7 +29,7 @@ def without_pytest(variables):
     return {name: value for name, value in variables.items() if not name.startswith("PYTEST_")}
 
 
-@pytest.fixture(autouse=True)
+@pytest.fixture(autouse=True, scope="module")
 def all_is_restored():
     yield
     assert (without_pytest(os.environ), os.getcwd()) == (without_pytest(BEFORE[0]), BEFORE[1])
@@ -44,7 +45,7 @@ def test_each_test_has_its_own_cluster_and_folder(mocksched, tmp_path, word):
 
 
 def test_others_are_left_alone(request):
-    assert request.fixturenames == ["all_is_restored", "request"]
+    assert "mocksched" not in request.fixturenames
     assert (without_pytest(os.environ), os.getcwd()) == (without_pytest(BEFORE[0]), BEFORE[1])
 
 
@@ -83,6 +84,118 @@ def at_root(monkeypatch):
 
 def test_a_folder_that_another_fixture_chose_is_kept(at_root, mocksched):
     assert os.getcwd() == "/"
+
+
+def held_job():
+    assert shutil.which("sbatch") == os.environ["MOCKSCHED_HOME"] + "/bin/sbatch"
+    return sh("sbatch --parsable --hold --wrap true")
+
+
+@pytest.fixture
+def job():
+    held = held_job()
+    yield held
+    sh(f"scontrol release {held}")
+
+
+def test_the_cluster_comes_before_a_fixture_that_is_named_first(job, mocksched):
+    assert [each["id"] for each in mocksched.jobs()] == [job]
+
+
+@frozen
+class TestTheMarkersClusterComesFirst:
+    def setup_method(self):
+        held_job()
+
+    @pytest.fixture(autouse=True)
+    def always(self):
+        held_job()
+
+    def test_it(self, job):
+        assert job == "3"
+
+
+@pytest.fixture
+def as_bob(monkeypatch, tmp_path):
+    monkeypatch.setenv("MOCKSCHED_USER", "bob")
+    monkeypatch.setenv("HOME", str(tmp_path))
+
+
+@pytest.mark.mocksched("default-sge")
+def test_the_variables_of_a_fixture_win(as_bob, mocksched, tmp_path):
+    sh("qsub -sync y -N j -b y 'echo $USER'")
+    assert (tmp_path / "j.o1").read_text() == "bob\n"
+
+
+@pytest.fixture(scope="class")
+def real_home(tmp_path_factory):
+    home = tmp_path_factory.mktemp("home")
+    (home / "software").mkdir()
+    files = {".toolrc": "setting\n", "software/tool": "", "j.o1": "old\n", ".sge_request": "-q real\n"}
+    for name, text in files.items():
+        (home / name).write_text(text)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("HOME", str(home))
+        yield home
+    left = {str(path.relative_to(home)): path.read_text() for path in home.rglob("*") if path.is_file()}
+    assert left == files
+
+
+@pytest.mark.mocksched(site="default-sge")
+class TestHome:
+    @pytest.mark.parametrize("word", ["first", "second"])
+    def test_on_grid_engine_each_test_has_its_own(self, real_home, mocksched, word):
+        sh(f"qsub -sync y -N j -b y 'echo {word}; cat ~/.toolrc; ls ~/software'")
+        assert mocksched.jobs()[0]["output_path"] == str(Path.home() / "j.o1")
+        assert (Path.home() / "j.o1").read_text() == f"{word}\nsetting\ntool\n"
+
+    @pytest.mark.parametrize("mocksched", ["default", {"keep_home": True}], indirect=True)
+    def test_otherwise_it_is_the_real_one(self, real_home, mocksched):
+        assert Path.home() == real_home
+
+
+@pytest.mark.mocksched(site="jean-zay", set="FirstJobId=5")
+@pytest.mark.parametrize(
+    "mocksched, line, printed",
+    [
+        ("default-sge", "qsub -terse -h -b y true", "5"),
+        ({"site": "default", "set": "ClusterName=a"}, "sbatch --parsable -H -M a --wrap true", "5;a"),
+        ("--site default --fault 'noise --stdout hi'", "squeue -h", "hi"),
+        (("--site=default", "--simulate", "--set", "FirstJobId=6"), "sbatch --parsable --wrap true", "6"),
+    ],
+    indirect=["mocksched"],
+)
+def test_a_parameter_is_the_nearest_marker(mocksched, line, printed):
+    assert sh(line) == printed
+
+
+@frozen
+@pytest.mark.parametrize(
+    "mocksched, submit, some",
+    [
+        ("default", "sbatch --parsable -H -t 1 -a 1-5%2 --wrap true", "1_[2-3%2]"),
+        ("default-sge", "qsub -terse -h -l h_rt=60 -t 1-5 -b y true", "1.2,3"),
+    ],
+    indirect=["mocksched"],
+)
+def test_every_id_that_is_printed_is_taken(mocksched, submit, some):
+    printed = sh(submit)
+    (array,) = mocksched.jobs()
+    assert mocksched.jobs(printed) == mocksched.jobs(array["id"]) == mocksched.jobs([array]) == [array]
+    assert [(job["id"], job["tasks"]) for job in mocksched.jobs(some)] == [(some, 2)]
+    assert mocksched.jobs([]) == []
+    assert mocksched.wait([]) is True
+    with pytest.raises(MockschedError, match="there is no job 9"):
+        mocksched.wait("9" + some[1:])
+    mocksched.fault("exit", "--job", some[:2] + "5", exit=3)
+    sh("scontrol release 1" if "_" in some else "qrls 1")
+    assert mocksched.wait(some, advance=True) is True
+    assert mocksched.wait([printed, array], advance=True) is False
+    assert [len(mocksched.jobs(each)) for each in (some, array)] == [2, 5]
+
+
+def test_the_package_runs_the_command(mocksched):
+    assert sh(f"{sys.executable} -m mocksched jobs --json") == mocksched.run("jobs", "--json").strip()
 
 
 @pytest.mark.mocksched(simulate=True, speed=0, start="2030-01-01T00:00Z")
@@ -133,7 +246,7 @@ def test_the_clock(mocksched):
     sh("sbatch -t 10 --wrap true; sbatch -t 30 --wrap true")
     for duration in "5m", 299, timedelta(seconds=0.5):
         assert states(mocksched) == ["RUNNING", "RUNNING"]
-        mocksched.advance(duration)
+        mocksched.advance(duration=duration)
     assert states(mocksched) == ["COMPLETED", "RUNNING"]
     assert mocksched.wait(advance=True)
     assert mocksched.sql("SELECT sum(elapsed_seconds) AS sum FROM jobs") == [{"sum": 2400}]
@@ -165,9 +278,9 @@ def test_every_option_of_the_commands_is_an_argument(mocksched):
         return {name.rstrip("_") for name in inspect.signature(function).parameters}
 
     assert options("run") - arguments(Cluster) == {"fault", "keep", "remove-storage", "wait"}
-    assert arguments(mocksched.fault) - {"kind"} == options("fault")
+    assert arguments(mocksched.fault) - {"kind", "words"} == options("fault")
     assert arguments(mocksched.wait) - {"ids"} == options("wait")
-    assert arguments(mocksched.advance) - {"by"} == options("advance")
+    assert arguments(mocksched.advance) - {"duration"} == options("advance")
 
 
 def test_a_cluster_ends_with_its_jobs(tmp_path):

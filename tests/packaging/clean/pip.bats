@@ -49,6 +49,22 @@ passes_tests() {
     prints "" find venv -name '*mocksched*'
 }
 
+@test "a conftest may name the plugin, and the command line may turn it off" {
+    new_venv
+    pip install --no-index "$SHARED"/dist/*.whl
+    echo 'def test_it(mocksched): assert mocksched.jobs() == []' >test_it.py
+    run -1 plainly venv/bin/python -m pytest -p no:mocksched --basetemp=tmp
+    [[ $output == *"fixture 'mocksched' not found"* ]]
+    echo 'pytest_plugins = ["mocksched.pytest_plugin"]' >conftest.py
+    plainly venv/bin/python -m pytest -W error --basetemp=tmp
+}
+
+@test "an editable install is refused" {
+    new_venv
+    run -1 pip install --no-index -e "$SHARED/clone"
+    [[ $output == *"cannot be installed as editable. Install it without -e."* ]]
+}
+
 @test "an install into a target folder finds its own executable" {
     new_venv
     pip install --no-index --target packages "$SHARED"/dist/*.whl
