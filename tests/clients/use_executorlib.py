@@ -33,7 +33,8 @@ def divide(divisor: int) -> int:
 
 def steps() -> None:
     """Inside a job. The workers connect to the batch node by its name."""
-    with SlurmJobExecutor(max_cores=4, resource_dict={"cores": 4, "num_nodes": 2}, pmi_mode="pmi2") as executor:
+    resources = {"cores": 4, "num_nodes": 2}
+    with SlurmJobExecutor(max_cores=4, resource_dict=resources, pmi_mode="pmi2") as executor:
         print(*executor.submit(share, 7).result(), sep="\n")
 
 
