@@ -15,10 +15,15 @@ static int destroy_run(const struct strings *words)
     options_read(destroy_options, words, &destroy, &operands);
     if (operands.count > 0)
         die_usage("unexpected argument '%s'; %s names the cluster", operands.items[0], HOME_VARIABLE);
-    const char *home = folder_find(NULL).home;
+    struct folder folder = folder_find(NULL);
+    const struct dialect *other = folder_other_default(&folder);
+    const char *home = folder.home;
     if (!removal_remove_cluster(home, destroy.remove_storage))
         die("there is no cluster at %s", home);
     removal_report_rest(home);
+    if (other)
+        fprintf(stderr, "mocksched: removed the cluster in %s; your default %s cluster stays\n", home,
+                other->title);
     return 0;
 }
 

@@ -32,17 +32,21 @@ static int init_run(const struct strings *words)
     if (init.remove_storage && !init.force)
         die_usage("--remove-storage needs --force");
 
-    struct folder earlier =
-        init.force && !init.cluster.site && !init.cluster.from ? folder_find(NULL) : (struct folder){0};
-    const char *remark = origin_inherit(&earlier, &init.cluster);
+    struct inheritance inheritance = {0};
+    if (init.force && !init.cluster.site && !init.cluster.from) {
+        struct folder folder = folder_find_only();
+        inheritance = origin_inherit(&folder, &init.cluster);
+    }
     struct cluster_plan plan = cluster_options_plan(&init.cluster);
     site_require_scripts(plan.site);
     const struct dialect *dialect = dialect_named(plan.site->dialect);
     const char *home = folder_find(dialect).home;
     /* A shell that `mocksched env` has set up still has them on its PATH. */
     bool keeps_guards = init.force && path_exists(path_join(home, FOLDER_GUARDS));
-    if (init.force)
-        removal_remove_cluster(home, init.remove_storage);
+    if (init.force) {
+        plan.replaced = folder_at(home);
+        removal_make_way(home, init.remove_storage);
+    }
     if (!creation_make_cluster(home, &plan)) {
         struct folder folder = folder_at(home);
         store_close(folder_open_store(&folder)); /* one that is damaged, or too new, says so */
@@ -52,8 +56,9 @@ static int init_run(const struct strings *words)
         links_make_guards(home, plan.site);
     printf("Made a %s cluster from the %s %s in %s\n", dialect->title, plan.restored ? "snapshot" : "site",
            printable(text_or(init.cluster.from, plan.site->name)), home);
-    if (remark)
-        puts(printable(remark));
+    struct strings remarks = origin_remarks(&inheritance, &plan);
+    list_each(remark, &remarks)
+        puts(printable(*remark));
     if (!plan.restored)
         site_notice_print(stdout, plan.site);
     cluster_options_announce(&init.cluster, &plan);

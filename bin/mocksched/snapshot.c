@@ -8,7 +8,7 @@ static int snapshot_run(const struct strings *words)
     options_read(NULL, words, NULL, &operands);
     if (operands.count != 1 || text_empty(operands.items[0]) || text_equal(operands.items[0], "-"))
         die_usage("name one file to save the cluster in");
-    snapshot_save(session_open_at(folder_find(NULL).home, SESSION_OF_COMMAND), operands.items[0]);
+    snapshot_save(session_open_at(folder_find_only().home, SESSION_OF_COMMAND), operands.items[0]);
     return 0;
 }
 

@@ -67,6 +67,8 @@ static void claim(const char *home, const struct cluster_plan *plan)
     struct folder folder = {home, .is_chosen = plan->options != NULL, .durability = plan->durability,
                             .links = links_names(plan->site)};
     const char *clash = survey(&folder);
+    if (plan->replaced.state != FOLDER_NOT_OURS)
+        folder.owns_folder = plan->replaced.owns_folder;
     if (!clash && folder_write_tag(&folder, false))
         return;
     int cause = errno;
@@ -110,7 +112,7 @@ static void furnish(struct folder *folder, const struct cluster_plan *plan)
     folder_ensure(path_join(home, FOLDER_SPOOL));
     folder_ensure(path_join(home, FOLDER_WAITERS));
     if (!host_names_record(home, plan->site, plan->durability) ||
-        (plan->options && !origin_record(home, plan->options, plan->durability)))
+        (plan->options && !origin_record(home, plan)))
         fail(home);
     make_store(home, plan);
     if ((folder->owns_folder && chmod(home, 0700) < 0) ||

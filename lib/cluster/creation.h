@@ -8,6 +8,7 @@ struct cluster_plan {
     const struct site *site;
     const struct cluster_options *options; /* NULL unless the user chose it */
     const struct restored *restored;       /* with --from: all that it starts with */
+    struct folder replaced;                /* with --force: the cluster that was in the folder */
     bool simulate;
     double speed;
     int64_t start; /* seconds; 0 for now */

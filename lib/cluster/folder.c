@@ -128,6 +128,31 @@ struct folder folder_find(const struct dialect *dialect)
     return folder;
 }
 
+const struct dialect *folder_other_default(const struct folder *found)
+{
+    for (const struct dialect *const *each = dialects; *each && !found->is_named; each++) {
+        struct folder other = folder_find(*each);
+        if (other.state == FOLDER_READY && !text_equal(other.home, found->home))
+            return *each;
+    }
+    return NULL;
+}
+
+const char *folder_setting(const char *home)
+{
+    return text_format("%s=%s", HOME_VARIABLE, text_shell_quote(home));
+}
+
+struct folder folder_find_only(void)
+{
+    struct folder folder = folder_find(NULL);
+    const struct dialect *other = folder_other_default(&folder);
+    if (other)
+        die("you have two default clusters; choose one with %s or %s", folder_setting(folder.home),
+            folder_setting(folder_find(other).home));
+    return folder;
+}
+
 /* In one step, so that no other command sees half a tag. */
 bool folder_write_tag(const struct folder *folder, bool replaces)
 {
@@ -176,7 +201,7 @@ struct store *folder_open_store(const struct folder *folder)
         return NULL;
     /* With no cluster named, `destroy` might choose the other scheduler's. */
     if (text_empty(getenv(HOME_VARIABLE)))
-        damage_set_remedy(text_format("%s=%s mocksched destroy", HOME_VARIABLE, text_shell_quote(home)));
+        damage_set_remedy(text_format("%s mocksched destroy", folder_setting(home)));
     struct store *store = store_open(home, folder->durability);
     if (store_is_outdated(store))
         upgrade_cluster(home, store);

@@ -34,7 +34,7 @@ struct folder {
     struct strings links; /* in bin/ */
 };
 
-/* None of these three is for use while the store is open. */
+/* None of these five is for use while the store is open. */
 struct folder folder_at(const char *home);
 /* From MOCKSCHED_HOME, or the bin/ that this command was started from. Its `home` is NULL if neither names
  * one. */
@@ -42,6 +42,13 @@ struct folder folder_named(void);
 /* That one, or else the dialect's default. For a NULL dialect: the first that holds a cluster, else the
  * first. */
 struct folder folder_find(const struct dialect *dialect);
+/* The dialect of a default cluster that folder_find(NULL) has passed over for `found`, or NULL. */
+const struct dialect *folder_other_default(const struct folder *found);
+/* As folder_find(NULL), for a command that must not guess: dies if there is such another. */
+struct folder folder_find_only(void);
+
+/* What chooses that cluster in a shell: MOCKSCHED_HOME='...' */
+const char *folder_setting(const char *home);
 
 /* Writes the tag, as unfinished. False, with the cause in errno, if there is one and it is not to be
  * replaced. */

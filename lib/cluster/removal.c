@@ -209,7 +209,7 @@ static bool has_unfinished_attempt(const char *home)
     return list_any(spool, &spools, !report_read(*spool, &report) || !report.complete);
 }
 
-bool removal_remove_cluster(const char *home, bool with_storage)
+static bool take_down(const char *home, bool with_storage, bool keeps_folders)
 {
     folder_check_owner(home);
     struct folder folder = folder_at(home);
@@ -218,7 +218,8 @@ bool removal_remove_cluster(const char *home, bool with_storage)
         if (!owns_storage || !with_storage)
             return false;
         storage_remove(home, true);
-        rmdir(home);
+        if (!keeps_folders)
+            rmdir(home);
         return true;
     }
     host_check(home, has_unfinished_attempt(home));
@@ -226,7 +227,9 @@ bool removal_remove_cluster(const char *home, bool with_storage)
     rename(path_join(home, FOLDER_TAG),
            path_join(home, FOLDER_UNFINISHED_TAG)); /* works on a full disk too */
     stop_processes(home);
-    if (owns_storage)
+    if (owns_storage && keeps_folders && !with_storage)
+        storage_keep(home);
+    else if (owns_storage)
         storage_remove(home, with_storage);
     removal_clear_remains(&folder);
     search_path_remove_views(path_join(home, FOLDER_PATH_VIEWS));
@@ -237,10 +240,20 @@ bool removal_remove_cluster(const char *home, bool with_storage)
     }
     unlink(path_join(home, FOLDER_UNFINISHED_TAG));
     remove_if(path_join(home, FOLDER_SETUP_LOCK), is_file);
-    if (folder.owns_folder)
+    if (folder.owns_folder && !keeps_folders)
         rmdir(home);
     close(lock);
     return true;
+}
+
+bool removal_remove_cluster(const char *home, bool with_storage)
+{
+    return take_down(home, with_storage, false);
+}
+
+void removal_make_way(const char *home, bool with_storage)
+{
+    take_down(home, with_storage, true);
 }
 
 void removal_report_rest(const char *home)

@@ -6,6 +6,9 @@
 
 /* Ends the cluster's processes and removes what mocksched made. False if there was nothing of that kind. */
 bool removal_remove_cluster(const char *home, bool with_storage);
+/* The same for a cluster that is about to be made again. The folder stays, and so do those of its storage
+ * unless `with_storage`: a shell may stand in them. */
+void removal_make_way(const char *home, bool with_storage);
 /* Says so on stderr if the folder has stayed for the sake of other files. */
 void removal_report_rest(const char *home);
 /* What a creator or remover that was killed has left, but for its tag and lock. */

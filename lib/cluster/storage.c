@@ -36,19 +36,29 @@ static int is_users(const char *path, const struct stat *status, int type, struc
     return type != FTW_D && !(place->level == 1 && text_equal(path + place->base, TAG));
 }
 
-void storage_remove(const char *home, bool with_files)
+static bool is_unused(const char *storage)
+{
+    return nftw(storage, is_users, OPEN_FOLDERS, FTW_PHYS) == 0;
+}
+
+void storage_keep(const char *home)
 {
     const char *storage = path_join(home, SITE_STORAGE_FOLDER);
     if (!path_exists(storage))
         return;
-    if (with_files || nftw(storage, is_users, OPEN_FOLDERS, FTW_PHYS) == 0) {
-        if (!folder_remove(storage))
-            die_errno("cannot remove %s", storage);
-        return;
-    }
     put_tag(storage);
-    fprintf(stderr, "mocksched: kept %s, which holds your files; --remove-storage would remove it too\n",
-            storage);
+    if (!is_unused(storage))
+        fprintf(stderr, "mocksched: kept %s, which holds your files; --remove-storage would remove it too\n",
+                storage);
+}
+
+void storage_remove(const char *home, bool with_files)
+{
+    const char *storage = path_join(home, SITE_STORAGE_FOLDER);
+    if (!with_files && !is_unused(storage))
+        storage_keep(home);
+    else if (path_exists(storage) && !folder_remove(storage))
+        die_errno("cannot remove %s", storage);
 }
 
 void storage_offer_temporary(const struct site *site, const char *scratch, struct strings *environment)

@@ -9,8 +9,9 @@
 void storage_make(const char *home);
 /* Whether mocksched made it. */
 bool storage_is_ours(const char *home);
-/* Removes it if it has nothing but empty folders, or `with_files`. Otherwise it says on stderr where it is.
- */
+/* Leaves it for the next cluster. If it holds files, it says on stderr where it is. */
+void storage_keep(const char *home);
+/* Removes it if it has nothing but empty folders, or `with_files`; otherwise keeps it. */
 void storage_remove(const char *home, bool with_files);
 
 /* Names a folder in the job's scratch folder in the site's MockJobTemp variables. It goes with the job. */

@@ -82,7 +82,7 @@ static void print_line(const char *label, const char *text)
     printf("%-11s%s\n", label, printable(text));
 }
 
-void status_print(struct session *session)
+void status_print(struct session *session, const struct other_cluster *other)
 {
     struct engine *engine = session->engine;
     const char *snapshot = origin_snapshot(session->home);
@@ -102,9 +102,12 @@ void status_print(struct session *session)
     if (engine->cluster.fault_count)
         print_line("Faults:", text_format("%lld (`mocksched fault list` shows them)",
                                           (long long)engine->cluster.fault_count));
+    if (other->home)
+        print_line("Other:", text_format("a %s cluster, which %s chooses", other->dialect->title,
+                                         folder_setting(other->home)));
 }
 
-void status_print_json(struct session *session)
+void status_print_json(struct session *session, const struct other_cluster *other)
 {
     struct engine *engine = session->engine;
     struct json json = {0};
@@ -122,6 +125,7 @@ void status_print_json(struct session *session)
     write_breakdown(&json, "jobs", count_jobs(session->store));
     write_breakdown(&json, "nodes", count_nodes(engine));
     json_number(&json, "faults", engine->cluster.fault_count);
+    json_text(&json, "other_folder", other->home);
     json_close_object(&json);
     json_print(&json);
 }

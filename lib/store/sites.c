@@ -5,6 +5,7 @@
 #include "site/file.h"
 #include "site/items.h"
 #include "site/lines.h"
+#include "store/format1.h"
 #include "store/tables.h"
 
 /* The keys that have no column, such as limits, are kept in `settings`, in the words of a site file. */
@@ -123,10 +124,9 @@ struct site *store_load_site(struct store *store)
     return site_restore(store_site_text(store), (struct account_source){read_rows, store});
 }
 
-const char *store_peek_site_name(const char *folder)
+static const char *peek(const char *folder, const char *query, const char *format1_query)
 {
-    /* Of this format, and of the first. */
-    static const char *const queries[] = {"SELECT text FROM site", "SELECT value FROM cluster WHERE key=2"};
+    const char *const queries[] = {query, format1_query};
     const char *text = NULL;
     sqlite3 *connection;
     bool is_open =
@@ -139,7 +139,20 @@ const char *store_peek_site_name(const char *folder)
         sqlite3_finalize(found);
     }
     sqlite3_close(connection);
+    return text;
+}
 
+const struct cluster *store_peek_cluster(const char *folder)
+{
+    const char *packed = peek(folder, "SELECT rest FROM cluster", "SELECT value FROM cluster WHERE key=1");
+    struct cluster *cluster = pool_new(struct cluster);
+    format1_unpack(member_named(cluster_table.columns, "rest")->members, cluster, packed);
+    return packed ? cluster : NULL;
+}
+
+const char *store_peek_site_name(const char *folder)
+{
+    const char *text = peek(folder, "SELECT text FROM site", "SELECT value FROM cluster WHERE key=2");
     struct scanner scanner = scanner_start(text_or(text, ""));
     struct settings words = {0};
     int number;

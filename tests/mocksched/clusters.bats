@@ -28,7 +28,7 @@ It has the options of the cluster before it: $options"
     sbatch -t 1 --hold --wrap true
     prints "70 2030-01-01T00:00:00" squeue -h -o '%i %V'
     prints "Made a Slurm cluster from the site classroom in $MOCKSCHED_HOME
-It has the options that you gave, in place of those of the cluster before it: $options" mocksched init --force --simulate
+It has only the options that you gave now. These were dropped: $options" mocksched init --force --simulate
     prints 1 sbatch --parsable -t 1 --wrap true
     prints "Made a Slurm cluster from the site default in $MOCKSCHED_HOME" mocksched init --force --site default
 }
@@ -46,10 +46,89 @@ It has the options that you gave, in place of those of the cluster before it: $o
     prints "" qstat
 }
 
+@test "init --force with options names those that it drops, and says if scripts now run" {
+    local made="Made a Slurm cluster from the site default in $MOCKSCHED_HOME"
+    simulate default --set MinJobAge=1 --set FirstJobId=7
+    prints "$made
+It has only the options that you gave now. These were dropped: --simulate --start 2030-01-01T00:00:00 --set FirstJobId=7
+Scripts now really run. To go on simulating, give --simulate too." mocksched init --force --speed 2 --set minjobage=2
+    prints "$made" mocksched init --force --speed 0 --set MinJobAge=3 --simulate
+    prints "$made" mocksched init --force --speed 0 --set MinJobAge=3 --execute
+}
+
+@test "init --force keeps the folders that a shell may stand in, and whose they are" {
+    use_site default --set MockFolder=WORK=work
+    eval "$(mocksched env)"
+    for folder in "$MOCKSCHED_HOME" "$WORK"; do
+        cd "$folder"
+        mocksched init --force
+        [[ . -ef $folder ]]
+    done
+    cd "$MOCKSCHED_HOME"
+    echo '#!/bin/sh' >job.sh
+    mocksched init --force
+    prints 1 sbatch --parsable --hold job.sh
+    rm job.sh && cd "$HOME"
+    mocksched destroy
+    [[ ! -e $MOCKSCHED_HOME ]]
+
+    mkdir "$MOCKSCHED_HOME" && touch "$MOCKSCHED_HOME/mine"
+    mocksched init
+    rm "$MOCKSCHED_HOME/mine"
+    mocksched init --force
+    mocksched destroy
+    [[ -d $MOCKSCHED_HOME ]]
+}
+
+@test "init --force reads no site from a stream, and finds the prolog that was meant" {
+    local stays="mocksched: error: the cluster in $MOCKSCHED_HOME stays, unless you name a site with --site"
+    echo 'Include builtin:default' >mine.conf
+    use_site /dev/stdin <mine.conf
+    fails 1 "$stays: its site came from /dev/stdin, which is not a regular file" mocksched init --force <mine.conf
+    mocksched init --force --site mine.conf
+    rm mine.conf && mkfifo mine.conf
+    fails 1 "$stays: its site came from $PWD/mine.conf, which is not a regular file" mocksched init --force
+
+    printf '#!/bin/sh\necho print first\n' >e.sh && chmod +x e.sh
+    mocksched init --force --site default --set MockRunHooks=yes --set TaskProlog=e.sh
+    sed s/first/second/ e.sh >"$HOME/e.sh" && chmod +x "$HOME/e.sh"
+    cd "$HOME"
+    mocksched init --force
+    prints first srun true
+}
+
+@test "with both default clusters, no command takes one of them without a word" {
+    local state=$HOME/.local/state/mocksched
+    local refusal="mocksched: error: you have two default clusters; choose one with MOCKSCHED_HOME='$state/slurm' or MOCKSCHED_HOME='$state/sge'"
+    unset MOCKSCHED_HOME
+    simulate classroom
+    sbatch --wrap true
+    simulate default-sge
+    same "$(mocksched status | sed -n '2p;$p')" "Site:      classroom
+Other:     a Grid Engine cluster, which MOCKSCHED_HOME='$state/sge' chooses"
+    same "$(mocksched status --json | jq -r .other_folder)" "$state/sge"
+    fails 1 "$refusal" mocksched init --force
+    fails 1 "$refusal" mocksched init --force --speed 0
+    fails 1 "$refusal" mocksched snapshot saved
+    MOCKSCHED_HOME=$state/sge mocksched init --force
+    mocksched init --force --site default-sge
+    prints 1 squeue -h -o %i
+    fails 0 "mocksched: removed the cluster in $state/slurm; your default Grid Engine cluster stays" mocksched destroy
+    prints "Made a Grid Engine cluster from the site default-sge in $state/sge" mocksched init --force
+}
+
 @test "init --force asks the database of a cluster that has no record of its options" {
-    use_site default-sge
+    local warning="mocksched: warning: the cluster in $MOCKSCHED_HOME has no record of how it was made, so the new one has the built-in site"
+    local advice="if you gave a site file, --set or --start, give them again"
+    mkdir "$MOCKSCHED_HOME"
+    gunzip <"$ROOT/tests/mocksched/formats/1-busy-classroom.db.gz" >"$MOCKSCHED_HOME/cluster.db"
+    fails 0 "$warning classroom; $advice" mocksched init --force
+    same "${lines[1]}" "It has the options of the cluster before it: --simulate --speed 0"
+    mocksched init --force --site jean-zay --execute --speed 2.5
     rm "$MOCKSCHED_HOME/made.from"
-    prints "Made a Grid Engine cluster from the site default-sge in $MOCKSCHED_HOME" mocksched init --force
+    fails 0 "$warning jean-zay; $advice" mocksched init --force
+    same "${lines[1]}" "It has the options of the cluster before it: --execute --speed 2.5"
+    mocksched init --force --site default
     mocksched init --force --set MockName=mine
     rm "$MOCKSCHED_HOME/made.from"
     fails 2 "mocksched: error: the cluster in $MOCKSCHED_HOME has the site mine, but no record of its file; name a site with --site" mocksched init --force

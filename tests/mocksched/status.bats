@@ -31,7 +31,7 @@ User:      slurm (an administrator)
 Jobs:      7 (5 pending, 1 running, 1 cancelled)
 Nodes:     4 (1 busy, 2 idle, 1 unavailable)
 Faults:    1 (\`mocksched fault list\` shows them)" as slurm mocksched status
-    same "$(mocksched status --json | jq -c 'del(.folder)')" '{"site":"classroom","snapshot":null,"scheduler":"slurm","time":1893456000,"speed":0,"mode":"simulate","timing":"instant","user":"alice","administrator":false,"jobs":{"total":7,"pending":5,"running":1,"suspended":0,"completing":0,"completed":0,"failed":0,"cancelled":1,"timeout":0,"node_fail":0,"preempted":0,"out_of_memory":0,"deadline":0},"nodes":{"total":4,"busy":1,"idle":2,"unavailable":1},"faults":1}'
+    same "$(mocksched status --json | jq -c 'del(.folder)')" '{"site":"classroom","snapshot":null,"scheduler":"slurm","time":1893456000,"speed":0,"mode":"simulate","timing":"instant","user":"alice","administrator":false,"jobs":{"total":7,"pending":5,"running":1,"suspended":0,"completing":0,"completed":0,"failed":0,"cancelled":1,"timeout":0,"node_fail":0,"preempted":0,"out_of_memory":0,"deadline":0},"nodes":{"total":4,"busy":1,"idle":2,"unavailable":1},"faults":1,"other_folder":null}'
 }
 
 @test "status of a Grid Engine cluster whose clock runs" {
