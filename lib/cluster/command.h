@@ -1,4 +1,4 @@
-/* A command is one const entry, in one file under bin/. The Makefile lists them by file name:
+/* A command is one const entry, in one file under bin/. The build lists them by file name:
  * bin/slurm/sbatch.c defines cmd_sbatch, and bin/mocksched/init.c defines cmd_mocksched_init. */
 #ifndef CLUSTER_COMMAND_H
 #define CLUSTER_COMMAND_H

@@ -42,7 +42,8 @@ WHEEL = "Wheel-Version: 1.0\nGenerator: mocksched\nRoot-Is-Purelib: false\nTag: 
 
 
 def version() -> str:
-    return str(re.findall(r"^VERSION := (\S+)$", Path("Makefile").read_text("utf-8"), re.MULTILINE)[0])
+    rules = Path("lib/make/build.mk").read_text("utf-8")
+    return str(re.findall(r"^VERSION := (\S+)$", rules, re.MULTILINE)[0])
 
 
 def release() -> str:

@@ -9,7 +9,7 @@ BUILD=${BUILD:-$ROOT/build}
 
 # make_built ARGUMENT...: make, which may rebuild nothing while other tests use the build.
 make_built() {
-    make --silent --no-print-directory -C "$ROOT" -f Makefile BUILD="$BUILD" -o "$BUILD/bin/mocksched" \
+    make --silent --no-print-directory -C "$ROOT" -f lib/make/build.mk BUILD="$BUILD" -o "$BUILD/bin/mocksched" \
         -o "$BUILD/man/mocksched.1" "$@"
 }
 
@@ -107,8 +107,9 @@ real_scheduler() {
 }
 
 @test "make takes its goals in turn, each on several cores unless -j says how many" {
-    cp "$ROOT/GNUmakefile" .
-    printf '%s\n' 'first second:' $'\t@echo $@ $(filter -j%,$(MAKEFLAGS))' >Makefile
+    cp "$ROOT/Makefile" .
+    mkdir -p lib/make
+    printf '%s\n' 'first second:' $'\t@echo $@ $(filter -j%,$(MAKEFLAGS))' >lib/make/build.mk
     prints $'second -j3\nfirst -j3' make -j3 second first
     prints "first -j1" make -j1 first
     mkdir fake

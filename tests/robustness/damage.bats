@@ -179,7 +179,7 @@ read_only_disk() {
         case $((round % 3)) in
         0) truncate -s $((RANDOM % pages * 4096 + 100)) "$database" ;;
         1) dd if=/dev/zero of="$database" bs=4096 seek=$((RANDOM % pages)) count=2 conv=notrunc status=none ;;
-        2) dd if="$ROOT/Makefile" of="$database" bs=1024 seek=$((RANDOM % pages * 4)) count=1 conv=notrunc status=none ;;
+        2) dd if="$ROOT/lib/make/build.mk" of="$database" bs=1024 seek=$((RANDOM % pages * 4)) count=1 conv=notrunc status=none ;;
         esac
         for command in squeue 'sbatch --wrap true' 'mocksched advance 1d'; do
             # shellcheck disable=SC2086
@@ -198,7 +198,7 @@ read_only_disk() {
     submit <<<'echo $PPID >ready; read <go'
     shepherd=$(meet)
     for file in "$MOCKSCHED_HOME"/cluster.db{,-wal}; do
-        dd if="$ROOT/Makefile" of="$file" conv=notrunc status=none
+        dd if="$ROOT/lib/make/build.mk" of="$file" conv=notrunc status=none
     done
     kill -KILL "$(runner_of "$shepherd")"
     echo >go
