@@ -194,8 +194,9 @@ static bool unpack(const char **at, const struct member *member, bool is_list, c
     if (member->kind == MEMBER_RECORD)
         return take(at, '{') && unpack_members(at, member->members, value);
     if (member->kind == MEMBER_NUMBER) {
-        write_number(value, member->size, strtoll(text, (char **)at, 10));
-        return *at > text;
+        int64_t number = strtoll(text, (char **)at, 10);
+        write_number(value, member->size, number);
+        return *at > text && member_allows(member, number);
     }
     if (!take_text(at, &text))
         return false;
@@ -225,6 +226,11 @@ void record_unpack(const struct member *members, void *record, const char *packe
 void record_fail(void)
 {
     die("the cluster's database holds a damaged record; `%s` removes the cluster", damage_remedy());
+}
+
+bool member_allows(const struct member *member, int64_t number)
+{
+    return !member->choices || (uint64_t)number < member->choices;
 }
 
 int64_t member_number(const struct member *member, const void *record)

@@ -22,7 +22,8 @@ struct member {
     size_t offset;
     size_t size; /* of one value */
     const struct member *members;
-    unsigned flags; /* for whoever owns the table */
+    unsigned flags;   /* for whoever owns the table */
+    unsigned choices; /* how many values an enum has; 0 for any other number */
 };
 
 #define MEMBER_ROW(type, field, kind, nested)                                          \
@@ -35,6 +36,12 @@ struct member {
     }
 
 #define NUMBER_MEMBER(type, field) MEMBER_ROW(type, field, MEMBER_NUMBER, NULL)
+/* Enums index tables, so a text with a value past `last` counts as damaged. */
+#define ENUM_MEMBER(type, field, last)                                                   \
+    {                                                                                    \
+#field, MEMBER_NUMBER, false, offsetof(type, field), sizeof(((type *)0)->field), \
+            .choices = (last) + 1                                                        \
+    }
 #define REAL_MEMBER(type, field) MEMBER_ROW(type, field, MEMBER_REAL, NULL)
 #define TEXT_MEMBER(type, field) MEMBER_ROW(type, field, MEMBER_TEXT, NULL)
 #define RECORD_MEMBER(type, field, nested) MEMBER_ROW(type, field, MEMBER_RECORD, nested)
@@ -55,6 +62,7 @@ void member_unpack(const struct member *member, void *record, const char *packed
 bool member_try_unpack(const struct member *member, void *record, const char *packed);
 /* NULL if there is none, or no table. */
 const struct member *member_named(const struct member *members, const char *name);
+bool member_allows(const struct member *member, int64_t number);
 int64_t member_number(const struct member *member, const void *record);
 void member_set_number(const struct member *member, void *record, int64_t number);
 

@@ -4,6 +4,7 @@
 #define CLUSTER_DIALECT_H
 
 #include "base/os.h"
+#include "cluster/exported_values.h"
 #include "engine/engine.h"
 #include "store/steps.h"
 
@@ -133,9 +134,13 @@ struct dialect {
     struct installation (*describe_installation)(const char *home); /* may be NULL */
     /* What the site's own submit script makes of a generated request; false if it refuses. May be NULL. */
     bool (*screen_request)(struct engine *engine, struct request *request);
-    /* For a snapshot: takes whatever came from an environment or from exported variables out of its details.
-     */
-    void (*hide_variables)(struct request *request);
+    /* For a snapshot. The first takes whatever came from an environment or from exported variables out of its
+     * details, and adds the latter to `values`. The second masks those in the details' other texts. */
+    void (*hide_variables)(struct request *request, struct exported_values *values);
+    void (*mask_values)(struct request *request, const struct exported_values *values);
+    /* Notes in the details what name_files() learns from the disk, which it must not ask once the job has
+     * been restored. May be NULL. */
+    void (*note_folders)(const struct site *site, struct job *job);
     void (*prepare_launch)(const struct launch_context *context, struct launch *launch);
     /* Sets the outcome's status and message as the scheduler would. Returns a line for the job's error
      * file, or NULL. Also asked when the job goes on in `fallback_dir`; the outcome is then dropped. */

@@ -37,9 +37,57 @@ static const char *open_quote(const char *text, size_t length)
     return text_slice(&open, open != '\0');
 }
 
-const char *secrets_hide_in_list(const char *list)
+/* ---- Lists ---- */
+
+static const char *without_outer_quotes(const char *text)
 {
-    const char *equals = list ? strchr(list, '=') : NULL;
+    text += strspn(text, QUOTES);
+    size_t length = strlen(text);
+    while (length > 0 && is_among(text[length - 1], QUOTES))
+        length--;
+    return text_slice(text, length);
+}
+
+/* As a shell or a directive's reader would hand them over, where quotes protect commas. */
+static struct strings unquoted_entries(const char *list)
+{
+    struct strings entries = {0};
+    struct buf entry = {0};
+    char open = '\0';
+    for (const char *at = list; *at; at++) {
+        if (*at == ',' && !open) {
+            list_add(&entries, buf_text(&entry));
+            entry = (struct buf){0};
+        } else if (is_among(*at, QUOTES) && (!open || open == *at)) {
+            open = open ? '\0' : *at;
+        } else {
+            at += *at == '\\' && at[1];
+            buf_add_char(&entry, *at);
+        }
+    }
+    list_add(&entries, buf_text(&entry));
+    return entries;
+}
+
+/* Who reads the list is not known, so it is read in both ways. In a script, what a shell would expand is not
+ * yet the value. */
+static void collect(struct exported_values *values, const char *list, bool is_in_script)
+{
+    const struct strings readings[] = {strings_split(list, ","), unquoted_entries(list)};
+    for (size_t index = 0; index < COUNT_OF(readings); index++) {
+        list_each(entry, &readings[index]) {
+            const char *equals = strchr(*entry, '=');
+            if (!equals)
+                exported_values_add_name(values, without_outer_quotes(*entry));
+            else if (!is_in_script || !strpbrk(equals, "$`"))
+                exported_values_add(values, without_outer_quotes(equals + 1));
+        }
+    }
+}
+
+static const char *hide_values(const char *list)
+{
+    const char *equals = strchr(list, '=');
     if (!equals || !equals[1])
         return list;
     const char *closer = open_quote(list, (size_t)(equals - list));
@@ -57,6 +105,14 @@ const char *secrets_hide_in_list(const char *list)
     }
     buf_add(&kept, closer);
     return buf_text(&kept);
+}
+
+const char *secrets_hide_in_list(struct exported_values *values, const char *list)
+{
+    if (!list)
+        return NULL;
+    collect(values, list, false);
+    return hide_values(list);
 }
 
 /* ---- Options ---- */
@@ -178,7 +234,8 @@ static const char *end_of_list(const struct line *line, const char *at, char out
 }
 
 /* Copies from the option at `at` to the end of its list, and gives that end. NULL if there is no value. */
-static const char *hide_option(struct buf *out, struct line *line, const char *at, const char *name_end)
+static const char *hide_option(struct exported_values *values, struct buf *out, struct line *line,
+                               const char *at, const char *name_end)
 {
     char own_quote = at > line->start && is_among(at[-1], QUOTES) ? at[-1] : '\0';
     const char *list = skip_gap(line, name_end, own_quote);
@@ -190,17 +247,19 @@ static const char *hide_option(struct buf *out, struct line *line, const char *a
     /* In Grid Engine's directives a quoted value takes in the rest of its line. */
     if (name_end[-1] == 'v' && line->is_comment && strpbrk(text_slice(list, (size_t)(end - list)), QUOTES))
         end += strcspn(end, "\n");
+    collect(values, text_slice(list, (size_t)(end - list)), true);
     if (!memchr(list, '=', (size_t)(end - list)))
         return NULL;
     for (;;) {
         buf_add_bytes(out, at, (size_t)(list - at));
-        buf_add(out, secrets_hide_in_list(text_slice(list, (size_t)(end - list))));
+        buf_add(out, hide_values(text_slice(list, (size_t)(end - list))));
         /* Some go on after a blank. */
         at = end;
         list = end + (*end == ',') + strspn(end + (*end == ','), BLANKS);
         if (list == end || !is_assignment(list))
             break;
         end = end_of_list(line, list, outer, false);
+        collect(values, text_slice(list, (size_t)(end - list)), true);
     }
     line->quote = outer;
     return end;
@@ -213,7 +272,7 @@ static bool starts_word(const struct line *line, const char *at)
            (line->is_comment && *at == '-' && !memchr(line->start, ' ', (size_t)(at - line->start)));
 }
 
-const char *secrets_hide_in_script(const char *script)
+const char *secrets_hide_in_script(struct exported_values *values, const char *script)
 {
     if (!script)
         return NULL;
@@ -222,7 +281,7 @@ const char *secrets_hide_in_script(const char *script)
     for (const char *at = script; *at;) {
         if (is_among(*at, NAME_LETTERS "-") && starts_word(&line, at)) {
             const char *name_end = after_option(at, line.takes_v);
-            const char *end = name_end ? hide_option(&out, &line, at, name_end) : NULL;
+            const char *end = name_end ? hide_option(values, &out, &line, at, name_end) : NULL;
             if (end) {
                 at = end;
                 continue;
@@ -242,7 +301,7 @@ const char *secrets_hide_in_script(const char *script)
 
 /* ---- Words ---- */
 
-struct strings secrets_hide_in_words(const struct strings *words)
+struct strings secrets_hide_in_words(struct exported_values *values, const struct strings *words)
 {
     enum { EXPECTS_NOTHING, EXPECTS_LIST, EXPECTS_MORE } state = EXPECTS_NOTHING;
     struct strings kept = {0};
@@ -252,15 +311,16 @@ struct strings secrets_hide_in_words(const struct strings *words)
         const char *name_end = after_option(*word, takes_v);
         if ((state == EXPECTS_LIST && !text_after(*word, "--") && !name_end) ||
             (state == EXPECTS_MORE && is_assignment(*word))) {
-            list_add(&kept, secrets_hide_in_list(*word));
+            list_add(&kept, secrets_hide_in_list(values, *word));
             state = is_sure || strchr(*word, '=') ? EXPECTS_MORE : EXPECTS_NOTHING;
         } else if (name_end) {
             const char *list = name_end + (*name_end == '=');
-            list_add(&kept, text_format("%.*s%s", (int)(list - *word), *word, secrets_hide_in_list(list)));
+            list_add(&kept,
+                     text_format("%.*s%s", (int)(list - *word), *word, secrets_hide_in_list(values, list)));
             is_sure = has_submitter || after_option(*word, false);
             state = !*list ? EXPECTS_LIST : is_sure ? EXPECTS_MORE : EXPECTS_NOTHING;
         } else {
-            list_add(&kept, secrets_hide_in_script(*word));
+            list_add(&kept, secrets_hide_in_script(values, *word));
             state = EXPECTS_NOTHING;
         }
         takes_v = takes_v_after(*word, takes_v, &has_submitter);

@@ -5,14 +5,13 @@
 #ifndef CLUSTER_SECRETS_H
 #define CLUSTER_SECRETS_H
 
-#include "base/text.h"
+#include "cluster/exported_values.h"
 
-#define HIDDEN_VALUE "[hidden]"
-
-/* Each takes NULL. "ALL,A=1,B" becomes "ALL,A=[hidden]": B may have been meant as a part of A's value. */
-const char *secrets_hide_in_list(const char *list);
-const char *secrets_hide_in_script(const char *script);
+/* Each takes NULL, and adds what it finds to `values`. "ALL,A=1,B" becomes "ALL,A=[hidden]": B may have been
+ * meant as a part of A's value. */
+const char *secrets_hide_in_list(struct exported_values *values, const char *list);
+const char *secrets_hide_in_script(struct exported_values *values, const char *script);
 /* Any word may itself be a script, as that of --wrap is. */
-struct strings secrets_hide_in_words(const struct strings *words);
+struct strings secrets_hide_in_words(struct exported_values *values, const struct strings *words);
 
 #endif

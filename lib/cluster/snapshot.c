@@ -14,6 +14,7 @@
 #include "cluster/clock.h"
 #include "cluster/removal.h"
 #include "cluster/secrets.h"
+#include "fault/kinds.h"
 #include "site/file.h"
 #include "site/lines.h"
 #include "site/settings.h"
@@ -79,31 +80,127 @@ static void disarm_site(struct site *site)
 
 /* ---- Saving ---- */
 
+/* Exported values go in two rounds. The first hides them where they are given, and gathers them. The second
+ * masks them wherever else they have got to. */
+struct saving {
+    const struct dialect *dialect;
+    const struct site *site;
+    struct exported_values *values;
+};
+
 static void hide_in_job(struct job *job, void *context)
 {
-    const struct session *session = context;
+    const struct saving *saving = context;
     struct request *request = &job->request;
-    request->submit_argv = secrets_hide_in_words(&request->submit_argv);
+    if (saving->dialect->note_folders && !request->is_restored)
+        saving->dialect->note_folders(saving->site, job);
+    request->submit_argv = secrets_hide_in_words(saving->values, &request->submit_argv);
     struct strings command = {0};
     list_add(&command, text_or(request->command, ""));
     list_each(argument, &request->arguments)
         list_add(&command, *argument);
-    command = secrets_hide_in_words(&command);
+    command = secrets_hide_in_words(saving->values, &command);
     request->command = request->command ? command.items[0] : NULL;
     list_remove(&command, 0);
     request->arguments = command;
     request->temporary_dir = NULL;
-    session->dialect->hide_variables(request);
+    saving->dialect->hide_variables(request, saving->values);
 }
 
-static void hide_in_step(struct step *step)
+static void hide_in_step(struct step *step, void *values)
 {
-    step->submit_argv = secrets_hide_in_words(&step->submit_argv);
+    step->submit_argv = secrets_hide_in_words(values, &step->submit_argv);
 }
 
-static void hide_in_payload(struct payload *payload)
+static void hide_in_payload(struct payload *payload, void *values)
 {
-    *payload = (struct payload){secrets_hide_in_script(payload->script)};
+    const char *script = secrets_hide_in_script(values, payload->script);
+    exported_values_look_in(values, &payload->environment);
+    *payload = (struct payload){script};
+}
+
+/* Reports go by the command's name, which is one of ours. */
+static void mask_arguments(const struct exported_values *values, struct strings *argv)
+{
+    if (argv->count == 0)
+        return;
+    const char *name = argv->items[0];
+    list_remove(argv, 0);
+    exported_values_mask_words(values, argv);
+    list_insert(argv, 0, name);
+}
+
+/* Not in what it names of the site, such as its account, by which it is scheduled. */
+static void mask_in_job(struct job *job, void *context)
+{
+    const struct saving *saving = context;
+    struct request *request = &job->request;
+    const char **texts[] = {&request->name,     &request->comment,    &request->mail_user,
+                            &request->work_dir, &request->submit_dir, &request->input,
+                            &request->output,   &request->error,      &request->command,
+                            &job->error_text,   &job->admin_comment,  &job->outcome.message};
+    for (size_t index = 0; index < COUNT_OF(texts); index++)
+        exported_values_mask(saving->values, texts[index]);
+    exported_values_mask_words(saving->values, &request->arguments);
+    mask_arguments(saving->values, &request->submit_argv);
+    saving->dialect->mask_values(request, saving->values);
+}
+
+static void mask_in_path(const char **path, void *values)
+{
+    exported_values_mask(values, path);
+}
+
+static void mask_in_step(struct step *step, void *values)
+{
+    exported_values_mask(values, &step->name);
+    exported_values_mask(values, &step->outcome.message);
+    mask_arguments(values, &step->submit_argv);
+}
+
+static void mask_in_payload(struct payload *payload, void *values)
+{
+    exported_values_mask(values, &payload->script);
+}
+
+static void mask_in_faults(struct store *store, const struct exported_values *values)
+{
+    struct faults faults = store_load_faults(store);
+    list_each(fault, &faults) {
+        exported_values_mask_words(values, &fault->words);
+        exported_values_mask(values, &fault->job_name);
+        exported_values_mask(values, &fault->output);
+        exported_values_mask(values, &fault->error);
+        store_save_fault(store, fault);
+    }
+}
+
+static void remove_secrets(struct store *store, const struct dialect *dialect, struct site *site,
+                           struct logged_calls *calls)
+{
+    struct exported_values *values = exported_values_create();
+    struct saving saving = {dialect, site, values};
+    list_each(call, calls)
+        call->argv = secrets_hide_in_words(values, &call->argv);
+    store_rewrite_jobs(store, hide_in_job, &saving);
+    store_rewrite_steps(store, hide_in_step, values);
+    store_rewrite_payloads(store, hide_in_payload, values);
+    /* An ended job's environment is erased, but the shell that submitted it may be this one. */
+    struct strings own = strings_from(environ);
+    exported_values_look_in(values, &own);
+    if (!exported_values_finish(values))
+        return;
+    list_each(call, calls)
+        mask_arguments(values, &call->argv);
+    store_rewrite_jobs(store, mask_in_job, &saving);
+    store_rewrite_paths(store, mask_in_path, values);
+    store_rewrite_steps(store, mask_in_step, values);
+    store_rewrite_payloads(store, mask_in_payload, values);
+    mask_in_faults(store, values);
+    list_each(node, &site->nodes) {
+        exported_values_mask(values, &node->reason);
+        exported_values_mask(values, &node->comment);
+    }
 }
 
 static struct buf take(struct session *session)
@@ -120,16 +217,12 @@ static struct buf take(struct session *session)
 
     struct site *site = store_load_site(copy);
     disarm_site(site);
+    remove_secrets(copy, session->dialect, site, &calls);
     store_save_site(copy, site);
-    store_rewrite_jobs(copy, hide_in_job, session);
-    store_rewrite_steps(copy, hide_in_step);
-    store_rewrite_payloads(copy, hide_in_payload);
     store_commit(copy);
     struct strings entries = {0};
-    list_each(call, &calls) {
-        call->argv = secrets_hide_in_words(&call->argv);
+    list_each(call, &calls)
         list_add(&entries, call_log_pack(call));
-    }
     struct buf bytes = image_pack(copy, &entries);
     store_close(copy);
     return bytes;
@@ -231,10 +324,10 @@ static bool is_on_known_nodes(const struct site *site, const struct allocation *
 static void disarm_job(struct job *job, void *context)
 {
     struct inspection *inspection = context;
-    if (job->state > JOB_REQUEUED || !job->request.user ||
-        !is_on_known_nodes(inspection->site, &job->allocation))
+    if (!job->request.user || !is_on_known_nodes(inspection->site, &job->allocation))
         image_fail(inspection->file, "a job in it makes no sense");
     job->attempt = NULL;
+    job->request.is_restored = true;
     if (job_is_simulated(job))
         return;
     if (job_is_active(job)) {
@@ -245,6 +338,21 @@ static void disarm_job(struct job *job, void *context)
         job->was_real = true;
         job->request.simulation = to_its_time_limit;
     }
+}
+
+static void inspect_step(struct step *step, void *context)
+{
+    const struct inspection *inspection = context;
+    if (!is_on_known_nodes(inspection->site, &step->allocation))
+        image_fail(inspection->file, "a step in it makes no sense");
+}
+
+/* The store does not know their kinds. */
+static void inspect_faults(struct store *store, const char *file)
+{
+    struct faults faults = store_load_faults(store);
+    if (list_any(fault, &faults, fault->kind < 0 || fault->kind >= FAULT_KINDS))
+        image_fail(file, "a fault in it makes no sense");
 }
 
 /* Through the engine, which keeps count of real jobs and gives these their ends. */
@@ -290,6 +398,8 @@ struct restored *snapshot_restore(const struct buf *bytes, const char *file, dou
     restored->site = store_load_site(store);
     struct inspection inspection = {file, restored->site, pool_current()};
     store_rewrite_jobs(store, disarm_job, &inspection);
+    store_rewrite_steps(store, inspect_step, &inspection);
+    inspect_faults(store, file);
     store_take_signals(store);
 
     struct engine *engine = engine_create(store);

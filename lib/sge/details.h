@@ -9,6 +9,7 @@
 #define SGE_DETAILS_H
 
 #include "base/list_search.h"
+#include "cluster/exported_values.h"
 #include "store/jobs.h"
 
 /* Where a slot range such as "2-" ends. */
@@ -71,6 +72,8 @@ struct sge_details {
     const char *cwd;              /* -cwd or -wd, as typed; NULL without them */
     const char *directive_prefix; /* -C; NULL without it */
     struct sge_paths stdout_paths, stderr_paths, stdin_paths, shells;
+    /* For a restored job: the -o and -e paths that were folders when it was saved. "" stands for its -wd. */
+    struct strings folders;
     bool merge, notify, reserve;
     bool binary, no_shell, immediate; /* -b y, -shell n, -now y */
     bool no_input;                    /* qrsh -nostdin */
@@ -96,7 +99,8 @@ struct sge_details {
 
 struct sge_details sge_details_of(const struct request *request);
 void sge_details_store(struct request *request, const struct sge_details *details);
-void sge_details_hide_variables(struct request *request);
+void sge_details_hide_variables(struct request *request, struct exported_values *values);
+void sge_details_mask_values(struct request *request, const struct exported_values *values);
 
 /* The job's env_list in order, with a NULL value where there is none. Values that were taken from the
  * submitter's environment may be secrets, so only the payload holds them. */

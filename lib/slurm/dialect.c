@@ -153,6 +153,7 @@ const struct dialect dialect_slurm = {
     .outages = &slurm_outages,
     .screen_request = job_submit_screen_request,
     .hide_variables = slurm_details_hide_variables,
+    .mask_values = slurm_details_mask_values,
     .prepare_launch = prepare_launch,
     .describe_launch_error = describe_launch_error,
     .plan_stop = plan_stop,

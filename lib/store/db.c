@@ -186,7 +186,8 @@ void db_copy(struct store *store, struct store *original, const struct db_table 
             const struct member *column = &table->columns[at];
             if (sqlite3_bind_value(insert, at + 1, sqlite3_column_value(rows, at)) != SQLITE_OK)
                 db_fail(store);
-            if (store->snapshot && is_json(column) && !can_unpack(table, column, db_text(rows, at)))
+            if (store->snapshot && !(is_json(column) ? can_unpack(table, column, db_text(rows, at))
+                                                     : member_allows(column, sqlite3_column_int64(rows, at))))
                 image_fail(store->snapshot, text_format("a row of its table %s makes no sense", table->name));
         }
         db_run(store, insert);
@@ -267,6 +268,8 @@ void db_read(sqlite3_stmt *row, const struct db_table *table, void *record)
         at++;
         if (is_json(column))
             member_unpack(column, record, db_text(row, at));
+        else if (column->choices && !member_allows(column, sqlite3_column_int64(row, at)))
+            record_fail();
         else if (column->kind == MEMBER_NUMBER)
             member_set_number(column, record, sqlite3_column_int64(row, at));
         else if (column->kind == MEMBER_REAL)

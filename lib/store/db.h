@@ -85,6 +85,11 @@ enum {
     {                                                                                     \
         name, kind, false, offsetof(type, field), sizeof(((type *)0)->field), NULL, flags \
     }
+#define DB_ENUM_COLUMN(name, type, field, last, flags)                                              \
+    {                                                                                               \
+        name, MEMBER_NUMBER, false, offsetof(type, field), sizeof(((type *)0)->field), NULL, flags, \
+            (last) + 1                                                                              \
+    }
 #define DB_TEXTS_COLUMN(name, type, field, flags)                                   \
     {                                                                               \
         name, MEMBER_TEXT, true, offsetof(type, field), sizeof(char *), NULL, flags \
@@ -104,7 +109,7 @@ struct db_table {
 };
 
 void db_create(struct store *store, const struct db_table *table);
-/* Every row, with the columns taken by name. A snapshot's JSON is checked on the way. */
+/* Every row, with the columns taken by name. A snapshot's JSON and enums are checked on the way. */
 void db_copy(struct store *store, struct store *original, const struct db_table *table);
 /* Inserts or replaces. */
 void db_save(struct store *store, const struct db_table *table, const void *record);

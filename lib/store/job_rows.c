@@ -32,6 +32,7 @@ enum {
 };
 
 #define NUMBER(name, field, flags) DB_COLUMN(name, struct job_row, field, MEMBER_NUMBER, flags)
+#define ENUM(name, field, last, flags) DB_ENUM_COLUMN(name, struct job_row, field, last, flags)
 #define REAL(name, field, flags) DB_COLUMN(name, struct job_row, field, MEMBER_REAL, flags)
 #define TEXT(name, field, flags) DB_COLUMN(name, struct job_row, field, MEMBER_TEXT, flags)
 #define TEXTS(name, field, flags) DB_TEXTS_COLUMN(name, struct job_row, field, flags)
@@ -47,10 +48,10 @@ static const struct member columns[] = {
     NUMBER("due", job.due, PROGRESS | DB_NULL_IF_ZERO),
     NUMBER("subqueue", job.subqueue, PROGRESS | DB_NULL_IF_ZERO),
     NUMBER("rank", job.rank, PROGRESS),
-    NUMBER("state", job.state, PROGRESS),
-    NUMBER("reason", job.reason, REASON),
+    ENUM("state", job.state, JOB_REQUEUED, PROGRESS),
+    ENUM("reason", job.reason, REASON_JUST_QUEUED, REASON),
     TEXT("user", job.request.user, REQUEST),
-    TEXT("name", job.request.name, REQUEST),
+    TEXT("name", job.request.name, REQUEST | REWRITTEN),
     TEXT("account", job.request.account, REQUEST),
     TEXT("qos", job.request.qos, REQUEST),
     NUMBER("simulated", is_simulated, REQUEST | DB_DERIVED),
@@ -83,7 +84,7 @@ static const struct member columns[] = {
     TEXT("output_path", words.output_path, FIXED | DB_DERIVED), /* but see save_paths() */
     TEXT("error_path", words.error_path, FIXED | DB_DERIVED),
     TEXTS("dependencies", dependencies, REQUEST | DB_DERIVED),
-    TEXT("work_dir", job.request.work_dir, REQUEST),
+    TEXT("work_dir", job.request.work_dir, REQUEST | REWRITTEN),
     TEXTS("argv", job.request.submit_argv, REQUEST | REWRITTEN),
     TEXT("details", job.request.details, REQUEST | REWRITTEN),
     DB_REST_COLUMN("request", offsetof(struct job, request), request_members, REQUEST | REWRITTEN),
@@ -238,6 +239,23 @@ void store_rewrite_jobs(struct store *store, void (*rewrite)(struct job *job, vo
         db_load(store, &job_table, &row, *key);
         rewrite(&row.job, context);
         db_update(store, &job_table, &row, REWRITTEN, *key);
+        pool_leave(pool);
+    }
+}
+
+void store_rewrite_paths(struct store *store, void (*rewrite)(const char **path, void *context),
+                         void *context)
+{
+    sqlite3_stmt *rows =
+        db_query(store, "SELECT key,output_path,error_path FROM job WHERE output_path NOTNULL");
+    while (db_next(store, rows)) {
+        struct pool *pool = pool_enter();
+        const char *output = text_copy(db_text(rows, 1)), *error = text_copy(db_text(rows, 2));
+        rewrite(&output, context);
+        rewrite(&error, context);
+        db_run(store, db_query(store, "UPDATE job SET output_path=:output,error_path=:error WHERE key=:key",
+                               DB_INT(":key", sqlite3_column_int64(rows, 0)), DB_TEXT(":output", output),
+                               DB_TEXT(":error", error)));
         pool_leave(pool);
     }
 }

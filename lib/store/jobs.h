@@ -35,8 +35,12 @@ bool store_has_active_jobs(struct store *store);
 bool store_file_is_shared(struct store *store, const struct job *job, const char *path);
 /* Jobs with a dependency on this one that is still open. */
 struct jobs store_find_dependents(struct store *store, int64_t family);
-/* For a snapshot. `rewrite` may change each row's submit line, details and members that have no column. */
+/* For a snapshot. `rewrite` may change each row's name, work folder, submit line, details and members that
+ * have no column. */
 void store_rewrite_jobs(struct store *store, void (*rewrite)(struct job *job, void *context), void *context);
+/* The same, for the view's paths of their files. */
+void store_rewrite_paths(struct store *store, void (*rewrite)(const char **path, void *context),
+                         void *context);
 
 /* What is kept once for a job or a whole array. An environment may hold secrets, so it is kept no longer than
  * needed. */
@@ -47,7 +51,8 @@ struct payload {
 struct payload store_load_payload(struct store *store, int64_t family);
 void store_save_payload(struct store *store, int64_t family, const struct payload *payload);
 /* Each of them. None expires afterwards. */
-void store_rewrite_payloads(struct store *store, void (*rewrite)(struct payload *payload));
+void store_rewrite_payloads(struct store *store, void (*rewrite)(struct payload *payload, void *context),
+                            void *context);
 void store_replace_environment(struct store *store, int64_t family, const struct strings *environment);
 /* 0 keeps the environment for as long as the job lasts. */
 void store_set_expiry(struct store *store, int64_t family, int64_t time);

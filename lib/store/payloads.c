@@ -40,13 +40,14 @@ struct payload store_load_payload(struct store *store, int64_t family)
     return row.payload;
 }
 
-void store_rewrite_payloads(struct store *store, void (*rewrite)(struct payload *payload))
+void store_rewrite_payloads(struct store *store, void (*rewrite)(struct payload *payload, void *context),
+                            void *context)
 {
     struct numbers families = db_numbers(store, db_query(store, "SELECT family FROM payload"));
     list_each(family, &families) {
         struct pool *pool = pool_enter();
         struct payload payload = store_load_payload(store, *family);
-        rewrite(&payload);
+        rewrite(&payload, context);
         store_save_payload(store, *family, &payload);
         pool_leave(pool);
     }

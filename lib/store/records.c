@@ -25,17 +25,17 @@ static const struct member gres_members[] = {
     TEXT_MEMBER(struct gres_request, name),
     TEXT_MEMBER(struct gres_request, type),
     NUMBER_MEMBER(struct gres_request, count),
-    NUMBER_MEMBER(struct gres_request, basis),
+    ENUM_MEMBER(struct gres_request, basis, GRES_PER_SOCKET),
     {0},
 };
 
 static const struct member dependency_members[] = {
-    NUMBER_MEMBER(struct dependency, kind),
+    ENUM_MEMBER(struct dependency, kind, AFTER_NAMESAKES),
     NUMBER_MEMBER(struct dependency, id),
     NUMBER_MEMBER(struct dependency, task),
     NUMBER_MEMBER(struct dependency, delay),
     NUMBER_MEMBER(struct dependency, on_array),
-    NUMBER_MEMBER(struct dependency, state),
+    ENUM_MEMBER(struct dependency, state, DEPENDENCY_FAILED),
     NUMBER_MEMBER(struct dependency, is_resolved),
     NUMBER_MEMBER(struct dependency, is_unknown),
     {0},
@@ -44,7 +44,7 @@ static const struct member dependency_members[] = {
 static const struct member warning_members[] = {
     NUMBER_MEMBER(struct warning, signal),
     NUMBER_MEMBER(struct warning, lead),
-    NUMBER_MEMBER(struct warning, target),
+    ENUM_MEMBER(struct warning, target, TARGET_ALL),
     {0},
 };
 
@@ -56,13 +56,16 @@ static const struct member simulation_members[] = {
 };
 
 static const struct member sizing_members[] = {
-    NUMBER_MEMBER(struct memory_sizing, default_basis), NUMBER_MEMBER(struct memory_sizing, default_memory),
-    NUMBER_MEMBER(struct memory_sizing, cpus),          NUMBER_MEMBER(struct memory_sizing, task_cpus),
-    NUMBER_MEMBER(struct memory_sizing, node_cpus),     {0},
+    ENUM_MEMBER(struct memory_sizing, default_basis, MEMORY_PER_GPU),
+    NUMBER_MEMBER(struct memory_sizing, default_memory),
+    NUMBER_MEMBER(struct memory_sizing, cpus),
+    NUMBER_MEMBER(struct memory_sizing, task_cpus),
+    NUMBER_MEMBER(struct memory_sizing, node_cpus),
+    {0},
 };
 
 const struct member request_members[] = {
-    NUMBER_MEMBER(struct request, kind),
+    ENUM_MEMBER(struct request, kind, JOB_ALLOCATION),
     TEXT_MEMBER(struct request, user),
     TEXT_MEMBER(struct request, name),
     TEXT_MEMBER(struct request, account),
@@ -86,21 +89,21 @@ const struct member request_members[] = {
     NUMBER_MEMBER(struct request, sockets_per_node),
     NUMBER_MEMBER(struct request, cores_per_socket),
     NUMBER_MEMBER(struct request, threads_per_core),
-    NUMBER_MEMBER(struct request, memory_basis),
+    ENUM_MEMBER(struct request, memory_basis, MEMORY_PER_GPU),
     NUMBER_MEMBER(struct request, memory),
     NUMBER_MEMBER(struct request, tmp_disk),
     RECORDS_MEMBER(struct request, gres, gres_members),
-    NUMBER_MEMBER(struct request, binds_gres),
+    ENUM_MEMBER(struct request, binds_gres, CHOICE_YES),
     RECORDS_MEMBER(struct request, licenses, amount_members),
     TEXT_MEMBER(struct request, constraint),
     TEXT_MEMBER(struct request, preference),
     TEXT_MEMBER(struct request, required_nodes),
     TEXT_MEMBER(struct request, excluded_nodes),
     RECORD_MEMBER(struct request, sizing, sizing_members),
-    NUMBER_MEMBER(struct request, sharing),
-    NUMBER_MEMBER(struct request, takes_task_default),
-    NUMBER_MEMBER(struct request, cores_in_blocks),
-    NUMBER_MEMBER(struct request, spec_basis),
+    ENUM_MEMBER(struct request, sharing, SHARING_OVERSUBSCRIBE),
+    ENUM_MEMBER(struct request, takes_task_default, CHOICE_YES),
+    ENUM_MEMBER(struct request, cores_in_blocks, CHOICE_YES),
+    ENUM_MEMBER(struct request, spec_basis, SPEC_THREADS),
     NUMBER_MEMBER(struct request, spec_count),
     NUMBER_MEMBER(struct request, overcommit),
     NUMBER_MEMBER(struct request, contiguous),
@@ -124,8 +127,8 @@ const struct member request_members[] = {
     NUMBER_MEMBER(struct request, nice),
     NUMBER_MEMBER(struct request, priority),
     NUMBER_MEMBER(struct request, held),
-    NUMBER_MEMBER(struct request, requeue),
-    NUMBER_MEMBER(struct request, kill_on_invalid_dependency),
+    ENUM_MEMBER(struct request, requeue, CHOICE_YES),
+    ENUM_MEMBER(struct request, kill_on_invalid_dependency, CHOICE_YES),
     RECORDS_MEMBER(struct request, dependencies, dependency_members),
     NUMBER_MEMBER(struct request, any_dependency),
     RECORDS_MEMBER(struct request, array, range_members),
@@ -134,6 +137,7 @@ const struct member request_members[] = {
     NUMBER_MEMBER(struct request, het_offset),
     NUMBER_MEMBER(struct request, het_size),
     RECORD_MEMBER(struct request, simulation, simulation_members),
+    NUMBER_MEMBER(struct request, is_restored),
     NUMBER_MEMBER(struct request, mail_events),
     TEXT_MEMBER(struct request, mail_user),
     TEXT_MEMBER(struct request, comment),
@@ -212,14 +216,14 @@ static const struct member usage_members[] = {
 const struct member outcome_members[] = {
     NUMBER_MEMBER(struct outcome, exit_code),
     NUMBER_MEMBER(struct outcome, signal),
-    NUMBER_MEMBER(struct outcome, launch_failure),
+    ENUM_MEMBER(struct outcome, launch_failure, LAUNCH_CONTROLLER_PROLOG_FAILED),
     TEXT_MEMBER(struct outcome, message),
     RECORD_MEMBER(struct outcome, usage, usage_members),
     {0},
 };
 
 static const struct member preempted_members[] = {
-    NUMBER_MEMBER(struct preempted, action),
+    ENUM_MEMBER(struct preempted, action, PREEMPT_SUSPEND),
     NUMBER_MEMBER(struct preempted, by),
     NUMBER_MEMBER(struct preempted, time),
     NUMBER_MEMBER(struct preempted, run_time),
@@ -237,11 +241,11 @@ const struct member progress_members[] = {
     RECORD_MEMBER(struct job, wanted, tres_members),
     REAL_MEMBER(struct job, wanted_charge),
     NUMBER_MEMBER(struct job, trial_nodes),
-    NUMBER_MEMBER(struct job, state),
+    ENUM_MEMBER(struct job, state, JOB_REQUEUED),
     NUMBER_MEMBER(struct job, completing),
     NUMBER_MEMBER(struct job, has_ended_itself),
     NUMBER_MEMBER(struct job, has_reached_epilog),
-    NUMBER_MEMBER(struct job, requeue_mode),
+    ENUM_MEMBER(struct job, requeue_mode, REQUEUE_EXIT_HELD),
     NUMBER_MEMBER(struct job, holds),
     TEXT_MEMBER(struct job, error_text),
     TEXT_MEMBER(struct job, cancelled_by),
@@ -285,13 +289,16 @@ const struct member progress_members[] = {
 };
 
 static const struct member limit_members[] = {
-    NUMBER_MEMBER(struct limit, scope),    NUMBER_MEMBER(struct limit, measure),
-    NUMBER_MEMBER(struct limit, resource), TEXT_MEMBER(struct limit, resource_name),
-    NUMBER_MEMBER(struct limit, bound),    {0},
+    ENUM_MEMBER(struct limit, scope, SCOPE_GROUP),
+    ENUM_MEMBER(struct limit, measure, MEASURE_ACCRUING_JOBS),
+    ENUM_MEMBER(struct limit, resource, TRES_OTHER),
+    TEXT_MEMBER(struct limit, resource_name),
+    NUMBER_MEMBER(struct limit, bound),
+    {0},
 };
 
 static const struct member hit_members[] = {
-    NUMBER_MEMBER(struct limit_hit, owner),
+    ENUM_MEMBER(struct limit_hit, owner, OWNER_QUOTA),
     TEXT_MEMBER(struct limit_hit, owner_name),
     RECORD_MEMBER(struct limit_hit, limit, limit_members),
     NUMBER_MEMBER(struct limit_hit, used),
@@ -300,7 +307,7 @@ static const struct member hit_members[] = {
 };
 
 const struct member blocker_members[] = {
-    NUMBER_MEMBER(struct job, last_obstacle),
+    ENUM_MEMBER(struct job, last_obstacle, REASON_JUST_QUEUED),
     RECORD_MEMBER(struct job, limit, hit_members),
     {0},
 };

@@ -177,6 +177,7 @@ struct request {
     int64_t het_leader, het_offset, het_size;
 
     struct simulation simulation;
+    bool is_restored;     /* it came from a snapshot, so no path that it names may be looked at */
     unsigned mail_events; /* enum mail_event */
     const char *mail_user;
     const char *comment;

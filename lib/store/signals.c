@@ -5,7 +5,7 @@
 static const struct member order_members[] = {
     TEXT_MEMBER(struct signal_order, attempt),
     NUMBER_MEMBER(struct signal_order, signal),
-    NUMBER_MEMBER(struct signal_order, target),
+    ENUM_MEMBER(struct signal_order, target, TARGET_ALL),
     NUMBER_MEMBER(struct signal_order, step),
     {0},
 };

@@ -37,7 +37,7 @@ static const struct member user_columns[] = {
     SHARED_COLUMNS,
     ITEM(user, TEXT, name),
     ITEM(user, TEXT, default_account),
-    ITEM(user, NUMBER, admin_level),
+    DB_ENUM_COLUMN("admin_level", struct stored_row, row.item.user.admin_level, ADMIN_FULL, 0),
     {0},
 };
 

@@ -9,7 +9,7 @@ static const struct member step_members[] = {
     NUMBER_MEMBER(struct step, number),
     NUMBER_MEMBER(struct step, component),
     TEXT_MEMBER(struct step, name),
-    NUMBER_MEMBER(struct step, state),
+    ENUM_MEMBER(struct step, state, JOB_REQUEUED),
     NUMBER_MEMBER(struct step, start_time),
     NUMBER_MEMBER(struct step, end_time),
     NUMBER_MEMBER(struct step, time_limit),
@@ -77,11 +77,12 @@ struct steps store_find_steps(struct store *store, const struct job *job)
     return steps;
 }
 
-void store_rewrite_steps(struct store *store, void (*rewrite)(struct step *step))
+void store_rewrite_steps(struct store *store, void (*rewrite)(struct step *step, void *context),
+                         void *context)
 {
     struct steps steps = steps_from_rows(store, db_query(store, "SELECT * FROM step"));
     list_each(step, &steps) {
-        rewrite(step);
+        rewrite(step, context);
         store_save_step(store, step);
     }
 }

@@ -29,6 +29,7 @@ void store_save_step(struct store *store, const struct step *step);
 bool store_has_step(struct store *store, const struct job *job, int64_t number);
 /* Of this row's attempt, by number and component. */
 struct steps store_find_steps(struct store *store, const struct job *job);
-void store_rewrite_steps(struct store *store, void (*rewrite)(struct step *step));
+void store_rewrite_steps(struct store *store, void (*rewrite)(struct step *step, void *context),
+                         void *context);
 
 #endif

@@ -60,7 +60,7 @@ static const struct member cluster_members[] = {
     NUMBER_MEMBER(struct cluster, recalculated),
     NUMBER_MEMBER(struct cluster, fault_count),
     NUMBER_MEMBER(struct cluster, last_fault_id),
-    NUMBER_MEMBER(struct cluster, shortage),
+    ENUM_MEMBER(struct cluster, shortage, SHORT_OF_SPACE),
     NUMBER_MEMBER(struct cluster, real_cap),
     {0},
 };

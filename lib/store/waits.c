@@ -10,7 +10,7 @@ static const struct member wait_members[] = {
     NUMBER_MEMBER(struct wait, topic),
     NUMBER_MEMBER(struct wait, task),
     NUMBER_MEMBER(struct wait, position),
-    NUMBER_MEMBER(struct wait, kind),
+    ENUM_MEMBER(struct wait, kind, AFTER_NAMESAKES),
     NUMBER_MEMBER(struct wait, is_alternative),
     {0},
 };

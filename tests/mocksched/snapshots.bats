@@ -216,6 +216,64 @@ END
     same "$(qstat -j 3 | grep env_list | tr -s ' ')" 'env_list: A=[hidden]'
 }
 
+@test "a value that a Slurm job passes on is masked, and names stay apart" {
+    use_site default
+    cat >job.sh <<'END'
+#!/bin/sh
+#SBATCH --export=ALL,D=s3cr3t-directive
+srun -J "$TOKEN" echo "$TOKEN" $N $PHRASE "$D"
+mkdir "$TOKEN" && cd "$TOKEN"
+sbatch --hold -J "a-$TOKEN" -o "$TOKEN.out" --comment "$PHRASE" --extra "$NAMED" --wrap "echo $TOKEN"
+sbatch --hold -J "a-${TOKEN}2" --wrap true
+END
+    D=s3cr3t-directive NAMED=s3cr3t-named sbatch -W --export='ALL,NAMED,N=4,TOKEN=s3cr3t,PHRASE=my  own s3c,LONGER=s3cr3t2,C=sbatch' job.sh
+    as slurm scontrol update NodeName=ALL State=DRAIN Reason=s3cr3t
+    mocksched fault add exit --name a-s3cr3t --exit 3
+    mocksched snapshot saved
+    same "$(grep -ac 's3c\|directive\|-named' saved)" 0
+    restore saved
+    prints '{hidden3}|srun -J {hidden3} echo {hidden3} 4 {hidden1} {hidden4}' sacct -nP -j 1.0 -o JobName,SubmitLine
+    prints "name,output_path
+a-{hidden3},$PWD/{hidden3}/{hidden3}.out
+a-{hidden6},$PWD/{hidden3}/slurm-3.out" mocksched sql --csv 'SELECT name, output_path FROM jobs LIMIT 2 OFFSET 1'
+    same "$(mocksched sql --csv 'SELECT argv FROM jobs' | grep -c sbatch)" 3
+}
+
+@test "a value that a Grid Engine job passes on is masked" {
+    use_site default-sge
+    mkdir s3cr3t-1
+    printf '%s\n' '#!/bin/sh' '#$ -v B=s3cr3t-2,MAIL_TO=s3cr3t@example.org' \
+        'qsub -h -N "$A" -cwd -o "$A" -e "$B" -A "$B" -ac "key=$C" -M "$MAIL_TO" -hold_jid "$A" -b y echo "$A"' >job.sh
+    export C=s3cr3t-3
+    qsub -sync y -cwd -v "A=s3cr3t-1,C,PATH,MOCKSCHED_HOME=$MOCKSCHED_HOME" job.sh
+    mocksched snapshot saved
+    holds_no_secret saved
+    restore saved
+    qrls 2
+    same "$(mocksched sql --csv 'SELECT output_path FROM jobs WHERE id = 2' | tail -1)" "$PWD/{hidden2}/{hidden2}.o2"
+}
+
+@test "a restored Grid Engine job takes its folders as they were, whatever is there now" {
+    local paths="SELECT replace(output_path || ' ' || error_path, '$PWD/', '') path FROM jobs"
+    simulate default-sge
+    mkdir logs
+    qsub -h -cwd -o logs -e errors -b y true
+    qsub -h -cwd -o logs -j y -t 1-2 -b y true
+    mocksched snapshot saved
+    rmdir logs && mkdir errors
+    restore saved
+    mocksched snapshot again
+    restore again
+    qalter -p -1 1
+    qresub 1
+    qrls 1 2
+    prints 'path
+logs/true.o1 errors
+logs/true.o2.1 logs/true.o2.1
+logs/true.o2.2 logs/true.o2.2
+logs/true.o3 errors' mocksched sql --csv "$paths"
+}
+
 @test "a value stays out wherever it stands among other options" {
     local others=(-v --hold '-J a' '--comment="it is"' "--comment='a \"b'" --mem=1 -vv) text=$'#!/bin/sh\n' count
     local values=(s3cr3t '"x s3cr3t"' "'x s3cr3t'" 'x,s3cr3t' 'x=s3cr3t' '"x,s3cr3t=y"' 'x\ s3cr3t' '"x\" s3cr3t"' '-s3cr3t' 'x"y s3cr3t"')
@@ -315,6 +373,13 @@ DROP TABLE step|no such table: step
 DELETE FROM cluster|it describes no cluster
 UPDATE job SET request='['|a row of its table job makes no sense
 UPDATE job SET progress='{"allocation":{"shares":[{"node":999}]}}'|a job in it makes no sense
+UPDATE job SET reason=999|a row of its table job makes no sense
+UPDATE job SET state=-1|a row of its table job makes no sense
+UPDATE job SET blocker='{"limit":{"limit":{"measure":99}}}'|a row of its table job makes no sense
+UPDATE job SET request='{"dependencies":[{"kind":-1}]}'|a row of its table job makes no sense
+INSERT INTO step VALUES(1,0,0,0,'{"state":99}')|a row of its table step makes no sense
+INSERT INTO step VALUES(1,0,0,0,'{"allocation":{"shares":[{"node":999}]}}')|a step in it makes no sense
+INSERT INTO fault VALUES(1,'{"kind":99}')|a fault in it makes no sense
 UPDATE site SET text='Nonsense=1'|its site:1: unknown cluster key 'Nonsense'
 UPDATE site SET text='Include /etc/passwd'|its site includes a file
 END

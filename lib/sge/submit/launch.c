@@ -87,14 +87,28 @@ static const char *files_folder(const struct placed_job *placed)
     return placed->lenient || text_empty(placed->details.cwd) ? work_dir(placed) : placed->details.cwd;
 }
 
+/* `pattern` is a path of -o or -e, or NULL for none. */
+static const char *output_place(const struct placed_job *placed, const char *pattern)
+{
+    const char *folder = files_folder(placed);
+    return pattern ? path_join(folder, expand_path(placed, pattern)) : folder;
+}
+
+static bool names_folder(const struct placed_job *placed, const char *pattern)
+{
+    if (!pattern && text_equal(files_folder(placed), work_dir(placed)))
+        return true;
+    if (placed->job->request.is_restored)
+        return strings_contain(&placed->details.folders, text_or(pattern, ""));
+    return is_folder(path_join(work_dir(placed), output_place(placed, pattern)));
+}
+
 static const char *output_file(const struct placed_job *placed, const struct sge_paths *paths,
                                const char *kind)
 {
     const struct job *job = placed->job;
-    const char *pattern = sge_path_on(paths, placed->host), *folder = files_folder(placed);
-    const char *path = pattern ? path_join(folder, expand_path(placed, pattern)) : folder;
-    bool is_plain_default = !pattern && text_equal(folder, work_dir(placed));
-    if (!is_plain_default && !is_folder(path_join(work_dir(placed), path)))
+    const char *pattern = sge_path_on(paths, placed->host), *path = output_place(placed, pattern);
+    if (!names_folder(placed, pattern))
         return path;
     const char *task = job->task == NO_TASK ? "" : text_format(".%s", text_of_number(job->task));
     return path_join(path, text_format("%s.%s%s%s", job->request.name, kind, text_of_number(job->id), task));
@@ -118,10 +132,28 @@ struct sge_streams sge_job_streams(const struct site *site, const struct job *jo
     return streams_of(&placed);
 }
 
+static struct placed_job place_as_far_as_known(const struct site *site, const struct job *job)
+{
+    return place(site, job, job->allocation.shares.count ? sge_master_host(site, job) : "$HOSTNAME");
+}
+
+void sge_note_folders(const struct site *site, struct job *job)
+{
+    struct placed_job placed = place_as_far_as_known(site, job);
+    struct sge_details *details = &placed.details;
+    const struct sge_paths *lists[] = {&details->stdout_paths, &details->stderr_paths};
+    if (names_folder(&placed, NULL))
+        list_add(&details->folders, "");
+    for (size_t index = 0; index < COUNT_OF(lists); index++)
+        list_each(entry, lists[index])
+            if (names_folder(&placed, entry->path))
+                strings_add_once(&details->folders, entry->path);
+    sge_details_store(&job->request, details);
+}
+
 void sge_name_files(const struct site *site, const struct job *job, const char **output, const char **error)
 {
-    struct placed_job placed =
-        place(site, job, job->allocation.shares.count ? sge_master_host(site, job) : "$HOSTNAME");
+    struct placed_job placed = place_as_far_as_known(site, job);
     struct sge_streams streams = streams_of(&placed);
     *output = path_join(work_dir(&placed), streams.output);
     *error = path_join(work_dir(&placed), streams.error);

@@ -11,6 +11,7 @@ struct sge_streams {
 /* From the job's working folder, with pseudo-variables filled in. A path that is an existing folder gets the
  * default name. */
 struct sge_streams sge_job_streams(const struct site *site, const struct job *job, const char *host);
+void sge_note_folders(const struct site *site, struct job *job);
 void sge_name_files(const struct site *site, const struct job *job, const char **output, const char **error);
 
 /* That the queue (may be NULL) hands a script to, unless -S names another. NULL if it goes by the #! line. */

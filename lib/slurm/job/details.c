@@ -42,7 +42,7 @@ static const struct member details_members[] = {
     NUMBER(has_site_tasks),
     NUMBER(has_site_cpus),
     NUMBER(cpus_per_task_given),
-    NUMBER(open_mode),
+    ENUM_MEMBER(struct slurm_details, open_mode, OPEN_MODE_TRUNCATE),
     NUMBER(array_step),
     NUMBER(plane_size),
     NUMBER(signal_at_reservation),
@@ -55,7 +55,7 @@ static const struct member details_members[] = {
     NUMBER(no_kill),
     NUMBER(reboot),
     NUMBER(oom_kill_step),
-    NUMBER(wait_all_nodes),
+    ENUM_MEMBER(struct slurm_details, wait_all_nodes, CHOICE_YES),
     TEXTS_MEMBER(struct slurm_details, gres_flags),
     {0},
 };
@@ -77,9 +77,20 @@ void slurm_details_store(struct request *request, const struct slurm_details *de
     request->details = record_pack(details_members, details);
 }
 
-void slurm_details_hide_variables(struct request *request)
+void slurm_details_hide_variables(struct request *request, struct exported_values *values)
 {
     struct slurm_details details = slurm_details_of(request);
-    details.export_list = secrets_hide_in_list(details.export_list);
+    details.export_list = secrets_hide_in_list(values, details.export_list);
+    slurm_details_store(request, &details);
+}
+
+void slurm_details_mask_values(struct request *request, const struct exported_values *values)
+{
+    struct slurm_details details = slurm_details_of(request);
+    const char **texts[] = {&details.wckey,     &details.export_list,  &details.burst_buffer,
+                            &details.container, &details.container_id, &details.extra,
+                            &details.mcs_label, &details.network};
+    for (size_t index = 0; index < COUNT_OF(texts); index++)
+        exported_values_mask(values, texts[index]);
     slurm_details_store(request, &details);
 }

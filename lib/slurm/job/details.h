@@ -3,6 +3,7 @@
 #ifndef SLURM_JOB_DETAILS_H
 #define SLURM_JOB_DETAILS_H
 
+#include "cluster/exported_values.h"
 #include "store/request.h"
 
 enum open_mode { OPEN_MODE_DEFAULT, OPEN_MODE_APPEND, OPEN_MODE_TRUNCATE };
@@ -47,6 +48,7 @@ struct slurm_details {
 struct slurm_details slurm_details_of(const struct request *request);
 const char *slurm_job_cluster(const struct site *site, const struct request *request);
 void slurm_details_store(struct request *request, const struct slurm_details *details);
-void slurm_details_hide_variables(struct request *request);
+void slurm_details_hide_variables(struct request *request, struct exported_values *values);
+void slurm_details_mask_values(struct request *request, const struct exported_values *values);
 
 #endif
