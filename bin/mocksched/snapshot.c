@@ -20,6 +20,7 @@ const struct command cmd_mocksched_snapshot = {
         "`mocksched init --from FILE` and `mocksched run --from FILE` make a simulated cluster from it. The "
         "file holds the site, the jobs with their scripts, the faults and the calls. It holds no "
         "environment, and none of the values given with --export or -v. An earlier snapshot of that name "
-        "is replaced, and any other file is left alone.",
+        "is replaced, and any other file is left alone. With two default clusters, MOCKSCHED_HOME must "
+        "choose one.",
     .run = snapshot_run,
 };

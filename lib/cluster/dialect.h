@@ -138,6 +138,8 @@ struct dialect {
      * details, and adds the latter to `values`. The second masks those in the details' other texts. */
     void (*hide_variables)(struct request *request, struct exported_values *values);
     void (*mask_values)(struct request *request, const struct exported_values *values);
+    /* The same for a step's details. May be NULL. */
+    void (*mask_step_values)(struct step *step, const struct exported_values *values);
     /* Notes in the details what name_files() learns from the disk, which it must not ask once the job has
      * been restored. May be NULL. */
     void (*note_folders)(const struct site *site, struct job *job);

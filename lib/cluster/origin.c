@@ -108,15 +108,18 @@ static struct cluster_options guess(const struct folder *folder)
     };
 }
 
-/* Each process has its own files of these names. */
-static const char *const descriptor_paths[] = {"/dev/std*", "/dev/fd/*", "/proc/*/fd/*"};
+/* Each process has its own file of such a name. */
+static bool names_descriptor(const char *file)
+{
+    return text_after(file, "/dev/std") ||
+           (text_is_digits(path_base(file)) && text_equal(path_base(path_folder(file)), "fd"));
+}
 
 static void require_site_file(const char *home, const char *file)
 {
     const char *stays = text_format("the cluster in %s stays, unless you name a site with --site", home);
     struct stat status;
-    if (table_find(pattern, descriptor_paths, text_matches(file, *pattern)) ||
-        (stat(file, &status) == 0 && !S_ISREG(status.st_mode)))
+    if (names_descriptor(file) || (stat(file, &status) == 0 && !S_ISREG(status.st_mode)))
         die("%s: its site came from %s, which is not a regular file", stays, file);
     if (access(file, R_OK) < 0)
         die_errno("%s: cannot read its site file %s", stays, file);

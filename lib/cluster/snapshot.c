@@ -151,11 +151,14 @@ static void mask_in_path(const char **path, void *values)
     exported_values_mask(values, path);
 }
 
-static void mask_in_step(struct step *step, void *values)
+static void mask_in_step(struct step *step, void *context)
 {
-    exported_values_mask(values, &step->name);
-    exported_values_mask(values, &step->outcome.message);
-    mask_arguments(values, &step->submit_argv);
+    const struct saving *saving = context;
+    exported_values_mask(saving->values, &step->name);
+    exported_values_mask(saving->values, &step->outcome.message);
+    mask_arguments(saving->values, &step->submit_argv);
+    if (saving->dialect->mask_step_values)
+        saving->dialect->mask_step_values(step, saving->values);
 }
 
 static void mask_in_payload(struct payload *payload, void *values)
@@ -194,7 +197,7 @@ static void remove_secrets(struct store *store, const struct dialect *dialect, s
         mask_arguments(values, &call->argv);
     store_rewrite_jobs(store, mask_in_job, &saving);
     store_rewrite_paths(store, mask_in_path, values);
-    store_rewrite_steps(store, mask_in_step, values);
+    store_rewrite_steps(store, mask_in_step, &saving);
     store_rewrite_payloads(store, mask_in_payload, values);
     mask_in_faults(store, values);
     list_each(node, &site->nodes) {

@@ -11,6 +11,7 @@
 #include "slurm/job/paths.h"
 #include "slurm/job/view.h"
 #include "slurm/lua/plugins.h"
+#include "slurm/srun/details.h"
 #include "slurm/submit/environment.h"
 #include "slurm/text/ids.h"
 #include "slurm/text/names.h"
@@ -138,6 +139,15 @@ static enum requeue_mode judge(const struct site *site, const struct job *job, c
                                                                              : REQUEUE_NONE;
 }
 
+static void mask_step_values(struct step *step, const struct exported_values *values)
+{
+    struct step_details details = step_details_of(step);
+    exported_values_mask(values, &details.network);
+    exported_values_mask_words(values, &details.output_files);
+    exported_values_mask_words(values, &details.error_files);
+    step_details_store(step, &details);
+}
+
 const struct dialect dialect_slurm = {
     .name = "slurm",
     .title = "Slurm",
@@ -154,6 +164,7 @@ const struct dialect dialect_slurm = {
     .screen_request = job_submit_screen_request,
     .hide_variables = slurm_details_hide_variables,
     .mask_values = slurm_details_mask_values,
+    .mask_step_values = mask_step_values,
     .prepare_launch = prepare_launch,
     .describe_launch_error = describe_launch_error,
     .plan_stop = plan_stop,

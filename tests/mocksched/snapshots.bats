@@ -223,6 +223,7 @@ END
 #SBATCH --export=ALL,D=s3cr3t-directive
 srun -J "$TOKEN" echo "$TOKEN" $N $PHRASE "$D"
 mkdir "$TOKEN" && cd "$TOKEN"
+srun -o step.out true
 sbatch --hold -J "a-$TOKEN" -o "$TOKEN.out" --comment "$PHRASE" --extra "$NAMED" --wrap "echo $TOKEN"
 sbatch --hold -J "a-${TOKEN}2" --wrap true
 END
