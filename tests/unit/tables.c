@@ -24,6 +24,7 @@ static void check_dialect(const struct dialect *dialect)
     NEEDS(reports->check);
     NEEDS(reports->count_options);
     NEEDS(hide_variables);
+    NEEDS(mask_values);
     NEEDS(prepare_launch);
     NEEDS(describe_launch_error);
     NEEDS(plan_stop);
