@@ -35,5 +35,5 @@ _mocksched_register() {
     done
 }
 
-# As an installed file, it serves mocksched and the name that it was loaded under.
-complete -o default -F _mocksched mocksched "${BASH_SOURCE[0]##*/}"
+# As an installed file, it serves only the name that it was loaded under.
+complete -o default -F _mocksched "${BASH_SOURCE[0]##*/}"
