@@ -35,6 +35,8 @@ LINKS := $(SCHEDULER_COMMANDS:%=$(BUILD)/bin/%)
 .PHONY: all clean FORCE
 .DELETE_ON_ERROR:
 .SECONDARY:
+# Otherwise make looks for a way to remake each of the hundreds of files that it includes.
+MAKEFLAGS += --no-builtin-rules
 
 all: $(EXECUTABLE) $(LINKS)
 

@@ -1,11 +1,14 @@
 UNIT_TESTS := $(addprefix $(BUILD)/unit/,$(call names_in,tests/unit/*.c))
 
-.PHONY: test test-slow test-programs
+.PHONY: test test-heavy test-slow test-programs
 
 test-programs: all $(UNIT_TESTS) $(BUILD)/imitation.so
 
 test: test-programs
 	@BUILD=$(BUILD) tests/run $(TESTS)
+
+test-heavy: test-programs
+	@BUILD=$(BUILD) tests/run --heavy
 
 # The cases that wait for a real one-minute time limit.
 test-slow: all
