@@ -1,4 +1,4 @@
-# `make fuzz` needs clang with libFuzzer. `make test` replays the saved inputs with the usual compiler.
+# `make fuzz` needs clang with libFuzzer. `make test-heavy` replays the saved inputs with the usual compiler.
 FUZZ_CC ?= clang
 FUZZ_SECONDS ?= 30
 FUZZ_CFLAGS := -O1 -gline-tables-only -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all \
