@@ -6,6 +6,8 @@
 
 #include "base/text.h"
 
+enum { SHARED_FILE = 0666 }; /* the mode of a file that a user asks for, before their umask */
+
 /* Appends to `content`. Fails with EFBIG past `limit` bytes. */
 bool file_read(const char *path, size_t limit, struct buf *content);
 bool file_read_descriptor(int descriptor, size_t limit, struct buf *content);

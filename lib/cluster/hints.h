@@ -8,7 +8,7 @@
 /* For a batch job that has been taken. Give it before the receipt, which tools expect to come last, and not
  * at all where the receipt is asked for in a form for programs. */
 void hint_if_simulated(const struct session *session, const struct request *request);
-/* In a snapshot, for a command that goes on waiting for that job: says once if the wait will not end by
+/* In a transaction, for a command that goes on waiting for that job: says once if the wait will not end by
  * itself. */
 void hint_if_stalled(const struct session *session, int64_t id);
 

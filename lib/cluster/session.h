@@ -37,7 +37,7 @@ struct session *session_open(const struct command *command);
 /* For what a command must know of the site before it checks its arguments. No call is made or logged, and
  * session_open() goes on from here. NULL if there is no cluster yet. */
 const struct engine *session_preview(const struct command *command);
-/* For a command that takes no arguments: exits if there are any, and otherwise begins a snapshot too. */
+/* For a command that takes no arguments: exits if there are any, and otherwise begins a read too. */
 struct session *session_open_plain(const struct command *command, const struct strings *words);
 /* The cluster in that folder. The runner acts as no user, and does not look for another runner. */
 enum session_role { SESSION_OF_COMMAND, SESSION_OF_RUNNER };
@@ -49,13 +49,13 @@ void session_close_any(void);
 
 /* What is printed during a transaction is held back until its end: see base/output.h. */
 
-/* Begins a snapshot in which all that was due has happened. Takes the write lock only to make that so. */
+/* Begins a read in which all that was due has happened. Takes the write lock only to make that so. */
 void session_read(struct session *session);
-/* Begins a write transaction, and catches up. Either call first ends a snapshot that is open. */
+/* Begins a write transaction, and catches up. Either call first ends a read that is open. */
 void session_write(struct session *session);
 /* Schedules, commits, delivers mail, and wakes or starts the runner. Print ids only after this. */
 void session_commit(struct session *session);
-/* Ends a snapshot, or abandons a write transaction without a trace. */
+/* Ends a read, or abandons a write transaction without a trace. */
 void session_end(struct session *session);
 /* The same, for whichever session this process has open. */
 void session_end_any(void);

@@ -22,8 +22,6 @@
 #include "store/sites.h"
 #include "store/view.h"
 
-enum { SHARED_FILE = 0666 };
-
 /* ---- The site ---- */
 
 /* They only shape what the scheduler's commands print. */

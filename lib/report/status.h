@@ -10,7 +10,7 @@ struct other_cluster {
     const char *home;
 };
 
-/* Each needs a snapshot. */
+/* Each needs a transaction. */
 void status_print(struct session *session, const struct other_cluster *other);
 void status_print_json(struct session *session, const struct other_cluster *other);
 /* "2030-01-07T09:00:00, frozen" */

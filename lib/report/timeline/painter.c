@@ -30,7 +30,8 @@ static const char *headline(const struct engine *engine, const struct timeline *
                        (long long)pending);
 }
 
-/* Takes a snapshot, and ends it before anything that may take time. Never done, for session_wait(). */
+/* Takes an open transaction, and ends it before anything that may take time. Never done, for session_wait().
+ */
 static bool paint(struct session *session, void *context)
 {
     struct painting *painting = context;

@@ -50,7 +50,6 @@ int64_t timeline_tick(const struct timeline *timeline, int64_t most);
 /* Lines of ASCII that fit that size, unless it is tiny. `height` may be UNLIMITED. */
 const char *timeline_text(const struct timeline *timeline, int64_t width, int64_t height);
 const char *timeline_svg(const struct timeline *timeline);
-enum { SHARED_FILE = 0666 };
 /* Dies if it cannot. */
 void timeline_save(const char *path, const char *picture);
 
