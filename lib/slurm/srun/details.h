@@ -16,8 +16,8 @@ struct step_details {
     const char *tres_per_step, *tres_per_node, *tres_per_socket, *tres_per_task;
     const char *cpus_per_tres, *memory_per_tres, *tres_bind, *tres_frequency;
 
-    struct strings output_files,
-        error_files; /* for `mocksched report`: the first of them, as absolute paths */
+    /* For `mocksched report`: the first of them, as absolute paths */
+    struct strings output_files, error_files;
 };
 
 struct step_details step_details_of(const struct step *step);

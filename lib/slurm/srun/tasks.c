@@ -158,7 +158,8 @@ static struct strings files_of_part(const struct step_run *run, const struct ste
         task_count += (int64_t)each->layout.task_nodes.count;
     if (!names_file(pattern, task_count, &only))
         return files;
-    for (size_t rank = 0; rank < layout->task_nodes.count && files.count < MOST_FILES; rank++) {
+    size_t most = slurm_pattern_is_per_task(pattern) ? MOST_FILES : 1;
+    for (size_t rank = 0; rank < layout->task_nodes.count && files.count < most; rank++) {
         int64_t share = layout->task_nodes.items[rank];
         struct path_owner owner = *first;
         owner.task += (int64_t)rank;
